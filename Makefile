@@ -1,0 +1,31 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test test-browser test-slow lint
+
+demo: $(VENV)/.test
+	$(BIN)/grader grade submissions_example/nim -o report
+
+test: $(VENV)/.test
+	$(BIN)/pytest -q -n auto
+
+test-browser: $(VENV)/.dev
+	@scripts/need chromium chromium
+	$(BIN)/pytest -q -m browser
+
+test-slow: $(VENV)/.dev
+	$(BIN)/pytest -q -m slow
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	@scripts/make-venv "$(PYTHON)" "$(VENV)"
+
+$(VENV)/.test $(VENV)/.dev: $(VENV)/.%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q -e ".[$*]"
+	@touch $@

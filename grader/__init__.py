@@ -1,0 +1,1 @@
+"""Grades students' interactive Python programs."""

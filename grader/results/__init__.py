@@ -1,0 +1,22 @@
+"""Frozen data that every stage shares."""
+
+from grader.results.grade import Conditions, Criterion, Grade, Mark, Results
+from grader.results.submission import Note, SourceFile, Submission
+from grader.results.verdict import Event, Evidence, Judgement, Location, Status, Verdict
+
+__all__ = [
+    "Conditions",
+    "Criterion",
+    "Event",
+    "Evidence",
+    "Grade",
+    "Judgement",
+    "Location",
+    "Mark",
+    "Note",
+    "Results",
+    "SourceFile",
+    "Status",
+    "Submission",
+    "Verdict",
+]

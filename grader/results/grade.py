@@ -1,0 +1,80 @@
+"""Verdicts with their weights applied: what every report is made from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from grader.results.submission import Note
+from grader.results.verdict import Verdict
+from grader.texts import Text
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """A line of the rubric."""
+
+    id: str
+    title: Text
+    points: Decimal
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What one submission earned on one criterion."""
+
+    criterion: Criterion
+    verdict: Verdict
+    score: Decimal
+
+
+@dataclass(frozen=True)
+class Grade:
+    id: str
+    name: str
+    state: Literal["graded", "absent", "error"]
+    score: Decimal | None  # None unless graded: a missing mark is never a zero
+    max_score: Decimal
+    marks: tuple[Mark, ...] = ()
+    notes: tuple[Note, ...] = ()  # advice for the student
+    review: tuple[Note, ...] = ()  # why the instructor should look
+    error: str | None = None
+    path: str = ""  # of the entry file
+    hashes: tuple[tuple[str, str], ...] = ()  # name and SHA-256 of each graded file
+    page: str = ""  # the file name of its page under students/
+    seconds: float = 0.0
+
+    @property
+    def needs_review(self) -> bool:
+        return bool(self.review)
+
+    @property
+    def first_to_fix(self) -> Mark | None:
+        """Rubrics put foundations first, so the first failure is the one that others may hang on."""
+        return next((mark for mark in self.marks if mark.verdict.status == "failed"), None)
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What a set of grades was given under: enough to give them again."""
+
+    assignment: str
+    title: Text
+    rubric: tuple[Criterion, ...]
+    max_score: Decimal
+    language: str
+    wording: str
+    seed: int
+    grader_version: str
+    python_version: str
+    limits: tuple[tuple[str, float], ...] = ()
+    replay_options: tuple[str, ...] = ()  # the flags that make `grader replay` repeat this run
+
+
+@dataclass(frozen=True)
+class Results:
+    conditions: Conditions
+    grades: tuple[Grade, ...]
+    ignored: tuple[tuple[str, Note], ...] = ()  # entries of the input that are nobody's work, and why

@@ -1,0 +1,45 @@
+"""What one student handed in, ready to be judged."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from grader.texts import Text
+
+
+@dataclass(frozen=True)
+class Note:
+    """A remark about a submission: a stable `code` for programs and a sentence for people."""
+
+    code: str
+    text: Text
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    """A Python file, decoded as its author meant it, with `\\n` line ends."""
+
+    name: str  # relative to the entry's folder, with forward slashes
+    text: str
+    sha256: str  # of the bytes that were handed in
+
+
+@dataclass(frozen=True)
+class Submission:
+    """With neither an `entry` nor a `refusal`, nothing was handed in."""
+
+    entry: SourceFile | None = None
+    path: str = ""  # the entry, as a command run from the grader's working folder would name it
+    modules: tuple[SourceFile, ...] = ()  # the student's own modules that the entry imports
+    data: tuple[tuple[str, bytes], ...] = ()  # small files beside the entry, which it may open
+    refusal: Note | None = None  # why there is nothing to run: a Word file, a file too large
+    notes: tuple[Note, ...] = ()  # advice for the student
+    review: tuple[Note, ...] = ()  # doubts for the instructor
+
+    @property
+    def absent(self) -> bool:
+        return self.entry is None and self.refusal is None
+
+    @property
+    def sources(self) -> tuple[SourceFile, ...]:
+        return (self.entry, *self.modules) if self.entry else ()

@@ -1,0 +1,69 @@
+"""What the checks found. Nothing here holds a weight or has chosen a language."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from grader.results.submission import Note
+from grader.texts import Text, join
+
+Status = Literal["passed", "failed", "blocked", "error", "advice"]
+
+
+@dataclass(frozen=True)
+class Event:
+    """A piece of a dialogue.
+
+    `output` is printed text, prompts included. `typed` is a key, without its Enter. `grader` is a whole
+    line in which a check changed one of the student's calls, such as `f(7, 4) → 2`. `gap` stands for
+    output that was left out.
+    """
+
+    kind: Literal["output", "typed", "grader", "gap"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Location:
+    file: str
+    line: int
+    source: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One run of the program, and what in it mattered."""
+
+    command: str = ""  # such as `f(5, 3)` or `python main.py`
+    transcript: tuple[Event, ...] = ()
+    expected: str | None = None
+    actual: str | None = None
+    location: Location | None = None
+    remark: Text | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    id: str
+    status: Status
+    finding: Text | None = None  # what happened in this program
+    diagnosis: str | None = None  # the stable name of a recognised cause
+    explanation: Text | None = None  # that cause and its remedy, the same for everyone who has it
+    blocked_by: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+
+    @property
+    def message(self) -> Text:
+        return join([self.finding, self.explanation])
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Every verdict on one submission. With an `error`, the grader could not finish its job."""
+
+    verdicts: tuple[Verdict, ...] = ()
+    notes: tuple[Note, ...] = ()
+    review: tuple[Note, ...] = ()
+    error: str | None = None
+    seconds: float = 0.0
