@@ -1,0 +1,13 @@
+"""Points as their reader writes them."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+
+
+def format_points(value: Decimal, language: str) -> str:
+    """`9,7` in Portuguese and `9.7` in English, never rounded and with no trailing zeros."""
+    digits = format(value, "f") if value else "0"
+    if "." in digits:
+        digits = digits.rstrip("0").rstrip(".")
+    return digits.replace(".", ",") if language == "pt" else digits

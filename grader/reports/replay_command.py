@@ -1,0 +1,43 @@
+"""The command that runs one check again. It gets pasted into a shell, and students choose file names."""
+
+from __future__ import annotations
+
+import re
+import shlex
+import sys
+
+from grader.reports.visible import visible
+from grader.results import Conditions, Grade
+
+_PLAIN = re.compile(r"[\w./:=+-]+")
+_ACTIVE_IN_WINDOWS_QUOTES = re.compile(r'["“”„%!$`\n]')
+
+
+def replay_command(grade: Grade, check_id: str, conditions: Conditions) -> str:
+    """One printable line, or nothing if there is no file to run."""
+    if not grade.path:
+        return ""
+    path = f"./{grade.path}" if grade.path.startswith("-") else grade.path
+    quote = quote_for_windows if sys.platform == "win32" else quote_for_posix
+    return " ".join(map(quote, ["grader", "replay", path, check_id, *conditions.replay_options]))
+
+
+def quote_for_posix(word: str) -> str:
+    if _PLAIN.fullmatch(word):
+        return word
+    if word.isprintable() and "\\" not in word:  # fish obeys a backslash even between single quotes
+        return shlex.quote(word)
+    # With the quote itself in hexadecimal, a shell that lacks $'…' still reads one harmless word.
+    return "$'" + "".join(c if c.isprintable() and c not in "\\'" else _hexadecimal(c) for c in word) + "'"
+
+
+def quote_for_windows(word: str) -> str:
+    """cmd and PowerShell share no escape, so a character that either would obey becomes `?`."""
+    if _PLAIN.fullmatch(word.replace("\\", "/")):
+        return word
+    return '"' + _ACTIVE_IN_WINDOWS_QUOTES.sub("?", visible(word)) + '"'
+
+
+def _hexadecimal(character: str) -> str:
+    errors = "surrogateescape" if "\udc80" <= character <= "\udcff" else "surrogatepass"
+    return "".join(f"\\x{byte:02x}" for byte in character.encode("utf-8", errors))
