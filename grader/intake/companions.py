@@ -1,0 +1,95 @@
+"""The student's other files that the entry needs: modules that it imports and data that it names."""
+
+from __future__ import annotations
+
+import posixpath
+import sys
+import unicodedata
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from grader.intake import syntax
+from grader.intake.files import Files
+from grader.intake.handin import Wanted
+from grader.intake.names import is_python, readable
+from grader.intake.notes import note
+from grader.intake.reading import Program, read_program
+from grader.results import Note
+
+MOST_MODULES = 100
+MOST_DATA_BYTES = 1_000_000  # for all of a student's data files together
+_LONGEST_NAME = 255
+
+
+@dataclass
+class Companions:
+    modules: dict[str, Program] = field(default_factory=dict)  # by name within the handin
+    data: dict[str, bytes] = field(default_factory=dict)  # by name as the program spells it
+    review: list[Note] = field(default_factory=list)
+
+
+def find_companions(files: Files, entry: str, program: Program, wanted: Wanted) -> Companions:
+    base = posixpath.basename(entry)
+    folder = entry.removesuffix(base)
+    found = Companions()
+    tried, waiting = {base}, deque([(base, program)])
+    while waiting:
+        importer, current = waiting.popleft()
+        for name in _mentioned(importer, current.source.text):
+            if name in tried:
+                continue
+            tried.add(name)
+            stored = _stored_name(files, folder, name)
+            if stored is None:
+                if _is_withheld(files, folder, name):
+                    found.review.append(note("file-withheld", file=name))
+            elif stored == base:
+                continue
+            elif not is_python(name):
+                _add_data(found, name, files.read(folder + stored, MOST_DATA_BYTES + 1))
+            elif len(found.modules) == MOST_MODULES:
+                found.review.append(note("too-many-modules", limit=MOST_MODULES))
+                return found
+            elif isinstance(module := read_program(files, stored, wanted, folder), Program):
+                found.modules[folder + stored] = module
+                waiting.append((name, module))
+            else:
+                found.review.append(note("module-unusable", file=name, reason=module.code))
+    return found
+
+
+def _mentioned(importer: str, text: str) -> Iterator[str]:
+    """Every name, relative to the entry's folder, that this source may need."""
+    program = syntax.nodes(text)
+    package = importer.split("/")[:-1]
+    for level, dotted in syntax.imports(program):
+        if level > len(package) + 1:
+            continue
+        parts = package[: len(package) + 1 - level] if level else []
+        for part in filter(str.isidentifier, dotted.split(".")):
+            parts.append(part)
+            yield "/".join(parts) + ".py"
+            yield "/".join(parts) + "/__init__.py"
+    for literal in syntax.strings(program):
+        if len(literal) <= _LONGEST_NAME and literal.isprintable():
+            yield literal.removeprefix("./")
+
+
+def _stored_name(files: Files, folder: str, name: str) -> str | None:
+    """macOS stores accents apart from their letters; a program spells them together."""
+    spellings = dict.fromkeys((name, unicodedata.normalize("NFD", name)))
+    return next((spelling for spelling in spellings if files.has(folder + spelling)), None)
+
+
+def _is_withheld(files: Files, folder: str, name: str) -> bool:
+    # A classmate's `time.py` is not what `import time` asks for.
+    standard = name.split("/")[0].removesuffix(".py") in sys.stdlib_module_names
+    return not standard and files.withholds(folder + name)
+
+
+def _add_data(found: Companions, name: str, content: bytes) -> None:
+    if len(content) + sum(map(len, found.data.values())) > MOST_DATA_BYTES:
+        found.review.append(note("data-too-large", file=readable(name), limit=MOST_DATA_BYTES))
+    else:
+        found.data[name] = content

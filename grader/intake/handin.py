@@ -1,0 +1,31 @@
+"""What an assignment asks for, and what was found before anything is read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from grader.intake.files import Files
+from grader.results import Note
+
+
+@dataclass(frozen=True)
+class Wanted:
+    files: tuple[str, ...]  # accepted names for the entry; the first is the one in the statement
+    functions: tuple[str, ...]
+    source_bytes: int
+
+
+@dataclass(frozen=True)
+class Handin:
+    """One student's files, unread, so that thousands can be held and sent to other processes."""
+
+    id: str
+    name: str
+    files: Files
+    entry: str | None = None  # known in advance when the work is a single file
+
+
+@dataclass(frozen=True)
+class Intake:
+    handins: tuple[Handin, ...]  # sorted by id
+    ignored: tuple[tuple[str, Note], ...] = ()  # what is nobody's work, by name, with the reason

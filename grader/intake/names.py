@@ -1,0 +1,66 @@
+"""What can be told from a file's name alone."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import unicodedata
+from enum import IntEnum
+
+_JUNK = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"}
+_PYTHON_SUFFIX = re.compile(r"(\.(py[w3]?|txt))*\.py[w3]?(\.txt)*\s*$", re.IGNORECASE)
+_TEST_STEM = re.compile(r"conftest|tests?|test_.*|.*_tests?", re.IGNORECASE)
+_COPY_MARKS = r"(copyof|copiade)?{}(\d|copy|copia)*"
+
+
+class Likeness(IntEnum):
+    """How close a file's name is to one that the assignment accepts, best first."""
+
+    STATED = 0
+    ACCEPTED = 1
+    NEAR = 2
+    OTHER = 3
+
+
+def readable(name: str) -> str:
+    """In NFC, and with the accents of a name that an old Windows archive left undecodable."""
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        name = name.encode(errors="surrogateescape").decode("cp1252", "replace")
+    return unicodedata.normalize("NFC", name)
+
+
+def is_junk(name: str) -> bool:
+    """Left by an operating system or an editor: `~$` marks Word's lock files, `~` a backup."""
+    return name.startswith((".", "~$")) or name.endswith("~") or name.casefold() in _JUNK
+
+
+def suffix(name: str) -> str:
+    return posixpath.splitext(name)[1].lower()
+
+
+def is_python(name: str) -> bool:
+    return _PYTHON_SUFFIX.search(name) is not None
+
+
+def stem(name: str) -> str:
+    base = posixpath.basename(name)
+    return _PYTHON_SUFFIX.sub("", base) if is_python(base) else posixpath.splitext(base)[0]
+
+
+def is_test(name: str) -> bool:
+    return _TEST_STEM.fullmatch(stem(name)) is not None
+
+
+def letters(name: str) -> str:
+    """The stem without capitals, accents, spaces or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", readable(stem(name)).casefold())))
+
+
+def likeness(name: str, accepted: tuple[str, ...]) -> Likeness:
+    base = readable(posixpath.basename(name))
+    if base in accepted:
+        return Likeness.STATED if base == accepted[0] else Likeness.ACCEPTED
+    near = any(re.fullmatch(_COPY_MARKS.format(letters(wanted)), letters(name)) for wanted in accepted)
+    return Likeness.NEAR if near else Likeness.OTHER

@@ -1,0 +1,81 @@
+"""A handin is read into a submission."""
+
+from __future__ import annotations
+
+import posixpath
+from dataclasses import replace
+
+from grader.errors import InputError
+from grader.intake.choosing import choose_entry
+from grader.intake.companions import find_companions
+from grader.intake.files import Files
+from grader.intake.handin import Handin, Wanted
+from grader.intake.names import Likeness, is_python, likeness, readable
+from grader.intake.notes import note
+from grader.intake.reading import read_program
+from grader.results import Note, Submission
+
+_NAMES_SHOWN = 5
+
+
+def open_handin(handin: Handin, wanted: Wanted, entry: str | None = None) -> Submission:
+    """`entry` names the file to grade, relative to the handin. An unreadable file raises OSError."""
+    if entry is not None:
+        return _open(handin.files, _named_entry(handin, entry), wanted)
+    if handin.entry is not None:
+        return _open(handin.files, handin.entry, wanted)
+
+    listing = handin.files.listing()
+    chosen, review = choose_entry(handin.files, listing.names, wanted)
+    if not listing.complete:
+        review.append(note("too-many-files"))
+    for link in listing.links:
+        if chosen is None or is_python(link):
+            review.append(note("symbolic-link", file=link))
+    if chosen is None:
+        found = listing.names + listing.links
+        shown = ", ".join(found[:_NAMES_SHOWN]) + (", …" if len(found) > _NAMES_SHOWN else "")
+        refusal = note("no-program", found=shown, wanted=wanted.files[0]) if found else None
+        return Submission(refusal=refusal, review=tuple(review))
+
+    submission = _open(handin.files, chosen, wanted)
+    notes = submission.notes
+    if submission.entry and likeness(chosen, wanted.files) > Likeness.ACCEPTED:
+        notes = (note("other-file-name", file=chosen, wanted=wanted.files[0]), *notes)
+    return replace(submission, notes=notes, review=tuple(dict.fromkeys((*review, *submission.review))))
+
+
+def _named_entry(handin: Handin, entry: str) -> str:
+    name = posixpath.normpath(entry.replace("\\", "/"))
+    if handin.files.has(name):
+        return name
+    for listed in handin.files.listing().names:
+        if readable(listed) == readable(name):
+            return listed
+    raise InputError(f"{handin.id} handed in no file called {readable(entry)}: name one of their files.")
+
+
+def _open(files: Files, entry: str, wanted: Wanted) -> Submission:
+    base = posixpath.basename(entry)
+    path = files.path(entry)
+    if not path.isprintable():  # bytes that are not text could not be written to a report
+        path = readable(path)
+    program = read_program(files, base, wanted, folder=entry.removesuffix(base))
+    if isinstance(program, Note):
+        return Submission(path=path, refusal=program)
+
+    companions = find_companions(files, entry, program, wanted)
+    modules = sorted(companions.modules.values(), key=lambda module: module.source.name)
+    notes = [] if program.source.text.strip() else [note("empty-file", file=base)]
+    review = companions.review
+    for read in (program, *modules):
+        notes += read.notes
+        review += read.review
+    return Submission(
+        entry=program.source,
+        path=path,
+        modules=tuple(module.source for module in modules),
+        data=tuple(sorted(companions.data.items())),
+        notes=tuple(notes),
+        review=tuple(review),
+    )

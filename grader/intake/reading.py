@@ -1,0 +1,55 @@
+"""One file becomes Python source, or the reason why it is not."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+
+from grader.intake import formats, indentation
+from grader.intake.decoding import decode
+from grader.intake.files import Files
+from grader.intake.handin import Wanted
+from grader.intake.names import readable
+from grader.intake.notes import note
+from grader.intake.syntax import parses
+from grader.results import Note, SourceFile
+
+_SIGNATURE_BYTES = 65536  # enough to recognise a format, however low the size limit is
+
+
+@dataclass(frozen=True)
+class Program:
+    source: SourceFile
+    notes: tuple[Note, ...] = ()
+    review: tuple[Note, ...] = ()
+
+
+def read_program(files: Files, name: str, wanted: Wanted, folder: str = "") -> Program | Note:
+    """Reads `folder + name` and calls it `name`. A note is a refusal."""
+    raw = files.read(folder + name, max(wanted.source_bytes + 1, _SIGNATURE_BYTES))
+    text, advice = decode(raw)
+    refusal = formats.by_signature(raw) or _refusal_of_text(name, text)
+    if not refusal and len(raw) > wanted.source_bytes:
+        refusal = "source-too-large"
+    if refusal:
+        return note(refusal, file=name, wanted=wanted.files[0], limit=wanted.source_bytes)
+
+    notes = [note(advice, file=name)] if advice else []
+    review = []
+    if readings := indentation.readings(text):
+        width, text = readings[0]
+        notes.append(note("mixed-tabs", file=name, width=width))
+        if len(readings) > 1:
+            review.append(note("ambiguous-tabs", file=name, width=width, other=readings[1][0]))
+    source = SourceFile(readable(name), text, hashlib.sha256(raw).hexdigest())
+    return Program(source, tuple(notes), tuple(review))
+
+
+def _refusal_of_text(name: str, text: str) -> str | None:
+    """The content decides: a program that was merely given another extension is still a program."""
+    found, named = formats.by_text(text), formats.by_name(name)
+    if found == "binary-file" and named != "other-language":
+        return named or found
+    if found or not named:
+        return found
+    return None if "(" in text and parses(text) else named

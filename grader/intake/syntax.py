@@ -1,0 +1,63 @@
+"""What a program's text says about itself, found without running it."""
+
+from __future__ import annotations
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+
+_DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)", re.MULTILINE)
+_IMPORT_LINE = re.compile(r"^[ \t]*((?:from|import)[ \t].*)", re.MULTILINE)
+
+
+def parse(text: str) -> ast.Module | Exception:
+    """The tree, or the reason why there is none."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return ast.parse(text)
+        except (SyntaxError, RecursionError, MemoryError, ValueError) as problem:
+            return problem
+
+
+def parses(text: str) -> bool:
+    return isinstance(parse(text), ast.Module)
+
+
+def count_defined(text: str, functions: tuple[str, ...]) -> int:
+    """By pattern, because a program with a syntax error is still the one to grade."""
+    return len(set(_DEFINITION.findall(text)).intersection(functions))
+
+
+def nodes(text: str) -> list[ast.AST]:
+    """Every node of the program; if it does not parse, those of its import lines."""
+    trees = [parse(text)]
+    if isinstance(trees[0], Exception):
+        trees = [parse(line) for line in _IMPORT_LINE.findall(text)]
+    return [node for tree in trees if isinstance(tree, ast.Module) for node in ast.walk(tree)]
+
+
+def imports(program: list[ast.AST]) -> Iterator[tuple[int, str]]:
+    """Each dotted name that may be a module, after its number of leading dots."""
+    for node in program:
+        if isinstance(node, ast.Import):
+            yield from ((0, alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ((node.level, f"{node.module or ''}.{alias.name}") for alias in node.names)
+        elif isinstance(node, ast.Call) and _name(node.func) in ("import_module", "__import__"):
+            yield from ((0, name) for name in strings(list(node.args[:1])))
+        elif isinstance(node, ast.Assign) and _name(node.targets[0]) == "__all__":
+            yield from ((1, name) for name in strings(list(ast.walk(node.value))))
+
+
+def strings(program: list[ast.AST]) -> Iterator[str]:
+    for node in program:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield node.value
+
+
+def _name(node: ast.expr) -> str:
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    return node.id if isinstance(node, ast.Name) else ""
