@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from difflib import SequenceMatcher
 from itertools import groupby
-from os.path import commonprefix
 
 from grader.reports.visible import visible
 
@@ -16,7 +15,7 @@ CONTEXT = 60  # of which this many come before the first difference
 _CUT = ("…", False)
 _DRAWN = str.maketrans({" ": "␣", "\t": "→", "\n": "↵\n", "\xa0": "⍽"})
 _TOKEN = re.compile(r"\w+|.", re.DOTALL)
-_ALIKE = 0.6
+_ALIKE = 0.5
 
 
 def marked(expected: str, actual: str) -> tuple[Pieces, Pieces]:
@@ -26,10 +25,15 @@ def marked(expected: str, actual: str) -> tuple[Pieces, Pieces]:
     """
     start = 0
     if max(len(expected), len(actual)) > LONGEST:
-        start = max(0, len(commonprefix([expected, actual])) - CONTEXT)
+        start = max(0, _first_difference(expected, actual) - CONTEXT)
     end = start + LONGEST
     left, right = _compare_words(expected[start:end], actual[start:end])
     return _drawn(left, start > 0, len(expected) > end), _drawn(right, start > 0, len(actual) > end)
+
+
+def _first_difference(expected: str, actual: str) -> int:
+    pairs = enumerate(zip(expected, actual, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(expected), len(actual)))
 
 
 def _compare_words(expected: str, actual: str) -> tuple[Pieces, Pieces]:

@@ -1,0 +1,92 @@
+"""A student's files as numbered, highlighted lines, within a fixed share of the page."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from html import escape
+
+from markupsafe import Markup
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
+
+from grader.reports.html.rendering import shortened
+from grader.results import SourceFile
+
+ROOM = 900_000  # bytes of markup for all the files together
+MOST_FILES = 20
+LONGEST_LINE = 2_000
+# Some of the lexer's patterns are quadratic in a line's length, and no beginner writes this much.
+_MOST_TO_HIGHLIGHT = 60_000
+_LONGEST_TO_HIGHLIGHT = 500
+
+_CLASSES = (
+    (Comment, "c"),
+    (String, "s"),
+    (Number, "n"),
+    (Keyword, "k"),
+    (Operator.Word, "k"),
+    (Name.Builtin, "b"),
+    (Name.Function, "f"),
+    (Name.Class, "f"),
+)
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    prefix: str  # of its lines' anchors
+    markup: Markup
+    shown: int
+    total: int
+
+
+def listings(sources: Sequence[SourceFile], cited: Collection[tuple[str, int]]) -> list[Listing]:
+    """`cited` holds the file and line of each place that the evidence points at."""
+    result = []
+    room, to_highlight = ROOM, _MOST_TO_HIGHLIGHT
+    for index, source in enumerate(sources[:MOST_FILES]):
+        lines = source.text.removesuffix("\n").split("\n")
+        prefix = f"f{index}-L"
+        if len(source.text) <= to_highlight and max(map(len, lines)) <= _LONGEST_TO_HIGHLIGHT:
+            to_highlight -= len(source.text)
+            contents = _highlighted(lines)
+        else:
+            contents = (escape(_readable(line), quote=False) for line in lines)
+        rows = []
+        for number, content in enumerate(contents, 1):
+            flag = ' class="cited"' if (source.name, number) in cited else ""
+            row = f'<span id="{prefix}{number}"{flag}>{content}\n</span>'
+            if (size := len(row.encode())) > room:
+                break
+            room -= size
+            rows.append(row)
+        result.append(Listing(source.name, prefix, Markup("".join(rows)), len(rows), len(lines)))
+    return result
+
+
+def _readable(line: str) -> str:
+    # Lines of nothing but spaces would also make the lexer quadratic.
+    return shortened(line.rstrip(" \t").expandtabs(4), LONGEST_LINE)
+
+
+def _highlighted(lines: list[str]) -> Iterator[str]:
+    pieces: list[str] = []
+    for _, token, text in _lexer().get_tokens_unprocessed("".join(_readable(line) + "\n" for line in lines)):
+        name = _class_of(token)
+        for index, part in enumerate(escape(text, quote=False).split("\n")):
+            if index:
+                yield "".join(pieces)
+                pieces.clear()
+            pieces.append(f'<span class="{name}">{part}</span>' if name and part else part)
+
+
+@cache
+def _lexer() -> PythonLexer:
+    return PythonLexer()
+
+
+@cache
+def _class_of(token: _TokenType) -> str:
+    return next((name for family, name in _CLASSES if token in family), "")

@@ -1,0 +1,89 @@
+"""The class page. Its grid travels as compact data, which `grid.js` draws a page at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from jinja2.utils import htmlsafe_json_dumps
+
+from grader.reports.html import figures
+from grader.reports.html.rendering import SYMBOLS, check_anchor, render, say, shortened, student_url
+from grader.reports.numbers import format_points
+from grader.results import Conditions, Grade, Results
+
+_LETTERS = {status: status[0] for status in SYMBOLS}
+_NO_VERDICT = "-"
+LONGEST_NAME = 200
+LONGEST_REASON = 300
+
+
+def page(results: Results) -> str:
+    conditions, grades = results.conditions, results.grades
+    scores = [grade.score for grade in grades if grade.score is not None]
+    causes = figures.causes(grades)
+    doubts = [(grade, _reasons(grade, conditions.language)) for grade in grades]
+    grid = {
+        **_labels(conditions),
+        "rows": [_row(grade, reasons, conditions) for grade, reasons in doubts],
+        "causes": [list(cause.students) for cause in causes],
+    }
+    return render(
+        "class",
+        conditions,
+        script="grid.js",
+        grades=grades,
+        ignored=results.ignored,
+        graded=len(scores),
+        full_marks=sum(score >= conditions.max_score for score in scores),
+        averages=figures.averages(scores),
+        bands=figures.distribution(scores, conditions.max_score),
+        most_failed=figures.most_failed(grades, conditions.rubric),
+        causes=causes,
+        doubts=[(grade, reasons) for grade, reasons in doubts if reasons],
+        grid=htmlsafe_json_dumps(grid, ensure_ascii=False, separators=(",", ":")),
+    )
+
+
+def _reasons(grade: Grade, language: str) -> list[str]:
+    """Why the instructor should look. Of a traceback, the last line says most."""
+    reasons = [note.text.get(language) for note in grade.review]
+    if grade.state == "error":
+        label = say("state.error").get(language)
+        detail = (grade.error or "").strip().rpartition("\n")[2]
+        reasons.insert(0, f"{label}: {detail}" if detail else label)
+    return [shortened(reason, LONGEST_REASON) for reason in dict.fromkeys(reasons)]
+
+
+def _row(grade: Grade, reasons: Sequence[str], conditions: Conditions) -> list[object]:
+    """In the order in which `grid.js` unpacks it."""
+    if grade.score is None:
+        score, shown, letters = None, say(f"state.{grade.state}").get(conditions.language), {}
+    else:
+        score, shown = float(grade.score), format_points(grade.score, conditions.language)
+        letters = {mark.criterion.id: _LETTERS[mark.verdict.status] for mark in grade.marks}
+    return [
+        shortened(grade.name or grade.id, LONGEST_NAME),
+        shortened(grade.id, LONGEST_NAME),
+        student_url(grade),
+        score,
+        shown,
+        "".join(letters.get(check.id, _NO_VERDICT) for check in conditions.rubric),
+        " ".join(reasons),
+    ]
+
+
+def _labels(conditions: Conditions) -> dict[str, object]:
+    language = conditions.language
+    return {
+        "checks": [
+            {"anchor": check_anchor(check.id), "title": shortened(check.title.get(language))}
+            for check in conditions.rubric
+        ],
+        "statuses": {
+            _LETTERS[status]: {"name": status, "symbol": sign, "label": say(f"status.{status}").get(language)}
+            for status, sign in SYMBOLS.items()
+        },
+        "range": say("grid.range", first="{first}", last="{last}", total="{total}").get(language),
+        "none": say("grid.none").get(language),
+        "review": say("class.review").get(language),
+    }

@@ -1,0 +1,89 @@
+"""Templates and assets, and the rules that keep students' text from becoming anything but text."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import pkgutil
+from decimal import Decimal
+from functools import cache
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup
+
+from grader.reports.numbers import format_points
+from grader.reports.visible import visible
+from grader.results import Conditions, Grade
+from grader.texts import OwnCatalogue, Text
+
+say = OwnCatalogue("pages")
+
+SYMBOLS = {"passed": "✓", "failed": "✗", "blocked": "⊘", "error": "!", "advice": "i"}
+LONGEST_VALUE = 1000
+
+
+def render(name: str, conditions: Conditions, *, script: str = "", **values: object) -> str:
+    """Fill `templates/NAME.html`, under a policy that admits its own style and script and nothing else."""
+    style = _resource("assets/base.css") + _resource(f"assets/{name}.css")
+    code = _resource(f"assets/{script}") if script else ""
+    policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_hash_source(style)}"
+    if code:
+        policy += f"; script-src {_hash_source(code)}"
+    return template(name, conditions.language).render(
+        conditions=conditions, policy=Markup(policy), style=Markup(style), script=Markup(code), **values
+    )
+
+
+def template(name: str, language: str) -> jinja2.Template:
+    return _environment(language).get_template(f"{name}.html")
+
+
+def shortened(text: str, limit: int = LONGEST_VALUE) -> str:
+    shown = visible(text[: limit + 1])
+    return shown if len(shown) <= limit else shown[:limit] + "…"
+
+
+def student_url(grade: Grade) -> str:
+    return "students/" + quote(grade.page, safe="", errors="surrogateescape") if grade.page else ""
+
+
+def check_anchor(check_id: str) -> str:
+    return "check-" + quote(check_id, safe="")
+
+
+@cache
+def _environment(language: str) -> jinja2.Environment:
+    def finalize(value: object) -> object:
+        """Every `{{ value }}` passes here before it is escaped, so no template can forget to."""
+        if isinstance(value, Text):
+            value = value.get(language)
+        if isinstance(value, Decimal):
+            return format_points(value, language)
+        return shortened(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+    def sentence(key: str, **slots: object) -> Text:
+        return say(key, **{name: finalize(value) for name, value in slots.items()})
+
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(lambda name: _resource(f"templates/{name}")),
+        autoescape=True,
+        finalize=finalize,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(say=sentence, symbols=SYMBOLS, student_url=student_url, anchor=check_anchor)
+    return environment
+
+
+@cache
+def _resource(name: str) -> str:
+    # Browsers hash a style or script after turning CRLF, as in a Windows checkout, into LF.
+    return (pkgutil.get_data(__name__, name) or b"").decode().replace("\r\n", "\n")
+
+
+@cache
+def _hash_source(content: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()}'"

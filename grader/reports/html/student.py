@@ -1,0 +1,128 @@
+"""The student's page: checks in the order in which to read them, each with as much evidence as fits."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from markupsafe import Markup, escape
+
+from grader.reports.difference import marked
+from grader.reports.html.dialogue import dialogue_lines
+from grader.reports.html.listing import Listing, listings
+from grader.reports.html.rendering import render, template
+from grader.reports.replay_command import replay_command
+from grader.reports.visible import visible
+from grader.results import Conditions, Evidence, Grade, Location, Mark, SourceFile
+
+EVIDENCE_ROOM = 600_000  # bytes; with the listings' room, this keeps a page under 2 MB
+MOST_RUNS = 12  # shown for one check
+SHORT_DIALOGUE = 12  # lines: one that is no longer starts unfolded
+
+
+@dataclass
+class Card:
+    mark: Mark
+    replay: Markup
+    blocks: list[Mark] = field(default_factory=list)
+    runs: list[Markup] = field(default_factory=list)
+
+
+def page(grade: Grade, sources: Sequence[SourceFile], conditions: Conditions) -> str:
+    cards = _cards(grade, conditions)
+
+    def having(*statuses: str) -> list[Card]:
+        return [card for card in cards if card.mark.verdict.status in statuses]
+
+    failed, unjudged = having("failed"), having("error", "blocked")
+    advice, passed = having("advice"), having("passed")
+    places = [run.location for card in failed + advice for run in card.mark.verdict.evidence]
+    files = listings(sources, {(place.file, place.line) for place in places if place})
+    _add_runs(failed + unjudged + advice + passed, files, conditions.language)
+    return render(
+        "student",
+        conditions,
+        grade=grade,
+        tally=Counter(mark.verdict.status for mark in grade.marks),
+        failed=failed,
+        unjudged=unjudged,
+        advice=advice,
+        passed=passed,
+        files=files,
+        files_left_out=len(sources) - len(files),
+    )
+
+
+def _cards(grade: Grade, conditions: Conditions) -> list[Card]:
+    """A card for each check, except those that are listed on the card of the check that blocks them."""
+    marks = {mark.criterion.id: mark for mark in grade.marks}
+    blockers = {check_id: _blocker(mark, marks) for check_id, mark in marks.items()}
+    cards = {
+        # Escaped here, since a template would shorten it, and half a command is another command.
+        check_id: Card(mark, escape(visible(replay_command(grade, check_id, conditions))))
+        for check_id, mark in marks.items()
+        if blockers[check_id] is None
+    }
+    for check_id, blocker in blockers.items():
+        if blocker is not None:
+            cards[blocker].blocks.append(marks[check_id])
+    return list(cards.values())
+
+
+def _blocker(mark: Mark, marks: Mapping[str, Mark]) -> str | None:
+    """The check at the far end of a chain of blocked ones."""
+    seen: list[str] = []
+    while mark.verdict.status == "blocked":
+        cause = marks.get(mark.verdict.blocked_by or "")
+        if cause is None or cause.verdict.status == "passed":
+            break
+        if cause.criterion.id in seen:
+            return None
+        seen.append(cause.criterion.id)
+        mark = cause
+    return seen[-1] if seen else None
+
+
+def _add_runs(cards: Sequence[Card], files: Sequence[Listing], language: str) -> None:
+    """Every card gets its first run before any gets a second, until the room is used up."""
+    room = EVIDENCE_ROOM
+    for index in range(MOST_RUNS):
+        for card in cards:
+            evidence = card.mark.verdict.evidence
+            if index >= len(evidence) or room <= 0:
+                continue
+            leading = card is cards[0] and index == 0
+            run = _run(evidence[index], files, language, unfolded=leading)
+            room -= len(run.encode())
+            if room > 0:
+                card.runs.append(run)
+
+
+def _run(evidence: Evidence, files: Sequence[Listing], language: str, *, unfolded: bool) -> Markup:
+    lines = dialogue_lines(evidence.transcript, language)
+    expected, actual = evidence.expected, evidence.actual
+    if expected is not None and actual is not None:
+        sides = dict(zip(("expected", "actual"), marked(expected, actual), strict=True))
+    else:
+        given = {"expected": expected, "actual": actual}
+        sides = {side: [(text, False)] if text else [] for side, text in given.items() if text is not None}
+    differing = "".join(text for pieces in sides.values() for text, differs in pieces if differs)
+    return Markup(
+        template("evidence", language).render(
+            evidence=evidence,
+            sides=sides,
+            draws_blanks=any(sign in differing for sign in "␣→↵"),
+            line_anchor=_line_anchor(evidence.location, files),
+            dialogue=Markup("\n".join(lines)),
+            has_keys=any(event.kind == "typed" for event in evidence.transcript),
+            unfolded=unfolded or len(lines) <= SHORT_DIALOGUE,
+        )
+    )
+
+
+def _line_anchor(place: Location | None, files: Sequence[Listing]) -> str:
+    for file in files:
+        if place and file.name == place.file and 1 <= place.line <= file.shown:
+            return f"{file.prefix}{place.line}"
+    return ""
