@@ -27,7 +27,11 @@ def readable(name: str) -> str:
     try:
         name.encode()
     except UnicodeEncodeError:
-        name = name.encode(errors="surrogateescape").decode("cp1252", "replace")
+        raw = name.encode(errors="surrogateescape")
+        try:
+            name = raw.decode()  # under an ASCII locale even UTF-8 names arrive undecoded
+        except UnicodeDecodeError:
+            name = raw.decode("cp1252", "replace")
     return unicodedata.normalize("NFC", name)
 
 

@@ -1,0 +1,30 @@
+"""Class folders for the intake tests."""
+
+from grader.intake import Wanted, find_handins, open_handin
+
+WANTED = Wanted(("jogo_nim.py", "nim.py"), ("partida", "campeonato"), 10_000)
+PROGRAM = 'def partida():\n    print("Você tirou uma peça — ótimo")\n\n\ndef campeonato():\n    partida()\n'
+HALF = "def partida():\n    pass\n"
+
+
+def write(root, files):
+    for name, content in files.items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return root
+
+
+def open_folder(root, files, entry=None):
+    """The submission of a class's only student, whose folder holds `files`."""
+    write(root / "ana", files)
+    (handin,) = find_handins(root, WANTED).handins
+    return open_handin(handin, WANTED, entry)
+
+
+def open_bytes(root, content):
+    return open_folder(root, {"jogo_nim.py": content})
+
+
+def codes(notes):
+    return [note.code for note in notes]
