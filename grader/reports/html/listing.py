@@ -89,4 +89,4 @@ def _lexer() -> PythonLexer:
 
 @cache
 def _class_of(token: _TokenType) -> str:
-    return next((name for family, name in _CLASSES if token in family), "")
+    return next((name for family, name in _CLASSES if token[: len(family)] == family), "")

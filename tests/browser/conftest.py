@@ -1,0 +1,31 @@
+import shutil
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    from playwright.sync_api import sync_playwright  # here, so that the other tests run without it
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def tab(chromium):
+    """A page that fails its test on a script error, a policy violation or a request for anything."""
+    page = chromium.new_page(offline=True)
+    problems = []
+
+    def watch(request):
+        if not (request.is_navigation_request() and request.url.startswith("file:")):
+            problems.append(request.url)
+
+    page.on("request", watch)
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("pageerror", lambda error: problems.append(str(error)))
+    yield page
+    page.close()
+    assert problems == []
