@@ -80,7 +80,7 @@ def test_a_large_class_is_drawn_a_page_at_a_time(tab, tmp_path):
     assert tab.evaluate("document.querySelectorAll('*').length") < 10_000
     tab.click("[data-sort=name]")
     tab.click("#next")
-    assert (tab.inner_text("#range"), names(tab)[0]) == ("101–200 of 5000", "S00100 Araújo")
+    assert (tab.inner_text("#range"), names(tab)[0]) == ("51–100 of 5000", "S00050 Araújo")
     tab.fill("#search", "araujo s04999")
     assert names(tab) == ["S04999 Araújo"]
 

@@ -6,11 +6,11 @@ import base64
 import hashlib
 import pkgutil
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import quote
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from grader.reports.numbers import format_points
 from grader.reports.visible import visible
@@ -62,8 +62,9 @@ def _environment(language: str) -> jinja2.Environment:
             return format_points(value, language)
         return shortened(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
-    def sentence(key: str, **slots: object) -> Text:
-        return say(key, **{name: finalize(value) for name, value in slots.items()})
+    @lru_cache(maxsize=1024)
+    def sentence(key: str, **slots: object) -> Markup:
+        return escape(finalize(say(key, **{name: finalize(value) for name, value in slots.items()})))
 
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(lambda name: _resource(f"templates/{name}")),

@@ -1,7 +1,7 @@
 // Draws the student-by-check grid a page at a time. Data only ever reaches the document as text.
 "use strict";
 
-const PAGE_SIZE = 100;
+const PAGE_SIZE = 50;
 const WORST_FIRST = "febap";
 
 const byId = (id) => document.getElementById(id);
