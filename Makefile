@@ -21,6 +21,8 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	@# Each assignment has its own assignment.py, so they are checked one at a time.
+	for file in reference/*/assignment.py; do $(BIN)/mypy --no-explicit-package-bases $$(dirname $$file) || exit; done
 	$(BIN)/lint-imports
 
 $(BIN)/pip:

@@ -1,0 +1,1 @@
+"""Joins the stages: intake, judging, gradebook, reports."""

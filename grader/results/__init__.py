@@ -2,9 +2,10 @@
 
 from grader.results.grade import Conditions, Criterion, Grade, Mark, Results
 from grader.results.submission import Note, SourceFile, Submission
-from grader.results.verdict import Event, Evidence, Judgement, Location, Status, Verdict
+from grader.results.verdict import COMPILES, Event, Evidence, Judgement, Location, Status, Verdict
 
 __all__ = [
+    "COMPILES",
     "Conditions",
     "Criterion",
     "Event",

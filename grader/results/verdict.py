@@ -10,6 +10,8 @@ from grader.texts import Text, join
 
 Status = Literal["passed", "failed", "blocked", "error", "advice"]
 
+COMPILES = "file.compiles"  # every assignment has this check, and all others hang on it
+
 
 @dataclass(frozen=True)
 class Event:

@@ -1,0 +1,38 @@
+"""Takes one handin from its files to its grade."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.batch.course import Course
+from grader.errors import InputError
+from grader.gradebook.marking import grade_of
+from grader.intake import Handin, open_handin, single_handin
+from grader.judging.judge import Judge
+from grader.results import Grade, Judgement, Submission
+
+
+def grade_handin(course: Course, judge: Judge, handin: Handin) -> tuple[Grade, Submission]:
+    try:
+        submission = open_handin(handin, course.wanted)
+    except OSError as error:
+        submission, judgement = Submission(), Judgement(error=f"its files could not be read: {error}")
+    else:
+        judgement = Judgement() if submission.absent else judge.judge(submission)
+    return grade_of(handin.id, handin.name, submission, judgement, course.conditions), submission
+
+
+def check_path(course: Course, path: Path, only: Sequence[str] | None = None) -> tuple[Grade, Submission]:
+    """With `only`, just those checks run, and all their dialogues are kept whole."""
+    handin = single_handin(path, course.wanted)
+    try:
+        submission = open_handin(handin, course.wanted)
+    except OSError as error:
+        raise InputError(f"'{path}' cannot be read ({error.strerror}): check its permissions.") from error
+    with Judge(course.assignment, course.choices.terms) as judge:
+        judge.try_reference()
+        judgement = (
+            Judgement() if submission.absent else judge.judge(submission, only, whole=only is not None)
+        )
+    return grade_of(handin.id, handin.name, submission, judgement, course.conditions), submission

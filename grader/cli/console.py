@@ -1,0 +1,70 @@
+"""Printing to whatever the output is, and turning errors into exit codes."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import Any
+
+import click
+
+from grader.errors import InputError, RunnerError
+from grader.reports.terminal import Terminal, without_symbols
+from grader.reports.visible import visible
+from grader.results import Conditions, Grade
+
+BELOW_THE_BAR, BAD_INPUT, GRADER_FAILED, INTERRUPTED = 1, 2, 3, 130
+
+
+def show(text: str, err: bool = False) -> None:
+    encoding = (sys.stderr if err else sys.stdout).encoding or "ascii"
+    # The old Windows console takes any character, but its fonts draw few.
+    old_console = sys.platform == "win32" and "WT_SESSION" not in os.environ
+    if old_console or not encoding.lower().startswith("utf"):
+        text = without_symbols(text).encode(encoding, "replace").decode(encoding)
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    click.echo(text, err=err, color=False if plain else None)
+
+
+def terminal(conditions: Conditions) -> Terminal:
+    return Terminal(conditions, min(shutil.get_terminal_size().columns, 100))
+
+
+def exit_code(grades: Iterable[Grade], bar: Decimal | None) -> int:
+    grades = list(grades)
+    if any(grade.state == "error" for grade in grades):
+        return GRADER_FAILED
+    scores = [grade.score for grade in grades if grade.score is not None]
+    return BELOW_THE_BAR if bar is not None and any(score < bar for score in scores) else 0
+
+
+@contextmanager
+def errors_as_exit_codes() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        show(visible(str(error)), err=True)
+        sys.exit(BAD_INPUT)
+    except RunnerError as error:
+        show(
+            f"The grader failed, through no fault of the program: {visible(str(error))}. Try again.", err=True
+        )
+        sys.exit(GRADER_FAILED)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+        raise
+    except Exception:  # Python's own exit code, 1, would read as a low mark
+        show(visible(traceback.format_exc()) + "This is a fault in the grader. Please report it.", err=True)
+        sys.exit(GRADER_FAILED)
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        with errors_as_exit_codes():
+            return super().invoke(ctx)

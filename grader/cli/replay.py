@@ -1,0 +1,36 @@
+from __future__ import annotations
+
+import sys
+from difflib import get_close_matches
+from pathlib import Path
+
+import click
+
+from grader.batch.course import Course
+from grader.batch.single import check_path
+from grader.cli.console import BELOW_THE_BAR, GRADER_FAILED, show, terminal
+from grader.cli.options import course_options
+from grader.errors import InputError
+
+
+@click.command()
+@click.argument("path", metavar="FILE", type=click.Path(path_type=Path, readable=False))
+@click.argument("check_id")
+@course_options
+def replay(course: Course, path: Path, check_id: str) -> None:
+    """Run one check and show its whole dialogue.
+
+    \b
+    Example:
+      grader replay jogo_nim.py match.play
+    """
+    known = [criterion.id for criterion in course.conditions.rubric]
+    if check_id not in known:
+        near = get_close_matches(check_id, known, 1) or known
+        raise InputError(f"There is no check '{check_id}': try {', '.join(near)}.")
+    grade, _ = check_path(course, path, [check_id])
+    if grade.state != "graded":
+        show(terminal(course.conditions).feedback(grade))
+        sys.exit(GRADER_FAILED if grade.error else BELOW_THE_BAR)
+    show(terminal(course.conditions).replay(grade.marks[0]))
+    sys.exit(0 if grade.marks[0].verdict.status in ("passed", "advice") else BELOW_THE_BAR)

@@ -1,0 +1,190 @@
+"""Runs an assignment's checks on one submission."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from grader.errors import AssignmentError, RunnerError
+from grader.judging.assignment import Assignment, Check
+from grader.judging.evidence import to_evidence
+from grader.judging.loading import blame_author, reference_of
+from grader.judging.outcomes import Blocked, Exhibit, Failure
+from grader.judging.student import FUNCTIONS, Student, Terms
+from grader.results import COMPILES, Evidence, Judgement, Note, Submission, Verdict
+from grader.runner.executor import Executor, LiveExecutor
+from grader.runner.launcher import Launcher
+from grader.runner.run import Run
+from grader.runner.values import show
+from grader.texts import OwnCatalogue, Text, as_text
+
+say = OwnCatalogue("judging")
+
+
+class Judge:
+    """Keeps one back end and the reference's runs, for any number of submissions."""
+
+    def __init__(self, assignment: Assignment, terms: Terms) -> None:
+        self.assignment = assignment
+        self.terms = terms
+        self._launcher = Launcher()
+        self._data = tuple((name, (assignment._folder / name).read_bytes()) for name in assignment.data)
+        solution = reference_of(assignment)
+        self._reference = _Hearing(self, solution, self._executor(solution), None)
+
+    def __enter__(self) -> Judge:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.rest()
+
+    def rest(self) -> None:
+        """Ends every process. They start again when needed."""
+        try:
+            self._reference.executor.close()
+        finally:
+            self._launcher.close()
+
+    def try_reference(self) -> None:
+        """An assignment whose own solution does not earn full marks must grade nobody."""
+        for check in self.assignment._checks.values():
+            verdict = self._reference.verdict(check.criterion.id)
+            if verdict.status == "error":
+                raise AssignmentError(verdict.message.en)
+            if verdict.status == "failed" and (check.criterion.points or verdict.id == COMPILES):
+                place = "{}:{}: ".format(*check.declared_at) if check.declared_at[0] else ""
+                raise AssignmentError(
+                    f"{place}{self.assignment.file} itself fails {verdict.id}: {verdict.message.en}"
+                )
+        self._reference.executor.close()
+
+    def judge(
+        self, submission: Submission, only: Iterable[str] | None = None, whole: bool = False
+    ) -> Judgement:
+        """`whole` keeps every run as evidence, uncut. A failure of the machinery is tried once more."""
+        checks = list(self.assignment._checks if only is None else only)
+        started = time.perf_counter()
+        for _ in range(2):
+            try:
+                judgement = self._hear(submission, checks, whole)
+                break
+            except RunnerError as error:
+                self._launcher.close()
+                judgement = Judgement(error=str(error))
+        return replace(judgement, seconds=time.perf_counter() - started)
+
+    def _hear(self, submission: Submission, checks: list[str], whole: bool) -> Judgement:
+        hearing = _Hearing(self, submission, self._executor(submission), self._reference.student, whole)
+        try:
+            verdicts = tuple(map(hearing.verdict, checks))
+        finally:
+            hearing.executor.close()
+        student = hearing.student
+        imports = [
+            Note("import-failed", say("import-failed", line=crash.line, error=crash.message))
+            for crash in student._failed_imports.values()
+        ]
+        error = next((verdict.message.en for verdict in verdicts if verdict.status == "error"), None)
+        return Judgement(verdicts, tuple(imports), (*student._doubts.values(), *imports[:1]), error)
+
+    def _executor(self, submission: Submission) -> Executor:
+        with_data = replace(submission, data=(*submission.data, *self._data))  # the assignment's files win
+        return LiveExecutor(self._launcher, with_data, self.terms.limits, self.terms.seed)
+
+
+class _Hearing:
+    """One submission's verdicts, each reached when it is first asked for."""
+
+    def __init__(
+        self,
+        judge: Judge,
+        submission: Submission,
+        executor: Executor,
+        reference: Student | None,
+        whole: bool = False,
+    ) -> None:
+        self.executor = executor
+        self._assignment = judge.assignment
+        self._submission = submission
+        self._whole = whole
+        self._verdicts: dict[str, Verdict | None] = {}
+        self.student = Student(executor, judge.terms, judge.assignment.functions, reference, self._passed)
+
+    def verdict(self, id: str) -> Verdict:
+        if id not in self._assignment._checks:
+            raise AssignmentError(f"there is no check {id!r}")
+        if id not in self._verdicts:
+            self._verdicts[id] = None
+            try:
+                self._verdicts[id] = self._reach(self._assignment._checks[id])
+            except BaseException:
+                del self._verdicts[id]
+                raise
+        verdict = self._verdicts[id]
+        if verdict is None:
+            raise AssignmentError(f"the check {id} depends on itself")
+        return verdict
+
+    def _passed(self, id: str) -> bool:
+        verdict = self.verdict(id)
+        if verdict.status == "error":
+            raise AssignmentError(f"it depends on {id}, which could not be judged")
+        return verdict.status == "passed"
+
+    def _reach(self, check: Check) -> Verdict:
+        id = check.criterion.id
+        refusal = self._submission.refusal
+        if id == COMPILES and refusal:
+            return Verdict(id, "failed", None, refusal.code, refusal.text)
+        try:
+            return self._run(check)
+        except RunnerError:
+            raise
+        except (Exception, SystemExit) as error:  # the author's mistake is never the student's zero
+            return Verdict(id, "error", as_text(blame_author(error, self._assignment, check.declared_at)))
+
+    def _run(self, check: Check) -> Verdict:
+        id = check.criterion.id
+        try:
+            for needed in check.needs:
+                if not self._passed(needed):
+                    raise Blocked(needed)
+            return self._passing(id, check.body(self.student))
+        except Blocked as blocked:
+            return self._blocked(id, blocked.by)
+        except Failure as failure:
+            named_elsewhere = (
+                failure._uncallable and id != FUNCTIONS and FUNCTIONS in self._assignment._checks
+            )
+            if named_elsewhere and not self._passed(FUNCTIONS):
+                return self._blocked(id, FUNCTIONS)
+            diagnosis = failure.diagnosis
+            name, explanation = (diagnosis.name, as_text(diagnosis.text)) if diagnosis else (None, None)
+            return Verdict(
+                id, "failed", failure.message, name, explanation, None, self._evidence(failure._exhibits)
+            )
+
+    def _passing(self, id: str, shown: Run | Sequence[Run] | None) -> Verdict:
+        runs = [shown] if isinstance(shown, Run) else [] if shown is None else shown
+        if not isinstance(runs, Sequence) or not all(isinstance(run, Run) for run in runs):
+            raise AssignmentError(
+                f"a check passes by returning and fails by raising Failure; it returned {shown!r}"
+            )
+        exhibits = [Exhibit(run, remark=_returned(run)) for run in (runs if self._whole else runs[-1:])]
+        finding = say("passed-runs", count=len(runs)) if len(runs) > 1 else None
+        return Verdict(id, "passed", finding, evidence=self._evidence(exhibits))
+
+    def _blocked(self, id: str, by: str) -> Verdict:
+        cause = self.verdict(by)
+        if cause.status in ("passed", "error"):
+            raise AssignmentError(f"{id} is blocked by {by}, which did not fail")
+        by = cause.blocked_by or by
+        return Verdict(id, "blocked", say("blocked", check=by), blocked_by=by)
+
+    def _evidence(self, exhibits: Sequence[Exhibit]) -> tuple[Evidence, ...]:
+        return tuple(to_evidence(e, self._submission, self._whole) for e in exhibits if e != Exhibit())
+
+
+def _returned(run: Run) -> Text | None:
+    return say("returned", value=show(run.value)) if run.args and run.ending == "returned" else None

@@ -1,0 +1,62 @@
+"""The ways in which a check can end other than by passing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from grader.runner.run import Run
+from grader.texts import Text, as_text
+
+if TYPE_CHECKING:
+    from grader.judging.functions import Comparison
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """A recognised cause: a stable name, and a sentence that a beginner can act on.
+
+    Given to `compare_function`, it applies if `when` holds for every call that failed or, with `always`,
+    for every call made.
+    """
+
+    name: str
+    text: Text | str
+    when: Callable[[Comparison], bool] | None = None
+    always: bool = False
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """Evidence, before it is cut to size."""
+
+    run: Run | None = None
+    expected: str | None = None
+    actual: str | None = None
+    remark: Text | None = None
+
+
+class Failure(Exception):
+    """Raised by a check that does not hold. `run` is the call or dialogue that shows it."""
+
+    def __init__(
+        self,
+        message: Text | str,
+        run: Run | None = None,
+        *,
+        diagnosis: Diagnosis | None = None,
+        expected: str | None = None,
+        actual: str | None = None,
+    ) -> None:
+        self.message = as_text(message)
+        self.diagnosis = diagnosis
+        self._exhibits = [Exhibit(run, expected, actual)]
+        self._uncallable = False
+
+
+class Blocked(Exception):
+    """Raised by a check that cannot be judged because of the fault that the check `by` names."""
+
+    def __init__(self, by: str) -> None:
+        self.by = by

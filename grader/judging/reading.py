@@ -1,0 +1,30 @@
+"""Printed text as a person would take it."""
+
+import re
+import unicodedata
+
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,200}(?:\x07|\x1b\\)|c)")
+_ACCENT = re.compile("[\u0300-\u036f]")
+
+
+def as_seen(text: str) -> str:
+    """Without colour codes, and in one Unicode normal form."""
+    return unicodedata.normalize("NFC", _TERMINAL_CODE.sub("", text))
+
+
+def without_accents(text: str) -> str:
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+
+
+def fold(text: str) -> str:
+    """In lower case, without accents or colour codes: for reading a program's output tolerantly."""
+    return without_accents(as_seen(text)).casefold()
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"\d+|[^\W\d_]+", fold(text))
+
+
+def numbers(text: str) -> list[str]:
+    """With their signs and decimal marks, which are not punctuation."""
+    return re.findall(r"(?:(?<![\w-])-)?\d+(?:[.,]\d+)*", text)

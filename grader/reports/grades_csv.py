@@ -1,0 +1,40 @@
+"""`grades.csv`: a row a student and a column a check."""
+
+from __future__ import annotations
+
+import csv
+import io
+from decimal import Decimal
+
+from grader.reports.numbers import format_points
+from grader.reports.visible import visible
+from grader.results import Results
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def grades_csv(results: Results) -> str:
+    """Commas and decimal points in every language. The BOM makes Excel read the names as UTF-8."""
+    rubric = results.conditions.rubric
+    out = io.StringIO()
+    csv.writer(out).writerow(
+        ["id", "name", "state", "score", "max_score", "needs_review", *(c.id for c in rubric)]
+    )
+    # Quoting all keeps a semicolon in a name from opening a new cell where that is the list separator.
+    writer = csv.writer(out, quoting=csv.QUOTE_ALL)
+    for grade in results.grades:
+        scores = {mark.criterion.id: mark.score for mark in grade.marks if grade.state == "graded"}
+        who = [as_text_cell(grade.id), as_text_cell(grade.name), grade.state]
+        mark = [_number(grade.score), _number(grade.max_score), "yes" if grade.needs_review else "no"]
+        writer.writerow([*who, *mark, *(_number(scores.get(criterion.id)) for criterion in rubric)])
+    return "\ufeff" + out.getvalue()
+
+
+def as_text_cell(text: str) -> str:
+    """A spreadsheet takes a leading apostrophe to mean text, whatever follows, and whichever separator it uses."""
+    parts = visible(text).replace("\n", " ").split(";")
+    return ";".join("'" + part if part.lstrip(' "').startswith(_FORMULA_STARTS) else part for part in parts)
+
+
+def _number(value: Decimal | None) -> str:
+    return "" if value is None else format_points(value, "en")

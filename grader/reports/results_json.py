@@ -1,0 +1,90 @@
+"""`results.json`: every mark and verdict, for other programs."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from grader.reports.visible import visible
+from grader.results import Evidence, Grade, Mark, Note, Results
+
+FORMAT = 1
+
+
+def results_json(results: Results) -> Iterator[str]:
+    """In pieces, a submission a line, so that a large class is never in memory as one string."""
+    conditions = results.conditions
+    language = conditions.language
+    head = {
+        "format": FORMAT,
+        "assignment": conditions.assignment,
+        "wording": conditions.wording,
+        "language": language,
+        "seed": conditions.seed,
+        "versions": {"grader": conditions.grader_version, "python": conditions.python_version},
+        "limits": dict(conditions.limits),
+        "ignored": [{"path": visible(path), **_note(note, language)} for path, note in results.ignored],
+    }
+    yield _dumps(head)[:-1] + ', "submissions": ['
+    for index, grade in enumerate(results.grades):
+        yield ("," if index else "") + "\n" + _dumps(_submission(grade, language))
+    yield "\n]}\n"
+
+
+def _dumps(value: object) -> str:
+    return json.dumps(value, default=_number)  # ASCII, so that no locale or pipe can garble it
+
+
+def _number(value: Decimal) -> int | float:
+    return int(value) if value == int(value) else float(value)
+
+
+def _note(note: Note, language: str) -> dict[str, str]:
+    return {"code": note.code, "message": visible(note.text.get(language))}
+
+
+def _submission(grade: Grade, language: str) -> dict[str, Any]:
+    return {
+        "id": visible(grade.id),
+        "name": visible(grade.name),
+        "state": grade.state,
+        "score": grade.score,
+        "max_score": grade.max_score,
+        "needs_review": grade.needs_review,
+        "review": [_note(note, language) for note in grade.review],
+        "notes": [_note(note, language) for note in grade.notes],
+        "error": grade.error and visible(grade.error),
+        "files": [{"name": visible(name), "sha256": digest} for name, digest in grade.hashes],
+        "page": f"students/{grade.page}" if grade.page else None,
+        "seconds": round(grade.seconds, 3),
+        "checks": [_check(mark, language) for mark in grade.marks],
+    }
+
+
+def _check(mark: Mark, language: str) -> dict[str, Any]:
+    verdict = mark.verdict
+    return {
+        "id": verdict.id,
+        "status": verdict.status,
+        "score": mark.score,
+        "max_score": mark.criterion.points,
+        "diagnosis": verdict.diagnosis,
+        "message": visible(verdict.message.get(language)),
+        "blocked_by": verdict.blocked_by,
+        "evidence": [_evidence(shown, language) for shown in verdict.evidence if verdict.status != "passed"],
+    }
+
+
+def _evidence(evidence: Evidence, language: str) -> dict[str, Any]:
+    location = evidence.location
+    return {
+        "command": visible(evidence.command),
+        "typed": [event.text for event in evidence.transcript if event.kind == "typed"],
+        "expected": evidence.expected and visible(evidence.expected),
+        "actual": evidence.actual and visible(evidence.actual),
+        "remark": evidence.remark and evidence.remark.get(language),
+        "file": location and visible(location.file),
+        "line": location and location.line,
+    }

@@ -1,0 +1,203 @@
+"""Feedback for a terminal. Symbols carry the meaning; colour only repeats it."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from statistics import mean, median
+
+import click
+
+from grader.reports.difference import marked
+from grader.reports.numbers import format_points
+from grader.reports.replay_command import replay_command
+from grader.reports.visible import visible
+from grader.results import Conditions, Evidence, Grade, Mark, Results
+from grader.texts import OwnCatalogue
+
+say = OwnCatalogue("terminal")
+
+_SYMBOLS = {"passed": "✓", "failed": "✗", "blocked": "–", "advice": "!", "error": "?"}
+_COLOURS = {"passed": "green", "failed": "red", "blocked": "yellow", "advice": "cyan", "error": "magenta"}
+_PLAIN = str.maketrans(
+    {
+        "✓": "+",
+        "✗": "x",
+        "–": "-",
+        "│": "|",
+        "␣": "_",
+        "↵": "$",
+        "→": ">",
+        "≤": "<=",
+        "“": '"',
+        "”": '"',
+        "…": "...",
+        "⟦": "[",
+        "⟧": "]",
+    }
+)
+_SHOWN_LINES = 30
+
+
+def without_symbols(text: str) -> str:
+    """For a console whose encoding or font lacks them."""
+    return text.translate(_PLAIN)
+
+
+@dataclass(frozen=True)
+class Terminal:
+    conditions: Conditions
+    width: int = 80
+
+    def feedback(self, grade: Grade) -> str:
+        """A line for each check, the mark, then the first thing to fix."""
+        title = self.conditions.title.get(self.conditions.language)
+        lines = [click.style(f"{title}: {_one_line(grade.path or grade.name)}", bold=True), ""]
+        lines += [*map(self.check_line, grade.marks), ""]
+        for note in dict.fromkeys((*grade.notes, *(n for n in grade.review if n.code == "ambiguous-entry"))):
+            lines += [*self._wrap(note.text.get(self.conditions.language), "! "), ""]
+        if grade.score is None:
+            return "\n".join([*lines, *self._wrap(self._say(grade.state, error=grade.error))])
+        lines.append(
+            click.style(
+                self._say("mark", score=self._points(grade.score), most=self._points(grade.max_score)),
+                bold=True,
+            )
+        )
+        first = grade.first_to_fix or next(
+            (mark for mark in grade.marks if mark.verdict.status == "advice"), None
+        )
+        if first:
+            heading = self._say("fix-first" if first.verdict.status == "failed" else "advice")
+            lines += ["", click.style(f"{heading}: {self._title(first)}", bold=True), *self.details(first)]
+            command = replay_command(grade, first.criterion.id, self.conditions)
+            lines += ["", self._say("replay"), f"  {_one_line(command)}"] if command else []
+        return "\n".join(lines)
+
+    def replay(self, mark: Mark) -> str:
+        return "\n".join([self.check_line(mark), *self.details(mark, whole=True)])
+
+    def check_line(self, mark: Mark) -> str:
+        status = mark.verdict.status
+        points = (
+            f"{self._points(mark.score)}/{self._points(mark.criterion.points)}"
+            if mark.criterion.points
+            else ""
+        )
+        points = self._say(f"status.{status}") if status in ("advice", "error") else points
+        id_width = max(len(criterion.id) for criterion in self.conditions.rubric)
+        room = max(self.width - id_width - 12, 20)
+        title = self._title(mark)
+        title = title if len(title) <= room else title[: room - 1] + "…"
+        symbol = click.style(_SYMBOLS[status], fg=_COLOURS[status], bold=True)
+        return f"{symbol} {click.style(mark.criterion.id.ljust(id_width), dim=True)} {points:>7} {title}"
+
+    def details(self, mark: Mark, whole: bool = False) -> Iterator[str]:
+        language = self.conditions.language
+        for text in (mark.verdict.finding, mark.verdict.explanation):
+            yield from self._wrap(text.get(language)) if text else ()
+        for index, evidence in enumerate(mark.verdict.evidence):
+            yield ""
+            yield from self._dialogue(evidence, whole) if whole or index == 0 else ()
+            yield from self._comparison(evidence)
+
+    def _dialogue(self, evidence: Evidence, whole: bool) -> Iterator[str]:
+        if evidence.location:
+            place = evidence.location
+            yield f"  {_one_line(place.file)}:{place.line}: {_one_line(place.source.strip())}"
+        if not evidence.transcript:
+            yield from [f"  {_one_line(evidence.command)}"] if whole and evidence.command else ()
+            return
+        typed = [event.text or "(Enter)" for event in evidence.transcript if event.kind == "typed"]
+        yield f"  {self._say('ran')} {_one_line(evidence.command)}"
+        yield from self._wrap(", ".join(typed), f"  {self._say('typed')} ") if typed else ()
+        yield f"  {self._say('appeared')}"
+        lines = self._transcript(evidence).rstrip("\n").split("\n")
+        if not whole:
+            lines = [line for line in lines if line.strip()]
+            if len(lines) > _SHOWN_LINES:
+                lines = [*lines[:6], self._say("gap"), *lines[6 - _SHOWN_LINES :]]
+        # The bar also keeps a student's line from being taken for a command by a CI's log reader.
+        yield from (f"  │ {line}" for line in lines)
+        yield from [""] if evidence.expected is not None or evidence.remark else ()
+
+    def _transcript(self, evidence: Evidence) -> str:
+        text = ""
+        for event in evidence.transcript:
+            shown = visible(event.text.expandtabs())
+            if event.kind == "output":
+                text += shown
+            elif event.kind == "typed":
+                text += click.style(f"⟦{shown}⟧", fg="cyan", bold=True) + "\n"
+            else:
+                aside = self._say("gap") if event.kind == "gap" else self._say("grader", change=shown)
+                text += (
+                    ("" if text.endswith("\n") or not text else "\n") + click.style(aside, dim=True) + "\n"
+                )
+        return text
+
+    def _comparison(self, evidence: Evidence) -> Iterator[str]:
+        if evidence.expected is not None and evidence.actual is not None:
+            labels = self._say("expected"), self._say("actual")
+            indent = max(map(len, labels)) + 3
+            sides = marked(evidence.expected, evidence.actual)
+            for label, pieces in zip(labels, sides, strict=True):
+                styled = "".join(
+                    click.style(text, reverse=True) if differs else text for text, differs in pieces
+                )
+                yield f"  {label}".ljust(indent) + styled.rstrip("\n").replace("\n", "\n" + " " * indent)
+            carets = "".join(("^" if differs else " ") * len(text) for text, differs in sides[1]).rstrip()
+            if carets and "\n" not in evidence.actual and len(evidence.actual) > 5:
+                yield " " * indent + carets
+        yield from self._wrap(evidence.remark.get(self.conditions.language), "  ") if evidence.remark else ()
+
+    def summary(self, results: Results) -> str:
+        scores = [grade.score for grade in results.grades if grade.score is not None]
+        lines = [self._say("graded", count=len(scores), total=len(results.grades))]
+        if scores:
+            figures: dict[str, Decimal] = {
+                "mean": round(mean(scores), 2),
+                "median": median(scores),
+                "low": min(scores),
+                "high": max(scores),
+            }
+            lines.append(
+                self._say("figures", **{name: self._points(value) for name, value in figures.items()})
+            )
+        groups = {
+            "summary.absent": [grade.name for grade in results.grades if grade.state == "absent"],
+            "summary.review": [
+                grade.name for grade in results.grades if grade.needs_review and not grade.error
+            ],
+            "summary.error": [grade.name for grade in results.grades if grade.error],
+            "summary.ignored": [path for path, _ in results.ignored],
+        }
+        for key, names in groups.items():
+            listed = ", ".join(names[:8]) + (", …" if names[8:] else "")
+            lines += self._wrap(self._say(key, count=len(names), names=listed)) if names else ()
+        return "\n".join(lines)
+
+    def _title(self, mark: Mark) -> str:
+        return _one_line(mark.criterion.title.get(self.conditions.language))
+
+    def _say(self, key: str, **slots: object) -> str:
+        return say(key, **slots).get(self.conditions.language)
+
+    def _points(self, value: Decimal) -> str:
+        return format_points(value, self.conditions.language)
+
+    def _wrap(self, text: str, lead: str = "") -> list[str]:
+        return textwrap.wrap(
+            _one_line(text),
+            self.width,
+            initial_indent=lead,
+            subsequent_indent=" " * len(lead),
+            break_on_hyphens=False,
+            break_long_words=False,
+        )
+
+
+def _one_line(text: str) -> str:
+    return visible(text.expandtabs()).replace("\n", "↵")

@@ -1,0 +1,63 @@
+"""Stops a run that has used its CPU time or its output, and finds the loop that it was in."""
+
+import faulthandler
+import signal
+import sys
+from collections.abc import Callable, Container
+from types import FrameType
+from typing import Any
+
+# One sample of the stack lands on a different line each time. This many traced lines show the whole loop.
+TRACED_LINES = 4000
+# Time for that tracing, after which a loop inside C code, which no Python handler can reach, is killed.
+GRACE_SECONDS = 0.25
+
+
+class Watchdog:
+    def __init__(self, files: Container[str], stop: Callable[[str, dict[str, Any]], None]) -> None:
+        self._files = files
+        self._stop = stop
+        self._reason = ""
+        self._seen: list[tuple[int, str, int, str]] = []
+        signal.signal(signal.SIGPROF, lambda number, frame: self.bite("cpu"))
+        faulthandler.register(signal.SIGVTALRM, file=1, all_threads=False, chain=True)
+
+    def arm(self, seconds: float) -> None:
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds + GRACE_SECONDS)
+
+    def disarm(self) -> str:
+        """Returns the limit that the run had passed, if it ended before the loop could be traced."""
+        sys.settrace(None)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        reason, self._reason = self._reason, ""
+        self._seen.clear()
+        return reason
+
+    def bite(self, reason: str) -> None:
+        if self._reason:
+            return
+        self._reason = reason
+        for frame in self._own_frames(sys._getframe()):
+            frame.f_trace = self._trace
+        sys.settrace(lambda frame, event, arg: None)
+
+    def _own_frames(self, frame: FrameType | None) -> list[FrameType]:
+        frames = []
+        while frame:
+            if frame.f_code.co_filename in self._files:
+                frames.append(frame)
+            frame = frame.f_back
+        return frames
+
+    def _trace(self, frame: FrameType, event: str, arg: object) -> Any:
+        if event == "line":
+            self._seen.append((id(frame), frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name))
+            if len(self._seen) >= TRACED_LINES:
+                # Calls come and go; the frame that is still taking steps at the end holds the loop.
+                _, file, _, function = last = self._seen[-1]
+                lines = [line for key, _, line, _ in self._seen[TRACED_LINES // 2 :] if key == last[0]]
+                where = {"file": file, "line": min(lines), "last_line": max(lines), "function": function}
+                self._stop(self._reason, where)
+        return self._trace

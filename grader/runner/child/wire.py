@@ -1,0 +1,95 @@
+"""What crosses between the child and the grader: marshal inwards, where the sender is trusted; JSON outwards."""
+
+import json
+import marshal
+from os import read, write
+from struct import Struct
+from typing import Any
+
+START, FINISH = 1, 2
+SERVER_MESSAGE = Struct("ii")
+END_OF_INPUT = "\x04"
+MOST_PARTS = 50_000
+DEEPEST = 30
+
+_dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+class Wire:
+    """Printed bytes and marked frames share one stream, so their order is never in doubt."""
+
+    def __init__(self, commands: int) -> None:
+        self.marker = b""
+        self.unsent = bytearray()
+        self._commands = commands
+
+    def queue(self, *frame: object) -> None:
+        self.unsent += self.marker + _dumps(frame).encode() + b"\n"
+
+    def send(self, *frame: object) -> None:
+        self.queue(*frame)
+        while self.unsent:
+            del self.unsent[: write(1, self.unsent)]
+
+    def command(self) -> Any:
+        return marshal.loads(
+            read_exactly(self._commands, int.from_bytes(read_exactly(self._commands, 4), "big"))
+        )
+
+    def key(self) -> str:
+        line = b""
+        while not line.endswith(b"\n"):
+            line += read(0, 65536) or _hang_up()
+        return line[:-1].decode("utf-8", "surrogateescape")
+
+
+def pack(command: Any) -> bytes:
+    body = marshal.dumps(command)
+    return len(body).to_bytes(4, "big") + body
+
+
+def read_exactly(fd: int, size: int) -> bytes:
+    data = b""
+    while len(data) < size:
+        data += read(fd, size - len(data)) or _hang_up()
+    return data
+
+
+def _hang_up() -> bytes:
+    raise ConnectionAbortedError("the grader is gone")
+
+
+def encode(value: object) -> object:
+    """Plain data as JSON. Only built-in types' own methods are used: no student's `__eq__` or `__repr__` runs."""
+    parts = 0
+
+    def walk(item: Any, depth: int) -> object:
+        nonlocal parts
+        parts += 1
+        kind = type(item)
+        if item is None or kind is bool:
+            return item
+        if parts > MOST_PARTS or depth > DEEPEST:
+            raise OverflowError
+        if issubclass(kind, int):
+            return int.__int__(item) if int.bit_length(item) < 64 else ["int", int.__format__(item, "x")]
+        if issubclass(kind, float):
+            return float.__float__(item)
+        if issubclass(kind, str):
+            parts += str.__len__(item) // 10
+            return str.__str__(item)
+        if issubclass(kind, dict):
+            return ["dict", [[walk(k, depth + 1), walk(v, depth + 1)] for k, v in dict.items(item)]]
+        base: Any
+        for base in (list, tuple, set, frozenset):
+            if issubclass(kind, base):
+                return [base.__name__, [walk(part, depth + 1) for part in base.__iter__(item)]]
+        if kind is bytes:
+            return ["bytes", item.hex()]
+        return ["opaque", kind.__name__]
+
+    try:
+        encoded = walk(value, 0)
+    except (OverflowError, RecursionError):
+        parts = MOST_PARTS + 1
+    return encoded if parts <= MOST_PARTS else ["opaque", type(value).__name__]

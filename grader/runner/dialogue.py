@@ -1,0 +1,137 @@
+"""A program that is running now, answered one key at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.results import Event
+from grader.runner.executor import Conversation, Reply, Request, Steering
+from grader.runner.frames import Frame
+from grader.runner.run import Run, add_output, call_text, finished_run, steady
+from grader.runner.values import decode, show
+
+
+@dataclass
+class Call:
+    """A call that the program made to one of its own functions."""
+
+    function: str
+    args: tuple[Any, ...]
+    value: Any = None
+    returned: bool = False
+    _takes_next_key: bool = field(default=False, repr=False)
+    _changes: dict[int, Any] | None = field(default_factory=dict, repr=False)
+
+    def change_argument(self, position: int, value: object) -> None:
+        """Inside a wrapper: the function runs with another argument."""
+        self._changes = {**(self._changes or {}), position: value}
+
+    def supply(self, value: object) -> None:
+        """Inside a wrapper: the function does not run, and its caller gets `value`."""
+        self._changes, self.value = None, value
+
+    def supply_next_key(self) -> None:
+        """Inside a wrapper: the dialogue waits as if at a prompt, and supplies what is typed next."""
+        self._changes, self._takes_next_key = None, True
+
+    @property
+    def supplied(self) -> bool:
+        return self._changes is None
+
+
+Wrapper = Callable[[Call], None]
+
+
+class Dialogue:
+    """Use it in a `with` block. `screen` and `calls` tell what happened since the last key."""
+
+    def __init__(
+        self, conversation: Conversation, request: Request, wrappers: Mapping[str, Wrapper], most_prompts: int
+    ) -> None:
+        self.screen = ""
+        self.calls: list[Call] = []
+        self.reads_to_the_end = False  # it is waiting in something like `sys.stdin.read()`
+        self._conversation = conversation
+        self._request = request
+        self._wrappers = wrappers
+        self._prompts_left = most_prompts
+        self._events: list[Event] = []
+        self._open_calls: list[Call] = []
+        self._ending: dict[str, Any] | None = None
+
+    def __enter__(self) -> Dialogue:
+        try:
+            self._advance(None)
+        except BaseException:
+            self._conversation.close()
+            raise
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._conversation.close()
+
+    @property
+    def waiting(self) -> bool:
+        return self._ending is None
+
+    @property
+    def run(self) -> Run:
+        """Everything so far."""
+        return finished_run(self._request, self._events, self._ending or {"ending": "waiting"})
+
+    def type(self, key: object) -> str:
+        """Types a line and returns what appears until the next prompt or the end. After the end it does nothing."""
+        if "\n" in str(key):
+            raise ValueError(f"type one line at a time, not {key!r}")
+        paused = self.calls[-1] if self.calls and self.calls[-1]._takes_next_key else None
+        self.screen, self.calls = "", []
+        if self.waiting and paused:
+            paused.value = key
+            self._advance(self._steer(paused))
+        elif self.waiting:
+            self._events.append(Event("typed", str(key)))
+            self._advance(str(key))
+        return self.screen
+
+    def _advance(self, reply: Reply | None) -> None:
+        while True:
+            frames = self._conversation.advance(reply)
+            for frame in frames:
+                self._take(frame)
+            if frames[-1][0] != "enter":
+                break
+            call = self.calls[-1]
+            self._wrappers[call.function](call)
+            if call._takes_next_key:
+                return
+            reply = self._steer(call)
+        if frames[-1][0] == "prompt" and self._prompts_left > 0:
+            self._prompts_left -= 1
+            self.reads_to_the_end = frames[-1][1]
+        elif frames[-1][0] == "end":
+            self._ending = frames[-1][1]
+        else:
+            self._ending = {"ending": "prompts" if frames[-1][0] == "prompt" else "died"}
+
+    def _take(self, frame: Frame) -> None:
+        if frame[0] == "output":
+            self.screen += steady(frame[1])
+            add_output(self._events, frame[1])
+        elif frame[0] == "enter":
+            self.calls.append(Call(frame[1], tuple(map(decode, frame[2]))))
+            self._open_calls.append(self.calls[-1])
+        elif frame[0] == "leave":
+            while self._open_calls:  # calls that ended in an exception never leave
+                call = self._open_calls.pop()
+                if call.function == frame[1]:
+                    call.value, call.returned = decode(frame[2]), True
+                    break
+
+    def _steer(self, call: Call) -> Steering:
+        if call._changes != {}:
+            changed = [(call._changes or {}).get(position, value) for position, value in enumerate(call.args)]
+            result = show(call.value) if call.supplied else call_text(call.function, changed)
+            self._events.append(Event("grader", f"{call_text(call.function, call.args)} → {result}"))
+        return call._changes, call.value

@@ -1,0 +1,114 @@
+"""The back end for Linux and macOS: a fork server, and a pseudo-terminal for each child."""
+
+from __future__ import annotations
+
+import os
+import select
+import socket
+import struct
+import subprocess
+import sys
+import tty
+from pathlib import Path
+
+import pexpect
+from pexpect.fdpexpect import fdspawn
+
+from grader.errors import RunnerError
+from grader.runner.backend import child_code, child_environment, interpreter_command
+from grader.runner.child.wire import FINISH, SERVER_MESSAGE, START
+
+_PATIENCE_SECONDS = 5
+
+
+class ForkBackend:
+    def __init__(self) -> None:
+        self._control, theirs = socket.socketpair()
+        with theirs:
+            self._server = subprocess.Popen(
+                interpreter_command("child.server.serve()"),
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                env=child_environment(),
+                cwd="/",
+                start_new_session=True,  # Ctrl-C reaches the grader alone, which then closes the socket
+            )
+        self._control.sendall(child_code(["server"]))
+
+    def start(self) -> _Terminal:
+        master, slave = os.openpty()
+        tty.setraw(slave)  # no echo, no newline translation, no line limit, no control keys
+        commands_out, commands_in = os.pipe()
+        try:
+            pid, _ = self.ask(START, 0, [slave, commands_out])
+        except RunnerError:
+            os.close(master)
+            os.close(commands_in)
+            raise
+        finally:
+            os.close(slave)
+            os.close(commands_out)
+        return _Terminal(self, pid, master, commands_in)
+
+    def ask(self, verb: int, pid: int, fds: list[int]) -> tuple[int, int]:
+        try:
+            socket.send_fds(self._control, [SERVER_MESSAGE.pack(verb, pid)], fds)
+            return SERVER_MESSAGE.unpack(self._control.recv(SERVER_MESSAGE.size, socket.MSG_WAITALL))
+        except (OSError, struct.error) as error:
+            raise RunnerError("the fork server died") from error
+
+    def close(self) -> None:
+        self._control.close()
+        self._server.wait()
+
+
+class _Terminal:
+    def __init__(self, backend: ForkBackend, pid: int, master: int, commands: int) -> None:
+        self._backend = backend
+        self._pid = pid
+        self._commands = commands
+        # poll() does not work on terminals in macOS.
+        self._terminal: fdspawn[bytes] = fdspawn(master, use_poll=sys.platform != "darwin")
+        os.set_blocking(commands, False)
+        os.set_blocking(master, False)
+
+    def command(self, data: bytes) -> None:
+        _write(self._commands, data)
+
+    def type(self, line: bytes) -> None:
+        _write(self._terminal.child_fd, line)
+
+    def read(self, timeout: float) -> bytes | None:
+        try:
+            return self._terminal.read_nonblocking(65536, timeout)
+        except (pexpect.TIMEOUT, BlockingIOError):
+            return None
+        except pexpect.EOF:
+            return b""
+
+    def cpu_seconds(self) -> float:
+        try:
+            fields = Path(f"/proc/{self._pid}/stat").read_bytes().rpartition(b")")[2].split()
+        except OSError:
+            return 0.0
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def finish(self) -> int:
+        try:
+            return self._backend.ask(FINISH, self._pid, [])[1]
+        finally:
+            os.close(self._commands)
+            self._terminal.close()
+
+
+def _write(fd: int, data: bytes) -> None:
+    """Gives up on a child that does not read: the next `read` then finds it dead or stuck."""
+    view = memoryview(data)
+    while view:
+        try:
+            view = view[os.write(fd, view) :]
+        except BlockingIOError:
+            if not select.select([], [fd], [], _PATIENCE_SECONDS)[1]:
+                return
+        except OSError:
+            return

@@ -1,0 +1,134 @@
+"""A program as checks see it: functions to call and dialogues to hold, each in a child process."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from grader.runner.child.wire import END_OF_INPUT
+from grader.runner.dialogue import Dialogue, Wrapper
+from grader.runner.executor import Executor, Request
+from grader.runner.limits import Limits
+from grader.runner.run import Crash, Run, run_from_frames
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Case:
+    """Arguments together with the keys to type. A plain tuple is a case with no keys."""
+
+    args: tuple[Any, ...] = ()
+    keys: Sequence[object] = ()
+
+
+@dataclass(frozen=True)
+class Function:
+    """A `def` found in the source."""
+
+    name: str
+    parameters: tuple[str, ...]
+    inside: str  # the enclosing function or class, if any
+    file: str
+    line: int
+
+
+class Program:
+    def __init__(self, executor: Executor, limits: Limits) -> None:
+        self._executor = executor
+        self._limits = limits
+        self._runs: dict[str, Run] = {}
+        self._remembered: dict[object, Any] = {}
+        self._failed_imports: dict[str, Crash] = {}
+
+    @cached_property
+    def functions(self) -> tuple[Function, ...]:
+        listed = self._executor.outline().get("functions", ())
+        return tuple(Function(name, tuple(parameters), *place) for name, parameters, *place in listed)
+
+    @cached_property
+    def global_names(self) -> frozenset[str]:
+        """Names assigned at the top level or declared `global`."""
+        return frozenset(self._executor.outline().get("globals", ()))
+
+    def call(self, function: str, *args: object, keys: Sequence[object] = ()) -> Run:
+        return next(self.calls(function, [Case(args, keys)]))
+
+    def calls(self, function: str, cases: Iterable[object]) -> Iterator[Run]:
+        """One run a case, each in a fresh namespace. After a call that hangs, the rest run only if asked for."""
+        requests = list(_requests(function, cases))
+        for index, request in enumerate(requests):
+            if request.identity not in self._runs:
+                self._call_all([later for later in requests[index:] if later.identity not in self._runs])
+            yield self._runs[request.identity]
+
+    def _call_all(self, requests: list[Request]) -> None:
+        for request, frames in zip(requests, self._executor.calls(requests), strict=False):
+            self._runs[request.identity] = run_from_frames(request, frames)
+            for frame in frames:
+                if frame[0] == "loaded":
+                    self._failed_imports.update(
+                        (crash.get("message", ""), Crash(**crash)) for crash in frame[1]
+                    )
+
+    def talk(
+        self,
+        function: str | None = None,
+        *args: object,
+        watch: Iterable[str] = (),
+        wrap: Mapping[str, Wrapper] | None = None,
+        load_keys: Sequence[object] = (),
+        repeat: int = 0,
+    ) -> Dialogue:
+        """A live dialogue with a function or, by default, the whole script.
+
+        Calls of the functions in `watch` and `wrap` are listed in `Dialogue.calls`, and each wrapper may
+        change its function's call. `load_keys` answer what the file asks while it is imported. Dialogues
+        that differ in `repeat` draw different random numbers.
+        """
+        wrap = wrap or {}
+        request = Request(
+            function, args, None, repeat, _texts(load_keys), _texts(sorted(watch)), _texts(sorted(wrap))
+        )
+        return Dialogue(self._executor.converse(request), request, wrap, self._limits.prompts)
+
+    def run(self, keys: Sequence[object] = ()) -> Run:
+        """Runs the whole script, typing the keys for as long as it asks."""
+        return self.once(_run_script, _texts(keys))
+
+    def once(self, work: Callable[..., T], *args: Any) -> T:
+        """`work(self, *args)`, done the first time only, so that several checks can share its dialogues."""
+        if (work, args) not in self._remembered:
+            self._remembered[work, args] = work(self, *args)
+        result: T = self._remembered[work, args]
+        return result
+
+
+def _run_script(program: Program, keys: tuple[str, ...]) -> Run:
+    with program.talk() as dialogue:
+        for key in keys:
+            dialogue.type(key)
+        while dialogue.waiting and dialogue.reads_to_the_end:
+            dialogue.type(END_OF_INPUT)
+        return dialogue.run
+
+
+def _texts(values: Iterable[object]) -> tuple[str, ...]:
+    return tuple(map(str, values))
+
+
+def as_case(given: object) -> Case:
+    return given if isinstance(given, Case) else Case(given if isinstance(given, tuple) else (given,))
+
+
+def _requests(function: str, cases: Iterable[object]) -> Iterator[Request]:
+    seen: Counter[str] = Counter()
+    for given in cases:
+        case = as_case(given)
+        request = Request(function, tuple(case.args), _texts(case.keys))
+        repeat = seen[request.identity]
+        seen[request.identity] += 1
+        yield replace(request, repeat=repeat) if repeat else request

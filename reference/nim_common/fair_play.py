@@ -1,0 +1,135 @@
+"""Plays so that a fault costs only the check that names it: finds a way in, and helps where a move function errs."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from grader import Call, Failure, Student, fold
+
+from .computer import first_failed_check, right_move
+from .following import pile_given
+from .referee import Plan
+from .rules import COMPUTER, FUNCTIONS, MATCH, USER, Variant, cause, say
+from .sessions import Route, Session, play
+from .substitutes import Help
+
+_STRUCTURE = ("play", "user-wins", "computer-wins", "rounds", "score")
+_HANGS = ("cpu", "wall", "output", "memory")
+ORDINARY_CHAMPIONSHIP = (Plan(5, 3, (1,)), Plan(5, 3, (2,)), Plan(9, 2, (1, 2, 2)))
+FIRST_MATCH = Plan(11, 3, (2, 3))
+
+
+@dataclass(frozen=True)
+class Way:
+    route: Route
+    first: Session
+    failure: Failure | None = None  # why the function cannot be called as stated
+
+
+def find_way(student: Student, variant: Variant, goal: str) -> Way:
+    plans = (FIRST_MATCH,) if goal == MATCH else ORDINARY_CHAMPIONSHIP
+    route = Route(variant, goal, computer=student.once(_computer_function, variant))
+    direct = play_fairly(student, route, plans)
+    if direct.run.crash.kind == "NameError" and direct.run.crash.name in student.global_names:
+        answered = replace(route, load_keys=variant.menu_keys(goal))  # it may read what the menu stored
+        retried = play_fairly(student, answered, plans)
+        if _trouble(retried, *_STRUCTURE) < _trouble(direct, *_STRUCTURE):
+            route, direct = answered, retried
+    uncallable = direct.run.ending in ("missing", "signature")
+    if not (uncallable or direct.met_a_menu or direct.about(*_STRUCTURE)):
+        return Way(route, direct)
+    by_script = replace(route, by_script=True, load_keys=())
+    script = play_fairly(student, by_script, plans)
+    gain = _trouble(direct, *_STRUCTURE) - _trouble(script, *_STRUCTURE)
+    if uncallable:
+        return Way(by_script, script, student.failure(direct.run))
+    if direct.met_a_menu:
+        failure = Failure(say("saw.menu-inside", name=goal), direct.run, diagnosis=cause("menu-inside"))
+        return Way(by_script, script, failure) if gain >= 0 else Way(route, direct, failure)
+    if gain > 0 and script.played_out:
+        failure = Failure(
+            say("saw.needs-its-caller", name=goal), direct.run, diagnosis=cause("needs-its-caller")
+        )
+        return Way(by_script, script, student.failure(direct.run) if direct.broke else failure)
+    return Way(route, direct)
+
+
+def _computer_function(student: Student, variant: Variant) -> str:
+    """Under another name, it is the function that is asked about each of the computer's piles."""
+    names = tuple(
+        sorted({function.name for function in student.functions if function.parameters} - set(FUNCTIONS))
+    )
+    if not names or any(function.name == COMPUTER for function in student.functions):
+        return COMPUTER
+    for by_script in (True, False):
+        session = play(student, Route(variant, MATCH, by_script), (FIRST_MATCH,), Help(), names)
+        turns = [turn for match in session.matches for turn in match.turns[1:] if turn.computer]
+        asked = [
+            name
+            for name in names
+            if turns
+            and all(_is_asked(turn.screen.called(name), turn.before - (turn.typed or 0)) for turn in turns)
+        ]
+        if asked:
+            return max(asked, key=lambda name: bool(re.search(r"comp|pc|cpu|maquina|bot", fold(name))))
+    return COMPUTER
+
+
+def _is_asked(calls: list[Call], pile: int) -> bool:
+    return any(pile in call.args and FIRST_MATCH.m in call.args for call in calls)
+
+
+def _trouble(session: Session, *topics: str) -> float:
+    if session.refused:
+        return 0
+    faults = session.about(*topics) if topics else session.faults
+    cost = sum(10 if fault.topic in ("play", "computer") else 1 for fault in set(faults))
+    unwon = sum(match.plan.to_win and match.winner != USER for match in session.matches)
+    return 1000 * (not session.began) + 100 * (not session.played_out) + 20 * unwon + cost
+
+
+def play_fairly(student: Student, route: Route, plans: tuple[Plan, ...], help: Help | None = None) -> Session:
+    """The student's own functions come first. Help is kept only if the game goes better with it."""
+    weakened = any(plan.to_win for plan in plans)
+    help = replace(help or Help(), computer="limit") if weakened else help or Help()
+    best = play(student, route, plans, help)
+    if not best.faults and not _trouble(best):
+        return best
+    ways = ["one", "one-less"] if weakened else ["right"]
+    for_computer = [replace(help, computer=way) for way in ways if _computer_erred(student, route, best)]
+    asked = any(call.function == USER for call in best.calls)
+    user_errs = asked and best.about("play", "computer") and not student.passed("user.valid")
+    for trial in for_computer + ([replace(help, user=True)] if user_errs else []):
+        if trial != help and _trouble(best):
+            best = min(best, play(student, route, plans, trial), key=_trouble)
+    if best.about("play") and not student.passed("user.valid"):
+        both = play(student, route, plans, Help(ways[0], True))
+        if _trouble(both, "play") < _trouble(best, "play") and both.played_out:
+            if weakened:
+                return both
+            best.blocked_by = first_failed_check(student) or "user.valid"
+    return best
+
+
+def _computer_erred(student: Student, route: Route, session: Session) -> bool:
+    for match in session.matches:
+        m = match.plan.m
+        for turn in match.turns:
+            for call in turn.screen.called(route.computer):
+                pile = pile_given(call, m) or 0
+                right = 1 if match.plan.to_win else right_move(student, route.variant, pile, m)
+                if pile > 0 and (route.variant.perfect or match.plan.to_win) and call.value != right:
+                    return True
+    return False
+
+
+def play_on(student: Student, variant: Variant, goal: str, plans: tuple[Plan, ...]) -> Session:
+    """Another game by the way that was found, with the help that the first one needed."""
+    way = student.once(find_way, variant, goal)
+    hopeless = not way.first.began or way.first.run.ending in _HANGS or way.first.blocked_by
+    if (hopeless and not way.first.refused) or plans == (
+        (FIRST_MATCH,) if goal == MATCH else ORDINARY_CHAMPIONSHIP
+    ):
+        return way.first
+    return play_fairly(student, way.route, plans, way.first.help)

@@ -1,0 +1,180 @@
+"""The checks of `partida`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+
+from grader import Assignment, Blocked, Run, Student
+
+from .fair_play import FIRST_MATCH, find_way, play_on
+from .faults import Fault, fault
+from .following import pile_given
+from .referee import Plan
+from .rules import MATCH, USER, Variant, say
+from .sessions import Session
+
+PLANS = {
+    "ordinary": [
+        Plan(3, 1),
+        Plan(5, 3, (1,)),
+        Plan(5, 3, (2,)),
+        Plan(4, 3, (3,)),
+        Plan(9, 2, (1, 2, 2)),
+        Plan(9, 2, (1, 2, 1)),
+        FIRST_MATCH,
+    ],
+    # Piles on which the usual wrong ideas of "a multiple of m + 1" pick the wrong player.
+    "opening": [Plan(8, 2, opening_only=True), Plan(120, 3, opening_only=True)],
+    "short": [Plan(1, 1), Plan(2, 2), Plan(2, 5), Plan(25, 25)],
+    "weakened": [Plan(7, 4, to_win=True), Plan(6, 2, to_win=True)],
+    "illegal": [Plan(6, 2, illegal_first=True)],
+}
+
+
+def sessions(student: Student, variant: Variant, kind: str) -> list[Session]:
+    plans = PLANS[kind]
+    if kind == "ordinary":
+        chance = student.random("match")
+        m = chance.randint(2, 6)
+        plans = [*plans, Plan(chance.randint(m + 2, 20), m, tuple(chance.randint(1, m) for _ in range(3)))]
+    return [student.once(play_on, variant, MATCH, (plan,)) for plan in plans]
+
+
+def require_a_game(student: Student, variant: Variant, goal: str) -> None:
+    way = student.once(find_way, variant, goal)
+    if way.first.blocked_by:
+        raise Blocked(way.first.blocked_by)
+    if way.failure and not way.first.began:
+        raise Blocked("file.functions")
+
+
+def raise_first(student: Student, found: Iterable[tuple[Session, Fault]]) -> None:
+    for session, first in found:
+        if session.blocked_by:
+            raise Blocked(session.blocked_by)
+        raise first.failure(student, session.run)
+
+
+def faults_in(played: Iterable[Session], *topics: str) -> list[tuple[Session, Fault]]:
+    return [(session, found) for session in played for found in session.about(*topics)]
+
+
+def runs(played: Iterable[Session]) -> list[Run]:
+    return [session.run for session in played]
+
+
+def _ordinary_faults(student: Student, variant: Variant) -> list[tuple[Session, Fault]]:
+    played = sessions(student, variant, "ordinary")
+    return faults_in(played, "play", "computer-wins", *(() if variant.perfect else ("user-wins",)))
+
+
+def play(variant: Variant, student: Student) -> list[Run]:
+    require_a_game(student, variant, MATCH)
+    played = sessions(student, variant, "ordinary")
+    raise_first(student, _ordinary_faults(student, variant))
+    if not any(session.played_out for session in played):
+        student.review("dialogue-unread", say("review.unread"))
+        raise fault("play", "every-set-up-refused").failure(student, played[0].run)
+    if student.passed("user.above_limit"):
+        raise_first(student, faults_in(sessions(student, variant, "illegal"), "limit"))
+    if student.passed("user.above_remaining"):
+        raise_first(student, _stale_piles(played))
+    return runs(played)
+
+
+def _stale_piles(played: list[Session]) -> Iterable[tuple[Session, Fault]]:
+    """The function would refuse a move above the pile, but `partida` keeps telling it the first pile."""
+    for session in played:
+        for match in session.matches:
+            asked = [(call, turn.after) for turn in match.turns for call in turn.screen.called(USER)[:1]]
+            stale = [pile for call, pile in asked if pile_given(call, match.plan.m) == match.plan.n != pile]
+            if stale:
+                yield session, fault("play", "stale-pile", match, given=match.plan.n, pile=stale[0])
+
+
+def starter(variant: Variant, student: Student) -> list[Run]:
+    require_a_game(student, variant, MATCH)
+    played = [
+        session for kind in ("ordinary", "opening", "short") for session in sessions(student, variant, kind)
+    ]
+    raise_first(student, faults_in(played, "start"))
+    first_players = {match.first_player for session in played for match in session.matches} - {None}
+    if len(first_players) < (2 if variant.perfect else 1):
+        raise Blocked("match.play")
+    return runs(played[:5])
+
+
+def reports(variant: Variant, student: Student) -> list[Run]:
+    require_a_game(student, variant, MATCH)
+    ordinary = sessions(student, variant, "ordinary")
+    # Where the referee lost track of the pile, it cannot say which reports were true.
+    followed = [session for session in ordinary if session.played_out and not session.broke]
+    followed = followed or [
+        s for s in ordinary if s.began and not s.broke and len(s.screens) > 3 and not s.about("report")
+    ]
+    if not followed:
+        raise Blocked("match.play")
+    short = [
+        session
+        for session in sessions(student, variant, "short")
+        if not session.about("play", "short", "computer")
+    ]
+    found = faults_in(followed + short, "report")
+    if found and not any(screen.said("move", "count") for session in followed for screen in session.screens):
+        student.review("dialogue-unread", say("review.unread"))
+    raise_first(student, found)
+    return runs(followed)
+
+
+def new_faults(
+    student: Student, variant: Variant, played: list[Session], *topics: str
+) -> list[tuple[Session, Fault]]:
+    """Faults that ordinary play does not already have, and so that `match.play` has not charged."""
+    charged = {(found.topic, found.name) for _, found in _ordinary_faults(student, variant)}
+    return [
+        (session, found)
+        for session, found in faults_in(played, *topics)
+        if (found.topic, found.name) not in charged
+    ]
+
+
+def short(variant: Variant, student: Student) -> list[Run]:
+    require_a_game(student, variant, MATCH)
+    played = sessions(student, variant, "short")
+    raise_first(student, new_faults(student, variant, played, "play", "short", "computer-wins"))
+    if not all(session.refused or (session.played_out and not session.broke) for session in played):
+        raise Blocked("match.play")
+    return runs(played)
+
+
+def require_weakened(student: Student, played: list[Session]) -> None:
+    """Nothing can be said of the user's win if the computer's moves could not be reached."""
+    for session in played:
+        plans_won = [match.winner == USER for match in session.matches if match.plan.to_win]
+        if session.played_out and not all(plans_won) and not session.about("play"):
+            if not student.passed("file.functions"):
+                raise Blocked("file.functions")
+            student.review("cannot-weaken", say("review.cannot-weaken"))
+            raise fault("play", "cannot-weaken").failure(student, session.run)
+
+
+def user_can_win(variant: Variant, student: Student) -> list[Run]:
+    require_a_game(student, variant, MATCH)
+    played = [session for session in sessions(student, variant, "weakened") if not session.refused]
+    require_weakened(student, played)
+    raise_first(student, new_faults(student, variant, played, "user-wins", "play"))
+    announced = [
+        s
+        for s in played
+        if s.matches and s.matches[0].winner == USER and s.matches[0].turns[-1].screen.said("winner")
+    ]
+    if not played or len(announced) < len(played) or any(s.broke or s.about("user-wins") for s in played):
+        raise Blocked("match.play")
+    return runs(played)
+
+
+def add_checks(assignment: Assignment, variant: Variant, points: dict[str, float]) -> None:
+    for body in (starter, play, reports, short, user_can_win):
+        check = f"match.{body.__name__}"
+        assignment.check(check, points=points[check], title=say(f"title.{check}"))(partial(body, variant))

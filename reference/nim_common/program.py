@@ -1,0 +1,75 @@
+"""The checks of the file as a whole: its four functions, and its menu."""
+
+from __future__ import annotations
+
+from grader import Blocked, Run, Student
+
+from . import championships
+from .fair_play import find_way
+from .faults import fault
+from .referee import Plan
+from .rules import CHAMPIONSHIP, COMPUTER, MATCH, Variant
+from .sessions import Route, Session, play
+from .substitutes import Help
+from .user import VALID, runs_of
+
+_PLANS = (Plan(5, 3, (2,)), Plan(4, 3, (1,)), Plan(6, 2, (2, 1)))
+
+
+def functions(variant: Variant, student: Student) -> None:
+    for run in (student.call(COMPUTER, 5, 3, *variant.extra), next(runs_of(student, VALID[:1]))[1]):
+        if run.ending in ("missing", "signature"):
+            raise student.failure(run)
+    for goal in (MATCH, CHAMPIONSHIP):
+        failure = student.once(find_way, variant, goal).failure
+        if failure:
+            raise failure
+
+
+def through_the_menu(student: Student, variant: Variant, goal: str) -> Session:
+    return play(student, Route(variant, goal, by_script=True), _PLANS, Help())
+
+
+def menu(variant: Variant, student: Student) -> list[Run]:
+    runs = []
+    for option, goal in enumerate((MATCH, CHAMPIONSHIP), 1):
+        session = student.once(through_the_menu, variant, goal)
+        if not student.functions and not session.run.output.strip() and not session.broke:
+            raise Blocked("file.functions")
+        if session.broke:
+            raise student.failure(session.run)
+        problem = _problem(student, variant, goal, session)
+        if problem:
+            raise fault("menu", problem, option=option).failure(student, session.run)
+        if not _ends(session):
+            cause = session.about("play")[:1] or [fault("menu", "option-does-not-finish", option=option)]
+            raise cause[0].failure(student, session.run)
+        runs.append(session.run)
+    return runs
+
+
+def _problem(student: Student, variant: Variant, goal: str, session: Session) -> str | None:
+    if not session.met_a_menu:
+        return "no-menu" if session.run.typed else "script-starts-nothing"
+    if not session.began:
+        return "option-starts-nothing"
+    count = len(session.matches)
+    if goal == MATCH:
+        return "options-mixed-up" if count == variant.rounds and session.screens[-1].said("score") else None
+    # A championship of one match is the fault of `campeonato`, if that is what the function itself plays.
+    by_itself = (
+        not student.once(find_way, variant, goal).failure
+        and len(championships.ordinary(student, variant).matches) == 1
+    )
+    return "options-mixed-up" if count == 1 and _ends(session) and not by_itself else None
+
+
+def _ends(session: Session) -> bool:
+    return all(
+        match.turns and not match.abandoned and (match.winner or match.turns[-1].screen.said("winner"))
+        for match in session.matches
+    ) and not (
+        session.run.ending == "exited"
+        and not session.screens[-1].said("winner", "score")
+        and session.about("play")
+    )

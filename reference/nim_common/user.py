@@ -1,0 +1,252 @@
+"""The checks of `usuario_escolhe_jogada`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+
+from grader import Assignment, Blocked, Case, Failure, Run, Student
+
+from .facts import read_line
+from .rules import USER, cause, is_number, say
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Bad moves, then a good one."""
+
+    n: int
+    m: int
+    bad: tuple[object, ...]
+    good: int
+
+    @property
+    def case(self) -> Case:
+        # Spare keys show what an extra question does, and keep the right answer from being "the last key".
+        spare = [move for move in (1, 2, 3) if move != self.good and move <= min(self.n, self.m)] or [
+            self.good
+        ]
+        return Case((self.n, self.m), (*self.bad, self.good, *spare))
+
+    @property
+    def plain(self) -> Trial:
+        return Trial(self.n, self.m, (), self.good)
+
+
+def _trials(*rows: tuple[int, int, object, int]) -> list[Trial]:
+    return [Trial(n, m, (bad,), good) for n, m, bad, good in rows]
+
+
+VALID = [
+    Trial(n, m, (), move)
+    for n, m, move in [
+        (5, 3, 2),
+        (5, 3, 3),
+        (5, 3, 1),
+        (6, 4, 1),
+        (6, 4, 4),
+        (3, 5, 2),
+        (3, 5, 3),
+        (3, 3, 3),
+        (1, 1, 1),
+        (4, 1, 1),
+        (30, 12, 10),
+        (30, 12, 12),
+    ]
+]
+REFUSALS = {
+    "above_limit": _trials(
+        (5, 3, 4, 3), (5, 3, 5, 2), (3, 3, 4, 3), (3, 3, 4, 1), (9, 2, 3, 1), (6, 1, 2, 1), (5, 3, 10, 2)
+    ),
+    "zero": _trials((5, 3, 0, 2), (3, 5, 0, 1)),
+    "negative": _trials((5, 3, -1, 3), (3, 5, -2, 1)),
+    "above_remaining": _trials((3, 5, 4, 3), (3, 5, 4, 1), (1, 2, 2, 1), (2, 5, 5, 1)),
+}
+TYPOS = _trials((5, 3, "abc", 2), (5, 3, "", 2), (5, 3, "1.5", 2))
+_ACCEPTS = {
+    "above_limit": "accepts-above-limit",
+    "zero": "accepts-zero",
+    "negative": "accepts-negative",
+    "above_remaining": "accepts-more-than-remain",
+}
+
+
+def _generated(student: Student, kind: str) -> Iterator[Trial]:
+    chance = student.random(f"user.{kind}")
+    for _ in range(3):
+        m = chance.randint(3, 9)
+        n = chance.randint(1, m - 1) if kind == "above_remaining" else chance.randint(m + 2, 40)
+        bad = {"valid": (), "zero": (0,), "negative": (-chance.randint(1, 9),)}.get(kind)
+        above = (chance.randint(min(n, m) + 1, max(n, m)),)
+        yield Trial(n, m, above if bad is None else bad, chance.randint(1, min(n, m, 3)))
+
+
+def runs_of(student: Student, trials: Sequence[Trial]) -> Iterator[tuple[Trial, Run]]:
+    unique = list(dict.fromkeys(trials))
+    return zip(unique, student.calls(USER, [trial.case for trial in unique]), strict=True)
+
+
+def _run(student: Student, trial: Trial) -> Run:
+    return next(student.calls(USER, [trial.case]))
+
+
+def valid(student: Student) -> list[Run]:
+    runs = []
+    for trial, run in runs_of(student, [*VALID, *_generated(student, "valid")]):
+        if (
+            len(run.typed) != 1
+            or not is_number(run.value)
+            or run.value != trial.good
+            or run.ending != "returned"
+        ):
+            raise _invalid(student, trial, run)
+        runs.append(run)
+    return runs[::-1]
+
+
+def _invalid(student: Student, trial: Trial, run: Run) -> Failure:
+    if run.ending not in ("returned", "waiting"):
+        return student.failure(run)
+    slots = {"n": trial.n, "m": trial.m, "move": trial.good}
+    if not run.typed:
+        return Failure(say("saw.never-asks", **slots), run, diagnosis=cause("never-asks"))
+    if len(run.typed) > 1 or run.ending == "waiting":
+        name = "plays-on-inside" if _plays_on(run.screens[1]) else "valid-move-refused"
+        return Failure(say("saw.asks-again", **slots), run, diagnosis=cause(name))
+    left = all(_run(student, t).value == t.n - t.good for t in VALID[:4])
+    kind = (
+        "nothing"
+        if run.value is None
+        else "text"
+        if isinstance(run.value, str)
+        else "pieces-left"
+        if left
+        else "other"
+    )
+    message = say("saw.move-not-returned", value=repr(run.value)[:80], **slots)
+    return Failure(
+        message,
+        run,
+        diagnosis=cause(f"user-returns-{kind}"),
+        expected=str(trial.good),
+        actual=repr(run.value)[:80],
+    )
+
+
+def _plays_on(screen: str) -> bool:
+    return any(
+        fact.kind in ("move", "winner") for line in screen.split("\n")[:50] for fact in read_line(line)
+    )
+
+
+def _takes_one_key(run: Run) -> bool:
+    return run.ending == "returned" and len(run.typed) == 1
+
+
+def refuses(student: Student, trial: Trial, run: Run) -> bool:
+    """After the bad moves it must do what it does without them, so a fault in `user.valid` is not charged again."""
+    plain, count = _run(student, trial.plain), len(trial.bad)
+    if _takes_one_key(plain):
+        return (
+            run.ending == "returned" and len(run.typed) == count + 1 and repr(run.value) == repr(plain.value)
+        )
+    if student.once(way_of_answering) == "returns":  # it balks at this position or this good move
+        return run.ending in ("returned", "waiting", plain.ending) and (
+            not run.typed or run.value not in trial.bad
+        )
+    return run.screens[count + 1 : count + 2] == plain.screens[1:2] and run.screens[1:2] != plain.screens[1:2]
+
+
+def way_of_answering(student: Student) -> str | None:
+    for _, run in runs_of(student, VALID[:4]):
+        if _takes_one_key(run):
+            return "returns"
+        if run.typed and run.ending in ("returned", "waiting") and _plays_on(run.screens[1]):
+            return "plays-on"
+        if run.ending not in ("returned", "waiting", "crashed"):
+            break
+    return None
+
+
+def _require_answers(student: Student) -> None:
+    if not student.once(way_of_answering):
+        raise Blocked("user.valid")
+
+
+def refusal(kind: str, student: Student) -> list[Run]:
+    _require_answers(student)
+    trials = [*REFUSALS[kind], *_generated(student, kind)]
+    runs = []
+    for trial, run in runs_of(student, trials):
+        if not refuses(student, trial, run):
+            raise _mishandled(student, trial, run, _ACCEPTS[kind])
+        runs.append(run)
+    return runs[::-1]
+
+
+def _mishandled(student: Student, trial: Trial, run: Run, accepts: str) -> Failure:
+    if run.ending not in ("returned", "waiting"):
+        return student.failure(run)
+    slots = {"n": trial.n, "m": trial.m, "keys": ", ".join(run.typed), "value": repr(run.value)[:80]}
+    if student.once(way_of_answering) == "plays-on":
+        return Failure(say("saw.goes-on-with-bad-move", **slots), run, diagnosis=cause(accepts))
+    if run.ending == "waiting" or len(run.typed) > len(trial.bad) + 1:
+        return Failure(say("saw.asks-once-more", **slots), run, diagnosis=cause("answer-discarded"))
+    if len(run.typed) > len(trial.bad):
+        name = "retry-result-lost"
+    elif run.value is None and _run(student, trial.plain).value is not None:
+        name = "gives-up-after-warning"
+    else:
+        warned = any(
+            fact.kind == "invalid" for line in run.screens[-1].split("\n") for fact in read_line(line)
+        )
+        name = "warns-but-does-not-ask" if warned else accepts
+    message = say("saw.bad-move-mishandled", **slots)
+    return Failure(message, run, diagnosis=cause(name), expected=str(trial.good), actual=str(slots["value"]))
+
+
+def retries(student: Student) -> list[Run]:
+    _require_answers(student)
+    trials = []
+    for n, m, moves in ((5, 3, (5, 0, -1)), (3, 5, (4, 0))):
+        singles = [Trial(n, m, (move,), 2) for move in moves]
+        tried = runs_of(student, singles)
+        refused = [
+            trial.bad[0] for trial, run in tried if refuses(student, trial, run) and len(run.typed) > 1
+        ]
+        if refused:
+            long = tuple(student.random(f"user.retries:{n}").choices(refused, k=6))
+            sequences = [*product(refused, repeat=2), tuple(refused), tuple(refused * 6)[:6], long]
+            trials += [Trial(n, m, bad, 2) for bad in sequences]
+    runs = []
+    for trial, run in runs_of(student, trials):
+        if not refuses(student, trial, run):
+            same_twice = Trial(trial.n, trial.m, trial.bad[:1] * len(trial.bad), trial.good)
+            keeps_asking = refuses(student, same_twice, _run(student, same_twice))
+            raise _mishandled(student, trial, run, "retry-check-weaker" if keeps_asking else "stops-retrying")
+        runs.append(run)
+    if not runs:
+        raise Blocked(
+            next((f"user.{kind}" for kind in REFUSALS if not student.passed(f"user.{kind}")), "user.valid")
+        )
+    return runs
+
+
+def not_a_number(student: Student) -> list[Run]:
+    _require_answers(student)
+    runs = [run for _, run in runs_of(student, TYPOS)]
+    for run in runs:
+        if run.ending not in ("returned", "waiting"):
+            raise student.failure(run)
+    return runs
+
+
+def add_checks(assignment: Assignment, points: dict[str, float]) -> None:
+    bodies: dict[str, Callable[[Student], list[Run]]] = {"valid": valid}
+    bodies |= {kind: partial(refusal, kind) for kind in REFUSALS}
+    bodies |= {"retries": retries, "not_a_number": not_a_number}
+    for name, body in bodies.items():
+        check = f"user.{name}"
+        assignment.check(check, points=points[check], title=say(f"title.{check}"))(body)

@@ -1,0 +1,30 @@
+from textwrap import dedent
+
+import pytest
+
+from grader.runner.executor import LiveExecutor
+from grader.runner.launcher import Launcher
+from grader.runner.limits import Limits
+from grader.runner.program import Program
+from tests.programs import submission
+
+
+@pytest.fixture(scope="module")
+def launcher():
+    started = Launcher()
+    yield started
+    started.close()
+
+
+@pytest.fixture
+def program(launcher):
+    executors = []
+
+    def make(source, limits=None, seed=1, **modules):
+        limits = limits or Limits(cpu_seconds=0.2)
+        executors.append(LiveExecutor(launcher, submission(dedent(source), "p.py", **modules), limits, seed))
+        return Program(executors[-1], limits)
+
+    yield make
+    for executor in executors:
+        executor.close()
