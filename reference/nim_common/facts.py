@@ -139,7 +139,8 @@ def _quantities(tokens: list[str], numbers: dict[int, int]) -> Iterator[Fact]:
         before = [place for place in numbers if at - 3 <= place < at]
         is_adjective = re.search(r"(antes?|entes?|[ai]d[ao]s?)\Z", tokens[at])
         places = before[-1:] + after if is_adjective else after + before[-1:]
-        context = " ".join(tokens[: places[0] if places else None])
+        in_the_past = tokens[at].endswith(("u", "i", "aram"))
+        context = " ".join(tokens[: places[0] if places and in_the_past else None])
         if kind == "move" and (_QUESTION.search(context) or re.search(r"\b(quem|pode|deve|se)\b", context)):
             continue
         who = _subject(tokens, at) if kind == "move" else ""

@@ -91,36 +91,42 @@ def _trouble(session: Session, *topics: str) -> float:
 
 def play_fairly(student: Student, route: Route, plans: tuple[Plan, ...], help: Help | None = None) -> Session:
     """The student's own functions come first. Help is kept only if the game goes better with it."""
-    weakened = any(plan.to_win for plan in plans)
-    help = replace(help or Help(), computer="limit") if weakened else help or Help()
+    help = help or Help()
     best = play(student, route, plans, help)
-    if not best.faults and not _trouble(best):
+    if not _trouble(best):
         return best
-    ways = ["one", "one-less"] if weakened else ["right"]
-    for_computer = [replace(help, computer=way) for way in ways if _computer_erred(student, route, best)]
-    asked = any(call.function == USER for call in best.calls)
-    user_errs = asked and best.about("play", "computer") and not student.passed("user.valid")
-    for trial in for_computer + ([replace(help, user=True)] if user_errs else []):
-        if trial != help and _trouble(best):
+    helps = [help]
+    if _computer_erred(student, route, best, weakened=True):
+        helps += [replace(help, weakening=way) for way in ("one", "one-less")]
+    if _computer_erred(student, route, best, weakened=False):
+        helps += [replace(other, computer=True) for other in helps]
+    user_wrecks = best.about("play", "computer") and not student.passed("user.valid")
+    if user_wrecks:
+        helps += [replace(other, user=True) for other in helps if not other.computer]
+    for trial in list(dict.fromkeys(helps))[1:]:
+        if _trouble(best):
             best = min(best, play(student, route, plans, trial), key=_trouble)
-    if best.about("play") and not student.passed("user.valid"):
-        both = play(student, route, plans, Help(ways[0], True))
-        if _trouble(both, "play") < _trouble(best, "play") and both.played_out:
-            if weakened:
+    if user_wrecks and best.about("play") and route.variant.perfect and first_failed_check(student):
+        both = play(student, route, plans, Help(True, True, "one"))
+        if both.played_out and _trouble(both, "play") < _trouble(best, "play"):
+            if any(plan.to_win for plan in plans):
                 return both
-            best.blocked_by = first_failed_check(student) or "user.valid"
+            best.blocked_by = first_failed_check(student)
     return best
 
 
-def _computer_erred(student: Student, route: Route, session: Session) -> bool:
+def _computer_erred(student: Student, route: Route, session: Session, weakened: bool) -> bool:
     for match in session.matches:
-        m = match.plan.m
-        for turn in match.turns:
-            for call in turn.screen.called(route.computer):
-                pile = pile_given(call, m) or 0
-                right = 1 if match.plan.to_win else right_move(student, route.variant, pile, m)
-                if pile > 0 and (route.variant.perfect or match.plan.to_win) and call.value != right:
-                    return True
+        if match.plan.to_win != weakened or not (weakened or route.variant.perfect):
+            continue
+        if session.broke and match is session.matches[-1] and (weakened or first_failed_check(student)):
+            return True  # a run that is killed does not report its last calls
+        for call in (call for turn in match.turns for call in turn.screen.called(route.computer)):
+            pile = pile_given(call, match.plan.m) or 0
+            if pile > 0 and call.value != (
+                1 if weakened else right_move(student, route.variant, pile, match.plan.m)
+            ):
+                return True
     return False
 
 

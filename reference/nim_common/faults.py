@@ -66,14 +66,14 @@ def start_faults(match: Match, by_the_rule: bool) -> Iterator[Fault]:
         first.screen.label("start", ("user-starts",), invitations)
     if by_the_rule and (starter == USER) != user_should_start(match.plan.n, match.plan.m):
         yield fault("start", "wrong-starter", match, who=say(PLAYER[starter]))
+    elif any(fact.kind == "start" for turn in match.turns[1:] for _, fact in match_facts(turn)):
+        yield fault("start", "start-message-repeated", match)
     elif len(said) == 2:
         yield fault("start", "both-start-messages", match)
     elif said and starter not in said:
         yield fault("start", "start-message-untrue", match, who=say(PLAYER[starter]))
     elif not said and not invitations and (starter == USER or not by_the_rule):
         yield fault("start", "start-not-announced", match)
-    elif any(fact.kind == "start" for turn in match.turns[1:] for _, fact in match_facts(turn)):
-        yield fault("start", "start-message-repeated", match)
 
 
 def play_faults(match: Match, broke: bool) -> Iterator[Fault]:

@@ -77,7 +77,8 @@ def play(variant: Variant, student: Student) -> list[Run]:
         student.review("dialogue-unread", say("review.unread"))
         raise fault("play", "every-set-up-refused").failure(student, played[0].run)
     if student.passed("user.above_limit"):
-        raise_first(student, faults_in(sessions(student, variant, "illegal"), "limit"))
+        unhelped = [session for session in sessions(student, variant, "illegal") if not session.help.user]
+        raise_first(student, faults_in(unhelped, "limit"))
     if student.passed("user.above_remaining"):
         raise_first(student, _stale_piles(played))
     return runs(played)

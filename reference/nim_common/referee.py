@@ -128,6 +128,9 @@ class Referee:
             self.match.refused = bool(
                 (asks_again or (plan.n <= plan.m and not screen.asks_for_a_move)) and not plainly_playing
             )
+        if self.match.refused:  # its questions were not the usual two
+            for asked in table.screens[-3:-1]:
+                asked.labels = [label for label in asked.labels if label.check != "prompts"]
         return not self.match.refused
 
     def _follow(self, typed: int | None) -> None:

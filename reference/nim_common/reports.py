@@ -89,9 +89,11 @@ def _count_faults(
                 "remaining", _both_forms("remain", fact.number), [index] if turn.after > 0 else []
             )
             yield fault("report", "wrong-count-reported", match, line=turn.screen.lines[index].strip()[:200])
-    last_move = max((index for index, fact in turn.screen.facts if fact.kind == "move"), default=None)
+    last_mover = turn.moves[-1][0] if turn.moves else None
+    own_lines = (index for index, fact in turn.screen.facts if fact.kind == "move" and fact.who == last_mover)
+    last_move = max(own_lines, default=None)
     for index, fact in said[-1:]:
-        if last_move is not None and index > last_move and turn.moves and fact.number > max(turn.after, 0):
+        if last_move is not None and index > last_move and fact.number > max(turn.after, 0):
             yield fault("report", "wrong-count-reported", match, line=turn.screen.lines[index].strip()[:200])
     for who, _, left in turn.moves:
         if left > 0:

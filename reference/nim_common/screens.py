@@ -75,7 +75,8 @@ class Screen:
 
     @property
     def asks_for_pieces(self) -> bool:
-        return bool(_ASKS_FOR_PIECES.search(self.prompt)) and not self.asks_yes_or_no
+        offers_a_choice = "campeonato" in self.prompt and "pecas" not in self.prompt
+        return bool(_ASKS_FOR_PIECES.search(self.prompt)) and not (self.asks_yes_or_no or offers_a_choice)
 
     @property
     def asks_for_the_limit(self) -> bool:

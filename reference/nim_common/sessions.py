@@ -76,7 +76,9 @@ def play(
     matches: list[Match] = []
     current = [plans[0]]
     function, args = (None, ()) if route.by_script else (route.goal, variant.arguments(route.goal))
-    wrap = wrappers(student, variant, route.computer, help, lambda: current[0])
+    wrap = wrappers(
+        student, variant, route.computer, help, any(plan.to_win for plan in plans), lambda: current[0]
+    )
     watched = {route.computer, USER, *watch}
     with student.talk(
         function, *args, watch=watched, wrap=wrap, load_keys=route.load_keys, repeat=plans[0].n

@@ -16,14 +16,13 @@ from .rules import COMPUTER, USER, Variant
 
 @dataclass(frozen=True)
 class Help:
-    """`computer` is `own`, `right` where it errs, or a way to weaken it: `limit`, `one` or `one-less`."""
-
-    computer: str = "own"
-    user: bool = False
+    computer: bool = False  # the right move is supplied wherever the function errs
+    user: bool = False  # the typed move is supplied
+    weakening: str = "limit"  # or supplying a move of `one`, or a pile of `one-less`
 
 
 def wrappers(
-    student: Student, variant: Variant, function: str, help: Help, plan: Callable[[], Plan]
+    student: Student, variant: Variant, function: str, help: Help, weakened: bool, plan: Callable[[], Plan]
 ) -> dict[str, Callable[[Call], None]]:
     def computer(call: Call) -> None:
         m = plan().m
@@ -31,14 +30,14 @@ def wrappers(
         if pile is None or pile <= 0:
             return
         if not plan().to_win:
-            if help.computer != "own" and errs(student, variant, function, pile, m):
+            if help.computer and errs(student, variant, function, pile, m):
                 call.supply(right_move(student, variant, pile, m))
-        elif help.computer == "limit":
+        elif help.weakening == "limit":
             # Calling the student's own function keeps the lines that many print inside it.
             limits = [position for position, argument in enumerate(call.args) if argument == m]
             call.change_argument(limits[0] if limits and pile != m else 1, 1)
         else:
-            call.supply(1 if help.computer == "one" else pile - 1)
+            call.supply(1 if help.weakening == "one" else pile - 1)
 
     def user(call: Call) -> None:
         if help.user:
@@ -46,8 +45,8 @@ def wrappers(
         elif plan().to_win and call.args[1:2] == (1,):  # the computer's function passed its own limit on
             call.change_argument(1, plan().m)
 
-    wrap: dict[str, Callable[[Call], None]] = {function: computer} if help.computer != "own" else {}
-    return {**wrap, USER: user} if help.user or help.computer == "limit" else wrap
+    wrap: dict[str, Callable[[Call], None]] = {function: computer} if help.computer or weakened else {}
+    return {**wrap, USER: user} if help.user or weakened else wrap
 
 
 def errs(student: Student, variant: Variant, function: str, n: int, m: int) -> bool:

@@ -9,8 +9,8 @@ from itertools import product
 
 from grader import Assignment, Blocked, Case, Failure, Run, Student
 
-from .facts import read_line
-from .rules import USER, cause, is_number, say
+from .facts import Fact, read_line
+from .rules import COMPUTER, USER, cause, is_number, say
 
 
 @dataclass(frozen=True)
@@ -112,9 +112,10 @@ def _invalid(student: Student, trial: Trial, run: Run) -> Failure:
     slots = {"n": trial.n, "m": trial.m, "move": trial.good}
     if not run.typed:
         return Failure(say("saw.never-asks", **slots), run, diagnosis=cause("never-asks"))
+    if _plays_on(run.screens[1]):
+        return Failure(say("saw.plays-on-inside", **slots), run, diagnosis=cause("plays-on-inside"))
     if len(run.typed) > 1 or run.ending == "waiting":
-        name = "plays-on-inside" if _plays_on(run.screens[1]) else "valid-move-refused"
-        return Failure(say("saw.asks-again", **slots), run, diagnosis=cause(name))
+        return Failure(say("saw.asks-again", **slots), run, diagnosis=cause("valid-move-refused"))
     left = all(_run(student, t).value == t.n - t.good for t in VALID[:4])
     kind = (
         "nothing"
@@ -136,9 +137,16 @@ def _invalid(student: Student, trial: Trial, run: Run) -> Failure:
 
 
 def _plays_on(screen: str) -> bool:
+    facts = _facts(screen)
+    both_moved = len([fact for fact in facts if fact.kind == "move"]) > 1
     return any(
-        fact.kind in ("move", "winner") for line in screen.split("\n")[:50] for fact in read_line(line)
+        fact.who == COMPUTER and (fact.kind == "winner" or (fact.kind == "move" and both_moved))
+        for fact in facts
     )
+
+
+def _facts(screen: str) -> list[Fact]:
+    return [fact for line in screen.split("\n")[:50] for fact in read_line(line)]
 
 
 def _takes_one_key(run: Run) -> bool:
@@ -148,11 +156,12 @@ def _takes_one_key(run: Run) -> bool:
 def refuses(student: Student, trial: Trial, run: Run) -> bool:
     """After the bad moves it must do what it does without them, so a fault in `user.valid` is not charged again."""
     plain, count = _run(student, trial.plain), len(trial.bad)
-    if _takes_one_key(plain):
+    way = student.once(way_of_answering)
+    if way == "returns" and _takes_one_key(plain):
         return (
             run.ending == "returned" and len(run.typed) == count + 1 and repr(run.value) == repr(plain.value)
         )
-    if student.once(way_of_answering) == "returns":  # it balks at this position or this good move
+    if way == "returns":  # it balks at this position or this good move
         return run.ending in ("returned", "waiting", plain.ending) and (
             not run.typed or run.value not in trial.bad
         )
@@ -161,10 +170,10 @@ def refuses(student: Student, trial: Trial, run: Run) -> bool:
 
 def way_of_answering(student: Student) -> str | None:
     for _, run in runs_of(student, VALID[:4]):
-        if _takes_one_key(run):
-            return "returns"
         if run.typed and run.ending in ("returned", "waiting") and _plays_on(run.screens[1]):
             return "plays-on"
+        if _takes_one_key(run):
+            return "returns"
         if run.ending not in ("returned", "waiting", "crashed"):
             break
     return None
@@ -199,9 +208,7 @@ def _mishandled(student: Student, trial: Trial, run: Run, accepts: str) -> Failu
     elif run.value is None and _run(student, trial.plain).value is not None:
         name = "gives-up-after-warning"
     else:
-        warned = any(
-            fact.kind == "invalid" for line in run.screens[-1].split("\n") for fact in read_line(line)
-        )
+        warned = Fact("invalid") in _facts(run.screens[-1])
         name = "warns-but-does-not-ask" if warned else accepts
     message = say("saw.bad-move-mishandled", **slots)
     return Failure(message, run, diagnosis=cause(name), expected=str(trial.good), actual=str(slots["value"]))
