@@ -47,7 +47,7 @@ def rounds(variant: Variant, student: Student) -> Run:
         raise fault("play", "every-set-up-refused").failure(student, session.run)
     raise_first(student, faults_in([session], "rounds"))
     lost = weakened(student, variant)  # "first to three wins" plays three matches until the user wins one
-    if lost.played_out and not lost.broke and not lost.about("play"):
+    if lost.played_out and not lost.broke and not lost.about("play", "user-wins"):
         raise_first(student, faults_in([lost], "rounds"))
     return session.run
 

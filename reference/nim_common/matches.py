@@ -28,6 +28,8 @@ PLANS = {
     "opening": [Plan(8, 2, opening_only=True), Plan(120, 3, opening_only=True)],
     "short": [Plan(1, 1), Plan(2, 2), Plan(2, 5), Plan(25, 25)],
     "weakened": [Plan(7, 4, to_win=True), Plan(6, 2, to_win=True)],
+    # Some programs take a last small pile without asking their function, so this one may not be won.
+    "won-by-one": [Plan(5, 3, (2, 1), to_win=True, follows_moves=True)],
     "illegal": [Plan(6, 2, illegal_first=True)],
 }
 
@@ -144,6 +146,8 @@ def short(variant: Variant, student: Student) -> list[Run]:
     require_a_game(student, variant, MATCH)
     played = sessions(student, variant, "short")
     raise_first(student, new_faults(student, variant, played, "play", "short", "computer-wins"))
+    if not any(session.began for session in sessions(student, variant, "ordinary")):
+        raise Blocked("match.play")  # refusing every set-up is not refusing these
     if not all(session.refused or (session.played_out and not session.broke) for session in played):
         raise Blocked("match.play")
     return runs(played)
@@ -165,6 +169,7 @@ def user_can_win(variant: Variant, student: Student) -> list[Run]:
     played = [session for session in sessions(student, variant, "weakened") if not session.refused]
     require_weakened(student, played)
     raise_first(student, new_faults(student, variant, played, "user-wins", "play"))
+    raise_first(student, new_faults(student, variant, sessions(student, variant, "won-by-one"), "user-wins"))
     announced = [
         s
         for s in played

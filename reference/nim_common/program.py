@@ -52,7 +52,7 @@ def _problem(student: Student, variant: Variant, goal: str, session: Session) ->
     if not session.met_a_menu:
         return "no-menu" if session.run.typed else "script-starts-nothing"
     if not session.began:
-        return "option-starts-nothing"
+        return "option-does-not-finish" if session.matches else "option-starts-nothing"
     count = len(session.matches)
     if goal == MATCH:
         return "options-mixed-up" if count == variant.rounds and session.screens[-1].said("score") else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -21,13 +22,14 @@ class Plan:
     m: int
     moves: tuple[int, ...] = (1,)  # used in turn, over and over
     to_win: bool = False  # against a computer weakened to take one piece at a time
+    follows_moves: bool = False  # even when playing to win
     illegal_first: bool = False
     opening_only: bool = False
 
     def move(self, pile: int, turn: int) -> int:
         if pile <= self.m and (self.to_win or pile == self.n):
             return pile
-        if self.to_win:
+        if self.to_win and not self.follows_moves:
             # With a limit of 1, only an odd pile leaves the computer a winning move, which it gets right.
             return max((k for k in range(1, self.m + 1) if (pile - k) % 2 and pile - k > self.m), default=1)
         return min(self.moves[turn % len(self.moves)], pile)
@@ -103,16 +105,10 @@ class Referee:
     def _set_up(self) -> bool:
         table, plan = self._table, self._plan
         answers = [("n", plan.n), ("m", plan.m)]
-        if (
-            table.screen.asks_for_the_limit
-            and "quantas" not in table.screen.prompt
-            and "total" not in table.screen.prompt
+        if re.search("limite|maxim", table.screen.prompt) and re.search(
+            "jogada|tira|vez", table.screen.prompt
         ):
-            answers = (
-                answers
-                if "inicia" in table.screen.prompt or "tabuleiro" in table.screen.prompt
-                else answers[::-1]
-            )
+            answers.reverse()  # the statement does not fix the order
         for name, key in answers:
             if not table.screen.waiting:
                 return False

@@ -165,7 +165,8 @@ def refuses(student: Student, trial: Trial, run: Run) -> bool:
         return run.ending in ("returned", "waiting", plain.ending) and (
             not run.typed or run.value not in trial.bad
         )
-    return run.screens[count + 1 : count + 2] == plain.screens[1:2] and run.screens[1:2] != plain.screens[1:2]
+    moved = [any(fact.kind == "move" for fact in _facts(screen)) for screen in run.screens[1 : count + 2]]
+    return moved == [False] * count + [True]
 
 
 def way_of_answering(student: Student) -> str | None:

@@ -96,6 +96,18 @@ MATCH = {
         program(WINNER, "vez and " + WINNER),
         "match.user_can_win:winner-not-announced",
     ),
+    "a win by one piece is silent": (
+        program(WINNER, "(vez or k > 1) and " + WINNER),
+        "match.user_can_win:winner-not-announced",
+    ),
+    "the user's win ends everything in silence": (
+        program(WINNER, "vez or exit()\n    " + WINNER),
+        "match.user_can_win:exits-early championship.counted:score-not-printed",
+    ),
+    "refuses n <= m and gives up": (
+        program(RULE, "if n <= m:\n        return\n    " + RULE),
+        "match.short:short-game-not-played",
+    ),
     "plays on past zero": (
         program("while n > 0:", "while n > 0 or not vez:"),
         "match.user_can_win:plays-past-the-end championship.counted:user-wins-not-counted",
@@ -166,6 +178,11 @@ FILE = {
     ),
 }
 ROWS = {**MATCH, **CHAMPIONSHIP, **FILE}
+
+
+def test_refusing_every_set_up_earns_no_match_check(judge):
+    lost = losses(judge, program(RULE, "return partida()"))
+    assert {"match.play:every-set-up-refused", "match.short<match.play", "match.starter<match.play"} <= lost
 
 
 @pytest.mark.parametrize("row", ROWS)

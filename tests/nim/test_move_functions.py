@@ -193,7 +193,8 @@ USER = {
     "retries once": (program("while k > m", "if k > m"), "user.retries:stops-retrying"),
     "weaker retry": (
         user(
-            f"k = ASK\nif {BAD}:\n    OOPS\n    k = ASK\n    while k > m or k > n:\n        OOPS\n        k = ASK\nreturn k"
+            f"k = ASK\nif {BAD}:\n    OOPS\n    k = ASK\n"
+            "    while k > m or k > n:\n        OOPS\n        k = ASK\nreturn k"
         ),
         "user.retries:retry-check-weaker",
     ),

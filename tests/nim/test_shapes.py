@@ -32,6 +32,7 @@ FREE = {
     "refuses one piece": program(
         LIMIT, '    while n < 2:\n        n = int(input("Quantas peças? "))\n' + LIMIT
     ),
+    "asks for the limit first": program(LIMIT, "", "def partida():\n", "def partida():\n" + LIMIT),
     "rounds with a default": program("def campeonato():", "def campeonato(total=3):"),
     "the functions print their moves": program(
         *(ECHO, "", ANNOUNCE, "", "    return k", '    tirou("Você", k)\n    return k'),
