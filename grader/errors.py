@@ -1,5 +1,14 @@
 """The errors that reach the command line. Each message is a sentence that says what to do next."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """The end of a sentence about an unknown name."""
+    near = get_close_matches(name, names := list(known), 1)
+    return f"did you mean {near[0]}?" if near else f"use one of {', '.join(names)}."
+
 
 class InputError(Exception):
     """A path, option or file that the user gave cannot be used (exit 2)."""

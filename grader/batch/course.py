@@ -6,9 +6,11 @@ import platform
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from typing import Any
 
 from grader.intake import Wanted
 from grader.judging.assignment import Assignment
+from grader.judging.judge import Judge
 from grader.judging.loading import DEFAULT_ASSIGNMENT, load_assignment
 from grader.judging.student import Terms
 from grader.results import Conditions
@@ -28,6 +30,11 @@ class Course:
     def __init__(self, choices: Choices) -> None:
         self.choices = choices
         self.assignment: Assignment = load_assignment(choices.assignment)
+        self.judge = Judge(self.assignment, choices.terms)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """An assignment holds functions, so a worker that is not forked loads it again."""
+        return Course, (self.choices,)
 
     @cached_property
     def wanted(self) -> Wanted:
@@ -51,6 +58,7 @@ class Course:
             platform.python_version(),
             tuple(vars(terms.limits).items()),
             self._replay_options(),
+            self.judge.protections(),
         )
 
     def _replay_options(self) -> tuple[str, ...]:
@@ -61,6 +69,8 @@ class Course:
             ("--wording", chosen.terms.wording, usual.terms.wording),
             ("--seed", chosen.terms.seed, usual.terms.seed),
         ]
+        defaults = vars(usual.terms.limits)
+        flags += [("--limit", f"{k}={v}", f"{k}={defaults[k]}") for k, v in vars(chosen.terms.limits).items()]
         return tuple(
             part for flag, value, default in flags if value != default for part in (flag, str(value))
         )

@@ -9,17 +9,16 @@ from grader.batch.course import Course
 from grader.errors import InputError
 from grader.gradebook.marking import grade_of
 from grader.intake import Handin, open_handin, single_handin
-from grader.judging.judge import Judge
 from grader.results import Grade, Judgement, Submission
 
 
-def grade_handin(course: Course, judge: Judge, handin: Handin) -> tuple[Grade, Submission]:
+def grade_handin(course: Course, handin: Handin) -> tuple[Grade, Submission]:
     try:
         submission = open_handin(handin, course.wanted)
     except OSError as error:
         submission, judgement = Submission(), Judgement(error=f"its files could not be read: {error}")
     else:
-        judgement = Judgement() if submission.absent else judge.judge(submission)
+        judgement = Judgement() if submission.absent else course.judge.judge(submission)
     return grade_of(handin.id, handin.name, submission, judgement, course.conditions), submission
 
 
@@ -30,9 +29,8 @@ def check_path(course: Course, path: Path, only: Sequence[str] | None = None) ->
         submission = open_handin(handin, course.wanted)
     except OSError as error:
         raise InputError(f"'{path}' cannot be read ({error.strerror}): check its permissions.") from error
-    with Judge(course.assignment, course.choices.terms) as judge:
-        judge.try_reference()
-        judgement = (
-            Judgement() if submission.absent else judge.judge(submission, only, whole=only is not None)
-        )
+    course.judge.try_reference()
+    judgement = (
+        Judgement() if submission.absent else course.judge.judge(submission, only, whole=only is not None)
+    )
     return grade_of(handin.id, handin.name, submission, judgement, course.conditions), submission

@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from grader.batch.course import Choices, Course
+from grader.batch.course import Course
 from grader.batch.output import PAGES, OutputFolder, page_name
 from grader.batch.pool import run_all
 from grader.batch.single import grade_handin
 from grader.gradebook.marking import grade_of
 from grader.intake import Handin, find_handins
-from grader.judging.judge import Judge
 from grader.reports.grades_csv import grades_csv
 from grader.reports.html import class_page, student_page
 from grader.reports.results_json import results_json
@@ -25,9 +23,9 @@ Progress = Callable[[Iterator[Grade], int], Iterable[Grade]]
 def grade_class(course: Course, path: Path, folder: Path, jobs: int, progress: Progress) -> Results:
     intake = find_handins(path, course.wanted, skip=folder)
     output = OutputFolder(folder)
-    marker = _Marker(course.choices, output, course)
-    with marker.judge as judge:
-        judge.try_reference()
+    marker = _Marker(course, output)
+    course.judge.try_reference()
+    course.judge.rest()  # each worker starts a fork server of its own
     output.claim()
     earlier_pages = output.earlier_pages()
     finished = (grade or marker.lost(handin) for handin, grade in run_all(marker, intake.handins, jobs))
@@ -45,28 +43,22 @@ def grade_class(course: Course, path: Path, folder: Path, jobs: int, progress: P
 class _Marker:
     """A worker's job: one handin to its page and its grade."""
 
-    def __init__(self, choices: Choices, output: OutputFolder, course: Course | None = None) -> None:
-        self._course = course or Course(choices)
+    def __init__(self, course: Course, output: OutputFolder) -> None:
+        self._course = course
+        self._conditions = course.conditions
         self._output = output
-        self.judge = Judge(self._course.assignment, choices.terms)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """An assignment holds functions, so a worker that is not forked loads it again."""
-        return _Marker, (self._course.choices, self._output)
 
     def __call__(self, handin: Handin) -> Grade:
-        grade, submission = grade_handin(self._course, self.judge, handin)
+        grade, submission = grade_handin(self._course, handin)
         return self._publish(grade, submission.sources)
 
     def lost(self, handin: Handin) -> Grade:
         judgement = Judgement(error="the worker process died twice while grading it")
-        return self._publish(
-            grade_of(handin.id, handin.name, Submission(), judgement, self._course.conditions), ()
-        )
+        return self._publish(grade_of(handin.id, handin.name, Submission(), judgement, self._conditions), ())
 
     def _publish(self, grade: Grade, sources: tuple[SourceFile, ...]) -> Grade:
         grade = replace(grade, page=page_name(grade.id))
-        self._output.write(f"{PAGES}/{grade.page}", student_page(grade, sources, self._course.conditions))
+        self._output.write(f"{PAGES}/{grade.page}", student_page(grade, sources, self._conditions))
         return replace(grade, marks=tuple(map(_without_output, grade.marks)))
 
 

@@ -6,13 +6,14 @@ import click
 
 from grader.cli.check import check
 from grader.cli.console import Commands
+from grader.cli.doctor import doctor
 from grader.cli.grade import grade
 from grader.cli.play import play
 from grader.cli.replay import replay
 from grader.version import __version__
 
 
-@click.group(cls=Commands, commands=[grade, check, replay, play])
+@click.group(cls=Commands, commands=[grade, check, replay, play, doctor])
 @click.version_option(__version__, prog_name="grader")
 def main() -> None:
     """Grade students' interactive Python programs, and explain every mark.

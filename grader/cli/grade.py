@@ -43,6 +43,11 @@ def grade(course: Course, path: Path, output: Path, jobs: int | None, min_score:
 
     language = course.conditions.language
 
+    if course.conditions.missing_protections:
+        show(
+            say("unprotected", names=", ".join(course.conditions.missing_protections)).get(language), err=True
+        )
+
     def progress(grades: Iterator[Grade], count: int) -> Iterator[Grade]:
         label = say("progress").get(language)
         with click.progressbar(grades, count, label, show_pos=True, file=sys.stderr) as bar:

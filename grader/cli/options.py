@@ -10,9 +10,11 @@ from typing import Any
 import click
 
 from grader.batch.course import Choices, Course
+from grader.errors import InputError
 from grader.judging.loading import DEFAULT_ASSIGNMENT
 from grader.judging.student import DEFAULT_SEED, Terms
 from grader.judging.wording import MODES
+from grader.runner.limits import Limits
 from grader.texts import LANGUAGES
 
 Command = Callable[..., None]
@@ -60,8 +62,30 @@ def course_options(command: Command) -> Command:
         default=DEFAULT_SEED,
         help=f"Seed of the generated cases. [default: {DEFAULT_SEED}]",
     )
+    @click.option(
+        "--limit", multiple=True, metavar="NAME=N", help=f"Change a limit: {', '.join(vars(Limits()))}."
+    )
+    @click.option(
+        "--no-confinement", is_flag=True, help="Run programs with access to your files and network."
+    )
+    @click.option("--require-confinement", is_flag=True, help="Refuse to run if any protection is missing.")
     @wraps(command)
-    def with_course(assignment: str, wording: str, lang: str | None, seed: int, **others: Any) -> None:
-        command(Course(Choices(assignment, lang, Terms(wording, seed))), **others)
+    def with_course(
+        assignment: str,
+        wording: str,
+        lang: str | None,
+        seed: int,
+        limit: tuple[str, ...],
+        no_confinement: bool,
+        require_confinement: bool,
+        **others: Any,
+    ) -> None:
+        limits = Limits().changed(dict(pair.partition("=")[::2] for pair in limit))
+        course = Course(Choices(assignment, lang, Terms(wording, seed, limits, not no_confinement)))
+        with course.judge:
+            if require_confinement and course.conditions.missing_protections:
+                missing = ", ".join(course.conditions.missing_protections)
+                raise InputError(f'These protections are missing here: {missing}. See "grader doctor".')
+            command(course, **others)
 
     return with_course

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import sys
-from difflib import get_close_matches
 from pathlib import Path
 
 import click
@@ -10,7 +9,7 @@ from grader.batch.course import Course
 from grader.batch.single import check_path
 from grader.cli.console import BELOW_THE_BAR, GRADER_FAILED, show, terminal
 from grader.cli.options import course_options
-from grader.errors import InputError
+from grader.errors import InputError, did_you_mean
 
 
 @click.command()
@@ -26,8 +25,7 @@ def replay(course: Course, path: Path, check_id: str) -> None:
     """
     known = [criterion.id for criterion in course.conditions.rubric]
     if check_id not in known:
-        near = get_close_matches(check_id, known, 1) or known
-        raise InputError(f"There is no check '{check_id}': try {', '.join(near)}.")
+        raise InputError(f"There is no check '{check_id}': {did_you_mean(check_id, known)}")
     grade, _ = check_path(course, path, [check_id])
     if grade.state != "graded":
         show(terminal(course.conditions).feedback(grade))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from grader.errors import AssignmentError, RunnerError
@@ -16,6 +17,7 @@ from grader.results import COMPILES, Evidence, Judgement, Note, Submission, Verd
 from grader.runner.executor import Executor, LiveExecutor
 from grader.runner.launcher import Launcher
 from grader.runner.run import Run
+from grader.runner.trials import try_protections
 from grader.runner.values import show
 from grader.texts import OwnCatalogue, Text, as_text
 
@@ -28,7 +30,7 @@ class Judge:
     def __init__(self, assignment: Assignment, terms: Terms) -> None:
         self.assignment = assignment
         self.terms = terms
-        self._launcher = Launcher()
+        self._launcher = Launcher(terms.confined)
         self._data = tuple((name, (assignment._folder / name).read_bytes()) for name in assignment.data)
         solution = reference_of(assignment)
         self._reference = _Hearing(self, solution, self._executor(solution), None)
@@ -41,10 +43,12 @@ class Judge:
 
     def rest(self) -> None:
         """Ends every process. They start again when needed."""
-        try:
+        with suppress(RunnerError):
             self._reference.executor.close()
-        finally:
-            self._launcher.close()
+        self._launcher.close()
+
+    def protections(self) -> tuple[tuple[str, bool], ...]:
+        return tuple(try_protections(self._launcher).items())
 
     def try_reference(self) -> None:
         """An assignment whose own solution does not earn full marks must grade nobody."""
@@ -70,7 +74,7 @@ class Judge:
                 judgement = self._hear(submission, checks, whole)
                 break
             except RunnerError as error:
-                self._launcher.close()
+                self.rest()
                 judgement = Judgement(error=str(error))
         return replace(judgement, seconds=time.perf_counter() - started)
 

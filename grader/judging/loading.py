@@ -47,7 +47,7 @@ def load_assignment(name: str) -> Assignment:
     names, code_files = _import(folder)
     found = {id(value): value for value in names.values() if isinstance(value, Assignment)}
     if len(found) != 1:
-        raise AssignmentError(f"{folder / ASSIGNMENT_FILE}:1: it must create exactly one Assignment(...)")
+        raise AssignmentError(f"{folder / ASSIGNMENT_FILE}:1: it must keep one Assignment(...) in a variable")
     (assignment,) = found.values()
     assignment._folder, assignment._code_files = folder, code_files
     for needed in (assignment.file, *assignment.data):

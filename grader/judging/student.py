@@ -30,6 +30,7 @@ class Terms:
     wording: str = "exact"
     seed: int = DEFAULT_SEED
     limits: Limits = Limits()  # noqa: RUF009 (frozen)
+    confined: bool = True
 
 
 class Student(Program):

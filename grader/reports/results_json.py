@@ -25,6 +25,7 @@ def results_json(results: Results) -> Iterator[str]:
         "seed": conditions.seed,
         "versions": {"grader": conditions.grader_version, "python": conditions.python_version},
         "limits": dict(conditions.limits),
+        "confinement": dict(conditions.protections),
         "ignored": [{"path": visible(path), **_note(note, language)} for path, note in results.ignored],
     }
     yield _dumps(head)[:-1] + ', "submissions": ['

@@ -71,6 +71,11 @@ class Conditions:
     python_version: str
     limits: tuple[tuple[str, float], ...] = ()
     replay_options: tuple[str, ...] = ()  # the flags that make `grader replay` repeat this run
+    protections: tuple[tuple[str, bool], ...] = ()  # each one, and whether it held when it was tried
+
+    @property
+    def missing_protections(self) -> list[str]:
+        return [name for name, held in self.protections if not held]
 
 
 @dataclass(frozen=True)

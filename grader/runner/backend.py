@@ -24,8 +24,8 @@ class Channel(Protocol):
     def cpu_seconds(self) -> float:
         """CPU time used so far, or 0 where the system does not tell."""
 
-    def finish(self) -> int:
-        """Ends the child and all that it started. Returns its exit code, negative for a signal."""
+    def finish(self, has_hung_up: bool) -> bool:
+        """Ends the child and all that it started. Returns whether something else had killed it."""
 
 
 class Backend(Protocol):

@@ -12,8 +12,8 @@ from typing import Any, Protocol
 
 from grader.errors import RunnerError
 from grader.results import Submission
-from grader.runner.backend import Backend
 from grader.runner.frames import Frame, end
+from grader.runner.launcher import Launcher
 from grader.runner.limits import Limits
 from grader.runner.process import Process
 from grader.runner.values import canonical
@@ -21,7 +21,8 @@ from grader.runner.values import canonical
 _COMPILE_SECONDS = 10
 _MOST_SKIPPED_STATEMENTS = 8
 _MOST_TIMEOUTS = 30
-_REPEAT_SHARE = 0.2  # of the time limits, for what has already used them up once
+_REPEAT_SHARE = 0.1  # of the time limits, for what has already used them up once
+_FULL_PRICE_TARGETS = 4  # once so many functions have, everything gets that share
 
 Steering = tuple[dict[int, Any] | None, Any]  # arguments to change, or None and the value to return
 Reply = str | Steering
@@ -73,8 +74,8 @@ class Executor(Protocol):
 
 
 class LiveExecutor:
-    def __init__(self, backend: Backend, submission: Submission, limits: Limits, seed: int) -> None:
-        self._backend = backend
+    def __init__(self, launcher: Launcher, submission: Submission, limits: Limits, seed: int) -> None:
+        self._launcher = launcher
         self._limits = limits
         self._seed = seed
         self._sources = [(source.name, source.text) for source in submission.sources]
@@ -88,7 +89,7 @@ class LiveExecutor:
 
     @cached_property
     def _compiled(self) -> dict[str, Any]:
-        process = Process(self._backend, self._limits, {"sources": self._sources})
+        process = Process(self._launcher, self._limits, {"sources": self._sources})
         try:
             frame = process.receive(_COMPILE_SECONDS, _COMPILE_SECONDS + self._limits.wall_seconds)[-1]
         finally:
@@ -149,7 +150,13 @@ class LiveExecutor:
         return frames
 
     def _share(self, request: Request) -> float:
-        return _REPEAT_SHARE if self._timeouts[request.function] or self._timeouts[""] > 1 else 1
+        return (
+            _REPEAT_SHARE
+            if self._timeouts[request.function]
+            or self._timeouts[""] > 1
+            or len(self._timeouts) >= _FULL_PRICE_TARGETS
+            else 1
+        )
 
     def _seed_of(self, request: Request) -> int:
         return (self._seed << 32) + zlib.crc32(request.identity.encode("utf-8", "replace"))
@@ -157,7 +164,7 @@ class LiveExecutor:
     def _start(self, request: Request) -> Process:
         job = {name: getattr(request, name) for name in ("load_keys", "watched", "steered")}
         job.update(code=self._compiled["code"], skipped=self._skipped)
-        return Process(self._backend, self._limits, job, self._files)
+        return Process(self._launcher, self._limits, job, self._files)
 
 
 class _LiveConversation:

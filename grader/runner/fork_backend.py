@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import select
+import signal
 import socket
 import struct
 import subprocess
@@ -16,31 +17,34 @@ from pexpect.fdpexpect import fdspawn
 
 from grader.errors import RunnerError
 from grader.runner.backend import child_code, child_environment, interpreter_command
-from grader.runner.child.wire import FINISH, SERVER_MESSAGE, START
+from grader.runner.child.wire import FINISH, SERVER_MESSAGE, START, WAIT
 
 _PATIENCE_SECONDS = 5
+# By `kill` or the kernel's memory killer. A confined program cannot send these to itself.
+_SENT_FROM_OUTSIDE = (signal.SIGHUP, signal.SIGKILL, signal.SIGTERM)
 
 
 class ForkBackend:
-    def __init__(self) -> None:
+    def __init__(self, scratch_root: str, confined: bool) -> None:
         self._control, theirs = socket.socketpair()
         with theirs:
             self._server = subprocess.Popen(
-                interpreter_command("child.server.serve()"),
+                interpreter_command(f"child.server.serve({scratch_root!a}, {confined})"),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 env=child_environment(),
                 cwd="/",
                 start_new_session=True,  # Ctrl-C reaches the grader alone, which then closes the socket
             )
-        self._control.sendall(child_code(["server"]))
+        linux = ["kernel", "landlock", "seccomp", "confinement"] if sys.platform == "linux" else []
+        self._control.sendall(child_code([*linux, "server"]))
 
     def start(self) -> _Terminal:
         master, slave = os.openpty()
         tty.setraw(slave)  # no echo, no newline translation, no line limit, no control keys
         commands_out, commands_in = os.pipe()
         try:
-            pid, _ = self.ask(START, 0, [slave, commands_out])
+            pid = self.ask(START, 0, [slave, commands_out])
         except RunnerError:
             os.close(master)
             os.close(commands_in)
@@ -50,10 +54,10 @@ class ForkBackend:
             os.close(commands_out)
         return _Terminal(self, pid, master, commands_in)
 
-    def ask(self, verb: int, pid: int, fds: list[int]) -> tuple[int, int]:
+    def ask(self, verb: int, pid: int, fds: list[int]) -> int:
         try:
             socket.send_fds(self._control, [SERVER_MESSAGE.pack(verb, pid)], fds)
-            return SERVER_MESSAGE.unpack(self._control.recv(SERVER_MESSAGE.size, socket.MSG_WAITALL))
+            return int(SERVER_MESSAGE.unpack(self._control.recv(SERVER_MESSAGE.size, socket.MSG_WAITALL))[1])
         except (OSError, struct.error) as error:
             raise RunnerError("the fork server died") from error
 
@@ -93,9 +97,9 @@ class _Terminal:
             return 0.0
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
-    def finish(self) -> int:
+    def finish(self, has_hung_up: bool) -> bool:
         try:
-            return self._backend.ask(FINISH, self._pid, [])[1]
+            return -self._backend.ask(WAIT if has_hung_up else FINISH, self._pid, []) in _SENT_FROM_OUTSIDE
         finally:
             os.close(self._commands)
             self._terminal.close()

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from grader.errors import RunnerError
 from grader.runner.backend import Backend, Channel
+from grader.runner.scratch import make_scratch, remove_scratch
 
 
 class Launcher:
-    def __init__(self) -> None:
+    def __init__(self, confined: bool = True) -> None:
+        self.scratch_root = ""  # holds each child's own folder
+        self._confined = confined
         self._backend: Backend | None = None
 
     def start(self) -> Channel:
         try:
-            self._backend = self._backend or _open_backend()
+            if not self._backend:
+                self.scratch_root = self.scratch_root or make_scratch()
+                self._backend = _open_backend(self.scratch_root, self._confined)
             return self._backend.start()
         except OSError as error:
             raise RunnerError(f"a child process could not start: {error}") from error
@@ -21,9 +26,11 @@ class Launcher:
         backend, self._backend = self._backend, None
         if backend:
             backend.close()
+        remove_scratch(self.scratch_root)
+        self.scratch_root = ""
 
 
-def _open_backend() -> Backend:
+def _open_backend(scratch_root: str, confined: bool) -> Backend:
     from grader.runner.fork_backend import ForkBackend
 
-    return ForkBackend()
+    return ForkBackend(scratch_root, confined)

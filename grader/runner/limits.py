@@ -1,6 +1,16 @@
 """What one run of a program may use. Honest first-year work needs a small fraction of each."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from grader.errors import InputError, did_you_mean
+
+_LEAST = {"memory_mb": 64, "cpu_seconds": 0.01, "wall_seconds": 0.1}  # below these, Python itself fails
+_MOST = 10**9
 
 
 @dataclass(frozen=True)
@@ -13,3 +23,19 @@ class Limits:
     prompts: int = 500
     processes: int = 1
     scratch_mb: int = 16
+
+    def changed(self, values: Mapping[str, object]) -> Limits:
+        numbers: dict[str, Any] = {}
+        for name, value in values.items():
+            if name not in vars(self):
+                raise InputError(f"There is no limit '{name}': {did_you_mean(name, vars(self))}")
+            whole, least = not name.endswith("_seconds"), _LEAST.get(name, 1)
+            try:
+                number = float(str(value))
+            except ValueError:
+                number = math.nan
+            if not least <= number <= _MOST or (whole and not number.is_integer()):
+                kind = "a whole number" if whole else "a number"
+                raise InputError(f"The limit {name} must be {kind} from {least} to {_MOST}, not '{value}'.")
+            numbers[name] = int(number) if number.is_integer() else number
+        return replace(self, **numbers)

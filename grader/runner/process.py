@@ -4,33 +4,29 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
-import tempfile
 import time
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
 from grader.errors import RunnerError
-from grader.runner.backend import Backend
 from grader.runner.child.wire import pack
 from grader.runner.frames import Frame, FrameReader, end
+from grader.runner.launcher import Launcher
 from grader.runner.limits import Limits
+from grader.runner.scratch import make_scratch, remove_scratch
 
 _FRAME_BYTES = 16_000_000
 _MOST_FRAMES = 20_000
-_GLANCE_SECONDS = 0.1
-_CPU_GRACE_SECONDS = 0.4  # the child's own watchdog acts first, because it can name the line
+_GLANCE_SECONDS = 0.03
 _STARTUP_SECONDS = 60
 _STACK_DUMP = re.compile(r"(?:Stack|Current thread \S+|Thread \S+) \(most recent call first\):\r?\n")
 _STACK_LINE = re.compile(r'File "(.*)", line (\d+) in (.*)')
-_KILLED_FROM_OUTSIDE = (-1, -2, -9, -15)
 _PAUSES = ("prompt", "end", "compiled", "ready")
 
 
 class Process:
     def __init__(
-        self, backend: Backend, limits: Limits, job: dict[str, Any], files: Iterable[tuple[str, bytes]] = ()
+        self, launcher: Launcher, limits: Limits, job: dict[str, Any], files: Iterable[tuple[str, bytes]] = ()
     ) -> None:
         self._limits = limits
         self._steered = job.get("steered", ())
@@ -38,11 +34,11 @@ class Process:
         marker = b"\x1e" + os.urandom(12).hex().encode()
         self._reader = FrameReader(marker)
         self._printed = self._bytes = self._frames = 0
-        self._exit_code: int | None = None
-        self._channel = backend.start()
+        self.alive = True
+        self._channel = launcher.start()
         self._scratch = ""
         try:
-            self._fill_scratch()
+            self._scratch = make_scratch(launcher.scratch_root, self._files)
             self.command({**job, "marker": marker, "scratch": self._scratch, "limits": vars(limits)})
             frames = self.receive(_STARTUP_SECONDS, _STARTUP_SECONDS)
             if frames[-1][0] != "ready":
@@ -50,21 +46,6 @@ class Process:
         except BaseException:
             self.close()
             raise
-
-    def _fill_scratch(self) -> None:
-        try:
-            self._scratch = tempfile.mkdtemp(prefix="grader-")
-            for name, content in self._files.items():
-                path = Path(self._scratch, name)
-                if "/" in name:
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content)
-        except OSError as error:
-            raise RunnerError(f"could not fill a scratch folder: {error.strerror}") from error
-
-    @property
-    def alive(self) -> bool:
-        return self._exit_code is None
 
     def command(self, command: object) -> None:
         self._channel.command(pack(command))
@@ -75,7 +56,8 @@ class Process:
     def receive(self, cpu_seconds: float, wall_seconds: float) -> list[Frame]:
         """Frames up to the one at which the child waits for the grader or has ended its run."""
         frames: list[Frame] = []
-        clock = _Clock(self._channel.cpu_seconds, cpu_seconds + _CPU_GRACE_SECONDS, wall_seconds)
+        # The child's own watchdog acts first, because it can name the line.
+        clock = _Clock(self._channel.cpu_seconds, cpu_seconds * 1.2 + 0.06, wall_seconds)
         while not frames or not self._pauses_at(frames[-1]):
             frames += self._counted(self._reader.take()) or self._read_more(clock)
         if frames[-1][0] == "end":
@@ -108,10 +90,7 @@ class Process:
         return [["output", self._reader.rest(self._limits.output_bytes)], end(limit)] if limit else []
 
     def _post_mortem(self) -> list[Frame]:
-        self.close()
-        # Ctrl-C, `kill` or the kernel's memory killer: none of them says anything about the program.
-        if self._exit_code in _KILLED_FROM_OUTSIDE:
-            raise RunnerError("a child process was killed, or closed its own terminal")
+        self.close(has_hung_up=True)
         output, *dump = _STACK_DUMP.split(self._reader.rest(self._limits.output_bytes), maxsplit=1)
         if not dump:
             return [["output", output], end("died")]
@@ -121,13 +100,14 @@ class Process:
         own = [{"file": names[file], "line": int(line[:9])} for file, line, _ in places if file in names]
         return [["output", output], end("cpu", **(own[0] if own else {}))]
 
-    def close(self) -> None:
-        if self._exit_code is None:
-            self._exit_code = 0
+    def close(self, has_hung_up: bool = False) -> None:
+        if self.alive:
+            self.alive = False
             try:
-                self._exit_code = self._channel.finish()
+                if self._channel.finish(has_hung_up):
+                    raise RunnerError("a child process was killed from outside")
             finally:
-                shutil.rmtree(self._scratch, ignore_errors=True)
+                remove_scratch(self._scratch)
 
 
 class _Clock:

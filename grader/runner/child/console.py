@@ -68,26 +68,32 @@ class _Stdin(io.TextIOWrapper):
         return self
 
 
-def connect(show: Callable[[bytes], None], ask: Callable[[bool], str]) -> None:
-    """Gives the next run new standard streams. `ask` is told whether the reader expects an end of input."""
-    keyboard = _Keyboard(ask)
-    screen: Any = _Screen(show)
-    stdin = _Stdin(io.BufferedReader(keyboard), "utf-8", "surrogateescape")
-    stdout = io.TextIOWrapper(screen, "utf-8", "surrogateescape", "\n", write_through=True)
-    vars(sys).update(
-        stdin=stdin, stdout=stdout, stderr=stdout, __stdin__=stdin, __stdout__=stdout, __stderr__=stdout
-    )
+class Console:
+    """`ask` is told whether the reader expects an end of input."""
 
-    def open_file(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
+    def __init__(self, show: Callable[[bytes], None], ask: Callable[[bool], str]) -> None:
+        self._show, self._ask = show, ask
+        self._streams = {name: getattr(sys, name) for name in ("stdin", "stdout", "stderr")}
+        self.renew()
+        vars(builtins).update(input=_input, open=self._open)
+        vars(os).update(read=lambda fd, size: self._keyboard.read(size) if fd == 0 else _read(fd, size))
+
+    def renew(self) -> None:
+        """New streams for the next run, except where the program has put its own."""
+        self._keyboard = _Keyboard(self._ask)
+        screen: Any = _Screen(self._show)
+        stdin = _Stdin(io.BufferedReader(self._keyboard), "utf-8", "surrogateescape")
+        stdout = io.TextIOWrapper(screen, "utf-8", "surrogateescape", "\n", write_through=True)
+        for name, stream in (("stdin", stdin), ("stdout", stdout), ("stderr", stdout)):
+            if getattr(sys, name, None) is self._streams[name]:
+                setattr(sys, name, stream)
+            setattr(sys, f"__{name}__", stream)
+            self._streams[name] = stream
+
+    def _open(self, file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
         if file in _STDIN_NAMES and "r" in mode:
-            return stdin.buffer if "b" in mode else stdin
+            return self._streams["stdin"].buffer if "b" in mode else self._streams["stdin"]
         return _open(file, mode, *args, **options)
-
-    def read(fd: int, size: int) -> bytes:
-        return keyboard.read(size) if fd == 0 else _read(fd, size)
-
-    vars(builtins).update(input=_input, open=open_file)
-    vars(os).update(read=read)
 
 
 def flush() -> None:

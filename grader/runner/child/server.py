@@ -7,39 +7,58 @@ import gc
 import os
 import signal
 import socket
+import sys
+from collections.abc import Callable
+from time import sleep
 
 from . import session, surroundings
-from .wire import SERVER_MESSAGE, START
+from .wire import SERVER_MESSAGE, START, STILL_RUNNING, WAIT
 
 _COMMANDS_FD = 3
+_EXIT_GLANCES = 200
+
+Confine = Callable[[str, bool], None]
 
 
-def serve() -> None:
+def serve(scratch_root: str, confined: bool) -> None:
     control = socket.socket(fileno=os.dup(0))
+    confine: Confine | None = None
+    if sys.platform == "linux":
+        from .confinement import Confinement
+
+        confine = Confinement(scratch_root, confined).enter
     surroundings.prepare()
     gc.freeze()  # a child's collector then leaves the shared pages alone
     children: set[int] = set()
     try:
-        while True:
-            message, fds, _, _ = socket.recv_fds(control, SERVER_MESSAGE.size, 2)
-            if not message:
-                return
-            verb, pid = SERVER_MESSAGE.unpack(message)
-            if verb == START:
-                pid = _fork(control, *fds)
-                children.add(pid)
-                control.sendall(SERVER_MESSAGE.pack(pid, 0))
-            else:
-                children.remove(pid)
-                control.sendall(SERVER_MESSAGE.pack(pid, _finish(pid)))
+        while _obey(control, children, confine):
+            pass
     except OSError:
-        return
-    finally:
+        pass
+    finally:  # the grader has gone, perhaps killed, so nobody else will clean up
         for pid in children:
             _finish(pid)
+        import shutil
+
+        shutil.rmtree(scratch_root, ignore_errors=True)
 
 
-def _fork(control: socket.socket, terminal: int, commands: int) -> int:
+def _obey(control: socket.socket, children: set[int], confine: Confine | None) -> bool:
+    message, fds, _, _ = socket.recv_fds(control, SERVER_MESSAGE.size, 2)
+    if not message:
+        return False
+    verb, pid = SERVER_MESSAGE.unpack(message)
+    if verb == START:
+        answer = _fork(control, fds[0], fds[1], confine)
+        children.add(answer)
+    else:
+        children.remove(pid)
+        answer = _finish(pid, _EXIT_GLANCES if verb == WAIT else 0)
+    control.sendall(SERVER_MESSAGE.pack(verb, answer))
+    return True
+
+
+def _fork(control: socket.socket, terminal: int, commands: int, confine: Confine | None) -> int:
     pid = os.fork()
     if pid == 0:
         os.setsid()  # its own group, and no controlling terminal
@@ -48,17 +67,26 @@ def _fork(control: socket.socket, terminal: int, commands: int) -> int:
             os.dup2(terminal, fd)
         os.dup2(commands, _COMMANDS_FD)
         os.closerange(_COMMANDS_FD + 1, 64)
-        session.main(_COMMANDS_FD)
+        session.main(_COMMANDS_FD, confine)
     os.close(terminal)
     os.close(commands)
     return pid
 
 
-def _finish(pid: int) -> int:
-    """The child is not reaped until here, so its id cannot have passed to another process."""
-    os.kill(pid, signal.SIGKILL)
+def _finish(pid: int, glances: int = 0) -> int:
+    """Returns the exit code of a child that ends by itself within so many milliseconds."""
+    code = STILL_RUNNING
+    for _ in range(glances):
+        ended, status = os.waitpid(pid, os.WNOHANG)
+        if ended:
+            code = os.waitstatus_to_exitcode(status)
+            break
+        sleep(0.001)
     try:  # noqa: SIM105
         os.killpg(pid, signal.SIGKILL)
     except OSError:
-        pass  # it had not made its group yet
-    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        pass  # the group is empty, or not made yet
+    if code == STILL_RUNNING:
+        os.kill(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+    return code

@@ -23,12 +23,14 @@ BATCH_ALLOWANCE = 10  # a batch of calls may take this many times one call's CPU
 _exit = os._exit
 
 
-def main(commands: int) -> NoReturn:
+def main(commands: int, confine: Callable[[str, bool], None] | None = None) -> NoReturn:
     wire = Wire(commands)
     try:
         job = wire.command()
         wire.marker = job["marker"]
         restrict(job)
+        if confine:
+            confine(job["scratch"], job["limits"]["processes"] > 1)
         # No student's code has run yet, so whatever stops a child before this frame is the grader's fault.
         wire.send("ready")
         if "sources" in job:
@@ -50,6 +52,7 @@ class Session:
         self._resources = Resources(job["limits"], lambda limit: self._die(limit, self._here()))
         self._keys: list[str] | None = None  # None in a live dialogue
         self._printed = self._stops = self._watched_calls = 0
+        self._console = console.Console(self._show, self._ask)
         vars(builtins).update({STOP: Stop, WATCH: self._watch})
         vars(os).update(_exit=self._exit_at_once)
 
@@ -80,7 +83,7 @@ class Session:
     def _begin(self, keys: list[str] | None, seed: int) -> None:
         self._keys = keys
         self._printed = self._stops = 0
-        console.connect(self._show, self._ask)
+        self._console.renew()
         surroundings.reseed(seed)
 
     def _load(self, seed: int) -> dict[str, Any]:

@@ -9,8 +9,11 @@ from typing import Any
 
 # One sample of the stack lands on a different line each time. This many traced lines show the whole loop.
 TRACED_LINES = 4000
-# Time for that tracing, after which a loop inside C code, which no Python handler can reach, is killed.
-GRACE_SECONDS = 0.25
+
+
+def grace(seconds: float) -> float:
+    """Time for that tracing, after which a loop inside C code, which no Python handler can reach, is killed."""
+    return max(seconds / 5, 0.04)
 
 
 class Watchdog:
@@ -19,12 +22,12 @@ class Watchdog:
         self._stop = stop
         self._reason = ""
         self._seen: list[tuple[int, str, int, str]] = []
-        signal.signal(signal.SIGPROF, lambda number, frame: self.bite("cpu"))
+        signal.signal(signal.SIGPROF, self._tick)
         faulthandler.register(signal.SIGVTALRM, file=1, all_threads=False, chain=True)
 
     def arm(self, seconds: float) -> None:
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds + GRACE_SECONDS)
+        signal.setitimer(signal.ITIMER_PROF, seconds, grace(seconds) / 2)
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds + grace(seconds))
 
     def disarm(self) -> str:
         """Returns the limit that the run had passed, if it ended before the loop could be traced."""
@@ -39,25 +42,29 @@ class Watchdog:
         if self._reason:
             return
         self._reason = reason
-        for frame in self._own_frames(sys._getframe()):
-            frame.f_trace = self._trace
-        sys.settrace(lambda frame, event, arg: None)
-
-    def _own_frames(self, frame: FrameType | None) -> list[FrameType]:
-        frames = []
+        frame: FrameType | None = sys._getframe()
         while frame:
             if frame.f_code.co_filename in self._files:
-                frames.append(frame)
+                frame.f_trace = self._trace
             frame = frame.f_back
-        return frames
+        sys.settrace(lambda frame, event, arg: None)
+
+    def _tick(self, *_: object) -> None:
+        if self._seen:  # each turn of the loop is slow
+            self._report()
+        self.bite("cpu")
 
     def _trace(self, frame: FrameType, event: str, arg: object) -> Any:
         if event == "line":
             self._seen.append((id(frame), frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name))
             if len(self._seen) >= TRACED_LINES:
-                # Calls come and go; the frame that is still taking steps at the end holds the loop.
-                _, file, _, function = last = self._seen[-1]
-                lines = [line for key, _, line, _ in self._seen[TRACED_LINES // 2 :] if key == last[0]]
-                where = {"file": file, "line": min(lines), "last_line": max(lines), "function": function}
-                self._stop(self._reason, where)
+                self._report()
         return self._trace
+
+    def _report(self) -> None:
+        # Calls come and go; the frame that is still taking steps at the end holds the loop.
+        last, file, _, function = self._seen[-1]
+        lines = [line for frame, _, line, _ in self._seen[len(self._seen) // 2 :] if frame == last]
+        self._stop(
+            self._reason, {"file": file, "line": min(lines), "last_line": max(lines), "function": function}
+        )

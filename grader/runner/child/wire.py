@@ -6,7 +6,8 @@ from os import read, write
 from struct import Struct
 from typing import Any
 
-START, FINISH = 1, 2
+START, FINISH, WAIT = 1, 2, 3
+STILL_RUNNING = 1000  # in place of an exit code
 SERVER_MESSAGE = Struct("ii")
 END_OF_INPUT = "\x04"
 MOST_PARTS = 50_000

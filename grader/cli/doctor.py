@@ -1,0 +1,33 @@
+from __future__ import annotations
+
+import sys
+
+import click
+
+from grader.batch.protection import protections
+from grader.cli.console import show
+from grader.reports.terminal import say
+from grader.texts import LANGUAGES
+
+
+@click.command()
+@click.option(
+    "--lang", type=click.Choice(LANGUAGES), default="en", help="Language of the answer. [default: en]"
+)
+def doctor(lang: str) -> None:
+    """Try each protection, and say which hold on this machine.
+
+    It exits with 1 if any is missing.
+
+    \b
+    Example:
+      grader doctor
+    """
+    held = protections(confined=True)
+    for name, holds in held:
+        status = say("holds" if holds else "missing").get(lang)
+        symbol = click.style("✓", fg="green") if holds else click.style("✗", fg="red")
+        show(f"{symbol} {status:<8}{name:<12} {say(f'protection.{name}').get(lang)}")
+    complete = all(holds for _, holds in held)
+    show("\n" + click.wrap_text(say("doctor.all" if complete else "doctor.some").get(lang)))
+    sys.exit(0 if complete else 1)

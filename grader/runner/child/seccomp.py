@@ -1,0 +1,89 @@
+"""seccomp: which system calls a process may make. Whatever is not listed here fails with EPERM."""
+
+import errno
+import os
+import struct
+
+# Each call's number on x86-64 and on ARM64, which lacks the older ones.
+_TABLE = """
+read 0 63  write 1 64  close 3 57  stat 4 -  fstat 5 80  lstat 6 -  poll 7 -  lseek 8 62  mmap 9 222
+mprotect 10 226  munmap 11 215  brk 12 214  rt_sigaction 13 134  rt_sigprocmask 14 135  rt_sigreturn 15 139
+pread64 17 67  pwrite64 18 68  readv 19 65  writev 20 66  access 21 -  pipe 22 -  select 23 -
+sched_yield 24 124  mremap 25 216  madvise 28 233  dup 32 23  dup2 33 -  pause 34 -  nanosleep 35 101
+getitimer 36 102  alarm 37 -  setitimer 38 103  getpid 39 172  sendfile 40 71  sendto 44 206  recvfrom 45 207
+getsockname 51 204  exit 60 93  wait4 61 260  uname 63 160  fsync 74 82  fdatasync 75 83  ftruncate 77 46
+getcwd 79 17  chdir 80 49  fchdir 81 50  rename 82 -  mkdir 83 -  rmdir 84 -  unlink 87 -  readlink 89 -
+umask 95 166  gettimeofday 96 169  getrlimit 97 163  getrusage 98 165  sysinfo 99 179  times 100 153
+getuid 102 174  getgid 104 176  geteuid 107 175  getegid 108 177  getppid 110 173  sigaltstack 131 132
+gettid 186 178  time 201 -  futex 202 98  sched_getaffinity 204 123  getdents64 217 61  set_tid_address 218 96
+restart_syscall 219 128  clock_gettime 228 113  clock_getres 229 114  clock_nanosleep 230 115
+exit_group 231 94  epoll_wait 232 -  epoll_ctl 233 21  mkdirat 258 34  newfstatat 262 79  unlinkat 263 35
+renameat 264 38  readlinkat 267 78  faccessat 269 48  pselect6 270 72  ppoll 271 73  set_robust_list 273 99
+epoll_pwait 281 22  epoll_create1 291 20  dup3 292 24  pipe2 293 59  renameat2 316 276  getrandom 318 278
+statx 332 291  rseq 334 293  close_range 436 436  faccessat2 439 439
+open 2 -  ioctl 16 29  socketpair 53 199  clone 56 220  fcntl 72 25  tgkill 234 131  openat 257 56
+prlimit64 302 261  clone3 435 435
+"""
+_MACHINES = {"x86_64": (1, 0xC000003E), "aarch64": (2, 0xC00000B7)}
+_ALLOW, _ERRNO, _KILL = 0x7FFF0000, 0x50000, 0x80000000
+_LOAD, _AND, _IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
+_ALL = 0xFFFFFFFF
+_CLONE_THREAD, _CLONE_NAMESPACES_OR_PARENT = 0x10000, 0x7E028080
+_TERMINAL_REQUESTS = (0x5401, 0x5402, 0x5403, 0x5404, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451, 0x802C542A)
+_OWN_PID = 0x7EEDFACE  # stands in the prepared filter until a child knows its own
+
+# For one call: the byte offset into its arguments, a mask, and the values allowed there.
+Condition = tuple[int, int, tuple[int, ...]]
+
+
+def _conditions(may_fork: bool) -> dict[str, list[Condition]]:
+    # Before Linux 6.2, Landlock lets a file opened for reading be truncated.
+    opening = (os.O_ACCMODE | os.O_TRUNC, (0, 1, 2, os.O_TRUNC | 1, os.O_TRUNC | 2))
+    kinds_of_clone = (_CLONE_THREAD, 0) if may_fork else (_CLONE_THREAD,)
+    return {
+        "open": [(8, *opening)],
+        "openat": [(16, *opening)],
+        "ioctl": [(8, _ALL, _TERMINAL_REQUESTS)],
+        "fcntl": [(8, _ALL, (0, 1, 2, 3, 4, 1030))],  # not F_SETOWN, which sends signals
+        "socketpair": [(0, _ALL, (1,)), (8, 0xF, (1,))],  # asyncio's; a datagram pair could send anywhere
+        "clone": [(0, _CLONE_THREAD | _CLONE_NAMESPACES_OR_PARENT, kinds_of_clone)],
+        "tgkill": [(0, _ALL, (_OWN_PID,)), (16, _ALL, (6, 7, 8, 11, 26))],  # abort, faults and the watchdog
+        "prlimit64": [(16, _ALL, (0,)), (20, _ALL, (0,))],  # reading a limit
+    }
+
+
+def _instruction(code: int, value: int, if_true: int = 0, if_false: int = 0) -> bytes:
+    return struct.pack("=HBBI", code, if_true, if_false, value)
+
+
+def _test(conditions: list[Condition]) -> bytes:
+    body = b""
+    for offset, mask, values in conditions:
+        body += _instruction(_LOAD, 16 + offset) + _instruction(_AND, mask)
+        body += b"".join(_instruction(_IF_EQUAL, value, len(values) - i) for i, value in enumerate(values))
+        body += _instruction(_RETURN, _ERRNO | errno.EPERM)
+    return body + _instruction(_RETURN, _ALLOW)
+
+
+def build_filter(may_fork: bool) -> bytes | None:
+    """None on a processor whose call numbers are not in the table."""
+    if os.uname().machine not in _MACHINES or struct.calcsize("P") != 8:
+        return None
+    column, architecture = _MACHINES[os.uname().machine]
+    words = _TABLE.split()
+    numbers = {words[i]: int(words[i + column]) for i in range(0, len(words), 3) if words[i + column] != "-"}
+    special = {name: _test(conditions) for name, conditions in _conditions(may_fork).items()}
+    special["clone3"] = _instruction(
+        _RETURN, _ERRNO | errno.ENOSYS
+    )  # so that the C library falls back on clone
+    program = _instruction(_LOAD, 4) + _instruction(_IF_EQUAL, architecture, 1) + _instruction(_RETURN, _KILL)
+    program += _instruction(_LOAD, 0)
+    for name in (name for name in special if name in numbers):
+        program += _instruction(_IF_EQUAL, numbers[name], 0, len(special[name]) // 8) + special[name]
+    plain = [number for name, number in numbers.items() if name not in special]
+    program += b"".join(_instruction(_IF_EQUAL, number, len(plain) - i) for i, number in enumerate(plain))
+    return program + _instruction(_RETURN, _ERRNO | errno.EPERM) + _instruction(_RETURN, _ALLOW)
+
+
+def for_this_process(program: bytes) -> bytes:
+    return program.replace(struct.pack("=I", _OWN_PID), struct.pack("=I", os.getpid()))

@@ -1,0 +1,98 @@
+import json
+
+import pytest
+
+from grader.runner.executor import LiveExecutor
+from tests.nim.beginner import function, program
+from tests.programs import grader, submission
+
+ASSIGNMENT = """
+from grader import Assignment
+a = Assignment("a", file="s.py", language="en")
+a.compare_dialogue("run", [[1] * 600])
+"""
+# A program that passes one limit, the diagnosis and the words that name it, and a setting that lets it through.
+CASES = {
+    "source": ("#" * 300_000, "source-too-large", "256", "source_bytes=400000"),
+    "cpu": (
+        "import time\nwhile time.process_time() < 0.7: pass",
+        "endless-loop",
+        "CPU time limit (0.5 s)",
+        "cpu_seconds=5",
+    ),
+    "memory": ("x = bytes(300_000_000)", "memory-limit", "memory limit (256 MB)", "memory_mb=1024"),
+    "output": ("print('a' * 70_000)", "endless-output", "output limit (64000 bytes)", "output_bytes=80000"),
+    "prompts": ("for _ in range(550): input()", "endless-prompts", "prompts (500)", "prompts=600"),
+    "processes": (
+        "import os\nos.wait() if os.fork() else os.abort()",
+        "process-limit",
+        "processes (1)",
+        "processes=2",
+    ),
+    "one file": (
+        "open('f', 'wb').write(bytes(20_000_000))",
+        "scratch-limit",
+        "scratch space (16 MB)",
+        "scratch_mb=32",
+    ),
+    "many files": (
+        "for i in range(20): open(str(i), 'wb').write(bytes(10**6))",
+        "scratch-limit",
+        "(16 MB)",
+        "scratch_mb=32",
+    ),
+}
+
+
+def verdicts(tmp_path, source, *flags):
+    (tmp_path / "assignment.py").write_text(ASSIGNMENT)
+    (tmp_path / "s.py").write_text("")
+    (tmp_path / "student.py").write_text(source)
+    done = grader("check", tmp_path / "student.py", "-a", tmp_path, "--format", "json", *flags)
+    return [
+        check for check in json.loads(done.stdout)["submissions"][0]["checks"] if check["status"] != "passed"
+    ]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_each_limit_is_named_and_can_be_raised(tmp_path, name):
+    source, diagnosis, words, setting = CASES[name]
+    first = verdicts(tmp_path, source)[0]
+    assert (first["status"], first["diagnosis"]) == ("failed", diagnosis)
+    assert words in first["message"]
+    assert verdicts(tmp_path, source, "--limit", setting) == []
+
+
+def test_a_program_that_waits_without_the_cpu_meets_the_wall_limit(tmp_path):
+    source = "import select\nselect.select([], [], [], 60)"
+    assert verdicts(tmp_path, source, "--limit", "wall_seconds=2")[0]["diagnosis"] == "wall-time-limit"
+
+
+def test_a_loop_that_turns_off_the_watchdog_is_still_stopped(tmp_path):
+    source = "import signal\nfor timer in (1, 2): signal.setitimer(timer, 0)\nwhile True: pass"
+    assert verdicts(tmp_path, source)[0]["diagnosis"] == "endless-loop"
+
+
+@pytest.mark.parametrize("setting", ["cpu=1", "cpu_seconds=0", "cpu_seconds=x", "prompts=1.5", "memory_mb"])
+def test_a_bad_limit_is_refused(tmp_path, setting):
+    done = grader("check", tmp_path, "--limit", setting)
+    assert (done.returncode, "limit" in done.stderr) == (2, True)
+
+
+def test_looping_everywhere_is_granted_little_cpu_time_in_all(judge, monkeypatch):
+    """Counts the time allowed, not the time taken, so a slow machine cannot fail it."""
+    granted = []
+    receive = LiveExecutor.receive
+
+    def counting(executor, process, request):
+        share = executor._share(request)
+        frames = receive(executor, process, request)
+        granted.append(0.5 * share if frames[-1][0] == "end" and frames[-1][1]["ending"] == "cpu" else 0)
+        return frames
+
+    monkeypatch.setattr(LiveExecutor, "receive", counting)
+    headers = {"computer": "computador_escolhe_jogada(n, m)", "user": "usuario_escolhe_jogada(n, m)"}
+    headers |= {"match": "partida()", "championship": "campeonato()"}
+    source = program(**{part: function(header, "while True: pass") for part, header in headers.items()})
+    assert judge().judge(submission(source + "while True: pass")).error is None
+    assert 2 <= sum(granted) <= 4
