@@ -39,6 +39,7 @@ class Assignment:
     """`file` is what students hand in, and the name of the reference solution beside `assignment.py`.
 
     `functions` are the names asked for. `data` lists files of that folder which programs may open.
+    `sample_runs` are lists of keys, typed into the reference for the published statement.
     """
 
     def __init__(
@@ -50,6 +51,7 @@ class Assignment:
         other_file_names: Sequence[str] = (),
         functions: Sequence[str] = (),
         data: Sequence[str] = (),
+        sample_runs: Sequence[Sequence[object]] = (),
         language: str = "pt",
     ) -> None:
         if language not in LANGUAGES:
@@ -60,6 +62,7 @@ class Assignment:
         self.other_file_names = _names(other_file_names)
         self.functions = _names(functions)
         self.data = _names(data)
+        self.sample_runs = tuple(map(tuple, sample_runs))
         self.language = language
         self._folder = Path()
         self._code_files: tuple[Path, ...] = ()

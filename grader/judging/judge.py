@@ -158,10 +158,9 @@ class _Hearing:
         except Blocked as blocked:
             return self._blocked(id, blocked.by)
         except Failure as failure:
-            named_elsewhere = (
-                failure._uncallable and id != FUNCTIONS and FUNCTIONS in self._assignment._checks
-            )
-            if named_elsewhere and not self._passed(FUNCTIONS):
+            under_way = self._verdicts.get(FUNCTIONS, True) is None
+            named_elsewhere = FUNCTIONS in self._assignment._checks and not under_way
+            if failure._uncallable and named_elsewhere and not self._passed(FUNCTIONS):
                 return self._blocked(id, FUNCTIONS)
             diagnosis = failure.diagnosis
             name, explanation = (diagnosis.name, as_text(diagnosis.text)) if diagnosis else (None, None)
