@@ -23,7 +23,7 @@ class OutputFolder:
         self.path = path
 
     def claim(self) -> None:
-        with self._explained():
+        with _explained(self.path):
             taken = [name for name in _OUR_NAMES if os.path.lexists(self.path / name)]
             if taken and not (self.path / STATE).is_dir():
                 raise InputError(
@@ -36,17 +36,7 @@ class OutputFolder:
         self.write(f"{STATE}/.gitignore", "*\n")
 
     def write(self, name: str, content: str | bytes | Iterable[str]) -> None:
-        draft = self.path / STATE / f"{os.getpid()}.part"
-        with self._explained():
-            try:
-                with draft.open("wb") as file:
-                    for piece in [content] if isinstance(content, (str, bytes)) else content:
-                        file.write(
-                            piece if isinstance(piece, bytes) else piece.encode("utf-8", "backslashreplace")
-                        )
-                draft.replace(self.path / name)
-            finally:
-                draft.unlink(missing_ok=True)
+        write_whole(self.path / name, content, self.path / STATE)
 
     def earlier_pages(self) -> set[str]:
         with (
@@ -58,19 +48,34 @@ class OutputFolder:
         return set()
 
     def remove(self, names: Iterable[str]) -> None:
-        with self._explained():
+        with _explained(self.path):
             for name in names:
                 (self.path / name).unlink(missing_ok=True)
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
+
+def write_whole(file: Path, content: str | bytes | Iterable[str], drafts: Path | None = None) -> None:
+    draft = (drafts or file.parent) / f".{os.getpid()}.part"
+    with _explained(file.parent):
+        file.parent.mkdir(parents=True, exist_ok=True)
         try:
-            yield
-        except OSError as error:
-            raise InputError(
-                f"Cannot write in '{self.path}' ({error.strerror}): "
-                "free it up, or choose another folder with -o."
-            ) from error
+            with draft.open("wb") as stream:
+                for piece in [content] if isinstance(content, (str, bytes)) else content:
+                    stream.write(
+                        piece if isinstance(piece, bytes) else piece.encode("utf-8", "backslashreplace")
+                    )
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot write in '{folder}' ({error.strerror}): free it up, or choose another place with -o."
+        ) from error
 
 
 def page_name(id: str) -> str:

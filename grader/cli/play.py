@@ -2,10 +2,12 @@ from __future__ import annotations
 
 import subprocess
 import sys
+from pathlib import Path
 
 import click
 
-from grader.cli.options import assignment_option
+from grader.batch.settings import read_choices
+from grader.cli.options import assignment_options
 from grader.judging.loading import load_assignment
 
 # Ctrl-C and the end of input are ways to leave a game, not errors to trace.
@@ -19,13 +21,13 @@ except (KeyboardInterrupt, EOFError):
 
 
 @click.command()
-@assignment_option
-def play(assignment: str) -> None:
+@assignment_options
+def play(assignment: str | None, config: Path | None) -> None:
     """Run the reference solution.
 
     \b
     Example:
       grader play -a nim
     """
-    loaded = load_assignment(assignment)
+    loaded = load_assignment(assignment or read_choices(config).assignment)
     sys.exit(subprocess.call([sys.executable, "-c", _PLAY, loaded.file], cwd=loaded._folder))

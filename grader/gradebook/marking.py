@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from decimal import Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 
 from grader.results import COMPILES, Conditions, Criterion, Grade, Judgement, Mark, Note, Submission, Verdict
 from grader.texts import OwnCatalogue
 
 say = OwnCatalogue("marking")
 
+_ROUNDINGS = {"nearest": ROUND_HALF_UP, "up": ROUND_CEILING, "down": ROUND_FLOOR}
 MUCH_BLOCKED = Decimal("0.4")  # of the rubric's points
 
 
@@ -17,7 +18,9 @@ def grade_of(
     id: str, name: str, submission: Submission, judgement: Judgement, conditions: Conditions
 ) -> Grade:
     verdicts = {verdict.id: verdict for verdict in judgement.verdicts}
-    marks = tuple(mark_of(line, verdicts[line.id]) for line in conditions.rubric if line.id in verdicts)
+    scored = {criterion.id for criterion in conditions.rubric}
+    shown = {id: _without_hidden_cause(verdict, verdicts, scored) for id, verdict in verdicts.items()}
+    marks = tuple(mark_of(line, shown[line.id]) for line in conditions.rubric if line.id in verdicts)
     grade = Grade(
         id,
         name,
@@ -36,8 +39,29 @@ def grade_of(
         return replace(grade, review=(*grade.review, Note("grader-error", say("grader-error"))))
     if grade.state == "absent":
         return grade
-    score = sum((mark.score for mark in marks), Decimal(0))
+    score = score_of(marks, conditions)
     return replace(grade, score=score, review=(*grade.review, *_doubts(marks, score, submission.refusal)))
+
+
+def score_of(marks: tuple[Mark, ...], conditions: Conditions) -> Decimal:
+    earned = sum((mark.score for mark in marks), Decimal(0))
+    total = sum(criterion.points for criterion in conditions.rubric)
+    if total == conditions.max_score:
+        return rounded(earned, conditions) if conditions.round_to else earned
+    return rounded(earned * conditions.max_score / total, conditions)
+
+
+def rounded(score: Decimal, conditions: Conditions) -> Decimal:
+    """Full marks stay full, whatever the step."""
+    step = conditions.round_to or Decimal("0.01")
+    steps = (score / step).to_integral_value(_ROUNDINGS[conditions.rounding])
+    return score if score == conditions.max_score else min(steps * step, conditions.max_score)
+
+
+def _without_hidden_cause(verdict: Verdict, verdicts: dict[str, Verdict], scored: set[str]) -> Verdict:
+    """Blocked by a check that is switched off, it shows that check's failure as its own."""
+    cause = verdicts.get(verdict.blocked_by or "")
+    return replace(cause, id=verdict.id) if cause and cause.id not in scored else verdict
 
 
 def mark_of(criterion: Criterion, verdict: Verdict) -> Mark:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from grader.errors import AssignmentError, RunnerError
+from grader.errors import AssignmentError, InputError, RunnerError, did_you_mean
 from grader.judging.assignment import Assignment, Check
 from grader.judging.evidence import to_evidence
 from grader.judging.loading import blame_author, reference_of
@@ -47,6 +47,18 @@ class Judge:
             self._reference.executor.close()
         self._launcher.close()
 
+    @property
+    def reference(self) -> Student:
+        return self._reference.student
+
+    def reference_messages(self) -> dict[str, dict[str, str]]:
+        """After `try_reference`: for each wording check, the reference's line for each form that is scored."""
+        free = self.terms.free_messages
+        return {
+            id: {f: line for f, line in forms.items() if f not in free}
+            for id, forms in self._reference.messages.items()
+        }
+
     def protections(self) -> tuple[tuple[str, bool], ...]:
         return tuple(try_protections(self._launcher).items())
 
@@ -62,6 +74,12 @@ class Judge:
                     f"{place}{self.assignment.file} itself fails {verdict.id}: {verdict.message.en}"
                 )
         self._reference.executor.close()
+        forms = [form for forms in self._reference.messages.values() for form in forms]
+        for form in self.terms.free_messages:
+            if form not in forms:
+                raise InputError(
+                    f"free_messages has '{form}', which is no message of {self.assignment.name}: {did_you_mean(form, forms)}"
+                )
 
     def judge(
         self, submission: Submission, only: Iterable[str] | None = None, whole: bool = False
@@ -112,6 +130,7 @@ class _Hearing:
         self._assignment = judge.assignment
         self._submission = submission
         self._whole = whole
+        self.messages: dict[str, dict[str, str]] = {}
         self._verdicts: dict[str, Verdict | None] = {}
         self.student = Student(executor, judge.terms, judge.assignment.functions, reference, self._passed)
 
@@ -154,7 +173,11 @@ class _Hearing:
             for needed in check.needs:
                 if not self._passed(needed):
                     raise Blocked(needed)
-            return self._passing(id, check.body(self.student))
+            shown = check.body(self.student)
+            while self.student._messages_read:
+                for message in self.student._messages_read.pop():
+                    self.messages.setdefault(id, {}).setdefault(message.forms[0], message.lines[-1].rstrip())
+            return self._passing(id, shown)
         except Blocked as blocked:
             return self._blocked(id, blocked.by)
         except Failure as failure:

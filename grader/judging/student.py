@@ -31,6 +31,7 @@ class Terms:
     seed: int = DEFAULT_SEED
     limits: Limits = Limits()  # noqa: RUF009 (frozen)
     confined: bool = True
+    free_messages: tuple[str, ...] = ()  # forms whose wording is not scored
 
 
 class Student(Program):
@@ -48,6 +49,8 @@ class Student(Program):
         self._seed = terms.seed
         self._asked_for = asked_for
         self._has_passed = has_passed
+        self._free_messages = terms.free_messages
+        self._messages_read: list[Sequence[Message]] = []
         self._doubts: dict[str, Note] = {}
 
     def random(self, purpose: str) -> random.Random:
@@ -75,14 +78,18 @@ class Student(Program):
         self,
         read: Callable[[Student], Sequence[Message]],
         spellings: Callable[[str], Iterable[str]] = lambda _: (),
-    ) -> Run:
+    ) -> Run | None:
         """The messages that `read` finds must be worded as those that it finds in the reference.
 
         `spellings` gives other accepted versions of one of the reference's lines.
         """
         messages = read(self)
-        check_wording(self.wording, messages, read(self.reference), spellings)
-        return messages[0].run
+        self._messages_read.append(messages)
+        printed = read(self.reference)
+        scored = [message for message in printed if message.forms[0] not in self._free_messages]
+        if scored or not printed:
+            check_wording(self.wording, messages, scored, spellings)
+        return messages[0].run if messages else None
 
     def _compiles(self) -> None:
         problem = self._executor.outline().get("crash")

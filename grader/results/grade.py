@@ -72,6 +72,8 @@ class Conditions:
     limits: tuple[tuple[str, float], ...] = ()
     replay_options: tuple[str, ...] = ()  # the flags that make `grader replay` repeat this run
     protections: tuple[tuple[str, bool], ...] = ()  # each one, and whether it held when it was tried
+    round_to: Decimal | None = None  # the step of final marks
+    rounding: str = "nearest"
 
     @property
     def missing_protections(self) -> list[str]:

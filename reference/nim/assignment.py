@@ -32,7 +32,13 @@ POINTS = {
 }
 GAME = Variant()
 
-nim = Assignment("nim", title=Text("Jogo do NIM", "The game of NIM"), file="jogo_nim.py", functions=FUNCTIONS)
+nim = Assignment(
+    "nim",
+    title=Text("Jogo do NIM", "The game of NIM"),
+    file="jogo_nim.py",
+    functions=FUNCTIONS,
+    sample_runs=[[2, 3, 1, 2, 1, 3, 2, 2, 4, 3, 2]],
+)
 nim.check("file.functions", points=0.5, title=say("title.file.functions"))(partial(program.functions, GAME))
 computer.add_checks(nim, GAME, POINTS)
 user.add_checks(nim, POINTS)

@@ -68,7 +68,7 @@ def runs(played: Iterable[Session]) -> list[Run]:
 
 def _ordinary_faults(student: Student, variant: Variant) -> list[tuple[Session, Fault]]:
     played = sessions(student, variant, "ordinary")
-    return faults_in(played, "play", "computer-wins", *(() if variant.perfect else ("user-wins",)))
+    return faults_in(played, "play", "computer-wins")
 
 
 def play(variant: Variant, student: Student) -> list[Run]:
@@ -103,7 +103,7 @@ def starter(variant: Variant, student: Student) -> list[Run]:
     ]
     raise_first(student, faults_in(played, "start"))
     first_players = {match.first_player for session in played for match in session.matches} - {None}
-    if len(first_players) < (2 if variant.perfect else 1):
+    if len(first_players) < 2:
         raise Blocked("match.play")
     return runs(played[:5])
 

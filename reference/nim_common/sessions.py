@@ -114,7 +114,7 @@ def _get_past_the_menu(table: Table, route: Route) -> bool:
         if not (screen.is_menu or (opens_the_script and screen.waiting and not screen.asks_for_pieces)):
             break
         met = True
-        _label_menu(screen)
+        _label_menu(screen, table.screens[:-1])
         table.type(key)
     if met:
         chosen = _lines_with(table.screen, r"(escolh|selecion|opt)\w+ .*(campeonato|partida)")
@@ -128,18 +128,21 @@ def _lines_with(screen: Screen, pattern: str) -> list[int]:
     return [index for index, line in enumerate(screen.lines) if re.search(pattern, fold(line))]
 
 
-def _label_menu(screen: Screen) -> None:
-    screen.label("menu", ("welcome",), _lines_with(screen, r"bem.?vind|\bnim\b"))
+def _label_menu(screen: Screen, earlier: list[Screen]) -> None:
+    """A later screen that mentions an option is confirming it, not offering it."""
+    seen = {label.forms[0] for before in earlier for label in before.labels}
     for form, pattern in _MENU_LINES.items():
-        screen.label("menu", (form,), _lines_with(screen, pattern))
+        screen.label("menu", (form,), [] if form in seen else _lines_with(screen, pattern))
 
 
 _MENU_LINES = {
+    "welcome": r"bem.?vind|\bnim\b",
     "option-match": r"\d.*(partida\b|isolad)|(partida\b|isolad).*\d",
     "option-championship": r"\d.*campeonato|campeonato.*\d",
     "option-easy": r"facil",
     "option-medium": r"medio",
     "option-impossible": r"impossivel",
+    "ask-matches": r"(quantas|numero de) partidas",
 }
 
 

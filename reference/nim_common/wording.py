@@ -75,7 +75,7 @@ def _messages_on(screen: Screen, run: Run, strict: bool) -> Iterator[tuple[str, 
         )
 
 
-def text(variant: Variant, kind: str, student: Student) -> Run:
+def text(variant: Variant, kind: str, student: Student) -> Run | None:
     def read(program: Student) -> list[Message]:
         return program.once(_all_messages, variant)[kind]
 

@@ -1,0 +1,37 @@
+"""Gathers an assignment's statement. Its messages and sample runs come from running the reference."""
+
+from __future__ import annotations
+
+from grader.batch.course import Course
+from grader.errors import AssignmentError
+from grader.judging.reading import as_seen
+from grader.results import Event, Statement
+
+
+def gather_statement(course: Course) -> Statement:
+    assignment, judge, conditions = course.assignment, course.judge, course.conditions
+    names = (f"statement.{conditions.language}.md", "statement.md")
+    file = next((assignment._folder / name for name in names if (assignment._folder / name).is_file()), None)
+    if file is None:
+        raise AssignmentError(
+            f"{assignment._folder} has no statement.md: write the assignment's text in one."
+        )
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+    except UnicodeError:
+        raise AssignmentError(f"{file} is not UTF-8: save it as UTF-8.") from None
+    judge.try_reference()
+    runs = []
+    for keys in assignment.sample_runs:
+        run = judge.reference.run(keys)
+        if run.ending not in ("returned", "exited") or len(run.typed) < len(keys):
+            raise AssignmentError(
+                f"{assignment._folder}: the sample run {list(keys)} does not take the reference to its end."
+            )
+        runs.append(tuple(Event(event.kind, as_seen(event.text)) for event in run.events))
+    printed = judge.reference_messages()
+    shown = [
+        criterion for criterion in conditions.rubric if printed.get(criterion.id) and not criterion.hidden
+    ]
+    messages = tuple((criterion.title, tuple(printed[criterion.id].values())) for criterion in shown)
+    return Statement(conditions, text, messages, tuple(runs))

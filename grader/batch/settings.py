@@ -1,0 +1,143 @@
+"""`grader.toml`: a course's choices, without code."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from grader.errors import InputError, did_you_mean
+from grader.judging.loading import DEFAULT_ASSIGNMENT
+from grader.judging.student import Terms
+from grader.judging.wording import MODES
+from grader.texts import LANGUAGES
+
+FILE_NAME = "grader.toml"
+FORMAT = 1
+ROUNDINGS = ("nearest", "up", "down")
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Plain data, so that a worker process can rebuild the course from it."""
+
+    assignment: str = DEFAULT_ASSIGNMENT
+    language: str | None = None
+    terms: Terms = Terms()  # noqa: RUF009 (frozen)
+    weights: dict[str, Decimal] = field(default_factory=dict)
+    off: tuple[str, ...] = ()
+    scale: Decimal | None = None
+    round_to: Decimal | None = None
+    rounding: str = ROUNDINGS[0]
+    file: Path | None = None  # that they were read from
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """As Notepad or PowerShell may have saved it."""
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+    try:
+        raw = path.read_bytes()
+        try:
+            text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        except UnicodeError:
+            text = raw.decode("cp1252", "replace")
+        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"), parse_float=Decimal)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}): check its name.") from None
+    except (ValueError, RecursionError, ArithmeticError) as error:
+        hint = 'put text in "straight quotes", and write decimals with a point'
+        raise InputError(f"{path} is not valid TOML: {error}; {hint}.") from None
+
+
+def read_choices(path: Path | None) -> Choices:
+    """From `path`, or from a grader.toml in the working folder, or the defaults."""
+    path = path or (Path(FILE_NAME) if Path(FILE_NAME).is_file() else None)
+    if path is None:
+        return Choices()
+    table = read_toml(path)
+    try:
+        return _choices(table, path)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _choices(table: dict[str, Any], path: Path) -> Choices:
+    version = table.get("format", FORMAT)
+    if version != FORMAT:
+        raise InputError(f"format {version!r} is not one that this version reads: upgrade the grader.")
+    for key in table:
+        if key not in _KINDS:
+            raise InputError(f"there is no setting '{key}': {did_you_mean(key, _KINDS)}")
+    values = {key: _KINDS[key](key, value) for key, value in table.items()}
+    values.pop("format", None)
+    terms = {key: values.pop(key) for key in ("wording", "seed", "free_messages") if key in values}
+    limits = Terms().limits.changed(values.pop("limits", {}))
+    if "assignment" in values and (path.parent / values["assignment"]).is_dir():
+        values["assignment"] = str(path.parent / values["assignment"])
+    return Choices(**values, terms=replace(Terms(), limits=limits, **terms), file=path)
+
+
+def _of_type(kind: type, description: str) -> Any:
+    def read(key: str, value: object) -> object:
+        if type(value) is not kind:
+            raise InputError(f"{key} must be {description}, not {value!r}.")
+        return value
+
+    return read
+
+
+def _one_of(options: tuple[str, ...]) -> Any:
+    def read(key: str, value: object) -> object:
+        if value not in options:
+            raise InputError(f"{key} cannot be {value!r}: {did_you_mean(str(value), options)}")
+        return value
+
+    return read
+
+
+def _names(key: str, value: object) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
+        raise InputError(f'{key} must be a list of names, as in {key} = ["a", "b"].')
+    return tuple(value)
+
+
+def _number(key: str, value: Any, least: str = "0.0001") -> Decimal:
+    if (
+        type(value) not in (int, Decimal)
+        or not Decimal(value).is_finite()
+        or not Decimal(least) <= value <= 10**6
+    ):
+        raise InputError(f"{key} must be a number from {least} to 1000000, without quotes, not {value}.")
+    return Decimal(value)
+
+
+def _weights(key: str, value: object, prefix: str = "") -> dict[str, Decimal]:
+    """TOML reads the unquoted key `a.b` as a table inside a table."""
+    weights = {}
+    for name, points in _of_type(dict, "a table, as in [weights]")(key, value).items():
+        id = prefix + name
+        weights |= (
+            _weights(key, points, f"{id}.") if isinstance(points, dict) else {id: _number(id, points, "0")}
+        )
+    return weights
+
+
+_KINDS: dict[str, Any] = {
+    "format": _of_type(int, "a whole number"),
+    "assignment": _of_type(str, "a name or a folder, in quotes"),
+    "wording": _one_of(MODES),
+    "language": _one_of(LANGUAGES),
+    "seed": _of_type(int, "a whole number"),
+    "off": _names,
+    "free_messages": _names,
+    "scale": _number,
+    "round_to": _number,
+    "rounding": _one_of(ROUNDINGS),
+    "weights": _weights,
+    "limits": _of_type(dict, "a table, as in [limits]"),
+}

@@ -1,0 +1,46 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from grader.batch.course import Course
+from grader.cli.console import show
+from grader.cli.options import course_options
+
+
+@click.command()
+@course_options
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["markdown", "html"]),
+    default="markdown",
+    help="What to print. [default: markdown]",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Write both formats in this folder instead.",
+)
+def statement(course: Course, form: str, output: Path | None) -> None:
+    """Publish the assignment: text, messages, sample runs and rubric.
+
+    \b
+    Example:
+      grader statement -a nim -o handout
+    """
+    from grader.batch.output import write_whole
+    from grader.batch.publishing import gather_statement
+    from grader.reports.statement import statement_markdown, statement_page
+
+    gathered = gather_statement(course)
+    if output is None:
+        click.echo((statement_page if form == "html" else statement_markdown)(gathered).encode(), nl=False)
+        return
+    for suffix, render in (("md", statement_markdown), ("html", statement_page)):
+        file = output / f"{course.assignment.name}.{suffix}"
+        write_whole(file, render(gathered))
+        show(str(file))

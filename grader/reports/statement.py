@@ -1,0 +1,80 @@
+"""The statement that students are given, as Markdown and as a page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from html import escape
+
+from grader.reports.numbers import format_points
+from grader.results import Statement
+from grader.texts import OwnCatalogue
+
+say = OwnCatalogue("statement")
+
+_STYLE = (
+    ":root{color-scheme:light dark}body{font:1rem/1.55 system-ui,sans-serif;max-width:48rem;margin:auto;padding:1rem}"
+    "table{border-collapse:collapse;width:100%}td,th{border-bottom:1px solid #8888;padding:.3rem .5rem;text-align:left}"
+    "pre,code{white-space:pre-wrap;overflow-wrap:anywhere}pre{border:1px solid #8888;border-radius:.4rem;padding:.8rem}"
+)
+
+
+def statement_markdown(statement: Statement) -> str:
+    return "\n\n".join(_sections(statement)) + "\n"
+
+
+def _sections(statement: Statement) -> Iterator[str]:
+    conditions = statement.conditions
+    language = conditions.language
+
+    def words(key: str, **slots: object) -> str:
+        return say(key, **slots).get(language)
+
+    yield f"# {conditions.title.get(language)}"
+    yield statement.text.strip()
+    if statement.messages:
+        yield f"## {words('messages')}\n\n{words(f'wording.{conditions.wording}')} {words('numbers')}"
+        for title, lines in statement.messages:
+            yield f"{title.get(language)}:\n\n{_fenced(chr(10).join(lines))}"
+    for number, events in enumerate(statement.sample_runs, 1):
+        yield f"## {words('sample')}" + (f" {number}" if len(statement.sample_runs) > 1 else "")
+        typed = ", ".join(
+            f"`{event.text}`" if event.text else "Enter" for event in events if event.kind == "typed"
+        )
+        yield from [words("typed", keys=typed)] if typed else ()
+        yield _fenced("".join(event.text + "\n" * (event.kind == "typed") for event in events).rstrip("\n"))
+    rows = [
+        (
+            c.title.get(language).replace("|", "\\|"),
+            format_points(c.points, language) if c.points else words("advice"),
+        )
+        for c in conditions.rubric[0 if conditions.rubric[0].points else 1 :]
+        if not c.hidden
+    ]
+    hidden = sum(criterion.points for criterion in conditions.rubric if criterion.hidden)
+    rows += [(words("hidden"), format_points(Decimal(hidden), language))] if hidden else []
+    total = sum((criterion.points for criterion in conditions.rubric), Decimal(0))
+    rows.append((f"**{words('total')}**", f"**{format_points(total, language)}**"))
+    table = "\n".join(f"| {title} | {points} |" for title, points in rows)
+    yield f"## {words('rubric')}\n\n| {words('check')} | {words('points')} |\n|---|---|\n{table}"
+    if total != conditions.max_score:
+        yield words("scaled", most=format_points(conditions.max_score, language))
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+    return f"{fence}\n{text}\n{fence}"
+
+
+def statement_page(statement: Statement) -> str:
+    from markdown_it import MarkdownIt
+
+    conditions = statement.conditions
+    body = MarkdownIt("commonmark").enable("table").render(statement_markdown(statement))
+    return (
+        f'<!doctype html>\n<html lang="{"pt-BR" if conditions.language == "pt" else "en"}">\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(conditions.title.get(conditions.language))}</title>\n"
+        f"<style>{_STYLE}</style>\n<main>\n{body}</main>\n</html>\n"
+    )

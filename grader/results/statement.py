@@ -1,0 +1,17 @@
+"""An assignment as it is published."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from grader.results.grade import Conditions
+from grader.results.verdict import Event
+from grader.texts import Text
+
+
+@dataclass(frozen=True)
+class Statement:
+    conditions: Conditions
+    text: str  # Markdown
+    messages: tuple[tuple[Text, tuple[str, ...]], ...]  # each wording check's title, and a line for each form
+    sample_runs: tuple[tuple[Event, ...], ...]
