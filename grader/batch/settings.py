@@ -68,7 +68,7 @@ def read_choices(path: Path | None) -> Choices:
 
 def _choices(table: dict[str, Any], path: Path) -> Choices:
     version = table.get("format", FORMAT)
-    if version != FORMAT:
+    if type(version) is int and version != FORMAT:
         raise InputError(f"format {version!r} is not one that this version reads: upgrade the grader.")
     for key in table:
         if key not in _KINDS:

@@ -50,9 +50,9 @@ def _try(student: Student, step: int, mistakes: tuple[object, ...]) -> tuple[boo
 
 def mistakes(student: Student) -> list[Run]:
     clean = student.once(_clean)
-    if not all(screen.waiting for screen in clean) or not clean[3].asks_for_pieces:
-        if not student.passed("program.menu"):
-            raise Blocked("program.menu")
+    plays = all(screen.waiting for screen in clean) and clean[3].asks_for_pieces
+    if not plays and not student.passed("program.menu"):
+        raise Blocked("program.menu")
     runs = []
     for step, (_, wrong) in enumerate(_STEPS[: None if student.passed("user.not_a_number") else -1]):
         survived, run = _try(student, step, wrong)
