@@ -11,10 +11,11 @@ from grader.cli.grade import grade
 from grader.cli.play import play
 from grader.cli.replay import replay
 from grader.cli.statement import statement
+from grader.cli.verify import verify
 from grader.version import __version__
 
 
-@click.group(cls=Commands, commands=[grade, check, replay, play, statement, doctor])
+@click.group(cls=Commands, commands=[grade, check, replay, play, statement, verify, doctor])
 @click.version_option(__version__, prog_name="grader")
 def main() -> None:
     """Grade students' interactive Python programs, and explain every mark.

@@ -82,24 +82,35 @@ class Judge:
                 )
 
     def judge(
-        self, submission: Submission, only: Iterable[str] | None = None, whole: bool = False
+        self,
+        submission: Submission,
+        only: Iterable[str] | None = None,
+        whole: bool = False,
+        until_failure: bool = False,
     ) -> Judgement:
-        """`whole` keeps every run as evidence, uncut. A failure of the machinery is tried once more."""
+        """`whole` keeps every run as evidence, uncut. A failure of the machinery is tried once more.
+
+        With `until_failure`, the verdicts end at the first check that does not pass.
+        """
         checks = list(self.assignment._checks if only is None else only)
         started = time.perf_counter()
         for _ in range(2):
             try:
-                judgement = self._hear(submission, checks, whole)
+                judgement = self._hear(submission, checks, whole, until_failure)
                 break
             except RunnerError as error:
                 self.rest()
                 judgement = Judgement(error=str(error))
         return replace(judgement, seconds=time.perf_counter() - started)
 
-    def _hear(self, submission: Submission, checks: list[str], whole: bool) -> Judgement:
+    def _hear(self, submission: Submission, checks: list[str], whole: bool, until_failure: bool) -> Judgement:
         hearing = _Hearing(self, submission, self._executor(submission), self._reference.student, whole)
+        verdicts: tuple[Verdict, ...] = ()
         try:
-            verdicts = tuple(map(hearing.verdict, checks))
+            for check in checks:
+                verdicts += (hearing.verdict(check),)
+                if until_failure and verdicts[-1].status != "passed":
+                    break
         finally:
             hearing.executor.close()
         student = hearing.student

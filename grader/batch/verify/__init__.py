@@ -1,0 +1,1 @@
+"""Tells an author whether an assignment can be trusted."""

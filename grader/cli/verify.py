@@ -1,0 +1,64 @@
+from __future__ import annotations
+
+import sys
+from decimal import Decimal, InvalidOperation
+
+import click
+
+from grader.batch.course import Course
+from grader.cli.console import BAD_INPUT, BELOW_THE_BAR, show
+from grader.cli.options import course_options
+from grader.reports.visible import visible
+
+_COLOURS = {"ok": "green", "note": "yellow", "FAILED": "red", "BROKEN": "red"}
+
+
+def _percentage(text: str) -> Decimal:
+    try:
+        number = Decimal(text.replace(",", ".").removesuffix("%"))
+    except InvalidOperation:
+        number = Decimal("NaN")
+    if not number.is_finite() or not 0 <= number <= 100:
+        raise ValueError(f"'{text}' is not a number from 0 to 100")
+    return number
+
+
+@click.command()
+@course_options
+@click.option(
+    "--seeds", type=click.IntRange(0), default=2, metavar="N", help="Other seeds to try. [default: 2]"
+)
+@click.option(
+    "--min-caught",
+    type=_percentage,
+    default="95",
+    metavar="PERCENT",
+    help="Of the mutants that are not set aside. [default: 95]",
+)
+@click.option(
+    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Programs at a time. [default: one a core]"
+)
+def verify(course: Course, seeds: int, min_caught: Decimal, jobs: int | None) -> None:
+    """Find out whether an assignment can be trusted.
+
+    The reference must earn full marks, the examples their expected verdicts, under any seed, and small
+    faults put into the reference must be caught. It exits with 0 if so, 1 if not, and 2 if the assignment
+    is broken.
+
+    \b
+    Example:
+      grader verify -a my-assignment
+    """
+    from grader.batch.pool import usable_cores
+    from grader.batch.verify import findings
+
+    results = set()
+    for finding in findings.verify(course, seeds, min_caught, jobs or usable_cores()):
+        results.add(finding.result)
+        show(click.style(f"{finding.result:<8}", fg=_COLOURS[finding.result]) + visible(finding.summary))
+        for line in finding.details:
+            show(" " * 8 + visible(line))
+    code = BAD_INPUT if "BROKEN" in results else BELOW_THE_BAR if "FAILED" in results else 0
+    verdict = {0: "can be trusted", BELOW_THE_BAR: "cannot be trusted yet", BAD_INPUT: "is broken"}[code]
+    show(f"\n{visible(course.assignment.name)} {verdict}.")
+    sys.exit(code)
