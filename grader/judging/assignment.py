@@ -17,7 +17,8 @@ from grader.judging.outcomes import Diagnosis
 from grader.judging.scripts import compare_scripts
 from grader.judging.student import Student
 from grader.results import COMPILES, Criterion
-from grader.runner.run import Run
+from grader.runner.run import Run, steady
+from grader.runner.values import canonical
 from grader.texts import LANGUAGES, OwnCatalogue, Text, as_text
 
 say = OwnCatalogue("judging")
@@ -64,6 +65,9 @@ class Assignment:
         self.data = _names(data)
         self.sample_runs = tuple(map(tuple, sample_runs))
         self.language = language
+        self._declared_at = _caller()
+        # For each function, and None for the script: whether each check of it is hidden, and its cases.
+        self._cases: dict[str | None, list[tuple[bool, Callable[[Student], list[Any]]]]] = {}
         self._folder = Path()
         self._code_files: tuple[Path, ...] = ()
         self._checks = {COMPILES: Check(Criterion(COMPILES, say("compiles"), Decimal(0)), Student._compiles)}
@@ -82,6 +86,8 @@ class Assignment:
         It is blocked unless the checks in `needs` passed. With 0 points it is advice. A hidden check is
         left out of the students' kit.
         """
+        if not isinstance(id, str):
+            raise AssignmentError('a check needs an id, as in @assignment.check("name")')
         declared_at = _caller()
 
         def add(body: Body) -> Body:
@@ -111,23 +117,31 @@ class Assignment:
         needs: Sequence[str] = (),
         hidden: bool = False,
         tolerance: float = 1e-9,
-        raises: Sequence[type[Exception]] = (),
+        raises: Sequence[type[Exception] | str] = (),
         changes_arguments: bool = False,
+        prints: bool = False,
         diagnoses: Sequence[Diagnosis] = (),
     ) -> None:
         """The function must return what the reference's does, and raise what it raises among `raises`.
 
         A case is a tuple of arguments, one argument that is not a tuple, or a `Case`. `cases` may be a
-        function of a seeded `random.Random`. With `changes_arguments`, they must also end up the same.
+        function of a seeded `random.Random`. With `changes_arguments` they must also end up the same, and
+        with `prints` so must the output. Both are implied where that is all that the reference does.
         """
-        check = FunctionCheck(
-            function, tolerance, tuple(e.__name__ for e in raises), changes_arguments, diagnoses
-        )
-        make = _maker(cases)
+        if not isinstance(function, str):
+            raise AssignmentError(f"give the function's name as text, not {function!r}")
+        if not isinstance(tolerance, (int, float)) or not tolerance >= 0:
+            raise AssignmentError(f"tolerance must be a number, 0 or more, not {tolerance!r}")
+        if not isinstance(diagnoses, Sequence) or not all(isinstance(d, Diagnosis) for d in diagnoses):
+            raise AssignmentError("diagnoses must be a list of Diagnosis(name, text, when)")
+        errors = [raises] if isinstance(raises, (type, str)) else raises
+        kinds = tuple(error if isinstance(error, str) else error.__name__ for error in errors)
+        check = FunctionCheck(function, tolerance, kinds, changes_arguments, prints, diagnoses)
+        own, related = self._keep_cases(id, function, cases, hidden)
         self.functions += () if function in self.functions else (function,)
         title = title or say("function-title", name=function)
         declare = self.check(id, points=points, title=title, needs=needs, hidden=hidden)
-        declare(lambda student: check.judge(student, make(student.random(id))))
+        declare(lambda student: check.judge(student, own(student), related(student)))
 
     def compare_dialogue(
         self,
@@ -140,11 +154,22 @@ class Assignment:
         hidden: bool = False,
     ) -> None:
         """Run as a script with each list of keys, the program must print what the reference does."""
-        make = _maker(keys)
+        own, related = self._keep_cases(id, None, keys, hidden)
         declare = self.check(
             id, points=points, title=title or say("dialogue-title"), needs=needs, hidden=hidden
         )
-        declare(lambda student: compare_scripts(student, make(student.random(id))))
+        declare(lambda student: compare_scripts(student, own(student), list(related(student))))
+
+    def _keep_cases(
+        self, id: str, function: str | None, cases: Cases[T], hidden: bool
+    ) -> tuple[Callable[[Student], list[T]], Callable[[Student], Iterable[T]]]:
+        """A check's own cases, and those of all checks of the same thing. Hidden ones reach no open check."""
+        own = _maker(id, cases)
+        family = self._cases.setdefault(function, [])
+        family.append((hidden, own))
+        return own, lambda student: (
+            case for secret, make in family if hidden or not secret for case in make(student)
+        )
 
 
 def as_points(value: object) -> Decimal:
@@ -161,11 +186,24 @@ def _names(names: Sequence[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
 
 
-def _maker(cases: Cases[T]) -> Callable[[random.Random], Iterable[T]]:
-    if callable(cases):
-        return cases
-    fixed = list(cases)  # a generator would be spent on the first student
-    return lambda _: fixed
+def _maker(id: str, cases: Cases[T]) -> Callable[[Student], list[T]]:
+    if isinstance(cases, str):
+        raise AssignmentError(f"cases must be a list, such as [{cases!r}]")
+    if not callable(cases):
+        fixed = list(cases)  # a generator would be spent on the first student
+        return lambda _: fixed
+
+    def make(student: Student) -> list[T]:
+        made = list(cases(student.random(id)))
+        if student is student.reference:
+            first, again = canonical(made), canonical(list(cases(student.random(id))))
+            if steady(first) != steady(again):
+                raise AssignmentError(
+                    f"the cases of {id} change from call to call; draw them from the generator that is passed in"
+                )
+        return made
+
+    return make
 
 
 def _caller() -> tuple[str, int]:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from grader.errors import AssignmentError
-from grader.judging.crashes import cause
+from grader.errors import AssignmentError, did_you_mean
+from grader.judging.crashes import ancestry, cause
 from grader.judging.outcomes import Diagnosis, Failure
+from grader.judging.scripts import Printout
 from grader.runner.program import Case, as_case
 from grader.runner.run import Run, call_text
-from grader.runner.values import Opaque, canonical, show
+from grader.runner.values import canonical, show
 from grader.texts import OwnCatalogue
 
 if TYPE_CHECKING:
@@ -75,14 +76,56 @@ class FunctionCheck:
     tolerance: float
     raises: tuple[str, ...]
     changes_arguments: bool
+    prints: bool
     diagnoses: Sequence[Diagnosis]
 
-    def judge(self, student: Student, given: Iterable[object]) -> list[Run]:
-        # Smallest first, so that the case shown is the easiest one to follow by hand.
-        cases = sorted(map(as_case, given), key=_size)
+    def judge(self, student: Student, given: Iterable[object], related: Iterable[object]) -> list[Run]:
+        """`related` are other checks' cases: what the reference prints in them is a wrong answer here."""
+        cases = self._cases(given)
+        references = [self._trusted(run, student) for run in student.reference.calls(self.function, cases)]
+        # A function that returns nothing is there for what it prints, or does to its arguments.
+        returned = [run for run in references if run.ending == "returned"]
+        procedure = all(run.value is None for run in returned)
+        prints = self.prints or (procedure and any(run.output.strip() for run in returned))
+        changes = procedure and not all(same_value(run.args, run.args_after) for run in returned)
+        if (
+            procedure
+            and not changes
+            and len(returned) == len(cases)
+            and not any(r.output.strip() for r in returned)
+        ):
+            raise AssignmentError(
+                f"in these cases the reference's {self.function} returns, prints and changes nothing, "
+                "so an empty function would pass; add a case in which it does"
+            )
+        check = replace(self, changes_arguments=self.changes_arguments or changes)
+        comparisons = check._compare(student, cases, references)
+        if prints:
+            others = student.reference.calls(self.function, self._cases([*related, *cases]))
+            printout = Printout([run for run in others if run.ending == "returned"], student.wording)
+            for comparison in comparisons:
+                if comparison.run.ending == "returned":
+                    failure = printout.fault(comparison.run, comparison.reference)
+                    if failure:
+                        raise failure
+        return [comparison.run for comparison in comparisons]
+
+    def _cases(self, given: Iterable[object]) -> list[Case]:
+        cases = list(map(as_case, given))
         if not cases:
             raise AssignmentError(f"there are no cases for {self.function}")
-        references = [self._trusted(run) for run in student.reference.calls(self.function, cases)]
+        for case in cases:
+            if not isinstance(case.args, (tuple, list)):
+                raise AssignmentError(f"Case takes a tuple of arguments, such as ({case.args!r},)")
+            if not _is_plain(case.args):
+                raise AssignmentError(
+                    f"the arguments of {call_text(self.function, case.args)} are not plain data; "
+                    "use numbers, text, None, lists, tuples, sets and dicts"
+                )
+        # Smallest first, so that the case shown is the easiest one to follow by hand.
+        return sorted(cases, key=_size)
+
+    def _compare(self, student: Student, cases: list[Case], references: list[Run]) -> list[Comparison]:
         comparisons = []
         for run, reference in zip(student.calls(self.function, cases), references, strict=True):
             comparisons.append(Comparison(run, reference, student))
@@ -91,17 +134,24 @@ class FunctionCheck:
         wrong = [comparison for comparison in comparisons if not self._agrees(comparison)]
         if wrong:
             raise self._failure(wrong, comparisons)
-        return [comparison.run for comparison in comparisons]
+        return comparisons
 
-    def _trusted(self, run: Run) -> Run:
+    def _trusted(self, run: Run, student: Student) -> Run:
         call = call_text(self.function, run.args)
-        if (run.ending == "returned" and not same_value(run.value, run.value)) or isinstance(
-            run.value, Opaque
-        ):
+        if run.ending == "missing":
+            names = [function.name for function in student.reference.functions if not function.inside]
+            hint = did_you_mean(self.function, names) if names else "for a script, use compare_dialogue."
+            raise AssignmentError(f"the reference has no function {self.function}: {hint}")
+        if run.ending == "signature":
+            raise AssignmentError(
+                f"the reference cannot be called as {call}; a tuple holds a call's arguments, "
+                "and anything else is one argument"
+            )
+        if not _is_plain(run.value):
             raise AssignmentError(
                 f"the reference's {call} returns {show(run.value)}, which is not plain data"
             )
-        if run.ending != "returned" and run.crash.kind not in self.raises:
+        if run.ending != "returned" and not self._asked_to_raise(run):
             crash = run.crash
             problem = (
                 f"{crash.kind} at {crash.file}:{crash.line}: {crash.message}" if crash.kind else run.ending
@@ -111,10 +161,18 @@ class FunctionCheck:
             )
         return run
 
+    def _asked_to_raise(self, reference: Run) -> str | None:
+        kinds = ancestry(reference.crash.kind) if reference.ending == "crashed" else []
+        return next((kind for kind in kinds if kind in self.raises), None)
+
     def _agrees(self, comparison: Comparison) -> bool:
         run, reference = comparison.run, comparison.reference
-        if reference.ending != "returned" or run.ending != "returned":
-            return (run.ending, run.crash.kind) == (reference.ending, reference.crash.kind)
+        if reference.ending != "returned":
+            sources = (text for _, text in getattr(comparison.student._executor, "_sources", ()))
+            kinds = ancestry(run.crash.kind, sources) if run.ending == "crashed" else []
+            return self._asked_to_raise(reference) in kinds
+        if run.ending != "returned":
+            return False
         arguments_agree = not self.changes_arguments or same_value(
             run.args_after, reference.args_after, self.tolerance
         )
@@ -125,11 +183,10 @@ class FunctionCheck:
         run, reference = first.run, first.reference
         call = call_text(self.function, run.args)
         if reference.ending != "returned" and run.ending in ("returned", "crashed"):
-            message = say("should-raise", call=call, error=reference.crash.kind)
+            error = self._asked_to_raise(reference)
+            message = say("should-raise", call=call, error=error)
             actual = show(run.value) if run.ending == "returned" else run.crash.kind
-            return Failure(
-                message, run, expected=reference.crash.kind, actual=actual, diagnosis=cause("does-not-raise")
-            )
+            return Failure(message, run, expected=error, actual=actual, diagnosis=cause("does-not-raise"))
         if run.ending != "returned":
             return first.student.failure(run)
         diagnosis = self._diagnose(wrong, every)
@@ -152,6 +209,14 @@ class FunctionCheck:
         return next(
             (d for d in reversed(self.diagnoses) if d.when and not d.always and d.when(wrong[0])), None
         )
+
+
+def _is_plain(value: object) -> bool:
+    if isinstance(value, dict):
+        return all(map(_is_plain, value.items()))
+    if isinstance(value, (list, tuple, set, frozenset)):
+        return all(map(_is_plain, value))
+    return value is None or isinstance(value, (int, float, str, bytes))
 
 
 def _size(case: Case) -> tuple[int, str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import io
 import sys
 import tokenize
 import traceback
@@ -50,13 +51,17 @@ def load_assignment(name: str) -> Assignment:
         raise AssignmentError(f"{folder / ASSIGNMENT_FILE}:1: it must keep one Assignment(...) in a variable")
     (assignment,) = found.values()
     assignment._folder, assignment._code_files = folder, code_files
+    place = "{}:{}".format(*assignment._declared_at)
     for needed in (assignment.file, *assignment.data):
         if not (folder / needed).is_file():
-            raise AssignmentError(
-                f"{folder / ASSIGNMENT_FILE}: it names {needed}, which is not in its folder"
-            )
+            raise AssignmentError(f"{place}: it names {needed}, which is not in its folder")
+    if folder / assignment.file in code_files:
+        raise AssignmentError(
+            f"{place}: it must not import {assignment.file}, which students' kits do not hold; "
+            "ask student.reference instead"
+        )
     if not any(check.criterion.points for check in assignment._checks.values()):
-        raise AssignmentError(f"{folder / ASSIGNMENT_FILE}: it has no check that is worth points")
+        raise AssignmentError(f"{place}: it has no check that is worth points")
     return assignment
 
 
@@ -67,6 +72,7 @@ def _import(folder: Path) -> tuple[dict[str, object], tuple[Path, ...]]:
     module.__file__ = str(file)
     known, path = set(sys.modules), list(sys.path)
     sys.path[:] = [str(folder), *path, str(folder.parent)]
+    keyboard, sys.stdin = sys.stdin, io.StringIO()  # a solution imported by mistake must not wait for keys
     try:
         exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
@@ -74,7 +80,7 @@ def _import(folder: Path) -> tuple[dict[str, object], tuple[Path, ...]]:
             _describe(error, _own_modules(folder, known).values(), (str(file), 1), folder)
         ) from None
     finally:
-        sys.path[:] = path
+        sys.path[:], sys.stdin = path, keyboard
         own = _own_modules(folder, known)
         for name in own:  # another assignment may have modules of the same names
             del sys.modules[name]

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from grader.errors import AssignmentError
 from grader.runner.run import Run
+from grader.runner.values import show
 from grader.texts import Text, as_text
 
 if TYPE_CHECKING:
@@ -25,6 +27,10 @@ class Diagnosis:
     text: Text | str
     when: Callable[[Comparison], bool] | None = None
     always: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not isinstance(self.text, (Text, str)):
+            raise AssignmentError("a Diagnosis takes a name, then a sentence, then its condition")
 
 
 @dataclass(frozen=True)
@@ -46,13 +52,22 @@ class Failure(Exception):
         run: Run | None = None,
         *,
         diagnosis: Diagnosis | None = None,
-        expected: str | None = None,
-        actual: str | None = None,
+        expected: object = None,
+        actual: object = None,
     ) -> None:
+        # Caught here, these are reported with the author's line; later they would break a page.
+        if not isinstance(message, (Text, str)) or not isinstance(run, (Run, type(None))):
+            raise AssignmentError("a Failure takes a sentence, then a Run such as `dialogue.run`")
+        if not isinstance(diagnosis, (Diagnosis, type(None))):
+            raise AssignmentError(f"diagnosis must be a Diagnosis(name, text), not {diagnosis!r}")
         self.message = as_text(message)
         self.diagnosis = diagnosis
-        self._exhibits = [Exhibit(run, expected, actual)]
+        self._exhibits = [Exhibit(run, _shown(expected), _shown(actual))]
         self._uncallable = False
+
+
+def _shown(value: object) -> str | None:
+    return value if value is None or isinstance(value, str) else show(value)
 
 
 class Blocked(Exception):

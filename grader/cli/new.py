@@ -1,0 +1,29 @@
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+
+import click
+
+from grader.cli.console import show
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path, readable=False))
+def new(folder: Path) -> None:
+    """Start an assignment of your own from a small working one.
+
+    FOLDER must be new or empty.
+
+    \b
+    Example:
+      grader new week3
+    """
+    from grader.batch.scaffold import WRONG_EXAMPLE, write_scaffold
+
+    for file in write_scaffold(folder):
+        show(f"Wrote {file}")
+    own, wrong, examples = (shlex.quote(str(folder / part)) for part in ("", WRONG_EXAMPLE, "examples"))
+    show("\nTry it, then put your own solution, checks and statement in its place:")
+    for command in (f"check {wrong}", "verify", "statement", f"grade {examples}"):
+        show(f"  grader {command} -a {own}")
