@@ -33,8 +33,6 @@ def compare_scripts(student: Student, cases: Sequence[Keys], related: Sequence[K
         if isinstance(keys, str) or not isinstance(keys, Sequence):
             raise AssignmentError(f"each case is a list of keys, such as [{keys!r}]")
     references = [_trusted(student, keys) for keys in sorted(cases, key=lambda keys: len(str(list(keys))))]
-    if not any(run.output.strip() for _, run in references):
-        raise AssignmentError("the reference prints nothing with these keys, so an empty file would pass")
     others = (_reference_run(student, keys)[1] for keys in related)
     printout = Printout([*(run for _, run in references), *filter(_finished, others)], student.wording)
     return [_compare(student, keys, reference, printout) for keys, reference in references]

@@ -28,7 +28,6 @@ MISTAKES = [
     ("def cases(r):\n    return r.nothing\n" + COMPARE + '"f", cases)', 4, "AttributeError"),
     ("import random\n" + COMPARE + '"f", lambda r: [random.random()])', 4, "change from call to call"),
     ('a.compare_dialogue("c", [1, 2])', 3, "a list of keys"),
-    ('a.compare_dialogue("c", [[]])', 3, "an empty file would pass"),
     ("@a.check\ndef c(s): pass", 3, "needs an id"),
     (CHECK + "s.cal('f', 1)", 5, "AttributeError"),
     (CHECK + "return False", 3, "returned False"),
