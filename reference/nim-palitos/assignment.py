@@ -1,0 +1,50 @@
+"""NIM with rows of sticks, for two people: judged through the dialogue alone."""
+
+from functools import partial
+
+from behaviour import holds, say, survives_typing_mistakes, warns_of_the_blunder
+from wording import text
+
+from grader import Assignment, Text
+
+POINTS = {
+    "diagram.start": 1.0,
+    "move.accepted": 0.7,
+    "diagram.update": 0.8,
+    "diagram.empty_row": 0.3,
+    "diagram.final": 0.2,
+    "turns": 0.8,
+    "refuse.row": 0.6,
+    "refuse.too_many": 0.5,
+    "refuse.too_few": 0.4,
+    "refuse.again": 0.2,
+    "refuse.redraw": 0.3,
+    "refuse.same_player": 0.3,
+    "end.last_stick": 0.7,
+    "end.winner": 0.8,
+    "end.one_row": 0.3,
+    "blunder.winner": 0.3,
+    "blunder.warning": 0.3,
+    "typing.mistakes": 0,
+    "text.prompts": 0.4,
+    "text.diagram": 0.4,
+    "text.invalid": 0.2,
+    "text.winner": 0.3,
+    "text.blunder": 0.2,
+}
+OWN_BODIES = {"blunder.warning": warns_of_the_blunder, "typing.mistakes": survives_typing_mistakes}
+
+palitos = Assignment(
+    "nim-palitos",
+    title=Text("NIM dos palitos", "NIM with rows of sticks"),
+    file="nim_palitos.py",
+    sample_runs=[[3, 4, 1, 3, 2, 2, 3, 2, 2, 1, 1], [2, 1, 1, 2, 2], [1]],
+)
+for check, points in POINTS.items():
+    if check.startswith("text."):
+        body = partial(text, check.removeprefix("text."))
+        palitos.check(check, points=points, title=say(f"title.{check}"))(body)
+    else:
+        needs = ["move.accepted"] if check == "typing.mistakes" else []
+        declare = palitos.check(check, points=points, title=say(f"title.{check}"), needs=needs)
+        declare(OWN_BODIES.get(check, partial(holds, check)))

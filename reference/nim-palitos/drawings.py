@@ -1,0 +1,94 @@
+"""Reads a diagram of sticks, however it is drawn."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from grader import fold
+
+_WORDS = re.compile(
+    r"fileira|linha|fila|row|palitos?(?:\(s\))?|vazia|\b(?:tem|com)\b|\b[fl](?=\s?\d)|(?<=\d)[ao]\b"
+)
+_STICK_LETTERS = set("ilxo")
+_LONGEST_ROW = 24  # more of one symbol, with no label, is a ruler
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    label: int | None
+    sticks: int
+
+
+def _row(index: int, line: str, stick: str) -> Row | None:
+    text = _WORDS.sub(" ", fold(line))
+    if any(letter.isalpha() and letter != stick for letter in text):
+        return None
+    number = re.search(r"\d{1,4}", text.split(stick)[0])
+    if number and not re.fullmatch(r"\W*[(\[]\s*0\s*[)\]]\W*", text):
+        return Row(index, int(number[0]), text.count(stick))
+    return Row(index, None, text.count(stick)) if 0 < text.count(stick) <= _LONGEST_ROW else None
+
+
+def diagrams(lines: Sequence[str], stick: str) -> list[list[Row]]:
+    """Each run of rows. Words end one, and so does a label that it already has."""
+    found: list[list[Row]] = [[]]
+    for index, line in enumerate(lines if stick else ()):
+        row = _row(index, line, stick)
+        if row is None:
+            if any(map(str.isalpha, line)):
+                found.append([])
+        elif (row.label not in (None, row.sticks) and row.label in [seen.label for seen in found[-1]]) or (row.label is not None and found[-1] and found[-1][0].label == row.label == 1 == row.sticks):
+            found.append([row])
+        else:
+            found[-1].append(row)
+    labelled = [[row for row in rows if row.label is not None] for rows in found]
+    return [own if len(own) > 1 else rows for own, rows in zip(labelled, found, strict=True) if rows]
+
+
+def stick_symbol(lines: Sequence[str]) -> str:
+    """The symbol whose number changes most from line to line of an opening diagram, if there is one."""
+
+    def variety(symbol: str) -> int:
+        return max((len({row.sticks for row in rows} - {0}) for rows in diagrams(lines, symbol)), default=0)
+
+    symbols = {c for c in fold("".join(lines)) if c in _STICK_LETTERS or not (c.isalnum() or c.isspace())}
+    best = max(
+        sorted(symbols),
+        key=lambda s: (variety(s) > 1 and s == "|", variety(s), s not in "'\",._-"),
+        default="",
+    )
+    return best if variety(best) > 1 else ""
+
+
+def _without_repeats(rows: list[Row], size: int) -> list[Row]:
+    """A diagram that is drawn twice in a row counts once."""
+    half = len(rows) // 2
+    drawn = [(row.label, row.sticks) for row in rows]
+    return rows[half:] if len(rows) > size and drawn[:half] == drawn[half:] else rows
+
+
+def shows(rows: list[Row], board: Sequence[int], first_label: int) -> bool:
+    """Whether the sticks drawn are the board's. Empty rows may be left out."""
+    wanted = [(label, sticks) for label, sticks in enumerate(board, first_label) if sticks]
+    full = _without_repeats([row for row in rows if row.sticks], len(wanted))
+    if all(row.label in (None, row.sticks) for row in rows):  # no labels, or counts in their place
+        if [row.sticks for row in full] == [sticks for _, sticks in wanted]:
+            return True
+    return sorted((row.label or 0, row.sticks) for row in full) == wanted
+
+
+def keeps_empty_rows(rows: list[Row], board: Sequence[int], first_label: int) -> bool | None:
+    """None when the drawing cannot tell: with no labels, only a gap between two rows shows."""
+    if 0 not in board:
+        return None
+    if any(row.label not in (None, row.sticks) for row in rows):
+        return {row.label for row in rows} >= set(range(first_label, first_label + len(board)))
+    places = [place for place, sticks in enumerate(board) if sticks]
+    lines = [row.line for row in rows if row.sticks][-len(places) :]
+    pairs = zip(pairwise(places), pairwise(lines), strict=False)
+    gaps = [below - above >= last - first for (first, last), (above, below) in pairs if last - first > 1]
+    return all(gaps) if gaps else None
