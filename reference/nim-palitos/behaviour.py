@@ -16,25 +16,23 @@ say = Catalogue(Path(__file__).with_name("messages"))
 
 # Faults that leave room for a dialogue that is right but that the referee cannot read.
 _UNREADABLE = {"no-diagram", "no-move-asked", "count-first", "row-refused", "no-winner", "player-not-named"}
-_ON_TIME = ("end.last_stick", "")
 
 
 def _habits(student: Student) -> Habits:
     with student.talk() as dialogue:
         listen(dialogue, dialogue.screen)
         lines = listen(dialogue, dialogue.type(PROBE.rows)).lines
+        if not stick_symbol(lines):  # it may draw only after a move
+            listen(dialogue, dialogue.type(PROBE.rows))
+            lines = listen(dialogue, dialogue.type(1)).lines
     stick = stick_symbol(lines)
     opening = max(diagrams(lines, stick), key=len, default=[])
     plain = Habits(stick, 0 if opening and (opening[0].label, opening[0].sticks) == (0, 1) else 1)
     for habits in (plain, replace(plain, own_board=True), replace(plain, first_key=0)):
         game = student.once(play, PROBE, habits)
-        if game.last and not any(f.fault == "wrong-diagram" for f in game.findings):
-            if (
-                (habits == plain
-                and not game.stopped_by)
-                or _ON_TIME in [(f.check, f.fault) for f in game.findings]
-            ):
-                return habits
+        found = {(finding.check, finding.fault) for finding in game.findings}
+        if game.last and not game.stopped_by and ("diagram.update", "wrong-diagram") not in found:
+            return habits
     return plain
 
 
@@ -55,6 +53,8 @@ def games(student: Student) -> list[Game]:
 def _findings(student: Student) -> list[Finding]:
     """Ordinary play is judged on games with no mistakes. What goes wrong only after one is the refusal's."""
     found = [f for game in games(student) if not game.plan.mistakes for f in game.findings]
+    if any((f.check, f.fault) == ("diagram.start", "broken") for f in found):
+        found = [f for f in found if (f.check, f.fault) != ("end.one_row", "broken")]
     faulty = {f.check for f in found if f.fault}
     tried = [f for game in games(student) if game.plan.mistakes for f in game.findings]
     for finding in tried:
@@ -80,6 +80,8 @@ def cause(student: Student, check: str) -> str:
         suspects = ["diagram.start", "diagram.update", *suspects]
     elif check.startswith("refuse.") or check == "text.invalid":
         suspects = [game.stopped_by for game in games(student) if game.plan.mistakes]
+    if check == "refuse.same_player":
+        suspects.append("turns")
     return next((suspect for suspect in suspects if suspect in faulty), faulty[0] if faulty else "")
 
 

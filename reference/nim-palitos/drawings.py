@@ -33,17 +33,23 @@ def _row(index: int, line: str, stick: str) -> Row | None:
     return Row(index, None, text.count(stick)) if 0 < text.count(stick) <= _LONGEST_ROW else None
 
 
+def _starts_over(rows: list[Row], row: Row) -> bool:
+    """A repeated number starts another diagram, unless it may be the row's count of sticks."""
+    if not rows or row.label is None:
+        return False
+    if row.label == row.sticks:
+        return rows[0].label == row.label == 1 and any(seen.label != seen.sticks for seen in rows)
+    return row.label in [seen.label for seen in rows]
+
+
 def diagrams(lines: Sequence[str], stick: str) -> list[list[Row]]:
-    """Each run of rows. Words end one, and so does a label that it already has."""
+    """Each run of rows, with no words between them."""
     found: list[list[Row]] = [[]]
     for index, line in enumerate(lines if stick else ()):
         row = _row(index, line, stick)
-        if row is None:
-            if any(map(str.isalpha, line)):
-                found.append([])
-        elif (row.label not in (None, row.sticks) and row.label in [seen.label for seen in found[-1]]) or (row.label is not None and found[-1] and found[-1][0].label == row.label == 1 == row.sticks):
-            found.append([row])
-        else:
+        if _starts_over(found[-1], row) if row else any(map(str.isalpha, line)):
+            found.append([])
+        if row:
             found[-1].append(row)
     labelled = [[row for row in rows if row.label is not None] for rows in found]
     return [own if len(own) > 1 else rows for own, rows in zip(labelled, found, strict=True) if rows]
@@ -75,9 +81,9 @@ def shows(rows: list[Row], board: Sequence[int], first_label: int) -> bool:
     """Whether the sticks drawn are the board's. Empty rows may be left out."""
     wanted = [(label, sticks) for label, sticks in enumerate(board, first_label) if sticks]
     full = _without_repeats([row for row in rows if row.sticks], len(wanted))
-    if all(row.label in (None, row.sticks) for row in rows):  # no labels, or counts in their place
-        if [row.sticks for row in full] == [sticks for _, sticks in wanted]:
-            return True
+    unlabelled = all(row.label in (None, row.sticks) for row in rows)  # or with counts in the labels' place
+    if unlabelled and [row.sticks for row in full] == [sticks for _, sticks in wanted]:
+        return True
     return sorted((row.label or 0, row.sticks) for row in full) == wanted
 
 

@@ -31,8 +31,8 @@ _RESULT = re.compile(
     r"\b(?:(?P<title>vencedora?|ganhadora?|campea?o|vitoria|winner|perdedora?|derrota)"
     r"|venceu|ganhou|vence|ganha|wins|won|perdeu|perde|loses|lost)\b(?! a (?:sua )?vez)"
 )
-_WINNER_WORDS = set(
-    ["o", "a", "e", "do", "foi", "jogo", "fim", "de", "partida", "jogador", "venceu", "ganhou", "vencedor", "ganhador", "vitoria", "parabens", "perdeu"]
+_WINNER_WORDS = (
+    "o a e do foi jogo fim de partida jogador venceu ganhou vencedor ganhador vitoria parabens perdeu"
 )
 _MOST_LINES = 200
 
@@ -52,7 +52,7 @@ def gist(line: str) -> tuple[str, ...]:
 
 
 def says_more_than_a_result(line: str, known: set[str]) -> bool:
-    return bool(set(gist(line)) - known - set(gist(" ".join(_WINNER_WORDS))))
+    return bool(set(gist(line)) - known - set(gist(_WINNER_WORDS)))
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ def _subject(sentence: str, word: re.Match[str], won: bool, line: int) -> Result
     after = _PLAYER.search(rest) or (
         re.match(r"[\s:=]*(?:(?:e|foi) (?:o )?)?(\d)\b", rest) if word["title"] else None
     )
-    if after and (not before or (word["title"] and not re.search(r",| e (?!o\b)", rest[: after.start()]))):
+    if after and (not before or (word["title"] and not re.search(r",| e (?!d?o\b)", rest[: after.start()]))):
         return Result(int(after[1]), won, line)
     if before:
         return Result(int(before[-1][1]), won != _of_the_other(sentence[before[-1].end() :]), line)

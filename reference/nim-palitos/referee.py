@@ -183,8 +183,9 @@ class _Referee:
             if self.screen.results or self.screen.question in ("again", "size"):
                 raise self.stop("end.last_stick", "ends-early", left=left)
             raise self.stop("move.accepted", "stops-playing", left=left)
-        self.note("move.accepted", "" if self.habits.first_key == 1 else "rows-from-zero")
-        if left > 1 or (left == 1 and not self.broken):
+        if self.screen.diagram or self.screen.results:  # asking on and on shows nothing
+            self.note("move.accepted", "" if self.habits.first_key == 1 else "rows-from-zero")
+        if left > 1 or (left == 1 and (self.screen.diagram or not self.broken)):
             self.judge_diagram("diagram.update" if left > 1 else "diagram.final", move)
         if left > 1 or (left == 1 and self.over):
             self.remember_lines()
@@ -243,13 +244,16 @@ class _Referee:
             raise self.stop(check, fault, **slots)
         if self.asked == "count" and row != next_row:
             raise self.stop(check, "stuck-on-row", **slots)
+        if not self.habits.stick and not self.complaint():
+            return  # nothing on the screen tells a refusal from a move
         self.note(check)
         self.screen.labels.append(
             ("invalid", "invalid", [i for i in self.complaint() if i in self.screen.sentences])
         )
         if self.habits.stick:
             self.note("refuse.redraw", "" if self.screen.diagram else "not-redrawn")
-        self.note("refuse.same_player", "loses-turn" if passed_on else "", **slots)
+        if called is not None:
+            self.note("refuse.same_player", "loses-turn" if passed_on else "", **slots)
         self.called = called if self.screen.player is None else self.screen.player
         self.player = 3 - self.player if passed_on else self.player
         self.after = check

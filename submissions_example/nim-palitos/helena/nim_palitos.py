@@ -1,0 +1,4 @@
+n = int(input("Quantas fileiras? "))
+for i in range(1, n + 1):
+    print(str(i) + ":" + " |" * i)
+# nao consegui fazer as jogadas
