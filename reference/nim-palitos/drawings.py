@@ -24,6 +24,8 @@ class Row:
 
 
 def _row(index: int, line: str, stick: str) -> Row | None:
+    if re.fullmatch(r"\W*(?:palitos\W*\d+|\d+ palitos?)\W*", fold(line)) and stick not in fold(line):
+        return None  # a total
     text = _WORDS.sub(" ", fold(line))
     if any(letter.isalpha() and letter != stick for letter in text):
         return None

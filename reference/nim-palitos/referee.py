@@ -150,9 +150,8 @@ class _Referee:
             else:
                 self.doubt = "diagram.start"
         else:
-            self.note(
-                "diagram.start", "labels-from-zero" if self.habits.first_label < self.habits.first_key else ""
-            )
+            from_zero = self.habits.first_key == 1 and self.screen.diagram[0].label == 0
+            self.note("diagram.start", "labels-from-zero" if from_zero else "")
         if not self.screen.waiting or self.screen.question in ("again", "size", "pause"):
             raise self.stop("move.accepted", "no-move-asked")
         if self.asked == "count":

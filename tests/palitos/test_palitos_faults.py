@@ -17,6 +17,7 @@ MAIN = "    partida()\n"
 NEXT = "\n        "
 
 FAULTS = {
+    "an empty row 0": (("range(1, total", "range(0, total"), "diagram.start:labels-from-zero"),
     "odd rows": (("numero: numero for", "numero: 2 * numero - 1 for"), "diagram.start:wrong-start"),
     "labels from 0": (('f"{numero}:"', 'f"{numero - 1}:"'), "diagram.start:labels-from-zero"),
     "rows typed from 0": (
@@ -65,6 +66,7 @@ FAULTS = {
 }
 
 SHAPES = {
+    "a total below": (ROW, 'print("|" * palitos)\n    print("Palitos:", sum(fileiras.values()))'),
     "counts first": (ROW, 'print(f"({palitos})", "| " * palitos)'),
     "stars without labels": (ROW, 'print("*" * palitos)'),
     "centred pyramid": (ROW, 'print(("! " * palitos).center(30))'),
