@@ -118,7 +118,7 @@ def _number(key: str, value: Any, least: str = "0.0001") -> Decimal:
 
 def _weights(key: str, value: object, prefix: str = "") -> dict[str, Decimal]:
     """TOML reads the unquoted key `a.b` as a table inside a table."""
-    weights = {}
+    weights: dict[str, Decimal] = {}
     for name, points in _of_type(dict, "a table, as in [weights]")(key, value).items():
         id = prefix + name
         weights |= (

@@ -34,7 +34,7 @@ def check(course: Course, path: Path, form: str, min_score: Decimal | None) -> N
 
     \b
     Example:
-      grader check jogo_nim.py
+      grader check program.py
     """
     if not path.exists():
         raise InputError(say("not-found", path=path).get(course.conditions.language))

@@ -21,7 +21,7 @@ def replay(course: Course, path: Path, check_id: str) -> None:
 
     \b
     Example:
-      grader replay jogo_nim.py match.play
+      grader replay program.py file.compiles
     """
     known = [criterion.id for criterion in course.conditions.rubric]
     if check_id not in known:

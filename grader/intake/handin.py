@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from grader.intake.files import Files
-from grader.results import Note
+from grader.results import Note, Origin
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Handin:
     name: str
     files: Files
     entry: str | None = None  # known in advance when the work is a single file
+    origin: Origin = Origin()  # noqa: RUF009 (frozen)
 
 
 @dataclass(frozen=True)

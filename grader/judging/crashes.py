@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import builtins
 import re
-from collections.abc import Iterable
 
 from grader.judging.outcomes import Diagnosis
 from grader.runner.program import Program
@@ -60,20 +58,6 @@ _CAUSES = (
 
 def cause(name: str) -> Diagnosis:
     return Diagnosis(name, say(name))
-
-
-def ancestry(kind: str, sources: Iterable[str] = ()) -> list[str]:
-    """The names of an exception's class and of its bases, nearest first. `sources` may define some."""
-    bases = {
-        name: re.findall(r"(\w+)\s*(?:,|$)", listed)
-        for text in sources
-        for name, listed in re.findall(r"^[ \t]*class +(\w+) *\(([^()]{0,200})\)", text, re.MULTILINE)
-    }
-    names = [kind]
-    for name in names:
-        built_in = [base.__name__ for base in getattr(getattr(builtins, name, None), "__bases__", ())]
-        names += [base for base in bases.get(name, built_in) if base not in names]
-    return names
 
 
 def diagnose(crash: Crash, program: Program) -> Diagnosis | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from grader.errors import AssignmentError, did_you_mean
-from grader.judging.crashes import ancestry, cause
+from grader.judging.crashes import cause
 from grader.judging.outcomes import Diagnosis, Failure
 from grader.judging.scripts import Printout
 from grader.runner.program import Case, as_case
@@ -162,14 +162,13 @@ class FunctionCheck:
         return run
 
     def _asked_to_raise(self, reference: Run) -> str | None:
-        kinds = ancestry(reference.crash.kind) if reference.ending == "crashed" else []
+        kinds = reference.crash.bases.split() if reference.ending == "crashed" else []
         return next((kind for kind in kinds if kind in self.raises), None)
 
     def _agrees(self, comparison: Comparison) -> bool:
         run, reference = comparison.run, comparison.reference
         if reference.ending != "returned":
-            sources = (text for _, text in getattr(comparison.student._executor, "_sources", ()))
-            kinds = ancestry(run.crash.kind, sources) if run.ending == "crashed" else []
+            kinds = run.crash.bases.split() if run.ending == "crashed" else []
             return self._asked_to_raise(reference) in kinds
         if run.ending != "returned":
             return False

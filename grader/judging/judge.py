@@ -52,7 +52,7 @@ class Judge:
         return self._reference.student
 
     def reference_messages(self) -> dict[str, dict[str, str]]:
-        """After `try_reference`: for each wording check, the reference's line for each form that is scored."""
+        """After `try_reference`: each wording check's scored forms, as the reference prints them."""
         free = self.terms.free_messages
         return {
             id: {f: line for f, line in forms.items() if f not in free}
@@ -78,7 +78,7 @@ class Judge:
         for form in self.terms.free_messages:
             if form not in forms:
                 raise InputError(
-                    f"free_messages has '{form}', which is no message of {self.assignment.name}: {did_you_mean(form, forms)}"
+                    f"free_messages names an unknown message, '{form}': {did_you_mean(form, forms)}"
                 )
 
     def judge(

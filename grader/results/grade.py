@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from grader.results.people import Origin, Person
 from grader.results.submission import Note
 from grader.results.verdict import Verdict
 from grader.texts import Text
@@ -31,6 +32,16 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class Adjustment:
+    """Something other than a check that bears on a mark, with its reason."""
+
+    kind: Literal["check", "late", "mark", "entry", "comment"]
+    text: Text
+    before: Decimal | None = None  # the mark, where this changed it
+    after: Decimal | None = None
+
+
+@dataclass(frozen=True)
 class Grade:
     id: str
     name: str
@@ -45,6 +56,9 @@ class Grade:
     hashes: tuple[tuple[str, str], ...] = ()  # name and SHA-256 of each graded file
     page: str = ""  # the file name of its page under students/
     seconds: float = 0.0
+    person: Person | None = None  # who it is on the roster or the platform's sheet
+    origin: Origin = Origin()  # noqa: RUF009 (frozen)
+    adjustments: tuple[Adjustment, ...] = ()  # in the order in which they were applied
 
     @property
     def needs_review(self) -> bool:
@@ -85,3 +99,4 @@ class Results:
     conditions: Conditions
     grades: tuple[Grade, ...]
     ignored: tuple[tuple[str, Note], ...] = ()  # entries of the input that are nobody's work, and why
+    changes: tuple[tuple[str, Text], ...] = ()  # whose mark differs from the run before, and why

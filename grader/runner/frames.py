@@ -9,7 +9,7 @@ Frame = list[Any]
 
 LIMIT_ENDINGS = ("cpu", "wall", "memory", "output", "prompts", "processes", "scratch")
 _ENDINGS = ("returned", "waiting", "exited", "crashed", "missing", "signature", *LIMIT_ENDINGS)
-_CRASH_FIELDS = dict.fromkeys(("kind", "message", "name", "file", "function"), str) | {
+_CRASH_FIELDS = dict.fromkeys(("kind", "bases", "message", "name", "file", "function"), str) | {
     "line": int,
     "last_line": int,
 }

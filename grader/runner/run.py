@@ -22,6 +22,7 @@ class Crash:
     """An exception, or the place where a run was stopped."""
 
     kind: str = ""
+    bases: str = ""  # the names of its class and of that class's bases, nearest first
     message: str = ""
     name: str = ""  # the name or module that was not found
     file: str = ""

@@ -44,7 +44,7 @@ def rounds(variant: Variant, student: Student) -> Run:
     session = _playable(student, variant)
     if not session.played_out:
         raise_first(student, faults_in([session], "play"))
-        raise fault("play", "every-set-up-refused").failure(student, session.run)
+        raise fault("play", "set-up-refused").failure(student, session.run)
     raise_first(student, faults_in([session], "rounds"))
     lost = weakened(student, variant)  # "first to three wins" plays three matches until the user wins one
     if lost.played_out and not lost.broke and not lost.about("play", "user-wins"):

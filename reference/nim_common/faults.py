@@ -62,8 +62,13 @@ def start_faults(match: Match, by_the_rule: bool) -> Iterator[Fault]:
     for who in sorted(said):
         lines = [index for index, fact in first.screen.facts if fact == Fact("start", who)]
         first.screen.label("start", (f"{PLAYER[who]}-starts",), lines)
-    if not said and starter == USER:
-        first.screen.label("start", ("user-starts",), invitations)
+    later_lines = {line for turn in match.turns[1:] for line in turn.screen.lines}
+    if not said and (starter == USER or len(match.turns) > 1):
+        # A line that comes before every move of the computer's is not its start message.
+        own = [
+            index for index in invitations if starter == USER or first.screen.lines[index] not in later_lines
+        ]
+        first.screen.label("start", (f"{PLAYER[starter]}-starts",), own)
     if by_the_rule and (starter == USER) != user_should_start(match.plan.n, match.plan.m):
         yield fault("start", "wrong-starter", match, who=say(PLAYER[starter]))
     elif any(fact.kind == "start" for turn in match.turns[1:] for _, fact in match_facts(turn)):

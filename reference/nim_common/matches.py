@@ -77,7 +77,9 @@ def play(variant: Variant, student: Student) -> list[Run]:
     raise_first(student, _ordinary_faults(student, variant))
     if not any(session.played_out for session in played):
         student.review("dialogue-unread", say("review.unread"))
-        raise fault("play", "every-set-up-refused").failure(student, played[0].run)
+    for session in played:
+        if session.refused:
+            raise fault("play", "set-up-refused").failure(student, session.run)
     if student.passed("user.above_limit"):
         unhelped = [session for session in sessions(student, variant, "illegal") if not session.help.user]
         raise_first(student, faults_in(unhelped, "limit"))

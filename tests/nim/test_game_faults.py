@@ -108,6 +108,14 @@ MATCH = {
         program(RULE, "if n <= m:\n        return\n    " + RULE),
         "match.short:short-game-not-played",
     ),
+    "refuses a limit of 1": (
+        program(RULE, "if m == 1:\n        return partida()\n    " + RULE),
+        "match.play:set-up-refused",
+    ),
+    "other words for the computer's start": (
+        program("Computador começa!", "Minha vez!"),
+        "text.start:wording-words",
+    ),
     "plays on past zero": (
         program("while n > 0:", "while n > 0 or not vez:"),
         "match.user_can_win:plays-past-the-end championship.counted:user-wins-not-counted",
@@ -182,7 +190,7 @@ ROWS = {**MATCH, **CHAMPIONSHIP, **FILE}
 
 def test_refusing_every_set_up_earns_no_match_check(judge):
     lost = losses(judge, program(RULE, "return partida()"))
-    assert {"match.play:every-set-up-refused", "match.short<match.play", "match.starter<match.play"} <= lost
+    assert {"match.play:set-up-refused", "match.short<match.play", "match.starter<match.play"} <= lost
 
 
 @pytest.mark.parametrize("row", ROWS)

@@ -121,6 +121,7 @@ class Session:
             "message": message,
             "name": str(getattr(error, "name", "") or ""),
         }
+        crash["bases"] = " ".join(base.__name__ for base in type(error).__mro__)[:1000]
         places = []
         step = error.__traceback__
         while step:
