@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from grader.reports.numbers import format_points
 from grader.reports.visible import visible
-from grader.results import Results
+from grader.results import Grade, Results
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -17,17 +17,26 @@ def grades_csv(results: Results) -> str:
     """Commas and decimal points in every language. The BOM makes Excel read the names as UTF-8."""
     rubric = results.conditions.rubric
     out = io.StringIO()
-    csv.writer(out).writerow(
-        ["id", "name", "state", "score", "max_score", "needs_review", *(c.id for c in rubric)]
-    )
+    first = ["id", "name", "state", "score", "max_score", "needs_review"]
+    csv.writer(out).writerow([*first, *(criterion.id for criterion in rubric), "score_before", "team"])
     # Quoting all keeps a semicolon in a name from opening a new cell where that is the list separator.
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
     for grade in results.grades:
         scores = {mark.criterion.id: mark.score for mark in grade.marks if grade.state == "graded"}
         who = [as_text_cell(grade.id), as_text_cell(grade.name), grade.state]
         mark = [_number(grade.score), _number(grade.max_score), "yes" if grade.needs_review else "no"]
-        writer.writerow([*who, *mark, *(_number(scores.get(criterion.id)) for criterion in rubric)])
+        checks = [_number(scores.get(criterion.id)) for criterion in rubric]
+        writer.writerow([*who, *mark, *checks, _number(score_before(grade)), as_text_cell(team_of(grade))])
     return "\ufeff" + out.getvalue()
+
+
+def score_before(grade: Grade) -> Decimal | None:
+    """What the checks alone gave: nothing, where a teacher marked work that had no mark."""
+    return next((step.before for step in grade.adjustments if step.after is not None), grade.score)
+
+
+def team_of(grade: Grade) -> str:
+    return grade.person.team if grade.person else ""
 
 
 def as_text_cell(text: str) -> str:

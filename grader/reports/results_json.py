@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
+from grader.reports.grades_csv import score_before, team_of
 from grader.reports.visible import visible
-from grader.results import Evidence, Grade, Mark, Note, Results
+from grader.results import Adjustment, Evidence, Grade, Mark, Note, Results
 
 FORMAT = 1
 
@@ -27,6 +28,9 @@ def results_json(results: Results) -> Iterator[str]:
         "limits": dict(conditions.limits),
         "confinement": dict(conditions.protections),
         "ignored": [{"path": visible(path), **_note(note, language)} for path, note in results.ignored],
+        "changes": [
+            {"student": visible(who), "message": visible(why.get(language))} for who, why in results.changes
+        ],
     }
     yield _dumps(head)[:-1] + ', "submissions": ['
     for index, grade in enumerate(results.grades):
@@ -53,6 +57,9 @@ def _submission(grade: Grade, language: str) -> dict[str, Any]:
         "state": grade.state,
         "score": grade.score,
         "max_score": grade.max_score,
+        "score_before": score_before(grade),
+        "adjustments": [_adjustment(step, language) for step in grade.adjustments],
+        "team": visible(team_of(grade)) or None,
         "needs_review": grade.needs_review,
         "review": [_note(note, language) for note in grade.review],
         "notes": [_note(note, language) for note in grade.notes],
@@ -62,6 +69,11 @@ def _submission(grade: Grade, language: str) -> dict[str, Any]:
         "seconds": round(grade.seconds, 3),
         "checks": [_check(mark, language) for mark in grade.marks],
     }
+
+
+def _adjustment(step: Adjustment, language: str) -> dict[str, Any]:
+    message = visible(step.text.get(language))
+    return {"kind": step.kind, "message": message, "before": step.before, "after": step.after}
 
 
 def _check(mark: Mark, language: str) -> dict[str, Any]:

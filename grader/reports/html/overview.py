@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from jinja2.utils import htmlsafe_json_dumps
 
+from grader.reports.grades_csv import team_of
 from grader.reports.html import figures
 from grader.reports.html.rendering import SYMBOLS, check_anchor, render, say, shortened, student_url
 from grader.reports.numbers import format_points
@@ -22,6 +23,7 @@ def page(results: Results) -> str:
     scores = [grade.score for grade in grades if grade.score is not None]
     causes = figures.causes(grades)
     doubts = [(grade, _reasons(grade, conditions.language)) for grade in grades]
+    by_id = {grade.id: grade for grade in grades}
     grid = {
         **_labels(conditions),
         "rows": [_row(grade, reasons, conditions) for grade, reasons in doubts],
@@ -33,6 +35,9 @@ def page(results: Results) -> str:
         script="grid.js",
         grades=grades,
         ignored=results.ignored,
+        changes=[(by_id.get(who), who, why) for who, why in results.changes],
+        adjusted=sum(bool(_overrides(grade, conditions.language)) for grade in grades),
+        late=sum(bool(_lateness(grade, conditions.language)) for grade in grades),
         graded=len(scores),
         full_marks=sum(score >= conditions.max_score for score in scores),
         averages=figures.averages(scores),
@@ -54,6 +59,19 @@ def _reasons(grade: Grade, language: str) -> list[str]:
     return [shortened(reason, LONGEST_REASON) for reason in dict.fromkeys(reasons)]
 
 
+def _overrides(grade: Grade, language: str) -> str:
+    texts = (step.text.get(language) for step in grade.adjustments if step.kind != "late")
+    return shortened("\n".join(texts))
+
+
+def _lateness(grade: Grade, language: str) -> str:
+    """Empty unless the work is known to be late: a step may also say that no time was stated."""
+    for step in grade.adjustments:
+        if step.kind == "late" and (step.after is not None or grade.origin.late):
+            return shortened(step.text.get(language), LONGEST_REASON)
+    return say("class.late").get(language) if grade.origin.late else ""
+
+
 def _row(grade: Grade, reasons: Sequence[str], conditions: Conditions) -> list[object]:
     """In the order in which `grid.js` unpacks it."""
     if grade.score is None:
@@ -69,6 +87,9 @@ def _row(grade: Grade, reasons: Sequence[str], conditions: Conditions) -> list[o
         shown,
         "".join(letters.get(check.id, _NO_VERDICT) for check in conditions.rubric),
         " ".join(reasons),
+        shortened(team_of(grade), LONGEST_NAME),
+        _overrides(grade, conditions.language),
+        _lateness(grade, conditions.language),
     ]
 
 
@@ -85,5 +106,5 @@ def _labels(conditions: Conditions) -> dict[str, object]:
         },
         "range": say("grid.range", first="{first}", last="{last}", total="{total}").get(language),
         "none": say("grid.none").get(language),
-        "review": say("class.review").get(language),
+        **{tag: say(f"class.{tag}").get(language) for tag in ("review", "adjusted", "late")},
     }

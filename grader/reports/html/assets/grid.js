@@ -10,8 +10,8 @@ const data = JSON.parse(byId("grid-data").textContent);
 const collator = new Intl.Collator(document.documentElement.lang, { numeric: true });
 
 const students = data.rows
-  .map(([name, id, url, score, shown, letters, reasons], row) => (
-    { name, url, score, shown, letters, reasons, row, haystack: fold(`${name} ${id}`) }))
+  .map(([name, id, url, score, shown, letters, reasons, team, adjusted, late], row) => (
+    { name, url, score, shown, letters, reasons, team, adjusted, late, row, haystack: fold(`${name} ${id} ${team}`) }))
   .sort((a, b) => collator.compare(a.name, b.name));
 students.forEach((student, rank) => { student.rank = rank; });
 
@@ -21,6 +21,7 @@ const view = { search: "", show: "all", sort: "", descending: false, page: 0, ..
 function isShown() {
   const [kind, index] = view.show.split(":");
   if (kind === "review") return (student) => student.reasons;
+  if (kind === "adjusted" || kind === "late") return (student) => student[kind];
   if (kind === "unmarked") return (student) => student.score === null;
   if (kind === "check") return (student) => student.letters[index] === "f";
   if (kind !== "cause") return () => true;
@@ -64,10 +65,22 @@ function drawRow(student) {
   const row = document.createElement("tr");
   const heading = add(row, "th", { scope: "row" });
   addLink(heading, student, "", { textContent: student.name });
+  if (student.team) {
+    heading.append(" ");
+    add(heading, "span", { className: "id", textContent: student.team });
+  }
+  for (const [kind, tone] of [["adjusted", "advice"], ["late", "failed"]]) {
+    if (!student[kind]) continue;
+    heading.append(" ");
+    add(heading, "span", { className: `tag ${tone}`, textContent: data[kind], title: student[kind] });
+  }
   if (student.reasons) {
     heading.append(" ");
     add(heading, "span", { className: "tag error", textContent: data.review, title: student.reasons });
     if (view.show === "review") add(heading, "p", { className: "hint", textContent: student.reasons });
+  }
+  if (view.show === "adjusted" || view.show === "late") {
+    add(heading, "p", { className: "hint", textContent: student[view.show] });
   }
   if (student.score === null) {
     add(row, "td", { className: "unmarked", colSpan: data.checks.length + 1, textContent: student.shown });

@@ -1,0 +1,126 @@
+"""`overrides.toml`: a teacher's decisions, each with its reason."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Any, Literal
+
+from grader.errors import InputError, did_you_mean
+from grader.results import Criterion
+
+FORMAT = 1
+Kind = Literal["check", "mark", "comment", "entry"]
+_KINDS: tuple[Kind, ...] = ("check", "mark", "comment", "entry")
+_KEYS = ("student", "reason", *_KINDS, "score", "status", "sha256")
+_STATUSES = ("passed", "failed")
+
+
+@dataclass(frozen=True)
+class Override:
+    position: int  # in the file, from 1
+    student: str
+    kind: Kind
+    reason: str
+    text: str = ""  # the check's id, the comment or the entry's name
+    score: Decimal = Decimal(0)  # of the check, or the mark
+    passed: bool = False
+    sha256: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"override {self.position} ({self.student})"
+
+    @property
+    def key(self) -> str:
+        """Of the decision alone: moving the entry or rewording its reason does not make it a new one."""
+        decision = f"{self.kind}\n{self.text}\n{self.score.normalize():f}\n{self.passed}"
+        return f"{self.kind}-{hashlib.sha256(decision.encode()).hexdigest()[:12]}"
+
+
+@dataclass(frozen=True)
+class Overrides:
+    entries: tuple[Override, ...] = ()
+
+
+def read_overrides(table: dict[str, Any], rubric: Sequence[Criterion], max_score: Decimal) -> Overrides:
+    version = table.get("format", FORMAT)
+    if type(version) is not int or version != FORMAT:
+        raise InputError(f"format {version!r} is not one that this version reads: write format = {FORMAT}.")
+    for key in table:
+        if key in _KEYS:
+            raise InputError(f"'{key}' is outside any entry: put a line [[override]] above it.")
+        if key not in ("format", "override"):
+            raise InputError(f"there is no setting '{key}': {did_you_mean(key, ('format', 'override'))}")
+    entries = table.get("override", [])
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise InputError("start each entry with [[override]], in double brackets.")
+    points = {criterion.id: criterion.points for criterion in rubric}
+    read = []
+    for position, entry in enumerate(entries, 1):
+        try:
+            read.append(_override(position, entry, points, max_score))
+        except InputError as error:
+            who = f" ({entry['student']})" if "student" in entry else ""
+            raise InputError(f"override {position}{who}: {error}") from None
+    return Overrides(tuple(read))
+
+
+def _override(position: int, entry: dict[str, Any], points: dict[str, Decimal], most: Decimal) -> Override:
+    for key in entry:
+        if key not in _KEYS:
+            raise InputError(f"there is no key '{key}': {did_you_mean(key, _KEYS)}")
+    student = str(entry["student"]) if type(entry.get("student")) is int else _text(entry, "student")
+    kinds = [kind for kind in _KINDS if kind in entry]
+    if "check" not in entry and ("score" in entry or "status" in entry):
+        raise InputError("score and status belong to a check: add check, or set the final mark with mark.")
+    if len(kinds) != 1:
+        raise InputError(
+            "give exactly one of check, mark, comment and entry; each takes its own [[override]]."
+        )
+    digest = _text(entry, "sha256").lower() if "sha256" in entry else ""
+    if digest and not re.fullmatch("[0-9a-f]{6,64}", digest):
+        raise InputError(
+            "sha256 must be 6 to 64 hexadecimal digits: copy it from the foot of the student's page."
+        )
+    override = Override(position, student, kinds[0], _text(entry, "reason"), sha256=digest)
+    if override.kind == "mark":
+        return replace(override, score=_points(entry, "mark", most))
+    text = _text(entry, override.kind)
+    if override.kind == "check":
+        return _of_check(replace(override, text=text), entry, points)
+    return replace(override, text=text.replace("\\", "/") if override.kind == "entry" else text)
+
+
+def _of_check(override: Override, entry: dict[str, Any], points: dict[str, Decimal]) -> Override:
+    if override.text not in points:
+        raise InputError(f"there is no check '{override.text}': {did_you_mean(override.text, points)}")
+    most = points[override.text]
+    if ("score" in entry) == ("status" in entry):
+        raise InputError('give the check either a score or a status ("passed" or "failed").')
+    if "score" in entry:
+        if not most:
+            raise InputError(f"{override.text} carries no points: give it a status instead of a score.")
+        score = _points(entry, "score", most)
+        return replace(override, score=score, passed=score == most)
+    status = str(entry["status"])
+    if status not in _STATUSES:
+        raise InputError(f"status cannot be '{status}': {did_you_mean(status, _STATUSES)}")
+    return replace(override, score=most, passed=True) if status == "passed" else override
+
+
+def _text(entry: dict[str, Any], key: str) -> str:
+    value = entry.get(key)
+    if not isinstance(value, str) or not value.strip():
+        raise InputError(f'{key} needs some text, in quotes: write {key} = "...".')
+    return value.strip()
+
+
+def _points(entry: dict[str, Any], key: str, most: Decimal) -> Decimal:
+    value = entry[key]
+    if type(value) not in (int, Decimal) or not Decimal(value).is_finite() or not 0 <= value <= most:
+        raise InputError(f"{key} must be a number from 0 to {most}, without quotes, not {value}.")
+    return Decimal(value)
