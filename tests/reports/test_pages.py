@@ -10,9 +10,11 @@ from html import unescape
 
 import pytest
 
+from grader.reports.grades_csv import grades_csv
 from grader.reports.html import class_page, student_page
 from grader.reports.html.figures import distribution
-from grader.results import Event, Evidence, Location, Note, Results, SourceFile, Verdict
+from grader.reports.results_json import results_json
+from grader.results import Adjustment, Event, Evidence, Location, Note, Person, Results, SourceFile, Verdict
 from grader.texts import Text
 from tests.sample_results import (
     ADVICE,
@@ -166,3 +168,30 @@ def test_the_class_page_needs_no_evidence():
 def test_importing_loads_neither_jinja_nor_pygments():
     code = "import sys, grader.reports.html; print({'jinja2', 'pygments'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_adjustments_show_in_every_report():
+    comment = "<b>" + "long " * 400 + "end"
+    steps = (
+        Adjustment("late", Text(en="A day late."), Decimal(10), Decimal(9)),
+        Adjustment("comment", Text(en=comment)),
+    )
+    ana = graded("Ana", score=Decimal(9), adjustments=steps, person=Person("Ana", team="=Bia e Ana"))
+    page = page_of(ana)
+    assert "Mark 9 out of 10 Before adjustments: 10" in text_of(page) and "Bia" not in page
+    assert f"from 10 to 9 A day late. Comment {comment}" in text_of(part(page, "adjustments"))
+    assert "<code>abababababab</code>" in page
+
+    untimed = graded("Rui", adjustments=(Adjustment("late", Text(en="No time.")),))
+    given = graded("Eva", adjustments=(Adjustment("mark", Text(en="Oral."), None, Decimal(10)),))
+    changes = (("ana", Text(en="Now late.")),)
+    results = Results(replace(CONDITIONS, language="en"), (ana, untimed, given), changes=changes)
+    overview = class_page(results)
+    assert "Ana Now late." in text_of(part(overview, "changes"))
+    assert ">Adjusted (2)<" in overview and ">Late (1)<" in overview and "=Bia e Ana" in overview
+    data = json.loads("".join(results_json(results)))
+    assert data["changes"] == [{"student": "ana", "message": "Now late."}]
+    assert [row["score_before"] for row in data["submissions"]] == [10, 10, None]
+    assert data["submissions"][0]["adjustments"][0]["after"] == 9
+    header, row, *_ = grades_csv(results).splitlines()
+    assert header.endswith(",score_before,team") and row.endswith('"10","\'=Bia e Ana"')
