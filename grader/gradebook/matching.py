@@ -96,6 +96,8 @@ class Directory:
         if keyed or named:
             # A login such as `ana.lima` does not tell two people called Ana Lima apart.
             found = keyed | named
+            if len(words(label)) == 1:  # nor does the login `ana` own every folder called Ana
+                found |= self._by_word.get(words(label)[0], set())
             return self._one("key" if keyed else "name", found | team if team - found else found)
         if team:
             return Match("team", tuple(sorted(team)))
@@ -147,7 +149,7 @@ class Directory:
 
 def _digits(key: str) -> tuple[str, ...]:
     """A student number without its punctuation."""
-    return words(re.sub(r"\D", "", key)) if re.fullmatch(r"[\d./ -]+", key) else ()
+    return words(re.sub(r"\D", "", key)) if re.fullmatch(r"[\d.,/ -]+", key) else ()
 
 
 def _longest_runs(

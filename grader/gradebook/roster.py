@@ -27,6 +27,7 @@ _HEADERS = {
     rf"( ({_PERSON}))?|student number",
 }
 _NO_TEAM = {"individual", "sozinho", "sozinha", "solo", "none", "n a", "sem grupo", "sem equipe"}
+_NO_KEY = re.compile(r"n/a|nan|null|none|n[aã]o tem|#\S+[!?]|#n/[ad]", re.IGNORECASE)
 _NOT_A_PERSON = re.compile(r"(total|media|average|points possible)( (de|of|geral|alunos|students|\d+))*")
 
 _Row = tuple[int, list[str]]  # with its number
@@ -125,7 +126,8 @@ def _person(filled: list[tuple[_Column, str]]) -> Person:
     def texts(role: str) -> list[str]:
         return [" ".join(text.split()) for column, text in filled if column.role == role and words(text)]
 
-    keys = tuple(dict.fromkeys(re.sub(r"^'|(?<=\d)[.,]0$", "", key) for key in texts("key")))
+    given = [key for key in texts("key") if not _NO_KEY.fullmatch(key)]
+    keys = tuple(dict.fromkeys(re.sub(r"^'|(?<=\d)[.,]0$", "", key) for key in given))
     return Person(" ".join(texts("name") + texts("surname")) or next(iter(keys), ""), keys)
 
 
@@ -150,7 +152,7 @@ def _is_team(text: str) -> bool:
 
 
 def _from_bare_list(path: Path, rows: list[_Row]) -> list[tuple[int, Person]]:
-    people = []
+    people: list[tuple[int, Person]] = []
     for number, cells in rows:
         filled = [" ".join(re.sub(r"^(\d{1,4}[.)]|[-*•])\s+", "", cell).split()) for cell in cells if cell]
         keys = tuple(cell for cell in filled if re.fullmatch(r"\S+@\S+|[a-zA-Z]*[\d.-]{5,}", cell))
@@ -173,6 +175,10 @@ def _checked(path: Path, people: list[tuple[int, Person]]) -> tuple[Person, ...]
     first_row: dict[object, tuple[int, int]] = {}
     sizes: Counter[str] = Counter()
     for position, (number, person) in enumerate(people):
+        if rounded := next((key for key in person.keys if re.fullmatch(r"\d[.,]\d+E\+\d+", key)), None):
+            raise InputError(
+                f'{path}, row {number}: "{rounded}" may have lost digits; format the column as text and save again.'
+            )
         # Namesakes are two people only when something tells them apart.
         for key in person.keys or (person.name,):
             earlier, row = first_row.setdefault(key.casefold(), (position, number))

@@ -22,6 +22,7 @@ MAX_BYTES = 32 * 2**20  # of the file, and of an xlsx once unpacked
 MAX_ROWS = 100_000
 MAX_CELLS = 5_000_000
 _SAMPLE_ROWS = 200
+_COVER_LINES = 5  # a sheet of one column and no more lines may only introduce the next
 _SAVE_AS = "save it as .xlsx or CSV"
 
 
@@ -123,21 +124,22 @@ def _workbook_rows(path: Path, data: bytes) -> list[list[str]]:
                 raise _too_large(path)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions that openpyxl drops
-            return _first_filled_sheet(path, data)
+            return _first_table(path, data)
     except InputError:
         raise
     except Exception as error:  # a damaged workbook fails in zipfile, zlib, the XML parser or openpyxl
         raise InputError(f"{path} is not a readable workbook ({error}): {_SAVE_AS} again.") from None
 
 
-def _first_filled_sheet(path: Path, data: bytes) -> list[list[str]]:
+def _first_table(path: Path, data: bytes) -> list[list[str]]:
     import openpyxl
 
     book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    cover: list[list[str]] = []
     for sheet in book.worksheets:
         if sheet.sheet_state != "visible":
             continue
-        sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs state a wrong size
+        sheet.reset_dimensions()  # some programs state a wrong size
         rows: list[list[str]] = []
         cells = filled = 0
         for number, values in enumerate(islice(sheet.iter_rows(values_only=True), 2**20), 1):
@@ -147,9 +149,13 @@ def _first_filled_sheet(path: Path, data: bytes) -> list[list[str]]:
             if cells > MAX_CELLS or filled > MAX_ROWS:
                 raise _too_large(path)
             rows.append(row)
-        if filled:
-            return _rectangular(path, rows[:filled])
-    return []
+        if not filled:
+            continue
+        table = _rectangular(path, rows[:filled])
+        if len(table[0]) > 1 or sum(map(any, table)) > _COVER_LINES:
+            return table
+        cover = cover or table
+    return cover
 
 
 def _rectangular(path: Path, rows: list[list[str]]) -> list[list[str]]:

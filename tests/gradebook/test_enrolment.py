@@ -44,6 +44,10 @@ def test_doubt_is_never_silent():
     assert [s.review[0].code for s in seats] == ["matches-nobody", "may-be-theirs", "may-be-theirs"]
 
 
+def test_a_login_that_is_a_first_name_decides_nothing():
+    assert summary(enrol(plain("Ana"), CLASS))["Ana Souza"] == (None, "may-be-theirs")
+
+
 def test_teams():
     assert summary(enrol(plain("ep1-os-feras"), CLASS))["Bia Reis"] == ("ep1-os-feras",)
     seats = summary(enrol(plain("rui sa", "joao conceicao"), CLASS))

@@ -28,6 +28,7 @@ def test_layouts(tmp_path, text, people):
     ("text", "cause"),
     [
         ("nome,grupo\nA,1\nB,\nC,\nD,\nF,\n", "row 6.*more than 4"),
+        ("nome;ra\nAna;1,23E+11\n", "row 2.*lost digits"),
         ("nome,ra\nAna,1\nRui,1\n", "row 3.*row 2"),
         ("nome,grupo\nAna,\nRui,A\n", "row 2.*unclear"),
     ],

@@ -22,8 +22,10 @@ def test_every_dialect_reads_the_same(tmp_path):
 
 def test_workbook_cells_are_text(tmp_path):
     book = openpyxl.Workbook()
-    book.active.append([])
-    book.active.append([12345.0, 8.5, datetime.datetime(2026, 3, 2, 21, 5)])
+    book.active.append(["A cover sheet"])
+    sheet = book.create_sheet()
+    sheet.append([])
+    sheet.append([12345.0, 8.5, datetime.datetime(2026, 3, 2, 21, 5)])
     book.save(tmp_path / "t.xlsx")
     assert read_rows(tmp_path / "t.xlsx") == [["", "", ""], ["12345", "8.5", "2026-03-02 21:05"]]
 
