@@ -12,8 +12,8 @@ from typing import Protocol
 from grader.intake.names import is_junk
 
 MOST_ENTRIES = 5000  # files and folders looked at for one student
-_LIBRARY_FOLDERS = {"site-packages", "dist-packages", "node_modules"}
-_ENVIRONMENT_SIGNS = ("pyvenv.cfg", "conda-meta", "bin/activate", "Scripts/activate", "Scripts/activate.bat")
+ENVIRONMENT_NAMES = {"site-packages", "dist-packages", "node_modules", "venv", "virtualenv"}
+ENVIRONMENT_SIGNS = ("pyvenv.cfg", "conda-meta", "bin/activate", "Scripts/activate", "Scripts/activate.bat")
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ class Files(Protocol):
 
 def is_environment(folder: Path) -> bool:
     """Installed libraries, rather than anyone's work."""
-    if folder.name in _LIBRARY_FOLDERS or folder.name in ("venv", "virtualenv"):
+    if folder.name in ENVIRONMENT_NAMES:
         return True
-    return any(os.path.lexists(folder / sign) for sign in _ENVIRONMENT_SIGNS)
+    return any(os.path.lexists(folder / sign) for sign in ENVIRONMENT_SIGNS)
 
 
 @dataclass(frozen=True)

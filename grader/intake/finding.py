@@ -3,66 +3,171 @@
 from __future__ import annotations
 
 import os
-import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.intake import formats, names
-from grader.intake.decoding import decode
-from grader.intake.files import Folder, LooseFile, NamedFile, is_environment
+from grader.intake import formats, names, sorting
+from grader.intake.archives import BadArchiveError, is_archive
+from grader.intake.entries import DiskEntry, Entry, ZipEntry
+from grader.intake.files import Folder, NamedFile
 from grader.intake.handin import Handin, Intake, Wanted
 from grader.intake.notes import note
-from grader.intake.syntax import count_defined
+from grader.intake.unpacked import Unpacked
+from grader.intake.zipped import Download, Zipped
+from grader.results import Note
 
-_COURSE_FILES = {"readme", "leiame", "license", "enunciado", "statement", "index", "init", "setup"}
-_OUTPUT_FILES = ("results.json", "grades.csv")
+MOST_WRAPPERS = 4  # folders or zips around the class
+_BAD_DOWNLOAD = {
+    "archive-corrupt": "is damaged, incomplete or not a zip: download it again",
+    "archive-encrypted": "is protected by a password: unpack it and name the folder",
+    "archive-too-many": "has more than {limit} entries: unpack it and name the folder",
+    "archive-escapes": "has an entry that points outside it ({entry}): download it again, or remove that entry",
+}
+
+
+@dataclass(frozen=True)
+class _Level:
+    """One folder, taken as the class."""
+
+    folder: Entry
+    named: list[Handin]  # by a platform
+    work: list[Entry]
+    ignored: list[tuple[str, Note]]
 
 
 def find_handins(path: Path, wanted: Wanted, skip: Path | None = None) -> Intake:
-    """One folder or one file a student. `skip` is the output folder, which may lie inside."""
+    """A class's folder or zip, in any known layout. `skip` is the output folder, which may lie inside."""
     with _explained(path):
-        if not _is_folder(path):
+        top: Entry
+        if _is_folder(path):
+            top = DiskEntry(path, Path(os.path.realpath(skip)) if skip else None)
+        elif names.suffix(path.name) == ".zip":
+            top = _top_of(Download(path))
+        elif formats.by_name(path.name) in ("archive", "closed-archive"):
+            raise InputError(f"{_shown(path)} is not a zip: unpack it and name the folder.")
+        else:
             return Intake((_named_file(path),))
-        entries = sorted(entry for entry in path.iterdir() if not names.is_junk(entry.name))
-        skip = Path(os.path.realpath(skip)) if skip else None
-        handins, ignored = [], []
-        for entry in entries:
-            if skip and not entry.is_symlink() and _holds_only(entry, skip):
-                continue
-            if reason := _why_ignored(entry, wanted):
-                ignored.append((names.readable(entry.name), note(reason, file=entry.name)))
-            elif entry.is_dir():
-                handins.append(_folder(entry, skip))
-            else:
-                handins.append(_file(entry, LooseFile(path, entry.name)))
+        level = _sort(top, wanted)
+        level = _unwrapped(level, wanted, MOST_WRAPPERS) or level
+        copies = [entry for entry in level.work if level.named and _is_download(entry, wanted)]
+        handins = [(handin, handin.id) for handin in level.named]
+        handins += sorting.plain_handins(level.folder, [entry for entry in level.work if entry not in copies])
     if not handins:
         raise InputError(
             f"There is nothing to grade in {_shown(path)}: "
             "it should hold one folder or one Python file for each student."
         )
-    return Intake(_with_distinct_ids(handins), tuple(ignored))
+    ignored = level.ignored + [_ignored(entry, "another-download") for entry in copies]
+    return Intake(sorting.with_distinct_ids(handins), tuple(ignored))
 
 
 def single_handin(path: Path, wanted: Wanted) -> Handin:
-    """One student's work: a file, whatever its name, or a folder in which to find the entry."""
+    """One student's work: a file, whatever its name, or a folder or archive in which to find the entry."""
     with _explained(path):
+        if member := _inside_archive(path, wanted):
+            return member
         if not _is_folder(path):
             return _named_file(path)
-        handin = _folder(path, None)
+        name = names.readable(os.path.basename(os.path.abspath(path)))
+        handin = Handin(name, name, Folder(path))
         listing = handin.files.listing()
     if not listing.names and not listing.links:
         raise InputError(f"There is nothing to check in {_shown(path)}: it should hold {wanted.files[0]}.")
     return handin
 
 
+def _inside_archive(path: Path, wanted: Wanted) -> Handin | None:
+    """Reports name a file as `class.zip/ana/ep1.py`, so such a path can be checked again."""
+    archive = next((place for place in path.parents if is_archive(place.name) and place.is_file()), None)
+    if archive is None:
+        return None
+    entry = names.readable(path.relative_to(archive).as_posix())
+    files: Zipped | NamedFile = Zipped(Download(archive), "")
+    if names.suffix(archive.name) != ".zip":
+        files, entry = NamedFile(archive.parent, archive.name), f"{archive.name}/{entry}"
+    if not Unpacked(files, wanted.files[0]).has(entry):
+        return None
+    return replace(sorting.file_handin(path.name, files), entry=entry)
+
+
+def _top_of(download: Download) -> ZipEntry:
+    if escaping := download.contents().escaping:
+        raise BadArchiveError("archive-escapes", entry=escaping[0])
+    return ZipEntry(download)
+
+
+def _sort(folder: Entry, wanted: Wanted) -> _Level:
+    named, others = sorting.platform_handins(folder.inside(), wanted)
+    level = _Level(folder, named, [], [])
+    for entry in others:
+        if reason := sorting.why_ignored(entry, wanted):
+            level.ignored.append(_ignored(entry, reason))
+        else:
+            level.work.append(entry)
+    return level
+
+
+def _ignored(entry: Entry, reason: str) -> tuple[str, Note]:
+    return names.readable(entry.name), note(reason, file=entry.name)
+
+
+def _sort_inside(entry: Entry, wanted: Wanted) -> _Level | None:
+    try:
+        if entry.kind == "folder":
+            return _sort(entry, wanted)
+        return _sort(_top_of(entry.as_download()), wanted) if names.suffix(entry.name) == ".zip" else None
+    except (BadArchiveError, OSError):
+        return None  # then it is one student's, whose row says what is wrong
+
+
+def _is_download(entry: Entry, wanted: Wanted) -> bool:
+    inner = _sort_inside(entry, wanted)
+    return inner is not None and len(inner.named) > 1
+
+
+def _unwrapped(level: _Level, wanted: Wanted, most: int) -> _Level | None:
+    """The class within a lone folder or zip, unless that is the work of a class of one."""
+    if level.named or len(level.work) != 1 or not most:
+        return None
+    inner = _sort_inside(level.work[0], wanted)
+    if inner and not _is_class(inner, wanted):
+        inner = _unwrapped(inner, wanted, most - 1)
+    return replace(inner, ignored=level.ignored + inner.ignored) if inner else None
+
+
+def _is_class(level: _Level, wanted: Wanted) -> bool:
+    if level.named:
+        return True
+    loose = [entry for entry in level.work if entry.kind == "file" and names.is_python(entry.name)]
+    if any(names.likeness(entry.name, wanted.files) < names.Likeness.OTHER for entry in loose):
+        return False
+    packed = sum(map(_holds_programs, level.work))
+    programs = sum(not wanted.functions or sorting.defines_functions(entry, wanted) for entry in loose)
+    # Two loose programs on disk are as likely a student's draft and final version.
+    return packed + programs >= (3 if loose and isinstance(level.folder, DiskEntry) else 2)
+
+
+def _holds_programs(entry: Entry) -> bool:
+    if entry.kind != "folder":
+        return is_archive(entry.name)
+    try:
+        inside = entry.files().listing().names
+    except OSError:
+        return True
+    return any(is_archive(name) or (names.is_python(name) and not names.is_test(name)) for name in inside)
+
+
 @contextmanager
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
+    except BadArchiveError as bad:
+        advice = _BAD_DOWNLOAD[bad.code].format(limit=bad.limit, entry=repr(bad.entry))
+        raise InputError(f"{_shown(path)} {advice}.") from None
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(f"{_shown(path)} does not exist: check the path.") from None
     except OSError as problem:
@@ -81,80 +186,5 @@ def _is_folder(path: Path) -> bool:
     return stat.S_ISDIR(mode)
 
 
-def _folder(path: Path, skip: Path | None) -> Handin:
-    name = names.readable(os.path.basename(os.path.abspath(path)))
-    return Handin(name, name, Folder(path, skip))
-
-
 def _named_file(path: Path) -> Handin:
-    return _file(path, NamedFile(path.parent, path.name))
-
-
-def _file(path: Path, files: NamedFile | LooseFile) -> Handin:
-    full = names.readable(path.name)
-    has_known_suffix = names.is_python(full) or formats.by_name(full) or names.suffix(full) == ".txt"
-    name = names.stem(full) if has_known_suffix else full
-    return Handin(re.sub(r"(?i)(?<=.)\.py$", "", full), name or full, files, entry=path.name)
-
-
-def _holds_only(entry: Path, skip: Path) -> bool:
-    """Whether this is the output folder, or a folder that was made only to hold it."""
-    place = entry.resolve()
-    if place == skip:
-        return True
-    if place not in skip.parents or not place.is_dir():
-        return False
-    inside = list(place.iterdir())
-    return len(inside) == 1 and not inside[0].is_symlink() and _holds_only(inside[0], skip)
-
-
-def _why_ignored(entry: Path, wanted: Wanted) -> str | None:
-    if entry.is_symlink():
-        return "symbolic-link"
-    if entry.is_dir():
-        # A student may have made an environment of the very folder that holds the program.
-        if is_environment(entry) and not _has_python(entry):
-            return "environment"
-        is_output = all(os.path.lexists(entry / name) for name in _OUTPUT_FILES) and not _has_python(entry)
-        return "earlier-results" if is_output else None
-    if not entry.is_file():
-        return "not-student-work"
-    if names.letters(entry.name) in _COURSE_FILES and names.suffix(entry.name) != ".py":
-        return "not-student-work"
-    is_support = names.is_test(entry.name) or entry.name in ("__init__.py", "setup.py")
-    if names.is_python(entry.name) and is_support and entry.name not in wanted.files:
-        return None if _defines_functions(entry, wanted) else "test-file"
-    if names.is_python(entry.name) or formats.by_name(entry.name) or _defines_functions(entry, wanted):
-        return None
-    return "not-student-work"
-
-
-def _has_python(folder: Path) -> bool:
-    return any(names.is_python(entry.name) for entry in folder.glob("*"))
-
-
-def _defines_functions(file: Path, wanted: Wanted) -> bool:
-    if names.suffix(file.name) in (".md", ".json", ".csv") or file.name == "conftest.py":
-        return False
-    try:
-        with file.open("rb") as opened:
-            text, _ = decode(opened.read(wanted.source_bytes))
-    except OSError:
-        return True  # it may be someone's work: opening it reports the error in a row of its own
-    return count_defined(text, wanted.functions) > 0
-
-
-def _with_distinct_ids(handins: list[Handin]) -> tuple[Handin, ...]:
-    """A folder keeps its name; a file that clashes with it keeps its extension; further twins get numbers."""
-    natural = {handin.id for handin in handins}
-    distinct: dict[str, Handin] = {}
-    for handin in sorted(handins, key=lambda handin: handin.entry is not None):
-        chosen = handin.id
-        if chosen in distinct:
-            chosen = full = names.readable(handin.entry or handin.id)
-            number = 1
-            while chosen in distinct or chosen in natural:
-                number += 1
-                chosen = f"{full} ({number})"
-        distinct[chosen] = replace(handin, id=chosen)
-    return tuple(distinct[key] for key in sorted(distinct))
+    return sorting.file_handin(path.name, NamedFile(path.parent, path.name))

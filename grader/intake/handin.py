@@ -24,6 +24,7 @@ class Handin:
     files: Files
     entry: str | None = None  # known in advance when the work is a single file
     origin: Origin = Origin()  # noqa: RUF009 (frozen)
+    instead: str = ""  # "online-text" or "link", if the platform also holds something typed in
 
 
 @dataclass(frozen=True)

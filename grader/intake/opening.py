@@ -13,6 +13,7 @@ from grader.intake.handin import Handin, Wanted
 from grader.intake.names import Likeness, is_python, likeness, readable
 from grader.intake.notes import note
 from grader.intake.reading import read_program
+from grader.intake.unpacked import RefusedArchiveError, Unpacked
 from grader.results import Note, Submission
 
 _NAMES_SHOWN = 5
@@ -20,6 +21,23 @@ _NAMES_SHOWN = 5
 
 def open_handin(handin: Handin, wanted: Wanted, entry: str | None = None) -> Submission:
     """`entry` names the file to grade, relative to the handin. An unreadable file raises OSError."""
+    files = Unpacked(handin.files, wanted.files[0])
+    try:
+        submission = _find_and_open(replace(handin, files=files), wanted, entry)
+    except RefusedArchiveError as refused:
+        return Submission(refusal=refused.refusal, review=(refused.refusal,))
+    # The program may be in what was not opened, so the instructor always hears of it.
+    unread = files.problems
+    if handin.instead and submission.entry is None:
+        unread = [*unread, note(handin.instead, file=handin.name, wanted=wanted.files[0])]
+    refusal = submission.refusal
+    is_vague = refusal is None or refusal.code in ("no-program", "web-page")
+    if submission.entry is None and unread and (files.problems or is_vague):
+        refusal = unread[0]
+    return replace(submission, refusal=refusal, review=tuple(dict.fromkeys((*unread, *submission.review))))
+
+
+def _find_and_open(handin: Handin, wanted: Wanted, entry: str | None) -> Submission:
     if entry is not None:
         return _open(handin.files, _named_entry(handin, entry), wanted)
     if handin.entry is not None:
