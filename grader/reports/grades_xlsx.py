@@ -1,0 +1,85 @@
+"""`grades.xlsx`: the gradebook for people, with numbers that are numbers in any locale."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+from datetime import datetime
+from decimal import Decimal
+
+from grader.reports.feedback_zip import repeatable_zip
+from grader.reports.numbers import format_points
+from grader.reports.visible import visible
+from grader.results import Conditions, Grade, Results
+from grader.texts import OwnCatalogue, join
+
+say = OwnCatalogue("upload")
+
+_WIDTHS = {
+    "name": 32, "id": 20, "keys": 26, "team": 14, "state": 18,
+    "score": 9, "maximum": 11, "before": 13, "adjustments": 30, "review": 30,
+}  # fmt: skip
+_CHECK_WIDTH = 18
+_NO_DATE = datetime(1980, 1, 1)
+
+
+def grades_xlsx(results: Results) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+    from openpyxl.writer.excel import ExcelWriter
+
+    conditions, language = results.conditions, results.conditions.language
+    book = Workbook(write_only=True)
+    book.properties.creator = "grader"
+    book.properties.created = book.properties.modified = _NO_DATE
+    sheet = book.create_sheet(say("xlsx.sheet").get(language))
+    widths = [*_WIDTHS.values(), *[_CHECK_WIDTH] * len(conditions.rubric)]
+    for column, width in enumerate(widths, 1):
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    sheet.freeze_panes = "B2"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(widths))}{len(results.grades) + 1}"
+
+    def text_cell(text: str, heading: bool = False) -> object:
+        cell = WriteOnlyCell(sheet, visible(text))
+        cell.data_type = "s"  # otherwise a leading = makes a formula, and #N/A an error
+        if heading:
+            cell.font, cell.alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
+        return cell
+
+    sheet.append([text_cell(title, heading=True) for title in _header(conditions)])
+    for grade in results.grades:
+        row = _row(grade, conditions)
+        sheet.append([(text_cell(v) if v else None) if isinstance(v, str) else v for v in row])
+    out = io.BytesIO()
+    ExcelWriter(book, zipfile.ZipFile(out, "w")).save()  # Workbook.save would stamp the time
+    with zipfile.ZipFile(out) as written:
+        return repeatable_zip((name, written.read(name)) for name in written.namelist())
+
+
+def _header(conditions: Conditions) -> list[str]:
+    language = conditions.language
+    checks = [
+        f"{c.title.get(language) or c.id} ({format_points(c.points, language)})" for c in conditions.rubric
+    ]
+    return [*(say(f"xlsx.{key}").get(language) for key in _WIDTHS), *checks]
+
+
+def _row(grade: Grade, conditions: Conditions) -> list[str | Decimal | None]:
+    language = conditions.language
+    scores = {mark.criterion.id: mark.score for mark in grade.marks if grade.state == "graded"}
+    changes = [a for a in grade.adjustments if a.before is not None or a.after is not None]
+    return [
+        grade.name,
+        grade.id,
+        ", ".join(grade.person.keys) if grade.person else "",
+        grade.person.team if grade.person else "",
+        say(f"xlsx.{grade.state}").get(language),
+        grade.score,
+        grade.max_score,
+        changes[0].before if changes else grade.score,
+        join(adjustment.text for adjustment in grade.adjustments).get(language),
+        join(note.text for note in grade.review).get(language),
+        *(scores.get(criterion.id) for criterion in conditions.rubric),
+    ]
