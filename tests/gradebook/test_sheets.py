@@ -73,3 +73,9 @@ def test_a_canvas_assignment_by_title_id_or_header(tmp_path, column, maximum):
 def test_what_is_ambiguous_is_refused_with_its_row(tmp_path, text, column, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, text, column)
+
+
+def test_comments_leave_the_first_column(tmp_path):
+    header, row = BLIND.splitlines()
+    sheet = read(tmp_path, f"Feedback comments,{header}\nGood,{row}\n")
+    assert (sheet.comment_column, sheet.rows[1][5], sheet.rows[1][sheet.grade_column]) == (5, "Good", "8.5")

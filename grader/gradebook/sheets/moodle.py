@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 
 from grader.gradebook.sheets.table import Table, folded, tidy
@@ -44,6 +45,9 @@ def is_header(row: list[str]) -> bool:
 def read(table: Table) -> Sheet:
     language = "pt" if "identificador" in map(folded, table.header) else "en"
     mark = "," if language == "pt" else "."
+    if _ROLES.get(folded(table.header[0])) == "comment":  # the importer ignores comments in first place
+        body = [(number, cells[1:] + cells[:1]) for number, cells in table.body]
+        table = replace(table, header=table.header[1:] + table.header[:1], body=body)
     at = _columns(table, language)
     header = list(table.header)
     for role in _IMPORTED.keys() & at.keys():
@@ -77,8 +81,6 @@ def _columns(table: Table, language: str) -> dict[str, int]:
     for role, label in {**required, "maximum": _READ["maximum"][language == "pt"]}.items():
         if role not in at:
             raise table.error(table.header_row, f"the column {label!r} is missing; {_AGAIN}")
-    if at.get("comment") == 0:
-        raise table.error(table.header_row, "Moodle ignores comments in the first column; move them right")
     return at
 
 
