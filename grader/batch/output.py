@@ -6,51 +6,93 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from grader.errors import InputError
 from grader.judging.reading import fold
 
 PAGES = "students"
-STATE = ".grader"  # its presence says that the folder's reports are ours
-_OUR_NAMES = ("index.html", "grades.csv", "results.json", PAGES)
+STATE = ".grader"
+JUDGEMENTS = f"{STATE}/judgements"
+_STATE_FILE = f"{STATE}/state.json"
+_STATE_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class State:
+    """What a folder remembers of the last run that finished."""
+
+    written: list[str] = field(default_factory=list)  # the files at its top that are the grader's
+    causes: dict[str, str] = field(default_factory=dict)
+    marks: dict[str, dict[str, Any]] = field(default_factory=dict)
+    first_seen: dict[str, str] = field(
+        default_factory=dict
+    )  # for each override, the files that it was made for
+    overrides: str | None = None
 
 
 class OutputFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def claim(self) -> None:
-        with _explained(self.path):
-            taken = [name for name in _OUR_NAMES if os.path.lexists(self.path / name)]
-            if taken and not (self.path / STATE).is_dir():
+    def state(self) -> State:
+        stored = self.read(_STATE_FILE)
+        try:
+            fields = json.loads(stored) if stored else {"format": _STATE_FORMAT}
+            if fields.pop("format") == _STATE_FORMAT:
+                return State(**fields)
+        except (ValueError, TypeError, LookupError, AttributeError):
+            pass
+        raise InputError(
+            f"'{self.path / _STATE_FILE}' is damaged, or from a later version: upgrade, or choose another folder with -o."
+        )
+
+    def claim(self, names: Collection[str], inputs: Iterable[Path]) -> None:
+        state = self.state()
+        ours = {*state.written, *([PAGES] if state.written else [])}
+        given = {path.resolve() for path in inputs}
+        for name in (*names, PAGES, *state.written):
+            if (self.path / name).resolve() in given:
                 raise InputError(
-                    f"'{self.path}' holds a {taken[0]} that the grader did not write: choose another folder with -o."
+                    f"'{self.path / name}' is an input, and would be replaced: choose another folder with -o."
                 )
-            for folder in (STATE, PAGES):
-                (self.path / folder).mkdir(parents=True, exist_ok=True)
-            for unfinished in (self.path / STATE).glob("*.part"):
-                unfinished.unlink()
+            if name not in ours and os.path.lexists(self.path / name):
+                raise InputError(
+                    f"'{self.path}' holds a {name} that the grader did not write: choose another folder with -o."
+                )
         self.write(f"{STATE}/.gitignore", "*\n")
+        self._store(replace(state, written=sorted({*state.written, *names})))
+        with _explained(self.path):
+            for unfinished in (self.path / STATE).glob(".*.part"):
+                unfinished.unlink()
+
+    def settle(self, state: State) -> None:
+        """Removes what the run before wrote and this one did not, such as a worksheet with old marks."""
+
+        def files(of: State) -> set[Path]:
+            pages = (self.path / PAGES / Path(mark["page"]).name for mark in of.marks.values())
+            return {*(self.path / Path(name).name for name in of.written), *pages}
+
+        with _explained(self.path):
+            for stale in files(self.state()) - files(state):
+                stale.unlink(missing_ok=True)
+        self._store(state)
+
+    def _store(self, state: State) -> None:
+        self.write(_STATE_FILE, json.dumps({"format": _STATE_FORMAT, **vars(state)}))
+
+    def read(self, name: str) -> bytes:
+        try:
+            return (self.path / name).read_bytes()
+        except OSError:
+            return b""
 
     def write(self, name: str, content: str | bytes | Iterable[str]) -> None:
         write_whole(self.path / name, content, self.path / STATE)
-
-    def earlier_pages(self) -> set[str]:
-        with (
-            suppress(OSError, ValueError, LookupError, TypeError),
-            (self.path / "results.json").open("rb") as file,
-        ):
-            found = (re.search(rb'"page": ("students/[\w.-]+\.html")', line) for line in file)
-            return {json.loads(page[1]) for page in found if page}
-        return set()
-
-    def remove(self, names: Iterable[str]) -> None:
-        with _explained(self.path):
-            for name in names:
-                (self.path / name).unlink(missing_ok=True)
 
 
 def write_whole(file: Path, content: str | bytes | Iterable[str], drafts: Path | None = None) -> None:

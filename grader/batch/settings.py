@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import InputError, did_you_mean
+from grader.gradebook.deadline import Deadline, read_deadline
 from grader.judging.loading import DEFAULT_ASSIGNMENT
 from grader.judging.student import Terms
 from grader.judging.wording import MODES
 from grader.texts import LANGUAGES
 
 FILE_NAME = "grader.toml"
+OVERRIDES_FILE = "overrides.toml"
 FORMAT = 1
 ROUNDINGS = ("nearest", "up", "down")
 
@@ -31,6 +33,7 @@ class Choices:
     scale: Decimal | None = None
     round_to: Decimal | None = None
     rounding: str = ROUNDINGS[0]
+    deadline: Deadline | None = None
     file: Path | None = None  # that they were read from
 
 
@@ -138,6 +141,7 @@ _KINDS: dict[str, Any] = {
     "scale": _number,
     "round_to": _number,
     "rounding": _one_of(ROUNDINGS),
+    "deadline": lambda key, value: read_deadline(_of_type(dict, "a table, as in [deadline]")(key, value)),
     "weights": _weights,
     "limits": _of_type(dict, "a table, as in [limits]"),
 }

@@ -1,4 +1,4 @@
-"""Takes one handin from its files to its grade."""
+"""Grades one file or folder, as a student's own check does."""
 
 from __future__ import annotations
 
@@ -8,18 +8,8 @@ from pathlib import Path
 from grader.batch.course import Course
 from grader.errors import InputError
 from grader.gradebook.marking import grade_of
-from grader.intake import Handin, open_handin, single_handin
+from grader.intake import open_handin, single_handin
 from grader.results import Grade, Judgement, Submission
-
-
-def grade_handin(course: Course, handin: Handin) -> tuple[Grade, Submission]:
-    try:
-        submission = open_handin(handin, course.wanted)
-    except OSError as error:
-        submission, judgement = Submission(), Judgement(error=f"its files could not be read: {error}")
-    else:
-        judgement = Judgement() if submission.absent else course.judge.judge(submission)
-    return grade_of(handin.id, handin.name, submission, judgement, course.conditions), submission
 
 
 def check_path(course: Course, path: Path, only: Sequence[str] | None = None) -> tuple[Grade, Submission]:

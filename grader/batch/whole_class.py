@@ -2,70 +2,116 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from grader.batch.course import Course
-from grader.batch.output import PAGES, OutputFolder, page_name
+from grader.batch.fingerprints import course_fingerprints, digest
+from grader.batch.marker import Marked, Marker, Task
+from grader.batch.output import PAGES, OutputFolder, State
 from grader.batch.pool import run_all
-from grader.batch.single import grade_handin
-from grader.gradebook.marking import grade_of
-from grader.intake import Handin, find_handins
-from grader.reports.grades_csv import grades_csv
-from grader.reports.html import class_page, student_page
-from grader.reports.results_json import results_json
-from grader.results import Grade, Judgement, Mark, Results, SourceFile, Submission
+from grader.batch.settings import OVERRIDES_FILE, read_toml
+from grader.errors import InputError
+from grader.gradebook.adjusting import Adjuster, files_digest
+from grader.gradebook.changes import changes, summarise
+from grader.gradebook.enrolment import enrol
+from grader.gradebook.overrides import Overrides, read_overrides
+from grader.gradebook.roster import read_roster
+from grader.gradebook.sheets import read_sheet
+from grader.intake import Intake, find_handins
+from grader.reports.class_files import class_files
+from grader.results import Results, Seat, Sheet, Work
 
-Progress = Callable[[Iterator[Grade], int], Iterable[Grade]]
+Progress = Callable[[Iterator[Marked], int], Iterable[Marked]]
 
 
-def grade_class(course: Course, path: Path, folder: Path, jobs: int, progress: Progress) -> Results:
-    intake = find_handins(path, course.wanted, skip=folder)
-    output = OutputFolder(folder)
-    marker = _Marker(course, output)
-    course.judge.try_reference()
+@dataclass(frozen=True)
+class Inputs:
+    submissions: Path
+    worksheet: Path | None = None
+    column: str | None = None
+    roster: Path | None = None
+    overrides: Path | None = None
+
+    @property
+    def paths(self) -> list[Path]:
+        return [path for path in vars(self).values() if isinstance(path, Path)]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    results: Results
+    sheet: Sheet | None
+    overrides: Path | None
+    reused: int
+
+
+def grade_class(course: Course, inputs: Inputs, folder: Path, jobs: int, progress: Progress) -> Outcome:
+    output, conditions = OutputFolder(folder), course.conditions
+    earlier = output.state()
+    intake = find_handins(inputs.submissions, course.wanted, skip=folder)
+    sheet = read_sheet(inputs.worksheet, inputs.column) if inputs.worksheet else None
+    works = [Work(handin.id, handin.name, handin.origin) for handin in intake.handins]
+    seats = enrol(works, read_roster(inputs.roster) if inputs.roster else (), sheet)
+    overrides_file = _overrides_file(inputs, earlier)
+    adjuster = Adjuster(seats, conditions, course.choices.deadline, _overrides(overrides_file, course))
+    causes = course_fingerprints(course, [*inputs.paths, folder])
+    if any(earlier.causes.get(name) != value for name, value in causes.items()):
+        course.judge.try_reference()
     course.judge.rest()  # each worker starts a fork server of its own
-    output.claim()
-    earlier_pages = output.earlier_pages()
-    finished = (grade or marker.lost(handin) for handin, grade in run_all(marker, intake.handins, jobs))
-    grades = {grade.id: grade for grade in progress(finished, len(intake.handins))}
-    results = Results(
-        course.conditions, tuple(grades[handin.id] for handin in intake.handins), intake.ignored
+    files = class_files(sheet, lambda grade: output.read(f"{PAGES}/{grade.page}"))
+    output.claim(files, inputs.paths)
+
+    marker = Marker(course, conditions, digest(causes), adjuster, earlier.first_seen, output)
+    tasks = _tasks(intake, seats)
+    lost = "the worker process died twice while grading it"
+    finished = (marked or marker.failed(task, lost) for task, marked in run_all(marker, tasks, jobs))
+    marked = list(progress(finished, len(tasks)))
+    by_id = {grade.id: grade for one in marked for grade in one.grades}
+    grades = tuple(by_id[seat.id] for seat in seats)
+
+    weights = [(criterion.id, criterion.points) for criterion in conditions.rubric]
+    causes["weights"] = digest(weights, conditions.max_score, conditions.round_to, conditions.rounding)
+    differing = [name for name, value in causes.items() if earlier.causes.get(name, value) != value]
+    results = Results(conditions, grades, intake.ignored, tuple(changes(grades, earlier.marks, differing)))
+    for name, render in files.items():
+        output.write(name, render(results))
+    first_seen = {key: files_digest(grade) for grade in grades for key in adjuster.overrides_of(grade.id)}
+    output.settle(
+        State(
+            list(files),
+            causes,
+            {grade.id: summarise(grade) for grade in grades},
+            {key: earlier.first_seen.get(key, now) for key, now in first_seen.items()},
+            str(overrides_file.resolve()) if overrides_file else None,
+        )
     )
-    output.write("results.json", results_json(results))
-    output.write("grades.csv", grades_csv(results))
-    output.write("index.html", class_page(results))
-    output.remove(earlier_pages - {f"{PAGES}/{grade.page}" for grade in results.grades})
-    return results
+    return Outcome(results, sheet, overrides_file, sum(one.reused for one in marked))
 
 
-class _Marker:
-    """A worker's job: one handin to its page and its grade."""
-
-    def __init__(self, course: Course, output: OutputFolder) -> None:
-        self._course = course
-        self._conditions = course.conditions
-        self._output = output
-
-    def __call__(self, handin: Handin) -> Grade:
-        grade, submission = grade_handin(self._course, handin)
-        return self._publish(grade, submission.sources)
-
-    def lost(self, handin: Handin) -> Grade:
-        judgement = Judgement(error="the worker process died twice while grading it")
-        return self._publish(grade_of(handin.id, handin.name, Submission(), judgement, self._conditions), ())
-
-    def _publish(self, grade: Grade, sources: tuple[SourceFile, ...]) -> Grade:
-        grade = replace(grade, page=page_name(grade.id))
-        self._output.write(f"{PAGES}/{grade.page}", student_page(grade, sources, self._conditions))
-        return replace(grade, marks=tuple(map(_without_output, grade.marks)))
+def _tasks(intake: Intake, seats: Iterable[Seat]) -> list[Task]:
+    sharing = defaultdict(list)
+    for seat in seats:
+        sharing[seat.work.id if seat.work else None].append(seat)
+    tasks = [Task(handin, tuple(sharing[handin.id])) for handin in intake.handins if handin.id in sharing]
+    return tasks + [Task(None, (seat,)) for seat in sharing[None]]
 
 
-def _without_output(mark: Mark) -> Mark:
-    """Dialogues live on the student's page; a large class's would not fit in memory."""
-    kept = () if mark.verdict.status == "passed" else mark.verdict.evidence
-    brief = (
-        replace(e, transcript=tuple(event for event in e.transcript if event.kind == "typed")) for e in kept
+def _overrides_file(inputs: Inputs, earlier: State) -> Path | None:
+    """A forgotten flag must not undo an appeal, so the folder remembers which file it was graded with."""
+    remembered = [Path(earlier.overrides)] if earlier.overrides else []
+    return inputs.overrides or next(
+        (path for path in (*remembered, Path(OVERRIDES_FILE)) if path.is_file()), None
     )
-    return replace(mark, verdict=replace(mark.verdict, evidence=tuple(brief)))
+
+
+def _overrides(file: Path | None, course: Course) -> Overrides:
+    if file is None:
+        return Overrides()
+    table = read_toml(file)
+    try:
+        return read_overrides(table, course.rubric, course.conditions.max_score)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None

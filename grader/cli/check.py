@@ -9,7 +9,7 @@ import click
 from grader.batch.course import Course
 from grader.batch.single import check_path
 from grader.cli.console import exit_code, show, terminal
-from grader.cli.options import course_options, min_score_option
+from grader.cli.options import PATH, course_options, min_score_option
 from grader.errors import InputError
 from grader.reports.results_json import results_json
 from grader.reports.terminal import say
@@ -17,7 +17,7 @@ from grader.results import Results
 
 
 @click.command()
-@click.argument("path", metavar="FILE_OR_FOLDER", type=click.Path(path_type=Path, readable=False))
+@click.argument("path", metavar="FILE_OR_FOLDER", type=PATH)
 @course_options
 @click.option(
     "--format",
@@ -36,7 +36,7 @@ def check(course: Course, path: Path, form: str, min_score: Decimal | None) -> N
     Example:
       grader check program.py
     """
-    if not path.exists():
+    if not (path.exists() or any(archive.is_file() for archive in path.parents)):
         raise InputError(say("not-found", path=path).get(course.conditions.language))
     grade, _ = check_path(course, path)
     if form == "json":

@@ -3,57 +3,69 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
 from grader.batch.course import Course
 from grader.cli.console import exit_code, show, terminal
-from grader.cli.options import course_options, min_score_option
+from grader.cli.options import PATH, course_options, min_score_option
 from grader.reports.terminal import say
-from grader.results import Grade
+
+T = TypeVar("T")
 
 
 @click.command()
-@click.argument("path", type=click.Path(path_type=Path, readable=False))
+@click.argument("submissions", metavar="PATH", type=PATH)
 @click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path, readable=False),
-    default="report",
-    metavar="DIR",
-    help="Where to write. [default: report]",
+    "-o", "--output", type=PATH, default="report", metavar="DIR", help="Where to write. [default: report]"
+)
+@click.option(
+    "--worksheet", type=PATH, metavar="CSV", help="A Moodle worksheet or Canvas gradebook to fill in."
+)
+@click.option("--column", metavar="TITLE", help="Which assignment of a Canvas gradebook.")
+@click.option("--roster", type=PATH, metavar="FILE", help="The class list and its teams, as CSV or xlsx.")
+@click.option(
+    "--overrides", type=PATH, metavar="FILE", help="Your own decisions. [default: ./overrides.toml]"
 )
 @course_options
 @click.option(
     "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Submissions at a time. [default: one a core]"
 )
 @min_score_option
-def grade(course: Course, path: Path, output: Path, jobs: int | None, min_score: Decimal | None) -> None:
+def grade(course: Course, output: Path, jobs: int | None, min_score: Decimal | None, **inputs: Any) -> None:
     """Grade a class, and write its marks and pages.
 
-    PATH holds one folder or one file a student.
+    PATH is a Moodle or Canvas download, or a folder or zip with one folder or file a student. Run again
+    into the same folder, it reuses what it can and lists the marks that changed.
 
     \b
-    Example:
+    Examples:
       grader grade submissions -o report
+      grader grade download.zip --worksheet Notas.csv
     """
     from grader.batch.pool import usable_cores
-    from grader.batch.whole_class import grade_class
+    from grader.batch.whole_class import Inputs, grade_class
+    from grader.reports.worksheet import held_back, upload_steps
 
-    language = course.conditions.language
-
-    if course.conditions.missing_protections:
-        show(
-            say("unprotected", names=", ".join(course.conditions.missing_protections)).get(language), err=True
-        )
-
-    def progress(grades: Iterator[Grade], count: int) -> Iterator[Grade]:
-        label = say("progress").get(language)
-        with click.progressbar(grades, count, label, show_pos=True, file=sys.stderr) as bar:
-            yield from bar
-
-    results = grade_class(course, path, output, jobs or usable_cores(), progress)
-    show(terminal(course.conditions).summary(results))
+    conditions = course.conditions
+    language = conditions.language
+    if conditions.missing_protections:
+        show(say("unprotected", names=", ".join(conditions.missing_protections)).get(language), err=True)
+    progress = partial(_with_progress, say("progress").get(language))
+    outcome = grade_class(course, Inputs(**inputs), output, jobs or usable_cores(), progress)
+    results, sheet = outcome.results, outcome.sheet
+    if outcome.overrides:
+        show(say("overrides", path=outcome.overrides).get(language))
+    show(terminal(conditions).summary(results, outcome.reused, held_back(results) if sheet else ()))
     show(say("report", path=(output / "index.html").resolve()).get(language))
+    for step in upload_steps(sheet, language) if sheet else ():
+        show("\n" + click.wrap_text(step))
     sys.exit(exit_code(results.grades, min_score))
+
+
+def _with_progress(label: str, items: Iterator[T], count: int) -> Iterator[T]:
+    with click.progressbar(items, count, label, show_pos=True, file=sys.stderr) as bar:
+        yield from bar

@@ -21,6 +21,7 @@ from grader.runner.limits import Limits
 from grader.texts import LANGUAGES
 
 Command = Callable[..., None]
+PATH = click.Path(path_type=Path, readable=False)  # whoever reads it explains what is wrong with it
 
 
 def _score(text: str) -> Decimal:

@@ -8,12 +8,12 @@ import click
 from grader.batch.course import Course
 from grader.batch.single import check_path
 from grader.cli.console import BELOW_THE_BAR, GRADER_FAILED, show, terminal
-from grader.cli.options import course_options
+from grader.cli.options import PATH, course_options
 from grader.errors import InputError, did_you_mean
 
 
 @click.command()
-@click.argument("path", metavar="FILE", type=click.Path(path_type=Path, readable=False))
+@click.argument("path", metavar="FILE", type=PATH)
 @click.argument("check_id")
 @course_options
 def replay(course: Course, path: Path, check_id: str) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from statistics import mean, median
@@ -39,6 +39,7 @@ _PLAIN = str.maketrans(
     }
 )
 _SHOWN_LINES = 30
+_SHOWN_CHANGES = 20
 
 
 def without_symbols(text: str) -> str:
@@ -153,7 +154,7 @@ class Terminal:
                 yield " " * indent + carets
         yield from self._wrap(evidence.remark.get(self.conditions.language), "  ") if evidence.remark else ()
 
-    def summary(self, results: Results) -> str:
+    def summary(self, results: Results, reused: int = 0, held_back: Sequence[Grade] = ()) -> str:
         scores = [grade.score for grade in results.grades if grade.score is not None]
         lines = [self._say("graded", count=len(scores), total=len(results.grades))]
         if scores:
@@ -166,17 +167,28 @@ class Terminal:
             lines.append(
                 self._say("figures", **{name: self._points(value) for name, value in figures.items()})
             )
+        lines += [self._say("summary.reused", count=reused)] if reused else []
         groups = {
             "summary.absent": [grade.name for grade in results.grades if grade.state == "absent"],
             "summary.review": [
                 grade.name for grade in results.grades if grade.needs_review and not grade.error
             ],
             "summary.error": [grade.name for grade in results.grades if grade.error],
+            "summary.held": [grade.name for grade in held_back],
             "summary.ignored": [path for path, _ in results.ignored],
         }
         for key, names in groups.items():
             listed = ", ".join(names[:8]) + (", …" if names[8:] else "")
             lines += self._wrap(self._say(key, count=len(names), names=listed)) if names else ()
+        changes = results.changes
+        lines += [self._say("summary.changes", count=len(changes))] if changes else []
+        for id, change in changes[:_SHOWN_CHANGES]:
+            lines += self._wrap(f"{id}: {change.get(self.conditions.language)}", "  ")
+        lines += (
+            [self._say("summary.more", count=len(changes) - _SHOWN_CHANGES)]
+            if changes[_SHOWN_CHANGES:]
+            else []
+        )
         return "\n".join(lines)
 
     def _title(self, mark: Mark) -> str:

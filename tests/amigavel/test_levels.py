@@ -23,7 +23,8 @@ ROWS = {
     "seeds itself": ("FACIL = 1", "FACIL = 1\nrandom.seed(42)", ""),
     "Médio calls itself": (
         f"    if nivel == FACIL or (nivel == {COIN}):",
-        "    if nivel == MEDIO:\n        return computador_escolhe_jogada(n, m, random.choice([1, 3]))\n    if nivel == 1:",
+        "    if nivel == MEDIO:\n        return computador_escolhe_jogada(n, m, random.choice([1, 3]))\n"
+        "    if nivel == 1:",
         "",
     ),
     "Médio is Fácil": (COIN, "MEDIO", "medium.random:medium-is-easy"),

@@ -1,0 +1,99 @@
+"""A worker's job: one piece of work to its grades and pages, reusing what an earlier run left."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from grader.batch.course import Course
+from grader.batch.fingerprints import digest, submission_fingerprint
+from grader.batch.output import JUDGEMENTS, PAGES, OutputFolder, page_name
+from grader.gradebook.adjusting import Adjuster
+from grader.gradebook.marking import grade_of
+from grader.gradebook.store import dump_judgement, load_judgement
+from grader.intake import Handin, open_handin
+from grader.reports.html import student_page
+from grader.results import Conditions, Grade, Judgement, Mark, Origin, Seat, Submission
+
+
+@dataclass(frozen=True)
+class Task:
+    handin: Handin | None
+    seats: tuple[Seat, ...]  # everyone who shares it
+
+
+@dataclass(frozen=True)
+class Marked:
+    grades: tuple[Grade, ...]
+    reused: bool = False
+
+
+@dataclass(frozen=True)
+class Marker:
+    course: Course
+    conditions: Conditions
+    course_key: str
+    adjuster: Adjuster
+    first_seen: Mapping[str, str]
+    output: OutputFolder
+
+    def __call__(self, task: Task) -> Marked:
+        handin = task.handin
+        try:
+            submission = (
+                open_handin(handin, self.course.wanted, self.adjuster.entry_for(handin.id))
+                if handin
+                else Submission()
+            )
+        except OSError as error:
+            return self.failed(task, f"its files could not be read: {error}")
+        if handin is None or submission.absent:
+            return Marked(self._publish(task, submission, Judgement(), ""))
+        key, name = (
+            digest(self.course_key, submission_fingerprint(submission)),
+            f"{JUDGEMENTS}/{digest(handin.id)}.json",
+        )
+        stored = load_judgement(self.output.read(name), key)
+        judgement = stored or self.course.judge.judge(submission)
+        # A failure of the machinery, or a wait that a busy machine may explain, deserves another try.
+        settled = not judgement.error and all(note.code != "run-wall" for note in judgement.review)
+        if settled and not stored:
+            self.output.write(name, dump_judgement(judgement, key))
+        return Marked(
+            self._publish(task, submission, judgement, key if settled else digest(judgement)), bool(stored)
+        )
+
+    def failed(self, task: Task, error: str) -> Marked:
+        return Marked(self._publish(task, Submission(), Judgement(error=error), ""))
+
+    def _publish(
+        self, task: Task, submission: Submission, judgement: Judgement, key: str
+    ) -> tuple[Grade, ...]:
+        grades = []
+        for seat in task.seats:
+            grade = grade_of(seat.id, seat.name, submission, judgement, self.conditions)
+            origin = seat.work.origin if seat.work else Origin()
+            grade = replace(
+                grade,
+                person=seat.person,
+                origin=origin,
+                review=(*seat.review, *grade.review),
+                page=page_name(seat.id),
+            )
+            grade = self.adjuster.apply(grade, self.first_seen)
+            rest = replace(grade, marks=(), seconds=0.0)
+            stamp = f"\n<!-- {digest(key, self.conditions, rest, [(m.score, m.verdict.status) for m in grade.marks])} -->\n"
+            name = f"{PAGES}/{grade.page}"
+            if not self.output.read(name).endswith(stamp.encode()):
+                self.output.write(name, (student_page(grade, submission.sources, self.conditions), stamp))
+            grades.append(replace(grade, marks=tuple(map(_without_output, grade.marks))))
+        return tuple(grades)
+
+
+def _without_output(mark: Mark) -> Mark:
+    """Dialogues live on the student's page; a large class's would not fit in memory."""
+    kept = () if mark.verdict.status == "passed" else mark.verdict.evidence
+    brief = (
+        replace(e, transcript=tuple(event for event in e.transcript if event.kind == "typed")) for e in kept
+    )
+    return replace(mark, verdict=replace(mark.verdict, evidence=tuple(brief)))
