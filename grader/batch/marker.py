@@ -82,7 +82,8 @@ class Marker:
             )
             grade = self.adjuster.apply(grade, self.first_seen)
             rest = replace(grade, marks=(), seconds=0.0)
-            stamp = f"\n<!-- {digest(key, self.conditions, rest, [(m.score, m.verdict.status) for m in grade.marks])} -->\n"
+            scores = [(mark.score, mark.verdict.status) for mark in grade.marks]
+            stamp = f"\n<!-- {digest(key, self.conditions, rest, scores)} -->\n"
             name = f"{PAGES}/{grade.page}"
             if not self.output.read(name).endswith(stamp.encode()):
                 self.output.write(name, (student_page(grade, submission.sources, self.conditions), stamp))

@@ -48,7 +48,7 @@ class OutputFolder:
         except (ValueError, TypeError, LookupError, AttributeError):
             pass
         raise InputError(
-            f"'{self.path / _STATE_FILE}' is damaged, or from a later version: upgrade, or choose another folder with -o."
+            f"'{self.path / _STATE_FILE}' is damaged, or from a later version: upgrade, or use another -o."
         )
 
     def claim(self, names: Collection[str], inputs: Iterable[Path]) -> None:

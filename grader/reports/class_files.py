@@ -25,5 +25,5 @@ def class_files(sheet: Sheet | None, page_of: Callable[[Grade], bytes]) -> dict[
     }
     if sheet:
         files["worksheet.csv"] = partial(filled_sheet, sheet)
-        files["feedback.zip"] = partial(feedback_zip, page_of=page_of)
+        files["feedback.zip"] = partial(feedback_zip, page_of=page_of, platform=sheet.platform)
     return files

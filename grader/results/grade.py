@@ -88,6 +88,7 @@ class Conditions:
     protections: tuple[tuple[str, bool], ...] = ()  # each one, and whether it held when it was tried
     round_to: Decimal | None = None  # the step of final marks
     rounding: str = "nearest"
+    command: tuple[str, ...] = ("grader",)  # how its reader starts the grader
 
     @property
     def missing_protections(self) -> list[str]:

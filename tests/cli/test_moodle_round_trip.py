@@ -5,6 +5,7 @@ import io
 import zipfile
 from itertools import product
 
+from tests.importers import moodle_feedback, moodle_worksheet
 from tests.nim.beginner import program
 from tests.programs import grader, results_in
 
@@ -26,6 +27,7 @@ LAST = ["Lima", "Gonçalves", "Araújo", "Simões", "Brandão", "D'Ávila", "Sá
 NAMES = [f"{first} {last}" for first, last in product(FIRST, LAST)]
 NAMES[1] = NAMES[0]
 ABSENT, LATE, EXTENDED, NESTED, RAR, APPEALS = range(110, 120), (2, 3), 3, 4, 5, 6
+PARTICIPANTS = [str(100 + index) for index in range(120)]
 TEAMS = {index: f"Equipe {index // 3}" for index in range(30, 110)}
 RIGHT, FLAWED = program(), program(" or m\n", "\n")
 SETTINGS = """
@@ -116,11 +118,9 @@ def write_class(folder):
 def grade(folder):
     done = grader("grade", "envios.zip", "--worksheet", "Notas.csv", "--roster", "turma.csv", cwd=folder)
     assert done.returncode == 0, done.stderr
-    rows = csv.DictReader((folder / "report/worksheet.csv").open(encoding="utf-8-sig", newline=""))
-    marks = {int(row["Identificador"][12:]) - 100: row["Nota"] for row in rows}
-    return " ".join(done.stdout.split()), {
-        index: float(mark.replace(",", ".")) for index, mark in marks.items() if mark
-    }
+    imported = moodle_worksheet((folder / "report/worksheet.csv").read_bytes(), PARTICIPANTS, 100)
+    marks = {int(number) - 100: mark for number, (mark, _) in imported.items() if mark is not None}
+    return " ".join(done.stdout.split()), marks
 
 
 def test_from_the_download_to_the_upload_and_again_after_an_appeal(tmp_path):
@@ -133,8 +133,8 @@ def test_from_the_download_to_the_upload_and_again_after_an_appeal(tmp_path):
     assert "worksheet.csv" in printed and "feedback.zip" in printed
     rows = results_in(tmp_path / "report")
     assert (len(rows), sum(row["state"] == "absent" for row in rows.values())) == (120, 10)
-    with zipfile.ZipFile(tmp_path / "report/feedback.zip") as feedback:
-        pages = {int(name.split("_")[1]) - 100: feedback.read(name).decode() for name in feedback.namelist()}
+    received = moodle_feedback((tmp_path / "report/feedback.zip").read_bytes(), PARTICIPANTS)
+    pages = {int(number) - 100: b"".join(files.values()).decode() for number, files in received.items()}
     assert set(expected) <= set(pages)
     assert (NAMES[34] in pages[34], NAMES[36] in pages[34], "computer.losing" in pages[1]) == (
         True,
