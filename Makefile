@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
+WINDOWS_PYTHON ?= build/windows-python
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-browser test-slow lint
+.PHONY: demo test test-browser test-slow test-wine lint
 
 demo: $(VENV)/.test
 	$(BIN)/grader grade submissions_example/nim -o report
@@ -16,6 +17,11 @@ test-browser: $(VENV)/.dev
 
 test-slow: $(VENV)/.dev
 	$(BIN)/pytest -q -m slow
+
+test-wine: $(VENV)/.test
+	@scripts/need wine wine
+	@scripts/windows-python $(WINDOWS_PYTHON)
+	WINDOWS_PYTHON=$(abspath $(WINDOWS_PYTHON)) $(BIN)/pytest -q -m wine
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

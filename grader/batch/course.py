@@ -14,15 +14,16 @@ from grader.intake import Wanted
 from grader.judging.judge import Judge
 from grader.judging.loading import load_assignment
 from grader.results import COMPILES, Conditions, Criterion
+from grader.runner.recording import Recording
 from grader.version import __version__
 
 
 class Course:
-    def __init__(self, choices: Choices) -> None:
+    def __init__(self, choices: Choices, recording: Recording | None = None) -> None:
         self.choices = choices
         self.assignment = load_assignment(choices.assignment)
         self.rubric = self._rubric()
-        self.judge = Judge(self.assignment, choices.terms)
+        self.judge = Judge(self.assignment, choices.terms, recording)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """An assignment holds functions, so a worker that is not forked loads it again."""

@@ -9,6 +9,7 @@ from grader.cli.console import Commands
 from grader.cli.doctor import doctor
 from grader.cli.grade import grade
 from grader.cli.new import new
+from grader.cli.kit import kit
 from grader.cli.play import play
 from grader.cli.replay import replay
 from grader.cli.statement import statement
@@ -16,7 +17,7 @@ from grader.cli.verify import verify
 from grader.version import __version__
 
 
-@click.group(cls=Commands, commands=[grade, check, replay, play, new, statement, verify, doctor])
+@click.group(cls=Commands, commands=[grade, check, replay, play, new, statement, verify, kit, doctor])
 @click.version_option(__version__, prog_name="grader")
 def main() -> None:
     """Grade students' interactive Python programs, and explain every mark.

@@ -16,6 +16,7 @@ from grader.judging.student import FUNCTIONS, Student, Terms
 from grader.results import COMPILES, Evidence, Judgement, Note, Submission, Verdict
 from grader.runner.executor import Executor, LiveExecutor
 from grader.runner.launcher import Launcher
+from grader.runner.recording import Recorder, Recording
 from grader.runner.run import Run
 from grader.runner.trials import try_protections
 from grader.runner.values import show
@@ -27,13 +28,20 @@ say = OwnCatalogue("judging")
 class Judge:
     """Keeps one back end and the reference's runs, for any number of submissions."""
 
-    def __init__(self, assignment: Assignment, terms: Terms) -> None:
+    def __init__(
+        self, assignment: Assignment, terms: Terms, recording: Recording | None = None, record: bool = False
+    ) -> None:
+        """A `recording` stands in for the reference or, with `record`, is filled from it."""
         self.assignment = assignment
         self.terms = terms
         self._launcher = Launcher(terms.confined)
         self._data = tuple((name, (assignment._folder / name).read_bytes()) for name in assignment.data)
         solution = reference_of(assignment)
-        self._reference = _Hearing(self, solution, self._executor(solution), None)
+        executor = self._executor(solution)
+        self._is_recorded = recording is not None and not record
+        if recording is not None:
+            executor = Recorder(recording, executor if record else None)
+        self._reference = _Hearing(self, solution, executor, None)
 
     def __enter__(self) -> Judge:
         return self
@@ -64,6 +72,8 @@ class Judge:
 
     def try_reference(self) -> None:
         """An assignment whose own solution does not earn full marks must grade nobody."""
+        if self._is_recorded:
+            return  # it was tried when the recording was made
         for check in self.assignment._checks.values():
             verdict = self._reference.verdict(check.criterion.id)
             if verdict.status == "error":

@@ -19,7 +19,7 @@ def replay_command(grade: Grade, check_id: str, conditions: Conditions) -> str:
         return ""
     path = f"./{grade.path}" if grade.path.startswith("-") else grade.path
     quote = quote_for_windows if sys.platform == "win32" else quote_for_posix
-    return " ".join(map(quote, ["grader", "replay", path, check_id, *conditions.replay_options]))
+    return " ".join(map(quote, [*conditions.command, "replay", path, check_id, *conditions.replay_options]))
 
 
 def quote_for_posix(word: str) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, Protocol
 
 from grader.runner.child.wire import pack
@@ -34,8 +34,11 @@ class Backend(Protocol):
     def close(self) -> None: ...
 
 
+# SIGHUP, SIGKILL and SIGTERM, from `kill` or the kernel's memory killer. A confined program cannot send them.
+SENT_FROM_OUTSIDE = (1, 9, 15)
 # In import order.
-_CHILD_MODULES = ("wire", "compiler", "console", "surroundings", "loader", "watchdog", "resources", "session")
+_CHILD_MODULES = "wire compiler console surroundings loader timers watchdog resources session"
+_LINUX_MODULES = "kernel landlock seccomp confinement"
 
 _BOOTSTRAP = """
 import marshal, os, sys
@@ -69,10 +72,27 @@ def child_environment() -> dict[str, str]:
     return {**inherited, **fixed, "COLUMNS": "80", "LINES": "24"}
 
 
-def child_code(more: Sequence[str] = ()) -> bytes:
+def child_code(last: str) -> bytes:
     """Taken from each module's own loader, so that it also comes out of a zip."""
     modules = []
-    for name in (*_CHILD_MODULES, *more):
+    for name in f"{_CHILD_MODULES} {_LINUX_MODULES if sys.platform == 'linux' else ''} {last}".split():
         spec: Any = find_spec(f"grader.runner.child.{name}")
         modules.append((name, spec.loader.get_code(spec.name)))
     return pack(modules)
+
+
+def cpu_seconds_of(pid: int) -> float:
+    if sys.platform == "win32":
+        import ctypes
+
+        kernel, times = ctypes.WinDLL("kernel32"), (ctypes.c_uint64 * 4)()
+        kernel.OpenProcess.restype = ctypes.c_void_p
+        handle = ctypes.c_void_p(kernel.OpenProcess(0x1000, False, pid))  # the right to ask, and no more
+        kernel.GetProcessTimes(handle, *(ctypes.byref(times, 8 * index) for index in range(4)))
+        kernel.CloseHandle(handle)
+        return (times[2] + times[3]) / 1e7
+    try:
+        fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+    except OSError:
+        return 0.0
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")

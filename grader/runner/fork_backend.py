@@ -1,27 +1,28 @@
-"""The back end for Linux and macOS: a fork server, and a pseudo-terminal for each child."""
+"""The back end for Linux: a fork server, and a pseudo-terminal for each child."""
 
 from __future__ import annotations
 
 import os
 import select
-import signal
 import socket
 import struct
 import subprocess
-import sys
 import tty
-from pathlib import Path
 
 import pexpect
 from pexpect.fdpexpect import fdspawn
 
 from grader.errors import RunnerError
-from grader.runner.backend import child_code, child_environment, interpreter_command
+from grader.runner.backend import (
+    SENT_FROM_OUTSIDE,
+    child_code,
+    child_environment,
+    cpu_seconds_of,
+    interpreter_command,
+)
 from grader.runner.child.wire import FINISH, SERVER_MESSAGE, START, WAIT
 
 _PATIENCE_SECONDS = 5
-# By `kill` or the kernel's memory killer. A confined program cannot send these to itself.
-_SENT_FROM_OUTSIDE = (signal.SIGHUP, signal.SIGKILL, signal.SIGTERM)
 
 
 class ForkBackend:
@@ -36,8 +37,7 @@ class ForkBackend:
                 cwd="/",
                 start_new_session=True,  # Ctrl-C reaches the grader alone, which then closes the socket
             )
-        linux = ["kernel", "landlock", "seccomp", "confinement"] if sys.platform == "linux" else []
-        self._control.sendall(child_code([*linux, "server"]))
+        self._control.sendall(child_code("server"))
 
     def start(self) -> _Terminal:
         master, slave = os.openpty()
@@ -71,8 +71,7 @@ class _Terminal:
         self._backend = backend
         self._pid = pid
         self._commands = commands
-        # poll() does not work on terminals in macOS.
-        self._terminal: fdspawn[bytes] = fdspawn(master, use_poll=sys.platform != "darwin")
+        self._terminal: fdspawn[bytes] = fdspawn(master, use_poll=True)
         os.set_blocking(commands, False)
         os.set_blocking(master, False)
 
@@ -91,15 +90,11 @@ class _Terminal:
             return b""
 
     def cpu_seconds(self) -> float:
-        try:
-            fields = Path(f"/proc/{self._pid}/stat").read_bytes().rpartition(b")")[2].split()
-        except OSError:
-            return 0.0
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        return cpu_seconds_of(self._pid)
 
     def finish(self, has_hung_up: bool) -> bool:
         try:
-            return -self._backend.ask(WAIT if has_hung_up else FINISH, self._pid, []) in _SENT_FROM_OUTSIDE
+            return -self._backend.ask(WAIT if has_hung_up else FINISH, self._pid, []) in SENT_FROM_OUTSIDE
         finally:
             os.close(self._commands)
             self._terminal.close()

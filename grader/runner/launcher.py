@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import sys
+
 from grader.errors import RunnerError
 from grader.runner.backend import Backend, Channel
 from grader.runner.scratch import make_scratch, remove_scratch
@@ -31,6 +34,10 @@ class Launcher:
 
 
 def _open_backend(scratch_root: str, confined: bool) -> Backend:
+    if sys.platform != "linux" or os.environ.get("GRADER_BACKEND") == "pipes":
+        from grader.runner.pipe_backend import PipeBackend
+
+        return PipeBackend(scratch_root, confined)
     from grader.runner.fork_backend import ForkBackend
 
     return ForkBackend(scratch_root, confined)

@@ -1,3 +1,5 @@
+import sys
+from contextlib import closing
 from textwrap import dedent
 
 import pytest
@@ -9,11 +11,11 @@ from grader.runner.program import Program
 from tests.programs import submission
 
 
-@pytest.fixture(scope="module")
-def launcher():
-    started = Launcher()
-    yield started
-    started.close()
+@pytest.fixture(scope="module", params=["pty", "pipes"] if sys.platform == "linux" else ["pipes"])
+def launcher(request):
+    with pytest.MonkeyPatch.context() as patch, closing(Launcher()) as started:
+        patch.setenv("GRADER_BACKEND", request.param)
+        yield started
 
 
 @pytest.fixture

@@ -1,10 +1,14 @@
+import os
 import random
+import sys
 
 import pytest
 
 from grader.runner.child.wire import encode
 from grader.runner.limits import Limits
 from grader.runner.values import Opaque, decode
+
+ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory")
 
 
 @pytest.mark.parametrize(
@@ -38,9 +42,8 @@ def test_bytes_that_are_not_utf8_are_kept(program):
     [
         ("while True:\n        x = g()", "cpu", (4, 5)),
         ("while True:\n        try:\n            g()\n        except: pass", "cpu", (4, 6)),
-        ("return 9 ** 9 ** 9", "cpu", (4, 0)),
         ("while True:\n        print('a')", "output", (4, 5)),
-        ("return bytearray(10 ** 9)", "memory", (4, 0)),
+        pytest.param("return bytearray(10 ** 9)", "memory", (4, 0), marks=ON_LINUX),
         ("exit(0)", "exited", (4, 0)),
         ("return f()", "crashed", (4, 0)),
         ("return 1 / 0", "crashed", (4, 0)),
@@ -51,6 +54,12 @@ def test_a_run_that_does_not_return_names_its_line_and_spares_the_next(program, 
     run = loaded.call("f")
     assert (run.ending, (run.crash.line, run.crash.last_line)) == (ending, lines)
     assert loaded.call("g").value == 1
+
+
+def test_a_loop_inside_c_code_is_stopped(program):
+    run = program("def f():\n    return 9 ** 9 ** 9").call("f")
+    has_timers = os.environ["GRADER_BACKEND"] == "pty" or sys.platform == "darwin"
+    assert (run.ending, run.crash.line) == ("cpu", 2 if has_timers else 0)
 
 
 def test_prompts_are_capped(program):

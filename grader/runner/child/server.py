@@ -7,11 +7,11 @@ import gc
 import os
 import signal
 import socket
-import sys
 from collections.abc import Callable
 from time import sleep
 
 from . import session, surroundings
+from .confinement import Confinement
 from .wire import SERVER_MESSAGE, START, STILL_RUNNING, WAIT
 
 _COMMANDS_FD = 3
@@ -22,11 +22,7 @@ Confine = Callable[[str, bool], None]
 
 def serve(scratch_root: str, confined: bool) -> None:
     control = socket.socket(fileno=os.dup(0))
-    confine: Confine | None = None
-    if sys.platform == "linux":
-        from .confinement import Confinement
-
-        confine = Confinement(scratch_root, confined).enter
+    confine = Confinement(scratch_root, confined).enter
     surroundings.prepare()
     gc.freeze()  # a child's collector then leaves the shared pages alone
     children: set[int] = set()
@@ -43,7 +39,7 @@ def serve(scratch_root: str, confined: bool) -> None:
         shutil.rmtree(scratch_root, ignore_errors=True)
 
 
-def _obey(control: socket.socket, children: set[int], confine: Confine | None) -> bool:
+def _obey(control: socket.socket, children: set[int], confine: Confine) -> bool:
     message, fds, _, _ = socket.recv_fds(control, SERVER_MESSAGE.size, 2)
     if not message:
         return False
@@ -58,7 +54,7 @@ def _obey(control: socket.socket, children: set[int], confine: Confine | None) -
     return True
 
 
-def _fork(control: socket.socket, terminal: int, commands: int, confine: Confine | None) -> int:
+def _fork(control: socket.socket, terminal: int, commands: int, confine: Confine) -> int:
     pid = os.fork()
     if pid == 0:
         os.setsid()  # its own group, and no controlling terminal

@@ -23,7 +23,7 @@ BATCH_ALLOWANCE = 10  # a batch of calls may take this many times one call's CPU
 _exit = os._exit
 
 
-def main(commands: int, confine: Callable[[str, bool], None] | None = None) -> NoReturn:
+def main(commands: int, confine: Callable[[str, bool], None] | None, has_timers: bool = True) -> NoReturn:
     wire = Wire(commands)
     try:
         job = wire.command()
@@ -36,7 +36,7 @@ def main(commands: int, confine: Callable[[str, bool], None] | None = None) -> N
         if "sources" in job:
             wire.send("compiled", compile_files(job["sources"]))
         else:
-            Session(wire, job).serve()
+            Session(wire, job, has_timers).serve()
     except Exception as error:
         os.write(1, repr(error).encode())
     finally:
@@ -44,11 +44,11 @@ def main(commands: int, confine: Callable[[str, bool], None] | None = None) -> N
 
 
 class Session:
-    def __init__(self, wire: Wire, job: dict[str, Any]) -> None:
+    def __init__(self, wire: Wire, job: dict[str, Any], has_timers: bool) -> None:
         self._wire = wire
         self._job = job
         self._loader = Loader(a2b_base64(job["code"]), job["skipped"], self._announce)
-        self._watchdog = Watchdog(self._loader.files, self._die)
+        self._watchdog = Watchdog(self._loader.files, self._die, has_timers)
         self._resources = Resources(job["limits"], lambda limit: self._die(limit, self._here()))
         self._keys: list[str] | None = None  # None in a live dialogue
         self._printed = self._stops = self._watched_calls = 0

@@ -1,39 +1,33 @@
 """Stops a run that has used its CPU time or its output, and finds the loop that it was in."""
 
-import faulthandler
-import signal
 import sys
 from collections.abc import Callable, Container
 from types import FrameType
 from typing import Any
 
+from .timers import SignalTimer, ThreadTimer
+
 # One sample of the stack lands on a different line each time. This many traced lines show the whole loop.
 TRACED_LINES = 4000
 
 
-def grace(seconds: float) -> float:
-    """Time for that tracing, after which a loop inside C code, which no Python handler can reach, is killed."""
-    return max(seconds / 5, 0.04)
-
-
 class Watchdog:
-    def __init__(self, files: Container[str], stop: Callable[[str, dict[str, Any]], None]) -> None:
+    def __init__(
+        self, files: Container[str], stop: Callable[[str, dict[str, Any]], None], has_timers: bool
+    ) -> None:
         self._files = files
         self._stop = stop
         self._reason = ""
         self._seen: list[tuple[int, str, int, str]] = []
-        signal.signal(signal.SIGPROF, self._tick)
-        faulthandler.register(signal.SIGVTALRM, file=1, all_threads=False, chain=True)
+        self._timer = (SignalTimer if has_timers else ThreadTimer)(self._tick)
 
     def arm(self, seconds: float) -> None:
-        signal.setitimer(signal.ITIMER_PROF, seconds, grace(seconds) / 2)
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds + grace(seconds))
+        self._timer.set(seconds)
 
     def disarm(self) -> str:
         """Returns the limit that the run had passed, if it ended before the loop could be traced."""
         sys.settrace(None)
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        self._timer.set(0)
         reason, self._reason = self._reason, ""
         self._seen.clear()
         return reason
@@ -49,7 +43,7 @@ class Watchdog:
             frame = frame.f_back
         sys.settrace(lambda frame, event, arg: None)
 
-    def _tick(self, *_: object) -> None:
+    def _tick(self) -> None:
         if self._seen:  # each turn of the loop is slow
             self._report()
         self.bite("cpu")

@@ -1,0 +1,75 @@
+"""Recordings of the reference, which a student's kit carries in place of its code."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from grader.errors import AssignmentError
+from grader.runner.executor import Conversation, Executor, Reply, Request
+from grader.runner.frames import Frame
+
+# Each request's frames. A dialogue is a tree: what came next is under the text of each reply.
+Recording = dict[str, Any]
+_FRAMES = "frames"
+
+
+class Recorder:
+    """Adds to `recording` what `live` answers. With no `live`, it answers from the recording alone."""
+
+    def __init__(self, recording: Recording, live: Executor | None = None) -> None:
+        self._recording = recording
+        self._live = live
+
+    def outline(self) -> dict[str, Any]:
+        return {}  # the names of the reference's functions are part of the solution
+
+    def calls(self, requests: Sequence[Request]) -> list[list[Frame]]:
+        if self._live:
+            for request, frames in zip(requests, self._live.calls(requests), strict=False):
+                self._recording[request.identity] = {_FRAMES: _observable(frames)}
+        answers = [_recorded(self._recording.get(requests[0].identity))]
+        for request in requests[1:]:
+            if request.identity not in self._recording:
+                break
+            answers.append(self._recording[request.identity][_FRAMES])
+        return answers
+
+    def converse(self, request: Request) -> Conversation:
+        return _Playback(self._recording, request, self._live.converse(request) if self._live else None)
+
+    def close(self) -> None:
+        if self._live:
+            self._live.close()
+
+
+class _Playback:
+    def __init__(self, recording: Recording, request: Request, live: Conversation | None) -> None:
+        self._node = recording
+        self._identity = request.identity
+        self._live = live
+
+    def advance(self, reply: Reply | None) -> list[Frame]:
+        step = self._identity if reply is None else repr(reply)
+        if self._live:
+            self._node.setdefault(step, {})[_FRAMES] = _observable(self._live.advance(reply))
+        frames = _recorded(self._node.get(step))
+        self._node = self._node[step]
+        return frames
+
+    def close(self) -> None:
+        if self._live:
+            self._live.close()
+
+
+def _observable(frames: list[Frame]) -> list[Frame]:
+    return [frame for frame in frames if frame[0] not in ("loading", "loaded")]
+
+
+def _recorded(node: Recording | None) -> list[Frame]:
+    if node is None:
+        raise AssignmentError(
+            "the kit has no recording of this run: what a check asks of the reference must depend on the seed alone"
+        )
+    frames: list[Frame] = node[_FRAMES]
+    return frames

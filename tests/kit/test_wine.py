@@ -1,0 +1,67 @@
+"""Windows CPython under Wine. `make test-wine` sets it up."""
+
+import os
+import shutil
+import sysconfig
+
+import pytest
+
+from tests.kit.kits import ASSIGNMENTS, built, examples, kit_row, run_kit, verdicts
+from tests.programs import EXAMPLES, ROOT, results_in
+
+pytestmark = pytest.mark.wine
+
+
+@pytest.fixture(scope="module")
+def windows():
+    folder = os.environ["WINDOWS_PYTHON"]
+    env = {
+        "PATH": os.environ["PATH"],
+        "WINEPREFIX": f"{folder}-prefix",
+        "WINEDEBUG": "-all",
+        "LC_ALL": "C.UTF-8",
+    }
+    return {"python": ["wine", f"{folder}/python.exe"], "env": env, "input": b""}
+
+
+def with_packages(windows, *args):
+    """The pure-Python packages of this environment serve Windows too."""
+    env = {
+        **windows["env"],
+        "PYTHONPATH": f"Z:{ROOT};Z:{sysconfig.get_path('purelib')}",
+        "PYTHONDONTWRITEBYTECODE": "1",
+    }
+    return run_kit("-m", *args, **{**windows, "env": env}, cwd=ROOT)
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_the_kit_gives_every_example_its_verdicts(windows, tmp_path, assignment):
+    kit = built(tmp_path, "-a", assignment)
+    for path, expected in examples(assignment):
+        assert verdicts(kit_row(kit, path, **windows)) == expected, path
+
+
+def test_accents_and_spaces_survive(windows, tmp_path):
+    folder = tmp_path / "Área de Trabalho"
+    shutil.copytree(EXAMPLES / "nim/tiago", folder)
+    printed = run_kit(built(folder), **windows).stdout.decode("cp1252")
+    assert "Área de Trabalho" in printed and "x computer.losing" in printed
+    assert "laço da linha 3 à linha 4" in " ".join(printed.split())
+
+
+def test_grade_runs_a_class_in_several_processes(windows, tmp_path):
+    for name, example in (("João da Silva", "ana"), ("Inês", "tiago")):
+        shutil.copytree(EXAMPLES / "nim" / example, tmp_path / "turma A" / name)
+    done = with_packages(
+        windows, "grader", "grade", tmp_path / "turma A", "-o", tmp_path / "saída", "--jobs", "2"
+    )
+    assert (done.returncode, b"Aviso" in done.stderr) == (0, True), done.stderr
+    assert {id: row["score"] for id, row in results_in(tmp_path / "saída").items()} == {
+        "João da Silva": 10,
+        "Inês": 9.3,
+    }
+
+
+def test_the_runners_own_tests_pass(windows):
+    done = with_packages(windows, "pytest", "-q", "-p", "no:cacheprovider", "tests/runner")
+    assert done.returncode == 0, done.stdout.decode("cp1252")
