@@ -1,7 +1,9 @@
 from __future__ import annotations
 
 import sys
+import tempfile
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,24 +11,40 @@ import click
 
 from grader.batch.course import Course
 from grader.batch.single import check_path
-from grader.cli.console import exit_code, show, terminal
+from grader.cli import actions
+from grader.cli.console import BELOW_THE_BAR, exit_code, show, terminal
 from grader.cli.options import PATH, Command, course_options, min_score_option
 from grader.errors import InputError
-from grader.reports.results_json import results_json
+from grader.reports.check_formats import FORMATS
+from grader.reports.github import student_summary
+from grader.reports.html import student_page
 from grader.reports.terminal import say
 from grader.results import Results
+from grader.texts import OwnCatalogue
+
+say_ci = OwnCatalogue("ci")
+
+_OPTIONS = (
+    click.option(
+        "--format",
+        "form",
+        type=click.Choice(["text", *FORMATS]),
+        default="text",
+        help="What to print. [default: text]",
+    ),
+    min_score_option,
+    click.option("--junit", type=PATH, metavar="FILE", help="Also write JUnit XML."),
+    click.option("--page", type=PATH, metavar="FILE", help="Also write the feedback as an HTML page."),
+    click.option("--open", "open_page", is_flag=True, help="Open that page in the browser."),
+    click.option("--watch", is_flag=True, help="Check again on every save, until Ctrl-C."),
+)
 
 
 def check_options(command: Command) -> Command:
     """The options of `run_check`, which a student's kit shares."""
-    form = click.option(
-        "--format",
-        "form",
-        type=click.Choice(["text", "json"]),
-        default="text",
-        help="What to print. [default: text]",
-    )
-    return form(min_score_option(command))
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
 
 
 @click.command()
@@ -39,22 +57,78 @@ def check(course: Course, path: Path, **options: Any) -> None:
     It exits with 0 for full marks, or for at least --min-score.
 
     \b
-    Example:
+    Examples:
       grader check program.py
+      grader check program.py --watch
     """
     sys.exit(run_check(course, path, **options))
 
 
-def run_check(course: Course, path: Path, form: str, min_score: Decimal | None) -> int:
+def run_check(
+    course: Course,
+    path: Path,
+    form: str = "text",
+    min_score: Decimal | None = None,
+    junit: Path | None = None,
+    page: Path | None = None,
+    open_page: bool = False,
+    watch: bool = False,
+) -> int:
+    conditions = course.conditions
+    language = conditions.language
+
+    def once() -> int:
+        nonlocal page, open_page
+        _must_exist(path, language)
+        grade, submission = check_path(course, path)
+        results = Results(conditions, (grade,))
+        if form == "text":
+            with actions.commands_stopped():
+                show(terminal(conditions).feedback(grade))
+            actions.annotate(grade, language)
+        else:
+            actions.print_document(FORMATS[form](results))
+        actions.append_summary(partial(student_summary, grade, conditions), language)
+        if junit:
+            _write(junit, FORMATS["junit"](results), language)
+        if open_page and not page:  # left in place, since the browser reads it after this process ends
+            page = Path(tempfile.mkdtemp(prefix="grader-page-"), "feedback.html")
+        if page:
+            _write(page, student_page(grade, submission.sources, conditions), language)
+            if open_page:
+                _open(page, language)
+                open_page = False  # later saves rewrite the page without opening more tabs
+        if grade.state == "absent":
+            return BELOW_THE_BAR
+        return exit_code([grade], grade.max_score if min_score is None else min_score)
+
+    with actions.errors_defused():
+        for report in filter(None, (junit, page)):
+            if report.suffix.lower() in (".py", ".pyw", ".pyz") or report.resolve() == path.resolve():
+                raise InputError(say_ci("would-replace", path=report).get(language))
+        if not watch:
+            return once()
+        from grader.cli import watching
+
+        _must_exist(path, language)
+        return watching.watch(course, path, once)
+
+
+def _must_exist(path: Path, language: str) -> None:
     if not (path.exists() or any(archive.is_file() for archive in path.parents)):
-        raise InputError(say("not-found", path=path).get(course.conditions.language))
-    grade, _ = check_path(course, path)
-    if form == "json":
-        click.echo("".join(results_json(Results(course.conditions, (grade,)))), nl=False)
-    else:
-        show(terminal(course.conditions).feedback(grade))
-    return (
-        1
-        if grade.state == "absent"
-        else exit_code([grade], grade.max_score if min_score is None else min_score)
-    )
+        raise InputError(say("not-found", path=path).get(language))
+
+
+def _write(file: Path, text: str, language: str) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(text.encode("utf-8", "backslashreplace"))
+    except OSError as error:
+        raise InputError(say_ci("cannot-write", path=file, reason=error.strerror).get(language)) from error
+
+
+def _open(page: Path, language: str) -> None:
+    import webbrowser
+
+    opened = webbrowser.open(page.resolve().as_uri())
+    show(say_ci("opened" if opened else "no-browser", path=page.resolve()).get(language), err=True)

@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 import click
 
 from grader.batch.course import Course
+from grader.cli import actions
 from grader.cli.console import exit_code, show, terminal
 from grader.cli.options import PATH, course_options, min_score_option
+from grader.reports.github import class_summary
 from grader.reports.terminal import say
 
 T = TypeVar("T")
@@ -55,11 +57,14 @@ def grade(course: Course, output: Path, jobs: int | None, min_score: Decimal | N
     if conditions.missing_protections:
         show(say("unprotected", names=", ".join(conditions.missing_protections)).get(language), err=True)
     progress = partial(_with_progress, say("progress").get(language))
-    outcome = grade_class(course, Inputs(**inputs), output, jobs or usable_cores(), progress)
+    with actions.errors_defused():
+        outcome = grade_class(course, Inputs(**inputs), output, jobs or usable_cores(), progress)
     results, sheet = outcome.results, outcome.sheet
     if outcome.overrides:
         show(say("overrides", path=outcome.overrides).get(language))
-    show(terminal(conditions).summary(results, outcome.reused, held_back(results) if sheet else ()))
+    with actions.commands_stopped():
+        show(terminal(conditions).summary(results, outcome.reused, held_back(results) if sheet else ()))
+    actions.append_summary(partial(class_summary, results), language)
     show(say("report", path=(output / "index.html").resolve()).get(language))
     for step in upload_steps(sheet, language) if sheet else ():
         show("\n" + click.wrap_text(step))

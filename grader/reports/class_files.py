@@ -9,6 +9,7 @@ from grader.reports.feedback_zip import feedback_zip
 from grader.reports.grades_csv import grades_csv
 from grader.reports.grades_xlsx import grades_xlsx
 from grader.reports.html import class_page
+from grader.reports.junit import junit_xml
 from grader.reports.results_json import results_json
 from grader.reports.worksheet import filled_sheet
 from grader.results import Grade, Results, Sheet
@@ -22,6 +23,7 @@ def class_files(sheet: Sheet | None, page_of: Callable[[Grade], bytes]) -> dict[
         "grades.csv": grades_csv,
         "grades.xlsx": grades_xlsx,
         "index.html": class_page,
+        "junit.xml": junit_xml,
     }
     if sheet:
         files["worksheet.csv"] = partial(filled_sheet, sheet)

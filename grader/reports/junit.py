@@ -1,0 +1,110 @@
+"""JUnit XML that GitLab and the Jenkins xUnit schema both take: a suite a student, a case a check."""
+
+from __future__ import annotations
+
+import html
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import click
+
+from grader.reports.terminal import Terminal
+from grader.reports.visible import visible
+from grader.results import Conditions, Grade, Mark, Results
+from grader.texts import OwnCatalogue
+
+say = OwnCatalogue("ci")
+
+_TEXT_BYTES = 8_000_000  # shared by all explanations, since GitLab refuses a file of 30 MB
+_MOST_BYTES_EACH = 20_000
+
+
+@dataclass(frozen=True)
+class _Case:
+    name: str
+    element: str = ""  # none for a pass
+    kind: str = ""
+    text: str = ""
+
+
+def junit_xml(results: Results) -> Iterator[str]:
+    """In pieces, a student at a time. It holds no timing, so equal results give equal files."""
+    conditions, grades = results.conditions, results.grades
+    explained = sum(mark.verdict.status != "passed" for grade in grades for mark in grade.marks)
+    room = min(_TEXT_BYTES // max(explained, 1), _MOST_BYTES_EACH)
+    yield f'<?xml version="1.0" encoding="utf-8"?>\n<testsuites name="{_xml(conditions.assignment)}">\n'
+    taken: set[str] = set()
+    for grade in grades:
+        suite = _unique(_xml(f"{conditions.assignment}.{grade.id}"), taken)
+        cases = list(_cases(grade, conditions, detailed=len(grades) == 1))
+        count = Counter(case.element for case in cases)
+        yield (
+            f'<testsuite name="{suite}" tests="{len(cases)}" failures="{count["failure"]}"'
+            f' errors="{count["error"]}" skipped="{count["skipped"]}">\n'
+            + "".join(_testcase(suite, case, room) for case in cases)
+            + "</testsuite>\n"
+        )
+    yield "</testsuites>\n"
+
+
+def _unique(name: str, taken: set[str]) -> str:
+    """Two ids can be spelled alike once escaped, and GitLab drops a repeated test."""
+    chosen, copy = name, 1
+    while chosen in taken:
+        copy += 1
+        chosen = f"{name} ({copy})"
+    taken.add(chosen)
+    return chosen
+
+
+def _cases(grade: Grade, conditions: Conditions, detailed: bool) -> Iterator[_Case]:
+    language = conditions.language
+    if grade.state != "graded":
+        text = say(grade.state, error=grade.error).get(language)
+        yield _Case("(submission)", "error" if grade.state == "error" else "failure", grade.state, text)
+    cause_is_shown = any(mark.verdict.status in ("failed", "error") for mark in grade.marks)
+    elements = {
+        "failed": "failure",
+        "error": "error",
+        "advice": "system-out",
+        "blocked": "skipped",
+    }
+    for mark in grade.marks:
+        status = mark.verdict.status
+        if status == "passed":
+            yield _Case(mark.criterion.id)
+            continue
+        # Skipped tests leave a report green, which lost points must never do.
+        unexplained_loss = status == "blocked" and mark.score < mark.criterion.points and not cause_is_shown
+        element = "failure" if unexplained_loss else elements[status]
+        yield _Case(mark.criterion.id, element, status, _explanation(mark, conditions, detailed))
+
+
+def _explanation(mark: Mark, conditions: Conditions, detailed: bool) -> str:
+    verdict, language = mark.verdict, conditions.language
+    message = verdict.message.get(language)
+    if not message and verdict.blocked_by:
+        message = say("blocked", by=verdict.blocked_by).get(language)
+    elif detailed:
+        message = click.unstyle("\n".join(Terminal(conditions).details(mark)))
+    return f"{mark.criterion.title.get(language)}\n{message}"
+
+
+def _testcase(suite: str, case: _Case, room: int) -> str:
+    start = f'<testcase classname="{suite}" name="{_xml(case.name)}"'
+    if not case.element:
+        return f"{start}/>\n"
+    text = _xml(case.text)
+    if len(text.encode()) > room:
+        text = text.encode()[:room].decode(errors="ignore")
+        before, ampersand, after = text.rpartition("&")
+        text = (before if ampersand and ";" not in after else text) + "…"
+    attributes = "" if case.element == "system-out" else f' message="{case.kind}"'
+    return f"{start}><{case.element}{attributes}>{text}</{case.element}></testcase>\n"
+
+
+def _xml(text: str) -> str:
+    """Printed in a CI's log, the result cannot be taken for a command either."""
+    escaped = html.escape(visible(text))
+    return escaped.replace("\n", "&#10;").replace("##[", "##&#91;")
