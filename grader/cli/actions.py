@@ -12,7 +12,7 @@ import click
 
 from grader.cli.console import show
 from grader.errors import InputError, RunnerError
-from grader.reports.github import SUMMARY_BYTES, annotations, say
+from grader.reports.github import SUMMARY_BYTES, annotation_commands, say
 from grader.results import Grade
 
 
@@ -60,7 +60,7 @@ def annotate(grade: Grade, language: str) -> None:
         return
     entry, root = Path(grade.path).resolve(), Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
     named = entry.relative_to(root) if entry.is_relative_to(root) else entry
-    for command in annotations(grade, named.as_posix() if grade.path else "", language):
+    for command in annotation_commands(grade, named.as_posix() if grade.path else "", language):
         click.echo(command.encode())
 
 

@@ -21,7 +21,7 @@ _MOST_ANNOTATIONS = 10
 _MOST_CHARACTERS = 4000  # of an annotation
 
 
-def annotations(grade: Grade, entry: str, language: str) -> list[str]:
+def annotation_commands(grade: Grade, entry: str, language: str) -> list[str]:
     """Workflow commands, failures first. `entry` is the student's file as the repository names it."""
     commands = []
     for status, level in (("failed", "error"), ("advice", "notice")):
