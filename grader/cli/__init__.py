@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from grader.cli.bundle import bundle
 from grader.cli.check import check
 from grader.cli.console import Commands
 from grader.cli.doctor import doctor
@@ -17,7 +18,7 @@ from grader.cli.verify import verify
 from grader.version import __version__
 
 
-@click.group(cls=Commands, commands=[grade, check, replay, play, new, statement, verify, kit, doctor])
+@click.group(cls=Commands, commands=[grade, check, replay, play, new, statement, verify, kit, bundle, doctor])
 @click.version_option(__version__, prog_name="grader")
 def main() -> None:
     """Grade students' interactive Python programs, and explain every mark.

@@ -18,4 +18,6 @@ def _lazy(module: str, function: str) -> Format:
 FORMATS: dict[str, Format] = {
     "json": _lazy("results_json", "results_json"),
     "junit": _lazy("junit", "junit_xml"),
+    "gradescope": _lazy("gradescope", "gradescope_json"),
+    "vpl": _lazy("vpl", "vpl_text"),
 }
