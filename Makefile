@@ -30,6 +30,8 @@ lint: $(VENV)/.dev
 	@# Each assignment has its own assignment.py, so they are checked one at a time.
 	for file in reference/*/assignment.py; do $(BIN)/mypy --no-explicit-package-bases $$(dirname $$file) || exit; done
 	$(BIN)/lint-imports
+	$(BIN)/check-jsonschema --builtin-schema vendor.github-workflows ci/github-*.yml
+	$(BIN)/check-jsonschema --builtin-schema vendor.gitlab-ci ci/gitlab-*.yml
 
 $(BIN)/pip:
 	@scripts/make-venv "$(PYTHON)" "$(VENV)"
