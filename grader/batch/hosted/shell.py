@@ -22,8 +22,9 @@ find_python() {
 IS_EMPTY = """
 is_empty() {
     local found
-    found=$(find "$1/." -mindepth 1 \\( -name '.*' -o -name '*~' -o -name '~$*' -o -name __MACOSX -o -name __pycache__ \\
-        -o -iname thumbs.db -o -iname desktop.ini \\) -prune -o ! -type d -print) && [ -z "$found" ]
+    found=$(find "$1/." -mindepth 1 \\( -name '.*' -o -name '*~' -o -name '~$*' -o -name __MACOSX \\
+        -o -name __pycache__ -o -iname thumbs.db -o -iname desktop.ini \\) -prune -o ! -type d -print) &&
+        [ -z "$found" ]
 }
 """
 
