@@ -3,7 +3,7 @@ VENV ?= .venv
 WINDOWS_PYTHON ?= build/windows-python
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-browser test-slow test-wine lint
+.PHONY: demo test test-browser test-slow test-wine lint bench bench-scale
 
 demo: $(VENV)/.test
 	$(BIN)/grader grade submissions_example/nim -o report
@@ -32,6 +32,17 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 	$(BIN)/check-jsonschema --builtin-schema vendor.github-workflows ci/github-*.yml
 	$(BIN)/check-jsonschema --builtin-schema vendor.gitlab-ci ci/gitlab-*.yml
+
+bench: $(VENV)/.test .venv-peers/.ready
+	$(BIN)/python bench/run.py --peers .venv-peers/bin
+
+bench-scale: $(VENV)/.test
+	$(BIN)/python bench/run.py --scale 500 --scale 5000
+
+.venv-peers/.ready: bench/peers/requirements.txt
+	@scripts/make-venv "$(PYTHON)" .venv-peers
+	.venv-peers/bin/pip install -q -r $<
+	@touch $@
 
 $(BIN)/pip:
 	@scripts/make-venv "$(PYTHON)" "$(VENV)"

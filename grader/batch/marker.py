@@ -13,7 +13,7 @@ from grader.gradebook.marking import grade_of
 from grader.gradebook.store import dump_judgement, load_judgement
 from grader.intake import Handin, open_handin
 from grader.reports.html import student_page
-from grader.results import Conditions, Grade, Judgement, Mark, Origin, Seat, Submission
+from grader.results import Conditions, Grade, Judgement, Mark, Origin, Seat, Submission, Verdict
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Task:
 @dataclass(frozen=True)
 class Marked:
     grades: tuple[Grade, ...]
+    stamp: str  # differs whenever anything in these grades does
     reused: bool = False
 
 
@@ -32,7 +33,8 @@ class Marked:
 class Marker:
     course: Course
     conditions: Conditions
-    course_key: str
+    course_key: str  # all that verdicts depend on
+    conditions_key: str  # all that pages depend on
     adjuster: Adjuster
     first_seen: Mapping[str, str]
     output: OutputFolder
@@ -48,7 +50,7 @@ class Marker:
         except OSError as error:
             return self.failed(task, f"its files could not be read: {error}")
         if handin is None or submission.absent:
-            return Marked(self._publish(task, submission, Judgement(), ""))
+            return self._publish(task, submission, Judgement(), "")
         key, name = (
             digest(self.course_key, submission_fingerprint(submission)),
             f"{JUDGEMENTS}/{digest(handin.id)}.json",
@@ -59,17 +61,16 @@ class Marker:
         settled = not judgement.error and all(note.code != "run-wall" for note in judgement.review)
         if settled and not stored:
             self.output.write(name, dump_judgement(judgement, key))
-        return Marked(
-            self._publish(task, submission, judgement, key if settled else digest(judgement)), bool(stored)
+        return replace(
+            self._publish(task, submission, judgement, key if settled else digest(judgement)),
+            reused=bool(stored),
         )
 
     def failed(self, task: Task, error: str) -> Marked:
-        return Marked(self._publish(task, Submission(), Judgement(error=error), ""))
+        return self._publish(task, Submission(), Judgement(error=error), "")
 
-    def _publish(
-        self, task: Task, submission: Submission, judgement: Judgement, key: str
-    ) -> tuple[Grade, ...]:
-        grades = []
+    def _publish(self, task: Task, submission: Submission, judgement: Judgement, key: str) -> Marked:
+        grades, stamps = [], []
         for seat in task.seats:
             grade = grade_of(seat.id, seat.name, submission, judgement, self.conditions)
             origin = seat.work.origin if seat.work else Origin()
@@ -83,18 +84,24 @@ class Marker:
             grade = self.adjuster.apply(grade, self.first_seen)
             rest = replace(grade, marks=(), seconds=0.0)
             scores = [(mark.score, mark.verdict.status) for mark in grade.marks]
-            stamp = f"\n<!-- {digest(key, self.conditions, rest, scores)} -->\n"
+            stamp = f"\n<!-- {digest(key, self.conditions_key, rest, scores)} -->\n"
             name = f"{PAGES}/{grade.page}"
             if not self.output.read(name).endswith(stamp.encode()):
                 self.output.write(name, (student_page(grade, submission.sources, self.conditions), stamp))
             grades.append(replace(grade, marks=tuple(map(_without_output, grade.marks))))
-        return tuple(grades)
+            stamps.append((stamp, grade.seconds))
+        return Marked(tuple(grades), digest(stamps))
 
 
 def _without_output(mark: Mark) -> Mark:
     """Dialogues live on the student's page; a large class's would not fit in memory."""
-    kept = () if mark.verdict.status == "passed" else mark.verdict.evidence
-    brief = (
-        replace(e, transcript=tuple(event for event in e.transcript if event.kind == "typed")) for e in kept
+    old = mark.verdict
+    brief = tuple(
+        replace(shown, transcript=tuple(event for event in shown.transcript if event.kind == "typed"))
+        for shown in (() if old.status == "passed" else old.evidence)
     )
-    return replace(mark, verdict=replace(mark.verdict, evidence=tuple(brief)))
+    return (
+        Mark(mark.criterion, Verdict(**{**vars(old), "evidence": brief}), mark.score)
+        if old.evidence
+        else mark
+    )

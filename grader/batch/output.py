@@ -33,6 +33,7 @@ class State:
         default_factory=dict
     )  # for each override, the files that it was made for
     overrides: str | None = None
+    stamps: dict[str, str] = field(default_factory=dict)  # what each of those files was made from
 
 
 class OutputFolder:
@@ -84,6 +85,10 @@ class OutputFolder:
 
     def _store(self, state: State) -> None:
         self.write(_STATE_FILE, json.dumps({"format": _STATE_FORMAT, **vars(state)}))
+
+    def last_written(self, name: str) -> tuple[int, int] | None:
+        file = self.path / name
+        return (file.stat().st_mtime_ns, file.stat().st_size) if file.is_file() else None
 
     def read(self, name: str) -> bytes:
         try:

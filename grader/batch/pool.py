@@ -11,7 +11,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
@@ -38,7 +38,9 @@ def run_all(
     try:
         while waiting or busy:
             while waiting and len(busy) < jobs:
-                worker = idle.pop() if idle else _Worker(work)
+                worker = (
+                    idle.pop() if idle else _Worker(work, _free_core(busy.values(), min(jobs, len(tasks))))
+                )
                 task, attempt = waiting.popleft()
                 busy[worker.pipe] = worker, task, attempt
                 with suppress(OSError):  # a dead worker shows when its answer is read
@@ -63,12 +65,20 @@ def run_all(
             worker.stop()
 
 
+def _free_core(busy: Iterable[tuple[_Worker, Any, int]], jobs: int) -> int | None:
+    """A worker and its child take turns, which is quickest on one core. It pays only when every core has a worker."""
+    if sys.platform != "linux" or jobs != usable_cores():
+        return None
+    return min(os.sched_getaffinity(0) - {worker.core for worker, _, _ in busy}, default=None)
+
+
 class _Worker:
-    def __init__(self, work: Callable[[Any], Any]) -> None:
+    def __init__(self, work: Callable[[Any], Any], core: int | None) -> None:
+        self.core = core
         # A fork inherits the reference's runs and the compiled templates. It is safe only on Linux.
         context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         self.pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(work, theirs), daemon=True)
+        self._process = context.Process(target=_serve, args=(work, theirs, core), daemon=True)
         self._process.start()
         theirs.close()
 
@@ -78,7 +88,9 @@ class _Worker:
         self.pipe.close()
 
 
-def _serve(work: Callable[[Any], Any], pipe: Any) -> None:
+def _serve(work: Callable[[Any], Any], pipe: Any, core: int | None) -> None:
+    if sys.platform == "linux" and core is not None:
+        os.sched_setaffinity(0, {core})
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, BrokenPipeError):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.batch.course import Course
@@ -17,12 +17,14 @@ from grader.errors import InputError
 from grader.gradebook.adjusting import Adjuster, files_digest
 from grader.gradebook.changes import changes, summarise
 from grader.gradebook.enrolment import enrol
+from grader.gradebook.marking import grade_of
 from grader.gradebook.overrides import Overrides, read_overrides
 from grader.gradebook.roster import read_roster
 from grader.gradebook.sheets import read_sheet
 from grader.intake import Intake, find_handins
 from grader.reports.class_files import class_files
-from grader.results import Results, Seat, Sheet, Work
+from grader.reports.html import student_page
+from grader.results import Judgement, Mark, Results, Seat, Sheet, Submission, Work
 
 Progress = Callable[[Iterator[Marked], int], Iterable[Marked]]
 
@@ -60,15 +62,19 @@ def grade_class(course: Course, inputs: Inputs, folder: Path, jobs: int, progres
     causes = course_fingerprints(course, [*inputs.paths, folder])
     if any(earlier.causes.get(name) != value for name, value in causes.items()):
         course.judge.try_reference()
+        # Forked workers inherit the reference's runs, and with this the compiled templates.
+        student_page(grade_of("", "", Submission(), Judgement(), conditions), (), conditions)
     course.judge.rest()  # each worker starts a fork server of its own
     files = class_files(sheet, lambda grade: output.read(f"{PAGES}/{grade.page}"))
     output.claim(files, inputs.paths)
 
-    marker = Marker(course, conditions, digest(causes), adjuster, earlier.first_seen, output)
+    marker = Marker(
+        course, conditions, digest(causes), digest(conditions), adjuster, earlier.first_seen, output
+    )
     tasks = _tasks(intake, seats)
     lost = "the worker process died twice while grading it"
     finished = (marked or marker.failed(task, lost) for task, marked in run_all(marker, tasks, jobs))
-    marked = list(progress(finished, len(tasks)))
+    marked = list(map(_Sharing(), progress(finished, len(tasks))))
     by_id = {grade.id: grade for one in marked for grade in one.grades}
     grades = tuple(by_id[seat.id] for seat in seats)
 
@@ -76,8 +82,10 @@ def grade_class(course: Course, inputs: Inputs, folder: Path, jobs: int, progres
     causes["weights"] = digest(weights, conditions.max_score, conditions.round_to, conditions.rounding)
     differing = [name for name, value in causes.items() if earlier.causes.get(name, value) != value]
     results = Results(conditions, grades, intake.ignored, tuple(changes(grades, earlier.marks, differing)))
+    stamp = digest(sorted(one.stamp for one in marked), results.ignored, results.changes, sheet)
     for name, render in files.items():
-        output.write(name, render(results))
+        if earlier.stamps.get(name) != digest(stamp, output.last_written(name)):
+            output.write(name, render(results))
     first_seen = {key: files_digest(grade) for grade in grades for key in adjuster.overrides_of(grade.id)}
     output.settle(
         State(
@@ -86,9 +94,23 @@ def grade_class(course: Course, inputs: Inputs, folder: Path, jobs: int, progres
             {grade.id: summarise(grade) for grade in grades},
             {key: earlier.first_seen.get(key, now) for key, now in first_seen.items()},
             str(overrides_file.resolve()) if overrides_file else None,
+            {name: digest(stamp, output.last_written(name)) for name in files},
         )
     )
     return Outcome(results, sheet, overrides_file, sum(one.reused for one in marked))
+
+
+class _Sharing:
+    """Each grade arrives from its worker with its own copy of the rubric, and of verdicts that many have."""
+
+    def __init__(self) -> None:
+        self._marks: dict[Mark, Mark] = {}
+
+    def __call__(self, marked: Marked) -> Marked:
+        grades = (
+            replace(g, marks=tuple(self._marks.setdefault(m, m) for m in g.marks)) for g in marked.grades
+        )
+        return replace(marked, grades=tuple(grades))
 
 
 def _tasks(intake: Intake, seats: Iterable[Seat]) -> list[Task]:

@@ -9,8 +9,8 @@ from grader.cli.check import check
 from grader.cli.console import Commands
 from grader.cli.doctor import doctor
 from grader.cli.grade import grade
-from grader.cli.new import new
 from grader.cli.kit import kit
+from grader.cli.new import new
 from grader.cli.play import play
 from grader.cli.replay import replay
 from grader.cli.statement import statement

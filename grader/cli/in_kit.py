@@ -28,9 +28,7 @@ from grader.texts import LANGUAGES
 @click.option("--wording", type=click.Choice(MODES), help="Quanto o texto precisa coincidir.")
 @click.option("--lang", type=click.Choice(LANGUAGES), help="Idioma das explicações.")
 @check_options
-def _command(
-    words: tuple[Path, ...], wording: str | None, lang: str | None, **options: Any
-) -> None:
+def _command(words: tuple[Path, ...], wording: str | None, lang: str | None, **options: Any) -> None:
     """Confere o seu programa e diz o que corrigir primeiro.
 
     Sem ARQUIVO, procura o programa na pasta em que o kit está.

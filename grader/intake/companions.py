@@ -33,6 +33,8 @@ def find_companions(files: Files, entry: str, program: Program, wanted: Wanted) 
     base = posixpath.basename(entry)
     folder = entry.removesuffix(base)
     found = Companions()
+    if not any(word in program.source.text for word in ("import", "open")):
+        return found  # it has no way to reach another file, and most first programs are like that
     tried, waiting = {base}, deque([(base, program)])
     while waiting:
         importer, current = waiting.popleft()

@@ -70,7 +70,7 @@ def same_value(actual: object, expected: object, tolerance: float = 0.0) -> bool
     return actual == expected
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FunctionCheck:
     function: str
     tolerance: float
@@ -81,6 +81,25 @@ class FunctionCheck:
 
     def judge(self, student: Student, given: Iterable[object], related: Iterable[object]) -> list[Run]:
         """`related` are other checks' cases: what the reference prints in them is a wrong answer here."""
+        reference = student.reference
+        if (
+            self not in reference._remembered
+        ):  # the cases depend on the seed alone, so this serves every student
+            reference._remembered[self] = self._prepare(student, given)
+        cases, references, prints, changes = reference._remembered[self]
+        check = replace(self, changes_arguments=self.changes_arguments or changes)
+        comparisons = check._compare(student, cases, references)
+        if prints:
+            others = student.reference.calls(self.function, self._cases([*related, *cases]))
+            printout = Printout([run for run in others if run.ending == "returned"], student.wording)
+            for comparison in comparisons:
+                if comparison.run.ending == "returned":
+                    failure = printout.fault(comparison.run, comparison.reference)
+                    if failure:
+                        raise failure
+        return [comparison.run for comparison in comparisons]
+
+    def _prepare(self, student: Student, given: Iterable[object]) -> tuple[list[Case], list[Run], bool, bool]:
         cases = self._cases(given)
         references = [self._trusted(run, student) for run in student.reference.calls(self.function, cases)]
         # A function that returns nothing is there for what it prints, or does to its arguments.
@@ -98,17 +117,7 @@ class FunctionCheck:
                 f"in these cases the reference's {self.function} returns, prints and changes nothing, "
                 "so an empty function would pass; add a case in which it does"
             )
-        check = replace(self, changes_arguments=self.changes_arguments or changes)
-        comparisons = check._compare(student, cases, references)
-        if prints:
-            others = student.reference.calls(self.function, self._cases([*related, *cases]))
-            printout = Printout([run for run in others if run.ending == "returned"], student.wording)
-            for comparison in comparisons:
-                if comparison.run.ending == "returned":
-                    failure = printout.fault(comparison.run, comparison.reference)
-                    if failure:
-                        raise failure
-        return [comparison.run for comparison in comparisons]
+        return cases, references, prints, changes
 
     def _cases(self, given: Iterable[object]) -> list[Case]:
         cases = list(map(as_case, given))

@@ -196,7 +196,8 @@ class _Hearing:
                     raise Blocked(needed)
             shown = check.body(self.student)
             while self.student._messages_read:
-                for message in self.student._messages_read.pop():
+                read = self.student._messages_read.pop()
+                for message in read if self.student.reference is self.student else ():
                     self.messages.setdefault(id, {}).setdefault(message.forms[0], message.lines[-1].rstrip())
             return self._passing(id, shown)
         except Blocked as blocked:

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,200}(?:\x07|\x1b\\)|c)")
+_LONGEST_REMEMBERED = 300
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
@@ -18,7 +20,14 @@ def without_accents(text: str) -> str:
 
 def fold(text: str) -> str:
     """In lower case, without accents or colour codes: for reading a program's output tolerantly."""
+    return _fold(text) if len(text) > _LONGEST_REMEMBERED else _fold_remembered(text)
+
+
+def _fold(text: str) -> str:
     return without_accents(as_seen(text)).casefold()
+
+
+_fold_remembered = lru_cache(maxsize=4096)(_fold)
 
 
 def words(text: str) -> list[str]:

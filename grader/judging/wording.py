@@ -40,13 +40,13 @@ def check_wording(
 ) -> None:
     """Raises one Failure, with one exhibit for each form that is wrong, however often it was printed."""
     models: dict[str, dict[str, str]] = {}
-    for message in reference:
+    for message in _distinct(reference, mode):
         text = _text_of(message, mode)[0]
         for spelling in [text] if mode == "strict" else [text, *spellings(text)]:
             models.setdefault(message.forms[0], {}).setdefault(_template(spelling, mode), spelling)
     if not models:
         raise AssignmentError("the reference never prints the messages that this check compares")
-    seen = [message for message in seen if any(form in models for form in message.forms)]
+    seen = [message for message in _distinct(seen, mode) if any(form in models for form in message.forms)]
     if not seen:
         model = next(iter(models[reference[0].forms[0]].values())).strip("\n")
         raise Failure(say("absent", model=model), diagnosis=Diagnosis("message-missing", say("why.absent")))
@@ -61,6 +61,15 @@ def check_wording(
             wrong[form] = Exhibit(None, next(iter(models[form].values())), "", say("never-printed"))
     if wrong:
         raise wording_failure(list(wrong.values()))
+
+
+def _distinct(messages: Sequence[Message], mode: str) -> Iterable[Message]:
+    """A game prints the same few lines hundreds of times."""
+    first: dict[object, Message] = {}
+    for message in messages:
+        context = message.raw if mode == "strict" else message.screen if mode == "loose" else ""
+        first.setdefault((message.forms, message.lines, context), message)
+    return first.values()
 
 
 def wording_failure(exhibits: list[Exhibit]) -> Failure:

@@ -12,6 +12,7 @@ from typing import Any, Protocol
 
 from grader.errors import RunnerError
 from grader.results import Submission
+from grader.runner.child.wire import ABANDON
 from grader.runner.frames import Frame, end
 from grader.runner.launcher import Launcher
 from grader.runner.limits import Limits
@@ -21,6 +22,7 @@ from grader.runner.values import canonical
 _COMPILE_SECONDS = 10
 _MOST_SKIPPED_STATEMENTS = 8
 _MOST_TIMEOUTS = 30
+_ABANDON_SECONDS = 1
 _REPEAT_SHARE = 0.1  # of the time limits, for what has already used them up once
 _FULL_PRICE_TARGETS = 4  # once so many functions have, everything gets that share
 
@@ -86,6 +88,7 @@ class LiveExecutor:
         self._skipped: list[tuple[str, int]] = []
         self._timeouts: Counter[str | None] = Counter()
         self._caller: Process | None = None
+        self.idle: Process | None = None  # between two dialogues
 
     @cached_property
     def _compiled(self) -> dict[str, Any]:
@@ -115,8 +118,8 @@ class LiveExecutor:
         return _LiveConversation(self, request)
 
     def close(self) -> None:
-        if self._caller:
-            self._caller.close()
+        for process in filter(None, (self._caller, self.idle)):
+            process.close()
 
     def begin(
         self, requests: Sequence[Request], process: Process | None
@@ -128,9 +131,11 @@ class LiveExecutor:
             for r in requests
         ]
         while self._timeouts.total() < _MOST_TIMEOUTS:
-            process = process or self._start(first)
+            process = process or self._start()
             cpu = self._limits.cpu_seconds * self._share(first)
-            process.command({"function": first.function, "cases": cases, "cpu": cpu})
+            process.steered = first.steered
+            shared = {name: getattr(first, name) for name in ("function", "load_keys", "watched", "steered")}
+            process.command({**shared, "cases": cases, "cpu": cpu})
             frames = self.receive(process, first)
             statement = _died_loading(frames)
             if not statement or process.alive or len(self._skipped) >= _MOST_SKIPPED_STATEMENTS:
@@ -161,9 +166,11 @@ class LiveExecutor:
     def _seed_of(self, request: Request) -> int:
         return (self._seed << 32) + zlib.crc32(request.identity.encode("utf-8", "replace"))
 
-    def _start(self, request: Request) -> Process:
-        job = {name: getattr(request, name) for name in ("load_keys", "watched", "steered")}
-        job.update(code=self._compiled["code"], skipped=self._skipped)
+    def _start(self) -> Process:
+        job = {
+            "skipped": self._skipped,
+            **{name: self._compiled[name] for name in ("code", "self_contained")},
+        }
         return Process(self._launcher, self._limits, job, self._files)
 
 
@@ -172,20 +179,30 @@ class _LiveConversation:
         self._executor = executor
         self._request = request
         self._process: Process | None = None
+        self._paused_at = ""
 
     def advance(self, reply: Reply | None) -> list[Frame]:
+        executor = self._executor
         if self._process is None:
-            self._process, frames = self._executor.begin([self._request], None)
-            return frames
-        if isinstance(reply, str):
-            self._process.type(reply)
+            idle, executor.idle = executor.idle, None
+            self._process, frames = executor.begin([self._request], idle if idle and idle.alive else None)
         else:
-            self._process.command(reply)
-        return self._executor.receive(self._process, self._request)
+            self._process.type(reply) if isinstance(reply, str) else self._process.command(reply)
+            frames = executor.receive(self._process, self._request)
+        self._paused_at = frames[-1][0]
+        return frames
 
     def close(self) -> None:
-        if self._process:
-            self._process.close()
+        process, executor = self._process, self._executor
+        if process and process.alive and executor.idle is None and executor.outline()["self_contained"]:
+            if self._paused_at == "prompt":
+                process.type(ABANDON)
+                self._paused_at = process.receive(0, _ABANDON_SECONDS)[-1][0]
+            if self._paused_at == "end":
+                executor.idle = process
+                return
+        if process:
+            process.close()
 
 
 def _died_loading(frames: list[Frame]) -> tuple[str, int] | None:

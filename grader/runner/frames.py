@@ -7,6 +7,7 @@ from typing import Any
 
 Frame = list[Any]
 
+_decode_json = json.JSONDecoder().raw_decode
 LIMIT_ENDINGS = ("cpu", "wall", "memory", "output", "prompts", "processes", "scratch")
 _ENDINGS = ("returned", "waiting", "exited", "crashed", "missing", "signature", *LIMIT_ENDINGS)
 _CRASH_FIELDS = dict.fromkeys(("kind", "bases", "message", "name", "file", "function"), str) | {
@@ -72,9 +73,9 @@ def _output(data: bytearray) -> list[Frame]:
 
 def _parse(data: bytearray) -> Frame:
     try:
-        frame: Frame = json.loads(data.decode("ascii"))
+        frame: Frame = _decode_json(data.decode("ascii"))[0]
         shape = _SHAPES[frame[0]]
-        if all(isinstance(part, kind) for part, kind in zip(frame[1:], shape, strict=True)) and _sound(frame):
+        if len(frame) == len(shape) + 1 and all(map(isinstance, frame[1:], shape)) and _sound(frame):
             return frame
     except (ValueError, LookupError, TypeError, RecursionError):
         pass
@@ -83,7 +84,7 @@ def _parse(data: bytearray) -> Frame:
 
 def _sound(frame: Frame) -> bool:
     if frame[0] == "end":
-        return frame[1]["ending"] in _ENDINGS and _is_crash(frame[1].get("crash", {}))
+        return frame[1]["ending"] in _ENDINGS and ("crash" not in frame[1] or _is_crash(frame[1]["crash"]))
     return frame[0] != "loaded" or all(map(_is_crash, frame[1]))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Any
 
 from grader.errors import RunnerError
@@ -29,7 +29,7 @@ class Process:
         self, launcher: Launcher, limits: Limits, job: dict[str, Any], files: Iterable[tuple[str, bytes]] = ()
     ) -> None:
         self._limits = limits
-        self._steered = job.get("steered", ())
+        self.steered: Container[str] = ()
         self._files = dict(files)
         marker = b"\x1e" + os.urandom(12).hex().encode()
         self._reader = FrameReader(marker)
@@ -67,7 +67,7 @@ class Process:
         return frames
 
     def _pauses_at(self, frame: Frame) -> bool:
-        return frame[0] in _PAUSES or (frame[0] == "enter" and frame[1] in self._steered)
+        return frame[0] in _PAUSES or (frame[0] == "enter" and frame[1] in self.steered)
 
     def _counted(self, frames: list[Frame]) -> list[Frame]:
         self._frames += len(frames)

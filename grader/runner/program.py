@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from grader.runner.child.wire import END_OF_INPUT
@@ -15,6 +14,7 @@ from grader.runner.limits import Limits
 from grader.runner.run import Crash, Run, run_from_frames
 
 T = TypeVar("T")
+_shared_request = lru_cache(maxsize=8192)(Request)  # every student is asked the same things
 
 
 @dataclass(frozen=True)
@@ -125,10 +125,13 @@ def as_case(given: object) -> Case:
 
 
 def _requests(function: str, cases: Iterable[object]) -> Iterator[Request]:
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     for given in cases:
         case = as_case(given)
-        request = Request(function, tuple(case.args), _texts(case.keys))
-        repeat = seen[request.identity]
-        seen[request.identity] += 1
-        yield replace(request, repeat=repeat) if repeat else request
+        args, keys = tuple(case.args), _texts(case.keys)
+        # Only whole numbers and text can be cache keys: a list has no hash, and True and 1.0 equal 1.
+        make = _shared_request if {int, str}.issuperset(map(type, args)) else Request
+        request = make(function, args, keys, 0)
+        repeat = seen.get(request.identity, 0)
+        seen[request.identity] = repeat + 1
+        yield make(function, args, keys, repeat) if repeat else request

@@ -74,7 +74,7 @@ def steady(text: str) -> str:
 
 
 def finished_run(request: Request, events: list[Event], ending: dict[str, Any]) -> Run:
-    crash = {**ending.get("crash", {})}
+    crash = dict(ending.get("crash", ()))
     if "message" in crash:
         crash["message"] = steady(crash["message"])
     if ending["ending"] in ("cpu", "wall") and events and events[-1].kind == "output":
@@ -88,7 +88,7 @@ def finished_run(request: Request, events: list[Event], ending: dict[str, Any]) 
         tuple(events),
         decode(ending.get("value")),
         after if isinstance(after, tuple) else (),
-        Crash(**crash),
+        Crash(**crash) if crash else Run.crash,
     )
 
 

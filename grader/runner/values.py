@@ -51,8 +51,8 @@ def show(value: object) -> str:
 
 def canonical(value: object) -> str:
     """Like `repr`, but the same in every process: sets are sorted."""
-    if isinstance(value, int) and value.bit_length() > 10_000:
-        return f"<int, {value.bit_length()} bits>"
+    if isinstance(value, int):
+        return repr(value) if value.bit_length() <= 10_000 else f"<int, {value.bit_length()} bits>"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{canonical(key)}: {canonical(part)}" for key, part in value.items()) + "}"
     if isinstance(value, (set, frozenset)) and value:

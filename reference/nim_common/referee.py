@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from .following import computer_moves
 from .rules import COMPUTER, USER, user_should_start
@@ -42,7 +43,7 @@ class Turn:
     typed: int | None  # None on the opening screen
     computer: list[int]
 
-    @property
+    @cached_property
     def moves(self) -> list[tuple[str, int, int]]:
         """Who took how many, and what was left."""
         moves, pile = [], self.before

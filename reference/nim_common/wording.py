@@ -53,9 +53,13 @@ def _all_messages(student: Student, variant: Variant) -> dict[str, list[Message]
     played = [session for kind in matches.PLANS for session in matches.sessions(student, variant, kind)]
     played += [championships.ordinary(student, variant), championships.weakened(student, variant)]
     played += [student.once(through_the_menu, variant, goal) for goal in (MATCH, CHAMPIONSHIP)]
+    seen = set()
     messages: dict[str, list[Message]] = {kind: [] for kind in KINDS}
     for run, screens in [*((session.run, session.screens) for session in played), *_direct_calls(student)]:
         for screen in screens:
+            if (labelled := (screen.text, *screen.labels)) in seen:
+                continue
+            seen.add(labelled)
             for kind, message in _messages_on(screen, run, student.wording == "strict"):
                 messages[kind].append(message)
     return messages

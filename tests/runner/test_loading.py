@@ -45,6 +45,25 @@ def test_each_call_starts_afresh(program, source):
     assert [run.value for run in program(source).calls("f", [()] * 3)] == [1, 1, 1]
 
 
+@pytest.mark.parametrize(
+    "count",
+    [
+        "n = 1",
+        "import builtins\nn = builtins.n = getattr(builtins, 'n', 0) + 1",
+        "import string\nn = string.n = getattr(string, 'n', 0) + 1",
+        "n = __builtins__['n'] = __builtins__.get('n', 0) + 1",
+        "print(file=open('log', 'a'), flush=True)\nn = len(open('log').read())",
+    ],
+)
+@pytest.mark.parametrize("keys", [[], ["a"]])
+def test_each_dialogue_starts_afresh_whether_or_not_the_last_one_finished(program, count, keys):
+    loaded = program(count + "\ntry:\n    input(n)\nfinally:\n    print('bye')")
+    for _ in range(3):
+        with loaded.talk() as dialogue:
+            assert dialogue.screen == "1"
+            assert [dialogue.type(key) for key in keys] == ["bye\n"] * len(keys)
+
+
 def test_a_sibling_module_that_starts_playing_is_loaded_too(program):
     loaded = program("from regras import f", regras="FACTOR = 3\ninput()" + DOUBLE)
     assert loaded.call("f", 2).value == 6

@@ -11,6 +11,9 @@ STOP = "<stop>"
 WATCH = "<watch>"
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+# A program that imports only these keeps all its state in its own namespace, so one child can hold several
+# of its dialogues. Any other gets a new child for each.
+_HARMLESS_MODULES = {"math", "random", "time"}
 _FUTURE_ANNOTATIONS = 0x1000000
 
 
@@ -18,7 +21,10 @@ def compile_files(files: list[tuple[str, str]]) -> dict[str, Any]:
     """The first file is the entry. Another file's syntax error waits for its import, as in plain Python."""
     warnings.simplefilter("ignore")
     compiled: dict[str, Any] = {}
-    outline: dict[str, Any] = {"functions": [], "globals": []}
+    reaches_out = any(
+        word in text for _, text in files for word in ("__builtins__", "__import__", "exec(", "eval(")
+    )
+    outline: dict[str, Any] = {"functions": [], "globals": [], "self_contained": not reaches_out}
     for name, text in files:
         try:
             compiled[name] = _compile_file(name, text, outline)
@@ -68,6 +74,9 @@ def _instrument(body: list[Any], file: str, inside: str, outline: dict[str, Any]
         elif isinstance(node, ast.Try) and node.handlers:
             guard = ast.ExceptHandler(ast.Name(STOP, ast.Load()), None, [ast.Raise(None, None)])
             node.handlers.insert(0, ast.fix_missing_locations(ast.copy_location(guard, node.handlers[0])))
+        elif isinstance(node, (ast.Import, ast.ImportFrom)):
+            modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else [node.module]
+            outline["self_contained"] &= _HARMLESS_MODULES.issuperset(modules)
         elif isinstance(node, ast.Global):
             outline["globals"] += node.names
         elif isinstance(node, ast.Assign) and not inside:

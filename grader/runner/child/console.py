@@ -14,8 +14,11 @@ _STDIN_NAMES = (0, "/dev/stdin", "/dev/tty", "/dev/fd/0", "CONIN$")
 
 
 class _Device(io.RawIOBase):
+    used = False
+
     def close(self) -> None:
         """`exit()` and `with open(0)` close the stream, and the next run still needs it."""
+        self.used = True
 
     def isatty(self) -> bool:
         return True
@@ -49,6 +52,7 @@ class _Keyboard(_Device):
         return 0
 
     def readinto(self, buffer: Any) -> int:
+        self.used = True
         if not self._line:
             key = self._ask(self.reads_to_the_end)
             self._line = b"" if key == END_OF_INPUT else key.encode("utf-8", "surrogateescape") + b"\n"
@@ -64,7 +68,7 @@ class _Keyboard(_Device):
 class _Stdin(io.TextIOWrapper):
     def __iter__(self) -> Any:
         buffer: Any = self.buffer
-        buffer.raw.reads_to_the_end = True
+        buffer.raw.reads_to_the_end = buffer.raw.used = True
         return self
 
 
@@ -74,12 +78,16 @@ class Console:
     def __init__(self, show: Callable[[bytes], None], ask: Callable[[bool], str]) -> None:
         self._show, self._ask = show, ask
         self._streams = {name: getattr(sys, name) for name in ("stdin", "stdout", "stderr")}
-        self.renew()
+        self._make_streams()
         vars(builtins).update(input=_input, open=self._open)
         vars(os).update(read=lambda fd, size: self._keyboard.read(size) if fd == 0 else _read(fd, size))
 
     def renew(self) -> None:
-        """New streams for the next run, except where the program has put its own."""
+        if self._keyboard.used:
+            self._make_streams()
+
+    def _make_streams(self) -> None:
+        """New ones for the next run, except where the program has put its own."""
         self._keyboard = _Keyboard(self._ask)
         screen: Any = _Screen(self._show)
         stdin = _Stdin(io.BufferedReader(self._keyboard), "utf-8", "surrogateescape")

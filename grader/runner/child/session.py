@@ -1,4 +1,4 @@
-"""One child's life: take a job, then compile, hold one dialogue, or make calls until told to stop."""
+"""One child's life: take a job, then compile, hold dialogues or make calls until told to stop."""
 
 import builtins
 import marshal
@@ -15,7 +15,7 @@ from .compiler import STOP, WATCH, compile_files
 from .loader import Loader, Stop
 from .resources import Resources, restrict
 from .watchdog import Watchdog
-from .wire import END_OF_INPUT, Wire, encode
+from .wire import ABANDON, END_OF_INPUT, Wire, encode
 
 MOST_WATCHED_CALLS = 400
 MOST_IGNORED_STOPS = 100
@@ -47,6 +47,7 @@ class Session:
     def __init__(self, wire: Wire, job: dict[str, Any], has_timers: bool) -> None:
         self._wire = wire
         self._job = job
+        self._request: dict[str, Any] = {}
         self._loader = Loader(a2b_base64(job["code"]), job["skipped"], self._announce)
         self._watchdog = Watchdog(self._loader.files, self._die, has_timers)
         self._resources = Resources(job["limits"], lambda limit: self._die(limit, self._here()))
@@ -58,12 +59,16 @@ class Session:
 
     def serve(self) -> None:
         while True:
-            request = self._wire.command()
+            request = self._request = self._wire.command()
             deadline = process_time() + request["cpu"] * BATCH_ALLOWANCE
             for args, keys, seed in request["cases"]:
                 seconds = min(request["cpu"], max(deadline - process_time(), 0.001))
                 ending = self._run(request["function"], marshal.loads(args), keys, seed, seconds)
-                last = keys is None or self._resources.used or ending["ending"] == "memory"
+                last = (
+                    (keys is None and not self._job["self_contained"])
+                    or self._resources.used
+                    or ending["ending"] == "memory"
+                )
                 self._wire.send("end", {**ending, "last": last})
                 if last:
                     return
@@ -72,6 +77,9 @@ class Session:
         self, function: str | None, args: Any, keys: list[str] | None, seed: int, seconds: float
     ) -> dict[str, Any]:
         self._watchdog.arm(seconds)
+        self._watched_calls = 0
+        if keys is None:
+            self._loader.restore = None  # which functions are watched is settled as they are defined
         target = self._loader.run_as_script if function is None else self._load(seed).get(function)
         self._begin(keys, seed)
         ending = self._outcome(target, args) if callable(target) else {"ending": "missing"}
@@ -89,7 +97,7 @@ class Session:
     def _load(self, seed: int) -> dict[str, Any]:
         if self._loader.restore:
             return self._loader.restore()
-        self._begin(list(self._job["load_keys"]), seed)
+        self._begin(list(self._request["load_keys"]), seed)
         names = self._loader.load()
         self._wire.send("loaded", [self._describe(error) for error in self._loader.failed_imports[:10]])
         return names
@@ -163,7 +171,10 @@ class Session:
         console.flush()
         if self._keys is None:
             self._wire.send("prompt", reads_to_the_end)
-            return self._wire.key()
+            key = self._wire.key()
+            if key != ABANDON:
+                return key
+            self._keys = []
         if not self._keys:
             return END_OF_INPUT if reads_to_the_end and not self._loader.loading else self._stop()
         if not self._loader.loading:
@@ -185,8 +196,8 @@ class Session:
 
     def _watch(self, function: Any) -> Any:
         name = function.__name__
-        steered = name in self._job["steered"]
-        if not steered and name not in self._job["watched"]:
+        steered = name in self._request["steered"]
+        if not steered and name not in self._request["watched"]:
             return function
         parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
 

@@ -11,7 +11,22 @@ from typing import Any
 _SCREEN_COMMANDS = ("clear", "cls", "pause", "color", "title", "mode", "chcp")
 _seed = random.Random.seed
 _now = time.time
-_entropy = random.Random(0)
+
+
+class _Entropy:
+    """Stands in for the system's. Few programs draw on it, so it is seeded on first use."""
+
+    pending: int | None = 0
+    _generator = random.Random(0)
+
+    def randbytes(self, size: int) -> bytes:
+        if self.pending is not None:
+            _seed(self._generator, self.pending)
+            self.pending = None
+        return self._generator.randbytes(size)
+
+
+_entropy = _Entropy()
 
 
 def prepare() -> None:
@@ -26,7 +41,7 @@ def prepare() -> None:
 
 
 def reseed(seed: int) -> None:
-    _seed(_entropy, seed + 1)
+    _entropy.pending = seed + 1
     _seed(vars(random)["_inst"], seed)
 
 
@@ -37,7 +52,7 @@ def _seed_generator(generator: random.Random, a: Any = None, version: int = 2) -
         now * unit / 1.01 < a < now * unit * 1.01 for unit in (1, 1e3, 1e9)
     )
     if a is None or from_clock or type(a).__name__ == "datetime":
-        a = _entropy.getrandbits(64)
+        a = _entropy.randbytes(8)
     _seed(generator, a, version)
 
 

@@ -10,6 +10,7 @@ START, FINISH, WAIT = 1, 2, 3
 STILL_RUNNING = 1000  # in place of an exit code
 SERVER_MESSAGE = Struct("ii")
 END_OF_INPUT = "\x04"
+ABANDON = "\x00\x18"  # typed in place of a key, to end a dialogue early
 MOST_PARTS = 50_000
 DEEPEST = 30
 

@@ -1,0 +1,138 @@
+"""Times the grader beside check50 and Pedal, on the same programs. See docs/performance.md."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+import tempfile
+import time
+from collections import Counter
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+import click
+from measuring import Cost, Job, measure
+
+from grader.batch.course import Course
+from grader.batch.settings import Choices
+from grader.gradebook.marking import grade_of
+from grader.intake import find_handins, open_handin
+from grader.reports.html import student_page
+
+HERE = Path(__file__).resolve().parent
+GRADER = Path(sys.executable).with_name("grader")
+CORES = len(os.sched_getaffinity(0))
+
+
+def write_class(folder: Path, size: int) -> list[Path]:
+    """The example class over and over, loops and crashes included, each copy made distinct."""
+    examples = sorted((HERE.parent / "submissions_example/nim").rglob("*.py"))
+    students = [folder / f"s{number:04}" for number in range(size)]
+    for student, example in zip(students, cycle(examples), strict=False):
+        student.mkdir(parents=True)
+        (student / "jogo_nim.py").write_bytes(
+            example.read_bytes() + f"\nmatricula = {student.name!r}\n".encode()
+        )
+    return students
+
+
+def grading(folder: Path, jobs: int, cold: bool = True) -> Cost:
+    if cold:
+        shutil.rmtree(folder.parent / "report", ignore_errors=True)
+    return measure(([GRADER, "grade", folder, "--jobs", jobs], folder.parent)).each(len(os.listdir(folder)))
+
+
+def row(name: str, costs: list[Cost]) -> Cost:
+    walls, cpus = [cost.wall for cost in costs], [cost.cpu for cost in costs]
+    middle = Cost(median(walls), median(cpus), max(cost.megabytes for cost in costs))
+    spread = f"({min(walls):.3f}-{max(walls):.3f})"
+    print(f"{name:<34}{middle.wall:8.3f} {spread:<16}{middle.cpu:7.3f}{middle.megabytes:7.0f}", flush=True)
+    return middle
+
+
+def ratio(name: str, above: list[float], below: list[float], target: str) -> None:
+    spread = f"({min(above) / max(below):.2f}-{max(above) / min(below):.2f})"
+    print(f"{name:<46}{median(above) / median(below):7.2f} {spread:<15} {target}")
+
+
+def stages(folder: Path) -> None:
+    """One process, one submission after another."""
+    course, spent = Course(Choices()), Counter[str]()
+
+    def timed(stage: str, work, *args):
+        started = time.perf_counter()
+        result = work(*args)
+        spent[stage] += time.perf_counter() - started
+        return result
+
+    handins = find_handins(folder, course.wanted).handins[:20]
+    with course.judge as judge:
+        judge.try_reference()
+        for handin in handins:
+            submission = timed("reading the files", open_handin, handin, course.wanted)
+            started = time.process_time()
+            judgement = timed("children, and waiting for them", judge.judge, submission)
+            own = time.process_time() - started
+            spent.update({"refereeing": own, "children, and waiting for them": -own})
+            grade = grade_of(handin.id, handin.name, submission, judgement, course.conditions)
+            timed("the page", student_page, grade, submission.sources, course.conditions)
+    print("\nWhere a submission's time goes:")
+    for stage, seconds in spent.most_common():
+        print(f"  {stage:<32}{1000 * seconds / len(handins):6.1f} ms")
+
+
+def compare(root: Path, peers: Path, repeats: int, sample: int) -> None:
+    students = write_class(root / "class", 100)
+    some = list(islice(students, 0, 20, 20 // sample))
+    commands = {
+        "check50": [peers / "check50", "--dev", HERE / "peers/check50_suite", "-o", "json"],
+        "Pedal": [peers / "pedal", "grade", HERE / "peers/pedal_suite.py", "jogo_nim.py", "--threaded"],
+        "grader check": [GRADER, "check", "jogo_nim.py"],
+    }
+    costs: dict[str, list[Cost]] = {}
+    for name, command in commands.items():
+        jobs: list[Job] = [(command, student) for student in some]
+        measure(jobs[0])  # writes its bytecode, as an install would have
+        costs[name] = [measure(job) for job in jobs]
+        row(f"{name}, one run", costs[name])
+        if name != "grader check":
+            row(f"{name}, {CORES} at a time", [measure(*jobs, at_once=CORES).each(len(jobs))])
+    for _ in range(repeats):
+        for name, jobs_at_once, cold in (("one", 1, True), ("two", 2, True), ("again", 2, False)):
+            costs.setdefault(name, []).append(grading(root / "class", jobs_at_once, cold))
+    for name, title in (("one", "1 job"), ("two", "2 jobs"), ("again", "nothing changed")):
+        row(f"grade 100, {title}", costs[name])
+    wall = {name: [cost.wall for cost in measured] for name, measured in costs.items()}
+    cpu = {name: [cost.cpu for cost in measured] for name, measured in costs.items()}
+    print("\nRatio of medians (widest and narrowest pairing), and its target:")
+    ratio("check50 run / our batch, wall", wall["check50"], wall["two"], "40 or more")
+    ratio("Pedal run / our batch, CPU", cpu["Pedal"], cpu["two"], "1 or more")
+    ratio("check50 run / grader check, wall", wall["check50"], wall["grader check"], "8 or more")
+    ratio("first run / regrade, wall", wall["two"], wall["again"], "over 10")
+    ratio("one job / two jobs, wall", wall["one"], wall["two"], "1.8 or more")
+    waiting = 1 - median(cpu["check50"]) / median(wall["check50"])
+    print(
+        f"\ncheck50 waits for {waiting:.0%} of its time. We grade {3600 / median(wall['two']):,.0f} an hour."
+    )
+    stages(root / "class")
+
+
+@click.command()
+@click.option("--peers", type=Path, help="The bin folder of the peers' environment.")
+@click.option("--repeats", default=3)
+@click.option("--sample", default=10, help="How many of the 20 programs each single run is timed on.")
+@click.option("--scale", multiple=True, type=int, help="Time only classes of these sizes.")
+def main(peers: Path, repeats: int, sample: int, scale: tuple[int, ...]) -> None:
+    print(f"{'Seconds a submission':<34}{'wall':>8} {'(range)':<16}{'CPU':>7}{'MB':>7}")
+    with tempfile.TemporaryDirectory() as temporary:
+        for size in scale:
+            write_class(Path(temporary, str(size)), size)
+            row(f"grade {size}, {CORES} jobs", [grading(Path(temporary, str(size)), CORES)])
+        if not scale:
+            compare(Path(temporary), peers.resolve(), repeats, sample)
+
+
+if __name__ == "__main__":
+    main()
