@@ -3,6 +3,9 @@ VENV ?= .venv
 WINDOWS_PYTHON ?= build/windows-python
 BIN := $(VENV)/bin
 
+# Without cached bytecode, every command that a test starts would compile the package again.
+export PYTHONDONTWRITEBYTECODE :=
+
 .PHONY: demo test test-browser test-slow test-wine lint bench bench-scale
 
 demo: $(VENV)/.test

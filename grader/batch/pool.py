@@ -5,6 +5,7 @@ The standard pools either hang or give up on every pending task when one worker 
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -91,6 +92,8 @@ class _Worker:
 def _serve(work: Callable[[Any], Any], pipe: Any, core: int | None) -> None:
     if sys.platform == "linux" and core is not None:
         os.sched_setaffinity(0, {core})
+    gc.freeze()  # what it inherited is never garbage, and scanning it would copy its pages
+    gc.set_threshold(20_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, BrokenPipeError):

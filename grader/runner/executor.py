@@ -155,12 +155,12 @@ class LiveExecutor:
         return frames
 
     def _share(self, request: Request) -> float:
+        timeouts = self._timeouts
+        if not timeouts:
+            return 1
+        known_to_hang = any(timeouts[name] for name in (request.function, *request.watched))
         return (
-            _REPEAT_SHARE
-            if self._timeouts[request.function]
-            or self._timeouts[""] > 1
-            or len(self._timeouts) >= _FULL_PRICE_TARGETS
-            else 1
+            _REPEAT_SHARE if known_to_hang or timeouts[""] > 1 or len(timeouts) >= _FULL_PRICE_TARGETS else 1
         )
 
     def _seed_of(self, request: Request) -> int:

@@ -63,9 +63,9 @@ def zipped(files):
     return buffer.getvalue()
 
 
-def write_class(folder):
+def write_class(folder, size=120):
     files = {}
-    for index in filter(handed_in, range(120)):
+    for index in filter(handed_in, range(size)):
         own = {"jogo_nim.py": FLAWED if index in (1, APPEALS, 33) else RIGHT}
         own = {"ep1.zip": zipped({"ep1/código.zip": zipped(own)})} if index == NESTED else own
         own = {"ep1.rar": b"Rar!\x1a\x07\x00"} if index == RAR else own
@@ -89,7 +89,7 @@ def write_class(folder):
                 "Comentários de feedback",
             ]
         )
-        for index, name in enumerate(NAMES):
+        for index, name in enumerate(NAMES[:size]):
             when = (
                 "quarta-feira, 4 mar. 2026, 10:00" if index in LATE else "segunda-feira, 2 mar. 2026, 21:05"
             )

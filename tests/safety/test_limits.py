@@ -95,4 +95,4 @@ def test_looping_everywhere_is_granted_little_cpu_time_in_all(judge, monkeypatch
     headers |= {"match": "partida()", "championship": "campeonato()"}
     source = program(**{part: function(header, "while True: pass") for part, header in headers.items()})
     assert judge().judge(submission(source + "while True: pass")).error is None
-    assert 2 <= sum(granted) <= 4
+    assert 1 <= sum(granted) <= 4

@@ -1,0 +1,106 @@
+"""Holds the manual, the help and the catalogues to the product."""
+
+import json
+import re
+import shlex
+import shutil
+from string import Formatter
+from textwrap import dedent
+
+import pytest
+from click.testing import CliRunner
+
+from grader.cli import main
+from grader.runner.limits import Limits
+from tests.cli.test_moodle_round_trip import APPEAL, SETTINGS, write_class
+from tests.programs import EXAMPLES, ROOT, grader
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+CATALOGUES = sorted([*ROOT.glob("grader/texts/*.pt.json"), *ROOT.glob("reference/*/*.pt.json")])
+
+
+def text_of(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return [dedent(block) for block in re.findall(rf"```{language}\n(.*?) *```", text_of(page), re.DOTALL)]
+
+
+def commands(page):
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("grader ")]
+
+
+def test_the_examples_of_the_commands_page_run(tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path / "submissions_example")
+    for command in commands("docs/commands.md"):
+        done = grader(*command, cwd=tmp_path)
+        assert done.returncode == 0, (command, done.stderr)
+
+
+def test_the_readmes_commands_run(tmp_path):
+    shutil.copytree(EXAMPLES / "nim/ana", tmp_path / "submissions/ana")
+    shutil.copy(EXAMPLES / "nim/ana/jogo_nim.py", tmp_path)
+    write_class(tmp_path, size=3)
+    for command in commands("README.md"):
+        done = grader(*command, cwd=tmp_path)
+        assert done.returncode == 0, (command, done.stderr)
+
+
+def test_the_instructors_guide_is_the_round_trip_that_is_tested():
+    assert [block.strip() for block in blocks("docs/instructor.md", "toml")] == [
+        SETTINGS.strip(),
+        APPEAL.strip(),
+    ]
+    assert commands("docs/instructor.md") == [
+        ["grade", "envios.zip", "--worksheet", "Notas.csv", "--roster", "turma.csv"]
+    ]
+
+
+def test_the_settings_page_is_a_working_file_and_formats_names_every_field(tmp_path):
+    (tmp_path / "grader.toml").write_text(blocks("docs/settings.md", "toml")[0])
+    document = json.loads(grader("check", EXAMPLES / "nim/felipe", "--format", "json", cwd=tmp_path).stdout)
+    row = document["submissions"][0]
+    check = next(check for check in row["checks"] if check["evidence"])
+    fields = {*document, *row, *check, *check["evidence"][0]} - {"format"}
+    assert (document["seed"], fields - set(re.findall(r"`(\w+)`", text_of("docs/formats.md")))) == (
+        2718,
+        set(),
+    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_commands_use_real_options(page):
+    for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", text_of(page)):
+        assert (page.parent / target).exists(), target
+    assert page.name == "README.md" or f"docs/{page.name}" in text_of("README.md")
+    for name, rest in re.findall(r"(?:^|`)grader ([a-z]+)\b([^`\n#]*)", text_of(page), re.MULTILINE):
+        if name in main.commands:
+            options = {flag for option in main.commands[name].params for flag in option.opts}
+            assert set(re.findall(r" (--?[a-z][a-z-]*)", rest)) <= options | {"--help"}, (name, rest)
+
+
+@pytest.mark.parametrize("name", main.commands)
+def test_every_command_is_listed_and_its_help_has_an_example_and_fits(name):
+    printed = CliRunner().invoke(main, [name, "--help"], prog_name="grader").output
+    assert f"  grader {name}" in printed.partition("Example")[2]
+    assert max(map(len, printed.splitlines())) <= 80
+    assert f"| `grader {name}" in text_of("docs/commands.md")
+
+
+def test_the_stated_limits_are_the_defaults():
+    for name, value in vars(Limits()).items():
+        assert f"| `{name}` | {value} |" in text_of("docs/security.md")
+
+
+@pytest.mark.parametrize("portuguese", CATALOGUES, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_the_two_languages_have_the_same_keys_and_slots(portuguese):
+    def slots(file):
+        sentences = json.loads(text_of(file))
+        assert all(sentences.values())
+        return {
+            key: {part[1] for part in Formatter().parse(text)} - {None} for key, text in sentences.items()
+        }
+
+    assert slots(portuguese) == slots(portuguese.with_name(portuguese.name.replace(".pt.", ".en.")))
