@@ -1,12 +1,14 @@
 PYTHON ?= python3
 VENV ?= .venv
 WINDOWS_PYTHON ?= build/windows-python
+OLDEST_PYTHON ?= python3.10
+NEWEST_PYTHON ?= python3.13
 BIN := $(VENV)/bin
 
 # Without cached bytecode, every command that a test starts would compile the package again.
 export PYTHONDONTWRITEBYTECODE :=
 
-.PHONY: demo test test-browser test-slow test-wine lint bench bench-scale
+.PHONY: demo test test-browser test-slow test-wine test-versions lint bench bench-scale
 
 demo: $(VENV)/.test
 	$(BIN)/grader grade submissions_example/nim -o report
@@ -25,6 +27,9 @@ test-wine: $(VENV)/.test
 	@scripts/need wine wine
 	@scripts/windows-python $(WINDOWS_PYTHON)
 	WINDOWS_PYTHON=$(abspath $(WINDOWS_PYTHON)) $(BIN)/pytest -q -m wine
+
+test-versions:
+	scripts/test-versions $(OLDEST_PYTHON) $(NEWEST_PYTHON)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
