@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -66,4 +67,6 @@ def test_an_installed_grader_grades_all_three_assignments(tmp_path, sources, sou
         )
         assert [row["score"] for row in results_in(tmp_path / folder.name).values()] == [10]
     run(tmp_path / "bin/grader", "kit", cwd=tmp_path, env=env)
+    with zipfile.ZipFile(tmp_path / "kit.pyz") as kit:  # an installed package also holds the examples
+        assert not [name for name in kit.namelist() if b"def computador_escolhe_jogada" in kit.read(name)]
     run(sys.executable, "-S", tmp_path / "kit.pyz", EXAMPLES / "nim/ana", cwd=tmp_path, env=env)

@@ -11,7 +11,7 @@ from pathlib import Path
 # All pure Python, or with a pure fallback. colorama is how click prints in colour on Windows.
 _PACKAGES = ("grader", "click", "colorama", "jinja2", "markupsafe", "pexpect", "ptyprocess", "pygments")
 _LEFT_OUT = re.compile(
-    r"__pycache__|\.(pyc|pyi|so|pyd|c)$|/tests/|^grader/bundled/|^grader/batch/scaffold/.*/"
+    r"__pycache__|\.(pyc|pyi|so|pyd|c)$|/tests/|^grader/bundled|^grader/batch/scaffold/.*/"
     r"|^pygments/(lexers|styles|formatters)/(?!__init__|_mapping|python\.py|special\.py)"
 )
 
