@@ -15,7 +15,7 @@ from grader.cli import actions
 from grader.cli.console import BELOW_THE_BAR, exit_code, show, terminal
 from grader.cli.options import PATH, Command, course_options, min_score_option
 from grader.errors import InputError
-from grader.reports.check_formats import FORMATS
+from grader.reports.check_formats import FORMATS, render_as
 from grader.reports.github import student_summary
 from grader.reports.html import student_page
 from grader.reports.terminal import say
@@ -87,10 +87,10 @@ def run_check(
                 show(terminal(conditions).feedback(grade))
             actions.annotate(grade, language)
         else:
-            actions.print_document(FORMATS[form](results))
+            actions.print_document(render_as(form, results))
         actions.append_summary(partial(student_summary, grade, conditions), language)
         if junit:
-            _write(junit, FORMATS["junit"](results), language)
+            _write(junit, render_as("junit", results), language)
         if open_page and not page:  # left in place, since the browser reads it after this process ends
             page = Path(tempfile.mkdtemp(prefix="grader-page-"), "feedback.html")
         if page:

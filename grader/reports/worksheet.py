@@ -52,10 +52,12 @@ def held_back(results: Results) -> list[Grade]:
 def upload_steps(sheet: Sheet, language: str) -> list[str]:
     if sheet.platform == "canvas":
         steps = [say("canvas.sheet"), say("canvas.feedback")]
-    else:
+    elif sheet.platform == "moodle":
         # Moodle's labels are quoted in the language in which the teacher sees them.
         labels = {name: say(f"label.{name}").get(sheet.language) for name in ("sheet", "again", "feedback")}
         steps = [say("moodle.sheet", **labels), say("moodle.feedback", **labels)]
+    else:
+        steps = []
     return [step.get(language) for step in steps]
 
 

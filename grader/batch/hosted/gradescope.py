@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from grader.batch.hosted.shell import IS_EMPTY, script
+from grader.batch.hosted._shell import IS_EMPTY, script
 from grader.reports.gradescope import gradescope_json
 from grader.results import Conditions, Grade, Results
+
+NEXT_STEP = 'Upload it under "Configure Autograder", and set the autograder\'s points to {most}.'
 
 _SETUP = """
 set -e

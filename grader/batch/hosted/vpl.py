@@ -8,9 +8,14 @@ from __future__ import annotations
 
 import base64
 
-from grader.batch.hosted.shell import IS_EMPTY, script
+from grader.batch.hosted._shell import IS_EMPTY, script
 from grader.reports.vpl import GRADE, vpl_text
 from grader.results import Conditions, Grade, Results
+
+NEXT_STEP = (
+    'Unzip it and upload both files under "Execution files". Mark neither to be kept when running,'
+    " and raise the memory limit to 512 MiB."
+)
 
 # Text, as VPL carries only a few extensions as binary. It gives ".b64" a meaning of its own.
 _KIT = "grader_kit.txt"

@@ -1,11 +1,16 @@
-"""Reads the table that a teacher downloaded from their platform to put marks in."""
+"""Reads the table that a teacher downloaded from their platform to put marks in.
+
+A platform is a module here with `is_header(row)` and `read(table, column)`.
+"""
 
 from __future__ import annotations
 
+import pkgutil
+from importlib import import_module
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.gradebook.sheets import canvas, moodle
+from grader.gradebook.sheets import moodle
 from grader.gradebook.sheets.table import Table
 from grader.gradebook.tables import read_rows
 from grader.results import Sheet
@@ -14,13 +19,17 @@ from grader.results import Sheet
 def read_sheet(path: Path, column: str | None = None) -> Sheet:
     """A Moodle grading worksheet or a Canvas gradebook, where `column` names the assignment."""
     rows = read_rows(path)
+    modules = (import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__))
+    others = [module for module in modules if hasattr(module, "is_header") and module is not moodle]
     for index, row in enumerate(rows):
         if moodle.is_header(row):
             if column is not None:
                 raise InputError(f"{path} is a Moodle worksheet, with one assignment: leave out --column.")
             return moodle.read(Table.below(path, rows, index))
-        if canvas.is_header(row):
-            return canvas.read(Table.below(path, rows, index), column)
+        for platform in others:
+            if platform.is_header(row):
+                sheet: Sheet = platform.read(Table.below(path, rows, index), column)
+                return sheet
     raise InputError(
         f"{path} has no header row of a Moodle grading worksheet (Identifier or Identificador) or of a "
         "Canvas gradebook (Student, ID): download it again, with the site in English or Brazilian Portuguese."

@@ -9,6 +9,8 @@ from grader.intake.handin import Wanted
 from grader.intake.layouts.label import Label
 from grader.results import Origin
 
+TRIED_LAST = True  # no word in these names says that they are Canvas's
+
 _REST = r"_(\d+_(?P<file>[^/]+)|(?P<typed>text|link)\.html)"
 _NAMED = re.compile(r"(?P<name>\w*?)(?P<late>_LATE|_late)?_(?P<number>\d+)" + _REST)
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon_[A-Za-z0-9]{5})(?P<number>)" + _REST)

@@ -1,0 +1,3 @@
+from grader.reports.gradescope import gradescope_json
+
+render = gradescope_json

@@ -1,0 +1,3 @@
+from grader.reports.junit import junit_xml
+
+render = junit_xml

@@ -1,0 +1,3 @@
+from grader.reports.vpl import vpl_text
+
+render = vpl_text
