@@ -13,7 +13,7 @@ from grader.batch.course import Course
 from grader.batch.single import check_path
 from grader.cli import actions
 from grader.cli.console import BELOW_THE_BAR, exit_code, show, terminal
-from grader.cli.options import PATH, Command, course_options, min_score_option
+from grader.cli.options import PATH, course_options, min_score_option, stacked
 from grader.errors import InputError
 from grader.reports.check_formats import FORMATS, render_as
 from grader.reports.github import student_summary
@@ -24,7 +24,8 @@ from grader.texts import OwnCatalogue
 
 say_ci = OwnCatalogue("ci")
 
-_OPTIONS = (
+# The options of `run_check`, which a student's kit shares.
+check_options = stacked(
     click.option(
         "--format",
         "form",
@@ -38,13 +39,6 @@ _OPTIONS = (
     click.option("--open", "open_page", is_flag=True, help="Open that page in the browser."),
     click.option("--watch", is_flag=True, help="Check again on every save, until Ctrl-C."),
 )
-
-
-def check_options(command: Command) -> Command:
-    """The options of `run_check`, which a student's kit shares."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 @click.command()
@@ -67,12 +61,13 @@ def check(course: Course, path: Path, **options: Any) -> None:
 def run_check(
     course: Course,
     path: Path,
-    form: str = "text",
-    min_score: Decimal | None = None,
-    junit: Path | None = None,
-    page: Path | None = None,
-    open_page: bool = False,
-    watch: bool = False,
+    *,
+    form: str,
+    min_score: Decimal | None,
+    junit: Path | None,
+    page: Path | None,
+    open_page: bool,
+    watch: bool,
 ) -> int:
     conditions = course.conditions
     language = conditions.language
@@ -90,11 +85,11 @@ def run_check(
             actions.print_document(render_as(form, results))
         actions.append_summary(partial(student_summary, grade, conditions), language)
         if junit:
-            _write(junit, render_as("junit", results), language)
+            _write_in_place(junit, render_as("junit", results), language)
         if open_page and not page:  # left in place, since the browser reads it after this process ends
             page = Path(tempfile.mkdtemp(prefix="grader-page-"), "feedback.html")
         if page:
-            _write(page, student_page(grade, submission.sources, conditions), language)
+            _write_in_place(page, student_page(grade, submission.sources, conditions), language)
             if open_page:
                 _open(page, language)
                 open_page = False  # later saves rewrite the page without opening more tabs
@@ -119,7 +114,8 @@ def _must_exist(path: Path, language: str) -> None:
         raise InputError(say("not-found", path=path).get(language))
 
 
-def _write(file: Path, text: str, language: str) -> None:
+def _write_in_place(file: Path, text: str, language: str) -> None:
+    """Unlike `write_whole`, it never replaces the file, which may be a link or a pipe such as /dev/stdout."""
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(text.encode("utf-8", "backslashreplace"))

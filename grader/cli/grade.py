@@ -12,7 +12,7 @@ import click
 from grader.batch.course import Course
 from grader.cli import actions
 from grader.cli.console import exit_code, show, terminal
-from grader.cli.options import PATH, course_options, min_score_option
+from grader.cli.options import PATH, course_options, jobs_option, min_score_option
 from grader.reports.github import class_summary
 from grader.reports.terminal import say
 
@@ -33,9 +33,7 @@ T = TypeVar("T")
     "--overrides", type=PATH, metavar="FILE", help="Your own decisions. [default: ./overrides.toml]"
 )
 @course_options
-@click.option(
-    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Submissions at a time. [default: one a core]"
-)
+@jobs_option("Submissions")
 @min_score_option
 def grade(course: Course, output: Path, jobs: int | None, min_score: Decimal | None, **inputs: Any) -> None:
     """Grade a class, and write its marks and pages.

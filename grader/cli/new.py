@@ -6,10 +6,11 @@ from pathlib import Path
 import click
 
 from grader.cli.console import show
+from grader.cli.options import PATH
 
 
 @click.command()
-@click.argument("folder", type=click.Path(path_type=Path, readable=False))
+@click.argument("folder", type=PATH)
 def new(folder: Path) -> None:
     """Start an assignment of your own from a small working one.
 

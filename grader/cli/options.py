@@ -21,23 +21,47 @@ from grader.runner.limits import Limits
 from grader.texts import LANGUAGES
 
 Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
 PATH = click.Path(path_type=Path, readable=False)  # whoever reads it explains what is wrong with it
 
 
-def _score(text: str) -> Decimal:
+def stacked(*options: Decorator) -> Decorator:
+    """Several options as one decorator, in the order in which the help lists them."""
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def typed_number(text: str) -> Decimal | None:
+    """With a decimal point or a decimal comma."""
     try:
-        score = Decimal(text.replace(",", "."))
+        number = Decimal(text.replace(",", "."))
     except InvalidOperation:
-        score = Decimal("NaN")
-    if not score.is_finite():
+        return None
+    return number if number.is_finite() else None
+
+
+def _score(text: str) -> Decimal:
+    score = typed_number(text)
+    if score is None:
         raise ValueError(f"'{text}' is not a number such as 7 or 7.5")
     return score
+
+
+def jobs_option(what: str) -> Decorator:
+    return click.option(
+        "-j", "--jobs", type=click.IntRange(1), metavar="N", help=f"{what} at a time. [default: one a core]"
+    )
 
 
 min_score_option = click.option(
     "--min-score", type=_score, metavar="X", help="Exit with 1 if a mark is below this."
 )
-_COURSE_OPTIONS = (
+assignment_options = stacked(
     click.option(
         "-a",
         "--assignment",
@@ -50,6 +74,9 @@ _COURSE_OPTIONS = (
         metavar="FILE",
         help=f"Settings, which these flags override. [default: ./{FILE_NAME}]",
     ),
+)
+_course_flags = stacked(
+    assignment_options,
     click.option(
         "--wording", type=click.Choice(MODES), help="How closely messages must match. [default: exact]"
     ),
@@ -69,10 +96,6 @@ _COURSE_OPTIONS = (
 )
 
 
-def assignment_options(command: Command) -> Command:
-    return _COURSE_OPTIONS[0](_COURSE_OPTIONS[1](command))
-
-
 def course_options(command: Command) -> Command:
     """Gives the command a `course` in place of these options."""
 
@@ -85,10 +108,7 @@ def course_options(command: Command) -> Command:
                 raise InputError(f'These protections are missing here: {missing}. See "grader doctor".')
             command(course, **flags)
 
-    decorated: Command = with_course
-    for option in reversed(_COURSE_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return _course_flags(with_course)
 
 
 def _choices(flags: dict[str, Any]) -> Choices:

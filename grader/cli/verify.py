@@ -1,24 +1,21 @@
 from __future__ import annotations
 
 import sys
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 
 import click
 
 from grader.batch.course import Course
 from grader.cli.console import BAD_INPUT, BELOW_THE_BAR, show
-from grader.cli.options import course_options
+from grader.cli.options import course_options, jobs_option, typed_number
 from grader.reports.visible import visible
 
 _COLOURS = {"ok": "green", "note": "yellow", "FAILED": "red", "BROKEN": "red"}
 
 
 def _percentage(text: str) -> Decimal:
-    try:
-        number = Decimal(text.replace(",", ".").removesuffix("%"))
-    except InvalidOperation:
-        number = Decimal("NaN")
-    if not number.is_finite() or not 0 <= number <= 100:
+    number = typed_number(text.removesuffix("%"))
+    if number is None or not 0 <= number <= 100:
         raise ValueError(f"'{text}' is not a number from 0 to 100")
     return number
 
@@ -35,9 +32,7 @@ def _percentage(text: str) -> Decimal:
     metavar="PERCENT",
     help="Of the mutants that are not set aside. [default: 95]",
 )
-@click.option(
-    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Programs at a time. [default: one a core]"
-)
+@jobs_option("Programs")
 def verify(course: Course, seeds: int, min_caught: Decimal, jobs: int | None) -> None:
     """Find out whether an assignment can be trusted.
 
