@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import io
 import re
 import unicodedata
-import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
+from grader.reports.zipping import repeatable_zip
 from grader.results import Grade, Results
 from grader.results.people import Platform
 
@@ -20,17 +19,6 @@ def feedback_zip(results: Results, page_of: Callable[[Grade], bytes], platform: 
     for_moodle = platform == "moodle" if platform else from_moodle
     named = _moodle_names(results.grades) if for_moodle else _plain_names(results.grades)
     return repeatable_zip((name, page_of(named[name])) for name in sorted(named))
-
-
-def repeatable_zip(files: Iterable[tuple[str, bytes]]) -> bytes:
-    """Nothing of the clock or the operating system gets in."""
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        for name, data in files:
-            entry = zipfile.ZipInfo(name)
-            entry.create_system, entry.external_attr = 3, 0o100644 << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return out.getvalue()
 
 
 def _moodle_names(grades: tuple[Grade, ...]) -> dict[str, Grade]:

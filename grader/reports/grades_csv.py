@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from grader.reports.numbers import format_points
 from grader.reports.visible import visible
-from grader.results import Grade, Results
+from grader.results import Criterion, Grade, Results
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -22,12 +22,16 @@ def grades_csv(results: Results) -> str:
     # Quoting all keeps a semicolon in a name from opening a new cell where that is the list separator.
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
     for grade in results.grades:
-        scores = {mark.criterion.id: mark.score for mark in grade.marks if grade.state == "graded"}
         who = [as_text_cell(grade.id), as_text_cell(grade.name), grade.state]
         mark = [_number(grade.score), _number(grade.max_score), "yes" if grade.needs_review else "no"]
-        checks = [_number(scores.get(criterion.id)) for criterion in rubric]
+        checks = map(_number, check_scores(grade, rubric))
         writer.writerow([*who, *mark, *checks, _number(score_before(grade)), as_text_cell(team_of(grade))])
     return "\ufeff" + out.getvalue()
+
+
+def check_scores(grade: Grade, rubric: tuple[Criterion, ...]) -> list[Decimal | None]:
+    scores = {mark.criterion.id: mark.score for mark in grade.marks if grade.state == "graded"}
+    return [scores.get(criterion.id) for criterion in rubric]
 
 
 def score_before(grade: Grade) -> Decimal | None:

@@ -7,9 +7,10 @@ import zipfile
 from datetime import datetime
 from decimal import Decimal
 
-from grader.reports.feedback_zip import repeatable_zip
+from grader.reports.grades_csv import check_scores, team_of
 from grader.reports.numbers import format_points
 from grader.reports.visible import visible
+from grader.reports.zipping import repeatable_zip
 from grader.results import Conditions, Grade, Results
 from grader.texts import OwnCatalogue, join
 
@@ -68,18 +69,17 @@ def _header(conditions: Conditions) -> list[str]:
 
 def _row(grade: Grade, conditions: Conditions) -> list[str | Decimal | None]:
     language = conditions.language
-    scores = {mark.criterion.id: mark.score for mark in grade.marks if grade.state == "graded"}
     changes = [a for a in grade.adjustments if a.before is not None or a.after is not None]
     return [
         grade.name,
         grade.id,
         ", ".join(grade.person.keys) if grade.person else "",
-        grade.person.team if grade.person else "",
+        team_of(grade),
         say(f"xlsx.{grade.state}").get(language),
         grade.score,
         grade.max_score,
         changes[0].before if changes else grade.score,
         join(adjustment.text for adjustment in grade.adjustments).get(language),
         join(note.text for note in grade.review).get(language),
-        *(scores.get(criterion.id) for criterion in conditions.rubric),
+        *check_scores(grade, conditions.rubric),
     ]

@@ -6,14 +6,12 @@ Each module here is a platform, under its own name, unless that starts with an u
 
 from __future__ import annotations
 
-import io
 import pkgutil
-import stat
-import zipfile
 from importlib import import_module
 
 from grader.batch.course import Course
 from grader.reports.numbers import format_points
+from grader.reports.zipping import repeatable_zip
 
 PLATFORMS = sorted(found.name for found in pkgutil.iter_modules(__path__) if not found.name.startswith("_"))
 
@@ -27,11 +25,4 @@ def build_bundle(course: Course, platform: str) -> bytes:
     from grader.batch.kit import build_kit  # every command imports this module, for the names
 
     files = import_module(f"{__name__}.{platform}").files(course.conditions, build_kit(course, graded=True))
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, or the mode of a bundle made on Windows would be ignored
-            entry.external_attr = (stat.S_IFREG | (0o755 if content.startswith(b"#!") else 0o644)) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+    return repeatable_zip(files.items())
