@@ -40,6 +40,7 @@ _PLAIN = str.maketrans(
 )
 _SHOWN_LINES = 30
 _SHOWN_CHANGES = 20
+_SHOWN_NAMES = 8
 
 
 def without_symbols(text: str) -> str:
@@ -71,8 +72,11 @@ class Terminal:
             (mark for mark in grade.marks if mark.verdict.status == "advice"), None
         )
         if first:
-            heading = self._say("fix-first" if first.verdict.status == "failed" else "advice")
-            lines += ["", click.style(f"{heading}: {self._title(first)}", bold=True), *self.details(first)]
+            status = first.verdict.status
+            heading = self._say("fix-first" if status == "failed" else "advice")
+            # A title says what should hold, so it keeps the symbol that says it did not.
+            named = [f"{heading}:", *self._wrap(self._title(first), f"{_SYMBOLS[status]} ")]
+            lines += ["", *(click.style(line, bold=True) for line in named), *self.details(first)]
             command = replay_command(grade, first.criterion.id, self.conditions)
             lines += ["", self._say("replay"), f"  {_one_line(command)}"] if command else []
         return "\n".join(lines)
@@ -178,8 +182,7 @@ class Terminal:
             "summary.ignored": [path for path, _ in results.ignored],
         }
         for key, names in groups.items():
-            listed = ", ".join(names[:8]) + (", …" if names[8:] else "")
-            lines += self._wrap(self._say(key, count=len(names), names=listed)) if names else ()
+            lines += self._names(key, names) if names else ()
         changes = results.changes
         lines += [self._say("summary.changes", count=len(changes))] if changes else []
         for id, change in changes[:_SHOWN_CHANGES]:
@@ -190,6 +193,16 @@ class Terminal:
             else []
         )
         return "\n".join(lines)
+
+    def _names(self, key: str, names: Sequence[str]) -> list[str]:
+        """A counted list whose lines break between names, never inside one."""
+        listed = [*map(_one_line, names[:_SHOWN_NAMES]), *(["…"] if names[_SHOWN_NAMES:] else [])]
+        lines = [self._say(key, count=len(names), names="").rstrip()]
+        for name in [*(f"{name}," for name in listed[:-1]), listed[-1]]:
+            if len(lines[-1]) + 1 + len(name) > self.width:
+                lines.append(" ")
+            lines[-1] += f" {name}"
+        return lines
 
     def _title(self, mark: Mark) -> str:
         return _one_line(mark.criterion.title.get(self.conditions.language))

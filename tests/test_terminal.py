@@ -1,0 +1,22 @@
+from dataclasses import replace
+
+import click
+import pytest
+
+from grader.reports.terminal import Terminal
+from tests.sample_results import CONDITIONS, CRASH, graded, sample_class, unmarked
+
+
+@pytest.mark.parametrize("width", [45, 60, 80])
+def test_the_summary_breaks_lines_between_names(width):
+    names = [f"Maria da Conceição Lima {number}" for number in range(9)]
+    results = replace(sample_class(), grades=tuple(unmarked(name, "absent") for name in names))
+    summary = Terminal(CONDITIONS, width).summary(results)
+    assert [name for name in names if name in summary] == names[:8]
+    assert "…" in summary
+    assert max(map(len, summary.splitlines())) <= width
+
+
+def test_the_first_thing_to_fix_is_shown_as_a_failure():
+    feedback = click.unstyle(Terminal(CONDITIONS).feedback(graded("Ana", CRASH)))
+    assert "Corrija primeiro:\n✗ Uma lista vazia é tratada\n" in feedback
