@@ -17,6 +17,8 @@ _STYLE = (
     ":root{color-scheme:light dark}body{font:1rem/1.55 system-ui,sans-serif;max-width:48rem;margin:auto;padding:1rem}"
     "table{border-collapse:collapse;width:100%}td,th{border-bottom:1px solid #8888;padding:.3rem .5rem;text-align:left}"
     "pre,code{white-space:pre-wrap;overflow-wrap:anywhere}pre{border:1px solid #8888;border-radius:.4rem;padding:.8rem}"
+    "@media screen and (max-width:40rem){pre code{font-size:.8rem}}"
+    "@page{margin:16mm}@media print{:root{font-size:10pt}h2,p:has(+pre){break-after:avoid}}"
 )
 
 
