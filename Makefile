@@ -8,7 +8,7 @@ BIN := $(VENV)/bin
 # Without cached bytecode, every command that a test starts would compile the package again.
 export PYTHONDONTWRITEBYTECODE :=
 
-.PHONY: demo test test-browser test-slow test-wine test-versions lint bench bench-scale
+.PHONY: demo test test-browser test-slow test-wine test-versions fuzz lint bench bench-scale
 
 demo: $(VENV)/.test
 	$(BIN)/grader grade submissions_example/nim -o report
@@ -16,9 +16,13 @@ demo: $(VENV)/.test
 test: $(VENV)/.test
 	$(BIN)/pytest -q -n auto
 
-test-browser: $(VENV)/.dev
+test-browser: $(VENV)/.dev build/axe/node_modules/axe-core/axe.min.js
 	@scripts/need chromium chromium
 	$(BIN)/pytest -q -m browser
+
+build/axe/node_modules/axe-core/axe.min.js:
+	@scripts/need npm npm
+	npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix build/axe axe-core@4.14.1
 
 test-slow: $(VENV)/.dev
 	$(BIN)/pytest -q -m slow
@@ -30,6 +34,9 @@ test-wine: $(VENV)/.test
 
 test-versions:
 	scripts/test-versions $(OLDEST_PYTHON) $(NEWEST_PYTHON)
+
+fuzz: $(VENV)/.test
+	FUZZ=$(or $(FUZZ),15) $(BIN)/pytest -q -n auto tests/fuzz
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
