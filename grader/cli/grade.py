@@ -14,6 +14,7 @@ from grader.cli import actions
 from grader.cli.console import exit_code, show, terminal
 from grader.cli.options import PATH, course_options, jobs_option, min_score_option
 from grader.reports.github import class_summary
+from grader.reports.numbers import format_points
 from grader.reports.terminal import say
 
 T = TypeVar("T")
@@ -64,6 +65,13 @@ def grade(course: Course, output: Path, jobs: int | None, min_score: Decimal | N
         show(terminal(conditions).summary(results, outcome.reused, held_back(results) if sheet else ()))
     actions.append_summary(partial(class_summary, results), language)
     show(say("report", path=(output / "index.html").resolve()).get(language))
+    if sheet and sheet.maximum and sheet.maximum != conditions.max_score:
+        scales = {
+            "sheet": format_points(sheet.maximum, language),
+            "ours": format_points(conditions.max_score, language),
+        }
+        advice = say("other-scale", setting=format_points(sheet.maximum, "en"), **scales)
+        show("\n" + click.wrap_text(advice.get(language)))
     for step in upload_steps(sheet, language) if sheet else ():
         show("\n" + click.wrap_text(step))
     sys.exit(exit_code(results.grades, min_score))

@@ -102,9 +102,7 @@ class CheckItem(pytest.Item):
         if grade.error:
             pytest.fail(visible(say("error", error=grade.error).get(language)), pytrace=False)
         if self.name == COMPILES:
-            for note in dict.fromkeys(
-                (*grade.notes, *(n for n in grade.review if n.code == "ambiguous-entry"))
-            ):
+            for note in grade.notes_for_student:
                 self.warn(pytest.PytestWarning(visible(note.text.get(language))))
 
     def runtest(self) -> None:

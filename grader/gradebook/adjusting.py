@@ -124,7 +124,7 @@ class Adjuster:
         known = [name for seat in seats for name in (*_names(seat), seat.person and seat.person.team) if name]
         hint = did_you_mean(student, known)
         if not hint.endswith("?"):  # a whole class is too long a list
-            hint = "copy an id from grades.csv."
+            hint = "copy an id from grades.csv, or give the --worksheet or --roster that knows them."
         raise InputError(f"{where}: nobody in this class is '{student}': {hint}")
 
     def _with_partners(self, seats: Sequence[Seat]) -> list[Seat]:

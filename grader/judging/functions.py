@@ -166,7 +166,8 @@ class FunctionCheck:
                 f"{crash.kind} at {crash.file}:{crash.line}: {crash.message}" if crash.kind else run.ending
             )
             raise AssignmentError(
-                f"the reference's {call} does not return ({problem}); see `raises=` if it is meant"
+                f"the reference's {call} does not return ({problem}); a case is one argument or a tuple "
+                "of arguments, and an error that is meant goes in `raises=`"
             )
         return run
 

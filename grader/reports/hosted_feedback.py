@@ -26,7 +26,7 @@ class HostedFeedback:
         grade = self.grade
         if grade.state == "error":
             return [self.say("failed")]
-        notes = dict.fromkeys((*grade.notes, *(n for n in grade.review if n.code == "ambiguous-entry")))
+        notes = grade.notes_for_student
         lines = [self.say("absent")] if grade.state == "absent" else []
         lines += [visible(note.text.get(self.conditions.language)) for note in notes]
         failed = [m.criterion for m in grade.marks if m.verdict.status == "failed" and not m.criterion.hidden]

@@ -65,6 +65,12 @@ class Grade:
         return bool(self.review)
 
     @property
+    def notes_for_student(self) -> tuple[Note, ...]:
+        """Of the instructor's doubts, only the one that the student can settle."""
+        doubts = (note for note in self.review if note.code == "ambiguous-entry")
+        return tuple(dict.fromkeys((*self.notes, *doubts)))
+
+    @property
     def first_to_fix(self) -> Mark | None:
         """Rubrics put foundations first, so the first failure is the one that others may hang on."""
         return next((mark for mark in self.marks if mark.verdict.status == "failed"), None)

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
 
 from grader.results.submission import Note
 
-Platform = Literal["", "moodle", "canvas"]
+Platform = str  # such as "moodle" or "canvas"; empty for plain folders
 
 
 @dataclass(frozen=True)

@@ -131,6 +131,7 @@ def test_from_the_download_to_the_upload_and_again_after_an_appeal(tmp_path):
     expected |= {1: 97, 2: 80, APPEALS: 97, 33: 97, 34: 97, 35: 97}
     assert marks == expected
     assert "worksheet.csv" in printed and "feedback.zip" in printed
+    assert '"scale = 100"' in printed
     rows = results_in(tmp_path / "report")
     assert (len(rows), sum(row["state"] == "absent" for row in rows.values())) == (120, 10)
     received = moodle_feedback((tmp_path / "report/feedback.zip").read_bytes(), PARTICIPANTS)
