@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 _SHOWN_CHARACTERS = 300
+_PRINTABLE_BITS = 14_000  # Python refuses to print more than 4300 digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +20,20 @@ class Opaque:
         return f"<{self.kind}>"
 
 
+class _HugeInt(int):
+    """Equal to the number itself, but a check can put it in a message."""
+
+    def __repr__(self) -> str:
+        return canonical(self)
+
+
+def _integer(digits: str) -> int:
+    number = int(digits, 16)
+    return number if number.bit_length() <= _PRINTABLE_BITS else _HugeInt(number)
+
+
 _BUILDERS: dict[str, Callable[[Any], object]] = {
-    "int": lambda digits: int(digits, 16),
+    "int": _integer,
     "bytes": bytes.fromhex,
     "opaque": lambda kind: Opaque(str(kind)[:60]),
     "list": lambda parts: [_build(part) for part in parts],
