@@ -19,6 +19,8 @@ FILE_NAME = "grader.toml"
 OVERRIDES_FILE = "overrides.toml"
 FORMAT = 1
 ROUNDINGS = ("nearest", "up", "down")
+_DEEPEST = 50
+_MOST_DIGITS = 1000
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,25 @@ def read_toml(path: Path) -> dict[str, Any]:
             text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
         except UnicodeError:
             text = raw.decode("cp1252", "replace")
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"), parse_float=Decimal)
+        table = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"), parse_float=Decimal)
+        _require_ordinary(table)
+        return table
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}): check its name.") from None
     except (ValueError, RecursionError, ArithmeticError) as error:
         hint = 'put text in "straight quotes", and write decimals with a point'
         raise InputError(f"{path} is not valid TOML: {error}; {hint}.") from None
+
+
+def _require_ordinary(value: object, depth: int = 0) -> None:
+    """TOML allows values that Python cannot print, even in an error about them."""
+    if depth > _DEEPEST:
+        raise ValueError("its tables or lists are nested too deeply")
+    if isinstance(value, (dict, list)):
+        for part in value.values() if isinstance(value, dict) else value:
+            _require_ordinary(part, depth + 1)
+    elif isinstance(value, (int, Decimal)) and abs(Decimal(value).adjusted()) > _MOST_DIGITS:
+        raise ValueError(f"a number has more than {_MOST_DIGITS} digits")
 
 
 def read_choices(path: Path | None) -> Choices:
