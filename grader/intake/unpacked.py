@@ -80,8 +80,8 @@ class Unpacked:
         """The innermost archive on the way to a file, and the file's name in it."""
         archive = name
         while archive := archive.rpartition("/")[0]:
-            if is_archive(archive) and self.has(archive):
-                return archive, self._open(archive), name[len(archive) + 1 :]
+            if is_archive(archive) and self.has(archive) and (contents := self._open(archive)):
+                return archive, contents, name[len(archive) + 1 :]
         return "", None, name
 
     def _open(self, name: str) -> Contents | None:
