@@ -155,10 +155,10 @@ def _from_bare_list(path: Path, rows: list[_Row]) -> list[tuple[int, Person]]:
     people: list[tuple[int, Person]] = []
     for number, cells in rows:
         filled = [" ".join(re.sub(r"^(\d{1,4}[.)]|[-*•])\s+", "", cell).split()) for cell in cells if cell]
-        keys = tuple(cell for cell in filled if re.fullmatch(r"\S+@\S+|[a-zA-Z]*[\d.-]{5,}", cell))
+        keys = tuple(cell for cell in filled if re.fullmatch(r"\S[^\s@]*@\S+|[a-zA-Z]*[\d.-]{5,}", cell))
         names = [cell for cell in filled if cell not in keys]
         is_title = len(filled) == 1 and re.search(
-            r"(?i)^(lista|turma|class|roster)\b|:|\d.* | .*\d", filled[0]
+            r"(?i)^(lista|turma|class|roster)\b|:|^(?=.* ).*\d", filled[0]
         )
         if is_title and not people:
             continue

@@ -20,7 +20,7 @@ _MOST_FRAMES = 20_000
 _GLANCE_SECONDS = 0.03
 _STARTUP_SECONDS = 60
 _STACK_DUMP = re.compile(r"(?:Stack|Current thread \S+|Thread \S+) \(most recent call first\):\r?\n")
-_STACK_LINE = re.compile(r'File "(.*)", line (\d+) in (.*)')
+_STACK_LINE = re.compile(r'(?m)^ *File "(.*)", line (\d+) in (.*)')
 _PAUSES = ("prompt", "end", "compiled", "ready")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,6 +15,7 @@ _WORDS = re.compile(
 )
 _STICK_LETTERS = set("ilxo")
 _LONGEST_ROW = 24  # more of one symbol, with no label, is a ruler
+_MOST_SYMBOLS = 40  # each costs a reading of the whole screen
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,10 @@ def stick_symbol(lines: Sequence[str]) -> str:
     def variety(symbol: str) -> int:
         return max((len({row.sticks for row in rows} - {0}) for rows in diagrams(lines, symbol)), default=0)
 
-    symbols = {c for c in fold("".join(lines)) if c in _STICK_LETTERS or not (c.isalnum() or c.isspace())}
+    text = fold("".join(lines))
+    symbols = Counter(c for c in text if c in _STICK_LETTERS or not (c.isalnum() or c.isspace()))
     best = max(
-        sorted(symbols),
+        sorted(symbol for symbol, _ in symbols.most_common(_MOST_SYMBOLS)),
         key=lambda s: (variety(s) > 1 and s == "|", variety(s), s not in "'\",._-"),
         default="",
     )
