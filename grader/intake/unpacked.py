@@ -78,11 +78,12 @@ class Unpacked:
 
     def _locate(self, name: str) -> tuple[str, Contents | None, str]:
         """The innermost archive on the way to a file, and the file's name in it."""
-        archive = name
-        while archive := archive.rpartition("/")[0]:
-            if is_archive(archive) and self.has(archive) and (contents := self._open(archive)):
-                return archive, contents, name[len(archive) + 1 :]
-        return "", None, name
+        archive, contents, start = "", None, 0
+        for stop in (at for at, letter in enumerate(name) if letter == "/" and is_archive(name[:at])):
+            is_file = holds(contents, name[start:stop]) if contents else self._files.has(name[:stop])
+            if is_file and (inner := self._open(name[:stop])):
+                archive, contents, start = name[:stop], inner, stop + 1
+        return archive, contents, name[start:]
 
     def _open(self, name: str) -> Contents | None:
         if name not in self._opened:
