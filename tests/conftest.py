@@ -1,8 +1,13 @@
+import signal
+
 import pytest
 
 from grader.judging.judge import Judge
 from grader.judging.loading import load_assignment
 from grader.judging.student import Terms
+
+# A shell that starts the tests in the background ignores Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

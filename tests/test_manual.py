@@ -42,7 +42,8 @@ def test_the_examples_of_the_commands_page_run(tmp_path):
 def test_the_readmes_commands_run(tmp_path):
     shutil.copytree(EXAMPLES / "nim/ana", tmp_path / "submissions/ana")
     shutil.copy(EXAMPLES / "nim/ana/jogo_nim.py", tmp_path)
-    write_class(tmp_path, size=3)
+    write_class(tmp_path, size=4)
+    (tmp_path / "grader.toml").unlink()
     for command in commands("README.md"):
         done = grader(*command, cwd=tmp_path)
         assert done.returncode == 0, (command, done.stderr)

@@ -41,7 +41,7 @@ def test_the_stored_folder_remembers_its_marks_and_what_each_override_was_for(st
     shutil.copy(stored / "class/ana.py", stored / "class/caio.py")
     assert grader("grade", "class", cwd=stored).returncode == 0
     assert [
-        change["id"] for change in json.loads((stored / "report/results.json").read_text())["changes"]
+        change["student"] for change in json.loads((stored / "report/results.json").read_text())["changes"]
     ] == ["caio"]
     assert [note["code"] for note in results_in(stored / "report")["caio"]["review"]] == ["stale-override"]
 

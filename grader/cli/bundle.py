@@ -16,7 +16,7 @@ from grader.judging.student import DEFAULT_SEED
 @course_options
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="Where to write. [default: PLATFORM.zip]")
 def bundle(course: Course, platform: str, output: Path | None) -> None:
-    """Write the zip with which Gradescope or Moodle VPL grades an assignment.
+    """Write the files for Gradescope or Moodle VPL.
 
     It holds the hidden checks and recordings for the graded seed, though not the solution: keep it from
     students.

@@ -6,12 +6,15 @@ from functools import lru_cache
 
 _TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,200}(?:\x07|\x1b\\)|c)")
 _LONGEST_REMEMBERED = 300
+_PILED_ACCENTS = re.compile(
+    "([\u0300-\u036f]{30})[\u0300-\u036f]+"
+)  # normalising a pile takes quadratic time
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def as_seen(text: str) -> str:
     """Without colour codes, and in one Unicode normal form."""
-    return unicodedata.normalize("NFC", _TERMINAL_CODE.sub("", text))
+    return unicodedata.normalize("NFC", _PILED_ACCENTS.sub(r"\1", _TERMINAL_CODE.sub("", text)))
 
 
 def without_accents(text: str) -> str:

@@ -58,7 +58,7 @@ class Terminal:
         title = self.conditions.title.get(self.conditions.language)
         lines = [click.style(f"{title}: {_one_line(grade.path or grade.name)}", bold=True), ""]
         lines += [*map(self.check_line, grade.marks), ""]
-        for note in dict.fromkeys((*grade.notes, *(n for n in grade.review if n.code == "ambiguous-entry"))):
+        for note in grade.notes_for_student:
             lines += [*self._wrap(note.text.get(self.conditions.language), "! "), ""]
         if grade.score is None:
             return "\n".join([*lines, *self._wrap(self._say(grade.state, error=grade.error))])

@@ -77,7 +77,10 @@ def test_modules_are_followed_through_packages_and_cycles(tmp_path):
 def test_data_is_what_the_source_names_and_stays_inside(tmp_path):
     named = ["./regras.txt", "big.txt", "../../secret.txt", str(tmp_path / "ana/other.txt"), ".env", "\0"]
     files = {"src/regras.txt": "3", "src/unused.txt": "", "other.txt": "", "src/.env": ""}
-    files |= {"src/big.txt": "x" * (MOST_DATA_BYTES + 1), "src/jogo_nim.py": repr([*named, "../other.txt"])}
+    files |= {
+        "src/big.txt": "x" * (MOST_DATA_BYTES + 1),
+        "src/jogo_nim.py": f"map(open, {[*named, '../other.txt']})",
+    }
     submission = open_folder(tmp_path, files)
     assert submission.data == (("regras.txt", b"3"),)
     assert codes(submission.review) == ["data-too-large"]
