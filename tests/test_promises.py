@@ -8,7 +8,8 @@ import pytest
 import grader as api
 from tests.programs import ROOT, grader, results_in
 
-RELEASED_NAMES = "Assignment Blocked Call Case Catalogue Comparison Diagnosis Dialogue Failure Message Run Student Text fold"
+RELEASED_NAMES = "Assignment Blocked Call Case Catalogue Comparison Diagnosis Dialogue Failure Message Run"
+RELEASED_NAMES += " Student Text fold"
 FREE_TO_CHANGE = {"message", "remark", "seconds", "grader", "python", "confinement", "text"}
 
 
