@@ -1,5 +1,6 @@
 """Every process signalled here is one that the test started, or that one's descendant."""
 
+import glob
 import os
 import signal
 import subprocess
@@ -76,10 +77,10 @@ class Batch:
 
     def family(self):
         """The waiting child, its fork server and its worker."""
-        self.sign = until(
-            lambda: next((s for s in self.root.glob("tmp/*/*/pid-*") if s not in self.seen), None)
-        )
-        self.seen.add(self.sign)
+        # Unlike pathlib's, this glob passes over a scratch folder that is removed while it looks.
+        (name,) = until(lambda: set(glob.glob("tmp/*/*/pid-*", root_dir=self.root)) - self.seen)
+        self.seen.add(name)
+        self.sign = self.root / name
         pids = [int(self.sign.name[4:])]
         for _ in range(3):
             pids.append(int(status(pids[-1])[1]))
