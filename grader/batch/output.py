@@ -29,9 +29,7 @@ class State:
     written: list[str] = field(default_factory=list)  # the files at its top that are the grader's
     causes: dict[str, str] = field(default_factory=dict)
     marks: dict[str, dict[str, Any]] = field(default_factory=dict)
-    first_seen: dict[str, str] = field(
-        default_factory=dict
-    )  # for each override, the files that it was made for
+    first_seen: dict[str, str] = field(default_factory=dict)  # the files that each override was made for
     overrides: str | None = None
     stamps: dict[str, str] = field(default_factory=dict)  # what each of those files was made from
 

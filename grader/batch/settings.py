@@ -38,6 +38,12 @@ class Choices:
     deadline: Deadline | None = None
     file: Path | None = None  # that they were read from
 
+    def changed(self, **values: Any) -> Choices:
+        """Each value is for a field of its own or of `terms`. None, as from a flag not given, changes nothing."""
+        given = {name: value for name, value in values.items() if value is not None}
+        terms = {name: given.pop(name) for name in vars(self.terms) if name in given}
+        return replace(self, terms=replace(self.terms, **terms), **given)
+
 
 def read_toml(path: Path) -> dict[str, Any]:
     """As Notepad or PowerShell may have saved it."""
@@ -93,11 +99,10 @@ def _choices(table: dict[str, Any], path: Path) -> Choices:
             raise InputError(f"there is no setting '{key}': {did_you_mean(key, _KINDS)}")
     values = {key: _KINDS[key](key, value) for key, value in table.items()}
     values.pop("format", None)
-    terms = {key: values.pop(key) for key in ("wording", "seed", "free_messages") if key in values}
-    limits = Terms().limits.changed(values.pop("limits", {}))
+    values["limits"] = Terms().limits.changed(values.get("limits", {}))
     if "assignment" in values and (path.parent / values["assignment"]).is_dir():
         values["assignment"] = str(path.parent / values["assignment"])
-    return Choices(**values, terms=replace(Terms(), limits=limits, **terms), file=path)
+    return Choices(file=path).changed(**values)
 
 
 def _of_type(kind: type, description: str) -> Any:

@@ -134,6 +134,6 @@ def _overrides(file: Path | None, course: Course) -> Overrides:
         return Overrides()
     table = read_toml(file)
     try:
-        return read_overrides(table, course.rubric, course.conditions.max_score)
+        return replace(read_overrides(table, course.rubric, course.conditions.max_score), file=str(file))
     except InputError as error:
         raise InputError(f"{file}: {error}") from None

@@ -6,7 +6,7 @@ import click
 
 from grader.batch.course import Course
 from grader.batch.hosted import PLATFORMS, build_bundle, next_step
-from grader.cli.console import show
+from grader.cli.console import tell
 from grader.cli.options import PATH, course_options
 from grader.judging.student import DEFAULT_SEED
 
@@ -29,7 +29,7 @@ def bundle(course: Course, platform: str, output: Path | None) -> None:
 
     output, conditions = output or Path(f"{platform}.zip"), course.conditions
     write_whole(output, build_bundle(course, platform))
-    show(f"Wrote {output}, with seed {conditions.seed}. Keep it from students.")
-    show(next_step(course, platform))
+    tell(f"Wrote {output}, with seed {conditions.seed}. Keep it from students.")
+    tell(next_step(course, platform))
     if conditions.seed == DEFAULT_SEED:
-        show("Warning: anyone can generate the default seed's cases. Choose your own with --seed.", err=True)
+        tell("Warning: anyone can generate the default seed's cases. Choose your own with --seed.", err=True)

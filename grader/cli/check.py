@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import sys
 import tempfile
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
@@ -12,13 +13,14 @@ import click
 from grader.batch.course import Course
 from grader.batch.single import check_path
 from grader.cli import actions
-from grader.cli.console import BELOW_THE_BAR, exit_code, show, terminal
+from grader.cli.console import BELOW_THE_BAR, exit_code, show, tell, terminal
 from grader.cli.options import PATH, course_options, min_score_option, stacked
 from grader.errors import InputError
 from grader.reports.check_formats import FORMATS, render_as
 from grader.reports.github import student_summary
 from grader.reports.html import student_page
 from grader.reports.terminal import say
+from grader.reports.visible import visible
 from grader.results import Results
 from grader.texts import OwnCatalogue
 
@@ -68,7 +70,9 @@ def run_check(
     page: Path | None,
     open_page: bool,
     watch: bool,
+    remarks: Sequence[str] = (),
 ) -> int:
+    """`remarks` follow the feedback, when that is text."""
     conditions = course.conditions
     language = conditions.language
 
@@ -80,6 +84,8 @@ def run_check(
         if form == "text":
             with actions.commands_stopped():
                 show(terminal(conditions).feedback(grade))
+                for remark in remarks:
+                    tell("\n" + visible(remark))
             actions.annotate(grade, language)
         else:
             actions.print_document(render_as(form, results))

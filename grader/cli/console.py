@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import sys
+import textwrap
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -31,8 +32,22 @@ def show(text: str, err: bool = False) -> None:
     click.echo(text, err=err, color=False if plain else None)
 
 
+def tell(text: str, err: bool = False, indent: int = 0) -> None:
+    """Shows prose. On a terminal it breaks between words; a log keeps whole lines, so that they can be searched."""
+    if (sys.stderr if err else sys.stdout).isatty():
+        wrapper = textwrap.TextWrapper(
+            _width(), subsequent_indent=" " * indent, break_long_words=False, break_on_hyphens=False
+        )
+        text = "\n".join(map(wrapper.fill, text.split("\n")))
+    show(text, err)
+
+
+def _width() -> int:
+    return min(shutil.get_terminal_size().columns, 100)
+
+
 def terminal(conditions: Conditions) -> Terminal:
-    return Terminal(conditions, min(shutil.get_terminal_size().columns, 100))
+    return Terminal(conditions, _width())
 
 
 def exit_code(grades: Iterable[Grade], bar: Decimal | None) -> int:
@@ -48,10 +63,10 @@ def errors_as_exit_codes() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        show(visible(str(error)), err=True)
+        tell(visible(str(error)), err=True)
         sys.exit(BAD_INPUT)
     except RunnerError as error:
-        show(
+        tell(
             f"The grader failed, through no fault of the program: {visible(str(error))}. Try again.", err=True
         )
         sys.exit(GRADER_FAILED)

@@ -4,9 +4,9 @@ import sys
 
 import click
 
-from grader.batch.protection import protections
-from grader.cli.console import show
+from grader.cli.console import show, tell
 from grader.reports.terminal import say
+from grader.runner.trials import protections_here
 from grader.texts import LANGUAGES
 
 
@@ -23,11 +23,11 @@ def doctor(lang: str) -> None:
     Example:
       grader doctor
     """
-    held = protections(confined=True)
-    for name, holds in held:
+    held = protections_here()
+    for name, holds in held.items():
         status = say("holds" if holds else "missing").get(lang)
         symbol = click.style("✓", fg="green") if holds else click.style("✗", fg="red")
         show(f"{symbol} {status:<8}{name:<12} {say(f'protection.{name}').get(lang)}")
-    complete = all(holds for _, holds in held)
-    show("\n" + click.wrap_text(say("doctor.all" if complete else "doctor.some").get(lang)))
+    complete = all(held.values())
+    tell("\n" + say("doctor.all" if complete else "doctor.some").get(lang))
     sys.exit(0 if complete else 1)

@@ -11,11 +11,11 @@ import click
 
 from grader.batch.course import Course
 from grader.cli import actions
-from grader.cli.console import exit_code, show, terminal
+from grader.cli.console import exit_code, show, tell, terminal
 from grader.cli.options import PATH, course_options, jobs_option, min_score_option
 from grader.reports.github import class_summary
-from grader.reports.numbers import format_points
 from grader.reports.terminal import say
+from grader.texts.numbers import format_points
 
 T = TypeVar("T")
 
@@ -54,7 +54,7 @@ def grade(course: Course, output: Path, jobs: int | None, min_score: Decimal | N
     conditions = course.conditions
     language = conditions.language
     if conditions.missing_protections:
-        show(say("unprotected", names=", ".join(conditions.missing_protections)).get(language), err=True)
+        tell(say("unprotected", names=", ".join(conditions.missing_protections)).get(language), err=True)
     progress = partial(_with_progress, say("progress").get(language))
     with actions.errors_defused():
         outcome = grade_class(course, Inputs(**inputs), output, jobs or usable_cores(), progress)
@@ -71,9 +71,9 @@ def grade(course: Course, output: Path, jobs: int | None, min_score: Decimal | N
             "ours": format_points(conditions.max_score, language),
         }
         advice = say("other-scale", setting=format_points(sheet.maximum, "en"), **scales)
-        show("\n" + click.wrap_text(advice.get(language)))
+        tell("\n" + advice.get(language))
     for step in upload_steps(sheet, language) if sheet else ():
-        show("\n" + click.wrap_text(step))
+        tell("\n" + step)
     sys.exit(exit_code(results.grades, min_score))
 
 

@@ -13,69 +13,96 @@ import click
 from grader.batch.course import Course
 from grader.batch.kit_contents import Contents, opened_kit
 from grader.cli.check import check_options, run_check
-from grader.cli.console import BAD_INPUT, GRADER_FAILED, errors_as_exit_codes, show
+from grader.cli.console import BAD_INPUT, GRADER_FAILED, errors_as_exit_codes, tell
 from grader.cli.options import PATH
 from grader.cli.replay import run_replay
 from grader.errors import InputError
-from grader.intake import file_beside
+from grader.intake import file_beside, has_wanted_name
 from grader.judging.wording import MODES
-from grader.reports.terminal import say
-from grader.texts import LANGUAGES
+from grader.reports.check_formats import FORMATS
+from grader.reports.replay_command import command_line
+from grader.texts import LANGUAGES, OwnCatalogue
+
+say = OwnCatalogue("kit")
+
+_PYTHON = "py" if sys.platform == "win32" else "python3"
 
 
-@click.command()
-@click.argument("words", metavar="[ARQUIVO | replay ARQUIVO ITEM]", nargs=-1, type=PATH)
-@click.option("--wording", type=click.Choice(MODES), help="Quanto o texto precisa coincidir.")
-@click.option("--lang", type=click.Choice(LANGUAGES), help="Idioma das explicações.")
+class _InTheKitsLanguage(click.Command):
+    """click's own help and usage errors are in English, which a kit's reader may not know."""
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        def words(key: str) -> str:
+            return say(key, kit=ctx.info_name, formats=", ".join(("text", *FORMATS))).get(_language(ctx.obj))
+
+        formatter.write(words("usage") + "\n\n")
+        formatter.write_text(words("about"))
+        flags = [option.opts[0] for option in self.get_params(ctx) if isinstance(option, click.Option)]
+        with formatter.section(words("options")):
+            formatter.write_dl([(words(flag), words(f"{flag}.help")) for flag in flags])
+        with formatter.section(words("example")):
+            formatter.write_text(words("example.command"))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            option = getattr(error, "param", None)
+            flag = option.opts[0] if option else getattr(error, "option_name", "")
+            key = "no-such-option" if isinstance(error, click.NoSuchOption) else "bad-value"
+            raise InputError(say(key, flag=flag, kit=ctx.info_name).get(_language(ctx.obj))) from None
+
+
+@click.command(cls=_InTheKitsLanguage)
+@click.argument("words", nargs=-1, type=PATH)
+@click.option("--wording", type=click.Choice(MODES))
+@click.option("--lang", type=click.Choice(LANGUAGES))
 @check_options
-def _command(words: tuple[Path, ...], wording: str | None, lang: str | None, **options: Any) -> None:
-    """Confere o seu programa e diz o que corrigir primeiro.
-
-    Sem ARQUIVO, procura o programa na pasta em que o kit está.
-
-    \b
-    Exemplo:
-      python kit.pyz programa.py
-    """
-    contents: Contents = click.get_current_context().obj
-    kit, stored = Path(sys.argv[0]), contents.choices
-    terms = replace(stored.terms, wording=wording or stored.terms.wording)
-    course = Course(replace(stored, language=lang or stored.language, terms=terms), contents.recording)
+@click.pass_obj
+def _command(
+    contents: Contents, /, words: tuple[Path, ...], wording: str | None, lang: str | None, **options: Any
+) -> None:
+    kit = Path(sys.argv[0])
+    course = Course(contents.choices.changed(wording=wording, language=lang), contents.recording)
     with course.judge:
         given = ("--wording", wording) if wording else ()
-        python = "py" if sys.platform == "win32" else "python3"
-        course.conditions = replace(course.conditions, command=(python, str(kit)), replay_options=given)
-        language = course.conditions.language
+        course.conditions = replace(course.conditions, command=(_PYTHON, str(kit)), replay_options=given)
+        language, wanted = course.conditions.language, course.assignment.file
         if len(words) == 3 and str(words[0]) == "replay":
             sys.exit(run_replay(course, words[1], str(words[2])))
         if len(words) > 1:
-            raise InputError(say("kit.one-file").get(language))
+            raise InputError(say("one-file").get(language))
         path = words[0] if words else file_beside(kit.parent, course.wanted)
         if path is None:
-            raise InputError(say("kit.no-file", name=course.assignment.file).get(language))
-        code = run_check(course, path, **options)
-        if contents.hidden and options["form"] == "text":
-            show("\n" + say("kit.hidden", count=contents.hidden).get(language))
-        if not sys.argv[1:] and _ask(say("kit.open-page").get(language)).startswith(("s", "y")):
+            raise InputError(say("no-file", name=wanted).get(language))
+        remarks = [say("hidden", count=contents.hidden)] if contents.hidden else []
+        if not words and not has_wanted_name(path, course.wanted):
+            remarks.append(say("only-program", name=wanted, found=path.name))
+        code = run_check(course, path, remarks=[remark.get(language) for remark in remarks], **options)
+        if not sys.argv[1:] and _ask(say("open-page").get(language)).startswith(("s", "y")):
             run_check(course, path, **{**options, "open_page": True})
         sys.exit(code)
 
 
+def _language(contents: Contents) -> str:
+    return contents.choices.language or LANGUAGES[0]
+
+
 def _ask(question: str) -> str:
-    show("\n" + question)
+    tell("\n" + question)
     with suppress(EOFError, OSError):
         return input().strip().lower()
     return ""
 
 
 def main() -> None:
+    kit, language = Path(sys.argv[0]), LANGUAGES[0]
     try:
-        with errors_as_exit_codes(), opened_kit(Path(sys.argv[0])) as contents:
-            _command(obj=contents, prog_name=f"python {Path(sys.argv[0]).name}")
+        with errors_as_exit_codes(), opened_kit(kit) as contents:
+            language = _language(contents)
+            _command(obj=contents, prog_name=command_line(_PYTHON, kit.name))
     except SystemExit as leaving:
-        if not sys.argv[1:] and leaving.code in (
-            BAD_INPUT,
-            GRADER_FAILED,
-        ):  # the window of a double click would close
-            _ask(say("kit.close").pt)
+        # The window of a double click would close before the error could be read.
+        if not sys.argv[1:] and leaving.code in (BAD_INPUT, GRADER_FAILED):
+            _ask(say("close").get(language))
         raise

@@ -1,12 +1,11 @@
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from grader.batch.course import Course
-from grader.cli.console import show
+from grader.cli.console import show, tell
 from grader.cli.options import PATH, course_options
 
 
@@ -28,12 +27,11 @@ def kit(course: Course, output: Path) -> None:
     from grader.batch.kit import build_kit
     from grader.batch.output import write_whole
 
-    terms = course.choices.terms
+    seed = course.choices.terms.seed
     if click.get_current_context().params["seed"] is None:
-        terms = replace(terms, seed=0 if terms.seed else -1)
-    own = Course(replace(course.choices, terms=terms))
+        seed = 0 if seed else -1
+    own = Course(course.choices.changed(seed=seed))
     with own.judge:
         write_whole(output, build_kit(own, graded=False))
-    show(
-        f"Wrote {output}, with seed {terms.seed}. Students run: python {output.name} {course.assignment.file}"
-    )
+    tell(f"Wrote {output}, with seed {seed}.")
+    show(f"Students run: python {output.name} {course.assignment.file}")

@@ -1,12 +1,12 @@
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 
 import click
 
 from grader.cli.console import show
 from grader.cli.options import PATH
+from grader.reports.replay_command import command_line
 
 
 @click.command()
@@ -24,7 +24,7 @@ def new(folder: Path) -> None:
 
     for file in write_scaffold(folder):
         show(f"Wrote {file}")
-    own, wrong, examples = (shlex.quote(str(folder / part)) for part in ("", WRONG_EXAMPLE, "examples"))
+    own, wrong, examples = (command_line(str(folder / part)) for part in ("", WRONG_EXAMPLE, "examples"))
     show("\nTry it, then put your own solution, checks and statement in its place:")
     for command in (f"check {wrong}", "verify", "statement", f"grade {examples}"):
         show(f"  grader {command} -a {own}")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 from functools import wraps
 from pathlib import Path
@@ -114,16 +113,12 @@ def course_options(command: Command) -> Command:
 def _choices(flags: dict[str, Any]) -> Choices:
     """Takes its own flags out of `flags`."""
 
-    def given(**names: str) -> dict[str, Any]:
-        values = {field: flags.pop(flag) for field, flag in names.items()}
-        return {field: value for field, value in values.items() if value is not None}
-
     stored = read_choices(flags.pop("config"))
-    limits = stored.terms.limits.changed(dict(pair.partition("=")[::2] for pair in flags.pop("limit")))
-    terms = replace(
-        stored.terms,
-        limits=limits,
+    return stored.changed(
+        assignment=flags.pop("assignment"),
+        language=flags.pop("lang"),
+        wording=flags.pop("wording"),
+        seed=flags.pop("seed"),
+        limits=stored.terms.limits.changed(dict(pair.partition("=")[::2] for pair in flags.pop("limit"))),
         confined=not flags.pop("no_confinement"),
-        **given(wording="wording", seed="seed"),
     )
-    return replace(stored, terms=terms, **given(assignment="assignment", language="lang"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
@@ -36,13 +36,12 @@ def course_of(config: pytest.Config) -> Course:
         assignment = config.getini("grader")
         if (config.rootpath / assignment).is_dir():
             assignment = str(config.rootpath / assignment)
-    terms = replace(
-        stored.terms,
-        wording=option("grader_wording") or stored.terms.wording,
-        seed=stored.terms.seed if option("grader_seed") is None else option("grader_seed"),
-    )
-    language = option("grader_lang") or stored.language
-    return Course(replace(stored, assignment=assignment, language=language, terms=terms))
+    flags = {
+        "wording": option("grader_wording"),
+        "seed": option("grader_seed"),
+        "language": option("grader_lang"),
+    }
+    return Course(stored.changed(assignment=assignment, **flags))
 
 
 def named_paths(config: pytest.Config) -> list[Path]:

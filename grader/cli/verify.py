@@ -6,7 +6,7 @@ from decimal import Decimal
 import click
 
 from grader.batch.course import Course
-from grader.cli.console import BAD_INPUT, BELOW_THE_BAR, show
+from grader.cli.console import BAD_INPUT, BELOW_THE_BAR, show, tell
 from grader.cli.options import course_options, jobs_option, typed_number
 from grader.reports.visible import visible
 
@@ -50,7 +50,10 @@ def verify(course: Course, seeds: int, min_caught: Decimal, jobs: int | None) ->
     results = set()
     for finding in findings.verify(course, seeds, min_caught, jobs or usable_cores()):
         results.add(finding.result)
-        show(click.style(f"{finding.result:<8}", fg=_COLOURS[finding.result]) + visible(finding.summary))
+        label = click.style(f"{finding.result:<8}", fg=_COLOURS[finding.result])
+        tell(label + visible(finding.summary), indent=8)
+        if finding.advice:
+            tell(" " * 8 + finding.advice, indent=8)
         for line in finding.details:
             show(" " * 8 + visible(line))
     code = BAD_INPUT if "BROKEN" in results else BELOW_THE_BAR if "FAILED" in results else 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +11,7 @@ import click
 
 from grader.batch.course import Course
 from grader.cli.actions import commands_stopped
-from grader.cli.console import show
+from grader.cli.console import show, tell
 from grader.errors import InputError, RunnerError
 from grader.intake import open_handin, single_handin
 from grader.reports.visible import visible
@@ -27,11 +28,12 @@ def watch(course: Course, path: Path, check: Callable[[], object]) -> int:
         seen = _snapshot(course, path)
         while True:
             click.clear()  # does nothing unless the output is a terminal
+            sys.stdout.flush()  # click 8.1 leaves that in the buffer, behind any error
             try:
                 check()
             except (InputError, RunnerError) as error:  # the next save may mend it
                 with commands_stopped():
-                    show(visible(str(error)), err=True)
+                    tell(visible(str(error)), err=True)
             show("\n" + say("watching").get(course.conditions.language), err=True)
             seen = _next_save(course, path, seen)
     except KeyboardInterrupt:

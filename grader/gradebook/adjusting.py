@@ -11,12 +11,14 @@ from datetime import datetime
 from decimal import Decimal
 
 from grader.errors import InputError, did_you_mean
-from grader.gradebook.dates import folded, is_stated, readings
+from grader.gradebook.dates import is_stated, readings
 from grader.gradebook.deadline import Deadline
 from grader.gradebook.marking import MUCH_BLOCKED, mark_of, rounded, score_of
 from grader.gradebook.overrides import Override, Overrides
 from grader.results import Adjustment, Conditions, Grade, Mark, Note, Seat, Verdict
 from grader.texts import OwnCatalogue, Text, join
+from grader.texts.names import folded
+from grader.texts.numbers import number_text
 
 say = OwnCatalogue("adjusting")
 
@@ -43,7 +45,10 @@ class Adjuster:
         self._entries: dict[str, str] = {}
         self._extensions: dict[str, datetime] = {}
         for override in overrides.entries:
-            self._place(override)
+            try:
+                self._place(override)
+            except InputError as error:
+                raise InputError(f"{overrides.file}: {error}") from None
         for student, until in deadline.extensions if deadline else ():
             for seat in self._with_partners(self._named(student, "[deadline.extensions]")):
                 self._extensions[seat.id] = max(until, self._extensions.get(seat.id, until))
@@ -141,8 +146,8 @@ class Adjuster:
         text = say(
             "check",
             title=old.criterion.title,
-            score=_number(override.score),
-            points=_number(old.criterion.points),
+            score=number_text(override.score),
+            points=number_text(old.criterion.points),
             reason=override.reason,
         )
         grade = _recorded(replace(grade, marks=marks), Adjustment("check", text, grade.score, score))
@@ -232,17 +237,12 @@ def _rule(deadline: Deadline, periods: int) -> Text:
     if not deadline.penalty:
         return say("rule.none")
     amounts = [
-        say("percent" if amount.percent else "points", value=_number(amount.value))
+        say("percent" if amount.percent else "points", value=number_text(amount.value))
         for amount in (deadline.penalty, deadline.max_penalty)
         if amount
     ]
     rule = say(f"rule.{deadline.per}", amount=amounts[0], count=periods)
     return join([rule, *(say("rule.most", amount=amount) for amount in amounts[1:])])
-
-
-def _number(value: Decimal) -> Text:
-    digits = f"{value.normalize():f}"
-    return Text(digits.replace(".", ","), digits)
 
 
 def _time(time: datetime) -> Text:

@@ -7,6 +7,8 @@ from typing import Any
 
 from grader.results import Grade
 from grader.texts import OwnCatalogue, Text, join
+from grader.texts.names import first_few
+from grader.texts.numbers import number_text
 
 say = OwnCatalogue("marking")
 
@@ -53,10 +55,10 @@ def _reasons(before: Summary, now: Summary, causes: Sequence[str]) -> list[Text]
     ]
     moved = sorted(set(before["lost"]) ^ set(now["lost"]))
     if moved and before["score"] and now["score"]:
-        reasons.append(say("why.checks", checks=", ".join(moved[:5]) + (", …" if moved[5:] else "")))
+        reasons.append(say("why.checks", checks=first_few(moved, 5)))
     return reasons or [say("why.graded-again")]
 
 
 def _mark(summary: Summary) -> Text:
     score = summary["score"]
-    return say("no-mark") if score is None else Text(score.replace(".", ","), score)
+    return say("no-mark") if score is None else number_text(score)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from contextlib import suppress
 from datetime import datetime, timedelta
+
+from grader.texts.names import folded
 
 _MONTH_NAMES = (
     "january february march april may june july august september october november december",
@@ -21,12 +22,6 @@ _WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun|seg|ter|qua|qui|sex|sab|dom)[a-z.-]
 _CLOCK = r"(.*?)[ ,t]+(?:as |at )?(\d\d?)[:h](\d\d)(?::(\d\d))? ?(?:([ap])\.? ?m\.?)?"
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _LONGEST = 100
-
-
-def folded(text: str) -> str:
-    """Without accents, case or extra spaces."""
-    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return " ".join("".join(letters).casefold().split())
 
 
 def is_stated(text: str) -> bool:

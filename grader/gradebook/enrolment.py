@@ -11,6 +11,7 @@ from grader.gradebook.matching import Directory, Match, name_words, spellings, t
 from grader.results.people import Person, Seat, Sheet, Work
 from grader.results.submission import Note
 from grader.texts import OwnCatalogue
+from grader.texts.names import first_few, first_free
 
 say = OwnCatalogue("enrolment")
 
@@ -51,8 +52,7 @@ def _note(code: str, **slots: str) -> Note:
 
 
 def _listed(names: Iterable[str]) -> str:
-    ordered = sorted(names)
-    return ", ".join(ordered[:_MOST_LISTED]) + (", …" if len(ordered) > _MOST_LISTED else "")
+    return first_few(sorted(names), _MOST_LISTED)
 
 
 def _described(person: Person) -> str:
@@ -209,9 +209,6 @@ def _new_id(person: Person, taken: set[str]) -> str:
     name = "-".join(words(person.name))[:60]
     suffix = "-".join(words(detail))[:30]
     base = "-".join(dict.fromkeys(part for part in (name, suffix) if part)) or "student"
-    seat_id, count = base, 1
-    while seat_id in taken:
-        count += 1
-        seat_id = f"{base}-{count}"
+    seat_id = first_free(base, taken.__contains__, "-{}")
     taken.add(seat_id)
     return seat_id

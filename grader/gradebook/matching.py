@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from grader.results.people import Person
+from grader.texts.names import folded
 
 _PARTICLES = frozenset(["de", "da", "do", "das", "dos", "e"])
 _FILLER = frozenset(["ep", "py", "zip", "ipynb", "trabalho", "entrega", "projeto", "final", "lab", "hw"])
@@ -19,8 +19,7 @@ _LONGEST_KEY = 8  # words
 
 def words(text: str) -> tuple[str, ...]:
     """Without accents, case, separators or the leading zeros that spreadsheets drop."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    found = re.findall(r"[^\W_]+", plain.casefold())
+    found = re.findall(r"[^\W_]+", folded(text))
     return tuple((word.lstrip("0") or "0") if word.isdigit() else word for word in found)
 
 

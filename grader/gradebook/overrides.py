@@ -44,6 +44,7 @@ class Override:
 @dataclass(frozen=True)
 class Overrides:
     entries: tuple[Override, ...] = ()
+    file: str = ""  # for errors to name
 
 
 def read_overrides(table: dict[str, Any], rubric: Sequence[Criterion], max_score: Decimal) -> Overrides:

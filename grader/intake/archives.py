@@ -16,6 +16,7 @@ from functools import partial
 from typing import BinaryIO
 
 from grader.intake.names import readable
+from grader.texts.names import first_free
 
 MOST_ARCHIVE_BYTES = 50_000_000  # of a student's archives as stored, together
 MOST_UNPACKED_BYTES = 200_000_000  # of one archive of a student's
@@ -40,11 +41,7 @@ def is_archive(name: str) -> bool:
 def unused_name(name: str, taken: Container[str]) -> str:
     """Of two files with one name, the second is numbered rather than lost."""
     stem, suffix = posixpath.splitext(name)
-    number = 1
-    while name in taken:
-        number += 1
-        name = f"{stem} ({number}){suffix}"
-    return name
+    return first_free(stem, taken.__contains__, suffix=suffix)
 
 
 class Contents:

@@ -18,6 +18,8 @@ def file_beside(folder: Path, wanted: Wanted) -> Path | None:
     best = min(
         programs, key=lambda path: (likeness(path.name, wanted.files), -path.stat().st_mtime), default=None
     )
-    return (
-        best if best and (len(programs) == 1 or likeness(best.name, wanted.files) < Likeness.OTHER) else None
-    )
+    return best if best and (len(programs) == 1 or has_wanted_name(best, wanted)) else None
+
+
+def has_wanted_name(path: Path, wanted: Wanted) -> bool:
+    return likeness(path.name, wanted.files) < Likeness.OTHER

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from grader.intake.files import Files, Folder, LooseFile, is_environment
-from grader.intake.names import is_junk
+from grader.intake.names import is_litter
 from grader.intake.zipped import Download, Zipped, is_environment_in
 
 Kind = Literal["folder", "file", "link", "other"]
@@ -35,7 +35,7 @@ class DiskEntry:
         return LooseFile(self.place.parent, self.name)
 
     def inside(self) -> list[Entry]:
-        places = sorted(place for place in self.place.iterdir() if not is_junk(place.name))
+        places = sorted(place for place in self.place.iterdir() if not is_litter(place.name))
         return [DiskEntry(place, self.skip) for place in places if not self._holds_only_output(place)]
 
     def contains(self, name: str) -> bool:
@@ -82,7 +82,9 @@ class ZipEntry:
 
     def inside(self) -> list[Entry]:
         names = self.download.contents().inside(self.place)
-        return [ZipEntry(self.download, self.place + name) for name in names if not is_junk(name.rstrip("/"))]
+        return [
+            ZipEntry(self.download, self.place + name) for name in names if not is_litter(name.rstrip("/"))
+        ]
 
     def contains(self, name: str) -> bool:
         return bool({name, name + "/"} & self.download.contents().folders.get(self.place, set()))

@@ -16,6 +16,7 @@ from grader.intake.entries import DiskEntry, Entry, ZipEntry
 from grader.intake.files import Folder, NamedFile
 from grader.intake.handin import Handin, Intake, Wanted
 from grader.intake.notes import note
+from grader.intake.siblings import with_siblings
 from grader.intake.unpacked import Unpacked
 from grader.intake.zipped import Download, Zipped
 from grader.results import Note
@@ -69,9 +70,9 @@ def single_handin(path: Path, wanted: Wanted) -> Handin:
     """One student's work: a file, whatever its name, or a folder or archive in which to find the entry."""
     with _explained(path):
         if member := _inside_archive(path, wanted):
-            return member
+            return with_siblings(member, path, wanted)
         if not _is_folder(path):
-            return _named_file(path)
+            return with_siblings(_named_file(path), path, wanted)
         name = names.readable(os.path.basename(os.path.abspath(path)))
         handin = Handin(name, name, Folder(path))
         listing = handin.files.listing()
@@ -101,8 +102,9 @@ def _top_of(download: Download) -> ZipEntry:
 
 
 def _sort(folder: Entry, wanted: Wanted) -> _Level:
-    named, others = sorting.platform_handins(folder.inside(), wanted)
-    level = _Level(folder, named, [], [])
+    entries = folder.inside()
+    named, others = sorting.platform_handins([e for e in entries if not names.is_junk(e.name)], wanted)
+    level = _Level(folder, named, [], [_ignored(e, "hidden") for e in entries if names.is_junk(e.name)])
     for entry in others:
         if reason := sorting.why_ignored(entry, wanted):
             level.ignored.append(_ignored(entry, reason))

@@ -7,7 +7,9 @@ import re
 import unicodedata
 from enum import IntEnum
 
-_JUNK = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"}
+from grader.texts import names as plain
+
+_LITTER = {".ds_store", ".git", "__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"}
 _PYTHON_SUFFIX = re.compile(r"(\.(py[w3]?|txt))*\.py[w3]?(\.txt)*\s*$", re.IGNORECASE)
 _TEST_STEM = re.compile(r"conftest|tests?|test_.*|.*_tests?", re.IGNORECASE)
 _COPY_MARKS = r"(copyof|copiade)?{}(\d|copy|copia)*"
@@ -35,9 +37,14 @@ def readable(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
+def is_litter(name: str) -> bool:
+    """Made by a system or a tool, so never anyone's work. `~$` marks Word's lock files."""
+    return name.startswith(("._", "~$")) or name.casefold() in _LITTER
+
+
 def is_junk(name: str) -> bool:
-    """Left by an operating system or an editor: `~$` marks Word's lock files, `~` a backup."""
-    return name.startswith((".", "~$")) or name.endswith("~") or name.casefold() in _JUNK
+    """Litter, or else hidden or an editor's backup."""
+    return name.startswith(".") or name.endswith("~") or is_litter(name)
 
 
 def suffix(name: str) -> str:
@@ -59,7 +66,7 @@ def is_test(name: str) -> bool:
 
 def letters(name: str) -> str:
     """The stem without capitals, accents, spaces or punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", readable(stem(name)).casefold())))
+    return plain.letters(readable(stem(name)))
 
 
 def likeness(name: str, accepted: tuple[str, ...]) -> Likeness:

@@ -15,6 +15,7 @@ from grader.intake.notes import note
 from grader.intake.reading import read_program
 from grader.intake.unpacked import RefusedArchiveError, Unpacked
 from grader.results import Note, Submission
+from grader.texts.names import first_few
 
 _NAMES_SHOWN = 5
 
@@ -52,7 +53,7 @@ def _find_and_open(handin: Handin, wanted: Wanted, entry: str | None) -> Submiss
             review.append(note("symbolic-link", file=link))
     if chosen is None:
         found = listing.names + listing.links
-        shown = ", ".join(found[:_NAMES_SHOWN]) + (", …" if len(found) > _NAMES_SHOWN else "")
+        shown = first_few(found, _NAMES_SHOWN)
         refusal = note("no-program", found=shown, wanted=wanted.files[0]) if found else None
         return Submission(refusal=refusal, review=tuple(review))
 

@@ -17,6 +17,7 @@ from grader.intake.layouts import PLATFORMS
 from grader.intake.layouts.label import Label
 from grader.intake.layouts.repositories import slug_prefix
 from grader.intake.syntax import count_defined
+from grader.texts.names import first_free
 
 _COURSE_FILES = {"readme", "leiame", "license", "enunciado", "statement", "index", "init", "setup"}
 _OUTPUT_FILES = ("results.json", "grades.csv")
@@ -85,10 +86,7 @@ def with_distinct_ids(handins: list[tuple[Handin, str]]) -> tuple[Handin, ...]:
     for handin, full in handins:
         chosen = handin.id
         if chosen in distinct:
-            chosen, number = full, 1
-            while chosen in distinct or chosen in natural:
-                number += 1
-                chosen = f"{full} ({number})"
+            chosen = first_free(full, lambda id: id in distinct or id in natural)
         distinct[chosen] = replace(handin, id=chosen)
     return tuple(distinct[key] for key in sorted(distinct))
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from difflib import SequenceMatcher
 
-from grader.judging.reading import fold, without_accents
+from grader.judging.reading import WORD, fold, without_accents
 
 KINDS = ("words", "plural", "numeral", "accent", "capital", "punctuation", "space")
-_WORD = re.compile(r"\d+|[^\W\d_]+")
 _PLURAL_ENDINGS = ("s", "m", "es")
 _NUMERALS = {"um", "uma", "dois", "duas", "tres", "one", "two", "three"}
 _LONGEST = 2000
@@ -20,7 +19,7 @@ def kinds_of_difference(expected: str, actual: str) -> list[str]:
     kinds = {"plural"} if "(s)" in actual and "(s)" not in expected else set()
     if kinds:
         actual = actual.replace("(s)", "")
-    wanted, seen = _WORD.findall(expected), _WORD.findall(actual)
+    wanted, seen = WORD.findall(expected), WORD.findall(actual)
     matcher = SequenceMatcher(
         None, [fold(word) for word in wanted], [fold(word) for word in seen], autojunk=False
     )
@@ -32,7 +31,7 @@ def kinds_of_difference(expected: str, actual: str) -> list[str]:
             joined = fold("".join(wanted[i:i_end])) == fold("".join(seen[j:j_end]))
             kinds.add("space" if joined else "words")
     if "words" not in kinds:
-        between_wanted, between_seen = _WORD.sub("w", expected), _WORD.sub("w", actual)
+        between_wanted, between_seen = WORD.sub("w", expected), WORD.sub("w", actual)
         if re.sub(r"[\sw]", "", between_wanted) != re.sub(r"[\sw]", "", between_seen):
             kinds.add("punctuation")
         elif between_wanted != between_seen:

@@ -12,6 +12,7 @@ from grader.runner.limits import Limits
 from grader.runner.program import Function, Program
 from grader.runner.run import Run, call_text
 from grader.texts import OwnCatalogue, Text, join
+from grader.texts.numbers import number_text
 
 say = OwnCatalogue("judging")
 
@@ -36,9 +37,9 @@ def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str]
         return _other_parameters(run, program.functions)
     what = say("the-program") if run.function is None else call_text(run.function, run.args)
     crash = run.crash
-    message = say(
-        f"ending.{run.ending}", what=what, error=f"{crash.kind}: {crash.message}".rstrip(": "), **vars(limits)
-    )
+    error = f"{crash.kind}: {crash.message}".rstrip(": ")
+    amounts = {name: number_text(value) for name, value in vars(limits).items()}
+    message = say(f"ending.{run.ending}", what=what, error=error, **amounts)
     diagnosis: Diagnosis | None = None
     if run.ending == "crashed":
         diagnosis = diagnose(crash, program)

@@ -82,9 +82,8 @@ class FunctionCheck:
     def judge(self, student: Student, given: Iterable[object], related: Iterable[object]) -> list[Run]:
         """`related` are other checks' cases: what the reference prints in them is a wrong answer here."""
         reference = student.reference
-        if (
-            self not in reference._remembered
-        ):  # the cases depend on the seed alone, so this serves every student
+        # The cases depend on the seed alone, so this serves every student.
+        if self not in reference._remembered:
             reference._remembered[self] = self._prepare(student, given)
         cases, references, prints, changes = reference._remembered[self]
         check = replace(self, changes_arguments=self.changes_arguments or changes)

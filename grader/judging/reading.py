@@ -9,6 +9,8 @@ _LONGEST_REMEMBERED = 300
 _PILED_ACCENTS = re.compile(
     "([\u0300-\u036f]{30})[\u0300-\u036f]+"
 )  # normalising a pile takes quadratic time
+WORD = re.compile(r"\d+|[^\W\d_]+")
+NUMBER = re.compile(r"(?:(?<![\w-])-)?\d+(?:[.,]\d+)*")  # signs and decimal marks are not punctuation
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
@@ -34,9 +36,8 @@ _fold_remembered = lru_cache(maxsize=4096)(_fold)
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"\d+|[^\W\d_]+", fold(text))
+    return WORD.findall(fold(text))
 
 
 def numbers(text: str) -> list[str]:
-    """With their signs and decimal marks, which are not punctuation."""
-    return re.findall(r"(?:(?<![\w-])-)?\d+(?:[.,]\d+)*", text)
+    return NUMBER.findall(text)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from grader.errors import AssignmentError
 from grader.judging.outcomes import Exhibit, Failure
-from grader.judging.reading import as_seen, fold, numbers, words
+from grader.judging.reading import NUMBER, as_seen, fold, numbers, words
 from grader.judging.wording import describe_difference, wording_failure
 from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.run import Run
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 say = OwnCatalogue("judging")
 
-_NUMBER = re.compile(r"(?:(?<![\w-])-)?\d+(?:[.,]\d+)*")
 Keys = Sequence[object]
 
 
@@ -94,7 +93,7 @@ class Printout:
         # Where capitals or symbols are all that tells two answers apart, they are not wording.
         spellings: dict[str, set[str]] = {}
         for line in answers:
-            spellings.setdefault(_shape(line), set()).add("".join(_NUMBER.sub("0", line).split()))
+            spellings.setdefault(_shape(line), set()).add("".join(NUMBER.sub("0", line).split()))
         self._literal = {line for line in answers if not words(line) or len(spellings[_shape(line)]) > 1}
         for run, counts in zip(references, printed, strict=True):
             given = [text for text in (*run.typed, *run.args) if isinstance(text, str)]
@@ -172,7 +171,7 @@ def _essence(text: str) -> tuple[str, list[str]]:
 
 def _shape(line: str) -> str:
     """What lines have in common that differ only in their numbers, spelling or, for a drawing, length."""
-    return " ".join(words(_NUMBER.sub("0", line))) or "".join(sorted(set(line) - {" "}))
+    return " ".join(words(NUMBER.sub("0", line))) or "".join(sorted(set(line) - {" "}))
 
 
 def _respells(line: str, given: Sequence[str]) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from grader.reports.zipping import repeatable_zip
 from grader.results import Grade, Results
 from grader.results.people import Platform
+from grader.texts.names import first_free
 
 _MAX_NAME = 50  # characters, so that a name in any script fits a file system's 255 bytes
 
@@ -30,7 +31,7 @@ def _moodle_names(grades: tuple[Grade, ...]) -> dict[str, Grade]:
         if groups:
             # The importer would take a participant's number for a group's, and tell the wrong people.
             number = grade.origin.number if grade.origin.number in groups else ""
-            name = grade.person.team if grade.person else ""
+            name = grade.team
         else:
             number, name = (grade.person.number if grade.person else "") or grade.origin.number, ""
         if number:
@@ -55,11 +56,7 @@ def _plain_names(grades: tuple[Grade, ...]) -> dict[str, Grade]:
     taken: set[str] = set()
     for grade in grades:
         number = grade.person.number if grade.person else grade.origin.number
-        name = stem = f"{_safe(grade.name)} {number}".strip()
-        copy = 1
-        while name.casefold() in taken:
-            copy += 1
-            name = f"{stem} ({copy})"
+        name = first_free(f"{_safe(grade.name)} {number}".strip(), lambda tried: tried.casefold() in taken)
         taken.add(name.casefold())
         named[f"{name}.html"] = grade
     return named

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from grader.reports.numbers import format_points
 from grader.reports.terminal import Terminal
 from grader.reports.visible import visible
 from grader.results import Conditions, Grade, Results
 from grader.texts import OwnCatalogue
+from grader.texts.numbers import format_points
 
 say = OwnCatalogue("ci")
 

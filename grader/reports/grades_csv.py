@@ -6,9 +6,9 @@ import csv
 import io
 from decimal import Decimal
 
-from grader.reports.numbers import format_points
 from grader.reports.visible import visible
-from grader.results import Criterion, Grade, Results
+from grader.results import Results
+from grader.texts.numbers import format_points
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -24,23 +24,9 @@ def grades_csv(results: Results) -> str:
     for grade in results.grades:
         who = [as_text_cell(grade.id), as_text_cell(grade.name), grade.state]
         mark = [_number(grade.score), _number(grade.max_score), "yes" if grade.needs_review else "no"]
-        checks = map(_number, check_scores(grade, rubric))
-        writer.writerow([*who, *mark, *checks, _number(score_before(grade)), as_text_cell(team_of(grade))])
+        checks = map(_number, grade.check_scores(rubric))
+        writer.writerow([*who, *mark, *checks, _number(grade.score_before), as_text_cell(grade.team)])
     return "\ufeff" + out.getvalue()
-
-
-def check_scores(grade: Grade, rubric: tuple[Criterion, ...]) -> list[Decimal | None]:
-    scores = {mark.criterion.id: mark.score for mark in grade.marks if grade.state == "graded"}
-    return [scores.get(criterion.id) for criterion in rubric]
-
-
-def score_before(grade: Grade) -> Decimal | None:
-    """What the checks alone gave: nothing, where a teacher marked work that had no mark."""
-    return next((step.before for step in grade.adjustments if step.after is not None), grade.score)
-
-
-def team_of(grade: Grade) -> str:
-    return grade.person.team if grade.person else ""
 
 
 def as_text_cell(text: str) -> str:

@@ -7,12 +7,11 @@ import zipfile
 from datetime import datetime
 from decimal import Decimal
 
-from grader.reports.grades_csv import check_scores, team_of
-from grader.reports.numbers import format_points
 from grader.reports.visible import visible
 from grader.reports.zipping import repeatable_zip
 from grader.results import Conditions, Grade, Results
 from grader.texts import OwnCatalogue, join
+from grader.texts.numbers import format_points
 
 say = OwnCatalogue("upload")
 
@@ -69,17 +68,16 @@ def _header(conditions: Conditions) -> list[str]:
 
 def _row(grade: Grade, conditions: Conditions) -> list[str | Decimal | None]:
     language = conditions.language
-    changes = [a for a in grade.adjustments if a.before is not None or a.after is not None]
     return [
         grade.name,
         grade.id,
         ", ".join(grade.person.keys) if grade.person else "",
-        team_of(grade),
+        grade.team,
         say(f"xlsx.{grade.state}").get(language),
         grade.score,
         grade.max_score,
-        changes[0].before if changes else grade.score,
+        grade.score_before,
         join(adjustment.text for adjustment in grade.adjustments).get(language),
         join(note.text for note in grade.review).get(language),
-        *check_scores(grade, conditions.rubric),
+        *grade.check_scores(conditions.rubric),
     ]

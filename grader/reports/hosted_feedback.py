@@ -7,11 +7,11 @@ from decimal import Decimal
 
 import click
 
-from grader.reports.numbers import format_points
 from grader.reports.terminal import Terminal
 from grader.reports.visible import visible
 from grader.results import Conditions, Criterion, Grade, Mark
 from grader.texts import OwnCatalogue
+from grader.texts.numbers import format_points
 
 say = OwnCatalogue("hosted")
 

@@ -13,6 +13,7 @@ from grader.reports.terminal import Terminal
 from grader.reports.visible import visible
 from grader.results import Conditions, Grade, Mark, Results
 from grader.texts import OwnCatalogue
+from grader.texts.names import first_free
 
 say = OwnCatalogue("ci")
 
@@ -36,7 +37,9 @@ def junit_xml(results: Results) -> Iterator[str]:
     yield f'<?xml version="1.0" encoding="utf-8"?>\n<testsuites name="{_xml(conditions.assignment)}">\n'
     taken: set[str] = set()
     for grade in grades:
-        suite = _unique(_xml(f"{conditions.assignment}.{grade.id}"), taken)
+        # Two ids can be spelled alike once escaped, and GitLab drops a repeated test.
+        suite = first_free(_xml(f"{conditions.assignment}.{grade.id}"), taken.__contains__)
+        taken.add(suite)
         cases = list(_cases(grade, conditions, detailed=len(grades) == 1))
         count = Counter(case.element for case in cases)
         yield (
@@ -46,16 +49,6 @@ def junit_xml(results: Results) -> Iterator[str]:
             + "</testsuite>\n"
         )
     yield "</testsuites>\n"
-
-
-def _unique(name: str, taken: set[str]) -> str:
-    """Two ids can be spelled alike once escaped, and GitLab drops a repeated test."""
-    chosen, copy = name, 1
-    while chosen in taken:
-        copy += 1
-        chosen = f"{name} ({copy})"
-    taken.add(chosen)
-    return chosen
 
 
 def _cases(grade: Grade, conditions: Conditions, detailed: bool) -> Iterator[_Case]:

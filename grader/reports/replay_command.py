@@ -18,8 +18,11 @@ def replay_command(grade: Grade, check_id: str, conditions: Conditions) -> str:
     if not grade.path:
         return ""
     path = f"./{grade.path}" if grade.path.startswith("-") else grade.path
-    quote = quote_for_windows if sys.platform == "win32" else quote_for_posix
-    return " ".join(map(quote, [*conditions.command, "replay", path, check_id, *conditions.replay_options]))
+    return command_line(*conditions.command, "replay", path, check_id, *conditions.replay_options)
+
+
+def command_line(*words: str) -> str:
+    return " ".join(map(quote_for_windows if sys.platform == "win32" else quote_for_posix, words))
 
 
 def quote_for_posix(word: str) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from grader.reports.grades_csv import score_before, team_of
 from grader.reports.visible import visible
 from grader.results import Adjustment, Evidence, Grade, Mark, Note, Results
 
@@ -57,9 +56,9 @@ def _submission(grade: Grade, language: str) -> dict[str, Any]:
         "state": grade.state,
         "score": grade.score,
         "max_score": grade.max_score,
-        "score_before": score_before(grade),
+        "score_before": grade.score_before,
         "adjustments": [_adjustment(step, language) for step in grade.adjustments],
-        "team": visible(team_of(grade)) or None,
+        "team": visible(grade.team) or None,
         "needs_review": grade.needs_review,
         "review": [_note(note, language) for note in grade.review],
         "notes": [_note(note, language) for note in grade.notes],

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from html import escape
 
-from grader.reports.numbers import format_points
 from grader.results import Statement
 from grader.texts import OwnCatalogue
+from grader.texts.numbers import format_points
 
 say = OwnCatalogue("statement")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,15 +12,15 @@ from statistics import mean, median
 import click
 
 from grader.reports.difference import marked
-from grader.reports.numbers import format_points
 from grader.reports.replay_command import replay_command
 from grader.reports.visible import visible
 from grader.results import Conditions, Evidence, Grade, Mark, Results
 from grader.texts import OwnCatalogue
+from grader.texts.numbers import format_points
 
 say = OwnCatalogue("terminal")
 
-_SYMBOLS = {"passed": "✓", "failed": "✗", "blocked": "–", "advice": "!", "error": "?"}
+SYMBOLS = {"passed": "✓", "failed": "✗", "blocked": "–", "advice": "!", "error": "?"}
 _COLOURS = {"passed": "green", "failed": "red", "blocked": "yellow", "advice": "cyan", "error": "magenta"}
 _PLAIN = str.maketrans(
     {
@@ -75,7 +76,7 @@ class Terminal:
             status = first.verdict.status
             heading = self._say("fix-first" if status == "failed" else "advice")
             # A title says what should hold, so it keeps the symbol that says it did not.
-            named = [f"{heading}:", *self._wrap(self._title(first), f"{_SYMBOLS[status]} ")]
+            named = [f"{heading}:", *self._wrap(self._title(first), f"{SYMBOLS[status]} ")]
             lines += ["", *(click.style(line, bold=True) for line in named), *self.details(first)]
             command = replay_command(grade, first.criterion.id, self.conditions)
             lines += ["", self._say("replay"), f"  {_one_line(command)}"] if command else []
@@ -96,7 +97,7 @@ class Terminal:
         room = max(self.width - id_width - 12, 20)
         title = self._title(mark)
         title = title if len(title) <= room else title[: room - 1] + "…"
-        symbol = click.style(_SYMBOLS[status], fg=_COLOURS[status], bold=True)
+        symbol = click.style(SYMBOLS[status], fg=_COLOURS[status], bold=True)
         return f"{symbol} {click.style(mark.criterion.id.ljust(id_width), dim=True)} {points:>7} {title}"
 
     def details(self, mark: Mark, whole: bool = False) -> Iterator[str]:
@@ -172,13 +173,14 @@ class Terminal:
                 self._say("figures", **{name: self._points(value) for name, value in figures.items()})
             )
         lines += [self._say("summary.reused", count=reused)] if reused else []
+        called = _unmistakable_names(results.grades)
         groups = {
-            "summary.absent": [grade.name for grade in results.grades if grade.state == "absent"],
+            "summary.absent": [called[grade.id] for grade in results.grades if grade.state == "absent"],
             "summary.review": [
-                grade.name for grade in results.grades if grade.needs_review and not grade.error
+                called[grade.id] for grade in results.grades if grade.needs_review and not grade.error
             ],
-            "summary.error": [grade.name for grade in results.grades if grade.error],
-            "summary.held": [grade.name for grade in held_back],
+            "summary.error": [called[grade.id] for grade in results.grades if grade.error],
+            "summary.held": [called[grade.id] for grade in held_back],
             "summary.ignored": [path for path, _ in results.ignored],
         }
         for key, names in groups.items():
@@ -186,7 +188,7 @@ class Terminal:
         changes = results.changes
         lines += [self._say("summary.changes", count=len(changes))] if changes else []
         for id, change in changes[:_SHOWN_CHANGES]:
-            lines += self._wrap(f"{id}: {change.get(self.conditions.language)}", "  ")
+            lines += self._wrap(f"{called.get(id, id)}: {change.get(self.conditions.language)}", "  ")
         lines += (
             [self._say("summary.more", count=len(changes) - _SHOWN_CHANGES)]
             if changes[_SHOWN_CHANGES:]
@@ -222,6 +224,12 @@ class Terminal:
             break_on_hyphens=False,
             break_long_words=False,
         )
+
+
+def _unmistakable_names(grades: Sequence[Grade]) -> dict[str, str]:
+    """By id, which is also what tells namesakes apart."""
+    bearers = Counter(grade.name for grade in grades)
+    return {grade.id: grade.name if bearers[grade.name] == 1 else grade.id for grade in grades}
 
 
 def _one_line(text: str) -> str:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 
 from grader.reports.hosted_feedback import HostedFeedback
+from grader.reports.terminal import SYMBOLS
 from grader.reports.visible import visible
 from grader.results import Mark, Results
 
 GRADE = "Grade :=>>"
 
-_SYMBOLS = {"passed": "✓", "failed": "✗", "blocked": "–", "advice": "!", "error": "?"}
 _INSIDE_A_MARKER = re.compile(r"(?<=:=)(?=>>)|(?<=<\|)(?=--)|(?<=--)(?=\|>)")
 
 
@@ -43,4 +43,4 @@ def _check_line(mark: Mark, feedback: HostedFeedback) -> str:
     criterion = mark.criterion
     title = feedback.say("hidden") if criterion.hidden else feedback.title(criterion)
     points = f" [{feedback.points(mark.score)}/{feedback.points(criterion.points)}]"
-    return f"{_SYMBOLS[mark.verdict.status]} {title}{points if criterion.points else ''}"
+    return f"{SYMBOLS[mark.verdict.status]} {title}{points if criterion.points else ''}"

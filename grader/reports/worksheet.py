@@ -9,10 +9,10 @@ import re
 from decimal import ROUND_HALF_UP, Decimal
 
 from grader.errors import InputError
-from grader.reports.numbers import format_points
 from grader.reports.visible import visible
 from grader.results import Grade, Results, Sheet
 from grader.texts import LANGUAGES, OwnCatalogue, Text
+from grader.texts.numbers import format_points
 
 say = OwnCatalogue("upload")
 

@@ -65,6 +65,19 @@ class Grade:
         return bool(self.review)
 
     @property
+    def team(self) -> str:
+        return self.person.team if self.person else ""
+
+    @property
+    def score_before(self) -> Decimal | None:
+        """What the checks alone gave: nothing, where a teacher marked work that had no mark."""
+        return next((step.before for step in self.adjustments if step.after is not None), self.score)
+
+    def check_scores(self, rubric: tuple[Criterion, ...]) -> list[Decimal | None]:
+        scores = {mark.criterion.id: mark.score for mark in self.marks if self.state == "graded"}
+        return [scores.get(criterion.id) for criterion in rubric]
+
+    @property
     def notes_for_student(self) -> tuple[Note, ...]:
         """Of the instructor's doubts, only the one that the student can settle."""
         doubts = (note for note in self.review if note.code == "ambiguous-entry")

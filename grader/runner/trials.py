@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import socket
 import tempfile
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from grader.results import SourceFile, Submission
@@ -58,6 +58,11 @@ def memory(size):
 def writing(file):
     return works(lambda: os.chmod(file, 0o600), lambda: os.close(os.open(file, os.O_WRONLY)))
 """
+
+
+def protections_here() -> dict[str, bool]:
+    with closing(Launcher()) as launcher:
+        return try_protections(launcher)
 
 
 def try_protections(launcher: Launcher) -> dict[str, bool]:

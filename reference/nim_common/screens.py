@@ -15,6 +15,7 @@ _MOST_PAUSES = 5
 _ASKS_FOR_PIECES = re.compile(r"pe[cs]+as?\b|palito|\b[nm]\b|limite")
 _ASKS_FOR_A_MOVE = re.compile(r"tira|remov|pegar|sua jogada|sua vez")
 _ASKS_FOR_THE_LIMIT = re.compile(r"limite|maxim|por (jogada|rodada|vez|turno)")
+_OFFERS_A_CHOICE = re.compile(r"isolad|unica|opcao|escolha|facil")
 _YES_OR_NO = re.compile(r"\bs ?(/|ou|,) ?n\b|\bsim\b|\by ?/ ?n\b|\[s\]|\(s\)")
 _PAUSE = re.compile(
     r"(pressione|aperte|tecle|digite|de) (a tecla |um |o )?\W?enter\b|qualquer tecla|\benter\W* para"
@@ -97,13 +98,11 @@ class Screen:
     def said_last(self, kind: str) -> bool:
         return any(index == self.prompt_line and fact.kind == kind for index, fact in self.facts)
 
-    @property
+    @cached_property
     def is_menu(self) -> bool:
         text = fold("\n".join(self.lines[-12:]))
         options = re.search(r"\b1\b", text) and re.search(r"\b2\b", text)
-        offers = re.search(
-            r"isolad|unica|opcao|escolha|campeonato.*partida|partida.*campeonato|facil", text, re.DOTALL
-        )
+        offers = _OFFERS_A_CHOICE.search(text) or ("campeonato" in text and "partida" in text)
         return self.waiting and bool(options and offers) and not self.asks_for_pieces
 
 

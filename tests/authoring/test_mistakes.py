@@ -1,5 +1,7 @@
 """An author's mistake is reported with its line, and is never a student's zero."""
 
+import sys
+
 import pytest
 
 from tests.programs import grader, results_in
@@ -7,6 +9,7 @@ from tests.programs import grader, results_in
 HEADER = 'from grader import *\na = Assignment("t", file="t.py")\n'
 SOLUTION = "def f(n): return 6 // n\ndef idle(n): pass\ndef lazy(n): return [range(n)]\n"
 CHECK = '@a.check("c")\ndef c(s):\n    '
+DECORATOR_LINE = 3 if sys.version_info >= (3, 11) else 4  # Python 3.10 places its call on the `def`
 COMPARE = 'a.compare_function("c", '
 
 # What follows the header, the line to blame, and a part of the message.
@@ -28,7 +31,7 @@ MISTAKES = [
     ("def cases(r):\n    return r.nothing\n" + COMPARE + '"f", cases)', 4, "AttributeError"),
     ("import random\n" + COMPARE + '"f", lambda r: [random.random()])', 4, "change from call to call"),
     ('a.compare_dialogue("c", [1, 2])', 3, "a list of keys"),
-    ("@a.check\ndef c(s): pass", 3, "needs an id"),
+    ("@a.check\ndef c(s): pass", DECORATOR_LINE, "needs an id"),
     (CHECK + "s.cal('f', 1)", 5, "AttributeError"),
     (CHECK + "return False", 3, "returned False"),
     (CHECK + "raise Failure('always')", 3, "t.py itself fails c"),

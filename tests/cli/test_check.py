@@ -74,3 +74,16 @@ def test_replay_shows_every_dialogue_of_a_check_that_passed():
 def test_replay_suggests_the_nearest_check():
     done = grader("replay", PERFECT, "match.paly")
     assert (done.returncode, "match.play" in done.stderr) == (2, True)
+
+
+def test_an_error_breaks_between_words_on_a_terminal_and_stays_one_line_in_a_log():
+    args = ["check", "x.py", "-a", "no-such-assignment"]
+    logged = grader(*args).stderr
+    shown = pexpect.run(
+        f"{sys.executable} -m grader {' '.join(args)}",
+        env={**os.environ, "COLUMNS": "60"},
+        cwd=ROOT,
+        timeout=120,
+    ).decode()
+    assert len(logged.splitlines()) == 1 and shown.split() == logged.split()
+    assert max(map(len, shown.splitlines())) <= 60 < len(logged)

@@ -6,6 +6,7 @@ import struct
 import tarfile
 import zipfile
 import zlib
+from pathlib import Path
 
 import pytest
 
@@ -154,6 +155,34 @@ def test_a_reported_path_can_be_checked_again(tmp_path):
     for name in ("d.zip", "e.tar.gz"):
         path = open_handin(single_handin(tmp_path / name, WANTED), WANTED).path
         assert open_handin(single_handin(tmp_path / path, WANTED), WANTED).entry.text == PROGRAM
+
+
+@pytest.mark.parametrize("owner", ["Ana_{}_assignsubmission_file_", "ana_{}_900_"])
+def test_a_path_in_a_flat_download_is_checked_again_with_its_owners_modules(download, owner):
+    files = {f"{owner.format(number)}jogo_nim.py": "import regras" for number in (1, 2)}
+    path = download({**files, f"{owner.format(1)}regras.py": PROGRAM})
+    graded = [submission for _, submission in read(path).values()]
+    again = [open_handin(single_handin(Path(submission.path), WANTED), WANTED) for submission in graded]
+    assert [len(submission.modules) for submission in again] == [1, 0]
+    assert again[0] == graded[0]
+
+
+def test_a_name_that_only_looks_like_a_platforms_keeps_its_neighbours(tmp_path):
+    write(tmp_path, {"ep_1_2_jogo.py": "import regras", "ep_1_3_velho.py": HALF, "regras.py": PROGRAM})
+    submission = open_handin(single_handin(tmp_path / "ep_1_2_jogo.py", WANTED), WANTED)
+    assert [module.name for module in submission.modules] == ["regras.py"]
+
+
+def test_hidden_work_is_listed_and_litter_is_not(download):
+    files = dict.fromkeys(
+        ["ana.py", "bia.py", "caio.py", ".davi/jogo_nim.py", "eva.py~", "._ana.py"], PROGRAM
+    )
+    intake = find_handins(download({**files, ".DS_Store": "", "__MACOSX/._bia.py": ""}), WANTED)
+    assert [handin.id for handin in intake.handins] == ["ana", "bia", "caio"]
+    assert [(name, note.code) for name, note in intake.ignored] == [
+        (".davi", "hidden"),
+        ("eva.py~", "hidden"),
+    ]
 
 
 def test_any_damage_to_a_students_zip_gives_the_program_or_a_refusal(tmp_path):

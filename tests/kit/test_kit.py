@@ -104,6 +104,26 @@ def test_a_double_click_finds_the_file_waits_and_gives_a_replay_that_works(nim_k
     assert b"computador_escolhe_jogada(3, 2)" in run_kit(kit, *args).stdout
 
 
+def test_help_and_usage_errors_are_in_the_kits_language(nim_kit):
+    printed = run_kit(nim_kit, "--help").stdout.decode()
+    assert "Exemplo:" in printed and "--min-score NOTA" in printed and "Show" not in printed
+    assert max(map(len, printed.splitlines())) <= 80
+    for args, start in [
+        (["--nada"], "A opção --nada não existe"),
+        (["--lang", "fr"], "O valor da opção --lang"),
+        (["--page"], "O valor da opção --page"),
+    ]:
+        done = run_kit(nim_kit, *args)
+        assert (done.returncode, done.stderr.decode()[: len(start)]) == (2, start)
+
+
+def test_a_double_click_says_when_it_checked_a_program_of_another_name(own, tmp_path):
+    kit = built(tmp_path, "-a", own)
+    (tmp_path / "draft.py").write_text(SOLUTION)
+    assert b"There is no s.py, so draft.py" in run_kit(kit, input=b"\n").stdout
+    assert b"There is no" not in run_kit(kit, tmp_path / "draft.py").stdout
+
+
 def test_an_older_python_gets_a_sentence_in_portuguese(nim_kit):
     pretend = "import sys, runpy; sys.version_info = (3, 8, 0); runpy.run_path(sys.argv.pop(1), run_name='__main__')"
     done = run_kit(nim_kit, "jogo_nim.py", python=[*BARE_PYTHON, "-c", pretend])
@@ -143,3 +163,4 @@ def test_pipes_and_terminals_agree_on_the_examples(tmp_path, assignment):
 def test_a_check_over_pipes_stops_a_loop_and_names_its_line():
     done = grader("check", EXAMPLES / "nim/tiago", env={"GRADER_BACKEND": "pipes"}, cwd=ROOT)
     assert "Nota: 9,3 de 10" in done.stdout and "da linha 3 à linha 4" in " ".join(done.stdout.split())
+    assert "(0,5 s)" in " ".join(done.stdout.split())

@@ -10,11 +10,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from grader.batch.protection import protections
+from grader.runner.trials import protections_here
 from tests.programs import ROOT, grader, results_in
 
 pytestmark = pytest.mark.skipif(
-    not all(held for _, held in protections(confined=True)), reason="this kernel lacks Landlock or seccomp"
+    not all(protections_here().values()), reason="this kernel lacks Landlock or seccomp"
 )
 
 # `file` is the program's own target, in a folder of its own outside its scratch folder.

@@ -10,8 +10,8 @@ import pkgutil
 from importlib import import_module
 
 from grader.batch.course import Course
-from grader.reports.numbers import format_points
 from grader.reports.zipping import repeatable_zip
+from grader.texts.numbers import format_points
 
 PLATFORMS = sorted(found.name for found in pkgutil.iter_modules(__path__) if not found.name.startswith("_"))
 

@@ -54,6 +54,7 @@ def build_kit(course: Course, graded: bool) -> bytes:
         choices = replace(
             course.choices,
             assignment=str(copy),
+            language=course.conditions.language,
             weights={id: points for id, points in course.choices.weights.items() if id in wanted},
             off=tuple(id for id in course.choices.off if id in wanted),
         )

@@ -12,7 +12,7 @@ from grader.batch.settings import Choices
 from grader.batch.verify import examples as stored_examples
 from grader.batch.verify import set_aside
 from grader.batch.verify.examples import Examples, read_examples
-from grader.batch.verify.judging import Outcome, judge_examples, judge_mutants, judge_reference, with_seed
+from grader.batch.verify.judging import Outcome, judge_examples, judge_mutants, judge_reference
 from grader.batch.verify.mutants import Mutant, mutants_of
 from grader.batch.verify.set_aside import Name, entry_for, name_of, read_set_aside
 from grader.judging.loading import reference_of
@@ -25,7 +25,8 @@ Result = Literal["ok", "note", "FAILED", "BROKEN"]
 class Finding:
     result: Result
     summary: str
-    details: Sequence[str] = ()
+    details: Sequence[str] = ()  # shown as they are, since some are there to be copied
+    advice: str = ""
 
 
 def verify(course: Course, seeds: int, min_caught: Decimal, jobs: int) -> Iterator[Finding]:
@@ -98,7 +99,7 @@ def _steady_marks(course: Course, examples: Examples, usual: list[Outcome], seed
     scored = [criterion.id for criterion in course.rubric if criterion.points]
     moves, mistakes = [], []
     for seed in range(first + 1, first + 1 + seeds):
-        other = with_seed(course, seed)
+        other = Course(course.choices.changed(seed=seed))
         with other.judge:
             outcomes = [judge_reference(other), *judge_examples(other, examples.handins, jobs).values()]
         for name, before, after in zip(names, usual, outcomes, strict=True):
@@ -135,7 +136,7 @@ def _caught_mutants(
         details = [line for m in survivors for line in (*_diff(file, m), f"  {entry_for(m)}")]
         advice = f"Add a case that catches each, or put its entry in {set_aside.FILE_NAME} with a reason."
         enough = caught * 100 >= min_caught * counted
-        yield Finding("ok" if enough else "FAILED", summary, [advice, *details] if details else [])
+        yield Finding("ok" if enough else "FAILED", summary, details, advice if details else "")
     else:
         yield Finding("note", f"Mutants: {file} has none to catch ({aside} set aside).")
     if broken:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -90,7 +90,3 @@ def _outcome(course: Course, judgement: Judgement) -> Outcome | str:
     criteria = {criterion.id: criterion for criterion in course.rubric}
     statuses = {v.id: str(mark_of(criteria[v.id], v).verdict.status) for v in judgement.verdicts}
     return Outcome(statuses, judgement.error)
-
-
-def with_seed(course: Course, seed: int) -> Course:
-    return Course(replace(course.choices, terms=replace(course.choices.terms, seed=seed)))

@@ -10,7 +10,6 @@ from importlib import import_module
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.gradebook.sheets import moodle
 from grader.gradebook.sheets.table import Table
 from grader.gradebook.tables import read_rows
 from grader.results import Sheet
@@ -20,13 +19,9 @@ def read_sheet(path: Path, column: str | None = None) -> Sheet:
     """A Moodle grading worksheet or a Canvas gradebook, where `column` names the assignment."""
     rows = read_rows(path)
     modules = (import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__))
-    others = [module for module in modules if hasattr(module, "is_header") and module is not moodle]
+    platforms = [module for module in modules if hasattr(module, "is_header")]
     for index, row in enumerate(rows):
-        if moodle.is_header(row):
-            if column is not None:
-                raise InputError(f"{path} is a Moodle worksheet, with one assignment: leave out --column.")
-            return moodle.read(Table.below(path, rows, index))
-        for platform in others:
+        for platform in platforms:
             if platform.is_header(row):
                 sheet: Sheet = platform.read(Table.below(path, rows, index), column)
                 return sheet

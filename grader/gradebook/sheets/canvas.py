@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
-from grader.gradebook.sheets.table import Table, folded, tidy
+from grader.gradebook.sheets.table import Table, tidy
 from grader.results import Person, Sheet
+from grader.texts.names import letters
 
 _KEYS = ("SIS User ID", "SIS Login ID", "Integration ID")
 # The importer finds these by position, so they are written back in this order.
@@ -16,7 +17,7 @@ _AGAIN = "export the gradebook again"
 
 
 def is_header(row: list[str]) -> bool:
-    labels = set(map(folded, row))
+    labels = set(map(letters, row))
     return "id" in labels and ("student" in labels or {"lastname", "firstname"} <= labels)
 
 
@@ -30,12 +31,12 @@ def read(table: Table, column: str | None) -> Sheet:
         row = [cells[index].strip() for index in kept]
         value = table.number(number, row[-1], ".")
         row[-1] = row[-1] if value is None else format(value, "f")
-        if folded(row[0]) == "pointspossible":
+        if letters(row[0]) == "pointspossible":
             if not value:
                 cause = f"{table.header[chosen]!r} is worth {row[-1]!r} points"
                 raise table.error(number, f"{cause}; give it points in Canvas and {_AGAIN}")
             maximum, row[0] = value, "    Points Possible"
-        elif all(_NOT_A_STUDENT.fullmatch(folded(cell)) for cell in cells):
+        elif all(_NOT_A_STUDENT.fullmatch(letters(cell)) for cell in cells):
             continue
         else:
             person = _person(table, number, dict(zip(at, map(tidy, row), strict=False)))
@@ -49,10 +50,10 @@ def read(table: Table, column: str | None) -> Sheet:
 
 
 def _identity_columns(table: Table) -> dict[str, int]:
-    labels = [folded(label) for label in table.header]
-    at = {label: labels.index(folded(label)) for label in _IDENTITY if folded(label) in labels}
+    labels = [letters(label) for label in table.header]
+    at = {label: labels.index(letters(label)) for label in _IDENTITY if letters(label) in labels}
     for label in at:
-        if labels.count(folded(label)) > 1:
+        if labels.count(letters(label)) > 1:
             raise table.error(table.header_row, f"two columns are called {label!r}; keep one of them")
     needed = {"Section"}
     if "SIS User ID" in at:

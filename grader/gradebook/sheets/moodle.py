@@ -6,8 +6,10 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from grader.gradebook.sheets.table import Table, folded, tidy
+from grader.errors import InputError
+from grader.gradebook.sheets.table import Table, tidy
 from grader.results import Person, Sheet
+from grader.texts.names import letters
 
 # The importer compares these byte for byte, so they are written back in Moodle's own spelling.
 _IMPORTED = {
@@ -25,8 +27,8 @@ _READ = {
     "submitted": ("Last modified (submission)", "Última modificação (envio)"),
 }
 _ROLES = {
-    **{folded(label): role for role, labels in _IMPORTED.items() for label in labels.values()},
-    **{folded(label): role for role, labels in _READ.items() for label in labels},
+    **{letters(label): role for role, labels in _IMPORTED.items() for label in labels.values()},
+    **{letters(label): role for role, labels in _READ.items() for label in labels},
 }
 # Sites also show fields such as the city or the department, which identify nobody.
 _IDENTITY = re.compile(
@@ -38,21 +40,23 @@ _AGAIN = "download the grading worksheet again"
 
 
 def is_header(row: list[str]) -> bool:
-    roles = {_ROLES.get(folded(cell)) for cell in row} - {None}
+    roles = {_ROLES.get(letters(cell)) for cell in row} - {None}
     return "id" in roles and len(roles) > 1
 
 
-def read(table: Table) -> Sheet:
-    language = "pt" if "identificador" in map(folded, table.header) else "en"
+def read(table: Table, assignment: str | None) -> Sheet:
+    if assignment is not None:
+        raise InputError(f"{table.path} is a Moodle worksheet, with one assignment: leave out --column.")
+    language = "pt" if "identificador" in map(letters, table.header) else "en"
     mark = "," if language == "pt" else "."
-    if _ROLES.get(folded(table.header[0])) == "comment":  # the importer ignores comments in first place
+    if _ROLES.get(letters(table.header[0])) == "comment":  # the importer ignores comments in first place
         body = [(number, cells[1:] + cells[:1]) for number, cells in table.body]
         table = replace(table, header=table.header[1:] + table.header[:1], body=body)
     at = _columns(table, language)
     header = list(table.header)
     for role in _IMPORTED.keys() & at.keys():
         header[at[role]] = _IMPORTED[role][language]
-    identities = [column for column, label in enumerate(header) if _IDENTITY.search(folded(label))]
+    identities = [column for column, label in enumerate(header) if _IDENTITY.search(letters(label))]
     rows, people = [tuple(header)], []
     for number, cells in table.body:
         person = _person(table, number, cells, at, identities, language)
@@ -71,7 +75,7 @@ def read(table: Table) -> Sheet:
 def _columns(table: Table, language: str) -> dict[str, int]:
     at: dict[str, int] = {}
     for column, label in enumerate(table.header):
-        role = _ROLES.get(folded(label))
+        role = _ROLES.get(letters(label))
         if role and at.setdefault(role, column) != column:
             raise table.error(table.header_row, f"two columns are called {label!r}; keep one of them")
     if "scale" in at:

@@ -18,11 +18,6 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def folded(text: str) -> str:
-    """A label without its case, accents and spacing."""
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if c.isalnum())
-
-
 @dataclass(frozen=True)
 class Table:
     path: Path

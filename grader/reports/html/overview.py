@@ -6,11 +6,10 @@ from collections.abc import Sequence
 
 from jinja2.utils import htmlsafe_json_dumps
 
-from grader.reports.grades_csv import team_of
 from grader.reports.html import figures
 from grader.reports.html.rendering import SYMBOLS, check_anchor, render, say, shortened, student_url
-from grader.reports.numbers import format_points
 from grader.results import Conditions, Grade, Results
+from grader.texts.numbers import format_points
 
 _LETTERS = {status: status[0] for status in SYMBOLS}
 _NO_VERDICT = "-"
@@ -87,7 +86,7 @@ def _row(grade: Grade, reasons: Sequence[str], conditions: Conditions) -> list[o
         shown,
         "".join(letters.get(check.id, _NO_VERDICT) for check in conditions.rubric),
         " ".join(reasons),
-        shortened(team_of(grade), LONGEST_NAME),
+        shortened(grade.team, LONGEST_NAME),
         _overrides(grade, conditions.language),
         _lateness(grade, conditions.language),
     ]

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from markupsafe import Markup, escape
 
 from grader.reports.difference import marked
-from grader.reports.grades_csv import score_before
 from grader.reports.html.dialogue import dialogue_lines
 from grader.reports.html.listing import Listing, listings
 from grader.reports.html.rendering import render, template
@@ -45,7 +44,7 @@ def page(grade: Grade, sources: Sequence[SourceFile], conditions: Conditions) ->
         "student",
         conditions,
         grade=grade,
-        before=score_before(grade),
+        before=grade.score_before,
         # Escaped here, since a template would shorten a teacher's long comment.
         steps=[(step, escape(visible(step.text.get(conditions.language)))) for step in grade.adjustments],
         tally=Counter(mark.verdict.status for mark in grade.marks),

@@ -26,9 +26,8 @@ _NEW_PROCESS = {"os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "subproce
 def restrict(job: dict[str, Any]) -> None:
     os.chdir(job["scratch"])
     os.environ.update(HOME=job["scratch"], TMPDIR=job["scratch"])
-    if (
-        sys.platform != "win32"
-    ):  # Windows has no such limits: the grader's own clock and output cap still hold
+    # Windows has no such limits: the grader's own clock and output cap still hold.
+    if sys.platform != "win32":
         import resource
 
         limits = job["limits"]

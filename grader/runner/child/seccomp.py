@@ -73,9 +73,7 @@ def build_filter(may_fork: bool) -> bytes | None:
     words = _TABLE.split()
     numbers = {words[i]: int(words[i + column]) for i in range(0, len(words), 3) if words[i + column] != "-"}
     special = {name: _test(conditions) for name, conditions in _conditions(may_fork).items()}
-    special["clone3"] = _instruction(
-        _RETURN, _ERRNO | errno.ENOSYS
-    )  # so that the C library falls back on clone
+    special["clone3"] = _instruction(_RETURN, _ERRNO | errno.ENOSYS)  # the C library falls back on clone
     program = _instruction(_LOAD, 4) + _instruction(_IF_EQUAL, architecture, 1) + _instruction(_RETURN, _KILL)
     program += _instruction(_LOAD, 0)
     for name in (name for name in special if name in numbers):

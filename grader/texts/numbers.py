@@ -1,8 +1,10 @@
-"""Points as their reader writes them."""
+"""Numbers as their reader writes them."""
 
 from __future__ import annotations
 
 from decimal import Decimal
+
+from grader.texts import LANGUAGES, Text
 
 
 def format_points(value: Decimal, language: str) -> str:
@@ -11,3 +13,7 @@ def format_points(value: Decimal, language: str) -> str:
     if "." in digits:
         digits = digits.rstrip("0").rstrip(".")
     return digits.replace(".", ",") if language == "pt" else digits
+
+
+def number_text(value: Decimal | float | str) -> Text:
+    return Text(*(format_points(Decimal(str(value)), language) for language in LANGUAGES))

@@ -1,0 +1,31 @@
+"""Comparing, listing and telling apart the names of people and files."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from itertools import chain, count
+
+
+def without_accents(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
+def folded(text: str) -> str:
+    """Without accents, case or extra spaces."""
+    return " ".join(without_accents(text).casefold().split())
+
+
+def letters(text: str) -> str:
+    """Without accents, case, spaces or punctuation."""
+    return "".join(filter(str.isalnum, folded(text)))
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    return ", ".join([*names[:most], "…"] if names[most:] else names)
+
+
+def first_free(name: str, is_taken: Callable[[str], bool], numbered: str = " ({})", suffix: str = "") -> str:
+    """`name`, or else `name (2)`, `name (3)` and so on, each followed by `suffix`."""
+    marks = chain([""], map(numbered.format, count(2)))
+    return next(tried for mark in marks if not is_taken(tried := name + mark + suffix))
