@@ -40,11 +40,19 @@ def _playable(student: Student, variant: Variant) -> Session:
     return session
 
 
+def _interrupted(session: Session, variant: Variant) -> bool:
+    """Between two rounds it asked something that the referee has no answer to."""
+    last = session.screens[-1]
+    return last.waiting and len(session.matches) < variant.rounds and not last.said("score", "final")
+
+
 def rounds(variant: Variant, student: Student) -> Run:
     session = _playable(student, variant)
     if not session.played_out:
         raise_first(student, faults_in([session], "play"))
         raise fault("play", "set-up-refused").failure(student, session.run)
+    if _interrupted(session, variant):
+        student.review("question-unanswered", say("review.question-unanswered"))
     raise_first(student, faults_in([session], "rounds"))
     lost = weakened(student, variant)  # "first to three wins" plays three matches until the user wins one
     if lost.played_out and not lost.broke and not lost.about("play", "user-wins"):
@@ -54,7 +62,8 @@ def rounds(variant: Variant, student: Student) -> Run:
 
 def _scored(student: Student, variant: Variant) -> Session:
     session = _playable(student, variant)
-    if not session.played_out or any(found.name == "broke" for found in session.about("rounds")):
+    broke = any(found.name == "broke" for found in session.about("rounds"))
+    if broke or not session.played_out or _interrupted(session, variant):
         raise Blocked("championship.rounds")
     return session
 

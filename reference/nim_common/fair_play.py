@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from grader import Call, Failure, Student, fold
 
 from .computer import first_failed_check, right_move
 from .following import pile_given
-from .referee import Plan
-from .rules import COMPUTER, FUNCTIONS, MATCH, USER, Variant, cause, say
+from .referee import Match, Plan
+from .rules import CHAMPIONSHIP, COMPUTER, FUNCTIONS, MATCH, USER, Variant, cause, say
 from .sessions import Route, Session, play
 from .substitutes import Help
 
@@ -18,6 +19,7 @@ _STRUCTURE = ("play", "user-wins", "computer-wins", "rounds", "score")
 _HANGS = ("cpu", "wall", "output", "memory")
 ORDINARY_CHAMPIONSHIP = (Plan(5, 3, (1,)), Plan(5, 3, (2,)), Plan(9, 2, (1, 2, 2)))
 FIRST_MATCH = Plan(11, 3, (2, 3))
+_FIRST_PLANS = {MATCH: (FIRST_MATCH,), CHAMPIONSHIP: ORDINARY_CHAMPIONSHIP}
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Way:
 
 
 def find_way(student: Student, variant: Variant, goal: str) -> Way:
-    plans = (FIRST_MATCH,) if goal == MATCH else ORDINARY_CHAMPIONSHIP
+    plans = _FIRST_PLANS[goal]
     route = Route(variant, goal, computer=student.once(_computer_function, variant))
     direct = play_fairly(student, route, plans)
     if direct.run.crash.kind == "NameError" and direct.run.crash.name in student.global_names:
@@ -91,51 +93,77 @@ def _trouble(session: Session, *topics: str) -> float:
 
 def play_fairly(student: Student, route: Route, plans: tuple[Plan, ...], help: Help | None = None) -> Session:
     """The student's own functions come first. Help is kept only if the game goes better with it."""
-    help = help or Help()
-    best = play(student, route, plans, help)
+    best = play(student, route, plans, help or Help())
     if not _trouble(best):
         return best
-    helps = [help]
-    if _computer_erred(student, route, best, weakened=True):
-        helps += [replace(help, weakening=way) for way in ("one", "one-less")]
-    if _computer_erred(student, route, best, weakened=False):
-        helps += [replace(other, computer=True) for other in helps]
-    user_wrecks = best.about("play", "computer") and not student.passed("user.valid")
-    if user_wrecks:
-        helps += [replace(other, user=True) for other in helps if not other.computer]
-    for trial in list(dict.fromkeys(helps))[1:]:
+    user_wrecks = bool(best.about("play", "computer")) and not student.passed("user.valid")
+    for trial in _other_helps(student, route, best, user_wrecks):
         if _trouble(best):
             best = min(best, play(student, route, plans, trial), key=_trouble)
     if user_wrecks and best.about("play") and route.variant.perfect and first_failed_check(student):
-        both = play(student, route, plans, Help(True, True, "one"))
-        if both.played_out and _trouble(both, "play") < _trouble(best, "play"):
-            if any(plan.to_win for plan in plans):
-                return both
-            best.blocked_by = first_failed_check(student)
+        return _with_both_faulty(student, route, plans, best)
     return best
 
 
-def _computer_erred(student: Student, route: Route, session: Session, weakened: bool) -> bool:
-    for match in session.matches:
-        if match.plan.to_win != weakened or not (weakened or route.variant.perfect):
-            continue
-        if session.broke and match is session.matches[-1] and (weakened or first_failed_check(student)):
-            return True  # a run that is killed does not report its last calls
-        for call in (call for turn in match.turns for call in turn.screen.called(route.computer)):
-            pile = pile_given(call, match.plan.m) or 0
-            if pile > 0 and call.value != (
-                1 if weakened else right_move(student, route.variant, pile, match.plan.m)
-            ):
-                return True
-    return False
+def _other_helps(student: Student, route: Route, session: Session, user_wrecks: bool) -> list[Help]:
+    """What could mend this game, the least first. None supplies both players' moves."""
+    helps = [session.help]
+    if _weakening_failed(session, route):
+        helps += [replace(session.help, weakening=way) for way in ("one", "one-less")]
+    if _computer_erred(student, route, session):
+        helps += [replace(other, computer=True) for other in helps]
+    if user_wrecks:
+        helps += [replace(other, user=True) for other in helps if not other.computer]
+    return list(dict.fromkeys(helps))[1:]
+
+
+def _with_both_faulty(student: Student, route: Route, plans: tuple[Plan, ...], best: Session) -> Session:
+    """A game that works only with both players' moves supplied is blocked, unless it is the weakened one."""
+    both = play(student, route, plans, Help(computer=True, user=True, weakening="one"))
+    if both.played_out and _trouble(both, "play") < _trouble(best, "play"):
+        if any(plan.to_win for plan in plans):
+            return both
+        best.blocked_by = first_failed_check(student)
+    return best
+
+
+def _weakening_failed(session: Session, route: Route) -> bool:
+    return any(
+        _broke_in(session, match) or any(move != 1 for _, move in _computer_answers(match, route))
+        for match in session.matches
+        if match.plan.to_win
+    )
+
+
+def _computer_erred(student: Student, route: Route, session: Session) -> bool:
+    return route.variant.perfect and any(
+        (_broke_in(session, match) and first_failed_check(student))
+        or any(
+            move != right_move(student, route.variant, pile, match.plan.m)
+            for pile, move in _computer_answers(match, route)
+        )
+        for match in session.matches
+        if not match.plan.to_win
+    )
+
+
+def _broke_in(session: Session, match: Match) -> bool:
+    """A run that is killed does not report its last calls, so any of them may have been at fault."""
+    return session.broke and match is session.matches[-1]
+
+
+def _computer_answers(match: Match, route: Route) -> Iterator[tuple[int, object]]:
+    """Each pile that the computer's function was asked about, and what it returned."""
+    for turn in match.turns:
+        for call in turn.screen.called(route.computer):
+            if (pile := pile_given(call, match.plan.m) or 0) > 0:
+                yield pile, call.value
 
 
 def play_on(student: Student, variant: Variant, goal: str, plans: tuple[Plan, ...]) -> Session:
     """Another game by the way that was found, with the help that the first one needed."""
     way = student.once(find_way, variant, goal)
     hopeless = not way.first.began or way.first.run.ending in _HANGS or way.first.blocked_by
-    if (hopeless and not way.first.refused) or plans == (
-        (FIRST_MATCH,) if goal == MATCH else ORDINARY_CHAMPIONSHIP
-    ):
+    if (hopeless and not way.first.refused) or plans == _FIRST_PLANS[goal]:
         return way.first
     return play_fairly(student, way.route, plans, way.first.help)

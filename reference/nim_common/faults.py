@@ -104,7 +104,7 @@ def play_faults(match: Match, broke: bool) -> Iterator[Fault]:
 def _turn_faults(match: Match, turn: Turn) -> Iterator[Fault]:
     pile, m = turn.before - (turn.typed or 0), match.plan.m
     announced = any(fact.kind == "winner" for _, fact in match_facts(turn))
-    if pile <= 0 and turn.computer:
+    if turn.computer and sum(turn.computer[:-1]) >= pile:
         yield fault("play", "plays-past-the-end", match)
     elif len(turn.computer) > 1:
         yield fault("play", "turns-do-not-alternate", match, who=say("computer"))

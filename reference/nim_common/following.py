@@ -32,6 +32,8 @@ def computer_moves(
     announced = _announced(screen, pile, typed)
     once_each = [move for move, _ in groupby(announced)]
     returned = _returned(screen.called(function), pile, m, announced) if pile > 0 else []
+    if len(returned) > 1 and returned == announced:
+        return returned  # asked again and said so: no echo, even on an empty table
     for left in {pile - sum(moves) for moves in (announced, once_each) if moves}:
         votes[left] += 2
     if returned:

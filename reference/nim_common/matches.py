@@ -116,7 +116,9 @@ def reports(variant: Variant, student: Student) -> list[Run]:
     # Where the referee lost track of the pile, it cannot say which reports were true.
     followed = [session for session in ordinary if session.played_out and not session.broke]
     followed = followed or [
-        s for s in ordinary if s.began and not s.broke and len(s.screens) > 3 and not s.about("report")
+        s
+        for s in ordinary
+        if _reported_something(s) and not s.broke and len(s.screens) > 3 and not s.about("report")
     ]
     if not followed:
         raise Blocked("match.play")
@@ -126,10 +128,14 @@ def reports(variant: Variant, student: Student) -> list[Run]:
         if not session.about("play", "short", "computer")
     ]
     found = faults_in(followed + short, "report")
-    if found and not any(screen.said("move", "count") for session in followed for screen in session.screens):
+    if found and not any(map(_reported_something, followed)):
         student.review("dialogue-unread", say("review.unread"))
     raise_first(student, found)
     return runs(followed)
+
+
+def _reported_something(session: Session) -> bool:
+    return session.began and any(screen.said("move", "count") for screen in session.screens)
 
 
 def new_faults(

@@ -55,7 +55,12 @@ def _problem(student: Student, variant: Variant, goal: str, session: Session) ->
         return "option-does-not-finish" if session.matches else "option-starts-nothing"
     count = len(session.matches)
     if goal == MATCH:
-        return "options-mixed-up" if count == variant.rounds and session.screens[-1].said("score") else None
+        last = session.screens[-1]  # an offer to play again would leave it waiting
+        return (
+            "options-mixed-up"
+            if count == variant.rounds and (last.said("score") or not last.waiting)
+            else None
+        )
     # A championship of one match is the fault of `campeonato`, if that is what the function itself plays.
     by_itself = (
         not student.once(find_way, variant, goal).failure

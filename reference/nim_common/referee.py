@@ -121,9 +121,12 @@ class Referee:
             return False
         if screen.waiting and not (screen.said("move", "winner") or screen.called(USER)):
             asks_again = screen.prompt in self._set_up_prompts or screen.said("invalid") or screen.is_menu
+            may_refuse = (
+                plan.n <= plan.m or plan.opening_only
+            )  # a short game, or a pile too large to play out
             plainly_playing = screen.said("start") and screen.prompt not in self._set_up_prompts[1:]
             self.match.refused = bool(
-                (asks_again or (plan.n <= plan.m and not screen.asks_for_a_move)) and not plainly_playing
+                (asks_again or (may_refuse and not screen.asks_for_a_move)) and not plainly_playing
             )
         if self.match.refused:  # its questions were not the usual two
             for asked in table.screens[-3:-1]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from grader import fold
 
@@ -24,6 +25,12 @@ def _headings(match: Match) -> dict[int, int]:
 
 def label_heading(match: Match) -> None:
     match.opening.label("championship", ("round",), list(_headings(match)))
+    if match.turns and not _headings(match):  # it may come after the two questions
+        screen = match.turns[0].screen
+        before_play = takewhile(lambda found: found[1].kind not in ("start", "move", "winner"), screen.facts)
+        screen.label(
+            "championship", ("round",), [index for index, fact in before_play if fact.kind == "round"]
+        )
 
 
 def round_faults(matches: Sequence[Match], rounds: int) -> Iterator[Fault]:

@@ -117,15 +117,7 @@ def _invalid(student: Student, trial: Trial, run: Run) -> Failure:
     if len(run.typed) > 1 or run.ending == "waiting":
         return Failure(say("saw.asks-again", **slots), run, diagnosis=cause("valid-move-refused"))
     left = all(_run(student, t).value == t.n - t.good for t in VALID[:4])
-    kind = (
-        "nothing"
-        if run.value is None
-        else "text"
-        if isinstance(run.value, str)
-        else "pieces-left"
-        if left
-        else "other"
-    )
+    kind = {type(None): "nothing", str: "text"}.get(type(run.value), "pieces-left" if left else "other")
     message = say("saw.move-not-returned", value=repr(run.value)[:80], **slots)
     return Failure(
         message,

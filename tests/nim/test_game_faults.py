@@ -3,6 +3,7 @@
 import pytest
 
 from tests.nim.beginner import PARTS, blocked, losses, program
+from tests.programs import submission
 
 RULE = "vez = n % (m + 1) == 0"
 START = '    print("Você começa!" if vez else "Computador começa!")\n'
@@ -70,6 +71,12 @@ MATCH = {
     "announces the pieces left": (
         program(ANNOUNCE, 'tirou("O computador", n - k)'),
         "match.reports:wrong-move-reported",
+    ),
+    "moves again on an empty table": (
+        program(
+            WINNER, 'one_move and tirou("O computador", computador_escolhe_jogada(n, m)); ' + WINNER
+        ).replace(RULE, RULE + "; one_move = n <= m"),
+        "match.short:plays-past-the-end",
     ),
     "passes the first pile": (
         program(
@@ -174,6 +181,18 @@ FILE = {
         program("    campeonato()\n", "    partida()\n"),
         "program.menu:options-mixed-up",
     ),
+    "option 1 plays a championship that has no score": (
+        program("    partida()\n", "    campeonato()\n", SCORE, "pass"),
+        "program.menu:options-mixed-up championship.score:score-not-printed" + UNCOUNTED,
+    ),
+    "a heading after the questions is read too": (
+        program(
+            *('print("**** Rodada", r, "****")', "rodada.append(r)"),
+            *("    " + RULE, '    rodada and print("**** RODADA", rodada[-1], "****")\n    ' + RULE),
+            head="rodada = []",
+        ),
+        "text.championship:wording-capital",
+    ),
     "no menu": (program(menu="campeonato()"), "program.menu:no-menu text.menu<program.menu"),
     "menu above the definitions": (
         program(head=PARTS["menu"], menu=""),
@@ -191,6 +210,19 @@ ROWS = {**MATCH, **CHAMPIONSHIP, **FILE}
 def test_refusing_every_set_up_earns_no_match_check(judge):
     lost = losses(judge, program(RULE, "return partida()"))
     assert {"match.play:set-up-refused", "match.short<match.play", "match.starter<match.play"} <= lost
+
+
+def test_stopping_before_any_report_does_not_pass_for_reporting_well(judge):
+    source = "input('1 ou 2? ')\ninput('Quantas peças? ')\ninput('Limite? ')\nprint('Computador começa!')"
+    assert "match.reports<match.play" in losses(judge, source)
+
+
+def test_a_question_between_rounds_goes_to_review_and_is_not_a_missing_score(judge):
+    source = program(
+        "            seus += 1\n", '            seus += 1\n        input("1 - seguir, 2 - sair. Opção: ")\n'
+    )
+    assert "championship.score<championship.rounds" in losses(judge, source)
+    assert [note.code for note in judge().judge(submission(source)).review] == ["question-unanswered"]
 
 
 @pytest.mark.parametrize("row", ROWS)

@@ -32,6 +32,12 @@ FREE = {
     "refuses one piece": program(
         LIMIT, '    while n < 2:\n        n = int(input("Quantas peças? "))\n' + LIMIT
     ),
+    "refuses a large pile": program(
+        LIMIT, '    while n > 50:\n        n = int(input("Quantas peças? "))\n' + LIMIT
+    ),
+    "refuses it in other words": program(
+        LIMIT, '    while n > 50:\n        n = int(input("No máximo 50. Outro valor: "))\n' + LIMIT
+    ),
     "asks for the limit first": program(LIMIT, "", "def partida():\n", "def partida():\n" + LIMIT),
     "rounds with a default": program("def campeonato():", "def campeonato(total=3):"),
     "the functions print their moves": program(
