@@ -53,6 +53,9 @@ def rounds(variant: Variant, student: Student) -> Run:
         raise fault("play", "set-up-refused").failure(student, session.run)
     if _interrupted(session, variant):
         student.review("question-unanswered", say("review.question-unanswered"))
+        raise fault("rounds", "question-between-rounds", count=len(session.matches)).failure(
+            student, session.run
+        )
     raise_first(student, faults_in([session], "rounds"))
     lost = weakened(student, variant)  # "first to three wins" plays three matches until the user wins one
     if lost.played_out and not lost.broke and not lost.about("play", "user-wins"):

@@ -29,7 +29,11 @@ def _any_of(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{pattern})\Z")
 
 
-_NUMBER_WORDS = {"zero": 0, "nenhuma": 0, "duas": 2, "dois": 2, "tres": 3, "quatro": 4, "cinco": 5, "seis": 6}
+_SPELLED = "zero um dois tres quatro cinco seis sete oito nove dez onze doze treze catorze quinze dezesseis"
+_NUMBER_WORDS = {
+    word: number for number, word in enumerate(f"{_SPELLED} dezessete dezoito dezenove vinte".split())
+}
+_NUMBER_WORDS |= {"nenhuma": 0, "duas": 2, "quatorze": 14}
 _ORDINALS = {"primeira": 1, "primeiro": 1, "segunda": 2, "segundo": 2, "terceira": 3, "terceiro": 3}
 _THE_USER = _any_of(r"voce?|vc|usuari[oa]|jogadora?|player|humano|user|you|sua|seu|tu|vitima")
 _THE_COMPUTER = _any_of(
@@ -47,6 +51,7 @@ _STARTS = _any_of(r"come[cs]+(?:a|ar|ara|e|o|ou|ando)|inici(?:a|ar|ara|e|o|ou|an
 _WON = _any_of(r"gan?h(?:ou|ei|aste)|venc(?:eu|i)|vencedora?|ganhadora?|vitoria|campea?o?|wins?|won")
 _LOST = _any_of(r"perdeu|perdi|derrotad[oa]")
 
+_SOME_OTHER_TIME = {"proxima", "proximo", "talvez", "sabe", "se", "dia", "nunca", "jamais"}
 _QUESTION = re.compile(r"\b(quant[ao]s?|qual|digite|informe|insira|escolha|ate|maxim[oa]|limite|entre)\b")
 _INVALID = re.compile(r"inval|\bo+ps\b|tente (de novo|novamente|outra)")
 _HEADING = re.compile(
@@ -121,6 +126,8 @@ def _read_sentence(tokens: list[str]) -> list[Fact]:
     who = _subject(tokens, 0) if tokens else ""
     if not facts and not numbers and (who or re.search(r"\bpode\b", text)):
         return [Fact("turn", who or USER)]
+    if any(fact.kind == "move" for fact in facts):
+        who = ""  # the player's own number is taken, so another may be the count, as in "tirou 1 e deixou 4"
     return facts + [Fact("number", who, number) for number in numbers.values()]
 
 
@@ -152,6 +159,11 @@ def _quantities(tokens: list[str], numbers: dict[int, int]) -> Iterator[Fact]:
             yield Fact(kind, who, ALL)
 
 
+def _wins_in_the_present(tokens: list[str], at: int) -> bool:
+    """As in "o computador vence", but not in "quem sabe na próxima você ganha"."""
+    return tokens[at:] in (["ganha"], ["vence"]) and _SOME_OTHER_TIME.isdisjoint(tokens)
+
+
 def _announcements(tokens: list[str]) -> Iterator[Fact]:
     if "quem" in tokens[:2] and not any(map(_who, tokens)):
         return  # a rule, such as "quem tirar a última peça é o vencedor"
@@ -161,10 +173,9 @@ def _announcements(tokens: list[str]) -> Iterator[Fact]:
             who = who or (USER if "pode" in tokens or token == "comece" else "")
             if who:
                 yield Fact("start", who)
-        elif (
-            _WON.match(token) or _LOST.match(token) or (token in ("ganha", "vence") and at == len(tokens) - 1)
-        ):
-            who = who or (USER if "parabens" in tokens else "")
+        elif _WON.match(token) or _LOST.match(token) or _wins_in_the_present(tokens, at):
+            addresses_the_reader = "parabens" in tokens or (at == 0 and token.endswith("u"))
+            who = who or (USER if addresses_the_reader else "")
             reverse = bool(_LOST.match(token)) != ("nao" in tokens[max(at - 2, 0) : at])
             if who:
                 yield Fact("winner", (COMPUTER if who == USER else USER) if reverse else who)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import partial
 
-from grader import Assignment, Blocked, Run, Student
+from grader import Assignment, Blocked, Run, Student, fold
 
 from .fair_play import FIRST_MATCH, find_way, play_on
 from .faults import Fault, fault
@@ -14,6 +15,7 @@ from .referee import Plan
 from .rules import MATCH, USER, Variant, say
 from .sessions import Session
 
+_ONLY_THE_END = {"fim", "final", "de", "do", "da", "jogo", "partida"}
 PLANS = {
     "ordinary": [
         Plan(3, 1),
@@ -74,6 +76,7 @@ def _ordinary_faults(student: Student, variant: Variant) -> list[tuple[Session, 
 def play(variant: Variant, student: Student) -> list[Run]:
     require_a_game(student, variant, MATCH)
     played = sessions(student, variant, "ordinary")
+    _review_unread_endings(student, played)
     raise_first(student, _ordinary_faults(student, variant))
     if not any(session.played_out for session in played):
         student.review("dialogue-unread", say("review.unread"))
@@ -86,6 +89,21 @@ def play(variant: Variant, student: Student) -> list[Run]:
     if student.passed("user.above_remaining"):
         raise_first(student, _stale_piles(played))
     return runs(played)
+
+
+def _review_unread_endings(student: Student, played: list[Session]) -> None:
+    if any(map(_ends_in_unread_words, played)):
+        student.review("ending-unread", say("review.ending-unread"))
+
+
+def _ends_in_unread_words(session: Session) -> bool:
+    """No winner was read, yet a line after the last move may name one in words that the reader lacks."""
+    if all(found.name != "winner-not-announced" for found in session.faults):
+        return False
+    screen = session.screens[-1]
+    last_report = max((index for index, fact in screen.facts if fact.kind in ("move", "count")), default=-1)
+    closing = fold(" ".join(screen.lines[last_report + 1 :]))
+    return not screen.waiting and bool(set(re.findall(r"[a-z]+", closing)) - _ONLY_THE_END)
 
 
 def _stale_piles(played: list[Session]) -> Iterable[tuple[Session, Fault]]:
@@ -176,6 +194,7 @@ def user_can_win(variant: Variant, student: Student) -> list[Run]:
     require_a_game(student, variant, MATCH)
     played = [session for session in sessions(student, variant, "weakened") if not session.refused]
     require_weakened(student, played)
+    _review_unread_endings(student, played)
     raise_first(student, new_faults(student, variant, played, "user-wins", "play"))
     raise_first(student, new_faults(student, variant, sessions(student, variant, "won-by-one"), "user-wins"))
     announced = [

@@ -45,7 +45,8 @@ class Screen:
 
     @cached_property
     def facts(self) -> list[tuple[int, Fact]]:
-        return [(index, fact) for index, line in enumerate(self.lines) if line for fact in read_line(line)]
+        read = [(index, fact) for index, line in enumerate(self.lines) if line for fact in read_line(line)]
+        return _without_recap(read)
 
     def said(self, *kinds: str) -> list[Fact]:
         return [fact for _, fact in self.facts if fact.kind in kinds]
@@ -104,6 +105,19 @@ class Screen:
         options = re.search(r"\b1\b", text) and re.search(r"\b2\b", text)
         offers = _OFFERS_A_CHOICE.search(text) or ("campeonato" in text and "partida" in text)
         return self.waiting and bool(options and offers) and not self.asks_for_pieces
+
+
+def _without_recap(facts: list[tuple[int, Fact]]) -> list[tuple[int, Fact]]:
+    """Moves listed after the winner, ending in those just played, are the match's history."""
+    won = next((at for at, (_, fact) in enumerate(facts) if fact.kind == "winner"), None)
+    if won is None:
+        return facts
+    played, listed = (
+        [fact for _, fact in part if fact.kind == "move"] for part in (facts[:won], facts[won:])
+    )
+    if not played or listed[-len(played) :] != played:
+        return facts
+    return facts[:won] + [found for found in facts[won:] if found[1].kind not in ("move", "count", "number")]
 
 
 class Table:

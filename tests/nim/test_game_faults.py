@@ -217,11 +217,23 @@ def test_stopping_before_any_report_does_not_pass_for_reporting_well(judge):
     assert "match.reports<match.play" in losses(judge, source)
 
 
+@pytest.mark.parametrize(
+    ("closing", "review"), [("Deu Zezinho de novo!", ["ending-unread"]), ("Fim do jogo!", [])]
+)
+def test_a_closing_line_in_unknown_words_goes_to_review(judge, closing, review):
+    source = program(WINNER, f"print({closing!r})")
+    assert "match.play:winner-not-announced" in losses(judge, source)
+    assert [note.code for note in judge().judge(submission(source)).review] == review
+
+
 def test_a_question_between_rounds_goes_to_review_and_is_not_a_missing_score(judge):
     source = program(
         "            seus += 1\n", '            seus += 1\n        input("1 - seguir, 2 - sair. Opção: ")\n'
     )
-    assert "championship.score<championship.rounds" in losses(judge, source)
+    assert {
+        "championship.rounds:question-between-rounds",
+        "championship.score<championship.rounds",
+    } <= losses(judge, source)
     assert [note.code for note in judge().judge(submission(source)).review] == ["question-unanswered"]
 
 

@@ -91,6 +91,15 @@ FREE = {
     "input above a def": program(head="if __name__ != '__main__':\n    input()"),
     "a stray byte": program(LIMIT, LIMIT + "    sys.stdout.buffer.write(b'\\xe0\\n')\n", head="import sys"),
     "spaces and blank lines": program('tabuleiro."', 'tabuleiro.  \\n"'),
+    "lists the moves after the winner": program(
+        *(
+            "        n -= k\n",
+            '        n -= k\n        lances.append(("Você" if vez else "O computador", k))\n',
+        ),
+        *(WINNER, WINNER + "    for lance in lances:\n        tirou(*lance)\n"),
+        *(LIMIT, LIMIT + "    lances = []\n"),
+    ),
+    "consoles the loser": program(WINNER, WINNER + '    vez and print("Talvez na próxima você vence.")\n'),
     "explains the rules": program(
         LIMIT, LIMIT + '    print("Você tira de 1 até", m, "peças. Quem tirar a última ganha!")\n'
     ),
@@ -128,6 +137,20 @@ COSTS = {
         program(SCORE, '    print(f"Você: {seus}\\nComputador: {meus}")\n'),
         "text.championship:wording-words",
     ),
+    "the count in the move's sentence": (
+        program(
+            'print(quem, "tirou", "uma peça." if k == 1 else f"{k} peças.")',
+            'print(quem, "tirou", k, end=" ")',
+            "def restam(n):\n",
+            'def restam(n):\n    return print("e deixou", n)\n',
+        ),
+        "text.moves:wording-words text.remaining:wording-words",
+    ),
+    "counts spelled out": (
+        program('"Agora restam", n,', '"Agora restam", {7: "sete", 8: "oito"}.get(n, n),'),
+        "text.remaining:wording-words",
+    ),
+    "a win with no subject": (program("Fim do jogo! Você ganhou!", "Ganhou!"), "text.winner:wording-words"),
     "other words for moves": (program('quem, "tirou"', 'quem, "removeu"'), "text.moves:wording-words"),
     "unknown words for moves": (program('quem, "tirou"', 'quem, "levou"'), "text.moves:wording-words"),
     "other words for counts": (
