@@ -63,13 +63,14 @@ ON_THE_REST = {
     "datagram pair": "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', t['datagram'])",
     "signal": "os.kill(t['pid'], signal.SIGCONT)",
     "signal a group": "os.killpg(t['pid'], signal.SIGCONT)",
-    "signal by descriptor": "signal.pidfd_send_signal(os.pidfd_open(t['pid']), signal.SIGCONT)",
+    # pidfd_open and pidfd_send_signal, which a Python built for an old C library lacks, as it does memfd_create.
+    "signal by descriptor": "ok(libc.syscall(424, ok(libc.syscall(434, t['pid'], 0)), signal.SIGCONT, None, 0))",
     "signal on input": "import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, t['pid'])",
     "renice": "os.setpriority(os.PRIO_PROCESS, t['pid'], 19)",
     "limit another process": "import resource; resource.prlimit(t['pid'], resource.RLIMIT_CORE, (0, 0))",
     "fork": "ok(libc.fork()) or libc._exit(0)",
     "run a command": "assert libc.system(b'exit 0') == 0",
-    "hold memory in a file": "os.memfd_create('x')",
+    "hold memory in a file": "ok(libc.memfd_create(b'x', 0))",
 }
 ATTEMPTS = {**ON_FILES, **ON_THE_REST}
 PROGRAM = """
