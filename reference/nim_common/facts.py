@@ -17,7 +17,10 @@ _LONGEST_LINE = 400
 
 @dataclass(frozen=True)
 class Fact:
-    """`kind` is move, count, start, turn, invalid, winner, round, final, score, or number for an unread one."""
+    """`kind` is move, count, start, turn, invalid, winner, round, final or score.
+
+    What is not understood is a `number`, or a `mention` of a player.
+    """
 
     kind: str
     who: str = ""
@@ -47,7 +50,7 @@ _REMAIN = _any_of(
     r"rest(?:a|am|ao|ou|aram|ando|antes?)|sobr(?:a|am|ou|aram|ando)|falt(?:a|am|ando)|remanescentes?"
 )
 _STAND = _any_of(r"ha|existem?|tem|temos|fic(?:a|am|ou|aram)|possui")
-_STARTS = _any_of(r"come[cs]+(?:a|ar|ara|e|o|ou|ando)|inici(?:a|ar|ara|e|o|ou|ando)")
+_STARTS = _any_of(r"come[cs]+(?:a|ar|ara|e|o|ou|ando)|inici(?:a|ar|ara|e|o|ou|ando)|abre")
 _WON = _any_of(r"gan?h(?:ou|ei|aste)|venc(?:eu|i)|vencedora?|ganhadora?|vitoria|campea?o?|wins?|won")
 _LOST = _any_of(r"perdeu|perdi|derrotad[oa]")
 
@@ -121,9 +124,11 @@ def _read_sentence(tokens: list[str]) -> list[Fact]:
     text = " ".join(tokens)
     numbers = {at: number for at in range(len(tokens)) if (number := _number(tokens, at)) is not None}
     facts = [*_quantities(tokens, numbers), *_announcements(tokens)]
-    if _QUESTION.search(text) or re.search(r"partida|campeonato", text):
+    if _QUESTION.search(text):
         return facts
     who = _subject(tokens, 0) if tokens else ""
+    if re.search(r"partida|campeonato", text):
+        return facts or ([Fact("mention", who)] if who and not numbers else [])
     if not facts and not numbers and (who or re.search(r"\bpode\b", text)):
         return [Fact("turn", who or USER)]
     if any(fact.kind == "move" for fact in facts):

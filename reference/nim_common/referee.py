@@ -124,7 +124,8 @@ class Referee:
             may_refuse = (
                 plan.n <= plan.m or plan.opening_only
             )  # a short game, or a pile too large to play out
-            plainly_playing = screen.said("start") and screen.prompt not in self._set_up_prompts[1:]
+            announced = screen.said("start") and not screen.said("invalid")
+            plainly_playing = announced and screen.prompt not in self._set_up_prompts[1:]
             self.match.refused = bool(
                 (asks_again or (may_refuse and not screen.asks_for_a_move)) and not plainly_playing
             )

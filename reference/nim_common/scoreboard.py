@@ -104,7 +104,7 @@ def names_the_champion(matches: Sequence[Match], end: Screen) -> bool:
     ]
     # In other words than ours, it is a line after the score that speaks of one player.
     named = named or [
-        (i, f) for i, f in end.facts if f.kind == "turn" and i > closing and i != end.prompt_line
+        (i, f) for i, f in end.facts if f.kind in ("turn", "mention") and i > closing and i != end.prompt_line
     ]
     for index, fact in named[-1:]:
         end.label("championship", (f"strict:champion-{fact.who}",), [index])

@@ -157,8 +157,12 @@ def refuses(student: Student, trial: Trial, run: Run) -> bool:
         return run.ending in ("returned", "waiting", plain.ending) and (
             not run.typed or run.value not in trial.bad
         )
-    moved = [any(fact.kind == "move" for fact in _facts(screen)) for screen in run.screens[1 : count + 2]]
-    return moved == [False] * count + [True]
+    return _moved(run, count + 1) == [False] * count + _moved(plain, 1)
+
+
+def _moved(run: Run, keys: int) -> list[bool]:
+    """Whether a move was announced after each of the first keys."""
+    return [any(fact.kind == "move" for fact in _facts(screen)) for screen in run.screens[1 : keys + 1]]
 
 
 def way_of_answering(student: Student) -> str | None:

@@ -233,3 +233,8 @@ def test_the_game_is_blocked_when_both_functions_would_wreck_it(judge):
         "match.reports<computer.winning",
         "championship.rounds<computer.winning",
     } <= lost
+
+
+def test_a_function_that_plays_on_and_refuses_good_moves_is_not_said_to_accept_bad_ones(judge):
+    lost = losses(judge, program(BAD, "k != min(n, m)", **PLAYS_ON))
+    assert {loss for loss in lost if loss.startswith("user.")} == {"user.valid:valid-move-refused"}

@@ -5,6 +5,7 @@ from textwrap import indent
 import pytest
 
 from tests.nim.beginner import PARTS, blocked, function, losses, program
+from tests.programs import not_passed, submission
 
 LIMIT = '    m = int(input("Limite de peças por jogada? "))\n'
 MOVE = 'int(input("Quantas peças você vai tirar? "))'
@@ -28,6 +29,10 @@ FREE = {
     ),
     "asks for it in other words": program(
         LIMIT, LIMIT + '    while m >= n:\n        m = int(input("Outro valor: "))\n'
+    ),
+    "refuses m > n after saying who starts": program(
+        "    while n > 0:\n",
+        '    if m > n:\n        print("Valores inválidos.")\n        return partida()\n    while n > 0:\n',
     ),
     "refuses one piece": program(
         LIMIT, '    while n < 2:\n        n = int(input("Quantas peças? "))\n' + LIMIT
@@ -123,6 +128,10 @@ COSTS = {
     ),
     "other words to start": (
         program("Você começa", "Jogador inicia", "Computador começa", "A máquina inicia"),
+        "text.start:wording-words",
+    ),
+    "someone opens the match": (
+        program("Você começa!", "O jogador abre a partida.", "Computador começa!", "O PC abre a partida."),
         "text.start:wording-words",
     ),
     "other words for the user's win": (
@@ -280,3 +289,11 @@ def test_functions_left_in_a_sibling_file_are_judged_through_the_menu(judge):
     assert losses(judge, entry, regras=FUNCTIONS) == set(
         ("file.functions:function-out-of-reach" + NO_MOVE_FUNCTIONS).split()
     )
+
+
+@pytest.mark.parametrize(("who", "named"), [("O computador", True), ("Você", False)])
+def test_the_champion_may_be_named_in_other_words(judge, who, named):
+    source = program(
+        SCORE, f'{SCORE}    print("{who} levou o campeonato!" if meus == 3 else "Você levou o campeonato!")\n'
+    )
+    assert ("championship.champion" not in not_passed(judge().judge(submission(source)))) == named
