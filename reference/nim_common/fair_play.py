@@ -70,8 +70,7 @@ def _computer_function(student: Student, variant: Variant) -> str:
         asked = [
             name
             for name in names
-            if turns
-            and all(_is_asked(turn.screen.called(name), turn.before - (turn.typed or 0)) for turn in turns)
+            if turns and all(_is_asked(turn.screen.called(name), turn.left_by_the_user) for turn in turns)
         ]
         if asked:
             return max(asked, key=lambda name: bool(re.search(r"comp|pc|cpu|maquina|bot", fold(name))))

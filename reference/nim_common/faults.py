@@ -37,6 +37,10 @@ def fault(topic: str, name: str, match: Match | None = None, **slots: object) ->
     )
 
 
+def stale_pile(match: Match, function: str, pile: int) -> Fault:
+    return fault("play", "stale-pile", match, function=function, given=match.plan.n, pile=pile)
+
+
 BROKE = Fault("play", "broke", Text())
 
 
@@ -102,7 +106,7 @@ def play_faults(match: Match, broke: bool) -> Iterator[Fault]:
 
 
 def _turn_faults(match: Match, turn: Turn) -> Iterator[Fault]:
-    pile, m = turn.before - (turn.typed or 0), match.plan.m
+    pile, m = turn.left_by_the_user, match.plan.m
     announced = any(fact.kind == "winner" for _, fact in match_facts(turn))
     if turn.computer and sum(turn.computer[:-1]) >= pile:
         yield fault("play", "plays-past-the-end", match)

@@ -9,7 +9,7 @@ from functools import partial
 from grader import Assignment, Blocked, Run, Student, fold
 
 from .fair_play import FIRST_MATCH, find_way, play_on
-from .faults import Fault, fault
+from .faults import Fault, fault, stale_pile
 from .following import pile_given
 from .referee import Plan
 from .rules import MATCH, USER, Variant, say
@@ -113,7 +113,7 @@ def _stale_piles(played: list[Session]) -> Iterable[tuple[Session, Fault]]:
             asked = [(call, turn.after) for turn in match.turns for call in turn.screen.called(USER)[:1]]
             stale = [pile for call, pile in asked if pile_given(call, match.plan.m) == match.plan.n != pile]
             if stale:
-                yield session, fault("play", "stale-pile", match, given=match.plan.n, pile=stale[0])
+                yield session, stale_pile(match, USER, stale[0])
 
 
 def starter(variant: Variant, student: Student) -> list[Run]:

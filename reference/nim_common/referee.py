@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from .following import computer_moves
+from .following import computer_moves, pile_given
 from .rules import COMPUTER, USER, user_should_start
 from .screens import Screen, Table
 
@@ -54,8 +54,12 @@ class Turn:
         return moves
 
     @property
+    def left_by_the_user(self) -> int:
+        return self.before - (self.typed or 0)
+
+    @property
     def after(self) -> int:
-        return self.before - (self.typed or 0) - sum(self.computer)
+        return self.left_by_the_user - sum(self.computer)
 
 
 @dataclass
@@ -124,7 +128,7 @@ class Referee:
             may_refuse = (
                 plan.n <= plan.m or plan.opening_only
             )  # a short game, or a pile too large to play out
-            announced = screen.said("start") and not screen.said("invalid")
+            announced = screen.said("start") and (screen.asks_for_a_move or not screen.said("invalid"))
             plainly_playing = announced and screen.prompt not in self._set_up_prompts[1:]
             self.match.refused = bool(
                 (asks_again or (may_refuse and not screen.asks_for_a_move)) and not plainly_playing
@@ -169,7 +173,10 @@ class Referee:
         moved = moved or any(fact.who == COMPUTER for fact in screen.said("move"))
         moved = moved or any(fact.number < self.match.pile for fact in screen.said("count"))
         still_inside = any(not call.returned and not call.supplied for call in asked.called(USER)[-1:])
-        return bool(moved or not (screen.said("invalid") or (still_inside and not screen.said("move"))))
+        asked_again = still_inside or any(
+            pile_given(call, self._plan.m) == self.match.pile for call in screen.called(USER)
+        )
+        return bool(moved or not (screen.said("invalid") or (asked_again and not screen.said("move"))))
 
     def _try_illegal_move(self) -> None:
         asked = self._table.screen

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from grader import Call, Run, Student, fold
 
 from .computer import right_move
-from .faults import BROKE, Fault, fault, play_faults, start_faults, winner_faults
+from .faults import BROKE, Fault, fault, play_faults, stale_pile, start_faults, winner_faults
 from .referee import Match, Plan, Referee, Turn
 from .reports import report_faults
 from .rules import CHAMPIONSHIP, COMPUTER, MATCH, USER, Variant
@@ -203,6 +203,9 @@ def _match_faults(student: Student, route: Route, session: Session, match: Match
     broke = ends_here and (session.broke or exited_midway) and not (over and route.goal == CHAMPIONSHIP)
     if match.first_player:
         yield from start_faults(match, route.variant.perfect)
+    misled = [turn for turn in match.turns if _misleads_the_computer(student, route, match, turn)]
+    for turn in misled[:1]:
+        yield stale_pile(match, route.computer, turn.left_by_the_user)
     yield from play_faults(match, broke)
     if (
         match.plan.n <= match.plan.m
@@ -212,13 +215,29 @@ def _match_faults(student: Student, route: Route, session: Session, match: Match
     ):
         yield fault("short", "short-game-goes-on", match)
     for previous, turn in zip([None, *match.turns], match.turns[: -1 if broke else None], strict=False):
-        yield from report_faults(match, turn, _excused(student, route, previous, turn))
+        untrue = list(report_faults(match, turn, _excused(student, route, previous, turn)))
+        yield from () if turn in misled else untrue
     if not broke:
         before_last = match.turns[-2] if len(match.turns) > 1 else None
         silent = any(kind == "winner" for _, kind in _excused(student, route, before_last, last))
         yield from (
             found for found in winner_faults(match) if not (silent and found.name == "winner-not-announced")
         )
+
+
+def _misleads_the_computer(student: Student, route: Route, match: Match, turn: Turn) -> bool:
+    """Its function was told of the first pile, and gave the move that is right for that one alone."""
+    n, m, pile = match.plan.n, match.plan.m, turn.left_by_the_user
+    if match.plan.to_win or not route.variant.perfect or not 0 < pile < n:
+        return False
+    return any(
+        call.args == (n, m, *route.variant.extra)
+        and not call.supplied
+        and call.value
+        == right_move(student, route.variant, n, m)
+        != right_move(student, route.variant, pile, m)
+        for call in turn.screen.called(route.computer)[:1]
+    )
 
 
 def _excused(student: Student, route: Route, previous: Turn | None, turn: Turn) -> set[tuple[str, str]]:

@@ -68,6 +68,10 @@ MATCH = {
         program("    return k", '    print("Oops! Jogada inválida! Tente de novo.")\n    return k'),
         "match.reports:valid-move-called-invalid",
     ),
+    "warns before asking": (
+        program('    k = int(input("Quantas peças você vai tirar? "))\n    while', "    k = 0\n    while"),
+        "match.reports:valid-move-called-invalid",
+    ),
     "announces the pieces left": (
         program(ANNOUNCE, 'tirou("O computador", n - k)'),
         "match.reports:wrong-move-reported",
@@ -86,6 +90,19 @@ MATCH = {
             "k = usuario_escolhe_jogada(total, m)",
         ),
         "match.play:stale-pile",
+    ),
+    "passes the computer the first pile": (
+        program(
+            RULE,
+            "total = n\n    " + RULE,
+            "k = computador_escolhe_jogada(n, m)",
+            "k = computador_escolhe_jogada(total, m)",
+        ),
+        "match.play:stale-pile",
+    ),
+    "throws the user's first move away": (
+        program(START, START + "    vez and usuario_escolhe_jogada(n, m)\n"),
+        "match.play:valid-move-refused-in-match",
     ),
     "passes n as the limit": (
         program("k = usuario_escolhe_jogada(n, m)", "k = usuario_escolhe_jogada(n, n)"),
