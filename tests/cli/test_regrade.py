@@ -1,5 +1,7 @@
+import copy
 import json
 import re
+import shutil
 
 import pytest
 
@@ -42,9 +44,16 @@ class Folder:
         return int(reused[1]) if reused else 0
 
 
+@pytest.fixture(scope="module")
+def graded_once(tmp_path_factory):
+    return Folder(tmp_path_factory.mktemp("regrade"))
+
+
 @pytest.fixture
-def folder(tmp_path):
-    return Folder(tmp_path)
+def folder(graded_once, tmp_path):
+    own = copy.copy(graded_once)
+    own.root = shutil.copytree(graded_once.root, tmp_path, dirs_exist_ok=True)
+    return own
 
 
 def test_with_nothing_changed_nothing_runs_and_nothing_differs(folder):

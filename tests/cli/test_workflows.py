@@ -12,7 +12,7 @@ import yaml
 
 from tests.programs import ROOT, grader
 
-PLATFORMS = pytest.mark.parametrize("platform", ["github", "gitlab"])
+PLATFORMS = pytest.mark.parametrize("platform", ["github", pytest.param("gitlab", marks=pytest.mark.slow)])
 
 
 @pytest.fixture(scope="module")

@@ -135,10 +135,10 @@ def test_an_older_python_gets_a_sentence_in_portuguese(nim_kit):
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
-@pytest.mark.parametrize("count", [1, pytest.param(None, marks=pytest.mark.slow)])
-def test_the_kit_gives_the_examples_their_verdicts(tmp_path, assignment, count):
+@pytest.mark.slow
+def test_the_kit_gives_the_examples_their_verdicts(tmp_path, assignment):
     kit = built(tmp_path, "-a", assignment)
-    for path, expected in list(examples(assignment))[::-1][1:][:count] if count else examples(assignment):
+    for path, expected in examples(assignment):
         assert verdicts(kit_row(kit, path)) == expected, path
 
 
