@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -100,7 +101,7 @@ def _choices(table: dict[str, Any], path: Path) -> Choices:
     values = {key: _KINDS[key](key, value) for key, value in table.items()}
     values.pop("format", None)
     values["limits"] = Terms().limits.changed(values.get("limits", {}))
-    if "assignment" in values and (path.parent / values["assignment"]).is_dir():
+    if "assignment" in values and os.path.isdir(path.parent / values["assignment"]):
         values["assignment"] = str(path.parent / values["assignment"])
     return Choices(file=path).changed(**values)
 

@@ -3,6 +3,7 @@ from __future__ import annotations
 import sys
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
@@ -116,8 +117,9 @@ def run_check(
 
 
 def _must_exist(path: Path, language: str) -> None:
-    if not (path.exists() or any(archive.is_file() for archive in path.parents)):
-        raise InputError(say("not-found", path=path).get(language))
+    with suppress(OSError):  # reading it will name the cause
+        if not (path.exists() or any(archive.is_file() for archive in path.parents)):
+            raise InputError(say("not-found", path=path).get(language))
 
 
 def _write_in_place(file: Path, text: str, language: str) -> None:

@@ -34,7 +34,7 @@ def course_of(config: pytest.Config) -> Course:
     assignment = option("grader")
     if assignment is None:
         assignment = config.getini("grader")
-        if (config.rootpath / assignment).is_dir():
+        if os.path.isdir(config.rootpath / assignment):
             assignment = str(config.rootpath / assignment)
     flags = {
         "wording": option("grader_wording"),

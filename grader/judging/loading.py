@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import io
+import os
 import sys
 import tokenize
 import traceback
@@ -31,7 +32,7 @@ def find_assignment(name: str) -> Path:
     """A folder with an assignment in it wins over a bundled name."""
     path = Path(name)
     folder = path.parent if path.name == ASSIGNMENT_FILE else path
-    if (folder / ASSIGNMENT_FILE).is_file():
+    if os.path.isfile(folder / ASSIGNMENT_FILE):  # unlike Path's, it never raises
         return folder.resolve()
     bundled = bundled_assignments()
     if name in bundled:

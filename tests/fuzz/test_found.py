@@ -11,7 +11,9 @@ from grader.intake import open_handin, single_handin
 from grader.runner.child.wire import encode
 from grader.runner.values import decode
 from tests.intake.handing import PROGRAM, WANTED
-from tests.programs import REFERENCE, changed, not_passed, submission
+from tests.programs import REFERENCE, changed, grader, not_passed, submission
+
+LONG = "a" * 300
 
 
 def test_a_huge_number_keeps_its_value_and_can_be_printed():
@@ -67,3 +69,21 @@ def test_forty_folders_named_like_archives_are_only_folders(tmp_path):
     with zipfile.ZipFile(tmp_path / "work.zip", "w") as archive:
         archive.writestr("ep.zip/" * 40 + "jogo_nim.py", PROGRAM)
     assert open_handin(single_handin(tmp_path, WANTED), WANTED).entry.text == PROGRAM
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        ["check", LONG],
+        ["check", f"{LONG}.zip/a.py"],
+        ["replay", LONG, "match.play"],
+        ["play", "-a", LONG],
+        ["play"],
+    ],
+    ids=["file", "archive", "replay", "flag", "setting"],
+)
+def test_a_name_too_long_for_the_disk_is_bad_input(tmp_path, args):
+    if args == ["play"]:
+        (tmp_path / "grader.toml").write_text(f'assignment = "{LONG}"')
+    done = grader(*args, cwd=tmp_path)
+    assert (done.returncode, LONG in done.stderr, "Traceback" in done.stderr) == (2, True, False)
