@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
+
 import click
 
 from grader.cli.bundle import bundle
@@ -27,3 +30,7 @@ def main() -> None:
     Example:
       grader grade submissions -o report
     """
+    # Searching for garbage, above all at exit, would take a tenth of a short command.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
