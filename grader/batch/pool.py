@@ -5,7 +5,6 @@ The standard pools either hang or give up on every pending task when one worker 
 
 from __future__ import annotations
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -17,6 +16,7 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
+from grader.batch.collector import collect_seldom
 from grader.errors import InputError
 
 Task = TypeVar("Task")
@@ -92,8 +92,7 @@ class _Worker:
 def _serve(work: Callable[[Any], Any], pipe: Any, core: int | None) -> None:
     if sys.platform == "linux" and core is not None:
         os.sched_setaffinity(0, {core})
-    gc.freeze()  # what it inherited is never garbage, and scanning it would copy its pages
-    gc.set_threshold(20_000)
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, BrokenPipeError):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -11,7 +10,7 @@ from typing import Any
 
 from grader.errors import InputError, did_you_mean
 from grader.gradebook.deadline import Deadline, read_deadline
-from grader.judging.loading import DEFAULT_ASSIGNMENT
+from grader.judging.loading import DEFAULT_ASSIGNMENT, assignment_named_in
 from grader.judging.student import Terms
 from grader.judging.wording import MODES
 from grader.texts import LANGUAGES
@@ -101,8 +100,8 @@ def _choices(table: dict[str, Any], path: Path) -> Choices:
     values = {key: _KINDS[key](key, value) for key, value in table.items()}
     values.pop("format", None)
     values["limits"] = Terms().limits.changed(values.get("limits", {}))
-    if "assignment" in values and os.path.isdir(path.parent / values["assignment"]):
-        values["assignment"] = str(path.parent / values["assignment"])
+    if "assignment" in values:
+        values["assignment"] = assignment_named_in(path.parent, values["assignment"])
     return Choices(file=path).changed(**values)
 
 

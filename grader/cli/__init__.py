@@ -7,6 +7,7 @@ import gc
 
 import click
 
+from grader.batch.collector import collect_seldom
 from grader.cli.bundle import bundle
 from grader.cli.check import check
 from grader.cli.console import Commands
@@ -30,7 +31,5 @@ def main() -> None:
     Example:
       grader grade submissions -o report
     """
-    # Searching for garbage, above all at exit, would take a tenth of a short command.
-    gc.freeze()
-    gc.set_threshold(20_000)
-    atexit.register(gc.freeze)
+    collect_seldom()
+    atexit.register(gc.freeze)  # or Python searches everything for garbage as it exits

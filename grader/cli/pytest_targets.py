@@ -13,6 +13,7 @@ from grader.batch.course import Course
 from grader.batch.settings import FILE_NAME, read_choices
 from grader.errors import InputError, did_you_mean
 from grader.intake import open_handin, single_handin
+from grader.judging.loading import assignment_named_in
 from grader.judging.wording import MODES
 from grader.results import Submission
 from grader.texts import LANGUAGES
@@ -33,9 +34,7 @@ def course_of(config: pytest.Config) -> Course:
     stored = read_choices(Path(option("grader_config")) if option("grader_config") else next(found, None))
     assignment = option("grader")
     if assignment is None:
-        assignment = config.getini("grader")
-        if os.path.isdir(config.rootpath / assignment):
-            assignment = str(config.rootpath / assignment)
+        assignment = assignment_named_in(config.rootpath, config.getini("grader"))
     flags = {
         "wording": option("grader_wording"),
         "seed": option("grader_seed"),

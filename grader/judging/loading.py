@@ -28,6 +28,11 @@ def bundled_assignments() -> dict[str, Path]:
     return {file.parent.name: file.parent for file in sorted(folder.glob(f"*/{ASSIGNMENT_FILE}"))}
 
 
+def assignment_named_in(folder: Path, name: str) -> str:
+    """A name in a settings file is a path from that file's folder, if there is such a folder."""
+    return str(folder / name) if os.path.isdir(folder / name) else name
+
+
 def find_assignment(name: str) -> Path:
     """A folder with an assignment in it wins over a bundled name."""
     path = Path(name)

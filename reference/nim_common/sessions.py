@@ -215,6 +215,7 @@ def _match_faults(student: Student, route: Route, session: Session, match: Match
     ):
         yield fault("short", "short-game-goes-on", match)
     for previous, turn in zip([None, *match.turns], match.turns[: -1 if broke else None], strict=False):
+        # Run even where its faults are dropped: it also labels the lines for the wording checks.
         untrue = list(report_faults(match, turn, _excused(student, route, previous, turn)))
         yield from () if turn in misled else untrue
     if not broke:
