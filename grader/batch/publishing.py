@@ -6,6 +6,7 @@ from grader.batch.course import Course
 from grader.errors import AssignmentError
 from grader.judging.reading import as_seen
 from grader.results import Event, Statement
+from grader.texts.decoding import decode, with_plain_line_ends
 
 
 def gather_statement(course: Course) -> Statement:
@@ -16,10 +17,7 @@ def gather_statement(course: Course) -> Statement:
         raise AssignmentError(
             f"{assignment._folder} has no statement.md: write the assignment's text in one."
         )
-    try:
-        text = file.read_text(encoding="utf-8-sig")
-    except UnicodeError:
-        raise AssignmentError(f"{file} is not UTF-8: save it as UTF-8.") from None
+    text = with_plain_line_ends(decode(file.read_bytes())[0])
     judge.try_reference()
     runs = []
     for keys in assignment.sample_runs:

@@ -14,6 +14,7 @@ from grader.judging.loading import DEFAULT_ASSIGNMENT, assignment_named_in
 from grader.judging.student import Terms
 from grader.judging.wording import MODES
 from grader.texts import LANGUAGES
+from grader.texts.decoding import decode, with_plain_line_ends
 
 FILE_NAME = "grader.toml"
 OVERRIDES_FILE = "overrides.toml"
@@ -52,12 +53,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     else:
         import tomli as tomllib
     try:
-        raw = path.read_bytes()
-        try:
-            text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        except UnicodeError:
-            text = raw.decode("cp1252", "replace")
-        table = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"), parse_float=Decimal)
+        text, _ = decode(path.read_bytes())
+        table = tomllib.loads(with_plain_line_ends(text), parse_float=Decimal)
         _require_ordinary(table)
         return table
     except OSError as error:

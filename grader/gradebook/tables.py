@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import csv
 import datetime
 import io
@@ -17,6 +16,7 @@ from itertools import islice
 from pathlib import Path
 
 from grader.errors import InputError
+from grader.texts.decoding import decode
 
 MAX_BYTES = 32 * 2**20  # of the file, and of an xlsx once unpacked
 MAX_ROWS = 100_000
@@ -49,7 +49,7 @@ def _too_large(path: Path) -> InputError:
 
 
 def _text_rows(path: Path, data: bytes) -> list[list[str]]:
-    text = _decode(data).lstrip("\ufeff").rstrip("\x1a")
+    text, _ = decode(data)
     if text.startswith("%PDF") or re.search(r"[\x00-\x08]", text):
         raise InputError(f"{path} is not a text table: {_SAVE_AS}.")
     if re.match(r"\s*<(\?xml|!doctype|html|table|meta)", text, re.IGNORECASE):
@@ -59,24 +59,6 @@ def _text_rows(path: Path, data: bytes) -> list[list[str]]:
         if declared:  # a spreadsheet does not show this line, so it is not a row
             return _parse(path, text[declared.end() :], declared[1])
         return _parse(path, text, max("\t;,", key=lambda separator: _fit(text, separator)))
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    head = data[:400]
-    for half, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
-        if half.count(0) > 0.8 * len(half):
-            return data.decode(encoding, "replace")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        # Excel for Mac writes Mac Roman; the wrong code page turns accents into symbols.
-        readings = [data.decode(encoding, "replace") for encoding in ("cp1252", "mac_roman")]
-        return max(readings, key=lambda text: len(re.findall("[áàâãéêíóôõúçüñÁÂÃÉÊÍÓÔÕÚÇ]", text)))
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from functools import partial
 from typing import BinaryIO
 
 from grader.intake.names import readable
+from grader.texts.decoding import utf8_or
 from grader.texts.names import first_free
 
 MOST_ARCHIVE_BYTES = 50_000_000  # of a student's archives as stored, together
@@ -134,10 +135,7 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
         field, extra = extra[4 : 4 + size], extra[4 + size :]
         if kind == _UNICODE_PATH and field[5:] and field[:5] == struct.pack("<BL", 1, zlib.crc32(raw)):
             return field[5:].decode(errors="replace")
-    try:
-        return raw.decode()  # macOS writes UTF-8 without saying so
-    except UnicodeDecodeError:
-        return raw.decode("cp850")  # Windows in Brazil and western Europe
+    return utf8_or("cp850", raw)  # macOS writes UTF-8 without saying so, and Windows in Brazil CP850
 
 
 def read_students_archive(raw: bytes) -> Contents:

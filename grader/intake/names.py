@@ -8,6 +8,7 @@ import unicodedata
 from enum import IntEnum
 
 from grader.texts import names as plain
+from grader.texts.decoding import utf8_or
 
 _LITTER = {".ds_store", ".git", "__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"}
 _PYTHON_SUFFIX = re.compile(r"(\.(py[w3]?|txt))*\.py[w3]?(\.txt)*\s*$", re.IGNORECASE)
@@ -26,14 +27,8 @@ class Likeness(IntEnum):
 
 def readable(name: str) -> str:
     """In NFC, and with the accents of a name that an old Windows archive left undecodable."""
-    try:
-        name.encode()
-    except UnicodeEncodeError:
-        raw = name.encode(errors="surrogateescape")
-        try:
-            name = raw.decode()  # under an ASCII locale even UTF-8 names arrive undecoded
-        except UnicodeDecodeError:
-            name = raw.decode("cp1252", "replace")
+    # Under an ASCII locale even UTF-8 names arrive undecoded.
+    name = utf8_or("cp1252", name.encode(errors="surrogateescape"))
     return unicodedata.normalize("NFC", name)
 
 

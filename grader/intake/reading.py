@@ -6,7 +6,7 @@ import hashlib
 from dataclasses import dataclass
 
 from grader.intake import formats, indentation
-from grader.intake.decoding import decode
+from grader.intake.decoding import program_text
 from grader.intake.files import Files
 from grader.intake.handin import Wanted
 from grader.intake.names import readable
@@ -26,15 +26,15 @@ class Program:
 
 def read_program(files: Files, name: str, wanted: Wanted, folder: str = "") -> Program | Note:
     """Reads `folder + name` and calls it `name`. A note is a refusal."""
-    raw = files.read(folder + name, max(wanted.source_bytes + 1, _SIGNATURE_BYTES))
-    text, advice = decode(raw)
+    # An even number of bytes, or UTF-16 would be cut in the middle of a letter.
+    raw = files.read(folder + name, max(2 * wanted.source_bytes, _SIGNATURE_BYTES))
+    text, notes = program_text(raw, name)
     refusal = formats.by_signature(raw) or _refusal_of_text(name, text)
     if not refusal and len(raw) > wanted.source_bytes:
         refusal = "source-too-large"
     if refusal:
         return note(refusal, file=name, wanted=wanted.files[0], limit=wanted.source_bytes)
 
-    notes = [note(advice, file=name)] if advice else []
     review = []
     if readings := indentation.readings(text):
         width, text = readings[0]

@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from grader.intake import formats, names
 from grader.intake.archives import is_archive, unused_name
-from grader.intake.decoding import decode
 from grader.intake.entries import Entry
 from grader.intake.files import Files
 from grader.intake.gathered import Gathered, Part
@@ -17,6 +16,7 @@ from grader.intake.layouts import PLATFORMS
 from grader.intake.layouts.label import Label
 from grader.intake.layouts.repositories import slug_prefix
 from grader.intake.syntax import count_defined
+from grader.texts.decoding import decode, with_plain_line_ends
 from grader.texts.names import first_free
 
 _COURSE_FILES = {"readme", "leiame", "license", "enunciado", "statement", "index", "init", "setup"}
@@ -122,4 +122,4 @@ def defines_functions(file: Entry, wanted: Wanted) -> bool:
         text, _ = decode(file.files().read(file.name, wanted.source_bytes))
     except OSError:
         return True  # it may be someone's work: opening it reports the error in a row of its own
-    return count_defined(text, wanted.functions) > 0
+    return count_defined(with_plain_line_ends(text), wanted.functions) > 0

@@ -40,6 +40,28 @@ def test_advice_on_coding_lines_agrees_with_plain_python(tmp_path, declared, enc
     assert codes(submission.notes) == ([] if plain.stdout == b"'pe\\xe7a'\n" else ["wrong-coding-line"])
 
 
+@pytest.mark.parametrize(
+    ("encoding", "code", "name"),
+    [
+        ("cp1252", "saved-as-cp1252", "Windows-1252"),
+        ("mac_roman", "saved-as-cp1252", "Mac Roman"),
+        ("utf-16", "saved-as-utf-16", "UTF-16"),
+        ("utf-32", "saved-as-utf-16", "UTF-32"),
+    ],
+)
+def test_one_accent_is_enough_and_the_note_names_the_encoding(tmp_path, encoding, code, name):
+    program = "n = int(input('Quantas peças? '))\n" + "print(n + 1, 'restam')\n" * 20
+    submission = open_bytes(tmp_path, program.encode(encoding))
+    (note,) = submission.notes
+    assert (submission.entry.text, note.code) == (program, code)
+    assert name in note.text.pt and name in note.text.en
+
+
+def test_a_true_coding_line_outranks_the_guess(tmp_path):
+    submission = open_bytes(tmp_path, "# coding: cp850 (João)\nprint('peça')\n".encode("cp850"))
+    assert (submission.entry.text, submission.notes) == ("# coding: utf-8 (João)\nprint('peça')\n", ())
+
+
 def test_a_file_with_two_encodings(tmp_path):
     assert open_bytes(tmp_path, "# é\n".encode() + "# ç\n".encode("cp1252")).entry.text == "# é\n# ç\n"
 
@@ -104,9 +126,11 @@ def test_an_empty_file_is_an_entry(tmp_path, raw):
         ("shell-session", ">>> def partida():\n\tpass\n\n>>> partida()\n".encode("utf-16")),
         ("binary-file", bytes(range(256))),
         ("binary-file", bytes(500)),
+        ("binary-file", PROGRAM + "\0"),
+        ("source-too-large", (PROGRAM * 900).encode("utf-16")),
         ("source-too-large", "#" * (WANTED.source_bytes + 1)),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_what_is_not_a_program_is_named(tmp_path, code, content):
     submission = open_bytes(tmp_path, content)

@@ -9,10 +9,20 @@ from importlib.util import find_spec
 from pathlib import Path
 
 # All pure Python, or with a pure fallback. colorama is how click prints in colour on Windows.
-_PACKAGES = ("grader", "click", "colorama", "jinja2", "markupsafe", "pexpect", "ptyprocess", "pygments")
+_PACKAGES = (
+    "grader",
+    "charset_normalizer",
+    "click",
+    "colorama",
+    "jinja2",
+    "markupsafe",
+    "pexpect",
+    "ptyprocess",
+    "pygments",
+)
 _LEFT_OUT = re.compile(
     r"__pycache__|\.(pyc|pyi|so|pyd|c)$|/tests/|^grader/bundled|^grader/batch/scaffold/.*/"
-    r"|^pygments/(lexers|styles|formatters)/(?!__init__|_mapping|python\.py|special\.py)"
+    r"|^charset_normalizer/(cli/|__main__)|^pygments/(lexers|styles|formatters)/(?!__init__|_mapping|python\.py|special\.py)"
 )
 
 
