@@ -15,9 +15,9 @@ from statistics import median
 import click
 from measuring import Cost, Job, measure
 
-from grader.batch.course import Course
-from grader.batch.settings import Choices
+from grader.course.settings import Settings
 from grader.gradebook.marking import grade_of
+from grader.grading.course import Course
 from grader.intake import find_handins, open_handin
 from grader.reports.html import student_page
 
@@ -59,7 +59,7 @@ def ratio(name: str, above: list[float], below: list[float], target: str) -> Non
 
 def stages(folder: Path) -> None:
     """One process, one submission after another."""
-    course, spent = Course(Choices()), Counter[str]()
+    course, spent = Course(Settings()), Counter[str]()
 
     def timed(stage: str, work, *args):
         started = time.perf_counter()

@@ -3,16 +3,16 @@
 The names below are the API for writing assignments. Every other module is private.
 """
 
-from grader.judging.assignment import Assignment
-from grader.judging.functions import Comparison
-from grader.judging.outcomes import Blocked, Diagnosis, Failure
-from grader.judging.reading import fold
-from grader.judging.student import Student
-from grader.judging.wording import Message
+from grader.assignment.assignment import Assignment
+from grader.assignment.function_check import Comparison
+from grader.assignment.student import Student
+from grader.compare.messages import Message
+from grader.explain.failure import Blocked, Diagnosis, Failure
 from grader.runner.dialogue import Call, Dialogue
 from grader.runner.program import Case
 from grader.runner.run import Run
 from grader.texts import Catalogue, Text
+from grader.texts.printed import fold
 from grader.version import __version__ as __version__
 
 __all__ = [

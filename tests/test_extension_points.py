@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import grader
-from grader.batch.scaffold import write_scaffold
+from grader.assignment.loader import load_exercise
+from grader.assignment.scaffold import write_scaffold
 from grader.intake import Wanted, find_handins
-from grader.judging.loading import load_assignment
 from tests.kit.kits import run_kit
 
 NEW_FILES = {
@@ -46,7 +46,7 @@ def read(table, column):
     people = tuple((index, Person(row[1], number=row[0])) for index, row in enumerate(rows, 1))
     return Sheet("lousa", (tuple(table.header), *rows), people, 2, maximum=Decimal(100))
 """,
-    "batch/hosted/lousa.py": """
+    "platforms/lousa.py": """
 NEXT_STEP = "Give it to Lousa."
 
 def files(conditions, kit):
@@ -67,7 +67,7 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def solution(home):
-    return home / "week" / load_assignment(str(home / "week")).file
+    return home / "week" / load_exercise(str(home / "week")).assignment.file
 
 
 def run_copy(home, *args, python=("-m", "grader")):

@@ -7,7 +7,6 @@ import gc
 
 import click
 
-from grader.batch.collector import collect_seldom
 from grader.cli.bundle import bundle
 from grader.cli.check import check
 from grader.cli.console import Commands
@@ -19,6 +18,7 @@ from grader.cli.play import play
 from grader.cli.replay import replay
 from grader.cli.statement import statement
 from grader.cli.verify import verify
+from grader.grading.collector import collect_seldom
 from grader.version import __version__
 
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from grader.batch.course import Course
-from grader.batch.hosted import PLATFORMS, build_bundle, next_step
 from grader.cli.console import tell
 from grader.cli.options import PATH, course_options
-from grader.judging.student import DEFAULT_SEED
+from grader.course.settings import DEFAULT_SEED
+from grader.grading.course import Course
+from grader.platforms import PLATFORMS, build_bundle, next_step
 
 
 @click.command()
@@ -25,7 +25,7 @@ def bundle(course: Course, platform: str, output: Path | None) -> None:
     Example:
       grader bundle gradescope -a nim --seed 4821 -o autograder.zip
     """
-    from grader.batch.output import write_whole
+    from grader.grading.output import write_whole
 
     output, conditions = output or Path(f"{platform}.zip"), course.conditions
     write_whole(output, build_bundle(course, platform))

@@ -11,12 +11,12 @@ from typing import Any
 
 import click
 
-from grader.batch.course import Course
-from grader.batch.single import check_path
 from grader.cli import actions
 from grader.cli.console import BELOW_THE_BAR, exit_code, show, tell, terminal
 from grader.cli.options import PATH, course_options, min_score_option, stacked
 from grader.errors import InputError
+from grader.grading.course import Course
+from grader.grading.single import check_path
 from grader.reports.check_formats import FORMATS, render_as
 from grader.reports.github import student_summary
 from grader.reports.html import student_page

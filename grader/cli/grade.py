@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 import click
 
-from grader.batch.course import Course
 from grader.cli import actions
 from grader.cli.console import exit_code, show, tell, terminal
 from grader.cli.options import PATH, course_options, jobs_option, min_score_option
+from grader.grading.course import Course
 from grader.reports.github import class_summary
 from grader.reports.terminal import say
 from grader.texts.numbers import format_points
@@ -47,8 +47,8 @@ def grade(course: Course, output: Path, jobs: int | None, min_score: Decimal | N
       grader grade submissions -o report
       grader grade download.zip --worksheet Notas.csv
     """
-    from grader.batch.pool import usable_cores
-    from grader.batch.whole_class import Inputs, grade_class
+    from grader.grading.pool import usable_cores
+    from grader.grading.whole_class import Inputs, grade_class
     from grader.reports.worksheet import held_back, upload_steps
 
     conditions = course.conditions

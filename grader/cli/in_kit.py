@@ -10,15 +10,15 @@ from typing import Any
 
 import click
 
-from grader.batch.course import Course
-from grader.batch.kit_contents import Contents, opened_kit
 from grader.cli.check import check_options, run_check
 from grader.cli.console import BAD_INPUT, GRADER_FAILED, errors_as_exit_codes, tell
 from grader.cli.options import PATH
 from grader.cli.replay import run_replay
+from grader.course.settings import MODES
 from grader.errors import InputError
+from grader.grading.course import Course
 from grader.intake import file_beside, has_wanted_name
-from grader.judging.wording import MODES
+from grader.kit.contents import Contents, opened_kit
 from grader.reports.check_formats import FORMATS
 from grader.reports.replay_command import command_line
 from grader.texts import LANGUAGES, OwnCatalogue
@@ -63,7 +63,7 @@ def _command(
     contents: Contents, /, words: tuple[Path, ...], wording: str | None, lang: str | None, **options: Any
 ) -> None:
     kit = Path(sys.argv[0])
-    course = Course(contents.choices.changed(wording=wording, language=lang), contents.recording)
+    course = Course(contents.settings.changed(wording=wording, language=lang), contents.recording)
     with course.judge:
         given = ("--wording", wording) if wording else ()
         course.conditions = replace(course.conditions, command=(_PYTHON, str(kit)), replay_options=given)
@@ -85,7 +85,7 @@ def _command(
 
 
 def _language(contents: Contents) -> str:
-    return contents.choices.language or LANGUAGES[0]
+    return contents.settings.language or LANGUAGES[0]
 
 
 def _ask(question: str) -> str:

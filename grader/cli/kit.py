@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from grader.batch.course import Course
 from grader.cli.console import show, tell
 from grader.cli.options import PATH, course_options
+from grader.grading.course import Course
 
 
 @click.command()
@@ -24,13 +24,13 @@ def kit(course: Course, output: Path) -> None:
     Example:
       grader kit -a nim -o kit.pyz
     """
-    from grader.batch.kit import build_kit
-    from grader.batch.output import write_whole
+    from grader.grading.output import write_whole
+    from grader.kit.building import build_kit
 
-    seed = course.choices.terms.seed
+    seed = course.settings.seed
     if click.get_current_context().params["seed"] is None:
         seed = 0 if seed else -1
-    own = Course(course.choices.changed(seed=seed))
+    own = Course(course.settings.changed(seed=seed))
     with own.judge:
         write_whole(output, build_kit(own, graded=False))
     tell(f"Wrote {output}, with seed {seed}.")

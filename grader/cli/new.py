@@ -20,7 +20,7 @@ def new(folder: Path) -> None:
     Example:
       grader new week3
     """
-    from grader.batch.scaffold import WRONG_EXAMPLE, write_scaffold
+    from grader.assignment.scaffold import WRONG_EXAMPLE, write_scaffold
 
     for file in write_scaffold(folder):
         show(f"Wrote {file}")

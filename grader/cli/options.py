@@ -10,13 +10,10 @@ from typing import Any
 
 import click
 
-from grader.batch.course import Course
-from grader.batch.settings import FILE_NAME, Choices, read_choices
+from grader.course.settings import DEFAULT_ASSIGNMENT, DEFAULT_SEED, FILE_NAME, MODES, Settings, read_settings
 from grader.errors import InputError
-from grader.judging.loading import DEFAULT_ASSIGNMENT
-from grader.judging.student import DEFAULT_SEED
-from grader.judging.wording import MODES
-from grader.runner.limits import Limits
+from grader.grading.course import Course
+from grader.runner.limits import Limits, read_limits
 from grader.texts import LANGUAGES
 
 Command = Callable[..., None]
@@ -100,7 +97,7 @@ def course_options(command: Command) -> Command:
 
     @wraps(command)
     def with_course(require_confinement: bool, **flags: Any) -> None:
-        course = Course(_choices(flags))
+        course = Course(_settings(flags))
         with course.judge:
             if require_confinement and course.conditions.missing_protections:
                 missing = ", ".join(course.conditions.missing_protections)
@@ -110,15 +107,15 @@ def course_options(command: Command) -> Command:
     return _course_flags(with_course)
 
 
-def _choices(flags: dict[str, Any]) -> Choices:
+def _settings(flags: dict[str, Any]) -> Settings:
     """Takes its own flags out of `flags`."""
 
-    stored = read_choices(flags.pop("config"))
+    stored = read_settings(flags.pop("config"))
     return stored.changed(
         assignment=flags.pop("assignment"),
         language=flags.pop("lang"),
         wording=flags.pop("wording"),
         seed=flags.pop("seed"),
-        limits=stored.terms.limits.changed(dict(pair.partition("=")[::2] for pair in flags.pop("limit"))),
+        limits=stored.limits | read_limits(dict(pair.partition("=")[::2] for pair in flags.pop("limit"))),
         confined=not flags.pop("no_confinement"),
     )

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from grader.batch.settings import read_choices
+from grader.assignment.loader import load_exercise
 from grader.cli.options import assignment_options
-from grader.judging.loading import load_assignment
+from grader.course.settings import read_settings
 
 # Ctrl-C and the end of input are ways to leave a game, not errors to trace.
 _PLAY = """
@@ -29,5 +29,5 @@ def play(assignment: str | None, config: Path | None) -> None:
     Example:
       grader play -a nim
     """
-    loaded = load_assignment(assignment or read_choices(config).assignment)
-    sys.exit(subprocess.call([sys.executable, "-c", _PLAY, loaded.file], cwd=loaded._folder))
+    loaded = load_exercise(assignment or read_settings(config).assignment)
+    sys.exit(subprocess.call([sys.executable, "-c", _PLAY, loaded.assignment.file], cwd=loaded.folder))

@@ -11,11 +11,11 @@ from typing import Any
 import click
 import pytest
 
-from grader.batch.course import Course
 from grader.cli.console import terminal
 from grader.cli.pytest_targets import Target, course_of, find_targets, is_own_test, named_paths
 from grader.errors import InputError, RunnerError
 from grader.gradebook.marking import grade_of
+from grader.grading.course import Course
 from grader.reports.replay_command import replay_command
 from grader.reports.terminal import say
 from grader.reports.visible import visible

@@ -9,12 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from grader.batch.course import Course
-from grader.batch.settings import FILE_NAME, read_choices
+from grader.course.settings import FILE_NAME, MODES, assignment_named_in, read_settings
 from grader.errors import InputError, did_you_mean
+from grader.grading.course import Course
 from grader.intake import open_handin, single_handin
-from grader.judging.loading import assignment_named_in
-from grader.judging.wording import MODES
 from grader.results import Submission
 from grader.texts import LANGUAGES
 
@@ -31,7 +29,7 @@ def course_of(config: pytest.Config) -> Course:
         if option(flag) not in (None, *known):
             raise InputError(f"{flag} cannot be '{option(flag)}': {did_you_mean(option(flag), known)}")
     found = (file for file in (Path(FILE_NAME), config.rootpath / FILE_NAME) if file.is_file())
-    stored = read_choices(Path(option("grader_config")) if option("grader_config") else next(found, None))
+    stored = read_settings(Path(option("grader_config")) if option("grader_config") else next(found, None))
     assignment = option("grader")
     if assignment is None:
         assignment = assignment_named_in(config.rootpath, config.getini("grader"))

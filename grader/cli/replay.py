@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from grader.batch.course import Course
-from grader.batch.single import check_path
 from grader.cli.console import BELOW_THE_BAR, GRADER_FAILED, show, terminal
 from grader.cli.options import PATH, course_options
 from grader.errors import InputError, did_you_mean
+from grader.grading.course import Course
+from grader.grading.single import check_path
 
 
 @click.command()

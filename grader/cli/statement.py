@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from grader.batch.course import Course
 from grader.cli.console import show
 from grader.cli.options import course_options
+from grader.grading.course import Course
 
 
 @click.command()
@@ -32,8 +32,8 @@ def statement(course: Course, form: str, output: Path | None) -> None:
     Example:
       grader statement -a nim -o handout
     """
-    from grader.batch.output import write_whole
-    from grader.batch.publishing import gather_statement
+    from grader.grading.output import write_whole
+    from grader.grading.statement import gather_statement
     from grader.reports.statement import statement_markdown, statement_page
 
     gathered = gather_statement(course)

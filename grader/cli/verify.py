@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import click
 
-from grader.batch.course import Course
 from grader.cli.console import BAD_INPUT, BELOW_THE_BAR, show, tell
 from grader.cli.options import course_options, jobs_option, typed_number
+from grader.grading.course import Course
 from grader.reports.visible import visible
 
 _COLOURS = {"ok": "green", "note": "yellow", "FAILED": "red", "BROKEN": "red"}
@@ -44,8 +44,8 @@ def verify(course: Course, seeds: int, min_caught: Decimal, jobs: int | None) ->
     Example:
       grader verify -a my-assignment
     """
-    from grader.batch.pool import usable_cores
-    from grader.batch.verify import findings
+    from grader.grading.pool import usable_cores
+    from grader.verify import findings
 
     results = set()
     for finding in findings.verify(course, seeds, min_caught, jobs or usable_cores()):

@@ -10,9 +10,9 @@ from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 
+from grader.course.deadline import Deadline
 from grader.errors import InputError, did_you_mean
 from grader.gradebook.dates import is_stated, readings
-from grader.gradebook.deadline import Deadline
 from grader.gradebook.marking import MUCH_BLOCKED, mark_of, rounded, score_of
 from grader.gradebook.overrides import Override, Overrides
 from grader.results import Adjustment, Conditions, Grade, Mark, Note, Seat, Verdict

@@ -75,6 +75,26 @@ class Executor(Protocol):
     def close(self) -> None: ...
 
 
+class Runner(Protocol):
+    """Gives each submission its executor."""
+
+    def executor(self, submission: Submission) -> Executor: ...
+
+    def close(self) -> None: ...
+
+
+class LiveRunner:
+    def __init__(self, limits: Limits, seed: int, confined: bool = True) -> None:
+        self.launcher = Launcher(confined)
+        self._limits, self._seed = limits, seed
+
+    def executor(self, submission: Submission) -> Executor:
+        return LiveExecutor(self.launcher, submission, self._limits, self._seed)
+
+    def close(self) -> None:
+        self.launcher.close()
+
+
 class LiveExecutor:
     def __init__(self, launcher: Launcher, submission: Submission, limits: Limits, seed: int) -> None:
         self._launcher = launcher

@@ -6,7 +6,7 @@ import os
 import sys
 
 from grader.errors import RunnerError
-from grader.runner.backend import Backend, Channel
+from grader.runner.backends.interpreter import Backend, Channel
 from grader.runner.scratch import make_scratch, remove_scratch
 
 
@@ -35,9 +35,9 @@ class Launcher:
 
 def _open_backend(scratch_root: str, confined: bool) -> Backend:
     if sys.platform != "linux" or os.environ.get("GRADER_BACKEND") == "pipes":
-        from grader.runner.pipe_backend import PipeBackend
+        from grader.runner.backends.pipes import PipeBackend
 
         return PipeBackend(scratch_root, confined)
-    from grader.runner.fork_backend import ForkBackend
+    from grader.runner.backends.fork import ForkBackend
 
     return ForkBackend(scratch_root, confined)

@@ -51,6 +51,7 @@ nim = Assignment(
     file="jogo_nim_amigavel.py",
     other_file_names=["JogoDoNimProposto.py"],
     functions=rules.FUNCTIONS,
+    limits={"cpu_seconds": 0.5},
     sample_runs=[[3, 2, 4, 3, 3, 1, 2, 1, 3, 2, "dois", 2, 4, 3, 2]],
 )
 

@@ -38,6 +38,7 @@ palitos = Assignment(
     "nim-palitos",
     title=Text("NIM dos palitos", "NIM with rows of sticks"),
     file="nim_palitos.py",
+    limits={"cpu_seconds": 0.5},
     sample_runs=[[3, 4, 1, 3, 2, 2, 3, 2, 2, 1, 1], [2, 1, 1, 2, 2], [1]],
 )
 for check, points in POINTS.items():

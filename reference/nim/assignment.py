@@ -37,6 +37,7 @@ nim = Assignment(
     title=Text("Jogo do NIM", "The game of NIM"),
     file="jogo_nim.py",
     functions=FUNCTIONS,
+    limits={"cpu_seconds": 0.5},
     sample_runs=[[2, 3, 1, 2, 1, 3, 2, 2, 4, 3, 2]],
 )
 nim.check("file.functions", points=0.5, title=say("title.file.functions"))(partial(program.functions, GAME))

@@ -4,10 +4,9 @@ from math import comb
 
 import pytest
 
-from grader.batch.pool import run_all, usable_cores
-from grader.judging.judge import Judge
-from grader.judging.loading import load_assignment
-from grader.judging.student import Terms
+from grader.course.settings import Settings
+from grader.grading.course import Course
+from grader.grading.pool import run_all, usable_cores
 from tests.programs import ROOT, changed, not_passed, submission
 
 FOLDER = ROOT / "reference/nim-amigavel"
@@ -107,7 +106,7 @@ def _under_seed(seed):
     right = changed(
         REFERENCE, COIN, "MEDIO and random.random() >= 0.25", DRAW, "random.choice(range(min(n, m))) + 1"
     )
-    with Judge(load_assignment("nim-amigavel"), Terms(seed=seed)) as judge:
+    with Course(Settings("nim-amigavel", seed=seed)).judge as judge:
         return [set(not_passed(judge.judge(submission(source)))) for source in (right, MEDIUM_IS_EASY)]
 
 

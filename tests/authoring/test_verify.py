@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from grader.judging.loading import bundled_assignments
+from grader.assignment.loader import bundled_assignments
 from tests.programs import grader
 
 SOLUTION = "def adult(age):\n    return age >= 18\n"

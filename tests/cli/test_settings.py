@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.batch.course import Course
-from grader.batch.settings import read_choices
+from grader.course.settings import read_settings
 from grader.errors import InputError
+from grader.grading.course import Course
 from tests.nim.beginner import program
 from tests.programs import ROOT, grader
 
@@ -89,14 +89,14 @@ def test_a_cause_that_is_switched_off_is_still_explained(tmp_path):
 def test_a_mistake_names_the_file_and_the_remedy(tmp_path, settings, says):
     (tmp_path / "grader.toml").write_text(settings)
     with pytest.raises(InputError, match=r"grader\.toml") as caught:
-        Course(read_choices(tmp_path / "grader.toml"))
+        Course(read_settings(tmp_path / "grader.toml"))
     assert says in str(caught.value)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_saved_on_windows_is_read(tmp_path, encoding):
     (tmp_path / "grader.toml").write_bytes("# configuração\r\nscale = 2.5\r\n".encode(encoding))
-    assert read_choices(tmp_path / "grader.toml").scale == Decimal("2.5")
+    assert read_settings(tmp_path / "grader.toml").scale == Decimal("2.5")
 
 
 def test_following_the_short_statement_to_the_letter_earns_ten(tmp_path):
@@ -136,10 +136,11 @@ def test_the_statement_holds_the_rubric_and_a_run_of_the_reference(tmp_path, nam
     markdown, page = (
         Path(tmp_path, f"{name}.{suffix}").read_text(encoding="utf-8") for suffix in ("md", "html")
     )
-    assignment = Course(replace(read_choices(None), assignment=name)).assignment
+    exercise = Course(replace(read_settings(None), assignment=name)).exercise
+    assignment = exercise.assignment
     keys = "".join(f"{key}\n" for key in assignment.sample_runs[0])
     played = subprocess.run(
-        [sys.executable, assignment._folder / assignment.file],
+        [sys.executable, exercise.folder / assignment.file],
         input=keys,
         capture_output=True,
         encoding="utf-8",

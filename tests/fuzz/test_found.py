@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from grader.batch.settings import read_choices
+from grader.course.settings import read_settings
 from grader.errors import InputError
 from grader.gradebook.roster import read_roster
 from grader.intake import open_handin, single_handin
@@ -46,7 +46,7 @@ def test_a_setting_that_cannot_be_printed_is_refused(tmp_path, value, cause):
     path = tmp_path / "grader.toml"
     path.write_text(f"scale = {value}\n")
     with pytest.raises(InputError, match=cause):
-        read_choices(path)
+        read_settings(path)
 
 
 @pytest.mark.parametrize(

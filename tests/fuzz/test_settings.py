@@ -3,9 +3,9 @@
 from datetime import timedelta
 from decimal import Decimal
 
-from grader.batch.settings import read_choices, read_toml
+from grader.assignment.loader import load_exercise
+from grader.course.settings import read_settings, read_toml
 from grader.gradebook.overrides import read_overrides
-from grader.judging.loading import load_assignment
 from tests.fuzz.fuzzing import fuzz, mutated, result_or_none
 from tests.programs import ROOT
 
@@ -46,7 +46,7 @@ def test_settings_and_deadlines(tmp_path):
 
     def attempt(chance):
         path.write_bytes(any_toml(chance, sample))
-        if not (choices := result_or_none(read_choices, path)):
+        if not (choices := result_or_none(read_settings, path)):
             return
         assert len(repr(choices)) < 100_000
         assert all(0 <= points <= 10**6 for points in choices.weights.values())
@@ -60,7 +60,7 @@ def test_settings_and_deadlines(tmp_path):
 
 def test_overrides(tmp_path):
     path = tmp_path / "overrides.toml"
-    rubric = [check.criterion for check in load_assignment("nim")._checks.values()]
+    rubric = [check.criterion for check in load_exercise("nim").checks.values()]
     scored = max(rubric, key=lambda criterion: criterion.points)
     sample = (STORED / "overrides.toml").read_text(encoding="utf-8").replace("small", scored.id)
 

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 import pytest
 
+from grader.course.deadline import read_deadline
 from grader.errors import InputError
 from grader.gradebook.adjusting import Adjuster
 from grader.gradebook.dates import readings
-from grader.gradebook.deadline import read_deadline
 from grader.gradebook.overrides import Overrides
 from grader.results import Origin, Person, Seat, Work
 from tests.sample_results import CONDITIONS, graded

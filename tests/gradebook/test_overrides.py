@@ -4,9 +4,9 @@ from decimal import Decimal
 
 import pytest
 
+from grader.course.deadline import read_deadline
 from grader.errors import InputError
 from grader.gradebook.adjusting import Adjuster, files_digest
-from grader.gradebook.deadline import read_deadline
 from grader.gradebook.overrides import read_overrides
 from grader.results import Note, Person, Seat, Work
 from grader.texts import Text

@@ -68,7 +68,7 @@ def test_the_kit_holds_neither_the_solution_nor_compiled_code(nim_kit):
     assert not [
         name for name, content in files.items() if b"leia_inteiro" in content or b"sobra = n" in content
     ]
-    assert json.loads(files["kit.json"])["terms"]["seed"] != 1
+    assert json.loads(files["kit.json"])["seed"] != 1
 
 
 def test_a_teachers_kit_works_and_holds_nothing_hidden(own, tmp_path):

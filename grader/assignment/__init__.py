@@ -1,0 +1,1 @@
+"""What an author writes against: the assignment, its checks and the student."""

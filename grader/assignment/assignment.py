@@ -1,0 +1,219 @@
+"""An assignment: a reference solution and a list of checks."""
+
+from __future__ import annotations
+
+import random
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from typing import Any, TypeVar
+
+from grader.assignment.dialogue_check import compare_scripts
+from grader.assignment.function_check import FunctionCheck
+from grader.assignment.student import Student
+from grader.errors import AssignmentError
+from grader.explain.failure import Diagnosis
+from grader.results import COMPILES, Criterion
+from grader.runner.limits import read_limits
+from grader.runner.run import Run, steady
+from grader.runner.values import canonical
+from grader.texts import LANGUAGES, OwnCatalogue, Text, as_text
+
+say = OwnCatalogue("judging")
+
+T = TypeVar("T")
+Body = Callable[[Student], Run | Sequence[Run] | None]
+Cases = Iterable[T] | Callable[[random.Random], Iterable[T]]
+
+
+@dataclass(frozen=True)
+class Check:
+    criterion: Criterion
+    body: Body
+    needs: tuple[str, ...] = ()
+    declared_at: tuple[str, int] = ("", 0)
+
+
+class Assignment:
+    """`file` is what students hand in, and the name of the reference solution beside `assignment.py`.
+
+    `functions` are the names asked for. `data` lists files of that folder which programs may open.
+    `sample_runs` are lists of keys, typed into the reference for the published statement.
+    `limits` replace the default ones, by name.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        file: str,
+        title: Text | str = "",
+        other_file_names: Sequence[str] = (),
+        functions: Sequence[str] = (),
+        data: Sequence[str] = (),
+        sample_runs: Sequence[Sequence[object]] = (),
+        language: str = "pt",
+        limits: Mapping[str, float] | None = None,
+    ) -> None:
+        if not isinstance(name, str) or not isinstance(file, str):
+            raise AssignmentError(
+                'name and file are one text each, as in Assignment("week1", file="main.py"); '
+                "other names that a student may use go in other_file_names"
+            )
+        if language not in LANGUAGES:
+            raise AssignmentError(f"language must be one of {', '.join(LANGUAGES)}, not {language!r}")
+        self.name = name
+        self.title = as_text(title or name)
+        self.file = file
+        self.other_file_names = _names(other_file_names)
+        self.functions = _names(functions)
+        self.data = _names(data)
+        self.sample_runs = tuple(map(tuple, sample_runs))
+        self.language = language
+        self._limits = read_limits(limits or {})
+        self._declared_at = _caller()
+        # For each function, and None for the script: whether each check of it is hidden, and its cases.
+        self._cases: dict[str | None, list[tuple[bool, Callable[[Student], list[Any]]]]] = {}
+        self._checks = {COMPILES: Check(Criterion(COMPILES, say("compiles"), Decimal(0)), Student._compiles)}
+
+    def check(
+        self,
+        id: str,
+        *,
+        points: float = 1,
+        title: Text | str = "",
+        needs: Sequence[str] = (),
+        hidden: bool = False,
+    ) -> Callable[[Body], Body]:
+        """Decorates a function of a `Student`. It passes by returning, with any runs to show as evidence.
+
+        It is blocked unless the checks in `needs` passed. With 0 points it is advice. A hidden check is
+        left out of the students' kit.
+        """
+        if not isinstance(id, str):
+            raise AssignmentError('a check needs an id, as in @assignment.check("name")')
+        declared_at = _caller()
+
+        def add(body: Body) -> Body:
+            if id in self._checks or not re.fullmatch(r"\w[\w.-]*", id):
+                raise AssignmentError(
+                    f"the check id {id!r} is used twice, or is not letters, digits, . _ and -"
+                )
+            for needed in _names(needs):
+                if needed not in self._checks:
+                    raise AssignmentError(f"{id} needs {needed!r}, which is not a check declared before it")
+            criterion = Criterion(
+                id, as_text(title or (body.__doc__ or id).strip()), as_points(points), hidden
+            )
+            self._checks[id] = Check(criterion, body, (COMPILES, *_names(needs)), declared_at)
+            return body
+
+        return add
+
+    def compare_function(
+        self,
+        id: str,
+        function: str,
+        cases: Cases[object],
+        *,
+        points: float = 1,
+        title: Text | str = "",
+        needs: Sequence[str] = (),
+        hidden: bool = False,
+        tolerance: float = 1e-9,
+        raises: Sequence[type[Exception] | str] = (),
+        changes_arguments: bool = False,
+        prints: bool = False,
+        diagnoses: Sequence[Diagnosis] = (),
+    ) -> None:
+        """The function must return what the reference's does, and raise what it raises among `raises`.
+
+        A case is a tuple of arguments, one argument that is not a tuple, or a `Case`. `cases` may be a
+        function of a seeded `random.Random`. With `changes_arguments` they must also end up the same, and
+        with `prints` so must the output. Both are implied where that is all that the reference does.
+        """
+        if not isinstance(function, str):
+            raise AssignmentError(f"give the function's name as text, not {function!r}")
+        if not isinstance(tolerance, (int, float)) or not tolerance >= 0:
+            raise AssignmentError(f"tolerance must be a number, 0 or more, not {tolerance!r}")
+        if not isinstance(diagnoses, Sequence) or not all(isinstance(d, Diagnosis) for d in diagnoses):
+            raise AssignmentError("diagnoses must be a list of Diagnosis(name, text, when)")
+        errors = [raises] if isinstance(raises, (type, str)) else raises
+        kinds = tuple(error if isinstance(error, str) else error.__name__ for error in errors)
+        check = FunctionCheck(function, tolerance, kinds, changes_arguments, prints, diagnoses)
+        own, related = self._keep_cases(id, function, cases, hidden)
+        self.functions += () if function in self.functions else (function,)
+        title = title or say("function-title", name=function)
+        declare = self.check(id, points=points, title=title, needs=needs, hidden=hidden)
+        declare(lambda student: check.judge(student, own(student), related(student)))
+
+    def compare_dialogue(
+        self,
+        id: str,
+        keys: Cases[Sequence[object]],
+        *,
+        points: float = 1,
+        title: Text | str = "",
+        needs: Sequence[str] = (),
+        hidden: bool = False,
+    ) -> None:
+        """Run as a script with each list of keys, the program must print what the reference does."""
+        own, related = self._keep_cases(id, None, keys, hidden)
+        declare = self.check(
+            id, points=points, title=title or say("dialogue-title"), needs=needs, hidden=hidden
+        )
+        declare(lambda student: compare_scripts(student, own(student), list(related(student))))
+
+    def _keep_cases(
+        self, id: str, function: str | None, cases: Cases[T], hidden: bool
+    ) -> tuple[Callable[[Student], list[T]], Callable[[Student], Iterable[T]]]:
+        """A check's own cases, and those of all checks of the same thing. Hidden ones reach no open check."""
+        own = _maker(id, cases)
+        family = self._cases.setdefault(function, [])
+        family.append((hidden, own))
+        return own, lambda student: (
+            case for secret, make in family if hidden or not secret for case in make(student)
+        )
+
+
+def as_points(value: object) -> Decimal:
+    try:
+        points = Decimal(str(value))
+    except InvalidOperation:
+        points = Decimal(-1)
+    if not points.is_finite() or points < 0:
+        raise AssignmentError(f"points must be a number, 0 or more, not {value!r}")
+    return points
+
+
+def _names(names: Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
+def _maker(id: str, cases: Cases[T]) -> Callable[[Student], list[T]]:
+    if isinstance(cases, str):
+        raise AssignmentError(f"cases must be a list, such as [{cases!r}]")
+    if not callable(cases):
+        fixed = list(cases)  # a generator would be spent on the first student
+        return lambda _: fixed
+
+    def make(student: Student) -> list[T]:
+        made = list(cases(student.random(id)))
+        if student is student.reference:
+            first, again = canonical(made), canonical(list(cases(student.random(id))))
+            if steady(first) != steady(again):
+                raise AssignmentError(
+                    f"the cases of {id} change from call to call; draw them from the generator that is passed in"
+                )
+        return made
+
+    return make
+
+
+def _caller() -> tuple[str, int]:
+    frame: Any = sys._getframe()
+    while frame.f_code.co_filename == _caller.__code__.co_filename:
+        frame = frame.f_back
+    return frame.f_code.co_filename, frame.f_lineno

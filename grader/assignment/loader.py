@@ -1,0 +1,148 @@
+"""Finds and imports an assignment, and addresses its mistakes to its author."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+import traceback
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from grader.assignment.assignment import Assignment, Check
+from grader.errors import AssignmentError, InputError
+from grader.intake import Wanted, open_handin, single_handin
+from grader.results import Submission
+from grader.runner.limits import Limits
+
+ASSIGNMENT_FILE = "assignment.py"
+_PACKAGE = Path(__file__).resolve().parent.parent
+_LARGEST_SOLUTION = 10_000_000
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """An assignment as it was loaded from its folder."""
+
+    assignment: Assignment
+    folder: Path
+    code_files: tuple[Path, ...]  # assignment.py, and the author's modules that it imports
+    solution: Submission
+    data: tuple[tuple[str, bytes], ...]
+
+    @property
+    def checks(self) -> dict[str, Check]:
+        return self.assignment._checks
+
+    def limits(self, chosen: dict[str, Any]) -> Limits:
+        """The course's win over the assignment's, and those over the defaults."""
+        return Limits(**{**self.assignment._limits, **chosen})
+
+    def blame(self, error: BaseException, declared_at: tuple[str, int]) -> str:
+        """The error, after the file and line of the author's code that is nearest to it."""
+        return _describe(error, self.code_files, declared_at, self.folder)
+
+
+def bundled_assignments() -> dict[str, Path]:
+    installed = _PACKAGE / "bundled"
+    folder = installed if installed.is_dir() else _PACKAGE.parent / "reference"
+    return {file.parent.name: file.parent for file in sorted(folder.glob(f"*/{ASSIGNMENT_FILE}"))}
+
+
+def find_assignment(name: str) -> Path:
+    """A folder with an assignment in it wins over a bundled name."""
+    path = Path(name)
+    folder = path.parent if path.name == ASSIGNMENT_FILE else path
+    if os.path.isfile(folder / ASSIGNMENT_FILE):  # unlike Path's, it never raises
+        return folder.resolve()
+    bundled = bundled_assignments()
+    if name in bundled:
+        return bundled[name]
+    hint = "".join(f" (did you mean {near}?)" for near in get_close_matches(name, bundled, 1))
+    raise InputError(
+        f"There is no assignment '{name}'{hint}: "
+        f"give -a one of {', '.join(bundled)}, or a folder with an {ASSIGNMENT_FILE}."
+    )
+
+
+def load_exercise(name: str) -> Exercise:
+    folder = find_assignment(name)
+    names, code_files = _import(folder)
+    found = {id(value): value for value in names.values() if isinstance(value, Assignment)}
+    if len(found) != 1:
+        raise AssignmentError(f"{folder / ASSIGNMENT_FILE}:1: it must keep one Assignment(...) in a variable")
+    (assignment,) = found.values()
+    place = "{}:{}".format(*assignment._declared_at)
+    for needed in (assignment.file, *assignment.data):
+        if not (folder / needed).is_file():
+            raise AssignmentError(f"{place}: it names {needed}, which is not in its folder")
+    if folder / assignment.file in code_files:
+        raise AssignmentError(
+            f"{place}: it must not import {assignment.file}, which students' kits do not hold; "
+            "ask student.reference instead"
+        )
+    if not any(check.criterion.points for check in assignment._checks.values()):
+        raise AssignmentError(f"{place}: it has no check that is worth points")
+    data = tuple((name, (folder / name).read_bytes()) for name in assignment.data)
+    return Exercise(assignment, folder, code_files, _solution(folder / assignment.file), data)
+
+
+def _import(folder: Path) -> tuple[dict[str, object], tuple[Path, ...]]:
+    """An assignment may import modules from its folder, and share those in the folder above with others."""
+    file = folder / ASSIGNMENT_FILE
+    module = sys.modules["_assignment"] = ModuleType("_assignment")
+    module.__file__ = str(file)
+    known, path = set(sys.modules), list(sys.path)
+    sys.path[:] = [str(folder), *path, str(folder.parent)]
+    keyboard, sys.stdin = sys.stdin, io.StringIO()  # a solution imported by mistake must not wait for keys
+    try:
+        exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise AssignmentError(
+            _describe(error, _own_modules(folder, known).values(), (str(file), 1), folder)
+        ) from None
+    finally:
+        sys.path[:], sys.stdin = path, keyboard
+        own = _own_modules(folder, known)
+        for name in own:  # another assignment may have modules of the same names
+            del sys.modules[name]
+    return vars(module), (file, *sorted(own.values()))
+
+
+def _own_modules(folder: Path, known: set[str]) -> dict[str, Path]:
+    own = {}
+    for name in sys.modules.keys() - known:
+        file = Path(getattr(sys.modules[name], "__file__", None) or "")
+        top = name.partition(".")[0]
+        if any(file == root / f"{top}.py" or root / top in file.parents for root in (folder, folder.parent)):
+            own[name] = file
+    return {name: file for name, file in own.items() if name.partition(".")[0] != "grader"}
+
+
+def _describe(error: BaseException, files: Iterable[Path], place: tuple[str, int], folder: Path) -> str:
+    own = {str(file) for file in files}
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_filename in own or Path(frame.f_code.co_filename).parent == folder:
+            place = frame.f_code.co_filename, line
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{error.filename}:{error.lineno}: {type(error).__name__}: {error.msg}"
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    return f"{place[0]}:{place[1]}: {kind}{error}"
+
+
+def _solution(path: Path) -> Submission:
+    """Read as a student's would be, with the modules that it imports. Other files come only through `data`."""
+    wanted = Wanted((path.name,), (), _LARGEST_SOLUTION)
+    try:
+        solution = open_handin(single_handin(path, wanted), wanted)
+    except OSError as error:
+        raise AssignmentError(
+            f"{path}: it cannot be read ({error.strerror}); check its permissions"
+        ) from None
+    if solution.refusal:
+        raise AssignmentError(f"{path}: {solution.refusal.text.en}")
+    return Submission(solution.entry, str(path), solution.modules)

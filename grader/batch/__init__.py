@@ -1,1 +1,0 @@
-"""Joins the stages: intake, judging, gradebook, reports."""

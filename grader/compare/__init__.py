@@ -1,0 +1,1 @@
+"""Comparers of what two runs gave: values, printed lines and messages."""

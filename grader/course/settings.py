@@ -1,0 +1,172 @@
+"""`grader.toml`: a course's settings, without code."""
+
+from __future__ import annotations
+
+import os
+import sys
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from grader.course.deadline import Deadline, read_deadline
+from grader.errors import InputError, did_you_mean
+from grader.runner.limits import read_limits
+from grader.texts import LANGUAGES
+from grader.texts.decoding import decode, with_plain_line_ends
+
+FILE_NAME = "grader.toml"
+OVERRIDES_FILE = "overrides.toml"
+FORMAT = 1
+DEFAULT_ASSIGNMENT = "nim"
+DEFAULT_SEED = 1
+MODES = ("exact", "strict", "loose")
+ROUNDINGS = ("nearest", "up", "down")
+_DEEPEST = 50
+_MOST_DIGITS = 1000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the file and the flags chose. Plain data, so that a worker or a kit can rebuild the course from it."""
+
+    assignment: str = DEFAULT_ASSIGNMENT
+    language: str | None = None
+    wording: str = MODES[0]
+    seed: int = DEFAULT_SEED
+    limits: dict[str, float] = field(default_factory=dict)  # only those that replace the assignment's
+    confined: bool = True
+    free_messages: tuple[str, ...] = ()  # forms whose wording is not scored
+    weights: dict[str, Decimal] = field(default_factory=dict)
+    off: tuple[str, ...] = ()
+    scale: Decimal | None = None
+    round_to: Decimal | None = None
+    rounding: str = ROUNDINGS[0]
+    deadline: Deadline | None = None
+    file: Path | None = None  # that they were read from
+
+    def changed(self, **values: Any) -> Settings:
+        """None, as from a flag not given, changes nothing."""
+        return replace(self, **{name: value for name, value in values.items() if value is not None})
+
+
+def assignment_named_in(folder: Path, name: str) -> str:
+    """A name in a settings file is a path from that file's folder, if there is such a folder."""
+    return str(folder / name) if os.path.isdir(folder / name) else name
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """As Notepad or PowerShell may have saved it."""
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+    try:
+        text, _ = decode(path.read_bytes())
+        table = tomllib.loads(with_plain_line_ends(text), parse_float=Decimal)
+        _require_ordinary(table)
+        return table
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}): check its name.") from None
+    except (ValueError, RecursionError, ArithmeticError) as error:
+        hint = 'put text in "straight quotes", and write decimals with a point'
+        raise InputError(f"{path} is not valid TOML: {error}; {hint}.") from None
+
+
+def _require_ordinary(value: object, depth: int = 0) -> None:
+    """TOML allows values that Python cannot print, even in an error about them."""
+    if depth > _DEEPEST:
+        raise ValueError("its tables or lists are nested too deeply")
+    if isinstance(value, (dict, list)):
+        for part in value.values() if isinstance(value, dict) else value:
+            _require_ordinary(part, depth + 1)
+    elif isinstance(value, (int, Decimal)) and abs(Decimal(value).adjusted()) > _MOST_DIGITS:
+        raise ValueError(f"a number has more than {_MOST_DIGITS} digits")
+
+
+def read_settings(path: Path | None) -> Settings:
+    """From `path`, or from a grader.toml in the working folder, or the defaults."""
+    path = path or (Path(FILE_NAME) if Path(FILE_NAME).is_file() else None)
+    if path is None:
+        return Settings()
+    table = read_toml(path)
+    try:
+        return _settings(table, path)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _settings(table: dict[str, Any], path: Path) -> Settings:
+    version = table.get("format", FORMAT)
+    if type(version) is int and version != FORMAT:
+        raise InputError(f"format {version!r} is not one that this version reads: upgrade the grader.")
+    for key in table:
+        if key not in _KINDS:
+            raise InputError(f"there is no setting '{key}': {did_you_mean(key, _KINDS)}")
+    values = {key: _KINDS[key](key, value) for key, value in table.items()}
+    values.pop("format", None)
+    if "assignment" in values:
+        values["assignment"] = assignment_named_in(path.parent, values["assignment"])
+    return Settings(file=path).changed(**values)
+
+
+def _of_type(kind: type, description: str) -> Any:
+    def read(key: str, value: object) -> object:
+        if type(value) is not kind:
+            raise InputError(f"{key} must be {description}, not {value!r}.")
+        return value
+
+    return read
+
+
+def _one_of(options: tuple[str, ...]) -> Any:
+    def read(key: str, value: object) -> object:
+        if value not in options:
+            raise InputError(f"{key} cannot be {value!r}: {did_you_mean(str(value), options)}")
+        return value
+
+    return read
+
+
+def _names(key: str, value: object) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
+        raise InputError(f'{key} must be a list of names, as in {key} = ["a", "b"].')
+    return tuple(value)
+
+
+def _number(key: str, value: Any, least: str = "0.0001") -> Decimal:
+    if (
+        type(value) not in (int, Decimal)
+        or not Decimal(value).is_finite()
+        or not Decimal(least) <= value <= 10**6
+    ):
+        raise InputError(f"{key} must be a number from {least} to 1000000, without quotes, not {value}.")
+    return Decimal(value)
+
+
+def _weights(key: str, value: object, prefix: str = "") -> dict[str, Decimal]:
+    """TOML reads the unquoted key `a.b` as a table inside a table."""
+    weights: dict[str, Decimal] = {}
+    for name, points in _of_type(dict, "a table, as in [weights]")(key, value).items():
+        id = prefix + name
+        weights |= (
+            _weights(key, points, f"{id}.") if isinstance(points, dict) else {id: _number(id, points, "0")}
+        )
+    return weights
+
+
+_KINDS: dict[str, Any] = {
+    "format": _of_type(int, "a whole number"),
+    "assignment": _of_type(str, "a name or a folder, in quotes"),
+    "wording": _one_of(MODES),
+    "language": _one_of(LANGUAGES),
+    "seed": _of_type(int, "a whole number"),
+    "off": _names,
+    "free_messages": _names,
+    "scale": _number,
+    "round_to": _number,
+    "rounding": _one_of(ROUNDINGS),
+    "deadline": lambda key, value: read_deadline(_of_type(dict, "a table, as in [deadline]")(key, value)),
+    "weights": _weights,
+    "limits": lambda key, value: read_limits(_of_type(dict, "a table, as in [limits]")(key, value)),
+}

@@ -1,0 +1,1 @@
+"""Why a run failed, in words that a beginner can act on."""

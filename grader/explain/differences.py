@@ -1,0 +1,52 @@
+"""Names the kinds of difference between two wordings of one message."""
+
+from __future__ import annotations
+
+import re
+from difflib import SequenceMatcher
+
+from grader.texts.printed import WORD, fold, without_accents
+
+KINDS = ("words", "plural", "numeral", "accent", "capital", "punctuation", "space")
+_PLURAL_ENDINGS = ("s", "m", "es")
+_NUMERALS = {"um", "uma", "dois", "duas", "tres", "one", "two", "three"}
+_LONGEST = 2000
+
+
+def kinds_of_difference(expected: str, actual: str) -> list[str]:
+    """The weightiest first."""
+    expected, actual = expected[:_LONGEST], actual[:_LONGEST]
+    kinds = {"plural"} if "(s)" in actual and "(s)" not in expected else set()
+    if kinds:
+        actual = actual.replace("(s)", "")
+    wanted, seen = WORD.findall(expected), WORD.findall(actual)
+    matcher = SequenceMatcher(
+        None, [fold(word) for word in wanted], [fold(word) for word in seen], autojunk=False
+    )
+    for _, i, i_end, j, j_end in matcher.get_opcodes():
+        if i_end - i == j_end - j:
+            for one, other in zip(wanted[i:i_end], seen[j:j_end], strict=True):
+                kinds |= _between_words(one, other)
+        else:
+            joined = fold("".join(wanted[i:i_end])) == fold("".join(seen[j:j_end]))
+            kinds.add("space" if joined else "words")
+    if "words" not in kinds:
+        between_wanted, between_seen = WORD.sub("w", expected), WORD.sub("w", actual)
+        if re.sub(r"[\sw]", "", between_wanted) != re.sub(r"[\sw]", "", between_seen):
+            kinds.add("punctuation")
+        elif between_wanted != between_seen:
+            kinds.add("space")
+    return [kind for kind in KINDS if kind in kinds] or ["words"]
+
+
+def _between_words(one: str, other: str) -> set[str]:
+    short, long = sorted((fold(one), fold(other)), key=len)
+    if short == long:
+        differs = {
+            "accent": one.lower() != other.lower(),
+            "capital": without_accents(one) != without_accents(other),
+        }
+        return {kind for kind, holds in differs.items() if holds}
+    if long.startswith(short) and long[len(short) :] in _PLURAL_ENDINGS:
+        return {"plural"}
+    return {"numeral" if short.isdigit() and long in _NUMERALS else "words"}

@@ -1,0 +1,84 @@
+"""Explains a run that did not return."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from grader.explain.crashes import cause, diagnose
+from grader.explain.failure import Diagnosis, Failure
+from grader.runner.limits import Limits
+from grader.runner.program import Function, Program
+from grader.runner.run import Run, call_text
+from grader.texts import OwnCatalogue, Text, join
+from grader.texts.numbers import number_text
+from grader.texts.printed import fold
+
+say = OwnCatalogue("judging")
+
+_NEAR_ENOUGH = 0.7
+_CAUSE_OF_ENDING = {
+    "cpu": "endless-loop",
+    "output": "endless-output",
+    "prompts": "endless-prompts",
+    "wall": "wall-time-limit",
+    "memory": "memory-limit",
+    "processes": "process-limit",
+    "scratch": "scratch-limit",
+    "exited": "exits-early",
+    "waiting": "unexpected-input",
+}
+
+
+def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str]) -> Failure:
+    if run.ending == "missing":
+        return _missing(run, program.functions, asked_for)
+    if run.ending == "signature":
+        return _other_parameters(run, program.functions)
+    what = say("the-program") if run.function is None else call_text(run.function, run.args)
+    crash = run.crash
+    error = f"{crash.kind}: {crash.message}".rstrip(": ")
+    amounts = {name: number_text(value) for name, value in vars(limits).items()}
+    message = say(f"ending.{run.ending}", what=what, error=error, **amounts)
+    diagnosis: Diagnosis | None = None
+    if run.ending == "crashed":
+        diagnosis = diagnose(crash, program)
+    elif run.ending in _CAUSE_OF_ENDING:
+        diagnosis = cause(_CAUSE_OF_ENDING[run.ending])
+    return Failure(join([message, _where(run)]), run, diagnosis=diagnosis)
+
+
+def _where(run: Run) -> Text | None:
+    crash = run.crash
+    if crash.last_line > crash.line:
+        return say("where.loop", line=crash.line, last=crash.last_line)
+    return say("where.line", line=crash.line) if crash.line else None
+
+
+def _missing(run: Run, functions: Sequence[Function], asked_for: Sequence[str]) -> Failure:
+    name = run.function or ""
+    for same in functions:
+        if same.name == name:
+            key = "nested-function" if same.inside else "function-out-of-reach"
+            return Failure(
+                say(key, name=name, inside=same.inside, file=same.file, line=same.line), diagnosis=cause(key)
+            )
+    others = [function for function in functions if function.name not in asked_for]
+    near = max(others, key=lambda function: _likeness(name, function.name), default=None)
+    if near and _likeness(name, near.name) >= _NEAR_ENOUGH:
+        message = say("misnamed-function", name=name, near=near.name, line=near.line)
+        return Failure(message, diagnosis=cause("misnamed-function"), expected=name, actual=near.name)
+    return Failure(say("missing-function", name=name), diagnosis=cause("missing-function"))
+
+
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, fold(one).replace("_", ""), fold(other[:100]).replace("_", "")).ratio()
+
+
+def _other_parameters(run: Run, functions: Sequence[Function]) -> Failure:
+    message = say("other-parameters", call=call_text(run.function or "", run.args))
+    found = [function for function in functions if function.name == run.function]
+    if found:
+        header = f"{found[-1].name}({', '.join(found[-1].parameters)})"
+        message = join([message, say("defined-as", header=header, line=found[-1].line)])
+    return Failure(message, diagnosis=cause("other-parameters"))

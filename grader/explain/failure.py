@@ -1,0 +1,74 @@
+"""The ways in which a check can end other than by passing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from grader.errors import AssignmentError
+from grader.runner.run import Run
+from grader.runner.values import show
+from grader.texts import Text, as_text
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """A recognised cause: a stable name, and a sentence that a beginner can act on.
+
+    Given to `compare_function`, it applies if `when` holds for every call that failed or, with `always`,
+    for every call made.
+    """
+
+    name: str
+    text: Text | str
+    when: Callable[[Any], bool] | None = None  # of a Comparison
+    always: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not isinstance(self.text, (Text, str)):
+            raise AssignmentError("a Diagnosis takes a name, then a sentence, then its condition")
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """Evidence, before it is cut to size."""
+
+    run: Run | None = None
+    expected: str | None = None
+    actual: str | None = None
+    remark: Text | None = None
+
+
+class Failure(Exception):
+    """Raised by a check that does not hold. `run` is the call or dialogue that shows it."""
+
+    def __init__(
+        self,
+        message: Text | str,
+        run: Run | None = None,
+        *,
+        diagnosis: Diagnosis | None = None,
+        expected: object = None,
+        actual: object = None,
+    ) -> None:
+        # Caught here, these are reported with the author's line; later they would break a page.
+        if not isinstance(message, (Text, str)) or not isinstance(run, (Run, type(None))):
+            raise AssignmentError("a Failure takes a sentence, then a Run such as `dialogue.run`")
+        if not isinstance(diagnosis, (Diagnosis, type(None))):
+            raise AssignmentError(f"diagnosis must be a Diagnosis(name, text), not {diagnosis!r}")
+        self.message = as_text(message)
+        self.diagnosis = diagnosis
+        self._exhibits = [Exhibit(run, _shown(expected), _shown(actual))]
+        self._uncallable = False
+
+
+def _shown(value: object) -> str | None:
+    return value if value is None or isinstance(value, str) else show(value)
+
+
+class Blocked(Exception):
+    """Raised by a check that cannot be judged because of the fault that the check `by` names."""
+
+    def __init__(self, by: str) -> None:
+        self.by = by

@@ -1,0 +1,1 @@
+"""Grades one class or one program."""

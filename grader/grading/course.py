@@ -1,0 +1,101 @@
+"""An assignment together with the settings that it is graded under."""
+
+from __future__ import annotations
+
+import platform
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from grader.assignment.loader import load_exercise
+from grader.course.settings import FILE_NAME, Settings, read_settings
+from grader.engine.judge import Judge
+from grader.errors import InputError, did_you_mean
+from grader.intake import Wanted
+from grader.results import COMPILES, Conditions, Criterion
+from grader.runner.executor import LiveRunner
+from grader.runner.recording import Recorder, Recording
+from grader.runner.trials import try_protections
+from grader.version import __version__
+
+
+class Course:
+    def __init__(self, settings: Settings, recording: Recording | None = None) -> None:
+        self.settings = settings
+        self.exercise = load_exercise(settings.assignment)
+        self.assignment = self.exercise.assignment
+        self.limits = self.exercise.limits(settings.limits)
+        self.rubric = self._rubric()
+        self.runner = LiveRunner(self.limits, settings.seed, settings.confined)
+        self._is_recorded = recording is not None
+        reference = None if recording is None else Recorder(recording)
+        self.judge = Judge(self.exercise, settings, self.runner, reference)
+
+    def try_reference(self) -> None:
+        if not self._is_recorded:  # a recording was tried when it was made
+            self.judge.try_reference()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """An assignment holds functions, so a worker that is not forked loads it again."""
+        return Course, (self.settings,)
+
+    def _rubric(self) -> tuple[Criterion, ...]:
+        settings, checks = self.settings, self.assignment._checks
+        for id in (*settings.weights, *settings.off):
+            if id not in checks:
+                raise InputError(
+                    f"{settings.file}: {self.assignment.name} has no check '{id}': {did_you_mean(id, checks)}"
+                )
+        if COMPILES in settings.off:
+            raise InputError(f"{settings.file}: every check depends on {COMPILES}, so take it out of 'off'.")
+        criteria = (check.criterion for id, check in checks.items() if id not in settings.off)
+        rubric = tuple(replace(c, points=settings.weights.get(c.id, c.points)) for c in criteria)
+        if not any(criterion.points for criterion in rubric):
+            raise InputError(
+                f"{settings.file}: no check is left that is worth points; switch one on, or give it a weight."
+            )
+        return rubric
+
+    @cached_property
+    def wanted(self) -> Wanted:
+        assignment = self.assignment
+        files = (assignment.file, *assignment.other_file_names)
+        return Wanted(files, assignment.functions, self.limits.source_bytes)
+
+    @cached_property
+    def conditions(self) -> Conditions:
+        assignment, settings = self.assignment, self.settings
+        return Conditions(
+            assignment.name,
+            assignment.title,
+            self.rubric,
+            settings.scale or sum((criterion.points for criterion in self.rubric), Decimal(0)),
+            settings.language or assignment.language,
+            settings.wording,
+            settings.seed,
+            __version__,
+            platform.python_version(),
+            tuple(vars(self.limits).items()),
+            self._replay_options(),
+            tuple(try_protections(self.runner.launcher).items()),
+            settings.round_to,
+            settings.rounding,
+        )
+
+    def _replay_options(self) -> tuple[str, ...]:
+        """Whatever differs from what the command would pick by itself in the same folder."""
+        chosen = self.settings
+        usual = read_settings(chosen.file) if chosen.file else Settings()
+        flags = [
+            ("--config", str(chosen.file or FILE_NAME), FILE_NAME),
+            ("-a", chosen.assignment, usual.assignment),
+            ("--lang", chosen.language, usual.language),
+            ("--wording", chosen.wording, usual.wording),
+            ("--seed", chosen.seed, usual.seed),
+        ]
+        defaults = vars(self.exercise.limits(usual.limits))
+        flags += [("--limit", f"{k}={v}", f"{k}={defaults[k]}") for k, v in vars(self.limits).items()]
+        return tuple(
+            part for flag, value, default in flags if value != default for part in (flag, str(value))
+        )

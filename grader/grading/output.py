@@ -1,0 +1,131 @@
+"""The output folder. Files are replaced whole, and nothing is touched that the grader did not write."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from grader.errors import InputError
+from grader.texts.printed import fold
+
+PAGES = "students"
+STATE = ".grader"
+JUDGEMENTS = f"{STATE}/judgements"
+_STATE_FILE = f"{STATE}/state.json"
+_STATE_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class State:
+    """What a folder remembers of the last run that finished."""
+
+    written: list[str] = field(default_factory=list)  # the files at its top that are the grader's
+    causes: dict[str, str] = field(default_factory=dict)
+    marks: dict[str, dict[str, Any]] = field(default_factory=dict)
+    first_seen: dict[str, str] = field(default_factory=dict)  # the files that each override was made for
+    overrides: str | None = None
+    stamps: dict[str, str] = field(default_factory=dict)  # what each of those files was made from
+
+
+class OutputFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def state(self) -> State:
+        stored = self.read(_STATE_FILE)
+        try:
+            fields = json.loads(stored) if stored else {"format": _STATE_FORMAT}
+            if fields.pop("format") == _STATE_FORMAT:
+                return State(**fields)
+        except (ValueError, TypeError, LookupError, AttributeError):
+            pass
+        raise InputError(
+            f"'{self.path / _STATE_FILE}' is damaged, or from a later version: upgrade, or use another -o."
+        )
+
+    def claim(self, names: Collection[str], inputs: Iterable[Path]) -> None:
+        state = self.state()
+        ours = {*state.written, *([PAGES] if state.written else [])}
+        given = {path.resolve() for path in inputs}
+        for name in (*names, PAGES, *state.written):
+            if (self.path / name).resolve() in given:
+                raise InputError(
+                    f"'{self.path / name}' is an input, and would be replaced: choose another folder with -o."
+                )
+            if name not in ours and os.path.lexists(self.path / name):
+                raise InputError(
+                    f"'{self.path}' holds a {name} that the grader did not write: choose another folder with -o."
+                )
+        self.write(f"{STATE}/.gitignore", "*\n")
+        self._store(replace(state, written=sorted({*state.written, *names})))
+        with _explained(self.path):
+            for unfinished in (self.path / STATE).glob(".*.part"):
+                unfinished.unlink()
+
+    def settle(self, state: State) -> None:
+        """Removes what the run before wrote and this one did not, such as a worksheet with old marks."""
+
+        def files(of: State) -> set[Path]:
+            pages = (self.path / PAGES / Path(mark["page"]).name for mark in of.marks.values())
+            return {*(self.path / Path(name).name for name in of.written), *pages}
+
+        with _explained(self.path):
+            for stale in files(self.state()) - files(state):
+                stale.unlink(missing_ok=True)
+        self._store(state)
+
+    def _store(self, state: State) -> None:
+        self.write(_STATE_FILE, json.dumps({"format": _STATE_FORMAT, **vars(state)}))
+
+    def last_written(self, name: str) -> tuple[int, int] | None:
+        file = self.path / name
+        return (file.stat().st_mtime_ns, file.stat().st_size) if file.is_file() else None
+
+    def read(self, name: str) -> bytes:
+        try:
+            return (self.path / name).read_bytes()
+        except OSError:
+            return b""
+
+    def write(self, name: str, content: str | bytes | Iterable[str]) -> None:
+        write_whole(self.path / name, content, self.path / STATE)
+
+
+def write_whole(file: Path, content: str | bytes | Iterable[str], drafts: Path | None = None) -> None:
+    draft = (drafts or file.parent) / f".{os.getpid()}.part"
+    with _explained(file.parent):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as stream:
+                for piece in [content] if isinstance(content, (str, bytes)) else content:
+                    stream.write(
+                        piece if isinstance(piece, bytes) else piece.encode("utf-8", "backslashreplace")
+                    )
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot write in '{folder}' ({error.strerror}): free it up, or choose another place with -o."
+        ) from error
+
+
+def page_name(id: str) -> str:
+    """Safe on every file system, and distinct even where case is ignored."""
+    stem = re.sub(r"[^a-z0-9_]+", "-", fold(id)).strip("-")[:60]
+    if stem != id or re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", stem):
+        stem = f"{stem or 'student'}.{hashlib.sha256(id.encode('utf-8', 'backslashreplace')).hexdigest()[:8]}"
+    return f"{stem}.html"

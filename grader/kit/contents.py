@@ -1,0 +1,53 @@
+"""What a kit holds besides code, and the course that it makes when it runs."""
+
+from __future__ import annotations
+
+import json
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from grader.course.settings import Settings
+from grader.runner.recording import Recording
+
+MANIFEST = "kit.json"
+ASSIGNMENTS = "assignments"
+
+
+@dataclass(frozen=True)
+class Contents:
+    settings: Settings
+    recording: Recording
+    hidden: int  # how many checks were left out
+
+
+def manifest_of(settings: Settings, recording: Recording, hidden: int) -> dict[str, Any]:
+    """A kit carries the code that reads this, so the format needs no version."""
+    shared = {
+        name: value for name, value in vars(settings).items() if name not in ("deadline", "file", "confined")
+    }
+    return {**shared, "recording": recording, "hidden": hidden}
+
+
+@contextmanager
+def opened_kit(file: Path) -> Iterator[Contents]:
+    with tempfile.TemporaryDirectory(prefix="grader-kit-", ignore_cleanup_errors=True) as folder:
+        with zipfile.ZipFile(file) as archive:
+            fields = json.loads(archive.read(MANIFEST))
+            archive.extractall(
+                folder, [name for name in archive.namelist() if name.startswith(f"{ASSIGNMENTS}/")]
+            )
+        recording, hidden = fields.pop("recording"), fields.pop("hidden")
+        fields.update(
+            assignment=str(Path(folder, ASSIGNMENTS, fields["assignment"])),
+            free_messages=tuple(fields["free_messages"]),
+            weights={id: Decimal(points) for id, points in fields["weights"].items()},
+            off=tuple(fields["off"]),
+            **{name: fields[name] and Decimal(fields[name]) for name in ("scale", "round_to")},
+        )
+        yield Contents(Settings(**fields), recording, hidden)

@@ -1,0 +1,109 @@
+"""The back end for Windows and macOS: a new interpreter for each child, spoken to over pipes.
+
+macOS could fork, but its terminals drop a child's last output and cut long lines. Pipes have neither fault.
+"""
+
+from __future__ import annotations
+
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from typing import IO
+
+from grader.runner.backends.interpreter import (
+    SENT_FROM_OUTSIDE,
+    child_code,
+    child_environment,
+    cpu_seconds_of,
+    interpreter_command,
+)
+
+_QUEUED_READS = 16  # so that a flood waits in the pipe, not in our memory
+_EXIT_SECONDS = 0.5
+
+
+class PipeBackend:
+    def __init__(self, scratch_root: str, confined: bool) -> None:
+        self._command = interpreter_command(f"child.standalone.main({scratch_root!a}, {confined})")
+        self._code = child_code("standalone")
+        self._next: _Child | None = None
+
+    def start(self) -> _Child:
+        """Starting Python is the slow part, so the next one starts while this one works."""
+        child = self._next or _Child(self._command, self._code)
+        self._next = _Child(self._command, self._code)
+        return child
+
+    def close(self) -> None:
+        if self._next:
+            self._next.finish(False)
+
+
+class _Child:
+    def __init__(self, command: list[str], code: bytes) -> None:
+        flags = 0
+        if sys.platform == "win32":
+            flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        self._process = subprocess.Popen(
+            command,
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=child_environment(),
+            creationflags=flags,
+            start_new_session=True,
+        )
+        self._output: queue.Queue[bytes] = queue.Queue(_QUEUED_READS)
+        self._input: queue.Queue[bytes] = queue.Queue()
+        self._finished = False
+        # Windows cannot wait on a pipe with a time limit, so each direction has a thread.
+        threading.Thread(target=self._read_all, args=(self._process.stdout,), daemon=True).start()
+        threading.Thread(target=self._write_all, args=(self._process.stdin,), daemon=True).start()
+        self.command(code)
+
+    def _read_all(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            while not self._finished and (data := pipe.read(65536)):
+                self._output.put(data)
+        self._output.put(b"")
+
+    def _write_all(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            while data := self._input.get():
+                while data:
+                    data = data[pipe.write(data) :]
+
+    def command(self, data: bytes) -> None:
+        self._input.put(data)
+
+    type = command
+
+    def read(self, timeout: float) -> bytes | None:
+        try:
+            return self._output.get(timeout=timeout)
+        except queue.Empty:
+            return None
+
+    def cpu_seconds(self) -> float:
+        return cpu_seconds_of(self._process.pid)
+
+    def finish(self, has_hung_up: bool) -> bool:
+        code = 0
+        if has_hung_up:
+            with suppress(subprocess.TimeoutExpired):
+                code = self._process.wait(_EXIT_SECONDS)
+        self._finished = True
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
+        self._process.wait()
+        self._input.put(b"")
+        while not self._output.empty():
+            self._output.get()
+        return -code in SENT_FROM_OUTSIDE

@@ -1,0 +1,164 @@
+"""The four things that make an assignment trustworthy, each reported as soon as it is known."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from grader.course.settings import Settings
+from grader.grading.course import Course
+from grader.verify import examples as stored_examples
+from grader.verify import set_aside
+from grader.verify.examples import Examples, read_examples
+from grader.verify.judging import Outcome, judge_examples, judge_mutants, judge_reference
+from grader.verify.mutants import Mutant, mutants_of
+from grader.verify.set_aside import Name, entry_for, name_of, read_set_aside
+
+Result = Literal["ok", "note", "FAILED", "BROKEN"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    result: Result
+    summary: str
+    details: Sequence[str] = ()  # shown as they are, since some are there to be copied
+    advice: str = ""
+
+
+def verify(course: Course, seeds: int, min_caught: Decimal, jobs: int) -> Iterator[Finding]:
+    examples, reasons = read_examples(course), read_set_aside(course.exercise.folder)
+    course.judge.try_reference()
+    reference = judge_reference(course)
+    yield (first := _full_marks(course, reference))
+    if first.result != "ok":
+        return
+    outcomes = judge_examples(course, examples.handins, jobs)
+    yield _expected_verdicts(course, examples, outcomes, jobs)
+    yield _steady_marks(course, examples, [reference, *outcomes.values()], seeds, jobs)
+    yield from _caught_mutants(course, reference, reasons, min_caught, jobs)
+
+
+def _full_marks(course: Course, reference: Outcome) -> Finding:
+    file = course.assignment.file
+    if reference.mistake:
+        return Finding("BROKEN", f"Reference: {file} cannot be judged.", [reference.mistake])
+    statuses = [(c, reference.statuses[c.id]) for c in course.rubric if c.id not in reference.passed]
+    details = [f"{criterion.id}: {status}" for criterion, status in statuses]
+    if any(criterion.points for criterion, _ in statuses):
+        return Finding("FAILED", f"Reference: handed in as a student's, {file} loses marks.", details)
+    return Finding("ok", f"Reference: {file} earns full marks.", details)
+
+
+def _expected_verdicts(
+    course: Course, examples: Examples, outcomes: dict[str, Outcome], jobs: int
+) -> Finding:
+    listing = stored_examples.FILE_NAME
+    if not outcomes and not examples.expected:
+        return Finding(
+            "note", f"Examples: there are none; add some to {stored_examples.FOLDER}/, with an {listing}."
+        )
+    mistakes = [f"{id}: {outcome.mistake}" for id, outcome in outcomes.items() if outcome.mistake]
+    if mistakes:
+        return Finding("BROKEN", "Examples: a check has a mistake of its own.", mistakes)
+    if examples.bundled and (shipped := _as_shipped(course)):
+        with shipped.judge:
+            outcomes = judge_examples(shipped, examples.handins, jobs)
+    problems = [
+        f"{id}: in {listing}, but there is no such example" for id in examples.expected if id not in outcomes
+    ]
+    for id, outcome in outcomes.items():
+        if id not in examples.expected:
+            problems.append(f"{id}: not in {listing}")
+            continue
+        for check, status in outcome.statuses.items():
+            if status != (wanted := examples.expected[id].get(check, "passed")):
+                problems.append(f"{id}: {check} was expected to be {wanted}, and is {status}")
+    if problems:
+        return Finding("FAILED", "Examples: some verdicts are not the expected ones.", problems)
+    return Finding("ok", f"Examples: {len(outcomes)} of {len(outcomes)} get their expected verdicts.")
+
+
+def _as_shipped(course: Course) -> Course | None:
+    """The bundled examples' verdicts were written for the usual settings. None if these are those."""
+    chosen = course.settings
+    if chosen.wording == Settings().wording and not chosen.free_messages and not chosen.weights:
+        return None
+    return Course(
+        Settings(chosen.assignment, seed=chosen.seed, limits=chosen.limits, confined=chosen.confined)
+    )
+
+
+def _steady_marks(course: Course, examples: Examples, usual: list[Outcome], seeds: int, jobs: int) -> Finding:
+    if not seeds:
+        return Finding("note", "Seeds: no other seed was tried.")
+    first = course.settings.seed
+    names = ["the reference", *(handin.id for handin in examples.handins)]
+    scored = [criterion.id for criterion in course.rubric if criterion.points]
+    moves, mistakes = [], []
+    for seed in range(first + 1, first + 1 + seeds):
+        other = Course(course.settings.changed(seed=seed))
+        with other.judge:
+            outcomes = [judge_reference(other), *judge_examples(other, examples.handins, jobs).values()]
+        for name, before, after in zip(names, usual, outcomes, strict=True):
+            mistakes += [f"{name}, with --seed {seed}: {after.mistake}"] if after.mistake else []
+            moves += [
+                f"{name}: {id} is {before.statuses[id]} with --seed {first}, and {after.statuses[id]} with {seed}"
+                for id in scored
+                if (id in before.passed) != (id in after.passed)
+            ]
+    if mistakes:
+        return Finding("BROKEN", "Seeds: a check has a mistake of its own.", mistakes)
+    if moves:
+        return Finding("FAILED", "Seeds: marks move with the seed; add a fixed case for each fault.", moves)
+    return Finding("ok", f"Seeds: no mark moves under seeds {first} to {first + seeds}.")
+
+
+def _caught_mutants(
+    course: Course, reference: Outcome, reasons: dict[Name, str], min_caught: Decimal, jobs: int
+) -> Iterator[Finding]:
+    file, solution = course.assignment.file, course.exercise.solution.sources[0]
+    mutants = mutants_of(solution.text, blank_lines_count=course.settings.wording == "strict")
+    judged = list(zip(mutants, judge_mutants(course, mutants, reference.passed, jobs), strict=True))
+    broken = [(mutant, outcome.mistake) for mutant, outcome in judged if outcome.mistake]
+    alive = [mutant for mutant, outcome in judged if outcome.passed == reference.passed]
+    survivors = [mutant for mutant in alive if name_of(mutant) not in reasons]
+    caught, aside = len(mutants) - len(alive) - len(broken), len(alive) - len(survivors)
+    counted = len(mutants) - aside
+    if counted:
+        summary = (
+            f"Mutants: {caught} caught, {len(survivors)} survived, {aside} set aside. Caught: "
+            f"{_percent(caught, len(mutants))} of all {len(mutants)}, "
+            f"{_percent(caught, counted)} of the {counted} not set aside ({min_caught}% needed)."
+        )
+        details = [line for m in survivors for line in (*_diff(file, m), f"  {entry_for(m)}")]
+        advice = f"Add a case that catches each, or put its entry in {set_aside.FILE_NAME} with a reason."
+        enough = caught * 100 >= min_caught * counted
+        yield Finding("ok" if enough else "FAILED", summary, details, advice if details else "")
+    else:
+        yield Finding("note", f"Mutants: {file} has none to catch ({aside} set aside).")
+    if broken:
+        details = [line for mutant, mistake in broken for line in (*_diff(file, mutant), f"  {mistake}")]
+        summary = f"Mutants: {len(broken)} showed a mistake in the assignment; a student would get no mark."
+        yield Finding("BROKEN", summary, details)
+    if stale := _stale(reasons, mutants, alive):
+        yield Finding("note", f"Stale entries in {set_aside.FILE_NAME}:", stale)
+
+
+def _stale(reasons: dict[Name, str], mutants: list[Mutant], alive: list[Mutant]) -> list[str]:
+    made, needed = set(map(name_of, mutants)), set(map(name_of, alive))
+    lines = []
+    for original, mutated in (name for name in reasons if name not in needed):
+        why = "It no longer survives:" if (original, mutated) in made else "There is no such mutant:"
+        lines += [why, f"  - {original}", f"  + {mutated}"]
+    return lines
+
+
+def _diff(file: str, mutant: Mutant) -> tuple[str, ...]:
+    return f"{file}:{mutant.line}", f"  - {mutant.original}", f"  + {mutant.mutated}"
+
+
+def _percent(part: int, whole: int) -> str:
+    """Rounded down, so that a share under the bar never reads as the bar."""
+    return f"{part * 1000 // whole / 10:.1f}%"
