@@ -10,8 +10,6 @@ import unicodedata
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
@@ -55,20 +53,13 @@ def _text_rows(path: Path, data: bytes) -> list[list[str]]:
     if re.match(r"\s*<(\?xml|!doctype|html|table|meta)", text, re.IGNORECASE):
         raise InputError(f"{path} is a web page or XML: open it in a spreadsheet program and {_SAVE_AS}.")
     declared = re.match(r'"?sep=([^\r\n"])"?[,;\t]*(\r\n|\r|\n)', text, re.IGNORECASE)
-    with _long_cells():
+    usual = csv.field_size_limit(MAX_BYTES)  # a worksheet's online text can be one very long cell
+    try:
         if declared:  # a spreadsheet does not show this line, so it is not a row
             return _parse(path, text[declared.end() :], declared[1])
         return _parse(path, text, max("\t;,", key=lambda separator: _fit(text, separator)))
-
-
-@contextmanager
-def _long_cells() -> Iterator[None]:
-    """A worksheet's online text can exceed the csv module's limit on a cell."""
-    previous = csv.field_size_limit(MAX_BYTES)
-    try:
-        yield
     finally:
-        csv.field_size_limit(previous)
+        csv.field_size_limit(usual)
 
 
 def _fit(text: str, separator: str) -> int:

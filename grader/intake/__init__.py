@@ -1,9 +1,9 @@
 """Paths become submissions. Nothing here runs a student's code or changes an input."""
 
-from grader.intake.beside import file_beside, has_wanted_name
-from grader.intake.finding import find_handins, single_handin
 from grader.intake.handin import Handin, Intake, Wanted
-from grader.intake.opening import open_handin
+from grader.intake.layouts.one_student import file_beside, has_wanted_name, single_handin
+from grader.intake.layouts.whole_class import find_handins
+from grader.intake.program.submission import open_handin
 
 __all__ = [
     "Handin",

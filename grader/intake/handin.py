@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from grader.intake.files import Files
+from grader.intake.sources.files import Part
 from grader.results import Note, Origin
 
 
@@ -21,7 +21,7 @@ class Handin:
 
     id: str
     name: str
-    files: Files
+    parts: tuple[Part, ...]
     entry: str | None = None  # known in advance when the work is a single file
     origin: Origin = Origin()  # noqa: RUF009 (frozen)
     instead: str = ""  # "online-text" or "link", if the platform also holds something typed in

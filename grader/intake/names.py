@@ -25,11 +25,10 @@ class Likeness(IntEnum):
     OTHER = 3
 
 
-def readable(name: str) -> str:
+def readable(name: object) -> str:
     """In NFC, and with the accents of a name that an old Windows archive left undecodable."""
     # Under an ASCII locale even UTF-8 names arrive undecoded.
-    name = utf8_or("cp1252", name.encode(errors="surrogateescape"))
-    return unicodedata.normalize("NFC", name)
+    return unicodedata.normalize("NFC", utf8_or("cp1252", str(name).encode(errors="surrogateescape")))
 
 
 def is_litter(name: str) -> bool:

@@ -10,4 +10,4 @@ say = OwnCatalogue("intake")
 
 
 def note(code: str, /, **slots: str | int) -> Note:
-    return Note(code, say(code, **{key: readable(str(value)) for key, value in slots.items()}))
+    return Note(code, say(code, **{key: readable(value) for key, value in slots.items()}))

@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from grader.intake import find_handins, open_handin, single_handin
-from grader.intake.archives import BadArchiveError, read_students_archive
+from grader.intake.sources.archives import BadArchiveError, read_students_archive
 from tests.fuzz.fuzzing import fuzz, memory_under, mutated, result_or_none
 from tests.intake.handing import PROGRAM, WANTED, write
 

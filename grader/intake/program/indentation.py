@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from grader.intake.syntax import parse
+from grader.intake.program.syntax import parse
 
 TAB_WIDTHS = (8, 4)
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import hashlib
 from dataclasses import dataclass
 
-from grader.intake import formats, indentation
-from grader.intake.decoding import program_text
-from grader.intake.files import Files
 from grader.intake.handin import Wanted
 from grader.intake.names import readable
 from grader.intake.notes import note
-from grader.intake.syntax import parses
+from grader.intake.program import formats, indentation
+from grader.intake.program.syntax import parses
+from grader.intake.program.text import program_text
+from grader.intake.sources.files import Files
 from grader.results import Note, SourceFile
 
 _SIGNATURE_BYTES = 65536  # enough to recognise a format, however low the size limit is

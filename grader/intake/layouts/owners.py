@@ -1,21 +1,23 @@
-"""The entries of one folder are sorted into students' work and what is nobody's."""
+"""The owner of each entry of one folder, or the reason why it has none."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
 from dataclasses import replace
+from pathlib import Path
 
-from grader.intake import formats, names
-from grader.intake.archives import is_archive, unused_name
-from grader.intake.entries import Entry
-from grader.intake.files import Files
-from grader.intake.gathered import Gathered, Part
+from grader.intake import names
 from grader.intake.handin import Handin, Wanted
-from grader.intake.layouts import PLATFORMS
+from grader.intake.layouts import platforms
 from grader.intake.layouts.label import Label
 from grader.intake.layouts.repositories import slug_prefix
-from grader.intake.syntax import count_defined
+from grader.intake.program import formats
+from grader.intake.program.syntax import count_defined
+from grader.intake.sources.archives import BadArchiveError, is_archive, is_closed_archive, unused_name
+from grader.intake.sources.files import Part
+from grader.intake.sources.listing import has_python, holds, is_environment
+from grader.intake.sources.places import OnDisk, Place
 from grader.texts.decoding import decode, with_plain_line_ends
 from grader.texts.names import first_free
 
@@ -23,11 +25,11 @@ _COURSE_FILES = {"readme", "leiame", "license", "enunciado", "statement", "index
 _OUTPUT_FILES = ("results.json", "grades.csv")
 
 
-def platform_handins(entries: list[Entry], wanted: Wanted) -> tuple[list[Handin], list[Entry]]:
+def platform_handins(entries: list[Place], wanted: Wanted) -> tuple[list[Handin], list[Place]]:
     """The handins that a platform named, and the other entries."""
     spelled = [names.readable(entry.name) + "/" * (entry.kind == "folder") for entry in entries]
-    labels = next(filter(None, (read(spelled, wanted) for read in PLATFORMS)), {})
-    students: defaultdict[str, list[tuple[Label, Entry]]] = defaultdict(list)
+    labels = next(filter(None, (read(spelled, wanted) for read in platforms())), {})
+    students: defaultdict[str, list[tuple[Label, Place]]] = defaultdict(list)
     others = []
     for name, entry in zip(spelled, entries, strict=True):
         if name in labels:
@@ -37,46 +39,51 @@ def platform_handins(entries: list[Entry], wanted: Wanted) -> tuple[list[Handin]
     return [_gather(own) for own in students.values()], others
 
 
-def _gather(own: list[tuple[Label, Entry]]) -> Handin:
+def _gather(own: list[tuple[Label, Place]]) -> Handin:
     parts: list[Part] = []
     taken: set[str] = set()
     for label, entry in own:
         if entry.kind == "folder":
             # Two downloads unpacked into one place must not hide each other's files.
             shown = label.file if label.file not in taken else names.readable(entry.name) + "/"
-            parts.append(Part(entry.files(), shown))
         else:
             shown = unused_name(label.file or names.readable(entry.name), taken)
-            parts.append(Part(entry.files(), shown, entry.name, label.other_name))
+        parts.append(Part(entry, shown, label.other_name))
         taken.add(shown)
     first = own[0][0]
     origin = replace(first.origin, late=any(label.origin.late for label, _ in own))
     instead = next((label.instead for label, _ in own if label.instead), "")
-    return Handin(first.id, first.name, Gathered(tuple(parts)), origin=origin, instead=instead)
+    return Handin(first.id, first.name, tuple(parts), origin=origin, instead=instead)
 
 
-def plain_handins(parent: Entry, work: list[Entry]) -> list[tuple[Handin, str]]:
+def plain_handins(parent: Place, work: list[Place]) -> list[tuple[Handin, str]]:
     """Each with the longer id that it takes if its own is in use."""
     folders = [entry for entry in work if entry.kind == "folder"]
-    clones = [entry for entry in folders if entry.contains(".git")]
+    clones = [entry for entry in folders if holds(entry, ".git")]
     slugs = [names.readable(entry.name) for entry in clones or folders]
     prefix = slug_prefix(names.readable(parent.name), slugs, bool(clones))
     found = []
     for entry in sorted(work, key=lambda entry: entry.kind != "folder"):
         full = names.readable(entry.name)
         if entry.kind == "folder":
-            found.append((Handin(full, full.removeprefix(prefix) or full, entry.files()), full))
+            found.append((Handin(full, full.removeprefix(prefix) or full, (Part(entry),)), full))
         else:
-            found.append((file_handin(entry.name, entry.files()), full))
+            parts = (Part(entry, entry.name), Part(parent, use="withheld"))
+            found.append((file_handin(entry.name, parts), full))
     return found
 
 
-def file_handin(file: str, files: Files) -> Handin:
+def named_file(path: Path) -> Handin:
+    neighbours = Part(OnDisk(path.parent, "folder"), use="unlisted")
+    return file_handin(path.name, (Part(OnDisk(path, "file"), path.name), neighbours))
+
+
+def file_handin(file: str, parts: tuple[Part, ...]) -> Handin:
     full = names.readable(file)
     has_known_suffix = names.is_python(full) or formats.by_name(full) or names.suffix(full) == ".txt"
     name = names.stem(full).removesuffix(".tar") if has_known_suffix else full
-    entry = None if is_archive(file) or formats.by_name(file) == "closed-archive" else file
-    return Handin(re.sub(r"(?i)(?<=.)\.py$", "", full), name or full, files, entry)
+    entry = None if is_archive(file) or is_closed_archive(file) else file
+    return Handin(re.sub(r"(?i)(?<=.)\.py$", "", full), name or full, parts, entry)
 
 
 def with_distinct_ids(handins: list[tuple[Handin, str]]) -> tuple[Handin, ...]:
@@ -91,15 +98,14 @@ def with_distinct_ids(handins: list[tuple[Handin, str]]) -> tuple[Handin, ...]:
     return tuple(distinct[key] for key in sorted(distinct))
 
 
-def why_ignored(entry: Entry, wanted: Wanted) -> str | None:
+def why_ignored(entry: Place, wanted: Wanted) -> str | None:
     name, kind = entry.name, entry.kind
     if kind == "link":
         return "symbolic-link"
     if kind == "folder":
-        # A student may have made an environment of the very folder that holds the program.
-        if entry.is_environment() and not _has_python(entry):
+        if is_environment(entry):
             return "environment"
-        is_output = all(map(entry.contains, _OUTPUT_FILES)) and not _has_python(entry)
+        is_output = all(holds(entry, file) for file in _OUTPUT_FILES) and not has_python(entry)
         return "earlier-results" if is_output else None
     if kind == "other" or (names.letters(name) in _COURSE_FILES and names.suffix(name) != ".py"):
         return "not-student-work"
@@ -111,15 +117,11 @@ def why_ignored(entry: Entry, wanted: Wanted) -> str | None:
     return "not-student-work"
 
 
-def _has_python(folder: Entry) -> bool:
-    return any(names.is_python(entry.name) for entry in folder.inside())
-
-
-def defines_functions(file: Entry, wanted: Wanted) -> bool:
+def defines_functions(file: Place, wanted: Wanted) -> bool:
     if names.suffix(file.name) in (".md", ".json", ".csv") or file.name == "conftest.py":
         return False
     try:
-        text, _ = decode(file.files().read(file.name, wanted.source_bytes))
-    except OSError:
+        text, _ = decode(file.read(wanted.source_bytes))
+    except (OSError, BadArchiveError):
         return True  # it may be someone's work: opening it reports the error in a row of its own
     return count_defined(with_plain_line_ends(text), wanted.functions) > 0

@@ -83,6 +83,23 @@ def test_links_and_pipes_are_never_opened(tmp_path):
     assert set(codes(caio.review)) == {"file-withheld"}
 
 
+def test_a_link_with_a_platforms_name_is_not_followed(tmp_path):
+    root = write(tmp_path, {"secret.py": PROGRAM, "class/ana_1_901_jogo_nim.py": PROGRAM}) / "class"
+    (root / "bia_2_902_jogo_nim.py").symlink_to(tmp_path / "secret.py")
+    bia = open_handin(find_handins(root, WANTED).handins[1], WANTED)
+    assert (bia.entry, codes(bia.review)) == (None, ["symbolic-link"])
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root reads everything")
+def test_an_unreadable_folder_does_not_stop_the_class(tmp_path):
+    write(tmp_path, {"ana/jogo_nim.py": PROGRAM, "bia/jogo_nim.py": PROGRAM})
+    (tmp_path / "bia").chmod(0)
+    ana, bia = find_handins(tmp_path, WANTED).handins
+    assert open_handin(ana, WANTED).entry.text == PROGRAM
+    with pytest.raises(PermissionError):
+        open_handin(bia, WANTED)
+
+
 def test_classmates_files_are_neither_modules_nor_data(tmp_path):
     write(tmp_path, {"ana.py": "import bia, time\nopen('bia.py')", "bia.py": PROGRAM, "time.py": PROGRAM})
     ana = open_handin(find_handins(tmp_path, WANTED).handins[0], WANTED)

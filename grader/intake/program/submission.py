@@ -6,14 +6,14 @@ import posixpath
 from dataclasses import replace
 
 from grader.errors import InputError
-from grader.intake.choosing import choose_entry
-from grader.intake.companions import find_companions
-from grader.intake.files import Files
 from grader.intake.handin import Handin, Wanted
 from grader.intake.names import Likeness, is_python, likeness, readable
 from grader.intake.notes import note
-from grader.intake.reading import read_program
-from grader.intake.unpacked import RefusedArchiveError, Unpacked
+from grader.intake.program.companions import find_companions
+from grader.intake.program.entry import choose_entry
+from grader.intake.program.source import read_program
+from grader.intake.sources.archives import BadArchiveError
+from grader.intake.sources.files import Files, RefusedArchiveError, damaged_download
 from grader.results import Note, Submission
 from grader.texts.names import first_few
 
@@ -22,11 +22,13 @@ _NAMES_SHOWN = 5
 
 def open_handin(handin: Handin, wanted: Wanted, entry: str | None = None) -> Submission:
     """`entry` names the file to grade, relative to the handin. An unreadable file raises OSError."""
-    files = Unpacked(handin.files, wanted.files[0])
+    files = Files(handin.parts, wanted.files[0])
     try:
-        submission = _find_and_open(replace(handin, files=files), wanted, entry)
+        submission = _find_and_open(handin, files, wanted, entry)
     except RefusedArchiveError as refused:
-        return Submission(refusal=refused.refusal, review=(refused.refusal,))
+        return Submission(refusal=refused.args[0], review=refused.args)
+    except BadArchiveError:
+        raise damaged_download(handin.parts[0].place.path) from None
     # The program may be in what was not opened, so the instructor always hears of it.
     unread = files.problems
     if handin.instead and submission.entry is None:
@@ -38,14 +40,14 @@ def open_handin(handin: Handin, wanted: Wanted, entry: str | None = None) -> Sub
     return replace(submission, refusal=refusal, review=tuple(dict.fromkeys((*unread, *submission.review))))
 
 
-def _find_and_open(handin: Handin, wanted: Wanted, entry: str | None) -> Submission:
+def _find_and_open(handin: Handin, files: Files, wanted: Wanted, entry: str | None) -> Submission:
     if entry is not None:
-        return _open(handin.files, _named_entry(handin, entry), wanted)
+        return _open(files, _named_entry(handin, files, entry), wanted)
     if handin.entry is not None:
-        return _open(handin.files, handin.entry, wanted)
+        return _open(files, handin.entry, wanted)
 
-    listing = handin.files.listing()
-    chosen, review = choose_entry(handin.files, listing.names, wanted)
+    listing = files.listing()
+    chosen, review = choose_entry(files, listing.names, wanted)
     if not listing.complete:
         review.append(note("too-many-files"))
     for link in listing.links:
@@ -57,18 +59,18 @@ def _find_and_open(handin: Handin, wanted: Wanted, entry: str | None) -> Submiss
         refusal = note("no-program", found=shown, wanted=wanted.files[0]) if found else None
         return Submission(refusal=refusal, review=tuple(review))
 
-    submission = _open(handin.files, chosen, wanted)
+    submission = _open(files, chosen, wanted)
     notes = submission.notes
     if submission.entry and likeness(chosen, wanted.files) > Likeness.ACCEPTED:
         notes = (note("other-file-name", file=chosen, wanted=wanted.files[0]), *notes)
     return replace(submission, notes=notes, review=tuple(dict.fromkeys((*review, *submission.review))))
 
 
-def _named_entry(handin: Handin, entry: str) -> str:
+def _named_entry(handin: Handin, files: Files, entry: str) -> str:
     name = posixpath.normpath(entry.replace("\\", "/"))
-    if handin.files.has(name):
+    if files.has(name):
         return name
-    for listed in handin.files.listing().names:
+    for listed in files.listing().names:
         if readable(listed) == readable(name):
             return listed
     raise InputError(f"{handin.id} handed in no file called {readable(entry)}: name one of their files.")
@@ -76,7 +78,7 @@ def _named_entry(handin: Handin, entry: str) -> str:
 
 def _open(files: Files, entry: str, wanted: Wanted) -> Submission:
     base = posixpath.basename(entry)
-    path = files.path(entry)
+    path = str(files.place(entry).path)
     if not path.isprintable():  # bytes that are not text could not be written to a report
         path = readable(path)
     program = read_program(files, base, wanted, folder=entry.removesuffix(base))

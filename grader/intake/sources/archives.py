@@ -13,9 +13,10 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from functools import partial
+from importlib import import_module
 from typing import BinaryIO
 
-from grader.intake.names import readable
+from grader.intake.names import readable, suffix
 from grader.texts.decoding import utf8_or
 from grader.texts.names import first_free
 
@@ -23,6 +24,7 @@ MOST_ARCHIVE_BYTES = 50_000_000  # of a student's archives as stored, together
 MOST_UNPACKED_BYTES = 200_000_000  # of one archive of a student's
 MOST_ARCHIVE_ENTRIES = 20_000
 _OPENED = re.compile(r"(?i)\.(zip|tar|tgz|tar(-\d+)?\.(gz|bz2|xz))$")
+_COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 _ENCRYPTED, _UTF8_NAME, _UNICODE_PATH = 0x1, 0x800, 0x7075
 
 
@@ -39,10 +41,14 @@ def is_archive(name: str) -> bool:
     return _OPENED.search(name) is not None
 
 
+def is_closed_archive(name: str) -> bool:
+    return suffix(name) in (".rar", ".7z")
+
+
 def unused_name(name: str, taken: Container[str]) -> str:
     """Of two files with one name, the second is numbered rather than lost."""
-    stem, suffix = posixpath.splitext(name)
-    return first_free(stem, taken.__contains__, suffix=suffix)
+    stem, ending = posixpath.splitext(name)
+    return first_free(stem, taken.__contains__, suffix=ending)
 
 
 class Contents:
@@ -84,6 +90,7 @@ class Contents:
         for part in parts:
             self.folders[folder].add(part + "/")
             folder += part + "/"
+            self.folders.setdefault(folder, set())
         return folder
 
     def inside(self, folder: str) -> list[str]:
@@ -175,23 +182,11 @@ def _read_tar(raw: bytes) -> Contents:
 
 def _inflated(raw: bytes) -> bytes:
     """A compressed tar has no directory, so it is held whole, under the limit for stored archives."""
-    opened: io.BufferedIOBase
-    if raw.startswith(b"\x1f\x8b"):
-        import gzip
-
-        opened = gzip.open(io.BytesIO(raw))  # noqa: SIM115
-    elif raw.startswith(b"BZh"):
-        import bz2
-
-        opened = bz2.open(io.BytesIO(raw))  # noqa: SIM115
-    elif raw.startswith(b"\xfd7zXZ"):
-        import lzma
-
-        opened = lzma.open(io.BytesIO(raw))  # noqa: SIM115
-    else:
-        return raw
-    with opened:
-        raw = opened.read(MOST_ARCHIVE_BYTES + 1)
+    for signature, module in _COMPRESSORS.items():
+        if raw.startswith(signature):
+            with import_module(module).open(io.BytesIO(raw)) as opened:
+                raw = opened.read(MOST_ARCHIVE_BYTES + 1)
+            break
     if len(raw) > MOST_ARCHIVE_BYTES:
         raise BadArchiveError("archive-too-large", MOST_ARCHIVE_BYTES)
     return raw

@@ -9,12 +9,12 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from grader.intake import syntax
-from grader.intake.files import Files
 from grader.intake.handin import Wanted
 from grader.intake.names import is_python, readable
 from grader.intake.notes import note
-from grader.intake.reading import Program, read_program
+from grader.intake.program import syntax
+from grader.intake.program.source import Program, read_program
+from grader.intake.sources.files import Files
 from grader.results import Note
 
 MOST_MODULES = 100

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from grader.intake.names import suffix
-from grader.intake.syntax import parses
+from grader.intake.program.syntax import parses
 
 _SUFFIXES = {
     "notebook": ".ipynb",

@@ -5,14 +5,15 @@ from __future__ import annotations
 import posixpath
 from dataclasses import dataclass
 
-from grader.intake import formats, names
-from grader.intake.companions import find_companions
-from grader.intake.files import Files
+from grader.intake import names
 from grader.intake.handin import Wanted
 from grader.intake.names import Likeness
 from grader.intake.notes import note
-from grader.intake.reading import Program, read_program
-from grader.intake.syntax import count_defined
+from grader.intake.program import formats
+from grader.intake.program.companions import find_companions
+from grader.intake.program.source import Program, read_program
+from grader.intake.program.syntax import count_defined
+from grader.intake.sources.files import Files
 from grader.results import Note
 
 MOST_CANDIDATES = 200  # files read in search of the entry, likeliest names first
@@ -30,7 +31,7 @@ class _Candidate:
         return self.program.source.text.strip() if self.program else ""
 
 
-def choose_entry(files: Files, listed: tuple[str, ...], wanted: Wanted) -> tuple[str | None, list[Note]]:
+def choose_entry(files: Files, listed: list[str], wanted: Wanted) -> tuple[str | None, list[Note]]:
     """The entry, if any file could be it, and the doubts about that choice."""
     possible = [name for name in listed if not names.is_test(name) or name in wanted.files]
     possible.sort(key=lambda name: (names.likeness(name, wanted.files), not names.is_python(name)))

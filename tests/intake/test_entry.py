@@ -1,7 +1,7 @@
 import pytest
 
 from grader.errors import InputError
-from grader.intake.companions import MOST_DATA_BYTES
+from grader.intake.program.companions import MOST_DATA_BYTES
 from tests.intake.handing import HALF, PROGRAM, codes, open_folder
 
 NEAR = ["Jogo_Nim.PY", "jogo nim (1).py", "jogo_nim-2.py", "jogo_nim.py.txt", "jogo_nim.py.py", "jogo_nim"]

@@ -1,0 +1,88 @@
+"""One student's work: at a path that the user named, or next to a kit."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.intake.handin import Handin, Wanted
+from grader.intake.layouts import owners, paths, platforms
+from grader.intake.names import Likeness, is_junk, is_python, likeness, readable, suffix
+from grader.intake.sources.archives import is_archive
+from grader.intake.sources.files import Files, Part
+from grader.intake.sources.listing import Listing
+from grader.intake.sources.places import OnDisk, Place
+
+
+def single_handin(path: Path, wanted: Wanted) -> Handin:
+    """A file, whatever its name, or a folder or archive in which to find the entry."""
+    with paths.explained(path):
+        if member := _inside_archive(path, wanted):
+            return _with_siblings(member, path, wanted)
+        if not paths.is_folder(path):
+            return _with_siblings(owners.named_file(path), path, wanted)
+        folder = OnDisk(path, "folder")
+        if not Listing().add(folder):
+            raise InputError(
+                f"There is nothing to check in {readable(path)}: it should hold {wanted.files[0]}."
+            )
+    return Handin(readable(folder.name), readable(folder.name), (Part(folder),))
+
+
+def _inside_archive(path: Path, wanted: Wanted) -> Handin | None:
+    """Reports name a file as `class.zip/ana/ep1.py`, so such a path can be checked again."""
+    archive = next((place for place in path.parents if is_archive(place.name) and place.is_file()), None)
+    if archive is None:
+        return None
+    entry = readable(path.relative_to(archive).as_posix())
+    parts: tuple[Part, ...] = (Part(OnDisk(archive, "file").as_download()),)
+    if suffix(archive.name) != ".zip":
+        parts, entry = owners.named_file(archive).parts, f"{archive.name}/{entry}"
+    if not Files(parts, wanted.files[0]).has(entry):
+        return None
+    return replace(owners.file_handin(path.name, parts), entry=entry)
+
+
+def _with_siblings(handin: Handin, path: Path, wanted: Wanted) -> Handin:
+    """A file in a flat download is checked with its owner's other files, as it was graded."""
+    name = readable(path.name)
+    if handin.entry is None or name in wanted.files or not any(read([name], wanted) for read in platforms()):
+        return handin
+    folder = _folder_at(path.parent)
+    if folder is None:
+        return handin
+    for owner in owners.platform_handins(folder.inside(), wanted)[0]:
+        for part in owner.parts:
+            if len(owner.parts) > 1 and part.place.kind == "file" and readable(part.place.name) == name:
+                # The name may fit a platform's pattern by chance, so plain neighbours stay within reach.
+                return replace(handin, parts=owner.parts + handin.parts, entry=part.shown)
+    return handin
+
+
+def _folder_at(path: Path) -> Place | None:
+    """On disk or inside a zip, which itself counts as a folder."""
+    found: Place | None = OnDisk(path, "folder" if path.is_dir() else "file")
+    if not path.exists():
+        outer = _folder_at(path.parent)
+        found = outer.below(readable(path.name)) if outer else None
+    if found is None or found.kind == "folder":
+        return found
+    return found.as_download() if suffix(found.name) == ".zip" else None
+
+
+def file_beside(folder: Path, wanted: Wanted) -> Path | None:
+    """The best name, and among equals the one saved last; or the only program there. Subfolders are not searched."""
+    programs = [
+        path
+        for path in folder.iterdir()
+        if is_python(path.name) and not is_junk(path.name) and path.is_file()
+    ]
+    best = min(
+        programs, key=lambda path: (likeness(path.name, wanted.files), -path.stat().st_mtime), default=None
+    )
+    return best if best and (len(programs) == 1 or has_wanted_name(best, wanted)) else None
+
+
+def has_wanted_name(path: Path, wanted: Wanted) -> bool:
+    return likeness(path.name, wanted.files) < Likeness.OTHER

@@ -1,0 +1,128 @@
+"""The handins of a class, however many folders and zips were put around it."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.intake import names
+from grader.intake.handin import Handin, Intake, Wanted
+from grader.intake.layouts import owners, paths
+from grader.intake.notes import note
+from grader.intake.program import formats
+from grader.intake.sources.archives import BadArchiveError, is_archive
+from grader.intake.sources.listing import Listing
+from grader.intake.sources.places import OnDisk, Place
+from grader.results import Note
+
+MOST_WRAPPERS = 4  # folders or zips around the class
+
+
+@dataclass(frozen=True)
+class _Level:
+    """One folder, taken as the class."""
+
+    folder: Place
+    named: list[Handin]  # by a platform
+    work: list[Place]
+    ignored: list[tuple[str, Note]]
+
+
+def find_handins(path: Path, wanted: Wanted, skip: Path | None = None) -> Intake:
+    """A class's folder or zip, in any known layout. `skip` is the output folder, which may lie inside."""
+    with paths.explained(path):
+        top: Place
+        if paths.is_folder(path):
+            top = OnDisk(path, "folder", Path(os.path.realpath(skip)) if skip else None)
+        elif names.suffix(path.name) == ".zip":
+            top = _top_of(OnDisk(path, "file"))
+        elif formats.by_name(path.name) in ("archive", "closed-archive"):
+            raise InputError(f"{names.readable(path)} is not a zip: unpack it and name the folder.")
+        else:
+            return Intake((owners.named_file(path),))
+        level = _sort(top, wanted)
+        level = _unwrapped(level, wanted, MOST_WRAPPERS) or level
+        copies = [entry for entry in level.work if level.named and _is_download(entry, wanted)]
+        handins = [(handin, handin.id) for handin in level.named]
+        handins += owners.plain_handins(level.folder, [entry for entry in level.work if entry not in copies])
+    if not handins:
+        raise InputError(
+            f"There is nothing to grade in {names.readable(path)}: "
+            "it should hold one folder or one Python file for each student."
+        )
+    ignored = level.ignored + [_ignored(entry, "another-download") for entry in copies]
+    return Intake(owners.with_distinct_ids(handins), tuple(ignored))
+
+
+def _top_of(download: Place) -> Place:
+    top = download.as_download()
+    if escaping := top.contents().escaping:
+        raise BadArchiveError("archive-escapes", entry=escaping[0])
+    return top
+
+
+def _sort(folder: Place, wanted: Wanted) -> _Level:
+    entries = folder.inside()
+    named, others = owners.platform_handins([e for e in entries if not names.is_junk(e.name)], wanted)
+    level = _Level(folder, named, [], [_ignored(e, "hidden") for e in entries if names.is_junk(e.name)])
+    for entry in others:
+        if reason := owners.why_ignored(entry, wanted):
+            level.ignored.append(_ignored(entry, reason))
+        else:
+            level.work.append(entry)
+    return level
+
+
+def _ignored(entry: Place, reason: str) -> tuple[str, Note]:
+    return names.readable(entry.name), note(reason, file=entry.name)
+
+
+def _sort_inside(entry: Place, wanted: Wanted) -> _Level | None:
+    try:
+        if entry.kind == "folder":
+            return _sort(entry, wanted)
+        return _sort(_top_of(entry), wanted) if names.suffix(entry.name) == ".zip" else None
+    except (BadArchiveError, OSError):
+        return None  # then it is one student's, whose row says what is wrong
+
+
+def _is_download(entry: Place, wanted: Wanted) -> bool:
+    inner = _sort_inside(entry, wanted)
+    return inner is not None and len(inner.named) > 1
+
+
+def _unwrapped(level: _Level, wanted: Wanted, most: int) -> _Level | None:
+    """The class within a lone folder or zip, unless that is the work of a class of one."""
+    if level.named or len(level.work) != 1 or not most:
+        return None
+    inner = _sort_inside(level.work[0], wanted)
+    if inner and not _is_class(inner, wanted):
+        inner = _unwrapped(inner, wanted, most - 1)
+    return replace(inner, ignored=level.ignored + inner.ignored) if inner else None
+
+
+def _is_class(level: _Level, wanted: Wanted) -> bool:
+    if level.named:
+        return True
+    loose = [entry for entry in level.work if entry.kind == "file" and names.is_python(entry.name)]
+    if any(names.likeness(entry.name, wanted.files) < names.Likeness.OTHER for entry in loose):
+        return False
+    packed = sum(map(_holds_programs, level.work))
+    programs = sum(not wanted.functions or owners.defines_functions(entry, wanted) for entry in loose)
+    # Two loose programs on disk are as likely a student's draft and final version.
+    return packed + programs >= (3 if loose and isinstance(level.folder, OnDisk) else 2)
+
+
+def _holds_programs(entry: Place) -> bool:
+    if entry.kind != "folder":
+        return is_archive(entry.name)
+    listing = Listing()
+    try:
+        listing.add(entry)
+    except OSError:
+        return True
+    return any(
+        is_archive(name) or (names.is_python(name) and not names.is_test(name)) for name in listing.names
+    )

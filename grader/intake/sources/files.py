@@ -1,0 +1,163 @@
+"""One student's files by relative name, with each archive seen as a folder: `ep1.zip/src/ep1.py`."""
+
+from __future__ import annotations
+
+import errno
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from grader.intake.names import is_junk
+from grader.intake.notes import note
+from grader.intake.sources import archives
+from grader.intake.sources.archives import MOST_ARCHIVE_BYTES, BadArchiveError, is_archive
+from grader.intake.sources.listing import MOST_ENTRIES, Listing
+from grader.intake.sources.places import InArchive, Place
+from grader.results import Note
+
+MOST_DEPTH = 3  # archives within archives, not counting the download
+MOST_ARCHIVES = 20
+
+
+@dataclass(frozen=True)
+class Part:
+    """A file or a folder of one handin.
+
+    The folder around a single file is "unlisted" if its other files may be asked for by name,
+    and "withheld" if they are other people's.
+    """
+
+    place: Place
+    shown: str = ""  # the student's name for a file or, for a folder, a prefix for the names in it
+    other_name: str = ""  # what the file may have been called before the platform numbered it
+    use: Literal["listed", "unlisted", "withheld"] = "listed"
+
+    def find(self, name: str) -> Place | None:
+        if self.place.kind != "folder":
+            return self.place if name and name in (self.shown, self.other_name) else None
+        rest = name.removeprefix(self.shown)
+        if not name.startswith(self.shown) or any(map(is_junk, rest.split("/"))):
+            return None
+        found = self.place.below(rest)
+        if found is None or found.kind not in ("file", "link"):
+            return None
+        # A classmate's file is treated as a link is: seen, and never opened.
+        return replace(found, kind="link") if self.use == "withheld" else found
+
+
+class RefusedArchiveError(Exception):
+    """Damage that shows only when a file is read. Its argument is the note that says so."""
+
+
+def damaged_download(path: object) -> OSError:
+    """Not a refusal: damage to the download is no fault of the student's, and earns no zero."""
+    advice = "the zip is damaged here or uses a rare compression method; download it again or unpack it"
+    return OSError(errno.EIO, advice, str(path))
+
+
+class Files:
+    """Lives only while one handin is read, since it holds the archives in memory."""
+
+    def __init__(self, parts: tuple[Part, ...], wanted: str) -> None:
+        self.problems: list[Note] = []  # one for each archive that was not opened
+        self._parts = parts
+        self._wanted = wanted
+        self._opened: dict[str, Place | None] = {}
+        self._bytes_left = MOST_ARCHIVE_BYTES
+
+    def listing(self) -> Listing:
+        """The files among which the entry is chosen."""
+        listing = Listing()
+        for part in self._parts:
+            if part.use == "listed":
+                listing.add(part.place, part.shown)
+        plain: list[str] = []
+        for name in listing.names:  # grows as archives are opened
+            if len(plain) == MOST_ENTRIES:
+                listing.complete = False
+                break
+            if archives.is_closed_archive(name):
+                self.problems.append(self._note(name, BadArchiveError("closed-archive")))
+            elif not is_archive(name):
+                plain.append(name)
+            elif (top := self._open(name)) and not listing.add(top, name + "/"):
+                self.problems.append(self._note(name, BadArchiveError("archive-empty")))
+        listing.names = plain
+        return listing
+
+    def has(self, name: str) -> bool:
+        return _is_file(self._locate(name)[1])
+
+    def withholds(self, name: str) -> bool:
+        """Whether such a file exists but may not be used: a link, or someone else's."""
+        _, place = self._locate(name)
+        return place is not None and place.kind == "link"
+
+    def read(self, name: str, most: int) -> bytes:
+        try:
+            return self.place(name).read(most)
+        except BadArchiveError as problem:
+            if archive := self._locate(name)[0]:
+                raise RefusedArchiveError(self._note(archive, problem)) from None
+            raise damaged_download(self.place(name).path) from None
+
+    def place(self, name: str) -> Place:
+        _, place = self._locate(name)
+        if place is None or place.kind != "file":
+            raise FileNotFoundError(errno.ENOENT, "No such file", name)
+        return place
+
+    def _locate(self, name: str) -> tuple[str, Place | None]:
+        """The name of the innermost archive on the way to a file, and the file."""
+        archive, parts, start = "", self._parts, 0
+        for stop, letter in enumerate(name):
+            if letter != "/" or not is_archive(name[:stop]):
+                continue
+            if _is_file(_find(parts, name[start:])):
+                break  # it is in a folder that only has an archive's name
+            if _is_file(_find(parts, name[start:stop])) and (top := self._open(name[:stop])):
+                archive, parts, start = name[:stop], (Part(top),), stop + 1
+        return archive, _find(parts, name[start:])
+
+    def _open(self, name: str) -> Place | None:
+        if name not in self._opened:
+            self._opened[name] = None
+            try:
+                self._opened[name] = InArchive(self._read_archive(name), self.place(name).path)
+            except BadArchiveError as problem:
+                if len(self._opened) <= MOST_ARCHIVES + 1:
+                    self.problems.append(self._note(name, problem))
+            except RefusedArchiveError as refused:
+                self.problems.append(refused.args[0])
+        return self._opened[name]
+
+    def _read_archive(self, name: str) -> archives.Contents:
+        if sum(name.startswith(outer + "/") for outer in self._opened) >= MOST_DEPTH:
+            raise BadArchiveError("archive-too-deep", MOST_DEPTH)
+        if len(self._opened) > MOST_ARCHIVES:
+            raise BadArchiveError("too-many-archives", MOST_ARCHIVES)
+        raw = self.read(name, self._bytes_left + 1)
+        if len(raw) > self._bytes_left:
+            raise BadArchiveError("archive-too-large", MOST_ARCHIVE_BYTES)
+        self._bytes_left -= len(raw)
+        contents = archives.read_students_archive(raw)
+        if not raw.startswith(b"PK"):  # a tar is held inflated
+            self._bytes_left = max(0, self._bytes_left - contents.size)
+        return contents
+
+    def _note(self, name: str, problem: BadArchiveError) -> Note:
+        return note(problem.code, file=name, limit=problem.limit, entry=problem.entry, wanted=self._wanted)
+
+
+def _find(parts: tuple[Part, ...], name: str) -> Place | None:
+    """A file of that very name comes first, and a link only if there is no file."""
+    link = None
+    for part in sorted(parts, key=lambda part: part.shown != name):
+        place = part.find(name)
+        if _is_file(place):
+            return place
+        link = link or place
+    return link
+
+
+def _is_file(place: Place | None) -> bool:
+    return place is not None and place.kind == "file"
