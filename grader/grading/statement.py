@@ -6,6 +6,7 @@ from grader.errors import AssignmentError
 from grader.grading.course import Course
 from grader.results import Event, Statement
 from grader.texts.decoding import decode, with_plain_line_ends
+from grader.texts.printed import as_seen
 
 
 def gather_statement(course: Course) -> Statement:

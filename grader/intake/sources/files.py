@@ -106,17 +106,18 @@ class Files:
             raise FileNotFoundError(errno.ENOENT, "No such file", name)
         return place
 
-    def _locate(self, name: str) -> tuple[str, Place | None]:
+    def _locate(self, name: str, parts: tuple[Part, ...] = (), start: int = 0) -> tuple[str, Place | None]:
         """The name of the innermost archive on the way to a file, and the file."""
-        archive, parts, start = "", self._parts, 0
-        for stop, letter in enumerate(name):
-            if letter != "/" or not is_archive(name[:stop]):
+        parts = parts or self._parts
+        place = _find(parts, name[start:])
+        for stop in range(start, len(name)):
+            if place is not None or name[stop] != "/" or not is_archive(name[:stop]):
                 continue
-            if _is_file(_find(parts, name[start:])):
-                break  # it is in a folder that only has an archive's name
             if _is_file(_find(parts, name[start:stop])) and (top := self._open(name[:stop])):
-                archive, parts, start = name[:stop], (Part(top),), stop + 1
-        return archive, _find(parts, name[start:])
+                archive, inner = self._locate(name, (Part(top),), stop + 1)
+                if inner:  # or else this step is a folder that has the same name
+                    return archive, inner
+        return name[:start].removesuffix("/"), place
 
     def _open(self, name: str) -> Place | None:
         if name not in self._opened:
