@@ -36,7 +36,7 @@ test-versions:
 	scripts/test-versions $(OLDEST_PYTHON) $(NEWEST_PYTHON)
 
 fuzz: $(VENV)/.test
-	FUZZ=$(or $(FUZZ),15) $(BIN)/pytest -q -n auto tests/fuzz
+	$(BIN)/pytest -q -n auto --hypothesis-profile=long tests/properties
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

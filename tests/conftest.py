@@ -1,12 +1,27 @@
 import signal
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from grader.course.settings import Settings
 from grader.grading.course import Course
 
 # A shell that starts the tests in the background ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# The same few examples on every run; `make fuzz` tries many new ones. A busy machine fails neither.
+settings.register_profile(
+    "quick",
+    max_examples=50,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.register_profile(
+    "long", settings.get_profile("quick"), max_examples=2000, derandomize=False, print_blob=True
+)
+settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,6 @@
 import io
 import multiprocessing
 import pickle
-import random
 import struct
 import tarfile
 import zipfile
@@ -183,16 +182,6 @@ def test_hidden_work_is_listed_and_litter_is_not(download):
         (".davi", "hidden"),
         ("eva.py~", "hidden"),
     ]
-
-
-def test_any_damage_to_a_students_zip_gives_the_program_or_a_refusal(tmp_path):
-    chance, good = random.Random(3), zipped({"ep/nim.py": PROGRAM})
-    for _ in range(300):
-        raw = bytearray(good)
-        raw[chance.randrange(len(raw))] = chance.randrange(256)
-        write(tmp_path, {"e.zip": bytes(raw)})
-        submission = open_handin(single_handin(tmp_path / "e.zip", WANTED), WANTED)
-        assert submission.refusal or submission.entry.text == PROGRAM
 
 
 def entry_text(handin):

@@ -2,7 +2,6 @@ import json
 import os
 import pickle
 import pkgutil
-import random
 import re
 
 import pytest
@@ -33,17 +32,6 @@ def test_everything_in_a_class_folder_is_accounted_for(tmp_path):
     write(tmp_path, {"env/pyvenv.cfg": "", "old/results.json": "", "old/grades.csv": ""})
     assert ids(tmp_path) == ["José", "ana", "ana.py", "bia.docx", "caio.py.txt", "davi.txt", "eva_test"]
     assert [name for name, _ in find_handins(tmp_path, WANTED).ignored] == sorted([*other, "env", "old"])
-
-
-def test_clashing_names_never_merge_two_students(tmp_path):
-    pool = ["é", "e\u0301", "é.py", "e\u0301.py", "é.PY", "é.py.py", "é (2)", "é.py (2)", "é (2).py"]
-    for seed in range(30):
-        root = tmp_path / str(seed)
-        chosen = random.Random(seed).sample(pool, 6)
-        write(root, {name if name.lower().endswith(".py") else f"{name}/x.py": PROGRAM for name in chosen})
-        found = ids(root)
-        assert found == sorted(set(found))
-        assert len(found) == len(os.listdir(root))
 
 
 def test_a_name_that_is_not_utf8_can_be_written_to_a_report(tmp_path):

@@ -1,9 +1,7 @@
-import ast
 import hashlib
 import io
 import json
 import py_compile
-import random
 import subprocess
 import sys
 import zipfile
@@ -142,25 +140,3 @@ def test_compiled_python_is_named(tmp_path):
     write(tmp_path, {"x.py": PROGRAM})
     py_compile.compile(str(tmp_path / "x.py"), str(tmp_path / "x.pyc"))
     assert open_bytes(tmp_path / "c", (tmp_path / "x.pyc").read_bytes()).refusal.code == "compiled-python"
-
-
-def test_any_bytes_give_usable_text_or_a_refusal(tmp_path):
-    pieces = [b"\xff\xfe", b"\xef\xbb\xbf", b"# coding: ", b"utf-7", b"idna", b"\0", b"\r", b"\n", b"\t"]
-    pieces += [b"if a:", b"    ", b"'''", b"import ", b"from .. ", b"\xe7", b"'\\ud800'", b"+2AA-", b"x"]
-    chance = random.Random(1)
-    for _ in range(400):
-        submission = open_bytes(tmp_path, b"".join(chance.choices(pieces, k=chance.randrange(12))))
-        assert (submission.entry is None) != (submission.refusal is None)
-        if submission.entry:
-            assert not {0, 13}.intersection(submission.entry.text.encode())
-
-
-def test_any_mixture_of_tabs_that_is_not_doubted_keeps_the_program(tmp_path):
-    program = "def f(a):\n    for b in a:\n        if b:\n            c = 1\n        d = 2\n    return c\n"
-    chance = random.Random(2)
-    for _ in range(60):
-        tab = " " * chance.choice([4, 8])
-        lines = [line.replace(tab, "\t") if chance.random() < 0.5 else line for line in program.split("\n")]
-        submission = open_bytes(tmp_path, "\n".join(lines))
-        if not submission.review:
-            assert ast.dump(ast.parse(submission.entry.text)) == ast.dump(ast.parse(program))

@@ -3,9 +3,11 @@
 import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from tests.fuzz.fuzzing import ODD, fuzz, mutated
 from tests.programs import ROOT, submission
+from tests.properties.inputs import odd_text, perhaps_damaged
 
 SOLUTIONS = {"nim": "jogo_nim.py", "nim-amigavel": "jogo_nim_amigavel.py", "nim-palitos": "nim_palitos.py"}
 LINES = """Quantas peças?|Limite de peças por jogada?|Quantas peças você vai tirar?|Você começa!|Computador começa!
@@ -55,35 +57,35 @@ def _odd(value, way="show"):
 WAYS = ("add", "ask", "stop", "drop", "guess", "reword", "show", "return", "pass")
 
 
-def any_line(chance):
-    numbers = ("0", "1", "2", "3", "-1", "2.0", "٣", "²", "9" * 12, "9" * 5000)
-    line = re.sub("#", lambda _: chance.choice(numbers), chance.choice(re.split("[|\n]", LINES)))
-    return chance.choice((line, line, line, mutated(chance, line), (line + chance.choice(ODD)) * 30))[:6000]
+NUMBERS = ("0", "1", "2", "3", "-1", "2.0", "٣", "²", "9" * 12, "9" * 5000)
 
 
-def noisy(chance, source):
-    ways = chance.sample(WAYS, chance.randint(1, 3))
-    source = re.sub(r"(?m)^( +return) (.+)$", r'\1 _odd(\2, "return")', source)
-    source = re.sub(r"(= \w+_escolhe_jogada)\(n, m", r'\1(_odd(n, "pass"), _odd(m, "pass")', source)
-    noise = NOISE.format(
-        seed=chance.random(),
-        ways=ways,
-        rate=chance.choice((0.03, 0.1, 0.3, 1)),
-        lines=[any_line(chance) for _ in range(chance.choice((1, 3, 8)))],
-        values=", ".join(chance.sample(VALUES, chance.choice((1, 2, 5)))),
-    )
-    return noise + source
+@st.composite
+def lines(draw):
+    line = draw(st.sampled_from(re.split("[|\n]", LINES)))
+    line = re.sub("#", lambda _: draw(st.sampled_from(NUMBERS)), line)
+    return draw(perhaps_damaged(line) | odd_text.map(lambda odd: (line + odd) * 30))[:6000]
+
+
+noises = st.builds(
+    NOISE.format,
+    seed=st.integers(),
+    ways=st.lists(st.sampled_from(WAYS), min_size=1, max_size=3, unique=True),
+    rate=st.sampled_from([0.3, 0.03, 0.1, 1]),
+    lines=st.lists(lines(), min_size=1, max_size=8),
+    values=st.lists(st.sampled_from(VALUES), min_size=1, max_size=5).map(", ".join),
+)
 
 
 @pytest.mark.parametrize("assignment", SOLUTIONS)
-def test_a_noisy_program_gets_a_verdict_on_every_check(judge, assignment):
+@settings(max_examples=max(2, settings().max_examples // 50))  # each example plays a whole rubric
+@given(noise=noises)
+def test_a_noisy_program_gets_a_verdict_on_every_check(judge, assignment, noise):
     name = SOLUTIONS[assignment]
     source = (ROOT / "reference" / assignment / name).read_text(encoding="utf-8")
-
-    def attempt(chance):
-        judgement = judge(assignment).judge(submission(noisy(chance, source), name))
-        assert judgement.error is None, judgement.error
-        assert judgement.verdicts[0].status == "passed"  # it compiled, so the rubric did play it
-        assert len(repr(judgement)) < 3_000_000
-
-    fuzz(2, attempt)
+    source = re.sub(r"(?m)^( +return) (.+)$", r'\1 _odd(\2, "return")', source)
+    source = re.sub(r"(= \w+_escolhe_jogada)\(n, m", r'\1(_odd(n, "pass"), _odd(m, "pass")', source)
+    judgement = judge(assignment).judge(submission(noise + source, name))
+    assert judgement.error is None, judgement.error
+    assert judgement.verdicts[0].status == "passed"  # it compiled, so the rubric did play it
+    assert len(repr(judgement)) < 3_000_000

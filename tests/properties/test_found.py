@@ -65,6 +65,13 @@ def test_a_folder_with_the_name_of_a_damaged_archive_beside_it_is_read(tmp_path)
     assert open_handin(single_handin(tmp_path, WANTED), WANTED).entry.text == PROGRAM
 
 
+def test_a_folder_with_the_name_of_a_sound_archive_beside_it_is_read(tmp_path):
+    with zipfile.ZipFile(tmp_path / "work.zip", "w") as archive:
+        archive.writestr("ep.zip", b"PK\x05\x06" + bytes(18))  # an empty zip
+        archive.writestr("ep.zip/jogo_nim.py", PROGRAM)
+    assert open_handin(single_handin(tmp_path, WANTED), WANTED).entry.text == PROGRAM
+
+
 def test_forty_folders_named_like_archives_are_only_folders(tmp_path):
     with zipfile.ZipFile(tmp_path / "work.zip", "w") as archive:
         archive.writestr("ep.zip/" * 40 + "jogo_nim.py", PROGRAM)
