@@ -16,10 +16,10 @@ import click
 from measuring import Cost, Job, measure
 
 from grader.course.settings import Settings
-from grader.gradebook.marking import grade_of
+from grader.gradebook.marks import grade_of
 from grader.grading.course import Course
 from grader.intake import find_handins, open_handin
-from grader.reports.html import student_page
+from grader.reports.html.student import student_page
 
 HERE = Path(__file__).resolve().parent
 GRADER = Path(sys.executable).with_name("grader")

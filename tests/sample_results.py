@@ -4,7 +4,8 @@ import random
 from dataclasses import replace
 from decimal import Decimal
 
-from grader.reports.html import class_page, student_page
+from grader.reports.html.overview import class_page
+from grader.reports.html.student import student_page
 from grader.results import (
     Conditions,
     Criterion,

@@ -15,13 +15,15 @@ from grader.intake import Wanted, find_handins
 from tests.kit.kits import run_kit
 
 NEW_FILES = {
-    "reports/check_formats/brief.py": """
+    "reports/formats/brief.py": """
 def render(results):
     return f"brief: {results.grades[0].state}"
 """,
-    "reports/class_files/names.py": """
-def files(sheet, page_of):
-    return {"names.txt": lambda results: " ".join(grade.name for grade in results.grades)}
+    "reports/formats/names.py": """
+FILE = "names.txt"
+
+def render(results):
+    return " ".join(grade.name for grade in results.grades)
 """,
     "intake/layouts/lousa.py": """
 from grader.intake.layouts.label import Label
@@ -34,7 +36,7 @@ def labels(entries, wanted):
         for entry, (_, number, name, file) in parts.items()
     }
 """,
-    "gradebook/sheets/lousa.py": """
+    "platforms/lms/lousa.py": """
 from decimal import Decimal
 from grader.results import Person, Sheet
 
@@ -45,12 +47,18 @@ def read(table, column):
     rows = [tuple(cells) for _, cells in table.body]
     people = tuple((index, Person(row[1], number=row[0])) for index, row in enumerate(rows, 1))
     return Sheet("lousa", (tuple(table.header), *rows), people, 2, maximum=Decimal(100))
+
+def upload_steps(sheet):
+    return []
 """,
-    "platforms/lousa.py": """
+    "platforms/hosted/lousa.py": """
 NEXT_STEP = "Give it to Lousa."
 
 def files(conditions, kit):
     return {"lousa.pyz": kit}
+
+def render(results):
+    return str(results.grades[0].score)
 """,
 }
 
@@ -112,7 +120,7 @@ def test_check_imports_only_the_format_that_it_prints(home, solution):
     )
     imported = run_copy(home, "check", solution, "--format", "brief", python=("-c", listing)).stdout.split()
     added = {"grader." + name.removesuffix(".py").replace("/", ".") for name in NEW_FILES}
-    assert added.intersection(imported) == {"grader.reports.check_formats.brief"}
+    assert added.intersection(imported) == {"grader.reports.formats.brief"}
 
 
 def test_a_name_that_fits_two_platforms_goes_to_the_one_that_it_names(tmp_path):

@@ -66,7 +66,7 @@ def test_the_settings_page_is_a_working_file_and_formats_names_every_field(tmp_p
     check = next(check for check in row["checks"] if check["evidence"])
     fields = {*document, *row, *check, *check["evidence"][0]} - {"format"}
     assert (document["seed"], fields - set(re.findall(r"`(\w+)`", text_of("docs/formats.md")))) == (
-        2718,
+        730194825561,
         set(),
     )
 

@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import atexit
 import gc
+from collections import UserDict
+from importlib import import_module
+from typing import Any
 
 import click
 
-from grader.cli.bundle import bundle
-from grader.cli.check import check
 from grader.cli.console import Commands
-from grader.cli.doctor import doctor
-from grader.cli.grade import grade
-from grader.cli.kit import kit
-from grader.cli.new import new
-from grader.cli.play import play
-from grader.cli.replay import replay
-from grader.cli.statement import statement
-from grader.cli.verify import verify
 from grader.grading.collector import collect_seldom
 from grader.version import __version__
 
+_NAMES = ("grade", "check", "replay", "play", "new", "statement", "verify", "kit", "bundle", "doctor")
 
-@click.group(cls=Commands, commands=[grade, check, replay, play, new, statement, verify, kit, bundle, doctor])
+
+class _Modules(UserDict[str, Any]):
+    """Each command is in the module of its name, which is imported only when it is asked for."""
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(import_module(self.data[name]), name)
+
+
+@click.group(cls=Commands, commands=_Modules({name: f"grader.cli.{name}" for name in _NAMES}))
 @click.version_option(__version__, prog_name="grader")
 def main() -> None:
     """Grade students' interactive Python programs, and explain every mark.

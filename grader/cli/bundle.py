@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from importlib import import_module
 from pathlib import Path
 
 import click
@@ -8,11 +9,17 @@ from grader.cli.console import tell
 from grader.cli.options import PATH, course_options
 from grader.course.settings import DEFAULT_SEED
 from grader.grading.course import Course
-from grader.platforms import PLATFORMS, build_bundle, next_step
+from grader.grading.output import write_whole
+from grader.kit.building import build_kit
+from grader.reports.plugins import plugin_names
+from grader.reports.zips import repeatable_zip
+from grader.texts.numbers import format_points
+
+PLATFORMS = plugin_names("grader.platforms.hosted")
 
 
 @click.command()
-@click.argument("platform", type=click.Choice(PLATFORMS))
+@click.argument("platform", type=click.Choice(list(PLATFORMS)))
 @course_options
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="Where to write. [default: PLATFORM.zip]")
 def bundle(course: Course, platform: str, output: Path | None) -> None:
@@ -23,13 +30,13 @@ def bundle(course: Course, platform: str, output: Path | None) -> None:
 
     \b
     Example:
-      grader bundle gradescope -a nim --seed 4821 -o autograder.zip
+      grader bundle gradescope -a nim --seed 730194825561 -o autograder.zip
     """
-    from grader.grading.output import write_whole
-
     output, conditions = output or Path(f"{platform}.zip"), course.conditions
-    write_whole(output, build_bundle(course, platform))
+    hosted = import_module(PLATFORMS[platform])
+    files = hosted.files(conditions, build_kit(course, graded=True))
+    write_whole(output, repeatable_zip(files.items()))
     tell(f"Wrote {output}, with seed {conditions.seed}. Keep it from students.")
-    tell(next_step(course, platform))
+    tell(hosted.NEXT_STEP.format(most=format_points(conditions.max_score, "en")))
     if conditions.seed == DEFAULT_SEED:
         tell("Warning: anyone can generate the default seed's cases. Choose your own with --seed.", err=True)

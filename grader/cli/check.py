@@ -6,26 +6,27 @@ from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
-from grader.cli import actions
 from grader.cli.console import BELOW_THE_BAR, exit_code, show, tell, terminal
 from grader.cli.options import PATH, course_options, min_score_option, stacked
 from grader.errors import InputError
 from grader.grading.course import Course
 from grader.grading.single import check_path
-from grader.reports.check_formats import FORMATS, render_as
-from grader.reports.github import student_summary
-from grader.reports.html import student_page
+from grader.platforms import github
+from grader.reports.plugins import plugin_names
 from grader.reports.terminal import say
 from grader.reports.visible import visible
 from grader.results import Results
 from grader.texts import OwnCatalogue
 
 say_ci = OwnCatalogue("ci")
+
+FORMATS = plugin_names("grader.reports.formats", "grader.platforms.hosted")
 
 # The options of `run_check`, which a student's kit shares.
 check_options = stacked(
@@ -83,19 +84,21 @@ def run_check(
         grade, submission = check_path(course, path)
         results = Results(conditions, (grade,))
         if form == "text":
-            with actions.commands_stopped():
+            with github.commands_stopped():
                 show(terminal(conditions).feedback(grade))
                 for remark in remarks:
                     tell("\n" + visible(remark))
-            actions.annotate(grade, language)
+            github.annotate(grade, language)
         else:
-            actions.print_document(render_as(form, results))
-        actions.append_summary(partial(student_summary, grade, conditions), language)
+            github.print_document(_render(form, results))
+        github.append_summary(partial(github.student_summary, grade, conditions), language)
         if junit:
-            _write_in_place(junit, render_as("junit", results), language)
+            _write_in_place(junit, _render("junit", results), language)
         if open_page and not page:  # left in place, since the browser reads it after this process ends
             page = Path(tempfile.mkdtemp(prefix="grader-page-"), "feedback.html")
         if page:
+            from grader.reports.html.student import student_page  # Jinja and Pygments are slow to import
+
             _write_in_place(page, student_page(grade, submission.sources, conditions), language)
             if open_page:
                 _open(page, language)
@@ -104,16 +107,20 @@ def run_check(
             return BELOW_THE_BAR
         return exit_code([grade], grade.max_score if min_score is None else min_score)
 
-    with actions.errors_defused():
+    with github.errors_defused():
         for report in filter(None, (junit, page)):
             if report.suffix.lower() in (".py", ".pyw", ".pyz") or report.resolve() == path.resolve():
                 raise InputError(say_ci("would-replace", path=report).get(language))
         if not watch:
             return once()
-        from grader.cli import watching
+        from grader.cli import watcher
 
         _must_exist(path, language)
-        return watching.watch(course, path, once)
+        return watcher.watch(course, path, once)
+
+
+def _render(form: str, results: Results) -> str:
+    return "".join(import_module(FORMATS[form]).render(results))
 
 
 def _must_exist(path: Path, language: str) -> None:

@@ -9,11 +9,12 @@ from typing import Any, TypeVar
 
 import click
 
-from grader.cli import actions
 from grader.cli.console import exit_code, show, tell, terminal
 from grader.cli.options import PATH, course_options, jobs_option, min_score_option
 from grader.grading.course import Course
-from grader.reports.github import class_summary
+from grader.grading.pool import usable_cores
+from grader.grading.whole_class import Inputs, grade_class
+from grader.platforms import github, lms
 from grader.reports.terminal import say
 from grader.texts.numbers import format_points
 
@@ -47,23 +48,19 @@ def grade(course: Course, output: Path, jobs: int | None, min_score: Decimal | N
       grader grade submissions -o report
       grader grade download.zip --worksheet Notas.csv
     """
-    from grader.grading.pool import usable_cores
-    from grader.grading.whole_class import Inputs, grade_class
-    from grader.reports.worksheet import held_back, upload_steps
-
     conditions = course.conditions
     language = conditions.language
     if conditions.missing_protections:
         tell(say("unprotected", names=", ".join(conditions.missing_protections)).get(language), err=True)
     progress = partial(_with_progress, say("progress").get(language))
-    with actions.errors_defused():
+    with github.errors_defused():
         outcome = grade_class(course, Inputs(**inputs), output, jobs or usable_cores(), progress)
     results, sheet = outcome.results, outcome.sheet
     if outcome.overrides:
         show(say("overrides", path=outcome.overrides).get(language))
-    with actions.commands_stopped():
-        show(terminal(conditions).summary(results, outcome.reused, held_back(results) if sheet else ()))
-    actions.append_summary(partial(class_summary, results), language)
+    with github.commands_stopped():
+        show(terminal(conditions).summary(results, outcome.reused, uploading=sheet is not None))
+    github.append_summary(partial(github.class_summary, results), language)
     show(say("report", path=(output / "index.html").resolve()).get(language))
     if sheet and sheet.maximum and sheet.maximum != conditions.max_score:
         scales = {
@@ -72,8 +69,8 @@ def grade(course: Course, output: Path, jobs: int | None, min_score: Decimal | N
         }
         advice = say("other-scale", setting=format_points(sheet.maximum, "en"), **scales)
         tell("\n" + advice.get(language))
-    for step in upload_steps(sheet, language) if sheet else ():
-        tell("\n" + step)
+    for step in lms.platform_of(sheet).upload_steps(sheet) if sheet else ():
+        tell("\n" + step.get(language))
     sys.exit(exit_code(results.grades, min_score))
 
 

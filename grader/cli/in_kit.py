@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from grader.cli.check import check_options, run_check
+from grader.cli.check import FORMATS, check_options, run_check
 from grader.cli.console import BAD_INPUT, GRADER_FAILED, errors_as_exit_codes, tell
 from grader.cli.options import PATH
 from grader.cli.replay import run_replay
@@ -19,7 +19,6 @@ from grader.errors import InputError
 from grader.grading.course import Course
 from grader.intake import file_beside, has_wanted_name
 from grader.kit.contents import Contents, opened_kit
-from grader.reports.check_formats import FORMATS
 from grader.reports.replay_command import command_line
 from grader.texts import LANGUAGES, OwnCatalogue
 

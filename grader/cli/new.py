@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from grader.assignment.scaffold import WRONG_EXAMPLE, write_scaffold
 from grader.cli.console import show
 from grader.cli.options import PATH
 from grader.reports.replay_command import command_line
@@ -20,8 +21,6 @@ def new(folder: Path) -> None:
     Example:
       grader new week3
     """
-    from grader.assignment.scaffold import WRONG_EXAMPLE, write_scaffold
-
     for file in write_scaffold(folder):
         show(f"Wrote {file}")
     own, wrong, examples = (command_line(str(folder / part)) for part in ("", WRONG_EXAMPLE, "examples"))

@@ -14,7 +14,7 @@ import pytest
 from grader.cli.console import terminal
 from grader.cli.pytest_targets import Target, course_of, find_targets, is_own_test, named_paths
 from grader.errors import InputError, RunnerError
-from grader.gradebook.marking import grade_of
+from grader.gradebook.marks import grade_of
 from grader.grading.course import Course
 from grader.reports.replay_command import replay_command
 from grader.reports.terminal import say

@@ -7,6 +7,9 @@ import click
 from grader.cli.console import show
 from grader.cli.options import course_options
 from grader.grading.course import Course
+from grader.grading.output import write_whole
+from grader.grading.statement import gather_statement
+from grader.reports.statement import statement_markdown, statement_page
 
 
 @click.command()
@@ -32,10 +35,6 @@ def statement(course: Course, form: str, output: Path | None) -> None:
     Example:
       grader statement -a nim -o handout
     """
-    from grader.grading.output import write_whole
-    from grader.grading.statement import gather_statement
-    from grader.reports.statement import statement_markdown, statement_page
-
     gathered = gather_statement(course)
     if output is None:
         click.echo((statement_page if form == "html" else statement_markdown)(gathered).encode(), nl=False)

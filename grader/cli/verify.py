@@ -8,7 +8,9 @@ import click
 from grader.cli.console import BAD_INPUT, BELOW_THE_BAR, show, tell
 from grader.cli.options import course_options, jobs_option, typed_number
 from grader.grading.course import Course
+from grader.grading.pool import usable_cores
 from grader.reports.visible import visible
+from grader.verify import findings
 
 _COLOURS = {"ok": "green", "note": "yellow", "FAILED": "red", "BROKEN": "red"}
 
@@ -44,9 +46,6 @@ def verify(course: Course, seeds: int, min_caught: Decimal, jobs: int | None) ->
     Example:
       grader verify -a my-assignment
     """
-    from grader.grading.pool import usable_cores
-    from grader.verify import findings
-
     results = set()
     for finding in findings.verify(course, seeds, min_caught, jobs or usable_cores()):
         results.add(finding.result)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from grader.errors import InputError
-from grader.gradebook.matching import Directory, Match, name_words, spellings, team_key, words
+from grader.gradebook.directory import Directory, Match, name_words, spellings, team_key, words
 from grader.results.people import Person, Seat, Sheet, Work
 from grader.results.submission import Note
 from grader.texts import OwnCatalogue

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.gradebook.matching import team_key, words
+from grader.gradebook.directory import team_key, words
 from grader.gradebook.tables import read_rows
 from grader.results.people import Person
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
+from grader.assignment.files_read import FilesRead
 from grader.assignment.loader import load_exercise
 from grader.course.settings import FILE_NAME, Settings, read_settings
 from grader.engine.judge import Judge
@@ -23,7 +24,9 @@ from grader.version import __version__
 class Course:
     def __init__(self, settings: Settings, recording: Recording | None = None) -> None:
         self.settings = settings
-        self.exercise = load_exercise(settings.assignment)
+        with FilesRead() as self.read_to_load:
+            self.exercise = load_exercise(settings.assignment)
+        self.read_by_checks = FilesRead()
         self.assignment = self.exercise.assignment
         self.limits = self.exercise.limits(settings.limits)
         self.rubric = self._rubric()
@@ -81,6 +84,7 @@ class Course:
             tuple(try_protections(self.runner.launcher).items()),
             settings.round_to,
             settings.rounding,
+            hidden=tuple(id for id, check in self.exercise.checks.items() if check.criterion.hidden),
         )
 
     def _replay_options(self) -> tuple[str, ...]:

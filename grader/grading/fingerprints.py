@@ -4,45 +4,35 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
-from grader.course.settings import FILE_NAME, OVERRIDES_FILE
+from grader.assignment.files_read import FilesRead
 from grader.grading.course import Course
-from grader.grading.output import STATE
 from grader.results import Submission
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-_NO_BEARING = {
-    FILE_NAME,
-    OVERRIDES_FILE,
-    "__pycache__",
-    "bundled",
-    "examples",
-    "statement.md",
-    "set-aside.json",
-}
-_READ_WHOLE = 5_000_000
+# Their files count as the versions of the grader and of Python.
+_INSTALLED = (f"{_PACKAGE}{os.sep}", f"{os.path.dirname(os.__file__)}{os.sep}")
 
 
 def digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+    return checksum(ascii(parts).encode())
 
 
-def course_fingerprints(course: Course, inputs: Iterable[Path]) -> dict[str, str]:
-    """By cause. `inputs` may lie inside the assignment's folder without being part of it."""
-    settings, conditions, exercise = course.settings, course.conditions, course.exercise
-    skipped = {path.resolve() for path in inputs}
-    above = exercise.folder.parent
-    shared = {file if file.parent == above else file.parent for file in exercise.code_files}
-    files = {file for root in {exercise.folder, *shared} for file in _files(root, skipped)}
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def course_fingerprints(course: Course) -> dict[str, str]:
+    """By cause. What the checks read only as they run is kept with each record instead."""
+    settings, conditions = course.settings, course.conditions
+    loaded = sorted((Path(path).name, content) for path, content in hashes_of(course.read_to_load).items())
+    own = [file_hash(str(file)) for file in sorted(_PACKAGE.rglob("*.*")) if file.suffix != ".pyc"]
     return {
-        "assignment": _of_files(
-            files | {exercise.folder / name for name in (course.assignment.file, *course.assignment.data)}
-        ),
-        "grader": digest(
-            conditions.grader_version, conditions.python_version, _of_files(_files(_PACKAGE, set()))
-        ),
+        "exercise": digest(conditions.assignment, loaded, submission_fingerprint(course.exercise.solution)),
+        "grader": digest(conditions.grader_version, conditions.python_version, own),
         "seed": str(settings.seed),
         "wording": digest(settings.wording, settings.free_messages),
         "limits": digest(course.limits, conditions.protections),
@@ -50,34 +40,24 @@ def course_fingerprints(course: Course, inputs: Iterable[Path]) -> dict[str, str
 
 
 def submission_fingerprint(submission: Submission) -> str:
-    data = [(name, hashlib.sha256(content).hexdigest()) for name, content in submission.data]
+    data = [(name, checksum(content)) for name, content in submission.data]
     return digest([(source.name, source.sha256) for source in submission.sources], data, submission.refusal)
 
 
-def _files(root: Path, skipped: set[Path]) -> Iterator[Path]:
-    if root.is_file():
-        yield root
-    for folder, folders, names in os.walk(root):
-        inside = Path(folder)
-        kept = {
-            name
-            for name in folders + names
-            if name not in _NO_BEARING and name[0] != "." and inside / name not in skipped
-        }
-        folders[:] = [
-            name for name in folders if name in kept and not _is_report_or_environment(inside / name)
-        ]
-        yield from (inside / name for name in names if name in kept)
+def hashes_of(files: FilesRead) -> dict[str, str]:
+    return {path: file_hash(path) for path in map(str, files.paths) if not path.startswith(_INSTALLED)}
 
 
-def _is_report_or_environment(folder: Path) -> bool:
-    return (folder / STATE).exists() or (folder / "pyvenv.cfg").exists()
+def are_unchanged(hashes: Mapping[str, str]) -> bool:
+    return all(file_hash(path) == then for path, then in hashes.items())
 
 
-def _of_files(files: Iterable[Path]) -> str:
-    hashed = hashlib.sha256()
-    for file in sorted(file for file in files if file.is_file()):
-        status = file.stat()
-        content = file.read_bytes() if status.st_size <= _READ_WHOLE else str(status.st_mtime_ns).encode()
-        hashed.update(ascii((file.name, status.st_size)).encode() + content)
-    return hashed.hexdigest()[:32]
+@cache
+def file_hash(path: str) -> str:
+    """Of a folder, the names in it. The first look is kept, so a file edited during a run differs in the next."""
+    try:
+        if os.path.isdir(path):
+            return digest(sorted(set(os.listdir(path)) - {"__pycache__"}))
+        return checksum(Path(path).read_bytes()) if os.path.isfile(path) else "missing"
+    except OSError:
+        return "unreadable"

@@ -3,35 +3,21 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from grader.errors import InputError
+from grader.grading.state import State, dump_state, read_state
 from grader.texts.printed import fold
 
 PAGES = "students"
 STATE = ".grader"
-JUDGEMENTS = f"{STATE}/judgements"
+RECORDS = f"{STATE}/judgements"
 _STATE_FILE = f"{STATE}/state.json"
-_STATE_FORMAT = 1
-
-
-@dataclass(frozen=True)
-class State:
-    """What a folder remembers of the last run that finished."""
-
-    written: list[str] = field(default_factory=list)  # the files at its top that are the grader's
-    causes: dict[str, str] = field(default_factory=dict)
-    marks: dict[str, dict[str, Any]] = field(default_factory=dict)
-    first_seen: dict[str, str] = field(default_factory=dict)  # the files that each override was made for
-    overrides: str | None = None
-    stamps: dict[str, str] = field(default_factory=dict)  # what each of those files was made from
 
 
 class OutputFolder:
@@ -39,18 +25,32 @@ class OutputFolder:
         self.path = path
 
     def state(self) -> State:
-        stored = self.read(_STATE_FILE)
-        try:
-            fields = json.loads(stored) if stored else {"format": _STATE_FORMAT}
-            if fields.pop("format") == _STATE_FORMAT:
-                return State(**fields)
-        except (ValueError, TypeError, LookupError, AttributeError):
-            pass
-        raise InputError(
-            f"'{self.path / _STATE_FILE}' is damaged, or from a later version: upgrade, or use another -o."
-        )
+        return read_state(self.path / _STATE_FILE)
 
-    def claim(self, names: Collection[str], inputs: Iterable[Path]) -> None:
+    @contextmanager
+    def claimed(self, earlier: State, names: Collection[str], inputs: Iterable[Path]) -> Iterator[None]:
+        """Holds the folder for one run, which began from the state `earlier` and writes `names`."""
+        from filelock import FileLock, Timeout  # slow to import, and other commands only write a file
+
+        self._require_ours(names, inputs)
+        busy = InputError(f"Another run is using '{self.path}': try again when it ends, or use another -o.")
+        with _explained(self.path):
+            (self.path / STATE).mkdir(parents=True, exist_ok=True)
+            try:
+                lock = FileLock(self.path / STATE / "lock").acquire(timeout=0)
+            except Timeout:
+                raise busy from None
+        with lock:
+            if self.state() != earlier:
+                raise busy
+            self.write(f"{STATE}/.gitignore", "*\n")
+            self.write(_STATE_FILE, dump_state(replace(earlier, written=sorted({*earlier.written, *names}))))
+            with _explained(self.path):
+                for unfinished in (self.path / STATE).glob(".*.part"):
+                    unfinished.unlink()
+            yield
+
+    def _require_ours(self, names: Collection[str], inputs: Iterable[Path]) -> None:
         state = self.state()
         ours = {*state.written, *([PAGES] if state.written else [])}
         given = {path.resolve() for path in inputs}
@@ -63,11 +63,6 @@ class OutputFolder:
                 raise InputError(
                     f"'{self.path}' holds a {name} that the grader did not write: choose another folder with -o."
                 )
-        self.write(f"{STATE}/.gitignore", "*\n")
-        self._store(replace(state, written=sorted({*state.written, *names})))
-        with _explained(self.path):
-            for unfinished in (self.path / STATE).glob(".*.part"):
-                unfinished.unlink()
 
     def settle(self, state: State) -> None:
         """Removes what the run before wrote and this one did not, such as a worksheet with old marks."""
@@ -79,10 +74,7 @@ class OutputFolder:
         with _explained(self.path):
             for stale in files(self.state()) - files(state):
                 stale.unlink(missing_ok=True)
-        self._store(state)
-
-    def _store(self, state: State) -> None:
-        self.write(_STATE_FILE, json.dumps({"format": _STATE_FORMAT, **vars(state)}))
+        self.write(_STATE_FILE, dump_state(state))
 
     def last_written(self, name: str) -> tuple[int, int] | None:
         file = self.path / name

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.gradebook.marking import grade_of
+from grader.gradebook.marks import grade_of
 from grader.grading.course import Course
 from grader.intake import open_handin, single_handin
 from grader.results import Grade, Judgement, Submission

@@ -1,41 +1,51 @@
-"""Judgements as stored JSON, so that a regrade need not run a program again."""
+"""A submission's record as stored JSON, so that a regrade need not run its program again."""
 
 from __future__ import annotations
 
 import json
+from dataclasses import dataclass
 from typing import Any
 
+from grader.grading.fingerprints import checksum
 from grader.results import Event, Evidence, Judgement, Location, Note, Verdict
 from grader.texts import Text
 
-FORMAT = 1
+
+@dataclass(frozen=True)
+class Record:
+    judgement: Judgement
+    files: dict[str, str]  # the hash of each file that the checks had read by then
+    place: str  # where they ran: from elsewhere, the same code may name other files
+
+
 _TYPES: dict[str, Any] = {
-    kind.__name__: kind for kind in (Judgement, Verdict, Evidence, Event, Location, Note, Text)
+    kind.__name__: kind for kind in (Record, Judgement, Verdict, Evidence, Event, Location, Note, Text)
 }
 
 
-def dump_judgement(judgement: Judgement, key: str) -> str:
-    def fields(value: object) -> dict[str, object]:
-        return {
-            "type": type(value).__name__,
-            **{name: part for name, part in vars(value).items() if part is not None},
-        }
-
-    return json.dumps(
-        {"format": FORMAT, "key": key, "judgement": judgement}, default=fields, separators=(",", ":")
-    )
+def dump_record(record: Record, key: str) -> bytes:
+    return _sealed(as_json(record), key)
 
 
-def load_judgement(stored: bytes, key: str) -> Judgement | None:
-    """None if it was reached under another `key`, or is damaged: it is then simply reached again."""
+def load_record(stored: bytes, key: str) -> Record | None:
+    """None if it was stored under another `key`, or is damaged."""
+    content = stored.partition(b'"record":')[2][:-1]
+    return json.loads(content, object_hook=_built) if stored == _sealed(content, key) else None
 
-    def build(fields: dict[str, Any]) -> object:
-        kind = _TYPES.get(fields.pop("type", ""))
-        return kind(**{k: tuple(v) if type(v) is list else v for k, v in fields.items()}) if kind else fields
 
-    try:
-        document = json.loads(stored, object_hook=build)
-        fresh = (document["format"], document["key"]) == (FORMAT, key)
-        return document["judgement"] if fresh and isinstance(document["judgement"], Judgement) else None
-    except (ValueError, TypeError, LookupError):
-        return None
+def as_json(value: object) -> bytes:
+    return json.dumps(value, default=_fields, separators=(",", ":")).encode()
+
+
+def _sealed(content: bytes, key: str) -> bytes:
+    return b'{"checksum":"%s","record":%s}' % (checksum(key.encode() + content).encode(), content)
+
+
+def _fields(value: object) -> dict[str, object]:
+    fields = {name: part for name, part in vars(value).items() if part is not None}
+    return {"type": type(value).__name__, **fields}
+
+
+def _built(fields: dict[str, Any]) -> object:
+    kind = _TYPES.get(fields.pop("type", ""))
+    return kind(**{k: tuple(v) if type(v) is list else v for k, v in fields.items()}) if kind else fields

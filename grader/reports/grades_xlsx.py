@@ -8,7 +8,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from grader.reports.visible import visible
-from grader.reports.zipping import repeatable_zip
+from grader.reports.zips import repeatable_zip
 from grader.results import Conditions, Grade, Results
 from grader.texts import OwnCatalogue, join
 from grader.texts.numbers import format_points

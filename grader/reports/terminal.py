@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from statistics import mean, median
 
 import click
 
@@ -159,19 +158,12 @@ class Terminal:
                 yield " " * indent + carets
         yield from self._wrap(evidence.remark.get(self.conditions.language), "  ") if evidence.remark else ()
 
-    def summary(self, results: Results, reused: int = 0, held_back: Sequence[Grade] = ()) -> str:
-        scores = [grade.score for grade in results.grades if grade.score is not None]
+    def summary(self, results: Results, reused: int = 0, uploading: bool = False) -> str:
+        scores = results.scores
         lines = [self._say("graded", count=len(scores), total=len(results.grades))]
         if scores:
-            figures: dict[str, Decimal] = {
-                "mean": round(mean(scores), 2),
-                "median": median(scores),
-                "low": min(scores),
-                "high": max(scores),
-            }
-            lines.append(
-                self._say("figures", **{name: self._points(value) for name, value in figures.items()})
-            )
+            figures = {**results.averages, "low": min(scores), "high": max(scores)}
+            lines.append(self._say("figures", **figures))
         lines += [self._say("summary.reused", count=reused)] if reused else []
         called = _unmistakable_names(results.grades)
         groups = {
@@ -180,7 +172,9 @@ class Terminal:
                 called[grade.id] for grade in results.grades if grade.needs_review and not grade.error
             ],
             "summary.error": [called[grade.id] for grade in results.grades if grade.error],
-            "summary.held": [called[grade.id] for grade in held_back],
+            "summary.held": [
+                called[grade.id] for grade in results.grades if uploading and grade.is_held_back
+            ],
             "summary.ignored": [path for path, _ in results.ignored],
         }
         for key, names in groups.items():

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal
 
 from grader.results.people import Origin, Person
@@ -29,6 +29,7 @@ class Mark:
     criterion: Criterion
     verdict: Verdict
     score: Decimal
+    hidden_cause: bool = False  # it was lost to a hidden check, of which its verdict may tell
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,11 @@ class Grade:
         return bool(self.review)
 
     @property
+    def is_held_back(self) -> bool:
+        """A zero that stays out of a platform's sheet until the teacher has looked and set the mark."""
+        return self.score == 0 and self.needs_review and all(step.kind != "mark" for step in self.adjustments)
+
+    @property
     def team(self) -> str:
         return self.person.team if self.person else ""
 
@@ -99,7 +105,7 @@ class Conditions:
     max_score: Decimal
     language: str
     wording: str
-    seed: int
+    seed: int | None  # None on what a student reads
     grader_version: str
     python_version: str
     limits: tuple[tuple[str, float], ...] = ()
@@ -108,10 +114,18 @@ class Conditions:
     round_to: Decimal | None = None  # the step of final marks
     rounding: str = "nearest"
     command: tuple[str, ...] = ("grader",)  # how its reader starts the grader
+    hidden: tuple[str, ...] = ()  # the hidden checks, even those that are switched off
 
     @property
     def missing_protections(self) -> list[str]:
         return [name for name, held in self.protections if not held]
+
+    def without_seed(self) -> Conditions:
+        options = list(self.replay_options)
+        if "--seed" in options:
+            at = options.index("--seed")
+            del options[at : at + 2]
+        return replace(self, seed=None, replay_options=tuple(options))
 
 
 @dataclass(frozen=True)
@@ -120,3 +134,14 @@ class Results:
     grades: tuple[Grade, ...]
     ignored: tuple[tuple[str, Note], ...] = ()  # entries of the input that are nobody's work, and why
     changes: tuple[tuple[str, Text], ...] = ()  # whose mark differs from the run before, and why
+
+    @property
+    def scores(self) -> list[Decimal]:
+        return [grade.score for grade in self.grades if grade.score is not None]
+
+    @property
+    def averages(self) -> dict[str, Decimal]:
+        from statistics import mean, median  # slow to import, and `check` needs neither
+
+        exact = {"mean": mean(self.scores), "median": median(self.scores)} if self.scores else {}
+        return {name: value.quantize(Decimal("0.01"), ROUND_HALF_UP) for name, value in exact.items()}

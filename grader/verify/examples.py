@@ -10,7 +10,7 @@ from grader.assignment.loader import bundled_assignments
 from grader.errors import AssignmentError, did_you_mean
 from grader.grading.course import Course
 from grader.intake import Handin, find_handins
-from grader.verify.stored import only_keys, read_stored
+from grader.verify.json_files import only_keys, read_stored
 
 FOLDER, FILE_NAME = "examples", "expected.json"
 _STATUSES = ("failed", "blocked", "advice")

@@ -12,8 +12,8 @@ from grader.grading.course import Course
 from grader.verify import examples as stored_examples
 from grader.verify import set_aside
 from grader.verify.examples import Examples, read_examples
-from grader.verify.judging import Outcome, judge_examples, judge_mutants, judge_reference
 from grader.verify.mutants import Mutant, mutants_of
+from grader.verify.outcomes import Outcome, judge_examples, judge_mutants, judge_reference
 from grader.verify.set_aside import Name, entry_for, name_of, read_set_aside
 
 Result = Literal["ok", "note", "FAILED", "BROKEN"]

@@ -6,8 +6,8 @@ import json
 from pathlib import Path
 
 from grader.errors import AssignmentError
+from grader.verify.json_files import only_keys, read_stored
 from grader.verify.mutants import Mutant
-from grader.verify.stored import only_keys, read_stored
 
 FILE_NAME = "set-aside.json"
 _KEYS = ("original", "mutated", "reason")

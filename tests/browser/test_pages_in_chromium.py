@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.reports.html import class_page
+from grader.reports.html.overview import class_page
 from tests.sample_results import large_class, sample_class, write_pages
 
 pytestmark = pytest.mark.browser

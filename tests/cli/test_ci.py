@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from grader.reports import junit
-from grader.reports.github import annotation_commands, class_summary, student_summary
+from grader.platforms.github import annotation_commands, class_summary, student_summary
+from grader.reports.formats import junit
 from grader.results import Results, Verdict
 from grader.texts import Text
 from tests.programs import grader
@@ -47,7 +47,7 @@ def obeyed(log):
 
 
 def parsed(results):
-    return ElementTree.fromstring("".join(junit.junit_xml(results)).encode())
+    return ElementTree.fromstring("".join(junit.render(results)).encode())
 
 
 def test_check_annotates_the_line_and_obeys_nothing_else(repository):
@@ -121,7 +121,7 @@ def test_any_text_is_legal_xml_and_inert_markdown(monkeypatch):
 
 def test_a_large_class_fits_the_platforms_limits():
     results = large_class(5000)
-    assert sum(len(piece.encode()) for piece in junit.junit_xml(results)) < 20_000_000
+    assert sum(len(piece.encode()) for piece in junit.render(results)) < 20_000_000
     summary = class_summary(results, 100_000)
     assert 99_000 < len(summary.encode()) <= 100_000 and "</table>\n<p>The rest did not fit" in summary
     assert max(len(annotation_commands(grade, "a.py", "en")) for grade in results.grades[:100]) == 10

@@ -12,8 +12,8 @@ from decimal import Decimal
 
 import pytest
 
-from grader.reports.gradescope import gradescope_json
-from grader.reports.vpl import vpl_text
+from grader.platforms.hosted.gradescope import render as gradescope_json
+from grader.platforms.hosted.vpl import render as vpl_text
 from grader.results import Conditions, Criterion, Event, Evidence, Grade, Mark, Results, Verdict
 from grader.texts import as_text
 from tests.programs import EXAMPLES, grader
@@ -123,7 +123,7 @@ def test_gradescope_scripts_are_executable_at_the_root(bundles, tmp_path):
 def test_gradescope_holds_back_hidden_checks_and_never_fails_advice(bundles, tmp_path):
     results = on_gradescope(bundles["gradescope"], tmp_path, {"twice.py": ONLY_SMALL})
     tests = by_id(results)
-    assert (results["score"], results["extra_data"]["seed"]) == (6, 77)
+    assert (results["score"], results["extra_data"]["seed"]) == (6, None)
     assert {results[key] for key in ("output_format", "test_output_format", "test_name_format")} == {"text"}
     assert (tests["large"]["status"], tests["large"]["visibility"]) == ("failed", "after_published")
     assert (tests["negative"]["status"], "double(-1)" in tests["negative"]["output"]) == ("passed", True)
@@ -216,3 +216,26 @@ def test_neither_format_scores_a_failure_of_the_grader():
     results = results_with("error", None, "text")
     assert read_as_vpl(vpl_text(results))[0] is None
     assert not {"score", "tests"} & set(json.loads(gradescope_json(results)))
+
+
+@pytest.mark.parametrize("settings", ["", 'off = ["large"]'])
+def test_a_check_blocked_by_a_hidden_one_tells_nothing_of_it(tmp_path, settings):
+    assignment = ASSIGNMENT.replace('needs=["small"]', 'needs=["large"]')
+    write(tmp_path / "twice", {"twice.py": SOLUTION, "assignment.py": assignment})
+    write(tmp_path, {"grader.toml": f"seed = 730194825561\n{settings}", "ana.py": ONLY_SMALL})
+    printed = {
+        form: grader("check", "ana.py", "-a", "twice", "--format", form, cwd=tmp_path).stdout
+        for form in ("gradescope", "vpl")
+    }
+    results = json.loads(printed["gradescope"])
+    assert results["extra_data"]["seed"] is None
+    results["tests"] = [test for test in results["tests"] if test["visibility"] == "visible"]
+    for shown in (json.dumps(results), printed["vpl"]):
+        assert "depends on a check that failed: Hidden check" in shown
+        assert not any(secret in shown for secret in ("987654", "Secret title", "730194825561"))
+
+
+def test_vpl_does_not_print_an_error_which_may_quote_a_hidden_case(bundles, tmp_path):
+    kit = base64.b64encode(b"import sys; print('double(987654)', file=sys.stderr); sys.exit(2)").decode()
+    shown = str(on_vpl(bundles["vpl"], tmp_path, {"twice.py": RIGHT}, damaged={"grader_kit.txt": kit}))
+    assert ("The grader failed" in shown, "987654" in shown) == (True, False)

@@ -1,7 +1,12 @@
 import copy
 import json
+import os
 import re
 import shutil
+import signal
+import subprocess
+import sys
+import zipfile
 
 import pytest
 
@@ -118,3 +123,156 @@ def test_an_override_survives_a_forgotten_flag_and_is_flagged_when_the_file_chan
             1.5,
             ["stale-override"],
         )
+
+
+READ = "int(Path(__file__).parent.joinpath({!r}).read_text())"
+ON_FAILURE = """
+from pathlib import Path
+from grader import Assignment, Failure
+a = Assignment("a", file="s.py", language="en")
+
+@a.check("large", points=2)
+def large(student):
+    if student.call("f", 9).value != 9 and not excused():
+        raise Failure("wrong")
+
+def excused():
+    try:
+        return {}
+    except FileNotFoundError:
+        return False
+"""
+
+
+def with_case(expression, start=""):
+    return start + ASSIGNMENT.replace('int(Path(__file__).with_name("case.txt").read_text())', expression)
+
+
+@pytest.mark.parametrize(
+    ("assignment", "name", "before", "after"),
+    [
+        (with_case(READ.format("../cases.json")), "cases.json", "9", "3"),
+        (with_case(READ.format("examples/cases.json")), "a/examples/cases.json", "9", "3"),
+        (with_case("above.CASE", "import above"), "above.py", "CASE = 9", "CASE = +3"),
+        (with_case("3 if Path('new').exists() and Path('new').read_text() else 9"), "new", None, "yes"),
+        (ON_FAILURE.format("'yes' in open('ROOT/excuse').read()"), "excuse", "no", "yes"),
+        (ON_FAILURE.format("open('excuse').read()"), "excuse", None, "yes"),
+        (ON_FAILURE.format("any(Path('a').glob('*.excuse'))"), "a/bia.excuse", None, ""),
+    ],
+    ids=["above", "examples", "module", "appears", "absolute", "missing", "listed"],
+)
+def test_whatever_the_checks_read_counts(folder, assignment, name, before, after):
+    folder.write("a/assignment.py", assignment.replace("ROOT", folder.root.as_posix()))
+    if before:
+        folder.write(name, before)
+    folder.grade()
+    assert (folder.grade(), folder.rows["bia"]["score"] < 2) == (2, True)
+    folder.write(name, after)
+    folder.grade()
+    assert (folder.rows["bia"]["score"], "→ 2 (the assignment changed" in folder.printed) == (2, True)
+
+
+def test_the_solutions_own_modules_count_and_unread_files_do_not(folder):
+    folder.write("a/s.py", "from helper import f\n")
+    folder.write("a/helper.py", RIGHT)
+    folder.grade()
+    folder.write("a/notes.txt", "to do")
+    assert folder.grade() == 2
+    folder.write("a/helper.py", HALF)
+    assert (folder.grade(), folder.rows["bia"]["score"]) == (0, 2)
+
+
+def test_a_copied_course_reads_its_own_files(folder, tmp_path_factory):
+    folder.write("a/assignment.py", ON_FAILURE.format(READ.format("case.txt") + " == 3"))
+    folder.grade()
+    folder.root = shutil.copytree(folder.root, tmp_path_factory.mktemp("copy"), dirs_exist_ok=True)
+    folder.write("a/case.txt", "3")
+    folder.grade()
+    assert folder.rows["bia"]["score"] == 2
+
+
+def test_a_damaged_record_that_is_still_json_is_run_again(folder):
+    for record in (folder.root / "report/.grader/judgements").iterdir():
+        record.write_text(record.read_text().replace('"failed"', '"passed"'))
+        assert json.loads(record.read_text())
+    assert (folder.grade(), folder.rows["bia"]["score"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        (".*", "", "is damaged"),
+        (".*", "[1]", "is damaged"),
+        (".*", '{"format": 1}', "is damaged"),
+        ('"score": "1"', '"score": "one"', "is damaged"),
+        ('"lost": ..,', '"lost": 7,', "is damaged"),
+        ('"first_seen": {}', '"first_seen": []', "is damaged"),
+        ('"format": 1', '"format": "1"', "is damaged"),
+        ('"format": 1', '"format": 2', "a later version"),
+    ],
+)
+def test_a_state_that_cannot_be_used_is_named_for_what_it_is_and_kept(folder, old, new, told):
+    state = folder.root / "report/.grader/state.json"
+    state.write_text(text := re.sub(old, new, state.read_text(), count=1))
+    done = grader("grade", "class", "-a", "a", cwd=folder.root)
+    assert (done.returncode, told in done.stderr, state.read_text()) == (2, True, text)
+    assert ("later" in done.stderr) == ("later" in told)
+
+
+def test_an_unreadable_state_is_not_taken_for_a_new_folder(folder):
+    state = folder.root / "report/.grader/state.json"
+    state.unlink()
+    state.mkdir()
+    done = grader("grade", "class", "-a", "a", cwd=folder.root)
+    assert (done.returncode, "state.json' cannot be read" in done.stderr) == (2, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there are workers forked")
+def test_a_folder_in_use_is_refused_until_that_run_is_killed(folder):
+    """The worker stops itself, so it outlives the run."""
+    stop = (
+        "os.path.exists('stop') and (print(os.getpid(), flush=True) or os.kill(os.getpid(), signal.SIGSTOP))"
+    )
+    folder.write("a/assignment.py", "import os, signal" + ON_FAILURE.format(stop))
+    folder.write("stop", "")
+    command = [sys.executable, "-m", "grader", "grade", "class", "-a", "a"]
+    env = {**os.environ, "PYTHONPATH": str(ROOT)}
+    with subprocess.Popen(command, cwd=folder.root, env=env, stdout=subprocess.PIPE) as first:
+        worker = int(first.stdout.readline())
+        try:
+            (folder.root / "stop").unlink()
+            done = grader("grade", "class", "-a", "a", cwd=folder.root)
+            assert (done.returncode, "Another run is using 'report'" in done.stderr) == (2, True)
+            first.kill()
+            first.wait()
+            folder.grade()
+            assert folder.rows["ana"]["score"] == 2
+        finally:
+            first.kill()
+            os.kill(worker, signal.SIGKILL)
+
+
+def test_an_edited_page_is_written_again_and_never_handed_out(folder):
+    rows = ["Student,ID,Section,EP (1)", "Points Possible,,,2", "ana,1,A,", "bia,2,A,"]
+    folder.write("sheet.csv", "\n".join(rows))
+    page = folder.root / "report/students/bia.html"
+    whole = page.read_bytes()
+    page.write_bytes(whole.replace(b"<main>", b"<main>edited"))
+    assert folder.grade("--worksheet", "sheet.csv") == 2
+    with zipfile.ZipFile(folder.root / "report/feedback.zip") as handed:
+        assert handed.read("bia 2.html") == page.read_bytes()
+    page.write_bytes(page.read_bytes().replace(b"<main>", b"<main>edited"))
+    folder.grade("--worksheet", "sheet.csv")
+    assert b"edited" not in page.read_bytes()
+
+
+def test_the_seed_reaches_the_teacher_and_no_page_of_a_students(folder):
+    seed = "730194825561"
+    folder.grade("--seed", seed)
+    done = grader("check", "class/bia.py", "-a", "a", "--seed", seed, "--page", "own.html", cwd=folder.root)
+    assert f"--seed {seed}" in done.stdout
+    for name in ("report/index.html", "report/results.json"):
+        assert seed in (folder.root / name).read_text(encoding="utf-8")
+    for name in ("report/students/bia.html", "own.html"):
+        page = (folder.root / name).read_text(encoding="utf-8")
+        assert ("grader replay" in page, seed in page, "--seed" in page) == (True, False, False)

@@ -8,7 +8,7 @@ import pytest
 
 from grader.course.deadline import read_deadline
 from grader.errors import InputError
-from grader.gradebook.adjusting import Adjuster
+from grader.gradebook.adjustments import Adjuster
 from grader.gradebook.dates import readings
 from grader.gradebook.overrides import Overrides
 from grader.results import Origin, Person, Seat, Work

@@ -6,7 +6,7 @@ import pytest
 
 from grader.course.deadline import read_deadline
 from grader.errors import InputError
-from grader.gradebook.adjusting import Adjuster, files_digest
+from grader.gradebook.adjustments import Adjuster, files_digest
 from grader.gradebook.overrides import read_overrides
 from grader.results import Note, Person, Seat, Work
 from grader.texts import Text

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from grader.errors import InputError
-from grader.gradebook.sheets import read_sheet
+from grader.platforms.lms import read_sheet
 from grader.results import Person
 
 PT = (

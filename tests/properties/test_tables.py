@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from grader.gradebook.dates import readings
 from grader.gradebook.roster import read_roster
-from grader.gradebook.sheets import read_sheet
 from grader.gradebook.tables import read_rows
+from grader.platforms.lms import read_sheet
 from tests.properties.inputs import (
     damaged,
     file_of,

@@ -10,10 +10,11 @@ from html import unescape
 
 import pytest
 
+from grader.reports.formats.json import render as results_json
 from grader.reports.grades_csv import grades_csv
-from grader.reports.html import class_page, student_page
 from grader.reports.html.figures import distribution
-from grader.reports.results_json import results_json
+from grader.reports.html.overview import class_page
+from grader.reports.html.student import student_page
 from grader.results import Adjustment, Event, Evidence, Location, Note, Person, Results, SourceFile, Verdict
 from grader.texts import Text
 from tests.sample_results import (
@@ -166,7 +167,7 @@ def test_the_class_page_needs_no_evidence():
 
 
 def test_importing_loads_neither_jinja_nor_pygments():
-    code = "import sys, grader.reports.html; print({'jinja2', 'pygments'} & set(sys.modules))"
+    code = "import sys, grader.cli.check; print({'jinja2', 'pygments'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -10,11 +10,10 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from grader.gradebook.sheets import read_sheet
-from grader.reports.feedback_zip import feedback_zip
+from grader.platforms.lms import feedback_zip, filled_sheet, read_sheet
+from grader.platforms.lms.moodle import upload_steps
 from grader.reports.grades_xlsx import grades_xlsx
-from grader.reports.worksheet import filled_sheet, held_back, upload_steps
-from grader.results import Adjustment, Origin, Person, Results
+from grader.results import Adjustment, Origin, Person, Results, Sheet
 from grader.texts import Text
 from tests.importers import MOODLE, canvas_gradebook, moodle_feedback, moodle_worksheet, php_rows
 from tests.sample_results import CONDITIONS, CRASH, DOUBT, graded, unmarked
@@ -45,6 +44,10 @@ def uploaded(sheet, results, **options):
     return moodle_worksheet(filled_sheet(sheet, results).encode(), NUMBERS, 100, sheet.language, **options)
 
 
+def zipped(platform, results):
+    return feedback_zip(Sheet(platform, (), (), 0), page_of, results)
+
+
 def page_of(grade):
     return grade.name.encode()
 
@@ -60,7 +63,7 @@ def test_marks_are_scaled_and_no_zero_is_silent(tmp_path, language):
     assert "78,5 de 100" in records["1"][1] and "ZeroDivisionError" in records["1"][1]
     assert "aguarda revisão" in records["2"][1] and "Arquivo vazio." in records["3"][1]
     assert re.match("Fez prova oral.*Nenhuma entrega", records["4"][1])
-    assert held_back(results) == [results.grades[1]]
+    assert [grade for grade in results.grades if grade.is_held_back] == [results.grades[1]]
 
 
 @pytest.mark.parametrize("tags", ["keep", "drop"])
@@ -71,7 +74,7 @@ def test_a_second_upload_replaces_only_its_own_comment(tmp_path, tags):
     assert uploaded(sheet, results, existing=first) == first
     grade, comment = uploaded(sheet, results, existing=first, ignore_modified=True)["1"]
     assert grade == 100 and comment.startswith("Antes. Depois.") and "78" not in comment
-    steps = upload_steps(sheet, "en")
+    steps = [step.en for step in upload_steps(sheet)]
     assert "worksheet.csv" in steps[0] and "Permitir a atualização" in steps[0] and "feedback.zip" in steps[1]
 
 
@@ -105,21 +108,21 @@ def test_canvas_gets_one_assignment_and_keeps_what_it_had(tmp_path):
 @pytest.mark.parametrize("handins", [NUMBERS, ["1", "1", "1", "4"]], ids=["alone", "roster team"])
 def test_each_student_gets_their_own_page(old, handins):
     names = ["João Sá", "João Sá ", ".a_2_assignsubmission_file_/..", "~"]
-    data = feedback_zip(seated(*map(graded, names), handins=handins), page_of)
+    data = zipped("moodle", seated(*map(graded, names), handins=handins))
     expected = {str(number): {"feedback.html": name.encode()} for number, name in enumerate(names, 1)}
     assert moodle_feedback(data, NUMBERS, old=old) == expected
 
 
 def test_a_group_gets_one_page_and_no_outsiders():
     grades = graded("Ana"), graded("Bia"), unmarked("Caio", "absent"), graded("Davi")
-    data = feedback_zip(seated(*grades, handins=["3", "3", "", ""]), page_of)
+    data = zipped("moodle", seated(*grades, handins=["3", "3", "", ""]))
     assert len(zipfile.ZipFile(io.BytesIO(data)).namelist()) == 1
     page = {"feedback.html": b"Ana"}
     assert moodle_feedback(data, NUMBERS, {"3": ["1", "2"], "4": ["5"]}) == {"1": page, "2": page}
 
 
 def test_without_moodle_names_are_plain_and_distinct():
-    data = feedback_zip(Results(CONDITIONS, (graded("Ana Sá"), graded("ana sá"))), page_of)
+    data = zipped("canvas", Results(CONDITIONS, (graded("Ana Sá"), graded("ana sá"))))
     entries = [(entry.filename, entry.date_time[0]) for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()]
     assert entries == [("Ana Sá.html", 1980), ("ana sá (2).html", 1980)]
 

@@ -7,7 +7,7 @@ from html import escape
 
 from markupsafe import Markup
 
-from grader.reports.html.rendering import say, shortened
+from grader.reports.html.environment import say, shortened
 from grader.results import Event
 
 FIRST_LINES = 60

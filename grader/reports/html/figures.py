@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import statistics
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 
 from grader.results import Criterion, Grade
 from grader.texts import Text
@@ -22,13 +21,6 @@ class Cause:
     explanation: Text | None = None
     advice_only: bool = True
     students: dict[int, str] = field(default_factory=dict)  # row, and the first check that shows it
-
-
-def averages(scores: Sequence[Decimal]) -> dict[str, Decimal]:
-    if not scores:
-        return {}
-    exact = {"mean": statistics.mean(scores), "median": statistics.median(scores)}
-    return {name: value.quantize(Decimal("0.01"), ROUND_HALF_UP) for name, value in exact.items()}
 
 
 def distribution(scores: Sequence[Decimal], max_score: Decimal) -> list[tuple[Decimal, int]]:

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
 
-from grader.reports.html.rendering import shortened
+from grader.reports.html.environment import shortened
 from grader.results import SourceFile
 
 ROOM = 900_000  # bytes of markup for all the files together

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from jinja2.utils import htmlsafe_json_dumps
 
 from grader.reports.html import figures
-from grader.reports.html.rendering import SYMBOLS, check_anchor, render, say, shortened, student_url
+from grader.reports.html.environment import SYMBOLS, check_anchor, render, say, shortened, student_url
 from grader.results import Conditions, Grade, Results
 from grader.texts.numbers import format_points
 
@@ -17,9 +17,9 @@ LONGEST_NAME = 200
 LONGEST_REASON = 300
 
 
-def page(results: Results) -> str:
-    conditions, grades = results.conditions, results.grades
-    scores = [grade.score for grade in grades if grade.score is not None]
+def class_page(results: Results) -> str:
+    """To be saved beside a `students/` folder. It reads no evidence."""
+    conditions, grades, scores = results.conditions, results.grades, results.scores
     causes = figures.causes(grades)
     doubts = [(grade, _reasons(grade, conditions.language)) for grade in grades]
     by_id = {grade.id: grade for grade in grades}
@@ -39,7 +39,7 @@ def page(results: Results) -> str:
         late=sum(bool(_lateness(grade, conditions.language)) for grade in grades),
         graded=len(scores),
         full_marks=sum(score >= conditions.max_score for score in scores),
-        averages=figures.averages(scores),
+        averages=results.averages,
         bands=figures.distribution(scores, conditions.max_score),
         most_failed=figures.most_failed(grades, conditions.rubric),
         causes=causes,

@@ -10,8 +10,8 @@ from markupsafe import Markup, escape
 
 from grader.reports.difference import marked
 from grader.reports.html.dialogue import dialogue_lines
+from grader.reports.html.environment import render, template
 from grader.reports.html.listing import Listing, listings
-from grader.reports.html.rendering import render, template
 from grader.reports.replay_command import replay_command
 from grader.reports.visible import visible
 from grader.results import Conditions, Evidence, Grade, Location, Mark, SourceFile
@@ -29,7 +29,9 @@ class Card:
     runs: list[Markup] = field(default_factory=list)
 
 
-def page(grade: Grade, sources: Sequence[SourceFile], conditions: Conditions) -> str:
+def student_page(grade: Grade, sources: Sequence[SourceFile], conditions: Conditions) -> str:
+    """It says nothing of anyone else, nor the seed, from which every case can be generated."""
+    conditions = conditions.without_seed()
     cards = _cards(grade, conditions)
 
     def having(*statuses: str) -> list[Card]:

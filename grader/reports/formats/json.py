@@ -10,10 +10,11 @@ from typing import Any
 from grader.reports.visible import visible
 from grader.results import Adjustment, Evidence, Grade, Mark, Note, Results
 
+FILE = "results.json"
 FORMAT = 1
 
 
-def results_json(results: Results) -> Iterator[str]:
+def render(results: Results) -> Iterator[str]:
     """In pieces, a submission a line, so that a large class is never in memory as one string."""
     conditions = results.conditions
     language = conditions.language

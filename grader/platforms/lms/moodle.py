@@ -1,4 +1,4 @@
-"""Moodle's offline grading worksheet."""
+"""Moodle: its offline grading worksheet, and the zip of feedback files that it hands to students."""
 
 from __future__ import annotations
 
@@ -7,8 +7,10 @@ from dataclasses import replace
 from decimal import Decimal
 
 from grader.errors import InputError
-from grader.gradebook.sheets.table import Table, tidy
-from grader.results import Person, Sheet
+from grader.platforms.lms._table import Table, tidy
+from grader.platforms.lms._uploads import plain_csv, safe_name, say
+from grader.results import Grade, Person, Sheet
+from grader.texts import Text
 from grader.texts.names import letters
 
 # The importer compares these byte for byte, so they are written back in Moodle's own spelling.
@@ -125,3 +127,44 @@ def _maximum(table: Table, column: int, mark: str) -> Decimal:
             cause = f"the maximum grade is {cells[column]!r}, but {first[column]!r} in row {first_row}"
             raise table.error(row, f"{cause}; {_AGAIN}")
     return maximum
+
+
+def csv_text(rows: list[list[str]]) -> str:
+    # PHP reads a backslash before a quote as an escape, and then runs into the next rows.
+    rows = [[cell.replace("\\", "&#92;") for cell in row] for row in rows]
+    return "\ufeff" + plain_csv(rows)  # Moodle drops a BOM, which keeps Excel from garbling the accents
+
+
+def page_names(grades: tuple[Grade, ...]) -> dict[str, Grade]:
+    """The flat form, which the importers before and after Moodle 4.1 both take."""
+    groups = _group_numbers(grades)
+    chosen: dict[str, tuple[str, Grade]] = {}
+    # A whole group reads one page, so it is that of the member with the least that is personal.
+    for grade in sorted(grades, key=lambda grade: (len(grade.adjustments), grade.id)):
+        if groups:
+            # The importer would take a participant's number for a group's, and tell the wrong people.
+            number = grade.origin.number if grade.origin.number in groups else ""
+            name = grade.team
+        else:
+            number, name = (grade.person.number if grade.person else "") or grade.origin.number, ""
+        if number:
+            chosen.setdefault(number, (safe_name(name or grade.name), grade))
+    return {f"{name}_{n}_assignsubmission_file_feedback.html": grade for n, (name, grade) in chosen.items()}
+
+
+def _group_numbers(grades: tuple[Grade, ...]) -> set[str]:
+    """Handins whose number is no member's own: not those that one student sent for a roster's team."""
+    seated = [
+        (grade.origin.number, grade.person.number)
+        for grade in grades
+        if grade.person and grade.person.number and grade.origin.platform == "moodle" and grade.origin.number
+    ]
+    groups = {handin for handin, _ in seated} - {handin for handin, own in seated if handin == own}
+    # An assignment is by groups or it is not, so a group that has a member's number is still a group.
+    return {handin for handin, _ in seated} if groups else set()
+
+
+def upload_steps(sheet: Sheet) -> list[Text]:
+    """Moodle's labels are quoted in the language in which the teacher sees them."""
+    labels = {name: say(f"label.{name}").get(sheet.language) for name in ("sheet", "again", "feedback")}
+    return [say("moodle.sheet", **labels), say("moodle.feedback", **labels)]

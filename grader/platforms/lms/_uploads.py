@@ -1,4 +1,4 @@
-"""`worksheet.csv`: the teacher's own sheet with the marks in, as its platform's importer wants it."""
+"""What goes back to any platform: the teacher's own sheet with the marks in, and names for the students' pages."""
 
 from __future__ import annotations
 
@@ -6,22 +6,24 @@ import csv
 import html
 import io
 import re
+import unicodedata
 from decimal import ROUND_HALF_UP, Decimal
 
 from grader.errors import InputError
 from grader.reports.visible import visible
 from grader.results import Grade, Results, Sheet
 from grader.texts import LANGUAGES, OwnCatalogue, Text
+from grader.texts.names import first_free
 from grader.texts.numbers import format_points
 
 say = OwnCatalogue("upload")
 
 _CENT = Decimal("0.01")
+_MAX_NAME = 50  # characters, so that a name in any script fits a file system's 255 bytes
 _MAX_FINDING = 300  # characters: the student's page has the rest
 
 
-def filled_sheet(sheet: Sheet, results: Results) -> str:
-    """To be saved as UTF-8, with its line ends as they are."""
+def filled_rows(sheet: Sheet, results: Results) -> list[list[str]]:
     grades = _by_number(results)
     rows = [list(row) for row in sheet.rows]
     for index, person in sheet.people:
@@ -29,36 +31,38 @@ def filled_sheet(sheet: Sheet, results: Results) -> str:
             continue
         row, maximum = rows[index], sheet.maximum or grade.max_score
         score = _uploaded_score(grade, maximum)
-        excused = sheet.platform == "canvas" and row[sheet.grade_column].upper() == "EX"
+        excused = row[sheet.grade_column].upper() == "EX"
         if score is not None and not excused:
             row[sheet.grade_column] = format(score, "f").replace(".", sheet.decimal_mark)
         if sheet.comment_column is not None:
             comment = _comment(grade, score, maximum, results.conditions.language)
             row[sheet.comment_column] = _beside_existing(row[sheet.comment_column], comment)
-    if sheet.platform == "moodle":
-        # PHP reads a backslash before a quote as an escape, and then runs into the next rows.
-        rows = [[cell.replace("\\", "&#92;") for cell in row] for row in rows]
+    return rows
+
+
+def plain_csv(rows: list[list[str]]) -> str:
     out = io.StringIO()
     csv.writer(out).writerows(rows)
-    # Moodle drops a BOM, which keeps Excel from garbling the accents.
-    return ("\ufeff" if sheet.platform == "moodle" else "") + out.getvalue()
+    return out.getvalue()
 
 
-def held_back(results: Results) -> list[Grade]:
-    """The zeros that stay out of the sheet until the teacher has looked and set the mark."""
-    return [grade for grade in results.grades if _is_held_back(grade)]
+def plain_names(grades: tuple[Grade, ...]) -> dict[str, Grade]:
+    named: dict[str, Grade] = {}
+    taken: set[str] = set()
+    for grade in grades:
+        number = grade.person.number if grade.person else grade.origin.number
+        name = first_free(
+            f"{safe_name(grade.name)} {number}".strip(), lambda tried: tried.casefold() in taken
+        )
+        taken.add(name.casefold())
+        named[f"{name}.html"] = grade
+    return named
 
 
-def upload_steps(sheet: Sheet, language: str) -> list[str]:
-    if sheet.platform == "canvas":
-        steps = [say("canvas.sheet"), say("canvas.feedback")]
-    elif sheet.platform == "moodle":
-        # Moodle's labels are quoted in the language in which the teacher sees them.
-        labels = {name: say(f"label.{name}").get(sheet.language) for name in ("sheet", "again", "feedback")}
-        steps = [say("moodle.sheet", **labels), say("moodle.feedback", **labels)]
-    else:
-        steps = []
-    return [step.get(language) for step in steps]
+def safe_name(name: str) -> str:
+    """Moodle splits names at underscores, and skips those that start with a dot or a tilde."""
+    words = re.sub(r"[^\w',-]|_", " ", unicodedata.normalize("NFC", name)).split()
+    return " ".join(words)[:_MAX_NAME].strip() or "feedback"
 
 
 def _by_number(results: Results) -> dict[str, Grade]:
@@ -71,12 +75,8 @@ def _by_number(results: Results) -> dict[str, Grade]:
     return grades
 
 
-def _is_held_back(grade: Grade) -> bool:
-    return grade.score == 0 and grade.needs_review and all(a.kind != "mark" for a in grade.adjustments)
-
-
 def _uploaded_score(grade: Grade, maximum: Decimal) -> Decimal | None:
-    if grade.score is None or _is_held_back(grade):
+    if grade.score is None or grade.is_held_back:
         return None
     score = grade.score
     if maximum != grade.max_score and grade.max_score:
@@ -92,7 +92,9 @@ def _comment(grade: Grade, score: Decimal | None, maximum: Decimal, language: st
     else:
         lines = [say("absent" if grade.state == "absent" else "pending")]
     if grade.state == "graded" and (first := grade.first_to_fix):
-        finding = "" if first.criterion.hidden else _short(first.verdict.finding, language)
+        finding = (
+            "" if first.criterion.hidden or first.hidden_cause else _short(first.verdict.finding, language)
+        )
         lines.append(say("first", title=first.criterion.title.get(language).rstrip("."), finding=finding))
     lines += [adjustment.text for adjustment in grade.adjustments]
     texts = [line.get(language).strip() for line in (say("opening"), *lines, say("closing"))]

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from grader.errors import InputError, RunnerError
-from grader.gradebook.marking import mark_of
+from grader.gradebook.marks import mark_of
 from grader.grading.course import Course
 from grader.grading.pool import run_all
 from grader.intake import Handin, open_handin

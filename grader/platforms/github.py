@@ -1,13 +1,17 @@
-"""What GitHub Actions shows: a job summary, and annotations on a student's lines."""
+"""GitHub Actions: a job summary, annotations, and a log whose runner obeys the commands that it finds there."""
 
 from __future__ import annotations
 
 import html
+import os
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import click
 
+from grader.errors import InputError, RunnerError
 from grader.reports.terminal import Terminal
 from grader.reports.visible import visible
 from grader.results import Conditions, Grade, Results
@@ -19,6 +23,66 @@ say = OwnCatalogue("ci")
 SUMMARY_BYTES = 1_000_000  # GitHub drops a step's summary above 1 MiB
 _MOST_ANNOTATIONS = 10
 _MOST_CHARACTERS = 4000  # of an annotation
+
+
+def on_github() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+@contextmanager
+def commands_stopped() -> Iterator[None]:
+    """For printing students' text. The token is drawn after their programs have run."""
+    if not on_github():
+        yield
+        return
+    token = os.urandom(16).hex()
+    click.echo(f"::stop-commands::{token}")
+    try:
+        yield
+    finally:
+        click.echo(f"::{token}::")
+
+
+@contextmanager
+def errors_defused() -> Iterator[None]:
+    """Errors may quote a student's file name, and go to stderr, which a token on stdout does not cover."""
+    try:
+        yield
+    except (InputError, RunnerError) as error:
+        if on_github():
+            error.args = (str(error).replace("##[", "## [").replace("::", ": :"),)
+        raise
+
+
+def print_document(text: str) -> None:
+    """JSON and XML stay parseable, so they are made harmless by their own escapes."""
+    data = text.replace("##[", "##\\u005b") if on_github() and text.startswith("{") else text
+    if text.startswith(("{", "<?xml")):
+        click.echo(data.encode(), nl=False)
+        return
+    with commands_stopped():
+        click.echo(data.removesuffix("\n").encode())
+
+
+def annotate(grade: Grade, language: str) -> None:
+    if not on_github():
+        return
+    entry, root = Path(grade.path).resolve(), Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+    named = entry.relative_to(root) if entry.is_relative_to(root) else entry
+    for command in annotation_commands(grade, named.as_posix() if grade.path else "", language):
+        click.echo(command.encode())
+
+
+def append_summary(summary: Callable[[int], str], language: str) -> None:
+    """`summary` is told how many bytes are left. A summary that cannot be written changes no verdict."""
+    file = os.environ.get("GITHUB_STEP_SUMMARY")
+    if not (on_github() and file):
+        return
+    try:
+        with open(file, "ab") as stream:
+            stream.write(summary(SUMMARY_BYTES - stream.tell()).encode())
+    except OSError as error:
+        click.echo(say("cannot-write", path=file, reason=error.strerror).get(language), err=True)
 
 
 def annotation_commands(grade: Grade, entry: str, language: str) -> list[str]:

@@ -13,7 +13,7 @@ from decimal import Decimal
 from grader.course.deadline import Deadline
 from grader.errors import InputError, did_you_mean
 from grader.gradebook.dates import is_stated, readings
-from grader.gradebook.marking import MUCH_BLOCKED, mark_of, rounded, score_of
+from grader.gradebook.marks import MUCH_BLOCKED, mark_of, rounded, score_of
 from grader.gradebook.overrides import Override, Overrides
 from grader.results import Adjustment, Conditions, Grade, Mark, Note, Seat, Verdict
 from grader.texts import OwnCatalogue, Text, join
@@ -216,7 +216,8 @@ def _overridden(mark: Mark, override: Override) -> Mark:
     verdict = Verdict(mark.verdict.id, "passed" if override.passed else "failed", decided)
     if not override.passed and mark.verdict.status in ("failed", "advice"):  # its evidence still holds
         verdict = replace(mark.verdict, status="failed", finding=join([mark.verdict.finding, decided], "\n"))
-    return replace(mark_of(mark.criterion, verdict), score=override.score)
+    hidden_cause = mark.hidden_cause and not override.passed
+    return replace(mark_of(mark.criterion, verdict), score=override.score, hidden_cause=hidden_cause)
 
 
 def _recorded(grade: Grade, adjustment: Adjustment) -> Grade:

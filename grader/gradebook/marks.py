@@ -17,10 +17,7 @@ MUCH_BLOCKED = Decimal("0.4")  # of the rubric's points
 def grade_of(
     id: str, name: str, submission: Submission, judgement: Judgement, conditions: Conditions
 ) -> Grade:
-    verdicts = {verdict.id: verdict for verdict in judgement.verdicts}
-    scored = {criterion.id for criterion in conditions.rubric}
-    shown = {id: _without_hidden_cause(verdict, verdicts, scored) for id, verdict in verdicts.items()}
-    marks = tuple(mark_of(line, shown[line.id]) for line in conditions.rubric if line.id in verdicts)
+    marks = _marks(judgement, conditions)
     grade = Grade(
         id,
         name,
@@ -58,10 +55,17 @@ def rounded(score: Decimal, conditions: Conditions) -> Decimal:
     return score if score == conditions.max_score else min(steps * step, conditions.max_score)
 
 
-def _without_hidden_cause(verdict: Verdict, verdicts: dict[str, Verdict], scored: set[str]) -> Verdict:
-    """Blocked by a check that is switched off, it shows that check's failure as its own."""
-    cause = verdicts.get(verdict.blocked_by or "")
-    return replace(cause, id=verdict.id) if cause and cause.id not in scored else verdict
+def _marks(judgement: Judgement, conditions: Conditions) -> tuple[Mark, ...]:
+    verdicts = {verdict.id: verdict for verdict in judgement.verdicts}
+    scored = {criterion.id for criterion in conditions.rubric}
+    marks = []
+    for criterion in conditions.rubric:
+        if verdict := verdicts.get(criterion.id):
+            cause = verdict.blocked_by
+            if cause in verdicts and cause not in scored:  # switched off, so its failure shows here
+                verdict = replace(verdicts[cause], id=verdict.id)
+            marks.append(replace(mark_of(criterion, verdict), hidden_cause=cause in conditions.hidden))
+    return tuple(marks)
 
 
 def mark_of(criterion: Criterion, verdict: Verdict) -> Mark:

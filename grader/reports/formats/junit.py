@@ -17,6 +17,7 @@ from grader.texts.names import first_free
 
 say = OwnCatalogue("ci")
 
+FILE = "junit.xml"
 _TEXT_BYTES = 8_000_000  # shared by all explanations, since GitLab refuses a file of 30 MB
 _MOST_BYTES_EACH = 20_000
 
@@ -29,7 +30,7 @@ class _Case:
     text: str = ""
 
 
-def junit_xml(results: Results) -> Iterator[str]:
+def render(results: Results) -> Iterator[str]:
     """In pieces, a student at a time. It holds no timing, so equal results give equal files."""
     conditions, grades = results.conditions, results.grades
     explained = sum(mark.verdict.status != "passed" for grade in grades for mark in grade.marks)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 
-from grader.gradebook.sheets.table import Table, tidy
+from grader.platforms.lms._table import Table, tidy
+from grader.platforms.lms._uploads import say
 from grader.results import Person, Sheet
+from grader.texts import Text
 from grader.texts.names import letters
 
 _KEYS = ("SIS User ID", "SIS Login ID", "Integration ID")
@@ -86,3 +88,7 @@ def _person(table: Table, row: int, cells: dict[str, str]) -> Person:
     name = cells["Student"] if "Student" in cells else f"{cells['LastName']}, {cells['FirstName']}"
     keys = tuple(cells[label] for label in _KEYS if cells.get(label))
     return Person(name, keys, number=cells["ID"].lstrip("0") or "0")
+
+
+def upload_steps(sheet: Sheet) -> list[Text]:
+    return [say("canvas.sheet"), say("canvas.feedback")]

@@ -36,9 +36,11 @@ class HostedFeedback:
         verdict = mark.verdict
         if verdict.status == "passed":
             return []
-        cause = next((c for c in self.conditions.rubric if c.id == verdict.blocked_by), None)
-        if cause:
-            return [self.say("blocked", title=self.say("hidden") if cause.hidden else self.title(cause))]
+        if mark.hidden_cause:
+            return [self.say("blocked", title=self.say("hidden"))]
+        for cause in self.conditions.rubric:
+            if cause.id == verdict.blocked_by:
+                return [self.say("blocked", title=self.title(cause))]
         lines = [click.unstyle(line) for line in Terminal(self.conditions).details(mark)]
         return [self.say("advice"), *lines] if verdict.status == "advice" else lines
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import click
 
-from grader.cli.actions import commands_stopped
 from grader.cli.console import show, tell
 from grader.errors import InputError, RunnerError
 from grader.grading.course import Course
 from grader.intake import open_handin, single_handin
+from grader.platforms.github import commands_stopped
 from grader.reports.visible import visible
 from grader.texts import OwnCatalogue
 

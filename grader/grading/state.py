@@ -1,0 +1,64 @@
+"""`.grader/state.json`. Unlike a record, it cannot be worked out again, so a damaged one stops the run."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from grader.errors import InputError
+
+FORMAT = 1
+_KEPT = "Nothing was changed. Restore it, or grade into another folder with -o and name your overrides again."
+
+
+@dataclass(frozen=True)
+class State:
+    """What a folder remembers of the last run that finished."""
+
+    written: list[str] = field(default_factory=list)  # the files at its top that are the grader's
+    causes: dict[str, str] = field(default_factory=dict)
+    marks: dict[str, dict[str, Any]] = field(default_factory=dict)
+    first_seen: dict[str, str] = field(default_factory=dict)  # the files that each override was made for
+    overrides: str | None = None
+    stamps: dict[str, str] = field(default_factory=dict)  # what each of those files was made from
+    read: dict[str, str] = field(default_factory=dict)  # the hash of each file that the checks read
+
+
+def read_state(file: Path) -> State:
+    try:
+        fields = json.loads(file.read_bytes())
+        if fields["format"] > FORMAT:
+            raise InputError(
+                f"'{file}' was written by a later version: upgrade the grader, or use another -o."
+            )
+        state = State(**{name: value for name, value in fields.items() if name != "format"})
+        if fields["format"] == FORMAT and vars(state).keys() - fields.keys() <= {"read"} and _is_sound(state):
+            return state
+    except (FileNotFoundError, NotADirectoryError):
+        return State()
+    except OSError as error:
+        raise InputError(f"'{file}' cannot be read ({error.strerror}). {_KEPT}") from None
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        pass
+    raise InputError(f"'{file}' is damaged. {_KEPT}")
+
+
+def dump_state(state: State) -> str:
+    return json.dumps({"format": FORMAT, **vars(state)})
+
+
+def _is_sound(state: State) -> bool:
+    """A value of the wrong type may also raise."""
+    lists = [state.written, [] if state.overrides is None else [state.overrides]]
+    for table in (state.causes, state.first_seen, state.stamps, state.read):
+        lists.append([*table, *table.values()])
+    for mark in state.marks.values():
+        if mark["score"] is not None and not re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", mark["score"]):
+            return False
+        if type(mark["adjustments"]) is not list or any(len(step) != 2 for step in mark["adjustments"]):
+            return False
+        lists += [[mark["page"]], mark["files"], mark["lost"], *mark["adjustments"]]
+    return all(type(texts) is list and all(type(text) is str for text in texts) for texts in lists)

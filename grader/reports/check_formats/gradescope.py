@@ -1,3 +1,0 @@
-from grader.reports.gradescope import gradescope_json
-
-render = gradescope_json

@@ -1,3 +1,0 @@
-from grader.reports.results_json import results_json
-
-render = results_json

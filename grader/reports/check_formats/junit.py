@@ -1,3 +1,0 @@
-from grader.reports.junit import junit_xml
-
-render = junit_xml

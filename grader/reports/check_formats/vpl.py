@@ -1,3 +1,0 @@
-from grader.reports.vpl import vpl_text
-
-render = vpl_text
