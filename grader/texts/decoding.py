@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import math
 import re
 
 _NARROW = ["utf_16", "cp1252", "mac_roman"]  # utf_16 is tried only after its mark
@@ -45,7 +46,8 @@ def _encoding_of(raw: bytes) -> str:
         return "utf_8"
     from charset_normalizer import from_bytes  # slow to import, and seldom needed
 
-    readings = from_bytes(raw, cp_isolation=_WIDE if is_wide else _NARROW, threshold=1.0)
+    # No threshold: a reading is never dropped for looking odd, as code and tiny tables do.
+    readings = from_bytes(raw, cp_isolation=_WIDE if is_wide else _NARROW, threshold=math.inf)
     # With few accents to go by, the library's own choice may turn Windows's "peça" into Mac's "peÁa".
     best = max(
         readings,

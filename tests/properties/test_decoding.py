@@ -21,6 +21,7 @@ def test_utf8_is_never_misread(text, encoding):
 
 
 @given(portuguese, st.sampled_from(["cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]))
+@example("À À À", "cp1252")
 def test_what_windows_saves_is_read(words, encoding):
     text = f"print('{words}')\n"
     assert decode(text.encode(encoding))[0] == text

@@ -121,7 +121,8 @@ def _maximum(table: Table, column: int, mark: str) -> Decimal:
     first_row, first = table.body[0]
     maximum = table.number(first_row, first[column], mark)
     if not maximum:
-        raise table.error(first_row, f"the maximum grade {first[column]!r} is not above zero; {_AGAIN}")
+        cause = f"the maximum grade {first[column]!r} is not a plain number above zero"
+        raise table.error(first_row, f"{cause}; {_AGAIN}")
     for row, cells in table.body:
         if table.number(row, cells[column], mark) != maximum:
             cause = f"the maximum grade is {cells[column]!r}, but {first[column]!r} in row {first_row}"
