@@ -5,10 +5,11 @@ from __future__ import annotations
 import random
 import re
 import sys
+import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from grader.assignment.dialogue_check import compare_scripts
 from grader.assignment.function_check import FunctionCheck
@@ -28,12 +29,35 @@ Body = Callable[[Student], Run | Sequence[Run] | None]
 Cases = Iterable[T] | Callable[[random.Random], Iterable[T]]
 
 
+class Caller(NamedTuple):
+    file: str
+    line: int
+    variables: dict[str, Any] | None  # the module's, if this is a top-level statement
+
+
+@dataclass(frozen=True)
+class Comparing:
+    """What a compare_ method was given. A kit declares the check again from this."""
+
+    method: str
+    subject: tuple[str, ...]  # the arguments between the id and the cases
+    cases: Cases[Any]
+    options: dict[str, Any]
+
+
 @dataclass(frozen=True)
 class Check:
     criterion: Criterion
     body: Body
     needs: tuple[str, ...] = ()
     declared_at: tuple[str, int] = ("", 0)
+    callers: tuple[Caller, ...] = ()  # innermost first
+    comparing: Comparing | None = None
+
+    def cases(self, seed: int) -> list[Any]:
+        """Those that a compare_ method was given, drawn as `Student.random` draws them."""
+        cases = self.comparing.cases if self.comparing else ()
+        return list(cases(random.Random(f"{seed}:{self.criterion.id}")) if callable(cases) else cases)
 
 
 class Assignment:
@@ -73,10 +97,12 @@ class Assignment:
         self.sample_runs = tuple(map(tuple, sample_runs))
         self.language = language
         self._limits = read_limits(limits or {})
-        self._declared_at = _caller()
+        self._declared_at = _callers()[0][:2]
+        self._hides_all = False
         # For each function, and None for the script: whether each check of it is hidden, and its cases.
         self._cases: dict[str | None, list[tuple[bool, Callable[[Student], list[Any]]]]] = {}
-        self._checks = {COMPILES: Check(Criterion(COMPILES, say("compiles"), Decimal(0)), Student._compiles)}
+        compiles = Criterion(COMPILES, say("compiles"), Decimal(0))
+        self._checks = {COMPILES: Check(compiles, Student._compiles, callers=_callers())}
 
     def check(
         self,
@@ -94,7 +120,7 @@ class Assignment:
         """
         if not isinstance(id, str):
             raise AssignmentError('a check needs an id, as in @assignment.check("name")')
-        declared_at = _caller()
+        declared_at = _callers()[0][:2]
 
         def add(body: Body) -> Body:
             if id in self._checks or not re.fullmatch(r"\w[\w.-]*", id):
@@ -104,10 +130,9 @@ class Assignment:
             for needed in _names(needs):
                 if needed not in self._checks:
                     raise AssignmentError(f"{id} needs {needed!r}, which is not a check declared before it")
-            criterion = Criterion(
-                id, as_text(title or (body.__doc__ or id).strip()), as_points(points), hidden
-            )
-            self._checks[id] = Check(criterion, body, (COMPILES, *_names(needs)), declared_at)
+            name = as_text(title or (body.__doc__ or id).strip())
+            criterion = Criterion(id, name, as_points(points), bool(hidden) or self._hides_all)
+            self._checks[id] = Check(criterion, body, (COMPILES, *_names(needs)), declared_at, _callers())
             return body
 
         return add
@@ -143,11 +168,20 @@ class Assignment:
         errors = [raises] if isinstance(raises, (type, str)) else raises
         kinds = tuple(error if isinstance(error, str) else error.__name__ for error in errors)
         check = FunctionCheck(function, tolerance, kinds, changes_arguments, prints, diagnoses)
-        own, related = self._keep_cases(id, function, cases, hidden)
+        options = {
+            "tolerance": tolerance,
+            "raises": kinds,
+            "changes_arguments": changes_arguments,
+            "prints": prints,
+            "diagnoses": diagnoses,
+        }
+        comparing = Comparing("compare_function", (function,), _lasting(cases), options)
+        own, related = self._keep_cases(id, function, comparing.cases, hidden)
         self.functions += () if function in self.functions else (function,)
         title = title or say("function-title", name=function)
         declare = self.check(id, points=points, title=title, needs=needs, hidden=hidden)
         declare(lambda student: check.judge(student, own(student), related(student)))
+        self._checks[id] = replace(self._checks[id], comparing=comparing)
 
     def compare_dialogue(
         self,
@@ -160,16 +194,19 @@ class Assignment:
         hidden: bool = False,
     ) -> None:
         """Run as a script with each list of keys, the program must print what the reference does."""
-        own, related = self._keep_cases(id, None, keys, hidden)
+        comparing = Comparing("compare_dialogue", (), _lasting(keys), {})
+        own, related = self._keep_cases(id, None, comparing.cases, hidden)
         declare = self.check(
             id, points=points, title=title or say("dialogue-title"), needs=needs, hidden=hidden
         )
         declare(lambda student: compare_scripts(student, own(student), list(related(student))))
+        self._checks[id] = replace(self._checks[id], comparing=comparing)
 
     def _keep_cases(
         self, id: str, function: str | None, cases: Cases[T], hidden: bool
     ) -> tuple[Callable[[Student], list[T]], Callable[[Student], Iterable[T]]]:
         """A check's own cases, and those of all checks of the same thing. Hidden ones reach no open check."""
+        hidden = hidden or self._hides_all
         own = _maker(id, cases)
         family = self._cases.setdefault(function, [])
         family.append((hidden, own))
@@ -192,12 +229,15 @@ def _names(names: Sequence[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
 
 
-def _maker(id: str, cases: Cases[T]) -> Callable[[Student], list[T]]:
+def _lasting(cases: Cases[T]) -> Cases[T]:
     if isinstance(cases, str):
         raise AssignmentError(f"cases must be a list, such as [{cases!r}]")
+    return cases if callable(cases) else list(cases)  # a generator would be spent on the first student
+
+
+def _maker(id: str, cases: Cases[T]) -> Callable[[Student], list[T]]:
     if not callable(cases):
-        fixed = list(cases)  # a generator would be spent on the first student
-        return lambda _: fixed
+        return lambda _: list(cases)
 
     def make(student: Student) -> list[T]:
         made = list(cases(student.random(id)))
@@ -212,8 +252,12 @@ def _maker(id: str, cases: Cases[T]) -> Callable[[Student], list[T]]:
     return make
 
 
-def _caller() -> tuple[str, int]:
-    frame: Any = sys._getframe()
-    while frame.f_code.co_filename == _caller.__code__.co_filename:
-        frame = frame.f_back
-    return frame.f_code.co_filename, frame.f_lineno
+def _callers() -> tuple[Caller, ...]:
+    callers = []
+    for frame, line in traceback.walk_stack(sys._getframe()):
+        code = frame.f_code
+        if frame.f_globals is not globals():
+            callers.append(
+                Caller(code.co_filename, line, frame.f_globals if code.co_name == "<module>" else None)
+            )
+    return tuple(callers)

@@ -6,9 +6,10 @@ import io
 import os
 import sys
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -18,8 +19,11 @@ from grader.errors import AssignmentError, InputError
 from grader.intake import Wanted, open_handin, single_handin
 from grader.results import Submission
 from grader.runner.limits import Limits
+from grader.runner.program import Case
+from grader.runner.values import canonical
 
 ASSIGNMENT_FILE = "assignment.py"
+HIDDEN_FILE = "hidden_checks.py"
 _PACKAGE = Path(__file__).resolve().parent.parent
 _LARGEST_SOLUTION = 10_000_000
 
@@ -30,7 +34,7 @@ class Exercise:
 
     assignment: Assignment
     folder: Path
-    code_files: tuple[Path, ...]  # assignment.py, and the author's modules that it imports
+    code_files: tuple[Path, ...]  # assignment.py, hidden_checks.py and the author's modules that they import
     solution: Submission
     data: tuple[tuple[str, bytes], ...]
 
@@ -42,9 +46,38 @@ class Exercise:
         """The course's win over the assignment's, and those over the defaults."""
         return Limits(**{**self.assignment._limits, **chosen})
 
+    def hidden_data(self, seed: int) -> set[str]:
+        """The `data` files that only hidden checks' cases name."""
+        hidden, shown = [], []
+        for check in self.checks.values() if self.data else ():
+            if check.criterion.hidden:
+                hidden.append(check.cases(seed))
+            else:
+                shown.append(check.cases(seed))
+        return self.data_named(hidden) - self.data_named(shown)
+
+    def data_named(self, cases: object) -> set[str]:
+        """The `data` files that these cases name, less those that the solution opens by itself."""
+        named = {os.path.normpath(value) for value in values_in(cases)}
+        code = "".join(source.text for source in self.solution.sources)
+        return {name for name, _ in self.data if os.path.normpath(name) in named and name not in code}
+
     def blame(self, error: BaseException, declared_at: tuple[str, int]) -> str:
         """The error, after the file and line of the author's code that is nearest to it."""
         return _describe(error, self.code_files, declared_at, self.folder)
+
+
+def values_in(case: object) -> Iterator[str]:
+    """Each number and text in it, however deep, as it would be typed."""
+    if isinstance(case, Case):
+        case = [case.args, case.keys]
+    if isinstance(case, dict):
+        case = list(case.items())
+    if isinstance(case, (list, tuple, set, frozenset)):
+        for part in case:
+            yield from values_in(part)
+    elif case is not None:
+        yield case if isinstance(case, str) else canonical(case)
 
 
 def bundled_assignments() -> dict[str, Path]:
@@ -97,10 +130,16 @@ def _import(folder: Path) -> tuple[dict[str, object], tuple[Path, ...]]:
     module = sys.modules["_assignment"] = ModuleType("_assignment")
     module.__file__ = str(file)
     known, path = set(sys.modules), list(sys.path)
+    sys.modules["assignment"] = module  # as hidden_checks.py imports it
     sys.path[:] = [str(folder), *path, str(folder.parent)]
     keyboard, sys.stdin = sys.stdin, io.StringIO()  # a solution imported by mistake must not wait for keys
     try:
         exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), vars(module))
+        if (folder / HIDDEN_FILE).is_file():
+            for value in vars(module).values():
+                if isinstance(value, Assignment):
+                    value._hides_all = True
+            import_module(Path(HIDDEN_FILE).stem)
     except (Exception, SystemExit) as error:
         raise AssignmentError(
             _describe(error, _own_modules(folder, known).values(), (str(file), 1), folder)
@@ -110,7 +149,7 @@ def _import(folder: Path) -> tuple[dict[str, object], tuple[Path, ...]]:
         own = _own_modules(folder, known)
         for name in own:  # another assignment may have modules of the same names
             del sys.modules[name]
-    return vars(module), (file, *sorted(own.values()))
+    return vars(module), (file, *sorted(set(own.values()) - {file}))
 
 
 def _own_modules(folder: Path, known: set[str]) -> dict[str, Path]:

@@ -6,6 +6,7 @@ import click
 
 from grader.cli.console import show, tell
 from grader.cli.options import PATH, course_options
+from grader.course.settings import DEFAULT_SEED, read_settings
 from grader.grading.course import Course
 
 
@@ -30,6 +31,9 @@ def kit(course: Course, output: Path) -> None:
     seed = course.settings.seed
     if click.get_current_context().params["seed"] is None:
         seed = 0 if seed else -1
+    elif seed == (read_settings(file).seed if (file := course.settings.file) else DEFAULT_SEED):
+        warning = f"Warning: you grade with seed {seed} too, so the kit gives it away. Leave out --seed."
+        tell(warning, err=True)
     own = Course(course.settings.changed(seed=seed))
     with own.judge:
         write_whole(output, build_kit(own, graded=False))

@@ -2,30 +2,35 @@
 
 from __future__ import annotations
 
+import ast
 import io
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from copy import copy as shallow_copy
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from grader.assignment.loader import load_exercise
+from grader.assignment.loader import ASSIGNMENT_FILE, HIDDEN_FILE, Exercise, load_exercise
 from grader.course.settings import Settings
 from grader.engine.judge import Judge
 from grader.errors import AssignmentError
 from grader.grading.course import Course
 from grader.kit.contents import ASSIGNMENTS, MANIFEST, manifest_of
-from grader.kit.hiding import without_hidden
+from grader.kit.hiding import Source
+from grader.kit.leaks import Asked, Listener, Secrets
 from grader.kit.vendoring import library_files
-from grader.results import SourceFile, Submission
+from grader.results import Criterion, SourceFile, Submission
 from grader.runner.executor import LiveRunner
 from grader.runner.recording import Recorder, Recording
+from grader.runner.values import canonical
 
 # Any Python that a student may have, version 2 included, must be able to read this much.
 _MAIN = """# -*- coding: utf-8 -*-
@@ -43,30 +48,41 @@ from grader.cli.in_kit import main
 
 main()
 """
+_ADVICE = (
+    f"Move the hidden checks, with their data, to {HIDDEN_FILE} beside {ASSIGNMENT_FILE}, "
+    "and start it with `from assignment import` your Assignment's variable. No kit holds that file."
+)
+
+
+@dataclass(frozen=True)
+class _Copy:
+    """An assignment as a kit holds it."""
+
+    settings: Settings
+    files: dict[Path, bytes]  # by the original's path
+    recording: Recording
+    checks: list[tuple[Criterion, tuple[str, ...]]]
+    asked: Asked
 
 
 def build_kit(course: Course, graded: bool) -> bytes:
     """A `graded` kit, for a hosted grader, keeps the hidden checks."""
     course.judge.try_reference()
-    assignment = course.assignment
-    wanted = [id for id, check in assignment._checks.items() if graded or not check.criterion.hidden]
-    with tempfile.TemporaryDirectory(prefix="grader-kit-") as temporary:
-        copy = _copy_assignment(course, Path(temporary).resolve(), hide=not graded)
-        settings = replace(
-            course.settings,
-            assignment=str(copy),
-            language=course.conditions.language,
-            weights={id: points for id, points in course.settings.weights.items() if id in wanted},
-            off=tuple(id for id in course.settings.off if id in wanted),
-        )
-        recording, files = _record(settings, wanted)
-        contents = {
-            f"{ASSIGNMENTS}/{file.relative_to(copy.parent).as_posix()}": file.read_bytes() for file in files
-        }
-    contents[f"{ASSIGNMENTS}/{copy.name}/{assignment.file}"] = b""  # the loader expects a file of that name
-    manifest = manifest_of(
-        replace(settings, assignment=copy.name), recording, len(assignment._checks) - len(wanted)
-    )
+    exercise, source = course.exercise, Source(course.exercise)
+    copy = _copy(course, source, graded) if graded or not source.has_hidden() else _open_copy(course)
+    for module in exercise.solution.modules:
+        if exercise.folder / module.name in copy.files and module.name not in exercise.assignment.data:
+            raise AssignmentError(
+                f"{exercise.folder / module.name}:1: both the solution and the checks import this, so the kit "
+                "would hold a part of the solution. Ask student.reference instead, or list it in data= to hand it out."
+            )
+    files = {**copy.files, exercise.folder / exercise.assignment.file: b""}  # the loader expects that name
+    contents = {
+        f"{ASSIGNMENTS}/{file.relative_to(exercise.folder.parent).as_posix()}": content
+        for file, content in files.items()
+    }
+    settings = replace(copy.settings, assignment=exercise.folder.name)
+    manifest = manifest_of(settings, copy.recording, len(exercise.checks) - len(copy.checks))
     contents |= {"__main__.py": _MAIN.encode(), MANIFEST: json.dumps(manifest, default=str).encode()}
     buffer = io.BytesIO()
     buffer.write(b"#!/usr/bin/env python3\n")
@@ -76,56 +92,128 @@ def build_kit(course: Course, graded: bool) -> bytes:
     return buffer.getvalue()
 
 
-def _copy_assignment(course: Course, root: Path, hide: bool) -> Path:
-    """Other files are only linked: the kit takes those that the copy is seen to read."""
-    exercise = course.exercise
-    above = exercise.folder.parent
-    code = {file.relative_to(above).as_posix(): file.read_bytes() for file in exercise.code_files}
-    for name, text in without_hidden(code, hide).items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text, encoding="utf-8")
-    for folder in {file.parent for file in exercise.code_files} - {above}:
-        for source in folder.iterdir():
+def _open_copy(course: Course) -> _Copy:
+    """A copy with no hidden check or value, whose open checks are shown to do what the original's do."""
+    exercise, shown = course.exercise, _without_hidden(course.exercise)
+    by_all, by_open = _hear(exercise, course.settings), _hear(shown, course.settings)
+    withheld = exercise.data_named(by_all) - exercise.data_named(by_open)
+    data = [name for name in exercise.assignment.data if name not in withheld]
+    for cautious in (False, True):
+        source = Source(exercise)
+        source.hide(course.settings.seed, data, cautious)
+        try:
+            copy = _copy(course, source, graded=False, withheld=withheld)
+        except AssignmentError as error:
+            problem = re.sub(r"^.*?:\d+: ", "", str(error))  # that line is the copy's
+            continue
+        if copy.checks != _criteria(shown):
+            problem = "one statement declares open and hidden checks alike"
+        elif set(map(canonical, copy.asked)) != set(map(canonical, by_open)):
+            problem = "the open checks' cases would change"
+        else:
+            _refuse_leaks(exercise, source, copy, Secrets(by_all, by_open))
+            return copy
+    hidden = [check.declared_at for check in exercise.checks.values() if check.criterion.hidden]
+    file, line = hidden[0] if hidden else exercise.assignment._declared_at
+    raise AssignmentError(f"{file}:{line}: the kit cannot leave the hidden checks out ({problem}). {_ADVICE}")
+
+
+def _refuse_leaks(exercise: Exercise, source: Source, copy: _Copy, secrets: Secrets) -> None:
+    shared = "".join(map(ast.unparse, source.shared))
+    code = "".join(map(ast.unparse, source.trees.values()))
+    handed_out = [exercise.folder / name for name in exercise.assignment.data]
+    for file in copy.files:
+        found = []
+        if file in source.trees:
+            for statement in source.trees[file].body:
+                if statement in source.shared:
+                    found += secrets.in_statement(statement)
+        elif file.name in shared or not (file.name in code or file in handed_out or _is_catalogue(file)):
+            found += secrets.in_file(file)
+        for line, value in found:
+            raise AssignmentError(
+                f"{file}:{line}: open checks need this, so the kit would give away {value}, "
+                f"which only hidden checks use. {_ADVICE}"
+            )
+
+
+def _without_hidden(exercise: Exercise) -> Exercise:
+    assignment = shallow_copy(exercise.assignment)
+    assignment._checks = {}
+    for id, check in exercise.checks.items():
+        if not check.criterion.hidden:
+            needs = tuple(needed for needed in check.needs if needed in assignment._checks)
+            assignment._checks[id] = replace(check, needs=needs)
+    return replace(exercise, assignment=assignment)
+
+
+def _criteria(exercise: Exercise) -> list[tuple[Criterion, tuple[str, ...]]]:
+    return [(check.criterion, check.needs) for check in exercise.checks.values()]
+
+
+def _hear(exercise: Exercise, settings: Settings, recording: Recording | None = None) -> Asked:
+    """What the checks ask of the reference when it is judged. A `recording` is filled with its answers."""
+    runner = LiveRunner(exercise.limits(settings.limits), settings.seed, settings.confined)
+    live = runner.executor(replace(exercise.solution, data=exercise.data))
+    listener = Listener(live if recording is None else Recorder(recording, live))
+    with Judge(exercise, replace(settings, free_messages=()), runner, listener) as judge:
+        judge.try_reference()
+        asked = list(listener.asked)
+        if recording is not None:
+            # Checks may ask more of the reference when a program fails than when it passes.
+            for program in (exercise.solution, Submission(SourceFile(exercise.assignment.file, "", ""))):
+                judgement = judge.judge(program)
+                if judgement.error:
+                    raise AssignmentError(judgement.error)
+    return asked
+
+
+def _copy(course: Course, source: Source, graded: bool, withheld: Collection[str] = ()) -> _Copy:
+    """Tries the source in a temporary folder, and takes the files that it is seen to read there."""
+    folder, above = course.exercise.folder, course.exercise.folder.parent
+    texts = source.texts()
+    left_out = {folder / name for name in withheld}
+    if not graded and Path(HIDDEN_FILE).stem not in texts[folder / ASSIGNMENT_FILE]:
+        left_out.add(folder / HIDDEN_FILE)
+    recording: Recording = {}
+    with tempfile.TemporaryDirectory(prefix="grader-kit-") as temporary:
+        root = Path(temporary).resolve()
+        _lay_out(texts, left_out, above, root)
+        with _files_read(root) as read:
+            exercise = load_exercise(str(root / folder.name))
+            asked = _hear(exercise, course.settings, recording)
+        wanted = {file for file in read if file.is_file() and file.suffix not in (".py", ".pyc")}
+        wanted.update(exercise.code_files, (exercise.folder / name for name in exercise.assignment.data))
+        for module in exercise.code_files:
+            wanted.update(filter(_is_catalogue, module.parent.iterdir()))
+        files = {above / file.relative_to(root): file.read_bytes() for file in sorted(wanted)}
+    settings = replace(
+        course.settings,
+        language=course.conditions.language,
+        weights={id: points for id, points in course.settings.weights.items() if id in exercise.checks},
+        off=tuple(id for id in course.settings.off if id in exercise.checks),
+    )
+    return _Copy(settings, files, recording, _criteria(exercise), asked)
+
+
+def _lay_out(texts: dict[Path, str], left_out: set[Path], above: Path, root: Path) -> None:
+    """Writes the code, and links the files beside it."""
+    for file in texts.keys() - left_out:
+        target = root / file.relative_to(above)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_text(texts[file], encoding="utf-8")
+    for folder in {file.parent for file in texts} - {above}:
+        for source in set(folder.iterdir()) - left_out:
             target = root / source.relative_to(above)
             if not target.exists() and source.name != "__pycache__":
                 try:
                     target.symlink_to(source, source.is_dir())
                 except OSError:  # Windows
                     shutil.copytree(source, target) if source.is_dir() else shutil.copy(source, target)
-    return root / exercise.folder.name
 
 
-def _record(settings: Settings, wanted: list[str]) -> tuple[Recording, set[Path]]:
-    recording: Recording = {}
-    folder = Path(settings.assignment)
-    with _files_read(folder.parent) as files:
-        exercise = load_exercise(settings.assignment)
-        assignment = exercise.assignment
-        if list(assignment._checks) != wanted:
-            odd = ", ".join(sorted(set(assignment._checks) ^ set(wanted)))
-            raise AssignmentError(
-                f"The kit cannot tell which checks are hidden ({odd}): write hidden=True in each one's own declaration."
-            )
-        runner = LiveRunner(exercise.limits(settings.limits), settings.seed, settings.confined)
-        recorder = Recorder(recording, runner.executor(replace(exercise.solution, data=exercise.data)))
-        with Judge(exercise, settings, runner, recorder) as judge:
-            judge.try_reference()
-            # Checks may ask more of the reference when a program fails than when it passes.
-            for text in ((folder / assignment.file).read_text(encoding="utf-8-sig", errors="replace"), ""):
-                judgement = judge.judge(Submission(SourceFile(assignment.file, text, "")))
-                if judgement.error:
-                    raise AssignmentError(judgement.error)
-    code = set(exercise.code_files)
-    catalogues = {
-        file
-        for module in code
-        for language in ("pt", "en")
-        for file in module.parent.glob(f"*.{language}.json")
-    }
-    others = {file for file in files if file.is_file() and file.suffix not in (".py", ".pyc")}
-    return recording, (code | catalogues | others | {folder / name for name in assignment.data}) - {
-        folder / assignment.file
-    }
+def _is_catalogue(file: Path) -> bool:
+    return file.name.endswith((".pt.json", ".en.json"))
 
 
 @contextmanager

@@ -86,12 +86,6 @@ def test_a_teachers_kit_works_and_holds_nothing_hidden(own, tmp_path):
     assert b"does not show (2)" in run_kit(kit, tmp_path / "s.py").stdout
 
 
-def test_a_hidden_check_that_cannot_be_taken_out_stops_the_kit(own, tmp_path):
-    (own / "assignment.py").write_text(OWN.replace("MORE, hidden=True", "MORE, hidden=bool(1)"))
-    done = grader("kit", "-a", own, "-o", tmp_path / "kit.pyz")
-    assert (done.returncode, "closed" in done.stderr, (tmp_path / "kit.pyz").exists()) == (2, True, False)
-
-
 def test_a_double_click_finds_the_file_waits_and_gives_a_replay_that_works(nim_kit, tmp_path):
     assert (
         "Não encontrei jogo_nim.py".encode() in (done := run_kit(nim_kit, input=b"\n", cwd=tmp_path)).stderr
