@@ -8,7 +8,7 @@ BIN := $(VENV)/bin
 # Without cached bytecode, every command that a test starts would compile the package again.
 export PYTHONDONTWRITEBYTECODE :=
 
-.PHONY: demo test test-browser test-slow test-wine test-versions fuzz lint bench bench-scale
+.PHONY: demo test test-browser test-install test-slow test-wine test-versions fuzz lint bench bench-scale
 
 demo: $(VENV)/.test
 	$(BIN)/grader grade submissions_example/nim -o report
@@ -23,6 +23,9 @@ test-browser: $(VENV)/.dev build/axe/node_modules/axe-core/axe.min.js
 build/axe/node_modules/axe-core/axe.min.js:
 	@scripts/need npm npm
 	npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix build/axe axe-core@4.14.1
+
+test-install: $(VENV)/.dev
+	$(BIN)/pytest -q -m install
 
 test-slow: $(VENV)/.dev
 	$(BIN)/pytest -q -m slow

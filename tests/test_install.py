@@ -1,4 +1,4 @@
-"""Each kind of package installs outside the checkout and does the main job. Needs a package index."""
+"""The package, installed outside the checkout, as a teacher has it. Needs a package index."""
 
 import os
 import subprocess
@@ -7,14 +7,40 @@ import zipfile
 
 import pytest
 
-from tests.programs import EXAMPLES, ROOT, results_in
+from grader.cli import main
+from tests.cli.test_hosted import on_gradescope, on_vpl
+from tests.kit.kits import kit_row
+from tests.programs import EXAMPLES, REFERENCE, ROOT, results_in
 
-pytestmark = pytest.mark.slow
+ENVIRONMENT = {
+    name: value
+    for name, value in os.environ.items()
+    if not name.startswith(("PYTHONPATH", "PYTEST_", "GITHUB_"))
+}
+# Each command's arguments, and a word that it must print.
+COMMANDS = {
+    "grade": ("jogo_nim.py -a nim -o report", "report"),
+    "check": ("jogo_nim.py -a nim", "10 de 10"),
+    "replay": ("jogo_nim.py computer.winning -a nim", "computador_escolhe_jogada"),
+    "play": ("-a nim", "NIM"),
+    "new": ("week3", "week3"),
+    "statement": ("-a nim -o handout", "handout"),
+    "verify": ("-a week1", "week1"),
+    "kit": ("-a week1", "kit.pyz"),
+    "bundle": ("vpl -a week1", "vpl.zip"),
+    "doctor": ("", "memory"),
+}
 
 
-def run(*command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stderr
+def run(*command, env=ENVIRONMENT, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=env, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def pip_install(folder, *packages):
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
+    run(sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", *packages)
 
 
 @pytest.fixture(scope="module")
@@ -28,45 +54,62 @@ def sources(tmp_path_factory):
     }
 
 
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory, sources):
+    folder = tmp_path_factory.mktemp("venv")
+    pip_install(folder, sources["wheel"], "pytest")
+    return folder / "bin"
+
+
+@pytest.fixture
+def installed(programs, tmp_path):
+    """Runs one of the environment's programs, in a folder that holds a right `jogo_nim.py`."""
+    (tmp_path / "jogo_nim.py").write_text(REFERENCE, encoding="utf-8")
+    return lambda program, *args, **options: run(programs / program, *args, cwd=tmp_path, **options)
+
+
+@pytest.mark.install
+@pytest.mark.parametrize("command", main.commands)
+def test_every_command_runs(installed, command):
+    arguments, word = COMMANDS[command]
+    installed("grader", "new", "week1")
+    assert word in installed("grader", command, *arguments.split(), input="1\n2\n1\n1\n")
+
+
+@pytest.mark.install
+def test_the_plugin_passes_a_right_program(installed):
+    summary = installed("pytest", "--grader", "nim").splitlines()[-1]
+    assert " passed" in summary and "error" not in summary
+
+
+@pytest.mark.install
+def test_its_kit_runs_on_a_bare_python(installed, tmp_path):
+    installed("grader", "kit", "-a", "nim")
+    with zipfile.ZipFile(tmp_path / "kit.pyz") as kit:  # an installed package also holds the examples
+        assert not [name for name in kit.namelist() if b"def computador_escolhe_jogada" in kit.read(name)]
+    assert kit_row(tmp_path / "kit.pyz", tmp_path / "jogo_nim.py")["score"] == 10
+
+
+@pytest.mark.install
+def test_its_bundles_run_as_their_platforms_start_them(installed, tmp_path):
+    for platform in ("gradescope", "vpl"):
+        installed("grader", "bundle", platform, "-a", "nim")
+    files = {"jogo_nim.py": REFERENCE}
+    assert on_gradescope(tmp_path / "gradescope.zip", tmp_path / "autograder", files)["score"] == 10
+    assert on_vpl(tmp_path / "vpl.zip", tmp_path / "home", files)[0] == 100
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
 @pytest.mark.parametrize("installer", ["pip", "pipx"])
-def test_an_installed_grader_grades_all_three_assignments(tmp_path, sources, source, installer):
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+def test_each_kind_of_package_grades_all_three_assignments(tmp_path, sources, source, installer):
     if installer == "pip":
-        run(sys.executable, "-m", "venv", "--without-pip", tmp_path)
-        run(
-            sys.executable,
-            "-m",
-            "pip",
-            "--python",
-            tmp_path / "bin/python",
-            "install",
-            sources[source],
-            env=env,
-        )
+        pip_install(tmp_path, sources[source])
     else:
-        env |= {
-            "PIPX_HOME": str(tmp_path),
-            "PIPX_BIN_DIR": str(tmp_path / "bin"),
-            "PIPX_MAN_DIR": str(tmp_path / "man"),
-        }
-        run(sys.executable, "-m", "pipx", "install", sources[source], env=env)
+        homes = {"PIPX_HOME": tmp_path, "PIPX_BIN_DIR": tmp_path / "bin", "PIPX_MAN_DIR": tmp_path / "man"}
+        run(sys.executable, "-m", "pipx", "install", sources[source], env=ENVIRONMENT | homes)
     assert not [path for name in ("reference", "tests") for path in tmp_path.glob(f"**/site-packages/{name}")]
     for folder in EXAMPLES.iterdir():
         solution = next(path for path in (ROOT / "reference" / folder.name).glob("*nim*.py"))
-        run(
-            tmp_path / "bin/grader",
-            "grade",
-            solution,
-            "-a",
-            folder.name,
-            "-o",
-            folder.name,
-            cwd=tmp_path,
-            env=env,
-        )
+        run(tmp_path / "bin/grader", "grade", solution, "-a", folder.name, "-o", folder.name, cwd=tmp_path)
         assert [row["score"] for row in results_in(tmp_path / folder.name).values()] == [10]
-    run(tmp_path / "bin/grader", "kit", cwd=tmp_path, env=env)
-    with zipfile.ZipFile(tmp_path / "kit.pyz") as kit:  # an installed package also holds the examples
-        assert not [name for name in kit.namelist() if b"def computador_escolhe_jogada" in kit.read(name)]
-    run(sys.executable, "-S", tmp_path / "kit.pyz", EXAMPLES / "nim/ana", cwd=tmp_path, env=env)

@@ -8,16 +8,15 @@ import json
 import os
 import re
 import shutil
-import sys
 import tempfile
 import zipfile
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection
+from contextlib import closing
 from copy import copy as shallow_copy
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
+from grader.assignment.files_read import FilesRead
 from grader.assignment.loader import ASSIGNMENT_FILE, HIDDEN_FILE, Exercise, load_exercise
 from grader.course.settings import Settings
 from grader.engine.judge import Judge
@@ -28,7 +27,6 @@ from grader.kit.hiding import Source
 from grader.kit.leaks import Asked, Listener, Secrets
 from grader.kit.vendoring import library_files
 from grader.results import Criterion, SourceFile, Submission
-from grader.runner.executor import LiveRunner
 from grader.runner.recording import Recorder, Recording
 from grader.runner.values import canonical
 
@@ -69,7 +67,7 @@ def build_kit(course: Course, graded: bool) -> bytes:
     """A `graded` kit, for a hosted grader, keeps the hidden checks."""
     course.judge.try_reference()
     exercise, source = course.exercise, Source(course.exercise)
-    copy = _copy(course, source, graded) if graded or not source.has_hidden() else _open_copy(course)
+    copy = _copy(course, source) if graded or not source.has_hidden() else _open_copy(course)
     for module in exercise.solution.modules:
         if exercise.folder / module.name in copy.files and module.name not in exercise.assignment.data:
             raise AssignmentError(
@@ -95,14 +93,14 @@ def build_kit(course: Course, graded: bool) -> bytes:
 def _open_copy(course: Course) -> _Copy:
     """A copy with no hidden check or value, whose open checks are shown to do what the original's do."""
     exercise, shown = course.exercise, _without_hidden(course.exercise)
-    by_all, by_open = _hear(exercise, course.settings), _hear(shown, course.settings)
+    by_all, by_open = _hear(course, exercise), _hear(course, shown)
     withheld = exercise.data_named(by_all) - exercise.data_named(by_open)
     data = [name for name in exercise.assignment.data if name not in withheld]
     for cautious in (False, True):
         source = Source(exercise)
         source.hide(course.settings.seed, data, cautious)
         try:
-            copy = _copy(course, source, graded=False, withheld=withheld)
+            copy = _copy(course, source, withheld)
         except AssignmentError as error:
             problem = re.sub(r"^.*?:\d+: ", "", str(error))  # that line is the copy's
             continue
@@ -123,7 +121,7 @@ def _refuse_leaks(exercise: Exercise, source: Source, copy: _Copy, secrets: Secr
     code = "".join(map(ast.unparse, source.trees.values()))
     handed_out = [exercise.folder / name for name in exercise.assignment.data]
     for file in copy.files:
-        found = []
+        found: list[tuple[int, str]] = []
         if file in source.trees:
             for statement in source.trees[file].body:
                 if statement in source.shared:
@@ -151,12 +149,11 @@ def _criteria(exercise: Exercise) -> list[tuple[Criterion, tuple[str, ...]]]:
     return [(check.criterion, check.needs) for check in exercise.checks.values()]
 
 
-def _hear(exercise: Exercise, settings: Settings, recording: Recording | None = None) -> Asked:
+def _hear(course: Course, exercise: Exercise, recording: Recording | None = None) -> Asked:
     """What the checks ask of the reference when it is judged. A `recording` is filled with its answers."""
-    runner = LiveRunner(exercise.limits(settings.limits), settings.seed, settings.confined)
-    live = runner.executor(replace(exercise.solution, data=exercise.data))
-    listener = Listener(live if recording is None else Recorder(recording, live))
-    with Judge(exercise, replace(settings, free_messages=()), runner, listener) as judge:
+    live = course.runner.executor(replace(exercise.solution, data=exercise.data))
+    with closing(Listener(live if recording is None else Recorder(recording, live))) as listener:
+        judge = Judge(exercise, replace(course.settings, free_messages=()), course.runner, listener)
         judge.try_reference()
         asked = list(listener.asked)
         if recording is not None:
@@ -168,21 +165,22 @@ def _hear(exercise: Exercise, settings: Settings, recording: Recording | None = 
     return asked
 
 
-def _copy(course: Course, source: Source, graded: bool, withheld: Collection[str] = ()) -> _Copy:
+def _copy(course: Course, source: Source, withheld: Collection[str] = ()) -> _Copy:
     """Tries the source in a temporary folder, and takes the files that it is seen to read there."""
     folder, above = course.exercise.folder, course.exercise.folder.parent
     texts = source.texts()
     left_out = {folder / name for name in withheld}
-    if not graded and Path(HIDDEN_FILE).stem not in texts[folder / ASSIGNMENT_FILE]:
+    if folder / HIDDEN_FILE not in texts:
         left_out.add(folder / HIDDEN_FILE)
     recording: Recording = {}
     with tempfile.TemporaryDirectory(prefix="grader-kit-") as temporary:
         root = Path(temporary).resolve()
         _lay_out(texts, left_out, above, root)
-        with _files_read(root) as read:
-            exercise = load_exercise(str(root / folder.name))
-            asked = _hear(exercise, course.settings, recording)
-        wanted = {file for file in read if file.is_file() and file.suffix not in (".py", ".pyc")}
+        with FilesRead() as read:
+            exercise = replace(load_exercise(str(root / folder.name)), solution=course.exercise.solution)
+            asked = _hear(course, exercise, recording)
+        opened = {Path(os.path.normpath(file)) for file in read.paths if file.suffix not in (".py", ".pyc")}
+        wanted = {file for file in opened if root in file.parents and file.is_file()}
         wanted.update(exercise.code_files, (exercise.folder / name for name in exercise.assignment.data))
         for module in exercise.code_files:
             wanted.update(filter(_is_catalogue, module.parent.iterdir()))
@@ -198,7 +196,7 @@ def _copy(course: Course, source: Source, graded: bool, withheld: Collection[str
 
 def _lay_out(texts: dict[Path, str], left_out: set[Path], above: Path, root: Path) -> None:
     """Writes the code, and links the files beside it."""
-    for file in texts.keys() - left_out:
+    for file in texts:
         target = root / file.relative_to(above)
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_text(texts[file], encoding="utf-8")
@@ -214,20 +212,3 @@ def _lay_out(texts: dict[Path, str], left_out: set[Path], above: Path, root: Pat
 
 def _is_catalogue(file: Path) -> bool:
     return file.name.endswith((".pt.json", ".en.json"))
-
-
-@contextmanager
-def _files_read(root: Path) -> Iterator[set[Path]]:
-    files: set[Path] = set()
-    watching = [True]
-
-    def notice(event: str, args: tuple[Any, ...]) -> None:
-        if watching and event == "open" and isinstance(args[0], (str, os.PathLike)):
-            with suppress(TypeError):
-                files.update([Path(args[0])] if root in Path(args[0]).parents else [])
-
-    sys.addaudithook(notice)
-    try:
-        yield files
-    finally:
-        watching.clear()  # an audit hook cannot be removed

@@ -10,7 +10,7 @@ from copy import copy
 from pathlib import Path
 
 from grader.assignment.assignment import Caller, Check
-from grader.assignment.loader import Exercise
+from grader.assignment.loader import HIDDEN_FILE, Exercise
 from grader.kit.needs import Needs, running
 from grader.results import COMPILES
 from grader.runner.program import Case
@@ -18,6 +18,7 @@ from grader.runner.values import canonical
 from grader.texts import Text
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
+_EMPTIED = ast.parse("pass").body[0]  # unlike an author's own `pass`, whose loop must still run
 _LONGEST_LITERAL = 200_000  # the kit compiles it on every run
 
 
@@ -26,24 +27,29 @@ class Source:
         self._exercise = exercise
         self.trees = {file: _parse(file) for file in exercise.code_files}
         self.shared: set[ast.stmt] = set()  # after `hide`: the statements that hidden checks need
+        self._hidden_file = exercise.folder / HIDDEN_FILE
         self._hidden = {id for id, check in exercise.checks.items() if check.criterion.hidden}
         self._declared: dict[ast.stmt, set[str]] = defaultdict(set)  # the checks that each statement led to
 
     def has_hidden(self) -> bool:
         """A hidden check also counts where an `if` keeps it from being declared."""
-        return bool(self._hidden) or any(map(_says_hidden, self.trees.values()))
+        if self._hidden or self._hidden_file in self.trees:
+            return True
+        return any(map(_says_hidden, self.trees.values()))
 
     def texts(self) -> dict[Path, str]:
         """Without comments or docstrings, as they may speak of hidden cases or of the solution."""
         titles = {check.criterion.title.en for check in self._exercise.checks.values()}
-        for tree in self.trees.values():
-            if "__doc__" in ast.dump(tree):
-                continue
-            for node in ast.walk(tree):
-                if isinstance(node, (ast.Module, ast.ClassDef, ast.FunctionDef)):
-                    docstring = ast.get_docstring(node, clean=False)
-                    if docstring and docstring.strip() not in titles:
-                        node.body = node.body[1:] or [ast.Pass()]
+        nodes = [node for tree in self.trees.values() for node in ast.walk(tree)]
+        module_docs_used = any(isinstance(node, ast.Name) and node.id == "__doc__" for node in nodes)
+        other_docs_used = any(isinstance(node, ast.Attribute) and node.attr == "__doc__" for node in nodes)
+        for node in nodes:
+            if isinstance(node, (ast.Module, ast.ClassDef, ast.FunctionDef)):
+                used = module_docs_used if isinstance(node, ast.Module) else other_docs_used
+                docstring = ast.get_docstring(node, clean=False) or ""
+                first = 1 if docstring and (used or docstring.strip() in titles) else 0
+                rest = [part for part in node.body[first:] if not _is_remark(part)]
+                node.body = node.body[:first] + rest or [ast.Pass()]
         return {file: ast.unparse(tree) + "\n" for file, tree in self.trees.items()}
 
     def hide(self, seed: int, data: list[str], cautious: bool) -> None:
@@ -57,6 +63,9 @@ class Source:
             variables.update(self._variables(caller))
         declaring = [node for node in self._top_level() if self._declared[node] & self._hidden]
         self.shared = self._needs(variables).of(declaring, given=variables)
+        imports = [ast.unparse(node).split() for node in self._top_level() if isinstance(node, _IMPORTS)]
+        if not any(self._hidden_file.stem in words for words in imports):
+            self.trees.pop(self._hidden_file, None)
 
         gone = self._hidden | self._declare_again(seed)
         for tree in self.trees.values():
@@ -66,7 +75,7 @@ class Source:
         needs = self._needs(variables)
         roots, spare = set(), set()
         for node in self._top_level():
-            if self._declared[node] - gone or needs.binds[node] & variables or _binds_unseen(node):
+            if self._declared[node] - gone or needs.binds[node] & variables or _always_stays(node):
                 roots.add(node)
             elif self._declared[node] and not isinstance(node, _IMPORTS):
                 spare.add(node)
@@ -147,13 +156,13 @@ class Source:
             body = getattr(parent, field, None)
             if isinstance(body, list) and body:
                 kept = [node for node in body if not self._is_cut(node, gone)]
-                setattr(parent, field, kept or [ast.copy_location(ast.Pass(), body[0])])
+                setattr(parent, field, kept or [_EMPTIED])
 
     def _is_cut(self, node: ast.stmt, gone: set[str]) -> bool:
         declared = self._declared[node]
         if isinstance(node, (ast.For, ast.With, ast.If)):
             inside = [*node.body, *getattr(node, "orelse", [])]
-            return all(isinstance(part, ast.Pass) for part in inside) and declared <= gone
+            return all(part is _EMPTIED for part in inside) and declared <= gone
         if declared:
             is_one_call = isinstance(node, (ast.Expr, ast.Assign, ast.Return, ast.FunctionDef))
             return is_one_call and declared <= gone
@@ -190,21 +199,15 @@ def _parse(file: Path) -> ast.Module:
 
 def _statements_at(parent: ast.AST, line: int) -> Iterator[ast.stmt]:
     for node in ast.iter_child_nodes(parent):
-        if isinstance(node, (ast.ExceptHandler, ast.match_case)):
-            yield from _statements_at(node, line)
-        if not isinstance(node, ast.stmt):
-            continue
-        decorators = getattr(node, "decorator_list", [])
-        if decorators and decorators[0].lineno <= line <= node.lineno:
-            yield node
-        elif node.lineno <= line <= (node.end_lineno or line):
-            if not isinstance(node, (ast.FunctionDef, ast.ClassDef)) or _is_class_body(node, line):
+        if isinstance(node, ast.FunctionDef):  # it runs its decorators, but not its body
+            if node.decorator_list and node.decorator_list[0].lineno <= line <= node.lineno:
                 yield node
-            yield from _statements_at(node, line)
-
-
-def _is_class_body(node: ast.stmt, line: int) -> bool:
-    return isinstance(node, ast.ClassDef) and line == node.lineno
+        elif isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or line):
+            if any(isinstance(part, (ast.Call, ast.FunctionDef, *_IMPORTS)) for part in ast.walk(node)):
+                yield node
+        elif not isinstance(node, (ast.ExceptHandler, ast.match_case)):
+            continue
+        yield from _statements_at(node, line)
 
 
 def _keywords(tree: ast.AST, name: str) -> list[ast.keyword]:
@@ -215,11 +218,15 @@ def _says_hidden(tree: ast.AST) -> bool:
     return any(ast.unparse(keyword.value) == "True" for keyword in _keywords(tree, "hidden"))
 
 
-def _binds_unseen(node: ast.stmt) -> bool:
-    """Whether it has an effect that its names do not show."""
+def _is_remark(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _always_stays(node: ast.stmt) -> bool:
+    """Names do not show who needs these. Remarks go later, unless they are read."""
     if isinstance(node, ast.ImportFrom):
         return node.module == "__future__" or node.names[0].name == "*"
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) and node.lineno == 1
+    return _is_remark(node)
 
 
 def _expression(value: object) -> ast.expr:

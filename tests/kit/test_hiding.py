@@ -1,5 +1,7 @@
 """Ordinary ways to write hidden checks. 770077 is the hidden case, and no byte of a kit may spell it."""
 
+# ruff: noqa: E501
+
 import io
 import json
 import shutil
@@ -110,7 +112,7 @@ S = [770077]
 ''' + OWN + HIDDEN,
     "default-argument": OPEN + "def S(chance, big=770077):\n    return [big]\n" + HIDDEN,
     "filled-by-a-call": """
-CASES, MORE = [], None
+CASES = []
 S = []
 def fill():
     CASES.extend([1, 2])
@@ -125,8 +127,9 @@ KEYS = {"open": [[1], [2]], "hid": [[770077]]}
 for id in KEYS:
     a.compare_dialogue(id, KEYS[id], hidden=id == "hid")""",
     "needed-by-open": "S = [770077]\nCASES = [1, 2]\n" + HIDDEN + OWN.replace('"open"', '"open", needs=["hid"]'),
+    "imported-hidden-file": (OPEN + "import hidden_checks", {"hidden_checks.py": "from assignment import a\nS = [770077]\n" + HIDDEN}),
     "switched-off": OPEN + "S = [770077]\nif not HERE:\n    " + HIDDEN,
-    "one-line": "S = [770077]; " + OPEN.strip() + "; " + HIDDEN,
+    "one-line": "S = [770077]; CASES = [1, 2]; " + HIDDEN + OWN,
     "small-numbers": """
 POINTS = {"open": 5, "hid": 7}
 def upto(n):
@@ -134,7 +137,10 @@ def upto(n):
 CASES = upto(2)
 a.compare_function("hid", "double", [*upto(1), 5, 7, 770077], points=POINTS["hid"], hidden=True)
 """ + OWN.replace('"open"', '"open", points=POINTS["open"]'),
-    "hidden-file": (OPEN, {"hidden_checks.py": 'from assignment import a\na.compare_function("hid", "double", [770077])'}),
+    "hidden-file": ("CASES = [1, 2]\n" + OWN, {"hidden_checks.py": """
+from assignment import a
+CASES = [770077]
+a.compare_function("hid", "double", CASES)"""}),
 }  # fmt: skip
 
 REFUSED = {
@@ -172,9 +178,11 @@ def members(kit):
 
 
 def statuses(kit, *programs):
-    with opened_kit(io.BytesIO(kit)) as contents:
-        with Course(contents.settings, contents.recording).judge as judge:
-            judgements = [judge.judge(submission(text, "h.py")) for text in programs]
+    with (
+        opened_kit(io.BytesIO(kit)) as contents,
+        Course(contents.settings, contents.recording).judge as judge,
+    ):
+        judgements = [judge.judge(submission(text, "h.py")) for text in programs]
     return [{verdict.id: verdict.status for verdict in judgement.verdicts[1:]} for judgement in judgements]
 
 
