@@ -93,7 +93,8 @@ def build_kit(course: Course, graded: bool) -> bytes:
 def _open_copy(course: Course) -> _Copy:
     """A copy with no hidden check or value, whose open checks are shown to do what the original's do."""
     exercise, shown = course.exercise, _without_hidden(course.exercise)
-    by_all, by_open = _hear(course, exercise), _hear(course, shown)
+    by_all = _hear(course, exercise)
+    by_open = _hear(course, shown, recording={})  # tried as the copy will be, so its own mistakes show first
     withheld = exercise.data_named(by_all) - exercise.data_named(by_open)
     data = [name for name in exercise.assignment.data if name not in withheld]
     for cautious in (False, True):

@@ -128,6 +128,14 @@ for id in KEYS:
     a.compare_dialogue(id, KEYS[id], hidden=id == "hid")""",
     "needed-by-open": "S = [770077]\nCASES = [1, 2]\n" + HIDDEN + OWN.replace('"open"', '"open", needs=["hid"]'),
     "imported-hidden-file": (OPEN + "import hidden_checks", {"hidden_checks.py": "from assignment import a\nS = [770077]\n" + HIDDEN}),
+    "comprehension": '[a.compare_function(id, "double", [n], hidden=n > 9) for id, n in {"open": 2, "hid": 770077}.items()]',
+    "shuffled": """
+import random
+random.seed(3)
+CASES = [2, random.randint(9, 999)]
+S = [770077, 1]
+random.shuffle(S)
+""" + OWN + HIDDEN,
     "switched-off": OPEN + "S = [770077]\nif not HERE:\n    " + HIDDEN,
     "one-line": "S = [770077]; CASES = [1, 2]; " + HIDDEN + OWN,
     "small-numbers": """
@@ -207,6 +215,12 @@ def test_hidden_data_that_open_checks_need_stops_the_kit(tmp_path, spelling):
 def test_a_refusal_exits_with_2_and_writes_nothing(tmp_path):
     done = grader("kit", "-a", task(tmp_path, REFUSED["dict"][0]), cwd=tmp_path)
     assert (done.returncode, "770077" in done.stderr, (tmp_path / "kit.pyz").exists()) == (2, True, False)
+
+
+def test_a_mistake_in_an_open_check_is_not_blamed_on_hidden_ones(tmp_path):
+    code = 'a.check("open")(lambda student: [student.run([1])][not student.run([1]).output])\nS = [3]\n'
+    with pytest.raises(AssignmentError, match=r"task.assignment.py:6: IndexError: list index out of range$"):
+        build(task(tmp_path, code + HIDDEN))
 
 
 def test_the_hidden_file_is_graded_and_goes_into_bundles(tmp_path):
