@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -16,9 +16,7 @@ from grader.grading.pool import usable_cores
 from grader.grading.whole_class import Inputs, grade_class
 from grader.platforms import github, lms
 from grader.reports.terminal import say
-from grader.texts.numbers import format_points
-
-T = TypeVar("T")
+from grader.texts.numbers import format_points, sentence
 
 
 @click.command()
@@ -63,17 +61,16 @@ def grade(course: Course, output: Path, jobs: int | None, min_score: Decimal | N
     github.append_summary(partial(github.class_summary, results), language)
     show(say("report", path=(output / "index.html").resolve()).get(language))
     if sheet and sheet.maximum and sheet.maximum != conditions.max_score:
-        scales = {
-            "sheet": format_points(sheet.maximum, language),
-            "ours": format_points(conditions.max_score, language),
-        }
-        advice = say("other-scale", setting=format_points(sheet.maximum, "en"), **scales)
-        tell("\n" + advice.get(language))
+        scales = {"sheet": sheet.maximum, "ours": conditions.max_score}
+        tell(
+            "\n"
+            + sentence(say, "other-scale", language, setting=format_points(sheet.maximum, "en"), **scales)
+        )
     for step in lms.platform_of(sheet).upload_steps(sheet) if sheet else ():
         tell("\n" + step.get(language))
     sys.exit(exit_code(results.grades, min_score))
 
 
-def _with_progress(label: str, items: Iterator[T], count: int) -> Iterator[T]:
+def _with_progress(label: str, items: Iterator[Any], count: int) -> Iterator[Any]:
     with click.progressbar(items, count, label, show_pos=True, file=sys.stderr) as bar:
         yield from bar

@@ -14,7 +14,7 @@ from grader.course.deadline import Deadline
 from grader.errors import InputError, did_you_mean
 from grader.gradebook.dates import is_stated, readings
 from grader.gradebook.marks import MUCH_BLOCKED, mark_of, rounded, score_of
-from grader.gradebook.overrides import Override, Overrides
+from grader.gradebook.overrides import Override
 from grader.results import Adjustment, Conditions, Grade, Mark, Note, Seat, Verdict
 from grader.texts import OwnCatalogue, Text, join
 from grader.texts.names import folded
@@ -32,9 +32,7 @@ def files_digest(grade: Grade) -> str:
 
 
 class Adjuster:
-    def __init__(
-        self, seats: Sequence[Seat], conditions: Conditions, deadline: Deadline | None, overrides: Overrides
-    ) -> None:
+    def __init__(self, seats: Sequence[Seat], conditions: Conditions, deadline: Deadline | None) -> None:
         self._conditions, self._deadline = conditions, deadline
         self._seats = {seat.id: seat for seat in seats}
         self._sharing: dict[str, list[Seat]] = defaultdict(list)
@@ -44,14 +42,30 @@ class Adjuster:
         self._overrides: dict[str, list[Override]] = {}
         self._entries: dict[str, str] = {}
         self._extensions: dict[str, datetime] = {}
-        for override in overrides.entries:
-            try:
-                self._place(override)
-            except InputError as error:
-                raise InputError(f"{overrides.file}: {error}") from None
         for student, until in deadline.extensions if deadline else ():
             for seat in self._with_partners(self._named(student, "[deadline.extensions]")):
                 self._extensions[seat.id] = max(until, self._extensions.get(seat.id, until))
+
+    def add(self, override: Override) -> None:
+        seats = self._named(override.student, override.label)
+        if override.kind == "entry":
+            works = {seat.work.id for seat in seats if seat.work}
+            if len(works) != 1:
+                problem = (
+                    "has several submissions: name one member" if works else "handed nothing in: remove it"
+                )
+                raise InputError(
+                    f"{override.label}: this sets the entry, but '{override.student}' {problem}."
+                )
+            self._entries[works.pop()] = override.text
+        for seat in self._with_partners(seats) if override.kind in ("check", "entry") else seats:
+            placed = self._overrides.setdefault(seat.id, [])
+            for other in placed:
+                same = override.kind in ("mark", "entry") or other.text == override.text
+                if same and other.kind == override.kind:
+                    what = f"the same {override.kind} for {seat.name}"
+                    raise InputError(f"{other.label} and {override.label} set {what}: keep one of them.")
+            placed.append(override)
 
     def entry_for(self, work_id: str) -> str | None:
         return self._entries.get(work_id)
@@ -89,27 +103,6 @@ class Adjuster:
                 text = say(key, position=override.position, digest=digest)
                 grade = _flagged(grade, "stale-override", text)
         return grade
-
-    def _place(self, override: Override) -> None:
-        seats = self._named(override.student, override.label)
-        if override.kind == "entry":
-            works = {seat.work.id for seat in seats if seat.work}
-            if len(works) != 1:
-                problem = (
-                    "has several submissions: name one member" if works else "handed nothing in: remove it"
-                )
-                raise InputError(
-                    f"{override.label}: this sets the entry, but '{override.student}' {problem}."
-                )
-            self._entries[works.pop()] = override.text
-        for seat in self._with_partners(seats) if override.kind in ("check", "entry") else seats:
-            placed = self._overrides.setdefault(seat.id, [])
-            for other in placed:
-                same = override.kind in ("mark", "entry") or other.text == override.text
-                if same and other.kind == override.kind:
-                    what = f"the same {override.kind} for {seat.name}"
-                    raise InputError(f"{other.label} and {override.label} set {what}: keep one of them.")
-            placed.append(override)
 
     def _named(self, student: str, where: str) -> list[Seat]:
         """One person, or the members of one team."""

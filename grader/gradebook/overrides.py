@@ -41,13 +41,7 @@ class Override:
         return f"{self.kind}-{hashlib.sha256(decision.encode()).hexdigest()[:12]}"
 
 
-@dataclass(frozen=True)
-class Overrides:
-    entries: tuple[Override, ...] = ()
-    file: str = ""  # for errors to name
-
-
-def read_overrides(table: dict[str, Any], rubric: Sequence[Criterion], max_score: Decimal) -> Overrides:
+def read_overrides(table: dict[str, Any], rubric: Sequence[Criterion], max_score: Decimal) -> list[Override]:
     version = table.get("format", FORMAT)
     if type(version) is not int or version != FORMAT:
         raise InputError(f"format {version!r} is not one that this version reads: write format = {FORMAT}.")
@@ -67,7 +61,7 @@ def read_overrides(table: dict[str, Any], rubric: Sequence[Criterion], max_score
         except InputError as error:
             who = f" ({entry['student']})" if "student" in entry else ""
             raise InputError(f"override {position}{who}: {error}") from None
-    return Overrides(tuple(read))
+    return read
 
 
 def _override(position: int, entry: dict[str, Any], points: dict[str, Decimal], most: Decimal) -> Override:

@@ -16,7 +16,7 @@ from grader.gradebook.adjustments import Adjuster, files_digest
 from grader.gradebook.changes import changes, summarise
 from grader.gradebook.enrolment import enrol
 from grader.gradebook.marks import grade_of
-from grader.gradebook.overrides import Overrides, read_overrides
+from grader.gradebook.overrides import read_overrides
 from grader.gradebook.roster import read_roster
 from grader.grading.course import Course
 from grader.grading.examiner import Examiner, Team, TeamResult
@@ -66,7 +66,9 @@ def grade_class(course: Course, inputs: Inputs, folder: Path, jobs: int, progres
     works = [Work(handin.id, handin.name, handin.origin) for handin in intake.handins]
     seats = enrol(works, read_roster(inputs.roster) if inputs.roster else (), sheet)
     overrides_file = _overrides_file(inputs, earlier)
-    adjuster = Adjuster(seats, conditions, course.settings.deadline, _overrides(overrides_file, course))
+    adjuster = Adjuster(seats, conditions, course.settings.deadline)
+    if overrides_file:
+        _add_overrides(overrides_file, course, adjuster)
     causes = course_fingerprints(course)
     examiner = Examiner(course, conditions, digest(causes), adjuster, earlier.first_seen, output, bool(sheet))
     same_files = are_unchanged(earlier.read)
@@ -158,11 +160,10 @@ def _overrides_file(inputs: Inputs, earlier: State) -> Path | None:
     )
 
 
-def _overrides(file: Path | None, course: Course) -> Overrides:
-    if file is None:
-        return Overrides()
+def _add_overrides(file: Path, course: Course, adjuster: Adjuster) -> None:
     table = read_toml(file)
     try:
-        return replace(read_overrides(table, course.rubric, course.conditions.max_score), file=str(file))
+        for override in read_overrides(table, course.rubric, course.conditions.max_score):
+            adjuster.add(override)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None

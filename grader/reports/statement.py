@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from html import escape
 
-from grader.results import Statement
+from grader.results import COMPILES, Statement
 from grader.texts import OwnCatalogue
 from grader.texts.numbers import format_points
 
@@ -46,14 +46,11 @@ def _sections(statement: Statement) -> Iterator[str]:
         )
         yield from [words("typed", keys=typed)] if typed else ()
         yield _fenced("".join(event.text + "\n" * (event.kind == "typed") for event in events).rstrip("\n"))
-    rows = [
-        (
-            c.title.get(language).replace("|", "\\|"),
-            format_points(c.points, language) if c.points else words("advice"),
-        )
-        for c in conditions.rubric[0 if conditions.rubric[0].points else 1 :]
-        if not c.hidden
-    ]
+    rows = []
+    for line in conditions.rubric:
+        if not line.hidden and (line.points or line.id != COMPILES):
+            points = format_points(line.points, language) if line.points else words("advice")
+            rows.append((line.title.get(language).replace("|", "\\|"), points))
     hidden = sum(criterion.points for criterion in conditions.rubric if criterion.hidden)
     rows += [(words("hidden"), format_points(Decimal(hidden), language))] if hidden else []
     total = sum((criterion.points for criterion in conditions.rubric), Decimal(0))

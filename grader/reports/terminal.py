@@ -15,29 +15,13 @@ from grader.reports.replay_command import replay_command
 from grader.reports.visible import visible
 from grader.results import Conditions, Evidence, Grade, Mark, Results
 from grader.texts import OwnCatalogue
-from grader.texts.numbers import format_points
+from grader.texts.numbers import format_points, sentence
 
 say = OwnCatalogue("terminal")
 
 SYMBOLS = {"passed": "✓", "failed": "✗", "blocked": "–", "advice": "!", "error": "?"}
 _COLOURS = {"passed": "green", "failed": "red", "blocked": "yellow", "advice": "cyan", "error": "magenta"}
-_PLAIN = str.maketrans(
-    {
-        "✓": "+",
-        "✗": "x",
-        "–": "-",
-        "│": "|",
-        "␣": "_",
-        "↵": "$",
-        "→": ">",
-        "≤": "<=",
-        "“": '"',
-        "”": '"',
-        "…": "...",
-        "⟦": "[",
-        "⟧": "]",
-    }
-)
+_PLAIN = str.maketrans("✓✗–│␣↵→“”⟦⟧", '+x-|_$>""[]') | {ord("≤"): "<=", ord("…"): "..."}
 _SHOWN_LINES = 30
 _SHOWN_CHANGES = 20
 _SHOWN_NAMES = 8
@@ -62,12 +46,7 @@ class Terminal:
             lines += [*self._wrap(note.text.get(self.conditions.language), "! "), ""]
         if grade.score is None:
             return "\n".join([*lines, *self._wrap(self._say(grade.state, error=grade.error))])
-        lines.append(
-            click.style(
-                self._say("mark", score=self._points(grade.score), most=self._points(grade.max_score)),
-                bold=True,
-            )
-        )
+        lines.append(click.style(self._say("mark", score=grade.score, most=grade.max_score), bold=True))
         first = grade.first_to_fix or next(
             (mark for mark in grade.marks if mark.verdict.status == "advice"), None
         )
@@ -86,11 +65,8 @@ class Terminal:
 
     def check_line(self, mark: Mark) -> str:
         status = mark.verdict.status
-        points = (
-            f"{self._points(mark.score)}/{self._points(mark.criterion.points)}"
-            if mark.criterion.points
-            else ""
-        )
+        worth = mark.criterion.points
+        points = f"{self._points(mark.score)}/{self._points(worth)}" if worth else ""
         points = self._say(f"status.{status}") if status in ("advice", "error") else points
         id_width = max(len(criterion.id) for criterion in self.conditions.rubric)
         room = max(self.width - id_width - 12, 20)
@@ -138,9 +114,9 @@ class Terminal:
                 text += click.style(f"⟦{shown}⟧", fg="cyan", bold=True) + "\n"
             else:
                 aside = self._say("gap") if event.kind == "gap" else self._say("grader", change=shown)
-                text += (
-                    ("" if text.endswith("\n") or not text else "\n") + click.style(aside, dim=True) + "\n"
-                )
+                if text and not text.endswith("\n"):
+                    text += "\n"
+                text += click.style(aside, dim=True) + "\n"
         return text
 
     def _comparison(self, evidence: Evidence) -> Iterator[str]:
@@ -183,11 +159,8 @@ class Terminal:
         lines += [self._say("summary.changes", count=len(changes))] if changes else []
         for id, change in changes[:_SHOWN_CHANGES]:
             lines += self._wrap(f"{called.get(id, id)}: {change.get(self.conditions.language)}", "  ")
-        lines += (
-            [self._say("summary.more", count=len(changes) - _SHOWN_CHANGES)]
-            if changes[_SHOWN_CHANGES:]
-            else []
-        )
+        if len(changes) > _SHOWN_CHANGES:
+            lines.append(self._say("summary.more", count=len(changes) - _SHOWN_CHANGES))
         return "\n".join(lines)
 
     def _names(self, key: str, names: Sequence[str]) -> list[str]:
@@ -204,7 +177,7 @@ class Terminal:
         return _one_line(mark.criterion.title.get(self.conditions.language))
 
     def _say(self, key: str, **slots: object) -> str:
-        return say(key, **slots).get(self.conditions.language)
+        return sentence(say, key, self.conditions.language, **slots)
 
     def _points(self, value: Decimal) -> str:
         return format_points(value, self.conditions.language)

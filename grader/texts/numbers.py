@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 
-from grader.texts import LANGUAGES, Text
+from grader.texts import LANGUAGES, Catalogue, Text
 
 
 def format_points(value: Decimal, language: str) -> str:
@@ -17,3 +17,9 @@ def format_points(value: Decimal, language: str) -> str:
 
 def number_text(value: Decimal | float | str) -> Text:
     return Text(*(format_points(Decimal(str(value)), language) for language in LANGUAGES))
+
+
+def sentence(catalogue: Catalogue, key: str, language: str, /, **slots: object) -> str:
+    """In one language, with any points among the slots written as its reader writes them."""
+    values = {name: number_text(v) if isinstance(v, Decimal) else v for name, v in slots.items()}
+    return catalogue(key, **values).get(language)

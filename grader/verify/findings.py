@@ -120,7 +120,7 @@ def _caught_mutants(
 ) -> Iterator[Finding]:
     file, solution = course.assignment.file, course.exercise.solution.sources[0]
     mutants = mutants_of(solution.text, blank_lines_count=course.settings.wording == "strict")
-    judged = list(zip(mutants, judge_mutants(course, mutants, reference.passed, jobs), strict=True))
+    judged = judge_mutants(course, mutants, reference.passed, jobs).items()
     broken = [(mutant, outcome.mistake) for mutant, outcome in judged if outcome.mistake]
     alive = [mutant for mutant, outcome in judged if outcome.passed == reference.passed]
     survivors = [mutant for mutant in alive if name_of(mutant) not in reasons]

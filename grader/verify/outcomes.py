@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeVar
 
 from grader.errors import InputError, RunnerError
 from grader.gradebook.marks import mark_of
@@ -14,9 +13,6 @@ from grader.grading.pool import run_all
 from grader.intake import Handin, open_handin
 from grader.results import Judgement, SourceFile
 from grader.verify.mutants import Mutant
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -35,25 +31,18 @@ def judge_reference(course: Course) -> Outcome:
 
 
 def judge_examples(course: Course, handins: Sequence[Handin], jobs: int) -> dict[str, Outcome]:
-    outcomes = _judge_all(course, partial(_judge_example, course), handins, jobs)
-    return {handin.id: outcome for handin, outcome in zip(handins, outcomes, strict=True)}
-
-
-def judge_mutants(course: Course, mutants: Sequence[Mutant], checks: list[str], jobs: int) -> list[Outcome]:
-    return _judge_all(course, partial(_judge_mutant, course, checks), mutants, jobs)
-
-
-def _judge_all(
-    course: Course, work: Callable[[Task], Outcome | str], tasks: Sequence[Task], jobs: int
-) -> list[Outcome]:
     course.judge.rest()  # each worker starts a fork server of its own
-    done = run_all(partial(_numbered, work), list(enumerate(tasks)), jobs)
-    outcomes = {number: _checked(outcome) for (number, _), outcome in done}
-    return [outcomes[number] for number in range(len(tasks))]
+    done = run_all(partial(_judge_example, course), handins, jobs)
+    outcomes = {handin.id: _checked(outcome) for handin, outcome in done}
+    return {handin.id: outcomes[handin.id] for handin in handins}
 
 
-def _numbered(work: Callable[[Task], Result], task: tuple[int, Task]) -> Result:
-    return work(task[1])
+def judge_mutants(
+    course: Course, mutants: list[Mutant], checks: list[str], jobs: int
+) -> dict[Mutant, Outcome]:
+    course.judge.rest()
+    done = dict(run_all(partial(_judge_mutant, course, checks), mutants, jobs))
+    return {mutant: _checked(done[mutant]) for mutant in mutants}
 
 
 def _checked(outcome: Outcome | str | None) -> Outcome:

@@ -10,7 +10,6 @@ from grader.course.deadline import read_deadline
 from grader.errors import InputError
 from grader.gradebook.adjustments import Adjuster
 from grader.gradebook.dates import readings
-from grader.gradebook.overrides import Overrides
 from grader.results import Origin, Person, Seat, Work
 from tests.sample_results import CONDITIONS, graded
 
@@ -22,7 +21,7 @@ MOODLE, CANVAS_LATE = Origin("moodle", "1"), Origin("canvas", "1", late=True)
 def adjusted(submitted, origin=MOODLE, conditions=CONDITIONS, **rule):
     person = Person("Ana Lima", submitted=submitted)
     seats = [Seat("ana", person.name, person, Work("w", "w", origin))]
-    adjuster = Adjuster(seats, conditions, read_deadline(RULE | rule), Overrides())
+    adjuster = Adjuster(seats, conditions, read_deadline(RULE | rule))
     return pickle.loads(pickle.dumps(adjuster)).apply(graded("Ana", person=person, origin=origin), {})
 
 
@@ -115,7 +114,7 @@ def test_a_team_shares_its_time_and_its_extension():
     people = Person("Ana", number="1", submitted="2026-03-05 10:00"), Person("Bia", number="2", submitted="-")
     seats = [Seat(person.name.lower(), person.name, person, work) for person in people]
     deadline = read_deadline(RULE | {"extensions": {"Bia": DUE + timedelta(days=2)}})
-    adjuster = Adjuster(seats, CONDITIONS, deadline, Overrides())
+    adjuster = Adjuster(seats, CONDITIONS, deadline)
     assert [adjuster.apply(graded(p.name, person=p, origin=MOODLE), {}).score for p in people] == [9, 9]
 
 

@@ -25,7 +25,10 @@ PASS = {"check": "mean.empty", "status": "passed"}
 
 def adjuster(*entries, deadline=None):
     table = {"format": 1, "override": [{"student": "joão", "reason": "Appeal.", **e} for e in entries]}
-    return Adjuster(SEATS, CONDITIONS, deadline, read_overrides(table, RUBRIC, Decimal(10)))
+    made = Adjuster(SEATS, CONDITIONS, deadline)
+    for override in read_overrides(table, RUBRIC, Decimal(10)):
+        made.add(override)
+    return made
 
 
 def reached(made):

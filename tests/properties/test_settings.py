@@ -71,7 +71,7 @@ def test_overrides(rubric, data):
     sample = (STORED / "overrides.toml").read_text(encoding="utf-8").replace("small", scored.id)
     with file_of(data.draw(edited(sample)), "overrides.toml") as path:
         overrides = result_or_none(lambda: read_overrides(read_toml(path), rubric, Decimal(10)))
-    for entry in overrides.entries if overrides else ():
+    for entry in overrides or ():
         assert entry.student and entry.reason and len(entry.key) < 30
         assert 0 <= entry.score <= max(10, scored.points)
         assert len(f"{entry.score:f}") < 10_000

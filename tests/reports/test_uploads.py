@@ -94,6 +94,13 @@ def test_a_hidden_check_gives_only_its_title(tmp_path):
     assert "Uma lista vazia" in comment and "media([])" not in comment
 
 
+def test_a_check_lost_to_a_hidden_one_gives_only_its_title(tmp_path):
+    ana = graded("Ana", CRASH)
+    ana = replace(ana, marks=tuple(replace(mark, hidden_cause=True) for mark in ana.marks))
+    comment = uploaded(worksheet(tmp_path), seated(ana))["1"][1]
+    assert "Uma lista vazia" in comment and "media([])" not in comment
+
+
 def test_canvas_gets_one_assignment_and_keeps_what_it_had(tmp_path):
     (tmp_path / "sheet.csv").write_text(
         "Student;ID;Section;Notes;EP1 (77);EP2 (78)\n    Points Possible;;;;5,00;9\n"

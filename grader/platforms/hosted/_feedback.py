@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from decimal import Decimal
 
 import click
 
@@ -11,7 +10,7 @@ from grader.reports.terminal import Terminal
 from grader.reports.visible import visible
 from grader.results import Conditions, Criterion, Grade, Mark
 from grader.texts import OwnCatalogue
-from grader.texts.numbers import format_points
+from grader.texts.numbers import sentence
 
 say = OwnCatalogue("hosted")
 
@@ -47,8 +46,5 @@ class HostedFeedback:
     def title(self, criterion: Criterion) -> str:
         return " ".join(visible(criterion.title.get(self.conditions.language)).split())
 
-    def points(self, value: Decimal) -> str:
-        return format_points(value, self.conditions.language)
-
     def say(self, key: str, **slots: object) -> str:
-        return say(key, **slots).get(self.conditions.language)
+        return sentence(say, key, self.conditions.language, **slots)

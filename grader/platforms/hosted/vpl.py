@@ -14,6 +14,7 @@ from grader.platforms.hosted._shell import IS_EMPTY, script
 from grader.reports.terminal import SYMBOLS
 from grader.reports.visible import visible
 from grader.results import Conditions, Grade, Mark, Results
+from grader.texts.numbers import format_points
 
 NEXT_STEP = (
     'Unzip it and upload both files under "Execution files". Mark neither to be kept when running,'
@@ -105,8 +106,10 @@ def render(results: Results) -> str:
     feedback = HostedFeedback(results.conditions, grade)
     if grade.score is None:
         return _comment_block(_quoted(feedback.summary()))
-    score, most = feedback.points(grade.score), feedback.points(grade.max_score)
-    lines = ["-" + feedback.say("mark", score=score, most=most), *_quoted(feedback.summary())]
+    lines = [
+        "-" + feedback.say("mark", score=grade.score, most=grade.max_score),
+        *_quoted(feedback.summary()),
+    ]
     lines += ["-" + feedback.say("checks"), *_quoted([_check_line(mark, feedback) for mark in grade.marks])]
     for mark in grade.marks:
         worth_telling = mark.verdict.status != "blocked" or mark.criterion.points
@@ -125,7 +128,7 @@ def _quoted(texts: list[str]) -> list[str]:
 
 
 def _check_line(mark: Mark, feedback: HostedFeedback) -> str:
-    criterion = mark.criterion
+    criterion, language = mark.criterion, feedback.conditions.language
     title = feedback.say("hidden") if criterion.hidden else feedback.title(criterion)
-    points = f" [{feedback.points(mark.score)}/{feedback.points(criterion.points)}]"
+    points = f" [{format_points(mark.score, language)}/{format_points(criterion.points, language)}]"
     return f"{SYMBOLS[mark.verdict.status]} {title}{points if criterion.points else ''}"

@@ -14,7 +14,7 @@ from grader.reports.visible import visible
 from grader.results import Grade, Results, Sheet
 from grader.texts import LANGUAGES, OwnCatalogue, Text
 from grader.texts.names import first_free
-from grader.texts.numbers import format_points
+from grader.texts.numbers import number_text
 
 say = OwnCatalogue("upload")
 
@@ -87,8 +87,7 @@ def _uploaded_score(grade: Grade, maximum: Decimal) -> Decimal | None:
 
 def _comment(grade: Grade, score: Decimal | None, maximum: Decimal, language: str) -> str:
     if score is not None:
-        points, most = format_points(score, language), format_points(maximum, language)
-        lines = [say("mark", score=points, maximum=most)]
+        lines = [say("mark", score=number_text(score), maximum=number_text(maximum))]
     else:
         lines = [say("absent" if grade.state == "absent" else "pending")]
     if grade.state == "graded" and (first := grade.first_to_fix):
