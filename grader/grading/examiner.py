@@ -56,7 +56,8 @@ class Examiner:
         if submission.absent:
             return self._result(team, submission, Judgement())
         record, reused = self._record(f"{RECORDS}/{digest(handin.id)}.json", submission)
-        return replace(self._result(team, submission, record.judgement), files=record.files, reused=reused)
+        result = self._result(team, submission, record.judgement, record.stamp)
+        return replace(result, files=record.files, reused=reused)
 
     def failed(self, team: Team, error: str) -> TeamResult:
         return self._result(team, Submission(), Judgement(error=error))
@@ -71,14 +72,16 @@ class Examiner:
         with self.course.read_by_checks as read:
             judgement = self.course.judge.judge(submission)
         # Also what was read for other students, since a check may have kept it.
-        record = Record(judgement, hashes_of(read), place)
+        record = Record(judgement, checksum(as_json(judgement.verdicts)), hashes_of(read), place)
         # A failure of the machinery, or a wait that a busy machine may explain, deserves another try.
         if not judgement.error and all(note.code != "run-wall" for note in judgement.review):
             self.output.write(name, dump_record(record, key))
         return record, False
 
-    def _result(self, team: Team, submission: Submission, judgement: Judgement) -> TeamResult:
-        result, verdicts = TeamResult(), checksum(as_json(judgement.verdicts))
+    def _result(
+        self, team: Team, submission: Submission, judgement: Judgement, stamp: str = ""
+    ) -> TeamResult:
+        result = TeamResult()
         for seat in team.seats:
             grade = grade_of(seat.id, seat.name, submission, judgement, self.conditions)
             grade = replace(
@@ -91,7 +94,7 @@ class Examiner:
             grade = self.adjuster.apply(grade, self.first_seen)
             scores = [(mark.score, mark.verdict.status) for mark in grade.marks]
             rest = replace(grade, marks=(), seconds=0.0)
-            key = digest(self.course_key, self.conditions, verdicts, scores, rest)
+            key = digest(self.course_key, self.conditions, stamp, scores, rest)
             page = self._page(grade, submission, key)
             if self.sends_pages:
                 result.pages[grade.id] = zlib.compress(page, 1)

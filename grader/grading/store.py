@@ -14,6 +14,7 @@ from grader.texts import Text
 @dataclass(frozen=True)
 class Record:
     judgement: Judgement
+    stamp: str  # a hash of its verdicts, which tells whether a page is still theirs
     files: dict[str, str]  # the hash of each file that the checks had read by then
     place: str  # where they ran: from elsewhere, the same code may name other files
 
