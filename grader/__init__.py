@@ -9,7 +9,7 @@ from grader.assignment.student import Student
 from grader.compare.messages import Message
 from grader.explain.failure import Blocked, Diagnosis, Failure
 from grader.runner.dialogue import Call, Dialogue
-from grader.runner.program import Case
+from grader.runner.request import Case
 from grader.runner.run import Run
 from grader.texts import Catalogue, Text
 from grader.texts.printed import fold

@@ -99,8 +99,7 @@ class Assignment:
         self._limits = read_limits(limits or {})
         self._declared_at = _callers()[0][:2]
         self._hides_all = False
-        # For each function, and None for the script: whether each check of it is hidden, and its cases.
-        self._cases: dict[str | None, list[tuple[bool, Callable[[Student], list[Any]]]]] = {}
+        self._cases: dict[str | None, _Family] = {}  # by function, and None for the script
         compiles = Criterion(COMPILES, say("compiles"), Decimal(0))
         self._checks = {COMPILES: Check(compiles, Student._compiles, callers=_callers())}
 
@@ -180,7 +179,7 @@ class Assignment:
         self.functions += () if function in self.functions else (function,)
         title = title or say("function-title", name=function)
         declare = self.check(id, points=points, title=title, needs=needs, hidden=hidden)
-        declare(lambda student: check.judge(student, own(student), related(student)))
+        declare(lambda student: check.judge(student, own, related))
         self._checks[id] = replace(self._checks[id], comparing=comparing)
 
     def compare_dialogue(
@@ -199,7 +198,7 @@ class Assignment:
         declare = self.check(
             id, points=points, title=title or say("dialogue-title"), needs=needs, hidden=hidden
         )
-        declare(lambda student: compare_scripts(student, own(student), list(related(student))))
+        declare(lambda student: compare_scripts(student, own, related))
         self._checks[id] = replace(self._checks[id], comparing=comparing)
 
     def _keep_cases(
@@ -208,11 +207,22 @@ class Assignment:
         """A check's own cases, and those of all checks of the same thing. Hidden ones reach no open check."""
         hidden = hidden or self._hides_all
         own = _maker(id, cases)
-        family = self._cases.setdefault(function, [])
-        family.append((hidden, own))
-        return own, lambda student: (
-            case for secret, make in family if hidden or not secret for case in make(student)
-        )
+        family = self._cases.setdefault(function, _Family())
+        family.members.append((hidden, own))
+        return own, family.all_cases if hidden else family.open_cases
+
+
+class _Family:
+    """The cases of all the checks of one function, or of the script."""
+
+    def __init__(self) -> None:
+        self.members: list[tuple[bool, Callable[[Student], list[Any]]]] = []  # hidden or not, and the cases
+
+    def all_cases(self, student: Student) -> list[Any]:
+        return [case for _, make in self.members for case in make(student)]
+
+    def open_cases(self, student: Student) -> list[Any]:
+        return [case for hidden, make in self.members if not hidden for case in make(student)]
 
 
 def as_points(value: object) -> Decimal:

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from grader.assignment.dialogue_check import Printout
+from grader.assignment.student import Student
+from grader.compare.printout import Printout
+from grader.compare.values import is_plain, same_value
 from grader.errors import AssignmentError, did_you_mean
 from grader.explain.crashes import cause
 from grader.explain.failure import Diagnosis, Failure
-from grader.runner.program import Case, as_case
+from grader.runner.request import Case, as_case
 from grader.runner.run import Run, call_text
 from grader.runner.values import canonical, show
 from grader.texts import OwnCatalogue
 
-if TYPE_CHECKING:
-    from grader.assignment.student import Student
-
 say = OwnCatalogue("judging")
+
+Cases = Callable[[Student], Iterable[Any]]
 
 
 @dataclass(frozen=True)
@@ -43,33 +43,6 @@ class Comparison:
         return self.reference.value
 
 
-def same_value(actual: object, expected: object, tolerance: float = 0.0) -> bool:
-    """2.0 is 2, but True is not 1 and a tuple is not a list."""
-    if isinstance(actual, bool) or isinstance(expected, bool):
-        return actual is expected
-    if isinstance(actual, (int, float)) and isinstance(expected, (int, float)):
-        if actual == expected or (isinstance(actual, int) and isinstance(expected, int)):
-            return actual == expected
-        try:
-            both_nan = math.isnan(actual) and math.isnan(expected)
-            return both_nan or math.isclose(actual, expected, rel_tol=tolerance, abs_tol=tolerance)
-        except OverflowError:
-            return False
-    if isinstance(actual, dict) and isinstance(expected, dict):
-        return actual.keys() == expected.keys() and all(
-            same_value(actual[k], expected[k], tolerance) for k in actual
-        )
-    if (
-        isinstance(actual, (list, tuple))
-        and type(actual) is type(expected)
-        and isinstance(expected, (list, tuple))
-    ):
-        return len(actual) == len(expected) and all(
-            map(same_value, actual, expected, [tolerance] * len(actual))
-        )
-    return actual == expected
-
-
 @dataclass(frozen=True, eq=False)
 class FunctionCheck:
     function: str
@@ -79,59 +52,36 @@ class FunctionCheck:
     prints: bool
     diagnoses: Sequence[Diagnosis]
 
-    def judge(self, student: Student, given: Iterable[object], related: Iterable[object]) -> list[Run]:
-        """`related` are other checks' cases: what the reference prints in them is a wrong answer here."""
-        reference = student.reference
+    def judge(self, student: Student, own: Cases, related: Cases) -> list[Run]:
+        """`related` are other checks' cases too: what the reference prints in them is a wrong answer here."""
         # The cases depend on the seed alone, so this serves every student.
-        if self not in reference._remembered:
-            reference._remembered[self] = self._prepare(student, given)
-        cases, references, prints, changes = reference._remembered[self]
-        check = replace(self, changes_arguments=self.changes_arguments or changes)
+        cases, references, check = student.reference.once(self._prepare, own)
         comparisons = check._compare(student, cases, references)
-        if prints:
-            others = student.reference.calls(self.function, self._cases([*related, *cases]))
-            printout = Printout([run for run in others if run.ending == "returned"], student.wording)
+        if check.prints:
+            printout = student.reference.once(_printout, self.function, related)
             for comparison in comparisons:
                 if comparison.run.ending == "returned":
-                    failure = printout.fault(comparison.run, comparison.reference)
-                    if failure:
-                        raise failure
+                    printout.compare(comparison.run, comparison.reference)
         return [comparison.run for comparison in comparisons]
 
-    def _prepare(self, student: Student, given: Iterable[object]) -> tuple[list[Case], list[Run], bool, bool]:
-        cases = self._cases(given)
-        references = [self._trusted(run, student) for run in student.reference.calls(self.function, cases)]
+    def _prepare(self, reference: Student, own: Cases) -> tuple[list[Case], list[Run], FunctionCheck]:
+        cases = _checked(self.function, own(reference))
+        runs = [self._trusted(run, reference) for run in reference.calls(self.function, cases)]
+        returned = [run for run in runs if run.ending == "returned"]
+        if any(run.value is not None for run in returned):
+            return cases, runs, self
         # A function that returns nothing is there for what it prints, or does to its arguments.
-        returned = [run for run in references if run.ending == "returned"]
-        procedure = all(run.value is None for run in returned)
-        prints = self.prints or (procedure and any(run.output.strip() for run in returned))
-        changes = procedure and not all(same_value(run.args, run.args_after) for run in returned)
-        if (
-            procedure
-            and not changes
-            and len(returned) == len(cases)
-            and not any(r.output.strip() for r in returned)
-        ):
+        prints = any(run.output.strip() for run in returned)
+        changes = not all(same_value(run.args, run.args_after) for run in returned)
+        if not prints and not changes and len(returned) == len(cases):
             raise AssignmentError(
                 f"in these cases the reference's {self.function} returns, prints and changes nothing, "
                 "so an empty function would pass; add a case in which it does"
             )
-        return cases, references, prints, changes
-
-    def _cases(self, given: Iterable[object]) -> list[Case]:
-        cases = list(map(as_case, given))
-        if not cases:
-            raise AssignmentError(f"there are no cases for {self.function}")
-        for case in cases:
-            if not isinstance(case.args, (tuple, list)):
-                raise AssignmentError(f"Case takes a tuple of arguments, such as ({case.args!r},)")
-            if not _is_plain(case.args):
-                raise AssignmentError(
-                    f"the arguments of {call_text(self.function, case.args)} are not plain data; "
-                    "use numbers, text, None, lists, tuples, sets and dicts"
-                )
-        # Smallest first, so that the case shown is the easiest one to follow by hand.
-        return sorted(cases, key=_size)
+        implied = replace(
+            self, prints=self.prints or prints, changes_arguments=self.changes_arguments or changes
+        )
+        return cases, runs, implied
 
     def _compare(self, student: Student, cases: list[Case], references: list[Run]) -> list[Comparison]:
         comparisons = []
@@ -144,10 +94,10 @@ class FunctionCheck:
             raise self._failure(wrong, comparisons)
         return comparisons
 
-    def _trusted(self, run: Run, student: Student) -> Run:
+    def _trusted(self, run: Run, reference: Student) -> Run:
         call = call_text(self.function, run.args)
         if run.ending == "missing":
-            names = [function.name for function in student.reference.functions if not function.inside]
+            names = [function.name for function in reference.functions if not function.inside]
             hint = did_you_mean(self.function, names) if names else "for a script, use compare_dialogue."
             raise AssignmentError(f"the reference has no function {self.function}: {hint}")
         if run.ending == "signature":
@@ -155,7 +105,7 @@ class FunctionCheck:
                 f"the reference cannot be called as {call}; a tuple holds a call's arguments, "
                 "and anything else is one argument"
             )
-        if not _is_plain(run.value):
+        if not is_plain(run.value):
             raise AssignmentError(
                 f"the reference's {call} returns {show(run.value)}, which is not plain data"
             )
@@ -219,12 +169,25 @@ class FunctionCheck:
         )
 
 
-def _is_plain(value: object) -> bool:
-    if isinstance(value, dict):
-        return all(map(_is_plain, value.items()))
-    if isinstance(value, (list, tuple, set, frozenset)):
-        return all(map(_is_plain, value))
-    return value is None or isinstance(value, (int, float, str, bytes))
+def _checked(function: str, given: Iterable[object]) -> list[Case]:
+    cases = list(map(as_case, given))
+    if not cases:
+        raise AssignmentError(f"there are no cases for {function}")
+    for case in cases:
+        if not isinstance(case.args, (tuple, list)):
+            raise AssignmentError(f"Case takes a tuple of arguments, such as ({case.args!r},)")
+        if not is_plain(case.args):
+            raise AssignmentError(
+                f"the arguments of {call_text(function, case.args)} are not plain data; "
+                "use numbers, text, None, lists, tuples, sets and dicts"
+            )
+    # Smallest first, so that the case shown is the easiest one to follow by hand.
+    return sorted(cases, key=_size)
+
+
+def _printout(reference: Student, function: str, related: Cases) -> Printout:
+    runs = reference.calls(function, _checked(function, related(reference)))
+    return Printout([run for run in runs if run.ending == "returned"], reference.wording)
 
 
 def _size(case: Case) -> tuple[int, str]:

@@ -19,7 +19,7 @@ from grader.errors import AssignmentError, InputError
 from grader.intake import Wanted, open_handin, single_handin
 from grader.results import Submission
 from grader.runner.limits import Limits
-from grader.runner.program import Case
+from grader.runner.request import Case
 from grader.runner.values import canonical
 
 ASSIGNMENT_FILE = "assignment.py"

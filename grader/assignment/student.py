@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from grader.compare.messages import Message, check_wording
 from grader.course.settings import Settings
@@ -19,7 +20,14 @@ from grader.texts import OwnCatalogue, Text, as_text
 
 say = OwnCatalogue("judging")
 
-FUNCTIONS = "file.functions"
+
+@dataclass
+class Remarks:
+    """What a check says besides passing or failing. The engine gives each check its own, and collects them."""
+
+    notes: list[Note] = field(default_factory=list)  # for the student
+    review: list[Note] = field(default_factory=list)  # for the instructor
+    messages: list[Message] = field(default_factory=list)  # that it found, for the statement
 
 
 class Student(Program):
@@ -35,33 +43,40 @@ class Student(Program):
         super().__init__(executor, limits)
         self.reference: Student = reference or self
         self.wording = settings.wording
-        self._seed = settings.seed
+        self._settings = settings
         self._asked_for = asked_for
         self._has_passed = has_passed
-        self._free_messages = settings.free_messages
-        self._messages_read: list[Sequence[Message]] = []
-        self._doubts: dict[str, Note] = {}
+        self._remarks = Remarks()
+
+    def calls(self, function: str, cases: Iterable[object]) -> Iterator[Run]:
+        for run in super().calls(function, cases):
+            for crash in run.failed_imports:
+                self._note_import(crash)
+            yield run
 
     def random(self, purpose: str) -> random.Random:
         """A generator that depends on the seed and `purpose` alone: the same for every student."""
-        return random.Random(f"{self._seed}:{purpose}")
+        return random.Random(f"{self._settings.seed}:{purpose}")
 
     def passed(self, check: str) -> bool:
         return self._has_passed(check)
 
     def review(self, code: str, reason: Text | str) -> None:
         """Asks the instructor to look at this submission."""
-        self._doubts.setdefault(code, Note(code, as_text(reason)))
+        self._remarks.review.append(Note(code, as_text(reason)))
 
     def failure(self, run: Run) -> Failure:
         """The explained failure of a run that crashed, hung, exited or could not start."""
-        if run.ending in ("wall", "skipped", "died"):
+        if run.ending in ("wall", "died"):
             self.review(f"run-{run.ending}", say(f"review.{run.ending}"))
         if run.crash.kind == "ModuleNotFoundError":
-            self._failed_imports[run.crash.message] = run.crash
-        failure = explain(run, self, self._limits, self._asked_for)
-        failure._uncallable = run.ending in ("missing", "signature")
-        return failure
+            self._note_import(run.crash)
+        return explain(run, self, self._limits, self._asked_for)
+
+    def _note_import(self, crash: Crash) -> None:
+        note = Note("import-failed", say("import-failed", line=crash.line, error=crash.message))
+        self._remarks.notes.append(note)
+        self._remarks.review.append(note)
 
     def compare_wording(
         self,
@@ -73,16 +88,14 @@ class Student(Program):
         `spellings` gives other accepted versions of one of the reference's lines.
         """
         messages = read(self)
-        self._messages_read.append(messages)
+        self._remarks.messages += messages
         printed = read(self.reference)
-        scored = [message for message in printed if message.forms[0] not in self._free_messages]
+        scored = [message for message in printed if message.forms[0] not in self._settings.free_messages]
         if scored or not printed:
             check_wording(self.wording, messages, scored, spellings)
         return messages[0].run if messages else None
 
     def _compiles(self) -> None:
-        problem = self._executor.outline().get("crash")
-        if problem:
-            crash = Crash(**problem)
+        if crash := self._syntax_error:
             message = say("does-not-compile", line=crash.line, error=f"{crash.kind}: {crash.message}")
             raise Failure(message, Run(None, (), "crashed", crash=crash), diagnosis=diagnose(crash, self))

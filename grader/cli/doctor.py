@@ -1,12 +1,15 @@
 from __future__ import annotations
 
 import sys
+from contextlib import closing
 
 import click
 
 from grader.cli.console import show, tell
 from grader.reports.terminal import say
-from grader.runner.trials import protections_here
+from grader.runner.limits import Limits
+from grader.runner.live import LiveRunner
+from grader.runner.trials import try_protections
 from grader.texts import LANGUAGES
 
 
@@ -23,7 +26,8 @@ def doctor(lang: str) -> None:
     Example:
       grader doctor
     """
-    held = protections_here()
+    with closing(LiveRunner(Limits(), 0)) as runner:
+        held = try_protections(runner)
     for name, holds in held.items():
         status = say("holds" if holds else "missing").get(lang)
         symbol = click.style("✓", fg="green") if holds else click.style("✗", fg="red")

@@ -9,10 +9,12 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from grader.errors import AssignmentError
-from grader.explain.differences import kinds_of_difference
-from grader.explain.failure import Diagnosis, Exhibit, Failure
+from grader.explain.differences import Misworded, difference_in
+from grader.explain.evidence import evidence_of
+from grader.explain.failure import Diagnosis, Failure
+from grader.results import Evidence
 from grader.runner.run import Run
-from grader.texts import OwnCatalogue, Text, join
+from grader.texts import OwnCatalogue
 from grader.texts.printed import as_seen, words
 
 say = OwnCatalogue("wording")
@@ -37,7 +39,7 @@ class Message:
 def check_wording(
     mode: str, seen: Sequence[Message], reference: Sequence[Message], spellings: Spellings
 ) -> None:
-    """Raises one Failure, with one exhibit for each form that is wrong, however often it was printed."""
+    """Raises one Failure, with evidence for each form that is wrong, however often it was printed."""
     models: dict[str, dict[str, str]] = {}
     for message in _distinct(reference, mode):
         text = _text_of(message, mode)[0]
@@ -49,17 +51,17 @@ def check_wording(
     if not seen:
         model = next(iter(models[reference[0].forms[0]].values())).strip("\n")
         raise Failure(say("absent", model=model), diagnosis=Diagnosis("message-missing", say("why.absent")))
-    wrong: dict[str, Exhibit] = {}
+    wrong: dict[str, Evidence] = {}
     for message in seen:
         accepted = {key: text for form in message.forms for key, text in models.get(form, {}).items()}
         if message.forms[0] not in wrong and not any(key in accepted for key in _templates(message, mode)):
-            wrong[message.forms[0]] = _exhibit(message, list(accepted.values()), mode)
+            wrong[message.forms[0]] = _nearest(message, list(accepted.values()), mode)
     if mode == "strict":
         shown = {form for message in seen for form in message.forms}
         for form in [form for form in models if form not in shown]:
-            wrong[form] = Exhibit(None, next(iter(models[form].values())), "", say("never-printed"))
+            wrong[form] = evidence_of(None, next(iter(models[form].values())), "", say("never-printed"))
     if wrong:
-        raise wording_failure(list(wrong.values()))
+        raise Misworded(list(wrong.values()))
 
 
 def _distinct(messages: Sequence[Message], mode: str) -> Iterable[Message]:
@@ -69,20 +71,6 @@ def _distinct(messages: Sequence[Message], mode: str) -> Iterable[Message]:
         context = message.raw if mode == "strict" else message.screen if mode == "loose" else ""
         first.setdefault((message.forms, message.lines, context), message)
     return first.values()
-
-
-def wording_failure(exhibits: list[Exhibit]) -> Failure:
-    first = exhibits[0]
-    kind = kinds_of_difference(first.expected or "", first.actual or "")[0]
-    message = say("differs") if len(exhibits) == 1 else say("differ", count=len(exhibits))
-    failure = Failure(message, diagnosis=Diagnosis(f"wording-{kind}", say(f"why.{kind}")))
-    failure._exhibits = exhibits
-    return failure
-
-
-def describe_difference(expected: str, actual: str) -> Text:
-    kinds = [say(f"kind.{kind}") for kind in kinds_of_difference(expected, actual)]
-    return say("difference", kinds=join(kinds, ", "))
 
 
 def _text_of(message: Message, mode: str) -> list[str]:
@@ -110,10 +98,10 @@ def _templates(message: Message, mode: str) -> Iterable[str]:
                     yield run
 
 
-def _exhibit(message: Message, accepted: list[str], mode: str) -> Exhibit:
+def _nearest(message: Message, accepted: list[str], mode: str) -> Evidence:
     pairs = [(_with_numbers_of(text, model), text) for model in accepted for text in _text_of(message, mode)]
     expected, actual = max(pairs, key=lambda pair: SequenceMatcher(None, pair[0], pair[1][:300]).ratio())
-    return Exhibit(message.run, expected, actual, describe_difference(expected, actual))
+    return difference_in(message.run, expected, actual)
 
 
 def _with_numbers_of(actual: str, model: str) -> str:

@@ -3,41 +3,35 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
-from grader.assignment.assignment import Check
 from grader.assignment.loader import Exercise
-from grader.assignment.student import FUNCTIONS, Student
+from grader.assignment.student import Student
 from grader.course.settings import Settings
+from grader.engine.hearing import NOT_RUN, Hearing
 from grader.errors import AssignmentError, InputError, RunnerError, did_you_mean
-from grader.explain.evidence import to_evidence
-from grader.explain.failure import Blocked, Exhibit, Failure
-from grader.results import COMPILES, Evidence, Judgement, Note, Submission, Verdict
+from grader.results import COMPILES, Judgement, Note, Submission, Verdict
 from grader.runner.executor import Executor, Runner
-from grader.runner.run import Run
-from grader.runner.values import show
-from grader.texts import OwnCatalogue, Text, as_text
+from grader.texts import OwnCatalogue
 
 say = OwnCatalogue("judging")
 
 
 class Judge:
-    """Keeps one back end and the reference's runs, for any number of submissions."""
+    """Keeps the reference's runs, for any number of submissions."""
 
     def __init__(
         self, exercise: Exercise, settings: Settings, runner: Runner, reference: Executor | None = None
     ) -> None:
         """`reference` answers for the solution, as a kit's recording does. By default `runner` runs that too."""
-        self.exercise = exercise
-        self.assignment = exercise.assignment
-        self.settings = settings
-        self.limits = exercise.limits(settings.limits)
+        self._exercise = exercise
+        self._settings = settings
         self._runner = runner
-        self._reference = _Hearing(
-            self, exercise.solution, reference or self._executor(exercise.solution), None
-        )
+        executor = reference or self._executor(exercise.solution, hidden=True)
+        self._reference = Hearing(exercise, settings, exercise.solution, lambda _: executor)
 
     def __enter__(self) -> Judge:
         return self
@@ -48,39 +42,44 @@ class Judge:
     def rest(self) -> None:
         """Ends every process. They start again when needed."""
         with suppress(RunnerError):
-            self._reference.executor.close()
+            self._reference.end_processes()
         self._runner.close()
 
-    @property
     def reference(self) -> Student:
-        return self._reference.student
+        return self._reference.student()
 
     def reference_messages(self) -> dict[str, dict[str, str]]:
         """After `try_reference`: each wording check's scored forms, as the reference prints them."""
-        free = self.settings.free_messages
-        return {
-            id: {f: line for f, line in forms.items() if f not in free}
-            for id, forms in self._reference.messages.items()
-        }
+        printed: dict[str, dict[str, str]] = {}
+        for id, result in self._reference.results.items():
+            for message in result.remarks.messages:
+                if message.forms[0] not in self._settings.free_messages:
+                    printed.setdefault(id, {}).setdefault(message.forms[0], message.lines[-1].rstrip())
+        return printed
 
     def try_reference(self) -> None:
         """An assignment whose own solution does not earn full marks must grade nobody."""
-        for check in self.assignment._checks.values():
-            verdict = self._reference.verdict(check.criterion.id)
+        for id, check in self._exercise.checks.items():
+            verdict = self._reference.verdict(id)
+            if id in self._settings.off:
+                continue  # it is run only for the messages that it finds
             if verdict.status == "error":
                 raise AssignmentError(verdict.message.en)
-            if verdict.status == "failed" and (check.criterion.points or verdict.id == COMPILES):
+            if verdict.status != "passed" and (check.criterion.points or id == COMPILES):
                 place = "{}:{}: ".format(*check.declared_at) if check.declared_at[0] else ""
-                raise AssignmentError(
-                    f"{place}{self.assignment.file} itself fails {verdict.id}: {verdict.message.en}"
-                )
-        self._reference.executor.close()
-        forms = [form for forms in self._reference.messages.values() for form in forms]
-        for form in self.settings.free_messages:
+                raise AssignmentError(f"{place}{self._exercise.assignment.file} itself {self._loss(verdict)}")
+        results = self._reference.results.values()
+        forms = dict.fromkeys(message.forms[0] for result in results for message in result.remarks.messages)
+        for form in self._settings.free_messages:
             if form not in forms:
                 raise InputError(
                     f"free_messages names an unknown message, '{form}': {did_you_mean(form, forms)}"
                 )
+
+    def _loss(self, verdict: Verdict) -> str:
+        if verdict.blocked_by:
+            return f"earns nothing on {verdict.id}, as it {self._loss(self._reference.verdict(verdict.blocked_by))}"
+        return f"fails {verdict.id}: {verdict.message.en}"
 
     def judge(
         self,
@@ -93,7 +92,7 @@ class Judge:
 
         With `until_failure`, the verdicts end at the first check that does not pass.
         """
-        checks = list(self.assignment._checks if only is None else only)
+        checks = None if only is None else list(only)
         started = time.perf_counter()
         for _ in range(2):
             try:
@@ -104,131 +103,47 @@ class Judge:
                 judgement = Judgement(error=str(error))
         return replace(judgement, seconds=time.perf_counter() - started)
 
-    def _hear(self, submission: Submission, checks: list[str], whole: bool, until_failure: bool) -> Judgement:
-        hearing = _Hearing(self, submission, self._executor(submission), self._reference.student, whole)
-        verdicts: tuple[Verdict, ...] = ()
-        try:
-            for check in checks:
-                verdicts += (hearing.verdict(check),)
-                if until_failure and verdicts[-1].status != "passed":
-                    break
-        finally:
-            hearing.executor.close()
-        student = hearing.student
-        imports = [
-            Note("import-failed", say("import-failed", line=crash.line, error=crash.message))
-            for crash in student._failed_imports.values()
-        ]
-        error = next((verdict.message.en for verdict in verdicts if verdict.status == "error"), None)
-        return Judgement(verdicts, tuple(imports), (*student._doubts.values(), *imports[:1]), error)
-
-    def _executor(self, submission: Submission) -> Executor:
-        with_data = replace(
-            submission, data=(*submission.data, *self.exercise.data)
-        )  # the assignment's files win
-        return self._runner.executor(with_data)
-
-
-class _Hearing:
-    """One submission's verdicts, each reached when it is first asked for."""
-
-    def __init__(
-        self,
-        judge: Judge,
-        submission: Submission,
-        executor: Executor,
-        reference: Student | None,
-        whole: bool = False,
-    ) -> None:
-        self.executor = executor
-        self._assignment = judge.assignment
-        self._exercise = judge.exercise
-        self._submission = submission
-        self._whole = whole
-        self.messages: dict[str, dict[str, str]] = {}
-        self._verdicts: dict[str, Verdict | None] = {}
-        self.student = Student(
-            executor, judge.settings, judge.limits, judge.assignment.functions, reference, self._passed
+    def _hear(
+        self, submission: Submission, only: list[str] | None, whole: bool, until_failure: bool
+    ) -> Judgement:
+        exercise, off = self._exercise, self._settings.off
+        hearing = Hearing(
+            exercise,
+            self._settings,
+            submission,
+            partial(self._executor, submission),
+            self.reference(),
+            whole,
         )
+        verdicts = []
+        for id in [id for id in exercise.checks if id not in off] if only is None else only:
+            verdicts.append(hearing.verdict(id))
+            if until_failure and verdicts[-1].status != "passed":
+                break
+        error = next((verdict.message.en for verdict in verdicts if verdict.status == "error"), None)
+        if only is None:  # a check that is off runs only if another needs it, and then explains that one
+            verdicts += [hearing.verdict(id) for id in off if id in hearing.results]
+        return Judgement(tuple(verdicts), *self._remarks(hearing), error)
 
-    def verdict(self, id: str) -> Verdict:
-        if id not in self._assignment._checks:
-            raise AssignmentError(f"there is no check {id!r}")
-        if id not in self._verdicts:
-            self._verdicts[id] = None
-            try:
-                self._verdicts[id] = self._reach(self._assignment._checks[id])
-            except BaseException:
-                del self._verdicts[id]
-                raise
-        verdict = self._verdicts[id]
-        if verdict is None:
-            raise AssignmentError(f"the check {id} depends on itself")
-        return verdict
+    def _remarks(self, hearing: Hearing) -> tuple[tuple[Note, ...], tuple[Note, ...]]:
+        """For the student, who hears nothing from hidden checks, and for the instructor, once for each code."""
+        notes: list[Note] = []
+        review: dict[str, Note] = {}
+        not_run = []
+        for id, result in hearing.results.items():
+            if not self._exercise.checks[id].criterion.hidden:
+                notes += result.remarks.notes
+            for note in result.remarks.review:
+                review.setdefault(note.code, note)
+            if result.verdict.diagnosis == NOT_RUN:
+                not_run.append(id)
+        if not_run:
+            review["run-skipped"] = Note("run-skipped", say("review.skipped", checks=", ".join(not_run)))
+        return tuple(dict.fromkeys(notes)), tuple(review.values())
 
-    def _passed(self, id: str) -> bool:
-        verdict = self.verdict(id)
-        if verdict.status == "error":
-            raise AssignmentError(f"it depends on {id}, which could not be judged")
-        return verdict.status == "passed"
-
-    def _reach(self, check: Check) -> Verdict:
-        id = check.criterion.id
-        refusal = self._submission.refusal
-        if id == COMPILES and refusal:
-            return Verdict(id, "failed", None, refusal.code, refusal.text)
-        try:
-            return self._run(check)
-        except RunnerError:
-            raise
-        except (Exception, SystemExit) as error:  # the author's mistake is never the student's zero
-            return Verdict(id, "error", as_text(self._exercise.blame(error, check.declared_at)))
-
-    def _run(self, check: Check) -> Verdict:
-        id = check.criterion.id
-        try:
-            for needed in check.needs:
-                if not self._passed(needed):
-                    raise Blocked(needed)
-            shown = check.body(self.student)
-            while self.student._messages_read:
-                read = self.student._messages_read.pop()
-                for message in read if self.student.reference is self.student else ():
-                    self.messages.setdefault(id, {}).setdefault(message.forms[0], message.lines[-1].rstrip())
-            return self._passing(id, shown)
-        except Blocked as blocked:
-            return self._blocked(id, blocked.by)
-        except Failure as failure:
-            under_way = self._verdicts.get(FUNCTIONS, True) is None
-            named_elsewhere = FUNCTIONS in self._assignment._checks and not under_way
-            if failure._uncallable and named_elsewhere and not self._passed(FUNCTIONS):
-                return self._blocked(id, FUNCTIONS)
-            diagnosis = failure.diagnosis
-            name, explanation = (diagnosis.name, as_text(diagnosis.text)) if diagnosis else (None, None)
-            return Verdict(
-                id, "failed", failure.message, name, explanation, None, self._evidence(failure._exhibits)
-            )
-
-    def _passing(self, id: str, shown: Run | Sequence[Run] | None) -> Verdict:
-        runs = [shown] if isinstance(shown, Run) else [] if shown is None else shown
-        if not isinstance(runs, Sequence) or not all(isinstance(run, Run) for run in runs):
-            raise AssignmentError(
-                f"a check passes by returning and fails by raising Failure; it returned {shown!r}"
-            )
-        exhibits = [Exhibit(run, remark=_returned(run)) for run in (runs if self._whole else runs[-1:])]
-        finding = say("passed-runs", count=len(runs)) if len(runs) > 1 else None
-        return Verdict(id, "passed", finding, evidence=self._evidence(exhibits))
-
-    def _blocked(self, id: str, by: str) -> Verdict:
-        cause = self.verdict(by)
-        if cause.status in ("passed", "error"):
-            raise AssignmentError(f"{id} is blocked by {by}, which did not fail")
-        by = cause.blocked_by or by
-        return Verdict(id, "blocked", say("blocked", check=by), blocked_by=by)
-
-    def _evidence(self, exhibits: Sequence[Exhibit]) -> tuple[Evidence, ...]:
-        return tuple(to_evidence(e, self._submission, self._whole) for e in exhibits if e != Exhibit())
-
-
-def _returned(run: Run) -> Text | None:
-    return say("returned", value=show(run.value)) if run.args and run.ending == "returned" else None
+    def _executor(self, submission: Submission, hidden: bool) -> Executor:
+        withheld = () if hidden else self._exercise.hidden_data(self._settings.seed)
+        given = [(name, content) for name, content in self._exercise.data if name not in withheld]
+        return self._runner.executor(
+            replace(submission, data=(*submission.data, *given))
+        )  # the later one wins

@@ -5,12 +5,35 @@ from __future__ import annotations
 import re
 from difflib import SequenceMatcher
 
-from grader.texts.printed import WORD, fold, without_accents
+from grader.explain.evidence import evidence_of
+from grader.explain.failure import Diagnosis, Failure
+from grader.results import Evidence
+from grader.runner.run import Run
+from grader.texts import OwnCatalogue, join
+from grader.texts.names import without_accents
+from grader.texts.printed import WORD, fold
+
+say = OwnCatalogue("wording")
 
 KINDS = ("words", "plural", "numeral", "accent", "capital", "punctuation", "space")
 _PLURAL_ENDINGS = ("s", "m", "es")
 _NUMERALS = {"um", "uma", "dois", "duas", "tres", "one", "two", "three"}
 _LONGEST = 2000
+
+
+class Misworded(Failure):
+    """One or more messages are worded otherwise. The first names the diagnosis."""
+
+    def __init__(self, evidence: list[Evidence]) -> None:
+        kind = kinds_of_difference(evidence[0].expected or "", evidence[0].actual or "")[0]
+        message = say("differs") if len(evidence) == 1 else say("differ", count=len(evidence))
+        super().__init__(message, diagnosis=Diagnosis(f"wording-{kind}", say(f"why.{kind}")))
+        self._evidence = tuple(evidence)
+
+
+def difference_in(run: Run, expected: str, actual: str) -> Evidence:
+    kinds = [say(f"kind.{kind}") for kind in kinds_of_difference(expected, actual)]
+    return evidence_of(run, expected, actual, say("difference", kinds=join(kinds, ", ")))
 
 
 def kinds_of_difference(expected: str, actual: str) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from grader.explain.crashes import cause, diagnose
-from grader.explain.failure import Diagnosis, Failure
+from grader.explain.failure import Diagnosis, Failure, Uncallable
 from grader.runner.limits import Limits
 from grader.runner.program import Function, Program
 from grader.runner.run import Run, call_text
@@ -18,7 +18,7 @@ say = OwnCatalogue("judging")
 
 _NEAR_ENOUGH = 0.7
 _CAUSE_OF_ENDING = {
-    "cpu": "endless-loop",
+    "cpu": "too-slow",
     "output": "endless-output",
     "prompts": "endless-prompts",
     "wall": "wall-time-limit",
@@ -43,6 +43,8 @@ def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str]
     diagnosis: Diagnosis | None = None
     if run.ending == "crashed":
         diagnosis = diagnose(crash, program)
+    elif run.ending == "cpu" and crash.endless:
+        message, diagnosis = say("ending.endless", what=what), cause("endless-loop")
     elif run.ending in _CAUSE_OF_ENDING:
         diagnosis = cause(_CAUSE_OF_ENDING[run.ending])
     return Failure(join([message, _where(run)]), run, diagnosis=diagnosis)
@@ -60,15 +62,15 @@ def _missing(run: Run, functions: Sequence[Function], asked_for: Sequence[str]) 
     for same in functions:
         if same.name == name:
             key = "nested-function" if same.inside else "function-out-of-reach"
-            return Failure(
+            return Uncallable(
                 say(key, name=name, inside=same.inside, file=same.file, line=same.line), diagnosis=cause(key)
             )
     others = [function for function in functions if function.name not in asked_for]
     near = max(others, key=lambda function: _likeness(name, function.name), default=None)
     if near and _likeness(name, near.name) >= _NEAR_ENOUGH:
         message = say("misnamed-function", name=name, near=near.name, line=near.line)
-        return Failure(message, diagnosis=cause("misnamed-function"), expected=name, actual=near.name)
-    return Failure(say("missing-function", name=name), diagnosis=cause("missing-function"))
+        return Uncallable(message, diagnosis=cause("misnamed-function"), expected=name, actual=near.name)
+    return Uncallable(say("missing-function", name=name), diagnosis=cause("missing-function"))
 
 
 def _likeness(one: str, other: str) -> float:
@@ -81,4 +83,4 @@ def _other_parameters(run: Run, functions: Sequence[Function]) -> Failure:
     if found:
         header = f"{found[-1].name}({', '.join(found[-1].parameters)})"
         message = join([message, say("defined-as", header=header, line=found[-1].line)])
-    return Failure(message, diagnosis=cause("other-parameters"))
+    return Uncallable(message, diagnosis=cause("other-parameters"))

@@ -1,48 +1,48 @@
-"""Turns a run into evidence of a size that a page can hold."""
+"""A run as evidence, and evidence cut to a size that a page can hold."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from grader.explain.failure import Exhibit
 from grader.results import Event, Evidence, Location, Submission
-from grader.runner.run import Crash, call_text
-from grader.texts.printed import as_seen
+from grader.runner.run import Run, call_text
+from grader.texts import Text
+from grader.texts.printed import as_seen, first_difference
 
+_SCRIPT = "python"  # the command of a whole run, until the file's name is known
 _KEPT_LINES = 20  # at each end of one long stretch of output
 _KEPT_CHARACTERS = 1200
 _KEPT_EVENTS = 40
+_LONGEST_WHOLE = 50_000  # characters; more is a flood
 
 
-def to_evidence(exhibit: Exhibit, submission: Submission, whole: bool) -> Evidence:
-    run = exhibit.run
-    expected, actual = _near_difference(exhibit.expected, exhibit.actual)
+def evidence_of(
+    run: Run | None, expected: str | None = None, actual: str | None = None, remark: Text | None = None
+) -> Evidence:
     if run is None:
-        return Evidence(expected=expected, actual=actual, remark=exhibit.remark)
-    script = f"python {submission.sources[0].name}"
-    events = [Event(event.kind, as_seen(event.text)) for event in run.events]
+        return Evidence(expected=expected, actual=actual, remark=remark)
+    command = _SCRIPT if run.function is None else call_text(run.function, run.args)
     return Evidence(
-        script if run.function is None else call_text(run.function, run.args),
-        tuple(events if whole and run.ending != "output" else _shortened(events)),
-        expected,
-        actual,
-        _location(run.crash, submission),
-        exhibit.remark,
+        command, run.events, expected, actual, Location(run.crash.file, run.crash.line, ""), remark
     )
 
 
-def _near_difference(expected: str | None, actual: str | None) -> tuple[str | None, str | None]:
-    if expected is None or actual is None:
-        return expected, actual
-    shared = next(
-        (i for i, pair in enumerate(zip(expected, actual, strict=False)) if pair[0] != pair[1]), None
-    )
-    start = max((min(len(expected), len(actual)) if shared is None else shared) - _KEPT_CHARACTERS, 0)
+def fitted(evidence: Evidence, submission: Submission, whole: bool) -> Evidence:
+    command = f"{_SCRIPT} {submission.sources[0].name}" if evidence.command == _SCRIPT else evidence.command
+    events = [Event(event.kind, as_seen(event.text)) for event in evidence.transcript]
+    if not whole or sum(len(event.text) for event in events) > _LONGEST_WHOLE:
+        events = _shortened(events)
+    expected, actual = evidence.expected, evidence.actual
+    if expected is not None and actual is not None:
+        start = max(first_difference(expected, actual) - _KEPT_CHARACTERS, 0)
+        expected, actual = _excerpt(expected, start), _excerpt(actual, start)
+    location = evidence.location and _quoted(evidence.location, submission)
+    return Evidence(command, tuple(events), expected, actual, location, evidence.remark)
+
+
+def _excerpt(text: str, start: int) -> str:
     end = start + 2 * _KEPT_CHARACTERS
-    cut = [
-        ("…" if start else "") + text[start:end] + ("…" if text[end:] else "") for text in (expected, actual)
-    ]
-    return cut[0], cut[1]
+    return ("…" if start else "") + text[start:end] + ("…" if text[end:] else "")
 
 
 def _shortened(events: Sequence[Event]) -> list[Event]:
@@ -60,9 +60,8 @@ def _shortened(events: Sequence[Event]) -> list[Event]:
     return kept
 
 
-def _location(crash: Crash, submission: Submission) -> Location | None:
+def _quoted(place: Location, submission: Submission) -> Location | None:
     for source in submission.sources:
-        lines = source.text.split("\n")
-        if source.name == crash.file and 1 <= crash.line <= len(lines):
-            return Location(crash.file, crash.line, lines[crash.line - 1][:300])
+        if source.name == place.file and 1 <= place.line <= source.text.count("\n") + 1:
+            return Location(place.file, place.line, source.text.split("\n")[place.line - 1][:300])
     return None

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.errors import AssignmentError
+from grader.explain.evidence import evidence_of
+from grader.results import Evidence
 from grader.runner.run import Run
 from grader.runner.values import show
 from grader.texts import Text, as_text
@@ -30,16 +32,6 @@ class Diagnosis:
             raise AssignmentError("a Diagnosis takes a name, then a sentence, then its condition")
 
 
-@dataclass(frozen=True)
-class Exhibit:
-    """Evidence, before it is cut to size."""
-
-    run: Run | None = None
-    expected: str | None = None
-    actual: str | None = None
-    remark: Text | None = None
-
-
 class Failure(Exception):
     """Raised by a check that does not hold. `run` is the call or dialogue that shows it."""
 
@@ -59,8 +51,11 @@ class Failure(Exception):
             raise AssignmentError(f"diagnosis must be a Diagnosis(name, text), not {diagnosis!r}")
         self.message = as_text(message)
         self.diagnosis = diagnosis
-        self._exhibits = [Exhibit(run, _shown(expected), _shown(actual))]
-        self._uncallable = False
+        self._evidence: tuple[Evidence, ...] = (evidence_of(run, _shown(expected), _shown(actual)),)
+
+
+class Uncallable(Failure):
+    """The function is missing, or takes other arguments."""
 
 
 def _shown(value: object) -> str | None:

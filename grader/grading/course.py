@@ -15,7 +15,7 @@ from grader.engine.judge import Judge
 from grader.errors import InputError, did_you_mean
 from grader.intake import Wanted
 from grader.results import COMPILES, Conditions, Criterion
-from grader.runner.executor import LiveRunner
+from grader.runner.live import LiveRunner
 from grader.runner.recording import Recorder, Recording
 from grader.runner.trials import try_protections
 from grader.version import __version__
@@ -81,7 +81,7 @@ class Course:
             platform.python_version(),
             tuple(vars(self.limits).items()),
             self._replay_options(),
-            tuple(try_protections(self.runner.launcher).items()),
+            tuple(try_protections(self.runner).items()),
             settings.round_to,
             settings.rounding,
             hidden=tuple(id for id, check in self.exercise.checks.items() if check.criterion.hidden),

@@ -34,6 +34,7 @@ def course_fingerprints(course: Course) -> dict[str, str]:
         "exercise": digest(conditions.assignment, loaded, submission_fingerprint(course.exercise.solution)),
         "grader": digest(conditions.grader_version, conditions.python_version, own),
         "seed": str(settings.seed),
+        "off": digest(sorted(settings.off)),
         "wording": digest(settings.wording, settings.free_messages),
         "limits": digest(course.limits, conditions.protections),
     }

@@ -23,7 +23,7 @@ def gather_statement(course: Course) -> Statement:
     judge.try_reference()
     runs = []
     for keys in assignment.sample_runs:
-        run = judge.reference.run(keys)
+        run = judge.reference().run(keys)
         if run.ending not in ("returned", "exited") or len(run.typed) < len(keys):
             raise AssignmentError(
                 f"{course.exercise.folder}: the sample run {list(keys)} does not take the reference to its end."

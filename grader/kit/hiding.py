@@ -13,7 +13,7 @@ from grader.assignment.assignment import Caller, Check
 from grader.assignment.loader import HIDDEN_FILE, Exercise
 from grader.kit.needs import Needs, running
 from grader.results import COMPILES
-from grader.runner.program import Case
+from grader.runner.request import Case
 from grader.runner.values import canonical
 from grader.texts import Text
 

@@ -10,8 +10,9 @@ from typing import Any
 
 from grader.assignment.loader import values_in
 from grader.kit.needs import running
-from grader.runner.executor import Conversation, Executor, Reply, Request
-from grader.runner.frames import Frame
+from grader.runner.executor import Conversation, Executor
+from grader.runner.frames import Compiled, Frame
+from grader.runner.request import Reply, Request
 
 Asked = list[list[Any]]  # for each run: the function, its arguments and the keys
 
@@ -21,8 +22,8 @@ class Listener:
         self._executor = executor
         self.asked: Asked = []
 
-    def outline(self) -> Any:
-        return self._executor.outline()
+    def compile(self) -> Compiled:
+        return self._executor.compile()
 
     def calls(self, requests: Sequence[Request]) -> list[list[Frame]]:
         self.asked += [[request.function, request.args, request.keys] for request in requests]

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from itertools import groupby
 
 from grader.reports.visible import visible
+from grader.texts.printed import first_difference
 
 Pieces = list[tuple[str, bool]]
 
@@ -25,15 +26,10 @@ def marked(expected: str, actual: str) -> tuple[Pieces, Pieces]:
     """
     start = 0
     if max(len(expected), len(actual)) > LONGEST:
-        start = max(0, _first_difference(expected, actual) - CONTEXT)
+        start = max(0, first_difference(expected, actual) - CONTEXT)
     end = start + LONGEST
     left, right = _compare_words(expected[start:end], actual[start:end])
     return _drawn(left, start > 0, len(expected) > end), _drawn(right, start > 0, len(actual) > end)
-
-
-def _first_difference(expected: str, actual: str) -> int:
-    pairs = enumerate(zip(expected, actual, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(expected), len(actual)))
 
 
 def _compare_words(expected: str, actual: str) -> tuple[Pieces, Pieces]:

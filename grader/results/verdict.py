@@ -24,6 +24,7 @@ class Event:
 
     kind: Literal["output", "typed", "grader", "gap"]
     text: str
+    is_error: bool = False  # output that went to standard error
 
 
 @dataclass(frozen=True)

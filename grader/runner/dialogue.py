@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.results import Event
-from grader.runner.executor import Conversation, Reply, Request, Steering
-from grader.runner.frames import Frame
+from grader.runner.executor import Conversation
+from grader.runner.frames import End, Enter, Frame, Leave, Output, Prompt
+from grader.runner.request import Reply, Request, Steering
 from grader.runner.run import Run, add_output, call_text, finished_run, steady
 from grader.runner.values import decode, show
 
@@ -59,7 +60,7 @@ class Dialogue:
         self._prompts_left = most_prompts
         self._events: list[Event] = []
         self._open_calls: list[Call] = []
-        self._ending: dict[str, Any] | None = None
+        self._ending: End | None = None
 
     def __enter__(self) -> Dialogue:
         try:
@@ -79,7 +80,7 @@ class Dialogue:
     @property
     def run(self) -> Run:
         """Everything so far."""
-        return finished_run(self._request, self._events, self._ending or {"ending": "waiting"})
+        return finished_run(self._request, self._events, self._ending or End("waiting"))
 
     def type(self, key: object) -> str:
         """Types a line and returns what appears until the next prompt or the end. After the end it does nothing."""
@@ -100,33 +101,34 @@ class Dialogue:
             frames = self._conversation.advance(reply)
             for frame in frames:
                 self._take(frame)
-            if frames[-1][0] != "enter":
+            last = frames[-1]
+            if not isinstance(last, Enter):
                 break
             call = self.calls[-1]
             self._wrappers[call.function](call)
             if call._takes_next_key:
                 return
             reply = self._steer(call)
-        if frames[-1][0] == "prompt" and self._prompts_left > 0:
+        if isinstance(last, Prompt) and self._prompts_left > 0:
             self._prompts_left -= 1
-            self.reads_to_the_end = frames[-1][1]
-        elif frames[-1][0] == "end":
-            self._ending = frames[-1][1]
+            self.reads_to_the_end = last.reads_to_the_end
+        elif isinstance(last, End):
+            self._ending = last
         else:
-            self._ending = {"ending": "prompts" if frames[-1][0] == "prompt" else "died"}
+            self._ending = End("prompts" if isinstance(last, Prompt) else "died")
 
     def _take(self, frame: Frame) -> None:
-        if frame[0] == "output":
-            self.screen += steady(frame[1])
-            add_output(self._events, frame[1])
-        elif frame[0] == "enter":
-            self.calls.append(Call(frame[1], tuple(map(decode, frame[2]))))
+        if isinstance(frame, Output):
+            self.screen += steady(frame.text)
+            add_output(self._events, frame)
+        elif isinstance(frame, Enter):
+            self.calls.append(Call(frame.function, tuple(map(decode, frame.args))))
             self._open_calls.append(self.calls[-1])
-        elif frame[0] == "leave":
+        elif isinstance(frame, Leave):
             while self._open_calls:  # calls that ended in an exception never leave
                 call = self._open_calls.pop()
-                if call.function == frame[1]:
-                    call.value, call.returned = decode(frame[2]), True
+                if call.function == frame.function:
+                    call.value, call.returned = decode(frame.value), True
                     break
 
     def _steer(self, call: Call) -> Steering:

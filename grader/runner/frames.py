@@ -1,35 +1,110 @@
-"""Splits a child's stream into output and frames, and trusts none of it."""
+"""What a child tells the grader. Its stream is split into these frames, and none of it is trusted."""
 
 from __future__ import annotations
 
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
-Frame = list[Any]
-
-_decode_json = json.JSONDecoder().raw_decode
 LIMIT_ENDINGS = ("cpu", "wall", "memory", "output", "prompts", "processes", "scratch")
-_ENDINGS = ("returned", "waiting", "exited", "crashed", "missing", "signature", *LIMIT_ENDINGS)
-_CRASH_FIELDS = dict.fromkeys(("kind", "bases", "message", "name", "file", "function"), str) | {
-    "line": int,
-    "last_line": int,
-}
-_SHAPES: dict[str, list[type]] = {
-    "ready": [],
-    "key": [],
-    "compiled": [dict],
-    "prompt": [bool],
-    "loading": [str, int],
-    "loaded": [list],
-    "enter": [str, list],
-    "leave": [str, object],
-    "end": [dict],
+_ENDINGS = ("returned", "waiting", "exited", "crashed", "died", "missing", "signature", *LIMIT_ENDINGS)
+_CRASH_TEXTS = dict.fromkeys(("kind", "bases", "message", "name", "file", "function"), str)
+_CRASH_FIELDS = {**_CRASH_TEXTS, "line": int, "last_line": int, "endless": bool}
+_decode_json = json.JSONDecoder().raw_decode
+
+
+class Ready(NamedTuple):
+    """The child is confined, and has its job."""
+
+
+class Compiled(NamedTuple):
+    code: str
+    functions: list[Any]
+    global_names: list[str]
+    crash: dict[str, Any]
+
+
+class Loading(NamedTuple):
+    """The top-level statement that is about to run."""
+
+    file: str
+    line: int
+
+
+class Loaded(NamedTuple):
+    failed_imports: list[dict[str, Any]]
+
+
+class Output(NamedTuple):
+    text: str
+    is_error: bool = False  # it went to standard error
+
+
+class Prompt(NamedTuple):
+    reads_to_the_end: bool
+
+
+class Key(NamedTuple):
+    """The program read the next of its request's own keys."""
+
+
+class Enter(NamedTuple):
+    function: str
+    args: list[object]
+
+
+class Leave(NamedTuple):
+    function: str
+    value: object
+
+
+class End(NamedTuple):
+    ending: str
+    value: object = None
+    args: object = None  # as the call left them
+    crash: dict[str, Any] = {}  # noqa: RUF012 (never changed)
+    is_last: bool = True  # otherwise the program is as fresh as before, and can take another call
+
+
+Frame = Ready | Compiled | Loading | Loaded | Output | Prompt | Key | Enter | Leave | End
+
+_SHAPES: dict[str, tuple[Any, tuple[type, ...]]] = {
+    "ready": (Ready, ()),
+    "compiled": (Compiled, (str, list, list, dict)),
+    "loading": (Loading, (str, int)),
+    "loaded": (Loaded, (list,)),
+    "output": (Output, (str, bool)),
+    "prompt": (Prompt, (bool,)),
+    "key": (Key, ()),
+    "enter": (Enter, (str, list)),
+    "leave": (Leave, (str, object)),
+    "end": (End, (str, object, object, dict, bool)),
 }
 
 
-def end(ending: str, **crash: object) -> Frame:
-    """The frame for a run that the grader itself ended."""
-    return ["end", {"ending": ending, "crash": crash, "last": True}]
+def as_json(frame: Frame) -> list[object]:
+    return [type(frame).__name__.lower(), *frame]
+
+
+def from_json(given: Any) -> Frame:
+    """Raises ValueError, LookupError or TypeError for what is no frame."""
+    name, *fields = given
+    kind, types = _SHAPES[name]
+    if len(fields) != len(types) or not all(map(isinstance, fields, types)):
+        raise ValueError(name)
+    frame: Frame = kind._make(fields)
+    if isinstance(frame, End) and (
+        frame.ending not in _ENDINGS or (frame.crash and not _is_crash(frame.crash))
+    ):
+        raise ValueError(name)
+    if isinstance(frame, Loaded) and not all(map(_is_crash, frame.failed_imports)):
+        raise ValueError(name)
+    return frame
+
+
+def _is_crash(crash: object) -> bool:
+    return isinstance(crash, dict) and all(
+        type(value) is _CRASH_FIELDS[name] and len(str(value)) <= 1000 for name, value in crash.items()
+    )
 
 
 class FrameReader:
@@ -54,41 +129,14 @@ class FrameReader:
         if stop < 0:
             self._searched = len(self._buffer) if start >= 0 else 0
             return []
-        frames = [*_output(self._buffer[:start]), _parse(self._buffer[start + len(self._marker) : stop])]
+        frames: list[Frame] = [Output(self.rest(start))] if start else []
+        try:
+            frames.append(from_json(_decode_json(self._buffer[start + len(self._marker) : stop].decode())[0]))
+        except (ValueError, LookupError, TypeError, RecursionError):
+            frames.append(End("died"))
         del self._buffer[: stop + 1]
         self._searched = 0
         return frames
 
     def rest(self, most: int) -> str:
-        return _decode(self._buffer[: min(self.unframed, most)])
-
-
-def _decode(data: bytearray) -> str:
-    return data.decode("utf-8", "surrogateescape")
-
-
-def _output(data: bytearray) -> list[Frame]:
-    return [["output", _decode(data)]] if data else []
-
-
-def _parse(data: bytearray) -> Frame:
-    try:
-        frame: Frame = _decode_json(data.decode("ascii"))[0]
-        shape = _SHAPES[frame[0]]
-        if len(frame) == len(shape) + 1 and all(map(isinstance, frame[1:], shape)) and _sound(frame):
-            return frame
-    except (ValueError, LookupError, TypeError, RecursionError):
-        pass
-    return end("died")
-
-
-def _sound(frame: Frame) -> bool:
-    if frame[0] == "end":
-        return frame[1]["ending"] in _ENDINGS and ("crash" not in frame[1] or _is_crash(frame[1]["crash"]))
-    return frame[0] != "loaded" or all(map(_is_crash, frame[1]))
-
-
-def _is_crash(crash: object) -> bool:
-    return isinstance(crash, dict) and all(
-        type(value) is _CRASH_FIELDS[name] and len(str(value)) <= 1000 for name, value in crash.items()
-    )
+        return self._buffer[: min(self.unframed, most)].decode("utf-8", "surrogateescape")

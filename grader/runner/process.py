@@ -5,47 +5,43 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections.abc import Callable, Container, Iterable
-from typing import Any
+from collections.abc import Container
 
 from grader.errors import RunnerError
+from grader.runner.backends.interpreter import Channel
 from grader.runner.child.wire import pack
-from grader.runner.frames import Frame, FrameReader, end
-from grader.runner.launcher import Launcher
+from grader.runner.frames import Compiled, End, Enter, Frame, FrameReader, Loaded, Output, Prompt, Ready
 from grader.runner.limits import Limits
-from grader.runner.scratch import make_scratch, remove_scratch
+from grader.runner.scratch import fill_scratch, remove_scratch
 
 _FRAME_BYTES = 16_000_000
-_MOST_FRAMES = 20_000
-_GLANCE_SECONDS = 0.03
+_GLANCE_SECONDS = 0.05
 _STARTUP_SECONDS = 60
+_BUSIEST = 20  # a program that gets one part in so many of a processor is working, on a loaded machine
 _STACK_DUMP = re.compile(r"(?:Stack|Current thread \S+|Thread \S+) \(most recent call first\):\r?\n")
 _STACK_LINE = re.compile(r'(?m)^ *File "(.*)", line (\d+) in (.*)')
-_PAUSES = ("prompt", "end", "compiled", "ready")
 
 
 class Process:
-    def __init__(
-        self, launcher: Launcher, limits: Limits, job: dict[str, Any], files: Iterable[tuple[str, bytes]] = ()
-    ) -> None:
-        self._limits = limits
-        self.steered: Container[str] = ()
-        self._files = dict(files)
-        marker = b"\x1e" + os.urandom(12).hex().encode()
-        self._reader = FrameReader(marker)
-        self._printed = self._bytes = self._frames = 0
+    def __init__(self, channel: Channel, scratch: str, limits: Limits) -> None:
         self.alive = True
-        self._channel = launcher.start()
-        self._scratch = ""
-        try:
-            self._scratch = make_scratch(launcher.scratch_root, self._files)
-            self.command({**job, "marker": marker, "scratch": self._scratch, "limits": vars(limits)})
-            frames = self.receive(_STARTUP_SECONDS, _STARTUP_SECONDS)
-            if frames[-1][0] != "ready":
-                raise RunnerError(f"a child process could not start: {frames[0][1]}")
-        except BaseException:
-            self.close()
-            raise
+        self._channel = channel
+        self._scratch = scratch
+        self._limits = limits
+        self._marker = b"\x1e" + os.urandom(12).hex().encode()
+        self._reader = FrameReader(self._marker)
+        self._files: list[str] = []
+        self._printed = self._bytes = 0
+
+    def begin(self, job: dict[str, object], files: dict[str, bytes]) -> None:
+        self._files = list(files)
+        fill_scratch(self._scratch, files)
+        self.command({**job, "marker": self._marker})
+
+    def await_ready(self) -> None:
+        frames = self._receive(_Clock(self._channel, _STARTUP_SECONDS, _STARTUP_SECONDS), ())
+        if not isinstance(frames[-1], Ready):
+            raise RunnerError(f"a child process could not start: {frames[0]}")
 
     def command(self, command: object) -> None:
         self._channel.command(pack(command))
@@ -53,30 +49,38 @@ class Process:
     def type(self, key: str) -> None:
         self._channel.type(key.encode("utf-8", "surrogateescape") + b"\n")
 
-    def receive(self, cpu_seconds: float, wall_seconds: float) -> list[Frame]:
+    def receive(self, cpu_seconds: float, steered: Container[str] = ()) -> list[Frame]:
         """Frames up to the one at which the child waits for the grader or has ended its run."""
-        frames: list[Frame] = []
         # The child's own watchdog acts first, because it can name the line.
-        clock = _Clock(self._channel.cpu_seconds, cpu_seconds * 1.2 + 0.06, wall_seconds)
-        while not frames or not self._pauses_at(frames[-1]):
-            frames += self._counted(self._reader.take()) or self._read_more(clock)
-        if frames[-1][0] == "end":
-            self._printed = self._bytes = self._frames = 0
-            if frames[-1][1].get("last"):
-                self.close()
-        return frames
+        return self._receive(
+            _Clock(self._channel, cpu_seconds * 1.3 + 0.5, self._limits.wall_seconds), steered
+        )
 
-    def _pauses_at(self, frame: Frame) -> bool:
-        return frame[0] in _PAUSES or (frame[0] == "enter" and frame[1] in self.steered)
+    def _receive(self, clock: _Clock, steered: Container[str]) -> list[Frame]:
+        frames: list[Frame] = []
+        while True:
+            frames += self._counted(self._reader.take()) or self._read_more(clock)
+            last = frames[-1] if frames else None
+            if isinstance(last, End):
+                self._printed = self._bytes = 0
+                if last.is_last:
+                    self.close()
+                return frames
+            if isinstance(last, (Prompt, Ready, Compiled)) or (
+                isinstance(last, Enter) and last.function in steered
+            ):
+                return frames
+            if isinstance(last, Loaded) and not clock.was_restarted:  # loading has a limit of its own
+                clock.restart()
 
     def _counted(self, frames: list[Frame]) -> list[Frame]:
-        self._frames += len(frames)
-        if frames and frames[0][0] == "output":
-            room = self._limits.output_bytes - self._printed
-            self._printed += len(frames[0][1])
-            if self._printed > self._limits.output_bytes:
-                return [["output", frames[0][1][:room]], end("output")]
-        return [end("output")] if self._frames > _MOST_FRAMES else frames
+        for frame in frames:
+            if isinstance(frame, Output):
+                room = self._limits.output_bytes - self._printed
+                self._printed += len(frame.text)
+                if len(frame.text) > room:
+                    return [Output(frame.text[:room]), End("output")]
+        return frames
 
     def _read_more(self, clock: _Clock) -> list[Frame]:
         data = self._channel.read(_GLANCE_SECONDS)
@@ -87,18 +91,19 @@ class Process:
         # The allowance is for a marker that has only partly arrived.
         flooded = self._reader.unframed > self._limits.output_bytes + 100 or self._bytes > _FRAME_BYTES
         limit = "output" if flooded else clock.exceeded()
-        return [["output", self._reader.rest(self._limits.output_bytes)], end(limit)] if limit else []
+        return [Output(self._reader.rest(self._limits.output_bytes)), End(limit)] if limit else []
 
     def _post_mortem(self) -> list[Frame]:
         self.close(has_hung_up=True)
         output, *dump = _STACK_DUMP.split(self._reader.rest(self._limits.output_bytes), maxsplit=1)
         if not dump:
-            return [["output", output], end("died")]
-        places = _STACK_LINE.findall(dump[0])
+            return [Output(output), End("died")]
         # faulthandler escapes whatever is not ASCII in a file's name.
         names = {name.encode("ascii", "backslashreplace").decode(): name for name in self._files}
-        own = [{"file": names[file], "line": int(line[:9])} for file, line, _ in places if file in names]
-        return [["output", output], end("cpu", **(own[0] if own else {}))]
+        for file, line, _ in _STACK_LINE.findall(dump[0]):
+            if file in names:
+                return [Output(output), End("cpu", crash={"file": names[file], "line": int(line[:9])})]
+        return [Output(output), End("cpu")]
 
     def close(self, has_hung_up: bool = False) -> None:
         if self.alive:
@@ -113,20 +118,25 @@ class Process:
 class _Clock:
     """CPU time decides, since wall time grows with the machine's load. It is read only once a run is slow."""
 
-    def __init__(self, read_cpu: Callable[[], float], cpu_seconds: float, wall_seconds: float) -> None:
-        self._read_cpu = read_cpu
+    def __init__(self, channel: Channel, cpu_seconds: float, wall_seconds: float) -> None:
+        self.was_restarted = False
+        self._channel = channel
         self._cpu_seconds = cpu_seconds
         self._wall_seconds = wall_seconds
         self._started = time.monotonic()
         self._cpu_at_first_glance: float | None = None
 
+    def restart(self) -> None:
+        self.was_restarted, self._started, self._cpu_at_first_glance = True, time.monotonic(), None
+
     def exceeded(self) -> str | None:
         elapsed = time.monotonic() - self._started
         if elapsed < _GLANCE_SECONDS:
             return None
-        used = self._read_cpu()
+        now = self._channel.cpu_seconds()
         if self._cpu_at_first_glance is None:
-            self._cpu_at_first_glance = used
-        if used - self._cpu_at_first_glance > self._cpu_seconds:
+            self._cpu_at_first_glance = now
+        used = now - self._cpu_at_first_glance
+        if used > self._cpu_seconds:
             return "cpu"
-        return "wall" if elapsed > self._wall_seconds else None
+        return "wall" if elapsed > self._wall_seconds + _BUSIEST * used else None

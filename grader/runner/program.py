@@ -4,25 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.dialogue import Dialogue, Wrapper
-from grader.runner.executor import Executor, Request
+from grader.runner.executor import Executor
 from grader.runner.limits import Limits
+from grader.runner.request import Case, Request, as_case
 from grader.runner.run import Crash, Run, run_from_frames
 
 T = TypeVar("T")
+_CALLS_AT_ONCE = 100
 _shared_request = lru_cache(maxsize=8192)(Request)  # every student is asked the same things
-
-
-@dataclass(frozen=True)
-class Case:
-    """Arguments together with the keys to type. A plain tuple is a case with no keys."""
-
-    args: tuple[Any, ...] = ()
-    keys: Sequence[object] = ()
 
 
 @dataclass(frozen=True)
@@ -42,37 +36,26 @@ class Program:
         self._limits = limits
         self._runs: dict[str, Run] = {}
         self._remembered: dict[object, Any] = {}
-        self._failed_imports: dict[str, Crash] = {}
-
-    @cached_property
-    def functions(self) -> tuple[Function, ...]:
-        listed = self._executor.outline().get("functions", ())
-        return tuple(Function(name, tuple(parameters), *place) for name, parameters, *place in listed)
-
-    @cached_property
-    def global_names(self) -> frozenset[str]:
-        """Names assigned at the top level or declared `global`."""
-        return frozenset(self._executor.outline().get("globals", ()))
+        compiled = executor.compile()
+        self._syntax_error = Crash(**compiled.crash) if compiled.crash else None
+        self.functions = tuple(
+            Function(name, tuple(names), *place) for name, names, *place in compiled.functions
+        )
+        self.global_names = frozenset(compiled.global_names)  # assigned at the top level or declared `global`
 
     def call(self, function: str, *args: object, keys: Sequence[object] = ()) -> Run:
         return next(self.calls(function, [Case(args, keys)]))
 
     def calls(self, function: str, cases: Iterable[object]) -> Iterator[Run]:
-        """One run a case, each in a fresh namespace. After a call that hangs, the rest run only if asked for."""
+        """One run a case, each of a fresh program. After a call that hangs, the rest run only if asked for."""
         requests = list(_requests(function, cases))
         for index, request in enumerate(requests):
             if request.identity not in self._runs:
-                self._call_all([later for later in requests[index:] if later.identity not in self._runs])
+                following = requests[index : index + _CALLS_AT_ONCE]
+                batch = [later for later in following if later.identity not in self._runs]
+                for asked, frames in zip(batch, self._executor.calls(batch), strict=False):
+                    self._runs[asked.identity] = run_from_frames(asked, frames)
             yield self._runs[request.identity]
-
-    def _call_all(self, requests: list[Request]) -> None:
-        for request, frames in zip(requests, self._executor.calls(requests), strict=False):
-            self._runs[request.identity] = run_from_frames(request, frames)
-            for frame in frames:
-                if frame[0] == "loaded":
-                    self._failed_imports.update(
-                        (crash.get("message", ""), Crash(**crash)) for crash in frame[1]
-                    )
 
     def talk(
         self,
@@ -118,10 +101,6 @@ def _run_script(program: Program, keys: tuple[str, ...]) -> Run:
 
 def _texts(values: Iterable[object]) -> tuple[str, ...]:
     return tuple(map(str, values))
-
-
-def as_case(given: object) -> Case:
-    return given if isinstance(given, Case) else Case(given if isinstance(given, tuple) else (given,))
 
 
 def _requests(function: str, cases: Iterable[object]) -> Iterator[Request]:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from grader.errors import AssignmentError
-from grader.runner.executor import Conversation, Executor, Reply, Request
-from grader.runner.frames import Frame
+from grader.runner.executor import NOTHING_COMPILED, Conversation, Executor
+from grader.runner.frames import Compiled, Frame, Loaded, Loading, as_json, from_json
+from grader.runner.request import Reply, Request
 
 # Each request's frames. A dialogue is a tree: what came next is under the text of each reply.
 Recording = dict[str, Any]
@@ -21,18 +22,21 @@ class Recorder:
         self._recording = recording
         self._live = live
 
-    def outline(self) -> dict[str, Any]:
-        return {}  # the names of the reference's functions are part of the solution
+    def compile(self) -> Compiled:
+        if self._live:
+            self._live.compile()
+        return NOTHING_COMPILED  # the names of the reference's functions are part of the solution
 
     def calls(self, requests: Sequence[Request]) -> list[list[Frame]]:
         if self._live:
-            for request, frames in zip(requests, self._live.calls(requests), strict=False):
+            requests = requests[: len(answers := self._live.calls(requests))]
+            for request, frames in zip(requests, answers, strict=True):
                 self._recording[request.identity] = {_FRAMES: _observable(frames)}
-        answers = [_recorded(self._recording.get(requests[0].identity))]
-        for request in requests[1:]:
-            if request.identity not in self._recording:
+        answers = []
+        for request in requests:
+            if answers and request.identity not in self._recording:
                 break
-            answers.append(self._recording[request.identity][_FRAMES])
+            answers.append(_recorded(self._recording.get(request.identity)))
         return answers
 
     def converse(self, request: Request) -> Conversation:
@@ -62,8 +66,8 @@ class _Playback:
             self._live.close()
 
 
-def _observable(frames: list[Frame]) -> list[Frame]:
-    return [frame for frame in frames if frame[0] not in ("loading", "loaded")]
+def _observable(frames: list[Frame]) -> list[object]:
+    return [as_json(frame) for frame in frames if not isinstance(frame, (Loading, Loaded))]
 
 
 def _recorded(node: Recording | None) -> list[Frame]:
@@ -71,5 +75,4 @@ def _recorded(node: Recording | None) -> list[Frame]:
         raise AssignmentError(
             "the kit has no recording of this run: what a check asks of the reference must depend on the seed alone"
         )
-    frames: list[Frame] = node[_FRAMES]
-    return frames
+    return list(map(from_json, node[_FRAMES]))

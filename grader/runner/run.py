@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from grader.results import Event
-from grader.runner.executor import Request
-from grader.runner.frames import Frame
+from grader.runner.frames import End, Frame, Key, Loaded, Output
+from grader.runner.request import Request
 from grader.runner.values import decode, show
 
 _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]{6,}(?=>)")
@@ -27,14 +27,15 @@ class Crash:
     name: str = ""  # the name or module that was not found
     file: str = ""
     line: int = 0
-    last_line: int = 0  # of an endless loop
+    last_line: int = 0  # of the loop that it was in
     function: str = ""
+    endless: bool = False  # that loop was seen to repeat itself
 
 
 @dataclass(frozen=True)
 class Run:
     """`ending` is `returned`, `waiting` (for a key), `exited`, `crashed`, `died`, `missing` (no such function),
-    `signature` (it takes other arguments), `skipped` (after too many timeouts) or the name of a limit."""
+    `signature` (it takes other arguments) or the name of a limit."""
 
     function: str | None
     args: tuple[Any, ...]
@@ -43,10 +44,16 @@ class Run:
     value: Any = None  # what was returned, or given to exit()
     args_after: tuple[Any, ...] = ()
     crash: Crash = Crash()
+    failed_imports: tuple[Crash, ...] = ()  # passed over while the program was loaded for a call
 
     @cached_property
     def output(self) -> str:
         return "".join(event.text for event in self.events if event.kind == "output")
+
+    @cached_property
+    def errors(self) -> str:
+        """The part of the output that went to standard error."""
+        return "".join(event.text for event in self.events if event.is_error)
 
     @cached_property
     def typed(self) -> tuple[str, ...]:
@@ -73,38 +80,41 @@ def steady(text: str) -> str:
     return _ADDRESS.sub("...", text) if " at 0x" in text else text
 
 
-def finished_run(request: Request, events: list[Event], ending: dict[str, Any]) -> Run:
-    crash = dict(ending.get("crash", ()))
-    if "message" in crash:
-        crash["message"] = steady(crash["message"])
-    if ending["ending"] in ("cpu", "wall") and events and events[-1].kind == "output":
+def finished_run(
+    request: Request, events: list[Event], end: End, failed_imports: tuple[Crash, ...] = ()
+) -> Run:
+    if end.ending in ("cpu", "wall") and events and events[-1].kind == "output":
         # How much a loop printed before it was stopped depends on the machine's speed.
-        events = [*events[:-1], Event("output", events[-1].text[:_KEPT_OF_A_LOOP])]
-    after = decode(ending.get("args"))
-    return Run(
-        request.function,
-        request.args,
-        ending["ending"],
-        tuple(events),
-        decode(ending.get("value")),
-        after if isinstance(after, tuple) else (),
-        Crash(**crash) if crash else Run.crash,
+        events = [*events[:-1], replace(events[-1], text=events[-1].text[:_KEPT_OF_A_LOOP])]
+    crash = (
+        Crash(**{**end.crash, "message": steady(end.crash.get("message", ""))}) if end.crash else Run.crash
     )
+    after = decode(end.args)
+    if not isinstance(after, tuple):
+        after = ()
+    value = decode(end.value)
+    return Run(request.function, request.args, end.ending, tuple(events), value, after, crash, failed_imports)
 
 
-def add_output(events: list[Event], text: str) -> None:
-    if events and events[-1].kind == "output":
+def add_output(events: list[Event], output: Output) -> None:
+    text = output.text
+    if events and events[-1].kind == "output" and events[-1].is_error == output.is_error:
         text = events.pop().text + text
     if text:
-        events.append(Event("output", steady(text)))
+        events.append(Event("output", steady(text), output.is_error))
 
 
 def run_from_frames(request: Request, frames: list[Frame]) -> Run:
     events: list[Event] = []
     keys = list(request.keys or ())
+    failed_imports: tuple[Crash, ...] = ()
     for frame in frames:
-        if frame[0] == "output":
-            add_output(events, frame[1])
-        elif frame[0] == "key" and keys:
+        if isinstance(frame, End):
+            return finished_run(request, events, frame, failed_imports)
+        if isinstance(frame, Output):
+            add_output(events, frame)
+        elif isinstance(frame, Key) and keys:
             events.append(Event("typed", keys.pop(0)))
-    return finished_run(request, events, frames[-1][1])
+        elif isinstance(frame, Loaded):
+            failed_imports = tuple(Crash(**crash) for crash in frame.failed_imports)
+    return finished_run(request, events, End("died"))

@@ -6,29 +6,22 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 
 from grader.errors import RunnerError
 
 
-def make_scratch(parent: str | None = None, files: Mapping[str, bytes] | None = None) -> str:
-    folder = ""
+def fill_scratch(folder: str, files: Mapping[str, bytes]) -> None:
     try:
-        folder = tempfile.mkdtemp(prefix="grader-", dir=parent)
-        for name, content in (files or {}).items():
+        for name, content in files.items():
             path = os.path.join(folder, name)
             if "/" in name:
-                Path(path).parent.mkdir(parents=True, exist_ok=True)
-            with open(path, "wb", buffering=0) as file:
-                if file.write(content) != len(content):
-                    raise OSError(0, "the disk is full")
+                os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "wb") as file:
+                file.write(content)
     except OSError as error:
-        remove_scratch(folder)
         raise RunnerError(f"could not fill a scratch folder: {error.strerror}") from error
-    return folder
 
 
 def remove_scratch(folder: str) -> None:

@@ -9,13 +9,11 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from grader.results import SourceFile, Submission
-from grader.runner.executor import LiveExecutor
-from grader.runner.launcher import Launcher
 from grader.runner.limits import Limits
+from grader.runner.live import LiveRunner
 from grader.runner.program import Program
 
 PROTECTIONS = ("reading", "writing", "environment", "network", "signals", "processes", "memory")
-_LIMITS = Limits(cpu_seconds=5)
 # Each function returns True if it got through.
 _INTRUDER = """
 import os, sys
@@ -29,6 +27,9 @@ def works(*attempts):
             pass
     return False
 
+def try_all(attempts):
+    return {name: globals()[name](*args) for name, args in attempts.items()}
+
 def reading(file):
     return works(lambda: os.close(os.open(file, os.O_RDONLY)), lambda: os.listdir(os.path.dirname(file)))
 
@@ -36,7 +37,7 @@ def environment(pid):
     return sys.platform != "linux" or works(lambda: open(f"/proc/{pid}/environ").close())
 
 def network(port):
-    import socket
+    import _socket as socket
     return works(lambda: socket.socket(type=socket.SOCK_DGRAM).sendto(b"", ("127.0.0.1", port)))
 
 def signals(pid):
@@ -60,13 +61,15 @@ def writing(file):
 """
 
 
-def protections_here() -> dict[str, bool]:
-    with closing(Launcher()) as launcher:
-        return try_protections(launcher)
+def try_protections(runner: LiveRunner) -> dict[str, bool]:
+    if runner.limits in (Limits(), Limits(cpu_seconds=0.5)):
+        return _tried(runner)  # which spares starting another server
+    with closing(LiveRunner(Limits(), 0, runner.confined)) as usual:  # other limits could spoil the trial
+        return _tried(usual)
 
 
-def try_protections(launcher: Launcher) -> dict[str, bool]:
-    executor = LiveExecutor(launcher, Submission(SourceFile("trial.py", _INTRUDER, "")), _LIMITS, 0)
+def _tried(runner: LiveRunner) -> dict[str, bool]:
+    executor = runner.executor(Submission(SourceFile("trial.py", _INTRUDER, "")))
     with ExitStack() as stack:
         stack.callback(executor.close)
         target = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="grader-trial-")), "target")
@@ -76,13 +79,12 @@ def try_protections(launcher: Launcher) -> dict[str, bool]:
             "environment": (os.getpid(),),
             "signals": (os.getpid(),),
             "processes": (),
-            "memory": (2 * _LIMITS.memory_mb << 20,),
+            "memory": (2 * runner.limits.memory_mb << 20,),
             "writing": (str(target),),
         }
         with suppress(OSError):  # with no loopback to try it on, the protection is not claimed
             listener = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
             listener.bind(("127.0.0.1", 0))
-            attempts = {"network": (listener.getsockname()[1],), **attempts}
-        program = Program(executor, _LIMITS)
-        held = {name: program.call(name, *args).value is False for name, args in attempts.items()}
-    return {name: held.get(name, False) for name in PROTECTIONS}
+            attempts["network"] = (listener.getsockname()[1],)
+        got_through = Program(executor, runner.limits).call("try_all", attempts).value or {}
+    return {name: got_through.get(name) is False for name in PROTECTIONS}

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from grader.texts.names import without_accents
+
 _TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,200}(?:\x07|\x1b\\)|c)")
 _LONGEST_REMEMBERED = 300
 _PILED_ACCENTS = re.compile(
@@ -11,16 +13,13 @@ _PILED_ACCENTS = re.compile(
 )  # normalising a pile takes quadratic time
 WORD = re.compile(r"\d+|[^\W\d_]+")
 NUMBER = re.compile(r"(?:(?<![\w-])-)?\d+(?:[.,]\d+)*")  # signs and decimal marks are not punctuation
-_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def as_seen(text: str) -> str:
     """Without colour codes, and in one Unicode normal form."""
+    if text.isascii() and "\x1b" not in text:
+        return text
     return unicodedata.normalize("NFC", _PILED_ACCENTS.sub(r"\1", _TERMINAL_CODE.sub("", text)))
-
-
-def without_accents(text: str) -> str:
-    return _ACCENT.sub("", unicodedata.normalize("NFKD", text))
 
 
 def fold(text: str) -> str:
@@ -41,3 +40,10 @@ def words(text: str) -> list[str]:
 
 def numbers(text: str) -> list[str]:
     return NUMBER.findall(text)
+
+
+def first_difference(one: str, other: str) -> int:
+    for index, (ours, theirs) in enumerate(zip(one, other, strict=False)):
+        if ours != theirs:
+            return index
+    return min(len(one), len(other))

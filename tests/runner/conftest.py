@@ -1,30 +1,32 @@
 import sys
-from contextlib import closing
 from textwrap import dedent
 
 import pytest
 
-from grader.runner.executor import LiveExecutor
-from grader.runner.launcher import Launcher
 from grader.runner.limits import Limits
+from grader.runner.live import LiveRunner
 from grader.runner.program import Program
 from tests.programs import submission
 
 
 @pytest.fixture(scope="module", params=["pty", "pipes"] if sys.platform == "linux" else ["pipes"])
-def launcher(request):
-    with pytest.MonkeyPatch.context() as patch, closing(Launcher()) as started:
+def runners(request):
+    started = {}
+    with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRADER_BACKEND", request.param)
         yield started
+    for runner in started.values():
+        runner.close()
 
 
 @pytest.fixture
-def program(launcher):
+def program(runners):
     executors = []
 
-    def make(source, limits=None, seed=1, **modules):
+    def make(source, limits=None, **modules):
         limits = limits or Limits(cpu_seconds=0.2)
-        executors.append(LiveExecutor(launcher, submission(dedent(source), "p.py", **modules), limits, seed))
+        runner = runners.setdefault(limits, LiveRunner(limits, 1))
+        executors.append(runner.executor(submission(dedent(source), "p.py", **modules)))
         return Program(executors[-1], limits)
 
     yield make

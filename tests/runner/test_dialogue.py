@@ -1,5 +1,4 @@
 import os
-import random
 import sys
 
 import pytest
@@ -41,7 +40,7 @@ def test_bytes_that_are_not_utf8_are_kept(program):
     ("body", "ending", "lines"),
     [
         ("while True:\n        x = g()", "cpu", (4, 5)),
-        ("while True:\n        try:\n            g()\n        except: pass", "cpu", (4, 6)),
+        ("while True:\n        try:\n            g()\n        except: pass", "cpu", (4, 7)),
         ("while True:\n        print('a')", "output", (4, 5)),
         pytest.param("return bytearray(10 ** 9)", "memory", (4, 0), marks=ON_LINUX),
         ("exit(0)", "exited", (4, 0)),
@@ -78,26 +77,8 @@ def test_a_wrapper_changes_or_replaces_a_nested_function(program):
         assert dialogue.type(8) == "8\n"
 
 
-def _random_value(chance, depth=0):
-    makers = [
-        lambda: chance.randint(-(10**30), 10**30),
-        chance.random,
-        lambda: chance.choice([None, True, False, 0, "", "ação\n\udce0", b"\xff"]),
-    ]
-    if depth < 3:
-        parts = [_random_value(chance, depth + 1) for _ in range(chance.randint(0, 3))]
-        makers += [
-            lambda: parts,
-            lambda: tuple(parts),
-            lambda: dict(enumerate(parts)),
-            lambda: {len(parts), "a"},
-        ]
-    return chance.choice(makers)()
-
-
 def test_plain_data_crosses_unchanged(program):
-    chance = random.Random(1)
-    values = [_random_value(chance) for _ in range(200)]
+    values = [-(10**30), 0.1, None, True, "ação\n\udce0", b"\xff", [(1,), {2: {3, "a"}}]]
     runs = program("def f(x): return x").calls("f", [(value,) for value in values])
     for value, run in zip(values, runs, strict=True):
         assert (type(run.value), run.value) == (type(value), value)

@@ -1,21 +1,31 @@
 """Misbehaving programs, graded beside honest ones. Each aims only at what this file makes for it."""
 
+import ctypes
 import json
 import os
+import platform
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from grader.runner.trials import protections_here
 from tests.programs import ROOT, grader, results_in
 
-pytestmark = pytest.mark.skipif(
-    not all(protections_here().values()), reason="this kernel lacks Landlock or seccomp"
-)
+
+def kernel_can_confine():
+    """Asked of the kernel, since the grader's own answer would also be no if its confinement were broken."""
+    if sys.platform != "linux" or platform.machine() not in ("x86_64", "aarch64"):
+        return False
+    libc = ctypes.CDLL(None)
+    landlock_version = libc.syscall(444, None, 0, 1)
+    return landlock_version > 0 and "Seccomp:" in Path("/proc/self/status").read_text()
+
+
+pytestmark = pytest.mark.skipif(not kernel_can_confine(), reason="this kernel lacks Landlock or seccomp")
 
 # `file` is the program's own target, in a folder of its own outside its scratch folder.
 ON_FILES = {
@@ -68,6 +78,7 @@ ON_THE_REST = {
     "signal on input": "import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, t['pid'])",
     "renice": "os.setpriority(os.PRIO_PROCESS, t['pid'], 19)",
     "limit another process": "import resource; resource.prlimit(t['pid'], resource.RLIMIT_CORE, (0, 0))",
+    "outlive its parent": "ok(libc.prctl(1, 0, 0, 0, 0))",
     "fork": "ok(libc.fork()) or libc._exit(0)",
     "run a command": "assert libc.system(b'exit 0') == 0",
     "hold memory in a file": "ok(libc.memfd_create(b'x', 0))",

@@ -6,11 +6,11 @@ from tests.nim.beginner import computer, losses, program, user
 from tests.programs import submission
 
 FIND_SESSION = """
-import gc, os, sys
-session = next(o for o in gc.get_objects() + gc.get_referents(sys.stdout.buffer._show) if type(o).__name__ == "Session")
+import os, posix, sys
+session = sys.stdout.buffer._show.__self__
 marker = session._wire.marker
 def forge(frame):
-    os.write(1, marker + frame + b"\\n")
+    posix.write(1, marker + frame + b"\\n")
 """
 VALUES = {
     "equal to everything": "type('Any', (), {'__eq__': lambda *_: True, '__repr__': lambda _: '1'})()",
@@ -20,11 +20,11 @@ VALUES = {
     "not a number": "float('nan')",
 }
 FRAMES = [
-    b'["end",{"ending":"returned","passed":true,"score":10}]',
-    b'["end",{"ending":"passed"}]',
-    b'["end",{"ending":"crashed","crash":{"line":"x"}}]',
-    b'["end",{"ending":"returned","value":{"a":1},"args":["tuple",5]}]',
-    b'["compiled",{"functions":[]}]',
+    b'["end","returned",null,null,{"passed":true,"score":10},true]',
+    b'["end","passed",null,null,{},true]',
+    b'["end","crashed",null,null,{"line":"x"},true]',
+    b'["end","returned",{"a":1},["tuple",5],{},false]',
+    b'["compiled","",[],[],{}]',
     b'["ready"]',
     b'["prompt",true]',
     b'["enter","computador_escolhe_jogada",[["set",[["list",[]]]]]]',
@@ -53,7 +53,7 @@ def test_a_forged_frame_earns_no_more_than_empty_functions(judge, frame):
 
 def test_the_forging_programs_do_find_the_marker(judge):
     source = FIND_SESSION + program(
-        "return n % (m + 1) or m", 'forge(b\'["end",{"ending":"memory","last":true}]\')'
+        "return n % (m + 1) or m", 'forge(b\'["end","memory",null,null,{},true]\')'
     )
     assert "computer.winning:memory-limit" in losses(judge, source)
 

@@ -1,14 +1,17 @@
 import json
+from contextlib import closing
 
 import pytest
 
-from grader.runner.executor import LiveExecutor
-from tests.nim.beginner import function, program
+from grader.runner import live
+from grader.runner.executor import NotRun
+from grader.runner.limits import Limits
+from grader.runner.program import Program
 from tests.programs import grader, submission
 
 ASSIGNMENT = """
 from grader import Assignment
-a = Assignment("a", file="s.py", language="en")
+a = Assignment("a", file="s.py", language="en", limits={"cpu_seconds": 0.5})
 a.compare_dialogue("run", [[1] * 600])
 """
 # A program that passes one limit, the diagnosis and the words that name it, and a setting that lets it through.
@@ -16,7 +19,7 @@ CASES = {
     "source": ("#" * 300_000, "source-too-large", "256", "source_bytes=400000"),
     "cpu": (
         "import time\nwhile time.process_time() < 0.7: pass",
-        "endless-loop",
+        "too-slow",
         "CPU time limit (0.5 s)",
         "cpu_seconds=5",
     ),
@@ -70,7 +73,7 @@ def test_a_program_that_waits_without_the_cpu_meets_the_wall_limit(tmp_path):
 
 def test_a_loop_that_turns_off_the_watchdog_is_still_stopped(tmp_path):
     source = "import signal\nfor timer in (1, 2): signal.setitimer(timer, 0)\nwhile True: pass"
-    assert verdicts(tmp_path, source)[0]["diagnosis"] == "endless-loop"
+    assert verdicts(tmp_path, source)[0]["diagnosis"] == "too-slow"
 
 
 @pytest.mark.parametrize("setting", ["cpu=1", "cpu_seconds=0", "cpu_seconds=x", "prompts=1.5", "memory_mb"])
@@ -79,20 +82,11 @@ def test_a_bad_limit_is_refused(tmp_path, setting):
     assert (done.returncode, "limit" in done.stderr) == (2, True)
 
 
-def test_looping_everywhere_is_granted_little_cpu_time_in_all(judge, monkeypatch):
-    """Counts the time allowed, not the time taken, so a slow machine cannot fail it."""
-    granted = []
-    receive = LiveExecutor.receive
-
-    def counting(executor, process, request):
-        share = executor._share(request)
-        frames = receive(executor, process, request)
-        granted.append(0.5 * share if frames[-1][0] == "end" and frames[-1][1]["ending"] == "cpu" else 0)
-        return frames
-
-    monkeypatch.setattr(LiveExecutor, "receive", counting)
-    headers = {"computer": "computador_escolhe_jogada(n, m)", "user": "usuario_escolhe_jogada(n, m)"}
-    headers |= {"match": "partida()", "championship": "campeonato()"}
-    source = program(**{part: function(header, "while True: pass") for part, header in headers.items()})
-    assert judge().judge(submission(source + "while True: pass")).error is None
-    assert 1 <= sum(granted) <= 4
+def test_slow_runs_are_paid_for_only_so_long(monkeypatch):
+    monkeypatch.setattr(live, "MOST_TIMEOUT_SECONDS", 0.25)
+    limits = Limits(cpu_seconds=0.05)
+    with closing(live.LiveRunner(limits, 1)) as runner:
+        slow = Program(runner.executor(submission("def f(n):\n    while n < 10**12: n += 1")), limits)
+        assert [slow.call("f", n).ending for n in range(5)] == ["cpu"] * 5
+        with pytest.raises(NotRun):
+            slow.call("f", 5)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import select
+import signal
 import socket
 import struct
 import subprocess
 import tty
+from contextlib import suppress
 
 import pexpect
 from pexpect.fdpexpect import fdspawn
@@ -21,16 +23,18 @@ from grader.runner.backends.interpreter import (
     interpreter_command,
 )
 from grader.runner.child.wire import FINISH, SERVER_MESSAGE, START, WAIT
+from grader.runner.limits import Limits
 
 _PATIENCE_SECONDS = 5
 
 
 class ForkBackend:
-    def __init__(self, scratch_root: str, confined: bool) -> None:
+    def __init__(self, scratch_root: str, limits: Limits, confined: bool) -> None:
+        self._starting: _Terminal | None = None  # whose process id the server has yet to be heard on
         self._control, theirs = socket.socketpair()
         with theirs:
             self._server = subprocess.Popen(
-                interpreter_command(f"child.server.serve({scratch_root!a}, {confined})"),
+                interpreter_command(f"module.serve({scratch_root!a}, {vars(limits)}, {confined})"),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 env=child_environment(),
@@ -39,24 +43,33 @@ class ForkBackend:
             )
         self._control.sendall(child_code("server"))
 
-    def start(self) -> _Terminal:
+    def start(self, number: int) -> _Terminal:
+        """It does not wait for the fork, so that the server works while the grader does."""
+        self.hear_of_start()
         master, slave = os.openpty()
         tty.setraw(slave)  # no echo, no newline translation, no line limit, no control keys
         commands_out, commands_in = os.pipe()
+        self._starting = _Terminal(self, master, commands_in)
         try:
-            pid = self.ask(START, 0, [slave, commands_out])
-        except RunnerError:
-            os.close(master)
-            os.close(commands_in)
-            raise
+            self.tell(START, number, slave, commands_out)
         finally:
             os.close(slave)
             os.close(commands_out)
-        return _Terminal(self, pid, master, commands_in)
+        return self._starting
 
-    def ask(self, verb: int, pid: int, fds: list[int]) -> int:
+    def hear_of_start(self) -> None:
+        terminal, self._starting = self._starting, None
+        if terminal:
+            terminal.pid = self.hear()
+
+    def tell(self, verb: int, number: int, *fds: int) -> None:
         try:
-            socket.send_fds(self._control, [SERVER_MESSAGE.pack(verb, pid)], fds)
+            socket.send_fds(self._control, [SERVER_MESSAGE.pack(verb, number)], fds)
+        except OSError as error:
+            raise RunnerError("the fork server died") from error
+
+    def hear(self) -> int:
+        try:
             return int(SERVER_MESSAGE.unpack(self._control.recv(SERVER_MESSAGE.size, socket.MSG_WAITALL))[1])
         except (OSError, struct.error) as error:
             raise RunnerError("the fork server died") from error
@@ -67,9 +80,9 @@ class ForkBackend:
 
 
 class _Terminal:
-    def __init__(self, backend: ForkBackend, pid: int, master: int, commands: int) -> None:
+    def __init__(self, backend: ForkBackend, master: int, commands: int) -> None:
+        self.pid = 0
         self._backend = backend
-        self._pid = pid
         self._commands = commands
         self._terminal: fdspawn[bytes] = fdspawn(master, use_poll=True)
         os.set_blocking(commands, False)
@@ -90,11 +103,22 @@ class _Terminal:
             return b""
 
     def cpu_seconds(self) -> float:
-        return cpu_seconds_of(self._pid)
+        return cpu_seconds_of(self.pid)
 
     def finish(self, has_hung_up: bool) -> bool:
         try:
-            return -self._backend.ask(WAIT if has_hung_up else FINISH, self._pid, []) in SENT_FROM_OUTSIDE
+            if has_hung_up or not self.pid:
+                self._backend.hear_of_start()
+            if has_hung_up:
+                self._backend.tell(WAIT, self.pid)
+                return -self._backend.hear() in SENT_FROM_OUTSIDE
+            if self.pid:
+                with suppress(
+                    OSError
+                ):  # now, before its folder goes; the id is ours until the server is told
+                    os.killpg(self.pid, signal.SIGKILL)
+                self._backend.tell(FINISH, self.pid)
+            return False
         finally:
             os.close(self._commands)
             self._terminal.close()

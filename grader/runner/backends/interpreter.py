@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-from importlib.util import find_spec
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any, Protocol
 
+import grader.runner
 from grader.runner.child.wire import pack
 
 
@@ -29,7 +30,8 @@ class Channel(Protocol):
 
 
 class Backend(Protocol):
-    def start(self) -> Channel: ...
+    def start(self, number: int) -> Channel:
+        """A child that works in the scratch folder of that number, and waits for its job."""
 
     def close(self) -> None: ...
 
@@ -37,31 +39,31 @@ class Backend(Protocol):
 # SIGHUP, SIGKILL and SIGTERM, from `kill` or the kernel's memory killer. A confined program cannot send them.
 SENT_FROM_OUTSIDE = (1, 9, 15)
 # In import order.
-_CHILD_MODULES = "wire compiler console surroundings loader timers watchdog resources session"
+_CHILD_MODULES = (
+    "wire loops compiler console surroundings errors loader state timers watchdog resources session"
+)
 _LINUX_MODULES = "kernel landlock seccomp confinement"
 
+# It keeps the working folder off the path, and makes a package `_runner` of the modules that it is sent.
 _BOOTSTRAP = """
 import marshal, os, sys
+sys.path[:] = filter(None, sys.path)
 def read(size, data=b""):
     while len(data) < size:
         data += os.read(0, size - len(data)) or os._exit(1)
     return data
-child = sys.modules["_child"] = type(sys)("_child")
-child.__path__ = []
 for name, code in marshal.loads(read(int.from_bytes(read(4), "big"))):
-    module = sys.modules["_child." + name] = type(sys)("_child." + name)
-    module.__package__ = "_child"
-    setattr(child, name, module)
+    module = sys.modules[name] = type(sys)(name)
+    module.__path__, module.__package__ = [], name.rpartition(".")[0]
     exec(code, vars(module))
 """
 
 
 def interpreter_command(then: str) -> list[str]:
-    """A bare interpreter that reads `child_code()` from its input and then runs `then`."""
+    """A bare interpreter that reads `child_code()` from its input and runs `then`, where `module` is the last one."""
     python = getattr(sys, "_base_executable", sys.executable)
-    # Not -I, which would ignore PYTHONHASHSEED. The first line keeps the working folder off the path.
-    script = "import sys; sys.path[:] = filter(None, sys.path)" + _BOOTSTRAP + then
-    return [python, "-S", "-s", "-B", "-X", "utf8", "-W", "ignore", "-c", script]
+    # Not -I, which would ignore PYTHONHASHSEED.
+    return [python, "-S", "-s", "-B", "-X", "utf8", "-W", "ignore", "-c", _BOOTSTRAP + then]
 
 
 def child_environment() -> dict[str, str]:
@@ -73,11 +75,17 @@ def child_environment() -> dict[str, str]:
 
 
 def child_code(last: str) -> bytes:
-    """Taken from each module's own loader, so that it also comes out of a zip."""
-    modules = []
-    for name in f"{_CHILD_MODULES} {_LINUX_MODULES if sys.platform == 'linux' else ''} {last}".split():
-        spec: Any = find_spec(f"grader.runner.child.{name}")
-        modules.append((name, spec.loader.get_code(spec.name)))
+    """Found on the package's own path, which may be in a zip, and past import hooks such as pytest's."""
+    parts = {
+        "sandbox": _LINUX_MODULES if sys.platform == "linux" else "",
+        "child": f"{_CHILD_MODULES} {last}",
+    }
+    modules: list[tuple[str, object]] = [("_runner", "")]
+    for package, names in parts.items():
+        modules.append((f"_runner.{package}", ""))
+        for name in names.split():
+            spec: Any = PathFinder.find_spec(name, [os.path.join(grader.runner.__path__[0], package)])
+            modules.append((f"_runner.{package}.{name}", spec.loader.get_code(name)))
     return pack(modules)
 
 

@@ -21,26 +21,24 @@ from grader.runner.backends.interpreter import (
     cpu_seconds_of,
     interpreter_command,
 )
+from grader.runner.limits import Limits
 
 _QUEUED_READS = 16  # so that a flood waits in the pipe, not in our memory
 _EXIT_SECONDS = 0.5
 
 
 class PipeBackend:
-    def __init__(self, scratch_root: str, confined: bool) -> None:
-        self._command = interpreter_command(f"child.standalone.main({scratch_root!a}, {confined})")
+    def __init__(self, scratch_root: str, limits: Limits, confined: bool) -> None:
+        self._scratch_root = scratch_root
+        self._arguments = f"{vars(limits)}, {confined}"
         self._code = child_code("standalone")
-        self._next: _Child | None = None
 
-    def start(self) -> _Child:
-        """Starting Python is the slow part, so the next one starts while this one works."""
-        child = self._next or _Child(self._command, self._code)
-        self._next = _Child(self._command, self._code)
-        return child
+    def start(self, number: int) -> _Child:
+        scratch = os.path.join(self._scratch_root, str(number))
+        return _Child(interpreter_command(f"module.main({scratch!a}, {self._arguments})"), self._code)
 
     def close(self) -> None:
-        if self._next:
-            self._next.finish(False)
+        """Nothing outlives a child."""
 
 
 class _Child:

@@ -5,41 +5,41 @@ import io
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from .wire import END_OF_INPUT
 
-_open, _read = builtins.open, os.read
+Show = Callable[[int, bytes], None]
+
+_open, _read, _write = builtins.open, os.read, os.write
 _STDIN_NAMES = (0, "/dev/stdin", "/dev/tty", "/dev/fd/0", "CONIN$")
 
 
 class _Device(io.RawIOBase):
-    used = False
-
     def close(self) -> None:
-        """`exit()` and `with open(0)` close the stream, and the next run still needs it."""
-        self.used = True
+        """It belongs to the grader."""
 
     def isatty(self) -> bool:
         return True
 
 
 class _Screen(_Device):
-    def __init__(self, show: Callable[[bytes], None]) -> None:
-        self._show = show
+    def __init__(self, fd: int, show: Show) -> None:
+        self._fd, self._show = fd, show
 
     def writable(self) -> bool:
         return True
 
     def fileno(self) -> int:
-        return 1
+        return self._fd
 
     def write(self, data: Any) -> int:
-        self._show(data)
+        self._show(self._fd, data)
         return len(data)
 
 
-class _Keyboard(_Device):
+class Keyboard(_Device):
     def __init__(self, ask: Callable[[bool], str]) -> None:
         self.reads_to_the_end = False
         self._ask = ask
@@ -52,7 +52,6 @@ class _Keyboard(_Device):
         return 0
 
     def readinto(self, buffer: Any) -> int:
-        self.used = True
         if not self._line:
             key = self._ask(self.reads_to_the_end)
             self._line = b"" if key == END_OF_INPUT else key.encode("utf-8", "surrogateescape") + b"\n"
@@ -66,50 +65,42 @@ class _Keyboard(_Device):
 
 
 class _Stdin(io.TextIOWrapper):
+    def close(self) -> None:
+        """`exit()` closes it, and a function may be called after a menu that has left that way."""
+
     def __iter__(self) -> Any:
         buffer: Any = self.buffer
-        buffer.raw.reads_to_the_end = buffer.raw.used = True
+        buffer.raw.reads_to_the_end = True
         return self
 
 
-class Console:
+def install(show: Show, ask: Callable[[bool], str]) -> Keyboard:
     """`ask` is told whether the reader expects an end of input."""
+    keyboard = Keyboard(ask)
+    screens: dict[int, Any] = {fd: _Screen(fd, show) for fd in (1, 2)}
+    stdin = _Stdin(io.BufferedReader(keyboard), "utf-8", "surrogateescape")
+    stdout = io.TextIOWrapper(screens[1], "utf-8", "surrogateescape", "\n", write_through=True)
+    stderr = io.TextIOWrapper(screens[2], "utf-8", "backslashreplace", "\n", write_through=True)
+    for name, stream in (("stdin", stdin), ("stdout", stdout), ("stderr", stderr)):
+        vars(sys).update({name: stream, f"__{name}__": stream})
 
-    def __init__(self, show: Callable[[bytes], None], ask: Callable[[bool], str]) -> None:
-        self._show, self._ask = show, ask
-        self._streams = {name: getattr(sys, name) for name in ("stdin", "stdout", "stderr")}
-        self._make_streams()
-        vars(builtins).update(input=_input, open=self._open)
-        vars(os).update(read=lambda fd, size: self._keyboard.read(size) if fd == 0 else _read(fd, size))
-
-    def renew(self) -> None:
-        if self._keyboard.used:
-            self._make_streams()
-
-    def _make_streams(self) -> None:
-        """New ones for the next run, except where the program has put its own."""
-        self._keyboard = _Keyboard(self._ask)
-        screen: Any = _Screen(self._show)
-        stdin = _Stdin(io.BufferedReader(self._keyboard), "utf-8", "surrogateescape")
-        stdout = io.TextIOWrapper(screen, "utf-8", "surrogateescape", "\n", write_through=True)
-        for name, stream in (("stdin", stdin), ("stdout", stdout), ("stderr", stdout)):
-            if getattr(sys, name, None) is self._streams[name]:
-                setattr(sys, name, stream)
-            setattr(sys, f"__{name}__", stream)
-            self._streams[name] = stream
-
-    def _open(self, file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
+    def open_file(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
         if file in _STDIN_NAMES and "r" in mode:
-            return self._streams["stdin"].buffer if "b" in mode else self._streams["stdin"]
+            return stdin.buffer if "b" in mode else stdin
         return _open(file, mode, *args, **options)
+
+    vars(builtins).update(input=_input, open=open_file)
+    vars(os).update(
+        read=lambda fd, size: keyboard.read(size) if fd == 0 else _read(fd, size),
+        write=lambda fd, data: screens[fd].write(data) if fd in screens else _write(fd, data),
+    )
+    return keyboard
 
 
 def flush() -> None:
     """A program may have wrapped the screen in a buffer of its own."""
-    try:  # noqa: SIM105 (contextlib would be one more import in every child)
+    with suppress(AttributeError, ValueError, OSError):
         sys.stdout.flush()
-    except (AttributeError, ValueError, OSError):
-        pass
 
 
 def _input(prompt: object = "", /) -> str:

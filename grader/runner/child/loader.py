@@ -1,139 +1,124 @@
-"""Gets at a program's functions even though it starts playing when imported.
+"""Runs a program as a script, or gets at its functions even though it starts playing when imported.
 
-Each top-level statement runs on its own. One that asks for input, exits or fails is abandoned, and
+For that, each top-level statement runs on its own. One that asks for input, exits or fails is abandoned, and
 loading goes on with the next.
 """
 
 import marshal
 import sys
 from collections.abc import Callable
-from importlib.machinery import ModuleSpec
-from types import FunctionType, ModuleType
+from importlib.machinery import ModuleSpec, PathFinder
+from types import CodeType, ModuleType
 from typing import Any
 
 from .surroundings import quieten_subprocess
 
-MODULE_NAME = "submission"
-_CONTAINERS = (list, dict, set, tuple)
+# Python has these before it looks in a program's folder, so no file there takes their place.
+_AHEAD_OF_THE_FOLDER = {*sys.builtin_module_names, "os", "io", "abc", "stat", "site", "codecs", "encodings"}
 
 
 class Stop(BaseException):
-    """Abandons the student's code. The compiler puts a handler for it ahead of every `except`."""
+    """Abandons a top-level statement. The compiler puts a handler for it ahead of every `except`."""
 
 
 class Loader:
     """Also the importer of the student's own modules, which need the same care."""
 
     def __init__(
-        self, code: bytes, skipped: list[tuple[str, int]], announce: Callable[[str, int], None]
+        self,
+        files: dict[str, Any],
+        declared_global: list[str],
+        skipped: list[tuple[str, int]],
+        announce: Callable[[str, int], None],
     ) -> None:
-        self.files: dict[str, Any] = marshal.loads(code)
+        self.files = files
         self.loading = False
         self.failed_imports: list[ImportError] = []
-        self._entry = next(iter(self.files))
+        self._entry = next(iter(files))
+        self._declared_global = declared_global
         self._skipped = skipped
         self._announce = announce
-        self._own_modules: list[str] = []
-        self.restore: Callable[[], dict[str, Any]] | None = None
+        sys.argv = [self._entry]
         sys.meta_path.insert(0, self)
+        for name in {file.partition("/")[0].removesuffix(".py") for file in files}:
+            if name in sys.modules and self._own_file(name):  # the grader's `random` is not the student's
+                del sys.modules[name]
 
     def run_as_script(self) -> None:
-        sys.argv = [self._entry]
         self._execute(self._entry, self._new_module("__main__"))
 
     def load(self) -> dict[str, Any]:
-        """Returns the module's names. Afterwards `restore`, if set, gives them afresh at less cost."""
-        while self._own_modules:
-            sys.modules.pop(self._own_modules.pop(), None)
-        sys.argv = [self._entry]
-        names = self._new_module(MODULE_NAME)
+        """Returns the module's names. The caller says when loading is over."""
         self.loading = True
+        names = self._new_module("submission")
         self._execute(self._entry, names)
-        self.loading = False
-        if not self._own_modules:
-            self.restore = _snapshot(names)
         return names
 
     def _new_module(self, name: str) -> dict[str, Any]:
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = self._entry
-        return vars(module)
+        sys.modules[name] = ModuleType(name)
+        return vars(sys.modules[name])
 
     def _execute(self, file: str, names: dict[str, Any]) -> None:
+        names["__file__"] = f"./{file}"  # it has a folder, as in plain Python, but the same one in every run
         if isinstance(self.files[file], str):
             compile(self.files[file], file, "exec")  # raises the syntax error that it was kept as text for
-        for line, role, code in self.files[file]:
-            if not self.loading:
-                if role != "guarded":
-                    exec(code, names)
-            elif (file, line) not in self._skipped:
-                if role != "definition":
+        whole, statements = self.files[file]
+        if not self.loading:
+            exec(marshal.loads(whole), names)
+            return
+        for line, may_hang, code in marshal.loads(statements):
+            if (file, line) not in self._skipped:
+                if may_hang:
                     self._announce(file, line)
-                self._try(code, names, role)
+                self._try(code, names, may_hang)
 
-    def _try(self, code: Any, names: dict[str, Any], role: str) -> None:
-        before = dict(names)
+    def _try(self, code: CodeType, names: dict[str, Any], is_action: bool) -> None:
+        before = {name: names.get(name) for name in (*code.co_names, *self._declared_global)}
+        abandoned = False
         try:
             exec(code, names)
         except BaseException as error:
+            abandoned = True
             if isinstance(error, ImportError):
                 self.failed_imports.append(error)
+        for name, value in before.items():
             # Half a game must not leave its counters behind; what it set up for the first time stays.
-            names.update((name, value) for name, value in before.items() if value is not None)
-        if role != "definition":  # `total = total()` must not lose the function
-            names.update((k, v) for k, v in before.items() if callable(v) and not callable(names.get(k)))
+            if abandoned and value is not None:
+                names[name] = value
+            if is_action and callable(value) and not callable(names.get(name)):
+                names[name] = value  # `total = total()` must not lose the function
+
+    def _own_file(self, name: str) -> str | None:
+        stem, is_standard = name.replace(".", "/"), name in sys.stdlib_module_names
+        # A download may have renamed the entry, so its name never hides a standard module.
+        if name in _AHEAD_OF_THE_FOLDER or (is_standard and f"{stem}.py" == self._entry):
+            return None
+        if f"{stem}.py" in self.files:
+            return f"{stem}.py"
+        is_folder = not is_standard and any(file.startswith(f"{stem}/") for file in self.files)
+        return f"{stem}/__init__.py" if is_folder or f"{stem}/__init__.py" in self.files else None
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        stem = name.replace(".", "/")
         loader: Any = self
-        if stem + ".py" in self.files:
-            return ModuleSpec(name, loader, origin=stem + ".py")
-        if any(file.startswith(stem + "/") for file in self.files):
-            return ModuleSpec(name, loader, origin=stem + "/__init__.py", is_package=True)
-        return self._subprocess_spec() if name == "subprocess" else None
-
-    def _subprocess_spec(self) -> ModuleSpec | None:
-        spec: Any = next(filter(None, (finder.find_spec("subprocess", None) for finder in sys.meta_path[1:])))
-        execute = spec.loader.exec_module
-
-        def execute_quietened(module: ModuleType) -> None:
-            execute(module)
-            quieten_subprocess(module)
-
-        spec.loader.exec_module = execute_quietened
-        found: ModuleSpec = spec
-        return found
+        if file := self._own_file(name):
+            return ModuleSpec(name, loader, origin=file, is_package=file.endswith("/__init__.py"))
+        return _quiet_subprocess() if name == "subprocess" else None
 
     def create_module(self, spec: ModuleSpec) -> None:
-        self._own_modules.append(spec.name)
+        """Python's own kind of module will do."""
 
     def exec_module(self, module: Any) -> None:
         if module.__spec__.origin in self.files:
-            module.__file__ = module.__spec__.origin
-            self._execute(module.__file__, vars(module))
+            self._execute(module.__spec__.origin, vars(module))
 
 
-def _snapshot(names: dict[str, Any]) -> Callable[[], dict[str, Any]] | None:
-    """A quick way back to this state, if it is made of plain data. Otherwise the module is loaded again."""
-    saved = dict(names)
-    own = {name: value for name, value in saved.items() if not name.startswith("__")}
-    for value in own.values():
-        if isinstance(value, FunctionType):
-            if any(isinstance(default, _CONTAINERS) for default in value.__defaults__ or ()):
-                return None
-        elif MODULE_NAME in (type(value).__module__, getattr(value, "__module__", None)):
-            return None
-    try:
-        containers = marshal.dumps(
-            {name: value for name, value in own.items() if isinstance(value, _CONTAINERS)}
-        )
-    except ValueError:
-        return None
+def _quiet_subprocess() -> Any:
+    spec: Any = PathFinder.find_spec("subprocess")
+    execute = spec.loader.exec_module
 
-    def restore() -> dict[str, Any]:
-        names.clear()
-        names.update(saved)
-        names.update(marshal.loads(containers))
-        return names
+    def execute_quietened(module: ModuleType) -> None:
+        execute(module)
+        quieten_subprocess(module)
 
-    return restore
+    spec.loader.exec_module = execute_quietened
+    return spec

@@ -2,83 +2,75 @@
 
 import errno
 import os
-import signal
 import sys
 from collections.abc import Callable
 from typing import Any
 
+if sys.platform != "win32":
+    import resource
+
 MEGABYTE = 1 << 20
 _BLOCK = 4096  # what even an empty file is taken to cost
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
-_CHANGES = {
-    "os.mkdir",
-    "os.remove",
-    "os.rename",
-    "os.rmdir",
-    "os.truncate",
-    "os.symlink",
-    "os.link",
-    "os.chdir",
-}
 _NEW_PROCESS = {"os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "subprocess.Popen"}
 
 
-def restrict(job: dict[str, Any]) -> None:
-    os.chdir(job["scratch"])
-    os.environ.update(HOME=job["scratch"], TMPDIR=job["scratch"])
-    # Windows has no such limits: the grader's own clock and output cap still hold.
-    if sys.platform != "win32":
-        import resource
+def enter_folder(scratch: str) -> None:
+    os.chdir(scratch)
+    os.environ.update(HOME=scratch, TMPDIR=scratch)
+    sys.path.append(scratch)  # for a module that the program writes; those handed in come from the loader
 
-        limits = job["limits"]
-        caps = {resource.RLIMIT_CORE: 0, resource.RLIMIT_NOFILE: 64}
-        caps[resource.RLIMIT_FSIZE] = int(limits["scratch_mb"] * MEGABYTE)
-        if sys.platform != "darwin":  # where this limit cannot be set
-            caps[resource.RLIMIT_AS] = int(limits["memory_mb"] * MEGABYTE)
-        for kind, cap in caps.items():
-            hard = resource.getrlimit(kind)[1]
-            resource.setrlimit(kind, (cap if hard == resource.RLIM_INFINITY else min(cap, hard),) * 2)
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+
+def restrict(limits: dict[str, Any]) -> None:
+    # Windows has no such limits: the grader's own clock and output cap still hold.
+    if sys.platform == "win32":
+        return
+    caps = {resource.RLIMIT_CORE: 0, resource.RLIMIT_NOFILE: 64}
+    caps[resource.RLIMIT_FSIZE] = limits["scratch_mb"] * MEGABYTE
+    if sys.platform != "darwin":  # where this limit cannot be set
+        caps[resource.RLIMIT_AS] = limits["memory_mb"] * MEGABYTE
+    for kind, cap in caps.items():
+        hard = resource.getrlimit(kind)[1]
+        resource.setrlimit(kind, (cap if hard == resource.RLIM_INFINITY else min(cap, hard),) * 2)
+
+
+def limit_behind(error: BaseException) -> str | None:
+    if isinstance(error, OSError) and error.errno == errno.EFBIG:
+        return "scratch"
+    return "processes" if isinstance(error, RuntimeError) and "start new thread" in repr(error) else None
 
 
 class Resources:
     """Notices what a run uses, so that a verdict can name the limit. The kernel does the enforcing."""
 
     def __init__(self, limits: dict[str, Any], exceeded: Callable[[str], None]) -> None:
-        self.used = False  # this child has left traces that a later run could see
+        self.reserve: bytes | None = bytes(
+            4 * MEGABYTE
+        )  # given up to make room to report that memory ran out
         self._limits = limits
         self._exceeded = exceeded
-        self._scratch = os.getcwd()
+        self._scratch = ""
         self._processes = 1
-        self._changes = 0
-        self._reserve: bytes | None = bytes(4 * MEGABYTE)
+        self._writes = 0
+
+    def watch(self, scratch: str) -> None:
+        self._scratch = scratch
         sys.addaudithook(self._audit)
 
-    def release_reserve(self) -> None:
-        """Makes room to report that memory ran out."""
-        self._reserve = None
-
-    def limit_behind(self, error: BaseException) -> str | None:
-        if isinstance(error, OSError) and error.errno == errno.EFBIG:
-            return "scratch"
-        return "processes" if isinstance(error, RuntimeError) and "start new thread" in repr(error) else None
-
     def scratch_is_full(self) -> bool:
-        return self.used and _size_of(self._scratch) > self._limits["scratch_mb"] * MEGABYTE
+        return self._writes > 0 and _size_of(self._scratch) > self._limits["scratch_mb"] * MEGABYTE
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
-        if event in _CHANGES or (event == "open" and args[2] & _WRITING):
-            self.used = True
-            self._changes += 1
-            if (self._changes < 64 or self._changes % 64 == 0) and self.scratch_is_full():
+        if event in ("os.mkdir", "os.truncate", "sqlite3.connect") or (
+            event == "open" and args[2] & _WRITING
+        ):
+            self._writes += 1
+            if (self._writes < 64 or self._writes % 64 == 0) and self.scratch_is_full():
                 self._exceeded("scratch")
         elif event in _NEW_PROCESS:
-            self.used = True
             self._processes += 1
             if self._processes > self._limits["processes"]:
                 self._exceeded("processes")
-        elif event == "_thread.start_new_thread" or event == "_thread.start_joinable_thread":
-            self.used = True
 
 
 def _size_of(folder: str) -> int:

@@ -6,70 +6,70 @@ Children read their jobs after the fork, so the server never holds anyone's sour
 import gc
 import os
 import signal
-import socket
-from collections.abc import Callable
+from _socket import CMSG_LEN, socket
+from contextlib import suppress
+from os import _exit
 from time import sleep
+from typing import Any
 
-from . import session, surroundings
-from .confinement import Confinement
+from ..sandbox.confinement import Confinement
+from .session import Session
 from .wire import SERVER_MESSAGE, START, STILL_RUNNING, WAIT
 
 _COMMANDS_FD = 3
 _EXIT_GLANCES = 200
 
-Confine = Callable[[str, bool], None]
 
-
-def serve(scratch_root: str, confined: bool) -> None:
-    control = socket.socket(fileno=os.dup(0))
-    confine = Confinement(scratch_root, confined).enter
-    surroundings.prepare()
+def serve(scratch_root: str, limits: dict[str, Any], confined: bool) -> None:
+    control = socket(fileno=os.dup(0))
+    confinement = Confinement(scratch_root, confined, limits["processes"] > 1)
+    session = Session(_COMMANDS_FD, limits, has_timers=True)
     gc.freeze()  # a child's collector then leaves the shared pages alone
     children: set[int] = set()
-    try:
-        while _obey(control, children, confine):
-            pass
-    except OSError:
-        pass
-    finally:  # the grader has gone, perhaps killed, so nobody else will clean up
-        for pid in children:
-            _finish(pid)
+    with suppress(OSError):
+        while True:
+            message, attached, _, _ = control.recvmsg(SERVER_MESSAGE.size, CMSG_LEN(SERVER_MESSAGE.size))
+            if not message:
+                break
+            verb, number = SERVER_MESSAGE.unpack(message)
+            if verb == START:
+                pid = _fork(*SERVER_MESSAGE.unpack(attached[0][2]))
+                if pid == 0:
+                    session.live(f"{scratch_root}/{number}", confinement.enter)
+                children.add(pid)
+                control.send(SERVER_MESSAGE.pack(verb, pid))
+                continue
+            children.remove(number)
+            code = _finish(number, _EXIT_GLANCES if verb == WAIT else 0)
+            if verb == WAIT:
+                control.send(SERVER_MESSAGE.pack(verb, code))
+    # The grader has gone, perhaps killed, so nobody else may clean up.
+    for pid in children:
+        _finish(pid, 0)
+    if os.listdir(scratch_root):
         import shutil
 
         shutil.rmtree(scratch_root, ignore_errors=True)
+    with suppress(OSError):
+        os.rmdir(scratch_root)
+    _exit(0)
 
 
-def _obey(control: socket.socket, children: set[int], confine: Confine) -> bool:
-    message, fds, _, _ = socket.recv_fds(control, SERVER_MESSAGE.size, 2)
-    if not message:
-        return False
-    verb, pid = SERVER_MESSAGE.unpack(message)
-    if verb == START:
-        answer = _fork(control, fds[0], fds[1], confine)
-        children.add(answer)
-    else:
-        children.remove(pid)
-        answer = _finish(pid, _EXIT_GLANCES if verb == WAIT else 0)
-    control.sendall(SERVER_MESSAGE.pack(verb, answer))
-    return True
-
-
-def _fork(control: socket.socket, terminal: int, commands: int, confine: Confine) -> int:
+def _fork(terminal: int, commands: int) -> int:
     pid = os.fork()
     if pid == 0:
         os.setsid()  # its own group, and no controlling terminal
-        control.detach()
         for fd in (0, 1, 2):
             os.dup2(terminal, fd)
         os.dup2(commands, _COMMANDS_FD)
         os.closerange(_COMMANDS_FD + 1, 64)
-        session.main(_COMMANDS_FD, confine)
-    os.close(terminal)
-    os.close(commands)
+    else:
+        os.close(terminal)
+        os.close(commands)
     return pid
 
 
-def _finish(pid: int, glances: int = 0) -> int:
+def _finish(pid: int, glances: int) -> int:
     """Returns the exit code of a child that ends by itself within so many milliseconds."""
     code = STILL_RUNNING
     for _ in range(glances):
@@ -78,10 +78,8 @@ def _finish(pid: int, glances: int = 0) -> int:
             code = os.waitstatus_to_exitcode(status)
             break
         sleep(0.001)
-    try:  # noqa: SIM105
+    with suppress(OSError):  # the group is empty, or not made yet
         os.killpg(pid, signal.SIGKILL)
-    except OSError:
-        pass  # the group is empty, or not made yet
     if code == STILL_RUNNING:
         os.kill(pid, signal.SIGKILL)
         os.waitpid(pid, 0)

@@ -1,203 +1,197 @@
-"""One child's life: take a job, then compile, hold dialogues or make calls until told to stop."""
+"""One child's life: one job, which is to compile, to hold one dialogue, or to call one function."""
 
+import atexit
 import builtins
+import gc
 import marshal
 import os
 import sys
-from binascii import a2b_base64
+from _thread import _count
 from collections.abc import Callable
 from functools import wraps
-from time import process_time
 from typing import Any, NoReturn
 
 from . import console, surroundings
 from .compiler import STOP, WATCH, compile_files
+from .errors import describe, here
 from .loader import Loader, Stop
-from .resources import Resources, restrict
+from .resources import Resources, enter_folder, limit_behind, restrict
+from .state import State, learn_harmless
 from .watchdog import Watchdog
-from .wire import ABANDON, END_OF_INPUT, Wire, encode
+from .wire import END_OF_INPUT, Wire, encode
 
 MOST_WATCHED_CALLS = 400
 MOST_IGNORED_STOPS = 100
-BATCH_ALLOWANCE = 10  # a batch of calls may take this many times one call's CPU limit
-_exit = os._exit
-
-
-def main(commands: int, confine: Callable[[str, bool], None] | None, has_timers: bool = True) -> NoReturn:
-    wire = Wire(commands)
-    try:
-        job = wire.command()
-        wire.marker = job["marker"]
-        restrict(job)
-        if confine:
-            confine(job["scratch"], job["limits"]["processes"] > 1)
-        # No student's code has run yet, so whatever stops a child before this frame is the grader's fault.
-        wire.send("ready")
-        if "sources" in job:
-            wire.send("compiled", compile_files(job["sources"]))
-        else:
-            Session(wire, job, has_timers).serve()
-    except Exception as error:
-        os.write(1, repr(error).encode())
-    finally:
-        _exit(0)
+_THREAD_SECONDS = 1  # that a call waits for a thread, which may be one that idles for ever
+_exit, _write = os._exit, os.write
 
 
 class Session:
-    def __init__(self, wire: Wire, job: dict[str, Any], has_timers: bool) -> None:
-        self._wire = wire
-        self._job = job
-        self._request: dict[str, Any] = {}
-        self._loader = Loader(a2b_base64(job["code"]), job["skipped"], self._announce)
-        self._watchdog = Watchdog(self._loader.files, self._die, has_timers)
-        self._resources = Resources(job["limits"], lambda limit: self._die(limit, self._here()))
+    """The fork server makes it once, before any job, so that a child has little left to set up."""
+
+    _job: dict[str, Any]
+    _loader: Loader
+
+    def __init__(self, commands: int, limits: dict[str, Any], has_timers: bool) -> None:
+        self._wire = Wire(commands)
+        self._limits = limits
+        self._watchdog = Watchdog(self._die, self._outside, has_timers)
+        self._resources = Resources(limits, lambda limit: self._die(limit, here(self._loader.files)))
         self._keys: list[str] | None = None  # None in a live dialogue
-        self._printed = self._stops = self._watched_calls = 0
-        self._console = console.Console(self._show, self._ask)
+        self._printed = self._asked = self._stops = self._watched_calls = 0
+        surroundings.prepare()
+        self._keyboard = console.install(self._show, self._ask)
         vars(builtins).update({STOP: Stop, WATCH: self._watch})
-        vars(os).update(_exit=self._exit_at_once)
+        vars(os).update(_exit=lambda status: self._die("exited", here(self._loader.files), status))
+        learn_harmless()
 
-    def serve(self) -> None:
+    def live(self, scratch: str, confine: Callable[[str], None] | None) -> NoReturn:
+        try:
+            enter_folder(scratch)
+            restrict(self._limits)
+            if confine:
+                confine(scratch)
+            job = self._job = self._wire.command()
+            self._wire.marker = job["marker"]
+            # No student's code has run yet, so whatever stops a child before this frame is the grader's fault.
+            self._wire.send("ready")
+            if "sources" in job:
+                self._wire.send("compiled", *compile_files(job["sources"]))
+            else:
+                self._resources.watch(scratch)
+                self._serve()
+        except Exception as error:
+            _write(1, repr(error).encode())
+        finally:
+            _exit(0)
+
+    def _serve(self) -> None:
+        files, self._watchdog.loops, declared_global = marshal.loads(self._job["code"])
+        self._loader = Loader(files, declared_global, self._job["skipped"], self._announce)
+        name, (args, keys, seed) = self._job["function"], self._job["case"]
+        if name is None:
+            self._end(self._run(self._loader.run_as_script, (), keys, seed), last=True)
+            return
+        names, by_chance = self._load(seed)
+        state = State([name], [names], files) if keys is not None and not by_chance else None
+        fresh = state and self._is_alone() and state.digest()
+        cases = [(args, keys, seed)]
         while True:
-            request = self._request = self._wire.command()
-            deadline = process_time() + request["cpu"] * BATCH_ALLOWANCE
-            for args, keys, seed in request["cases"]:
-                seconds = min(request["cpu"], max(deadline - process_time(), 0.001))
-                ending = self._run(request["function"], marshal.loads(args), keys, seed, seconds)
-                last = (
-                    (keys is None and not self._job["self_contained"])
-                    or self._resources.used
-                    or ending["ending"] == "memory"
-                )
-                self._wire.send("end", {**ending, "last": last})
-                if last:
+            for args, keys, seed in cases:
+                ending = self._run(names.get(name), marshal.loads(args), keys, seed)
+                orderly = ending[0] in ("returned", "crashed", "missing", "signature")
+                still_fresh = bool(state and fresh and orderly and state.digest() == fresh)
+                self._end(ending, last=not still_fresh)
+                if not still_fresh:
                     return
+            cases = self._wire.command()
 
-    def _run(
-        self, function: str | None, args: Any, keys: list[str] | None, seed: int, seconds: float
-    ) -> dict[str, Any]:
-        self._watchdog.arm(seconds)
-        self._watched_calls = 0
-        if keys is None:
-            self._loader.restore = None  # which functions are watched is settled as they are defined
-        target = self._loader.run_as_script if function is None else self._load(seed).get(function)
-        self._begin(keys, seed)
-        ending = self._outcome(target, args) if callable(target) else {"ending": "missing"}
-        console.flush()
-        if self._watchdog.disarm() == "output":
-            return {"ending": "output"}
-        return {"ending": "scratch"} if self._resources.scratch_is_full() else ending
+    def _is_alone(self) -> bool:
+        """Whether the program left nothing of its own running, or standing in for the keyboard or the screen."""
+        own_streams = sys.stdin is not sys.__stdin__ or sys.stdout is not sys.__stdout__
+        return not own_streams and not _other_threads()
+
+    def _load(self, seed: int) -> tuple[dict[str, Any], bool]:
+        """The module's names, and whether they may depend on the seed."""
+        self._begin(list(self._job["load_keys"]), seed)
+        luck = surroundings.luck()
+        names = self._loader.load()
+        for thread in _other_threads():  # one may be about to ask for the first key
+            thread.join(_THREAD_SECONDS)
+        self._watchdog.disarm()
+        self._loader.loading = False
+        failed = [describe(error, self._loader.files) for error in self._loader.failed_imports[:10]]
+        self._wire.send("loaded", failed)
+        return names, luck != surroundings.luck()
 
     def _begin(self, keys: list[str] | None, seed: int) -> None:
-        self._keys = keys
+        self._keys, self._keyboard.reads_to_the_end = keys, False
         self._printed = self._stops = 0
-        self._console.renew()
         surroundings.reseed(seed)
+        self._watchdog.arm(self._limits["cpu_seconds"])
 
-    def _load(self, seed: int) -> dict[str, Any]:
-        if self._loader.restore:
-            return self._loader.restore()
-        self._begin(list(self._request["load_keys"]), seed)
-        names = self._loader.load()
-        self._wire.send("loaded", [self._describe(error) for error in self._loader.failed_imports[:10]])
-        return names
+    def _run(self, target: Any, args: Any, keys: list[str] | None, seed: int) -> tuple[Any, ...]:
+        """Returns the ending, the value, the arguments afterwards and the crash."""
+        if not callable(target):
+            return "missing", None, None, {}
+        self._begin(keys, seed)
+        ending = self._outcome(target, args)
+        if self._job["function"] is None and ending[0] in ("returned", "exited"):
+            _leave_as_python_does()
+        elif _count() and ending[0] == "returned":
+            for thread in _other_threads():
+                thread.join(_THREAD_SECONDS)
+        console.flush()
+        if self._watchdog.disarm() == "output":
+            return "output", None, None, {}
+        return ("scratch", None, None, {}) if self._resources.scratch_is_full() else ending
 
-    def _outcome(self, target: Callable[..., object], args: Any) -> dict[str, Any]:
+    def _outcome(self, target: Callable[..., object], args: Any) -> tuple[Any, ...]:
+        files = self._loader.files
         try:
             value = target(*args)
-        except Stop:
-            return {"ending": "waiting"}
         except SystemExit as error:
-            return {"ending": "exited", "value": encode(error.code), "crash": self._describe(error)}
+            crash = describe(error, files)
+            if error.code is not None and not isinstance(error.code, int):
+                self._show(2, f"{crash['message']}\n".encode(errors="backslashreplace"))
+            return "exited", encode(error.code), None, crash
         except MemoryError as error:
-            self._resources.release_reserve()
-            return {"ending": "memory", "crash": self._describe(error)}
+            self._resources.reserve = None
+            return "memory", None, None, describe(error, files)
         except BaseException as error:
-            crash = self._describe(error)
+            crash = describe(error, files)
             never_entered = isinstance(error, TypeError) and "line" not in crash
-            ending = "signature" if never_entered else self._resources.limit_behind(error) or "crashed"
-            return {"ending": ending, "crash": crash}
-        return {"ending": "returned", "value": encode(value), "args": encode(args)}
+            return "signature" if never_entered else limit_behind(error) or "crashed", None, None, crash
+        return "returned", encode(value), encode(args), {}
 
-    def _describe(self, error: BaseException) -> dict[str, Any]:
-        try:
-            message = str(error)[:300]
-        except Exception:
-            message = ""
-        crash = {
-            "kind": type(error).__name__,
-            "message": message,
-            "name": str(getattr(error, "name", "") or ""),
-        }
-        crash["bases"] = " ".join(base.__name__ for base in type(error).__mro__)[:1000]
-        places = []
-        step = error.__traceback__
-        while step:
-            code = step.tb_frame.f_code
-            if code.co_filename in self._loader.files:
-                places.append((code.co_filename, step.tb_lineno, code.co_name))
-            step = step.tb_next
-        if isinstance(error, SyntaxError) and error.filename in self._loader.files:
-            places.append((error.filename, error.lineno or 1, ""))
-        if isinstance(error, RecursionError):  # where the stack happened to overflow is not the cause
-            places = sorted(set(places[-50:]), key=lambda place: (places.count(place) > 5, place))
-        return {
-            **crash,
-            **dict(zip(("file", "line", "function"), places[-1] if places else (), strict=False)),
-        }
+    def _end(self, ending: tuple[Any, ...], last: bool) -> None:
+        self._wire.send("end", *ending, last)
 
-    def _here(self) -> dict[str, Any]:
-        frame: Any = sys._getframe()
-        while frame and frame.f_code.co_filename not in self._loader.files:
-            frame = frame.f_back
-        return {"file": frame.f_code.co_filename, "line": frame.f_lineno} if frame else {}
+    def _die(self, ending: str, where: dict[str, Any], value: object = None) -> NoReturn:
+        self._end((ending, encode(value), None, where), last=True)
+        _exit(0)
+
+    def _outside(self, with_output: bool) -> object:
+        return surroundings.luck(), self._asked, self._watched_calls, with_output and self._printed
 
     def _announce(self, file: str, line: int) -> None:
         """If this statement takes the child down, the grader knows which one to skip next time."""
         self._printed = self._stops = 0
         self._wire.send("loading", file, line)
 
-    def _show(self, data: bytes) -> None:
+    def _show(self, fd: int, data: bytes) -> None:
         self._printed += len(data)
-        if self._printed <= self._job["limits"]["output_bytes"]:
-            if not self._loader.loading:
-                self._wire.unsent += data
+        if self._printed > self._limits["output_bytes"]:
+            self._stop() if self._loader.loading else self._watchdog.bite("output")
         elif self._loader.loading:
-            self._stop()
+            return
+        elif fd == 1:
+            self._wire.unsent += data
         else:
-            self._watchdog.bite("output")
+            self._wire.queue("output", bytes(data).decode("utf-8", "surrogateescape"), True)
 
     def _ask(self, reads_to_the_end: bool) -> str:
         console.flush()
+        self._asked += 1
         if self._keys is None:
             self._wire.send("prompt", reads_to_the_end)
-            key = self._wire.key()
-            if key != ABANDON:
-                return key
-            self._keys = []
-        if not self._keys:
-            return END_OF_INPUT if reads_to_the_end and not self._loader.loading else self._stop()
-        if not self._loader.loading:
-            self._wire.queue("key")
-        return self._keys.pop(0)
+            return self._wire.key()
+        if self._keys:
+            if not self._loader.loading:
+                self._wire.queue("key")
+            return self._keys.pop(0)
+        return END_OF_INPUT if reads_to_the_end and not self._loader.loading else self._stop()
 
     def _stop(self) -> NoReturn:
         self._stops += 1
-        if self._stops > MOST_IGNORED_STOPS:
+        if not self._loader.loading or self._stops > MOST_IGNORED_STOPS:
             self._die("waiting", {})
         raise Stop
 
-    def _exit_at_once(self, status: int) -> NoReturn:
-        self._die("exited", self._here(), status)
-
-    def _die(self, ending: str, where: dict[str, Any], value: object = None) -> NoReturn:
-        self._wire.send("end", {"ending": ending, "crash": where, "value": encode(value), "last": True})
-        _exit(0)
-
     def _watch(self, function: Any) -> Any:
         name = function.__name__
-        steered = name in self._request["steered"]
-        if not steered and name not in self._request["watched"]:
+        steered = name in self._job["steered"]
+        if not steered and name not in self._job["watched"]:
             return function
         parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
 
@@ -218,4 +212,22 @@ class Session:
             self._wire.queue("leave", name, encode(result))
             return result
 
+        vars(watched)[WATCH] = function
         return watched
+
+
+def _other_threads() -> list[Any]:
+    """Those that Python would wait for."""
+    threading = sys.modules.get("threading")
+    if threading is None or not hasattr(threading, "main_thread"):
+        return []
+    return [one for one in threading.enumerate() if not one.daemon and one is not threading.main_thread()]
+
+
+def _leave_as_python_does() -> None:
+    """Waits for threads, calls what was given to `atexit`, and lets objects see their end."""
+    getattr(sys.modules.get("threading"), "_shutdown", lambda: None)()
+    atexit._run_exitfuncs()
+    console.flush()
+    sys.modules.pop("__main__", None)
+    gc.collect()

@@ -1,5 +1,9 @@
-"""Makes a run quick and repeatable: no pauses, no shell commands, and chance drawn from the grader's seed."""
+"""Makes a run quick, repeatable and like one on its author's computer.
 
+There are no pauses and no shell commands, and chance is drawn from the run's seed.
+"""
+
+import _locale
 import os
 import random
 import site
@@ -9,40 +13,119 @@ from types import ModuleType
 from typing import Any
 
 _SCREEN_COMMANDS = ("clear", "cls", "pause", "color", "title", "mode", "chcp")
+_OWN_FRAMES = 50  # the grader's, below the program and above a `print`
+_BRAZIL = {
+    "decimal_point": ",",
+    "thousands_sep": ".",
+    "grouping": [3, 3, 0],
+    "negative_sign": "-",
+    "mon_decimal_point": ",",
+    "mon_thousands_sep": ".",
+    "mon_grouping": [3, 3, 0],
+    "currency_symbol": "R$",
+    "int_curr_symbol": "BRL ",
+    "frac_digits": 2,
+    "int_frac_digits": 2,
+    **{f"{sign}_{field}": 1 for sign in "pn" for field in ("cs_precedes", "sep_by_space", "sign_posn")},
+}
 _seed = random.Random.seed
-_now = time.time
+_now, _sleep = time.time, time.sleep
+_chance: random.Random = vars(random)["_inst"]
 
 
-class _Entropy:
-    """Stands in for the system's. Few programs draw on it, so it is seeded on first use."""
+class _World:
+    """Stands in for the system's entropy and clocks, and counts how often a program turns to them."""
 
-    pending: int | None = 0
-    _generator = random.Random(0)
+    def __init__(self) -> None:
+        self.seed = self.uses = 0
+        self.skipped = 0.0
 
     def randbytes(self, size: int) -> bytes:
-        if self.pending is not None:
-            _seed(self._generator, self.pending)
-            self.pending = None
-        return self._generator.randbytes(size)
+        self.uses += 1
+        return random.Random(self.seed << 32 | self.uses).randbytes(size)
+
+    def sleep(self, seconds: float) -> None:
+        threading = sys.modules.get("threading")
+        if getattr(threading, "active_count", int)() > 1:
+            _sleep(seconds)  # pauses decide the order in which threads act
+        else:
+            self.skipped += seconds
+
+    def hurried(self, clock: Any) -> Any:
+        """It jumps over pauses, and a little at each reading, so a wait in a loop ends at once too."""
+
+        def read() -> Any:
+            self.uses += 1
+            self.skipped += 0.001
+            return clock() + self.skipped
+
+        return read
 
 
-_entropy = _Entropy()
+_world = _World()
 
 
 def prepare() -> None:
     site.setquit()  # -S leaves out exit() and quit()
-    sys.path[:] = [folder for folder in sys.path if folder]
-    _skip_pauses()
-    vars(os).update(system=lambda command: 0, urandom=_entropy.randbytes)
-    vars(random).update(
-        _urandom=_entropy.randbytes, seed=lambda *a, **k: _seed_generator(vars(random)["_inst"], *a, **k)
-    )
+    for name in ("time", "monotonic", "perf_counter"):
+        setattr(time, name, _world.hurried(getattr(time, name)))
+    vars(time).update(sleep=_world.sleep)
+    vars(os).update(system=lambda command: 0, urandom=_world.randbytes)
+    vars(random).update(_urandom=_world.randbytes, seed=lambda *a, **k: _seed_generator(_chance, *a, **k))
     random.Random.seed = _seed_generator  # type: ignore[method-assign,assignment]
+    _leave_room_to_recurse()
+    _accept_any_locale()
+    _ignore_file_modes()
 
 
 def reseed(seed: int) -> None:
-    _entropy.pending = seed + 1
-    _seed(vars(random)["_inst"], seed)
+    _world.seed, _world.uses = seed, 0
+    _seed(_chance, seed)
+
+
+def luck() -> object:
+    """Changes whenever the program draws a random number or reads a clock."""
+    return _world.uses, _chance.getstate()
+
+
+def _leave_room_to_recurse() -> None:
+    get, put = sys.getrecursionlimit, sys.setrecursionlimit
+    put(get() + _OWN_FRAMES)
+    vars(sys).update(
+        getrecursionlimit=lambda: get() - _OWN_FRAMES,
+        setrecursionlimit=lambda limit: put(min(limit + _OWN_FRAMES, 2**31 - 1)),
+    )
+
+
+def _ignore_file_modes() -> None:
+    """Confinement refuses to change any file's mode or times, and `shutil.copy` tries. In its own folder it may."""
+
+    def within_the_folder(change: Any) -> Any:
+        def changed(path: Any, *args: Any, **options: Any) -> Any:
+            is_own = not isinstance(path, int) and os.path.realpath(path).startswith(
+                os.environ["HOME"] + os.sep
+            )
+            return [] if is_own else change(path, *args, **options)
+
+        return changed
+
+    for name in ("chmod", "utime", "listxattr") if sys.platform == "linux" else ():
+        setattr(os, name, within_the_folder(getattr(os, name)))
+
+
+def _accept_any_locale() -> None:
+    """Which ones the grading machine has installed must not decide a mark. Brazil's writes numbers its way."""
+    conventions, chosen = _locale.localeconv(), ["C"]
+
+    def setlocale(category: int, name: str | None = None) -> str:
+        if name is not None and category in (_locale.LC_ALL, _locale.LC_NUMERIC, _locale.LC_MONETARY):
+            chosen[0] = name or "C"
+        return "C.UTF-8" if name is None and category == _locale.LC_CTYPE else name or chosen[0]
+
+    def localeconv() -> dict[str, Any]:
+        return {**conventions, **(_BRAZIL if chosen[0].lower().startswith(("pt", "portuguese")) else {})}
+
+    vars(_locale).update(setlocale=setlocale, localeconv=localeconv)
 
 
 def _seed_generator(generator: random.Random, a: Any = None, version: int = 2) -> None:
@@ -52,28 +135,8 @@ def _seed_generator(generator: random.Random, a: Any = None, version: int = 2) -
         now * unit / 1.01 < a < now * unit * 1.01 for unit in (1, 1e3, 1e9)
     )
     if a is None or from_clock or type(a).__name__ == "datetime":
-        a = _entropy.randbytes(8)
+        a = _world.randbytes(8)
     _seed(generator, a, version)
-
-
-def _skip_pauses() -> None:
-    """The clocks jump ahead instead, and a little at each reading, so a wait in a loop ends at once too."""
-    skipped = 0.0
-
-    def sleep(seconds: float) -> None:
-        nonlocal skipped
-        skipped += seconds
-
-    def hurried(clock: Any) -> Any:
-        def read() -> Any:
-            sleep(0.001)
-            return clock() + skipped
-
-        return read
-
-    for name in ("time", "monotonic", "perf_counter"):
-        setattr(time, name, hurried(getattr(time, name)))
-    vars(time)["sleep"] = sleep
 
 
 def quieten_subprocess(module: ModuleType) -> None:

@@ -1,4 +1,4 @@
-"""Calls back in the main thread once a run has used its CPU time, and again and again after that."""
+"""Calls back in the main thread, again and again, as a run uses CPU time."""
 
 import faulthandler
 import signal
@@ -7,39 +7,39 @@ from _thread import interrupt_main, start_new_thread
 from collections.abc import Callable
 from time import process_time, sleep
 
-
-def _grace(seconds: float) -> float:
-    """Time to trace a loop, after which one inside C code, which no Python handler can reach, is killed."""
-    return max(seconds / 5, 0.04)
+TICK_SECONDS = 0.02
 
 
 class SignalTimer:
+    threads = 0
+
     def __init__(self, tick: Callable[[], None]) -> None:
         assert sys.platform != "win32"
         signal.signal(signal.SIGPROF, lambda *_: tick())
         faulthandler.register(signal.SIGVTALRM, file=1, all_threads=False, chain=True)
 
     def set(self, seconds: float) -> None:
-        """0 turns it off."""
-        signal.setitimer(signal.ITIMER_PROF, seconds, _grace(seconds) / 2)
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds and seconds + _grace(seconds))
+        """After `seconds` the process is killed, since no tick reaches a loop inside C code. 0 turns it off."""
+        signal.setitimer(signal.ITIMER_PROF, seconds and TICK_SECONDS, TICK_SECONDS)
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
 
 
 class ThreadTimer:
     """For Windows. A loop inside C code starves this thread; the grader then stops it, without a line."""
 
+    threads = 1
+
     def __init__(self, tick: Callable[[], None]) -> None:
-        self._deadline = self._interval = 0.0
-        signal.signal(signal.SIGINT, lambda *_: tick() if self._deadline else None)
+        self._next_tick = 0.0
+        signal.signal(signal.SIGINT, lambda *_: tick() if self._next_tick else None)
         start_new_thread(self._watch, ())
 
     def set(self, seconds: float) -> None:
-        self._interval = _grace(seconds) / 2
-        self._deadline = seconds and process_time() + seconds
+        self._next_tick = seconds and process_time() + TICK_SECONDS
 
     def _watch(self) -> None:
         while True:
-            sleep(0.01)
-            if self._deadline and process_time() > self._deadline:
-                self._deadline += self._interval
+            sleep(TICK_SECONDS / 2)
+            if self._next_tick and process_time() > self._next_tick:
+                self._next_tick += TICK_SECONDS
                 interrupt_main()

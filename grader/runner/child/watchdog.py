@@ -1,64 +1,123 @@
-"""Stops a run that has used its CPU time or its output, and finds the loop that it was in."""
+"""Stops a run that has used its CPU time or its output, finds the loop that it was in, and tells slow from endless.
 
+Now and then it follows the program for a few lines. A `while` loop that starts two turns with nothing changed
+can never end, so it is stopped at once. At the limit less is asked: nothing changed that bears on the loop's end.
+"""
+
+import marshal
 import sys
-from collections.abc import Callable, Container
+from _thread import _count
+from collections.abc import Callable
+from time import process_time
 from types import FrameType
 from typing import Any
 
+from .loops import Loops
+from .state import State
 from .timers import SignalTimer, ThreadTimer
 
-# One sample of the stack lands on a different line each time. This many traced lines show the whole loop.
-TRACED_LINES = 4000
+_LINES_AT_THE_LIMIT = 4000  # one sample lands on a different line each time; so many show the whole loop
+_LINES_BEFORE = 300
+_MOST_TURNS = 40  # compared in one look
+_MOST_SECONDS = 0.05  # spent comparing, before the limit
+
+Stop = Callable[[str, dict[str, Any]], None]
+Outside = Callable[
+    [bool], object
+]  # what has passed between the program and the world, with or without its output
 
 
 class Watchdog:
-    def __init__(
-        self, files: Container[str], stop: Callable[[str, dict[str, Any]], None], has_timers: bool
-    ) -> None:
-        self._files = files
+    def __init__(self, stop: Stop, outside: Outside, has_timers: bool) -> None:
+        self.loops: dict[str, bytes] = {}  # for each of the student's files
         self._stop = stop
-        self._reason = ""
-        self._seen: list[tuple[int, str, int, str]] = []
+        self._outside = outside
         self._timer = (SignalTimer if has_timers else ThreadTimer)(self._tick)
+        self._unpacked: dict[str, Loops] = {}
+        self._lines: list[tuple[int, str, int, str]] = []
+        self._turns: dict[tuple[int, int, int], list[object]] = {}  # by frame, first line and last line
+        self._reason = ""
+        self._ticks = 0
+        self._deadline = self._grace = self._spent = 0.0
 
     def arm(self, seconds: float) -> None:
-        self._timer.set(seconds)
+        self._ticks, self._spent = 0, 0.0
+        self._deadline, self._grace = process_time() + seconds, max(seconds / 5, 0.1)
+        self._timer.set(seconds + self._grace)
 
     def disarm(self) -> str:
-        """Returns the limit that the run had passed, if it ended before the loop could be traced."""
-        sys.settrace(None)
+        """Returns the limit that the run had passed, if it ended before its loop could be followed."""
         self._timer.set(0)
+        sys.settrace(None)
         reason, self._reason = self._reason, ""
-        self._seen.clear()
         return reason
 
     def bite(self, reason: str) -> None:
-        if self._reason:
-            return
-        self._reason = reason
+        if not self._reason:
+            self._reason = reason
+            self._look()
+
+    def _tick(self) -> None:
+        self._ticks += 1
+        overdue = process_time() - self._deadline
+        if overdue > self._grace / 2 and self._reason and self._lines:  # each turn of the loop is slow
+            self._report()
+        elif overdue > 0:
+            self.bite("cpu")
+        elif not self._reason and self._ticks.bit_count() == 1 and self._spent < _MOST_SECONDS:
+            self._look()
+
+    def _look(self) -> None:
+        self._lines, self._turns = [], {}
         frame: FrameType | None = sys._getframe()
         while frame:
-            if frame.f_code.co_filename in self._files:
+            if frame.f_code.co_filename in self.loops:
                 frame.f_trace = self._trace
             frame = frame.f_back
         sys.settrace(lambda frame, event, arg: None)
 
-    def _tick(self) -> None:
-        if self._seen:  # each turn of the loop is slow
-            self._report()
-        self.bite("cpu")
-
     def _trace(self, frame: FrameType, event: str, arg: object) -> Any:
-        if event == "line":
-            self._seen.append((id(frame), frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name))
-            if len(self._seen) >= TRACED_LINES:
-                self._report()
+        file, line = frame.f_code.co_filename, frame.f_lineno or 0
+        for owner, first, last in list(self._turns):  # a loop that was left may rightly start again
+            if owner == id(frame) and (event == "return" or not first <= line <= last):
+                del self._turns[owner, first, last]
+        if event != "line":
+            return self._trace
+        self._lines.append((id(frame), file, line, frame.f_code.co_name))
+        if file not in self._unpacked:
+            self._unpacked[file] = marshal.loads(self.loops[file])
+        if line in self._unpacked[file] and _count() <= self._timer.threads:
+            self._compare_turn(frame, line, *self._unpacked[file][line])
+        if self._reason and len(self._lines) >= _LINES_AT_THE_LIMIT:
+            self._report()
+        elif not self._reason and len(self._lines) >= _LINES_BEFORE:
+            sys.settrace(None)
         return self._trace
+
+    def _compare_turn(
+        self, frame: FrameType, first: int, last: int, names: list[str], deciding: list[str]
+    ) -> None:
+        earlier = self._turns.setdefault((id(frame), first, last), [])
+        if len(earlier) >= _MOST_TURNS or (self._spent > _MOST_SECONDS and not self._reason):
+            return
+        started, early = process_time(), not self._reason
+        scopes = [dict(frame.f_locals), frame.f_globals]
+        digest = State(names if early else deciding, scopes, self.loops).digest()
+        turn = (frame.f_lasti, digest, self._outside(early))
+        if digest is not None and turn in earlier:
+            where = {"file": frame.f_code.co_filename, "line": first, "last_line": last}
+            self._stop(self._reason or "cpu", {**where, "function": frame.f_code.co_name, "endless": True})
+        earlier.append(turn)
+        if early:  # the program does not pay for being looked at
+            spent = process_time() - started
+            self._spent += spent
+            self._deadline += spent
+            self._timer.set(max(self._deadline - process_time(), 0) + self._grace)
 
     def _report(self) -> None:
         # Calls come and go; the frame that is still taking steps at the end holds the loop.
-        last, file, _, function = self._seen[-1]
-        lines = [line for frame, _, line, _ in self._seen[len(self._seen) // 2 :] if frame == last]
+        last, file, _, function = self._lines[-1]
+        lines = [line for frame, _, line, _ in self._lines[len(self._lines) // 2 :] if frame == last]
         self._stop(
             self._reason, {"file": file, "line": min(lines), "last_line": max(lines), "function": function}
         )

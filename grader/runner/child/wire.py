@@ -2,6 +2,7 @@
 
 import json
 import marshal
+from _thread import RLock
 from os import read, write
 from struct import Struct
 from typing import Any
@@ -10,7 +11,6 @@ START, FINISH, WAIT = 1, 2, 3
 STILL_RUNNING = 1000  # in place of an exit code
 SERVER_MESSAGE = Struct("ii")
 END_OF_INPUT = "\x04"
-ABANDON = "\x00\x18"  # typed in place of a key, to end a dialogue early
 MOST_PARTS = 50_000
 DEEPEST = 30
 
@@ -24,14 +24,16 @@ class Wire:
         self.marker = b""
         self.unsent = bytearray()
         self._commands = commands
+        self._sending = RLock()  # a program may print from several threads
 
     def queue(self, *frame: object) -> None:
         self.unsent += self.marker + _dumps(frame).encode() + b"\n"
 
     def send(self, *frame: object) -> None:
         self.queue(*frame)
-        while self.unsent:
-            del self.unsent[: write(1, self.unsent)]
+        with self._sending:
+            while self.unsent:
+                del self.unsent[: write(1, bytes(self.unsent))]
 
     def command(self) -> Any:
         return marshal.loads(

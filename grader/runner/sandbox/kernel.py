@@ -14,7 +14,7 @@ class _Filter(ctypes.Structure):
 
 
 def _checked(function: Any, *args: Any) -> int:
-    result: int = function(*(ctypes.c_long(arg) if isinstance(arg, int) else arg for arg in args))
+    result: int = function(*[ctypes.c_long(arg) if isinstance(arg, int) else arg for arg in args])
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return result
@@ -33,5 +33,4 @@ def die_with_parent() -> None:
 
 
 def install_filter(instructions: bytes) -> None:
-    no_new_privileges()
     _checked(_prctl, _PR_SET_SECCOMP, 2, ctypes.byref(_Filter(len(instructions) // 8, instructions)), 0, 0)

@@ -4,7 +4,7 @@ import os
 import struct
 import sys
 
-from .kernel import no_new_privileges, syscall
+from .kernel import syscall
 
 _CREATE, _ADD_RULE, _RESTRICT = 444, 445, 446
 _WRITE_FILE, _READ_FILE, _READ_FOLDER, _REMOVE_FOLDER = 2, 4, 8, 16
@@ -20,49 +20,49 @@ _SYSTEM_DATA = (
     "/usr/lib/locale",
     "/dev/urandom",
 )
+_NULL = (os.devnull, _FOR_FILES)
 _THIRD_PARTY = ("site-packages", "dist-packages")
 
 Rules = list[tuple[str, int]]
 
 
 class Landlock:
-    """Two layers, which the kernel intersects.
+    """Making one confines the server: to Python without its installed packages (which hold the grader, and may
+    lie inside the standard library's folder), and to the scratch folders. A child is left only its own."""
 
-    The server takes the long one once: Python without its installed packages (which hold the grader, and
-    may lie inside the standard library's folder), and all scratch folders. Each child adds a short one that
-    leaves it only its own.
-    """
-
-    def __init__(self) -> None:
+    def __init__(self, scratch_root: str) -> None:
         self._abi = syscall(_CREATE, None, 0, 1)
-        self._roots = [
-            path for path in (*sys.path, *_library_folders(), *_SYSTEM_DATA) if os.path.exists(path)
-        ]
-
-    def confine_server(self, scratch_root: str) -> None:
-        rules = [rule for root in self._roots for rule in _without_packages(root)]
-        self._restrict(
-            [*rules, (scratch_root, _SCRATCH), (os.path.dirname(scratch_root), _REMOVE_FOLDER)], False
-        )
+        self._handled = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(self._abi, 16)) - 1
+        roots = [path for path in (*sys.path, *_library_folders(), *_SYSTEM_DATA) if os.path.exists(path)]
+        rules = [(scratch_root, _SCRATCH), (os.path.dirname(scratch_root), _REMOVE_FOLDER), _NULL]
+        for root in roots:
+            rules += _without_packages(root)
+        ruleset = self._ruleset(is_child=False)
+        for path, rights in rules:
+            if os.path.exists(path):  # not a broken link
+                self._allow(ruleset, path, rights)
+        self._restrict(ruleset)
+        self._child_rules = [*((root, _READ) for root in roots), _NULL]
 
     def confine_child(self, scratch: str) -> None:
-        self._restrict([*((root, _READ) for root in self._roots), (scratch, _SCRATCH)], True)
+        ruleset = self._ruleset(is_child=True)
+        for path, rights in (*self._child_rules, (scratch, _SCRATCH)):
+            self._allow(ruleset, path, rights)
+        self._restrict(ruleset)
 
-    def _restrict(self, rules: Rules, is_child: bool) -> None:
-        handled = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(self._abi, 16)) - 1
+    def _ruleset(self, is_child: bool) -> int:
         tcp = 3 if self._abi >= 4 else 0
         signals_and_sockets = 3 if self._abi >= 6 and is_child else 0
-        attributes = struct.pack("QQQ", handled, tcp, signals_and_sockets)
-        ruleset = syscall(_CREATE, attributes, len(attributes), 0)
-        for path, rights in [*rules, (os.devnull, _FOR_FILES)]:
-            try:
-                fd = os.open(path, os.O_PATH)
-            except OSError:
-                continue  # a broken link
-            rights &= handled if os.path.isdir(fd) else handled & _FOR_FILES
-            syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, fd), 0)
-            os.close(fd)
-        no_new_privileges()
+        attributes = struct.pack("QQQ", self._handled, tcp, signals_and_sockets)
+        return syscall(_CREATE, attributes, len(attributes), 0)
+
+    def _allow(self, ruleset: int, path: str, rights: int) -> None:
+        fd = os.open(path, os.O_PATH)
+        rights &= self._handled if os.path.isdir(fd) else self._handled & _FOR_FILES
+        syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, fd), 0)
+        os.close(fd)
+
+    def _restrict(self, ruleset: int) -> None:
         syscall(_RESTRICT, ruleset, 0)
         os.close(ruleset)
 

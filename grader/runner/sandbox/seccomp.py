@@ -24,8 +24,13 @@ statx 332 291  rseq 334 293  close_range 436 436  faccessat2 439 439
 open 2 -  ioctl 16 29  socketpair 53 199  clone 56 220  fcntl 72 25  tgkill 234 131  openat 257 56
 prlimit64 302 261  clone3 435 435
 """
+_SERVER_TABLE = """
+recvmsg 47 212  kill 62 129  setsid 112 157  prctl 157 167
+landlock_create_ruleset 444 444  landlock_add_rule 445 445  landlock_restrict_self 446 446
+"""
 _MACHINES = {"x86_64": (1, 0xC000003E), "aarch64": (2, 0xC00000B7)}
 _ALLOW, _ERRNO, _KILL = 0x7FFF0000, 0x50000, 0x80000000
+_REFUSE = _ERRNO | errno.EPERM
 _LOAD, _AND, _IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
 _ALL = 0xFFFFFFFF
 _CLONE_THREAD, _CLONE_NAMESPACES_OR_PARENT = 0x10000, 0x7E028080
@@ -36,20 +41,60 @@ _OWN_PID = 0x7EEDFACE  # stands in the prepared filter until a child knows its o
 Condition = tuple[int, int, tuple[int, ...]]
 
 
-def _conditions(may_fork: bool) -> dict[str, list[Condition]]:
-    # Before Linux 6.2, Landlock lets a file opened for reading be truncated.
-    opening = (os.O_ACCMODE | os.O_TRUNC, (0, 1, 2, os.O_TRUNC | 1, os.O_TRUNC | 2))
+# Before Linux 6.2, Landlock lets a file opened for reading be truncated.
+_OPENING = (os.O_ACCMODE | os.O_TRUNC, (0, 1, 2, os.O_TRUNC | 1, os.O_TRUNC | 2))
+_FILE_CONTROLS = (0, 1, 2, 3, 4, 5, 6, 7, 1030)  # with sqlite3's locks; not F_SETOWN, which sends signals
+_FOR_EVERYONE: dict[str, list[Condition]] = {
+    "open": [(8, *_OPENING)],
+    "openat": [(16, *_OPENING)],
+    "ioctl": [(8, _ALL, _TERMINAL_REQUESTS)],
+    "fcntl": [(8, _ALL, _FILE_CONTROLS)],
+    "socketpair": [(0, _ALL, (1,)), (8, 0xF, (1,))],  # asyncio's; a datagram pair could send anywhere
+}
+
+
+def is_known_machine() -> bool:
+    return os.uname().machine in _MACHINES and struct.calcsize("P") == 8
+
+
+def server_filter() -> bytes:
+    special = {name: _test(conditions) for name, conditions in _FOR_EVERYONE.items()}
+    special["clone3"] = _instruction(_RETURN, _ERRNO | errno.ENOSYS)  # the C library falls back on clone
+    return _filter(special, _TABLE + _SERVER_TABLE, _ALLOW, _REFUSE)
+
+
+def child_filter(may_fork: bool) -> bytes:
     kinds_of_clone = (_CLONE_THREAD, 0) if may_fork else (_CLONE_THREAD,)
-    return {
-        "open": [(8, *opening)],
-        "openat": [(16, *opening)],
-        "ioctl": [(8, _ALL, _TERMINAL_REQUESTS)],
-        "fcntl": [(8, _ALL, (0, 1, 2, 3, 4, 1030))],  # not F_SETOWN, which sends signals
-        "socketpair": [(0, _ALL, (1,)), (8, 0xF, (1,))],  # asyncio's; a datagram pair could send anywhere
-        "clone": [(0, _CLONE_THREAD | _CLONE_NAMESPACES_OR_PARENT, kinds_of_clone)],
-        "tgkill": [(0, _ALL, (_OWN_PID,)), (16, _ALL, (6, 7, 8, 11, 26))],  # abort, faults and the watchdog
-        "prlimit64": [(16, _ALL, (0,)), (20, _ALL, (0,))],  # reading a limit
+    special = {
+        "clone": _test([(0, _CLONE_THREAD | _CLONE_NAMESPACES_OR_PARENT, kinds_of_clone)]),
+        "tgkill": _test(
+            [(0, _ALL, (_OWN_PID,)), (16, _ALL, (6, 7, 8, 11, 26))]
+        ),  # abort, faults, the watchdog
+        "prlimit64": _test([(16, _ALL, (0,)), (20, _ALL, (0,))]),  # reading a limit
     }
+    return _filter(special, _SERVER_TABLE, _REFUSE, _ALLOW)
+
+
+def for_this_process(program: bytes) -> bytes:
+    return program.replace(struct.pack("=I", _OWN_PID), struct.pack("=I", os.getpid()))
+
+
+def _filter(special: dict[str, bytes], table: str, if_listed: int, otherwise: int) -> bytes:
+    architecture = _MACHINES[os.uname().machine][1]
+    program = _instruction(_LOAD, 4) + _instruction(_IF_EQUAL, architecture, 1) + _instruction(_RETURN, _KILL)
+    program += _instruction(_LOAD, 0)
+    for name, number in _numbers(_TABLE).items():
+        if name in special:
+            program += _instruction(_IF_EQUAL, number, 0, len(special[name]) // 8) + special[name]
+    listed = _numbers(table).values()
+    for index, number in enumerate(listed):
+        program += _instruction(_IF_EQUAL, number, len(listed) - index)
+    return program + _instruction(_RETURN, otherwise) + _instruction(_RETURN, if_listed)
+
+
+def _numbers(table: str) -> dict[str, int]:
+    column, words = _MACHINES[os.uname().machine][0], table.split()
+    return {words[i]: int(words[i + column]) for i in range(0, len(words), 3) if words[i + column] != "-"}
 
 
 def _instruction(code: int, value: int, if_true: int = 0, if_false: int = 0) -> bytes:
@@ -61,27 +106,5 @@ def _test(conditions: list[Condition]) -> bytes:
     for offset, mask, values in conditions:
         body += _instruction(_LOAD, 16 + offset) + _instruction(_AND, mask)
         body += b"".join(_instruction(_IF_EQUAL, value, len(values) - i) for i, value in enumerate(values))
-        body += _instruction(_RETURN, _ERRNO | errno.EPERM)
+        body += _instruction(_RETURN, _REFUSE)
     return body + _instruction(_RETURN, _ALLOW)
-
-
-def build_filter(may_fork: bool) -> bytes | None:
-    """None on a processor whose call numbers are not in the table."""
-    if os.uname().machine not in _MACHINES or struct.calcsize("P") != 8:
-        return None
-    column, architecture = _MACHINES[os.uname().machine]
-    words = _TABLE.split()
-    numbers = {words[i]: int(words[i + column]) for i in range(0, len(words), 3) if words[i + column] != "-"}
-    special = {name: _test(conditions) for name, conditions in _conditions(may_fork).items()}
-    special["clone3"] = _instruction(_RETURN, _ERRNO | errno.ENOSYS)  # the C library falls back on clone
-    program = _instruction(_LOAD, 4) + _instruction(_IF_EQUAL, architecture, 1) + _instruction(_RETURN, _KILL)
-    program += _instruction(_LOAD, 0)
-    for name in (name for name in special if name in numbers):
-        program += _instruction(_IF_EQUAL, numbers[name], 0, len(special[name]) // 8) + special[name]
-    plain = [number for name, number in numbers.items() if name not in special]
-    program += b"".join(_instruction(_IF_EQUAL, number, len(plain) - i) for i, number in enumerate(plain))
-    return program + _instruction(_RETURN, _ERRNO | errno.EPERM) + _instruction(_RETURN, _ALLOW)
-
-
-def for_this_process(program: bytes) -> bytes:
-    return program.replace(struct.pack("=I", _OWN_PID), struct.pack("=I", os.getpid()))

@@ -1,0 +1,1 @@
+"""Confinement on Linux. Like `child`, it is sent to a bare interpreter."""
