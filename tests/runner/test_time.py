@@ -36,7 +36,9 @@ def test_only_a_loop_that_repeats_itself_is_called_endless(program, loop):
 
 
 def test_a_loop_that_cannot_end_is_stopped_without_waiting_for_the_limit(program):
-    gives_up = "\nimport faulthandler\nfaulthandler.dump_traceback_later(60, exit=True)"  # so that a failure ends
+    gives_up = (
+        "\nimport faulthandler\nfaulthandler.dump_traceback_later(60, exit=True)"  # so that a failure ends
+    )
     run = program(HEAD + ENDLESS[0] + gives_up, Limits(cpu_seconds=10**6)).call("f")
     assert (run.ending, run.crash.line, run.crash.endless) == ("cpu", 8, True)
 

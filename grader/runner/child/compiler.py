@@ -74,7 +74,10 @@ class _Source:
                 node.handlers.insert(0, ast.fix_missing_locations(ast.copy_location(guard, node.handlers[0])))
             elif isinstance(node, ast.While) and node.body[0].lineno == node.lineno:
                 # `while True: pass` would be one jump to itself, in which the watchdog sees no turns.
-                node.body.insert(0, ast.fix_missing_locations(ast.copy_location(ast.Expr(ast.Name(STOP, ast.Load())), node)))
+                node.body.insert(
+                    0,
+                    ast.fix_missing_locations(ast.copy_location(ast.Expr(ast.Name(STOP, ast.Load())), node)),
+                )
             elif isinstance(node, ast.Global):
                 self.declared_global += [name for name in node.names if name not in self.declared_global]
             elif isinstance(node, ast.Assign) and not inside:
