@@ -32,7 +32,7 @@ def bundle(course: Course, platform: str, output: Path | None) -> None:
     Example:
       grader bundle gradescope -a nim --seed 730194825561 -o autograder.zip
     """
-    output, conditions = output or Path(f"{platform}.zip"), course.conditions
+    output, conditions = output or Path(f"{platform}.zip"), course.conditions()
     hosted = import_module(PLATFORMS[platform])
     files = hosted.files(conditions, build_kit(course, graded=True))
     write_whole(output, repeatable_zip(files.items()))

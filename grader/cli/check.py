@@ -75,7 +75,7 @@ def run_check(
     remarks: Sequence[str] = (),
 ) -> int:
     """`remarks` follow the feedback, when that is text."""
-    conditions = course.conditions
+    conditions = course.conditions()
     language = conditions.language
 
     def once() -> int:

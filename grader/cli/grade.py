@@ -46,7 +46,7 @@ def grade(course: Course, output: Path, jobs: int | None, min_score: Decimal | N
       grader grade submissions -o report
       grader grade download.zip --worksheet Notas.csv
     """
-    conditions = course.conditions
+    conditions = course.conditions()
     language = conditions.language
     if conditions.missing_protections:
         tell(say("unprotected", names=", ".join(conditions.missing_protections)).get(language), err=True)

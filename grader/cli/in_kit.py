@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -63,10 +62,10 @@ def _command(
 ) -> None:
     kit = Path(sys.argv[0])
     course = Course(contents.settings.changed(wording=wording, language=lang), contents.recording)
+    course.command = (_PYTHON, str(kit))
+    course.replay_options = ("--wording", wording) if wording else ()
     with course.judge:
-        given = ("--wording", wording) if wording else ()
-        course.conditions = replace(course.conditions, command=(_PYTHON, str(kit)), replay_options=given)
-        language, wanted = course.conditions.language, course.assignment.file
+        language, wanted = course.conditions().language, course.assignment.file
         if len(words) == 3 and str(words[0]) == "replay":
             sys.exit(run_replay(course, words[1], str(words[2])))
         if len(words) > 1:

@@ -99,8 +99,8 @@ def course_options(command: Command) -> Command:
     def with_course(require_confinement: bool, **flags: Any) -> None:
         course = Course(_settings(flags))
         with course.judge:
-            if require_confinement and course.conditions.missing_protections:
-                missing = ", ".join(course.conditions.missing_protections)
+            if require_confinement and course.conditions().missing_protections:
+                missing = ", ".join(course.conditions().missing_protections)
                 raise InputError(f'These protections are missing here: {missing}. See "grader doctor".')
             command(course, **flags)
 

@@ -83,7 +83,7 @@ class ProgramFile(pytest.File):
             judgement = self.course.judge.judge(self.submission)
         except (InputError, RunnerError) as error:
             judgement = Judgement(error=str(error))
-        return grade_of(self.name, self.name, self.submission, judgement, self.course.conditions)
+        return grade_of(self.name, self.name, self.submission, judgement, self.course.conditions())
 
 
 class CheckItem(pytest.Item):
@@ -98,7 +98,7 @@ class CheckItem(pytest.Item):
 
     def setup(self) -> None:
         """pytest counts a failure here as an error, which keeps the grader's faults apart."""
-        grade, language = self._program.grade, self._program.course.conditions.language
+        grade, language = self._program.grade, self._program.course.conditions().language
         if grade.error:
             pytest.fail(visible(say("error", error=grade.error).get(language)), pytrace=False)
         if self.name == COMPILES:
@@ -109,7 +109,7 @@ class CheckItem(pytest.Item):
         mark = next(mark for mark in self._program.grade.marks if mark.criterion.id == self.name)
         if mark.verdict.status == "passed":
             return
-        conditions = self._program.course.conditions
+        conditions = self._program.course.conditions()
         if not self._criterion.points and self.name != COMPILES:
             pytest.xfail(visible(mark.verdict.message.get(conditions.language)))
         self.fault = self._place(mark)

@@ -27,12 +27,12 @@ def replay(course: Course, path: Path, check_id: str) -> None:
 
 
 def run_replay(course: Course, path: Path, check_id: str) -> int:
-    known = [criterion.id for criterion in course.conditions.rubric]
+    known = [criterion.id for criterion in course.conditions().rubric]
     if check_id not in known:
         raise InputError(f"There is no check '{check_id}': {did_you_mean(check_id, known)}")
     grade, _ = check_path(course, path, [check_id])
     if grade.state != "graded":
-        show(terminal(course.conditions).feedback(grade))
+        show(terminal(course.conditions()).feedback(grade))
         return GRADER_FAILED if grade.error else BELOW_THE_BAR
-    show(terminal(course.conditions).replay(grade.marks[0]))
+    show(terminal(course.conditions()).replay(grade.marks[0]))
     return 0 if grade.marks[0].verdict.status in ("passed", "advice") else BELOW_THE_BAR

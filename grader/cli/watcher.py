@@ -34,7 +34,7 @@ def watch(course: Course, path: Path, check: Callable[[], object]) -> int:
             except (InputError, RunnerError) as error:  # the next save may mend it
                 with commands_stopped():
                     tell(visible(str(error)), err=True)
-            show("\n" + say("watching").get(course.conditions.language), err=True)
+            show("\n" + say("watching").get(course.conditions().language), err=True)
             seen = _next_save(course, path, seen)
     except KeyboardInterrupt:
         return 0

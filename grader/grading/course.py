@@ -31,6 +31,9 @@ class Course:
         self.limits = self.exercise.limits(settings.limits)
         self.rubric = self._rubric()
         self.runner = LiveRunner(self.limits, settings.seed, settings.confined)
+        self.command: tuple[str, ...] = ("grader",)  # with the options below, it repeats this run
+        self.replay_options = self._replay_options()
+        self._protections: dict[str, bool] = {}
         self._is_recorded = recording is not None
         reference = None if recording is None else Recorder(recording)
         self.judge = Judge(self.exercise, settings, self.runner, reference)
@@ -66,9 +69,10 @@ class Course:
         files = (assignment.file, *assignment.other_file_names)
         return Wanted(files, assignment.functions, self.limits.source_bytes)
 
-    @cached_property
     def conditions(self) -> Conditions:
+        """The first call runs a program that tries the protections."""
         assignment, settings = self.assignment, self.settings
+        self._protections = self._protections or try_protections(self.runner)
         return Conditions(
             assignment.name,
             assignment.title,
@@ -80,11 +84,12 @@ class Course:
             __version__,
             platform.python_version(),
             tuple(vars(self.limits).items()),
-            self._replay_options(),
-            tuple(try_protections(self.runner).items()),
+            self.replay_options,
+            tuple(self._protections.items()),
             settings.round_to,
             settings.rounding,
-            hidden=tuple(id for id, check in self.exercise.checks.items() if check.criterion.hidden),
+            self.command,
+            tuple(id for id, check in self.exercise.checks.items() if check.criterion.hidden),
         )
 
     def _replay_options(self) -> tuple[str, ...]:

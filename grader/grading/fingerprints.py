@@ -27,7 +27,7 @@ def checksum(content: bytes) -> str:
 
 def course_fingerprints(course: Course) -> dict[str, str]:
     """By cause. What the checks read only as they run is kept with each record instead."""
-    settings, conditions = course.settings, course.conditions
+    settings, conditions = course.settings, course.conditions()
     loaded = sorted((Path(path).name, content) for path, content in hashes_of(course.read_to_load).items())
     own = [file_hash(str(file)) for file in sorted(_PACKAGE.rglob("*.*")) if file.suffix != ".pyc"]
     return {

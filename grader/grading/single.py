@@ -23,4 +23,4 @@ def check_path(course: Course, path: Path, only: Sequence[str] | None = None) ->
     judgement = (
         Judgement() if submission.absent else course.judge.judge(submission, only, whole=only is not None)
     )
-    return grade_of(handin.id, handin.name, submission, judgement, course.conditions), submission
+    return grade_of(handin.id, handin.name, submission, judgement, course.conditions()), submission

@@ -10,7 +10,7 @@ from grader.texts.printed import as_seen
 
 
 def gather_statement(course: Course) -> Statement:
-    assignment, judge, conditions = course.assignment, course.judge, course.conditions
+    assignment, judge, conditions = course.assignment, course.judge, course.conditions()
     names = (f"statement.{conditions.language}.md", "statement.md")
     file = next(
         (course.exercise.folder / name for name in names if (course.exercise.folder / name).is_file()), None

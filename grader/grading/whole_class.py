@@ -59,7 +59,7 @@ class Outcome:
 
 
 def grade_class(course: Course, inputs: Inputs, folder: Path, jobs: int, progress: Progress) -> Outcome:
-    output, conditions = OutputFolder(folder), course.conditions
+    output, conditions = OutputFolder(folder), course.conditions()
     earlier = output.state()
     intake = find_handins(inputs.submissions, course.wanted, skip=folder)
     sheet = read_sheet(inputs.worksheet, inputs.column) if inputs.worksheet else None
@@ -163,7 +163,7 @@ def _overrides_file(inputs: Inputs, earlier: State) -> Path | None:
 def _add_overrides(file: Path, course: Course, adjuster: Adjuster) -> None:
     table = read_toml(file)
     try:
-        for override in read_overrides(table, course.rubric, course.conditions.max_score):
+        for override in read_overrides(table, course.rubric, course.conditions().max_score):
             adjuster.add(override)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None

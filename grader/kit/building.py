@@ -188,7 +188,7 @@ def _copy(course: Course, source: Source, withheld: Collection[str] = ()) -> _Co
         files = {above / file.relative_to(root): file.read_bytes() for file in sorted(wanted)}
     settings = replace(
         course.settings,
-        language=course.conditions.language,
+        language=course.conditions().language,
         weights={id: points for id, points in course.settings.weights.items() if id in exercise.checks},
         off=tuple(id for id in course.settings.off if id in exercise.checks),
     )

@@ -85,8 +85,9 @@ def assert_agrees(program, folder, source, **modules):
     hook = "import sys; sys.excepthook = lambda kind, *_: open('kind', 'w').write(kind.__name__)"
     (folder / "sitecustomize.py").write_text(hook)
     (folder / "kind").write_text("")
+    bare = ["-S"] if modules else []  # an installed package may import `random` as Python starts
     plain = subprocess.run(
-        [sys._base_executable, "-u", "-B", "-X", "utf8", "-W", "ignore", folder / "p.py"],
+        [sys._base_executable, *bare, "-u", "-B", "-X", "utf8", "-W", "ignore", folder / "p.py"],
         input="".join(key + "\n" for key in KEYS),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
