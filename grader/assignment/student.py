@@ -10,7 +10,7 @@ from grader.compare.messages import Message, check_wording
 from grader.course.settings import Settings
 from grader.explain.crashes import diagnose
 from grader.explain.endings import explain
-from grader.explain.failure import Failure
+from grader.explain.failure import Doubtful, Failure
 from grader.results import Note
 from grader.runner.executor import Executor
 from grader.runner.limits import Limits
@@ -98,4 +98,4 @@ class Student(Program):
     def _compiles(self) -> None:
         if crash := self._syntax_error:
             message = say("does-not-compile", line=crash.line, error=f"{crash.kind}: {crash.message}")
-            raise Failure(message, Run(None, (), "crashed", crash=crash), diagnosis=diagnose(crash, self))
+            raise Doubtful(message, Run(None, (), "crashed", crash=crash), diagnosis=diagnose(crash, self))

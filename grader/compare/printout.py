@@ -9,7 +9,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from grader.explain.differences import Misworded, difference_in
-from grader.explain.failure import Failure
+from grader.explain.failure import Doubtful, Failure
 from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.run import Run
 from grader.texts import OwnCatalogue
@@ -39,7 +39,7 @@ class Printout:
     def compare(self, run: Run, reference: Run) -> None:
         read, wanted = len(_keys(run)), len(_keys(reference))
         if read < wanted:
-            raise Failure(say("reads-fewer", count=read, expected=wanted), run)
+            raise Doubtful(say("reads-fewer", count=read, expected=wanted), run)
         # Whoever reads to the end may answer line by line, or all at once.
         last = 0 if END_OF_INPUT in (*run.typed, *reference.typed) else len(reference.screens) - 1
         quiet = replace(run, events=tuple(event for event in run.events if not event.is_error))
@@ -81,16 +81,23 @@ class Printout:
             lines[:50], key=lambda line: SequenceMatcher(None, wanted, line[:300]).ratio(), default=""
         )
         if not actual:
-            return Failure(say("missing-output"), run, expected=wanted, actual=actual)
+            kind = Doubtful if wanted in self._prompts else Failure
+            return kind(say("missing-output"), run, expected=wanted, actual=actual)
         same_numbers = numbers(wanted) == numbers(actual)
         respelt = _essence(wanted) == _essence(actual) and wanted not in self._literal
         if respelt or (wanted in self._prompts and same_numbers):
             return Misworded([difference_in(run, wanted, actual)])
         # Other words may be another answer or other wording. Unless the reference prints them, claim neither.
         is_answer = not same_numbers or _shape(actual) in self._answer_shapes
-        return Failure(
-            say("wrong-output" if is_answer else "other-output"), run, expected=wanted, actual=actual
-        )
+        message = say("wrong-output" if is_answer else "other-output")
+        is_plain = is_answer and (same_numbers or not _same_values(wanted, actual))
+        return (Failure if is_plain else Doubtful)(message, run, expected=wanted, actual=actual)
+
+
+def _same_values(one: str, other: str) -> bool:
+    """As `12` and `12.00` are."""
+    bare = [[re.sub(r"[.,]0+$", "", number) for number in numbers(line)] for line in (one, other)]
+    return bare[0] == bare[1]
 
 
 def _answers(printed: list[Counter[str]], prompts: set[str]) -> set[str]:

@@ -11,7 +11,7 @@ from grader.assignment.student import Remarks, Student
 from grader.course.settings import Settings
 from grader.errors import AssignmentError, RunnerError
 from grader.explain.evidence import evidence_of, fitted
-from grader.explain.failure import Blocked, Failure, Uncallable
+from grader.explain.failure import Blocked, Doubtful, Failure, Uncallable
 from grader.results import COMPILES, Evidence, Note, Submission, Verdict
 from grader.runner.executor import Executor, NotRun
 from grader.runner.run import Run
@@ -125,8 +125,9 @@ class Hearing:
                 return self._blocked(id, FUNCTIONS)
             diagnosis = failure.diagnosis
             name, explanation = (diagnosis.name, as_text(diagnosis.text)) if diagnosis else (None, None)
+            evidence, is_doubtful = self._fit(failure._evidence), isinstance(failure, Doubtful)
             return Verdict(
-                id, "failed", failure.message, name, explanation, None, self._fit(failure._evidence)
+                id, "failed", failure.message, name, explanation, None, evidence, failure._share, is_doubtful
             )
 
     def _passing(self, id: str, shown: Run | Sequence[Run] | None) -> Verdict:
@@ -147,7 +148,9 @@ class Hearing:
         if cause.status in ("passed", "error"):
             raise AssignmentError(f"{id} is blocked by {by}, which did not fail")
         by = cause.blocked_by or by
-        return Verdict(id, "blocked", say("blocked", check=by), blocked_by=by)
+        # What an author's own check found may be anything, so only our comparisons count as plain.
+        is_doubtful = self.verdict(by).is_doubtful or not self._exercise.checks[by].comparing
+        return Verdict(id, "blocked", say("blocked", check=by), blocked_by=by, is_doubtful=is_doubtful)
 
     def _fit(self, evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:
         return tuple(fitted(one, self._submission, self._whole) for one in evidence if one != Evidence())

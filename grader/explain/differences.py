@@ -6,7 +6,7 @@ import re
 from difflib import SequenceMatcher
 
 from grader.explain.evidence import evidence_of
-from grader.explain.failure import Diagnosis, Failure
+from grader.explain.failure import Diagnosis, Doubtful
 from grader.results import Evidence
 from grader.runner.run import Run
 from grader.texts import OwnCatalogue, join
@@ -21,7 +21,7 @@ _NUMERALS = {"um", "uma", "dois", "duas", "tres", "one", "two", "three"}
 _LONGEST = 2000
 
 
-class Misworded(Failure):
+class Misworded(Doubtful):
     """One or more messages are worded otherwise. The first names the diagnosis."""
 
     def __init__(self, evidence: list[Evidence]) -> None:

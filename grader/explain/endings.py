@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from grader.explain.crashes import cause, diagnose
-from grader.explain.failure import Diagnosis, Failure, Uncallable
+from grader.explain.failure import Diagnosis, Doubtful, Failure, Uncallable
 from grader.runner.limits import Limits
 from grader.runner.program import Function, Program
 from grader.runner.run import Run, call_text
@@ -28,6 +28,9 @@ _CAUSE_OF_ENDING = {
     "exited": "exits-early",
     "waiting": "unexpected-input",
 }
+# On its author's computer, with its own files, packages, keys and patience.
+_MAY_WORK_ELSEWHERE = {"missing-module", "file-not-found", "not-allowed", "unexpected-input", "too-slow"}
+_MAY_WORK_ELSEWHERE |= {"memory-limit", "process-limit", "scratch-limit"}
 
 
 def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str]) -> Failure:
@@ -47,7 +50,8 @@ def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str]
         message, diagnosis = say("ending.endless", what=what), cause("endless-loop")
     elif run.ending in _CAUSE_OF_ENDING:
         diagnosis = cause(_CAUSE_OF_ENDING[run.ending])
-    return Failure(join([message, _where(run)]), run, diagnosis=diagnosis)
+    kind = Doubtful if diagnosis and diagnosis.name in _MAY_WORK_ELSEWHERE else Failure
+    return kind(join([message, _where(run)]), run, diagnosis=diagnosis)
 
 
 def _where(run: Run) -> Text | None:

@@ -35,6 +35,8 @@ class Diagnosis:
 class Failure(Exception):
     """Raised by a check that does not hold. `run` is the call or dialogue that shows it."""
 
+    _share: tuple[int, int] | None = None  # with partial credit: the cases passed, and all of them
+
     def __init__(
         self,
         message: Text | str,
@@ -54,7 +56,11 @@ class Failure(Exception):
         self._evidence: tuple[Evidence, ...] = (evidence_of(run, _shown(expected), _shown(actual)),)
 
 
-class Uncallable(Failure):
+class Doubtful(Failure):
+    """It is not a wrong answer, so a person might excuse it. A zero that it causes goes to review."""
+
+
+class Uncallable(Doubtful):
     """The function is missing, or takes other arguments."""
 
 

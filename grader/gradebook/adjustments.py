@@ -13,7 +13,7 @@ from decimal import Decimal
 from grader.course.deadline import Deadline
 from grader.errors import InputError, did_you_mean
 from grader.gradebook.dates import is_stated, readings
-from grader.gradebook.marks import MUCH_BLOCKED, mark_of, rounded, score_of
+from grader.gradebook.marks import doubts, mark_of, rounded, score_of
 from grader.gradebook.overrides import Override
 from grader.results import Adjustment, Conditions, Grade, Mark, Note, Seat, Verdict
 from grader.texts import OwnCatalogue, Text, join
@@ -144,9 +144,8 @@ class Adjuster:
             reason=override.reason,
         )
         grade = _recorded(replace(grade, marks=marks), Adjustment("check", text, grade.score, score))
-        blocked = sum(mark.criterion.points for mark in marks if mark.verdict.status == "blocked")
-        total = sum(mark.criterion.points for mark in marks)
-        untrue = {"zero": score > 0, "much-blocked": blocked < MUCH_BLOCKED * total}
+        left = [note.code for note in doubts(marks, score)]
+        untrue = {"zero": score > 0, "much-blocked": "much-blocked" not in left}
         return _settled(grade, lambda note: untrue.get(note.code, False))
 
     def _with_lateness(self, grade: Grade, score: Decimal, deadline: Deadline) -> Grade:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 
@@ -11,7 +12,8 @@ from grader.texts import OwnCatalogue
 say = OwnCatalogue("marking")
 
 _ROUNDINGS = {"nearest": ROUND_HALF_UP, "up": ROUND_CEILING, "down": ROUND_FLOOR}
-MUCH_BLOCKED = Decimal("0.4")  # of the rubric's points
+_MUCH_BLOCKED = Decimal("0.4")  # of the rubric's points
+_FINEST = Decimal("0.000001")
 
 
 def grade_of(
@@ -37,15 +39,22 @@ def grade_of(
     if grade.state == "absent":
         return grade
     score = score_of(marks, conditions)
-    return replace(grade, score=score, review=(*grade.review, *_doubts(marks, score, submission.refusal)))
+    return replace(grade, score=score, review=(*grade.review, *doubts(marks, score, submission.refusal)))
 
 
 def score_of(marks: tuple[Mark, ...], conditions: Conditions) -> Decimal:
-    earned = sum((mark.score for mark in marks), Decimal(0))
-    total = sum(criterion.points for criterion in conditions.rubric)
+    earned = sum_of(mark.score for mark in marks)
+    total = sum_of(criterion.points for criterion in conditions.rubric)
     if total == conditions.max_score:
         return rounded(earned, conditions) if conditions.round_to else earned
     return rounded(earned * conditions.max_score / total, conditions)
+
+
+def sum_of(points: Iterable[Decimal]) -> Decimal:
+    """Three checks worth 2/3 each make 2."""
+    total = sum(points, Decimal(0))
+    near = total.quantize(_FINEST)
+    return total if near == total else Decimal(f"{near.normalize():f}")
 
 
 def rounded(score: Decimal, conditions: Conditions) -> Decimal:
@@ -63,7 +72,7 @@ def _marks(judgement: Judgement, conditions: Conditions) -> tuple[Mark, ...]:
         if verdict := verdicts.get(criterion.id):
             cause = verdict.blocked_by
             if cause in verdicts and cause not in scored:  # switched off, so its failure shows here
-                verdict = replace(verdicts[cause], id=verdict.id)
+                verdict = replace(verdicts[cause], id=verdict.id, share=None)
             marks.append(replace(mark_of(criterion, verdict), hidden_cause=cause in conditions.hidden))
     return tuple(marks)
 
@@ -71,15 +80,22 @@ def _marks(judgement: Judgement, conditions: Conditions) -> tuple[Mark, ...]:
 def mark_of(criterion: Criterion, verdict: Verdict) -> Mark:
     if verdict.status == "failed" and not criterion.points and criterion.id != COMPILES:
         verdict = replace(verdict, status="advice")
-    return Mark(criterion, verdict, criterion.points if verdict.status == "passed" else Decimal(0))
+    if verdict.status == "passed":
+        return Mark(criterion, verdict, criterion.points)
+    passed, cases = verdict.share or (0, 1)
+    # Rounded down, so that a check which failed never shows its full points.
+    part = (criterion.points * passed / cases).quantize(Decimal("0.01"), ROUND_FLOOR)
+    return Mark(criterion, verdict, Decimal(f"{part.normalize():f}"))
 
 
-def _doubts(marks: tuple[Mark, ...], score: Decimal, refusal: Note | None) -> list[Note]:
+def doubts(marks: tuple[Mark, ...], score: Decimal, refusal: Note | None = None) -> list[Note]:
+    """Only what a person could change: a plain wrong answer is not a doubt, even if it leaves a zero."""
     if refusal:
         return [refusal]
-    blocked = [mark for mark in marks if mark.verdict.status == "blocked" and mark.criterion.points]
+    doubtful = [mark for mark in marks if mark.verdict.is_doubtful and mark.criterion.points]
+    blocked = [mark for mark in doubtful if mark.verdict.status == "blocked"]
     total = sum(mark.criterion.points for mark in marks)
-    if sum(mark.criterion.points for mark in blocked) >= MUCH_BLOCKED * total:
+    if sum(mark.criterion.points for mark in blocked) >= _MUCH_BLOCKED * total:
         causes = ", ".join(dict.fromkeys(mark.verdict.blocked_by or "" for mark in blocked))
         return [Note("much-blocked", say("much-blocked", count=len(blocked), causes=causes))]
-    return [] if score else [Note("zero", say("zero"))]
+    return [Note("zero", say("zero"))] if doubtful and not score else []

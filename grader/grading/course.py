@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import platform
 from dataclasses import replace
-from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +12,7 @@ from grader.assignment.loader import load_exercise
 from grader.course.settings import FILE_NAME, Settings, read_settings
 from grader.engine.judge import Judge
 from grader.errors import InputError, did_you_mean
+from grader.gradebook.marks import sum_of
 from grader.intake import Wanted
 from grader.results import COMPILES, Conditions, Criterion
 from grader.runner.live import LiveRunner
@@ -77,7 +77,7 @@ class Course:
             assignment.name,
             assignment.title,
             self.rubric,
-            settings.scale or sum((criterion.points for criterion in self.rubric), Decimal(0)),
+            settings.scale or sum_of(criterion.points for criterion in self.rubric),
             settings.language or assignment.language,
             settings.wording,
             settings.seed,

@@ -55,6 +55,8 @@ class Verdict:
     explanation: Text | None = None  # that cause and its remedy, the same for everyone who has it
     blocked_by: str | None = None
     evidence: tuple[Evidence, ...] = ()
+    share: tuple[int, int] | None = None  # with partial credit: the cases passed, and all of them
+    is_doubtful: bool = False  # it was lost to something other than a wrong answer, which a person may excuse
 
     @property
     def message(self) -> Text:
