@@ -65,7 +65,7 @@ class Assignment:
 
     `functions` are the names asked for. `data` lists files of that folder which programs may open.
     `sample_runs` are lists of keys, typed into the reference for the published statement.
-    `limits` replace the default ones, by name.
+    `limits` replace the default ones, by name. `packages` are those that programs may import.
     """
 
     def __init__(
@@ -80,6 +80,7 @@ class Assignment:
         sample_runs: Sequence[Sequence[object]] = (),
         language: str = "pt",
         limits: Mapping[str, float] | None = None,
+        packages: Sequence[str] = (),
     ) -> None:
         if not isinstance(name, str) or not isinstance(file, str):
             raise AssignmentError(
@@ -94,6 +95,7 @@ class Assignment:
         self.other_file_names = _names(other_file_names)
         self.functions = _names(functions)
         self.data = _names(data)
+        self.packages = _names(packages)
         self.sample_runs = tuple(map(tuple, sample_runs))
         self.language = language
         self._limits = read_limits(limits or {})

@@ -15,6 +15,7 @@ from grader.results import Note
 from grader.runner.executor import Executor
 from grader.runner.limits import Limits
 from grader.runner.program import Program
+from grader.runner.request import Request
 from grader.runner.run import Crash, Run
 from grader.texts import OwnCatalogue, Text, as_text
 
@@ -48,8 +49,8 @@ class Student(Program):
         self._has_passed = has_passed
         self._remarks = Remarks()
 
-    def calls(self, function: str, cases: Iterable[object]) -> Iterator[Run]:
-        for run in super().calls(function, cases):
+    def _answers(self, requests: list[Request]) -> Iterator[Run]:
+        for run in super()._answers(requests):
             for crash in run.failed_imports:
                 self._note_import(crash)
             yield run

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Sequence
 
 from grader.results import Event, Evidence, Location, Submission
@@ -9,7 +10,7 @@ from grader.runner.run import Run, call_text
 from grader.texts import Text
 from grader.texts.printed import as_seen, first_difference
 
-_SCRIPT = "python"  # the command of a whole run, until the file's name is known
+_SCRIPT = "%"  # begins the command of a whole run, until the file's name is known
 _KEPT_LINES = 20  # at each end of one long stretch of output
 _KEPT_CHARACTERS = 1200
 _KEPT_EVENTS = 40
@@ -21,14 +22,16 @@ def evidence_of(
 ) -> Evidence:
     if run is None:
         return Evidence(expected=expected, actual=actual, remark=remark)
-    command = _SCRIPT if run.function is None else call_text(run.function, run.args)
+    command = shlex.join([_SCRIPT, *run.argv]) if run.function is None else call_text(run.function, run.args)
     return Evidence(
         command, run.events, expected, actual, Location(run.crash.file, run.crash.line, ""), remark
     )
 
 
 def fitted(evidence: Evidence, submission: Submission, whole: bool) -> Evidence:
-    command = f"{_SCRIPT} {submission.sources[0].name}" if evidence.command == _SCRIPT else evidence.command
+    command = evidence.command
+    if command.partition(" ")[0] == _SCRIPT:
+        command = f"python {submission.sources[0].name}{command.removeprefix(_SCRIPT)}"
     events = [Event(event.kind, as_seen(event.text)) for event in evidence.transcript]
     if not whole or sum(len(event.text) for event in events) > _LONGEST_WHOLE:
         events = _shortened(events)
@@ -62,6 +65,6 @@ def _shortened(events: Sequence[Event]) -> list[Event]:
 
 def _quoted(place: Location, submission: Submission) -> Location | None:
     for source in submission.sources:
-        if source.name == place.file and 1 <= place.line <= source.text.count("\n") + 1:
-            return Location(place.file, place.line, source.text.split("\n")[place.line - 1][:300])
+        if place.file in (source.name, "") and 1 <= place.line <= source.text.count("\n") + 1:
+            return Location(source.name, place.line, source.text.split("\n")[place.line - 1][:300])
     return None

@@ -61,6 +61,7 @@ class Dialogue:
         self._events: list[Event] = []
         self._open_calls: list[Call] = []
         self._ending: End | None = None
+        self._facts: list[Frame] = []  # the frames that came with the ending
 
     def __enter__(self) -> Dialogue:
         try:
@@ -80,7 +81,7 @@ class Dialogue:
     @property
     def run(self) -> Run:
         """Everything so far."""
-        return finished_run(self._request, self._events, self._ending or End("waiting"))
+        return finished_run(self._request, self._events, self._ending or End("waiting"), self._facts)
 
     def type(self, key: object) -> str:
         """Types a line and returns what appears until the next prompt or the end. After the end it does nothing."""
@@ -113,7 +114,7 @@ class Dialogue:
             self._prompts_left -= 1
             self.reads_to_the_end = last.reads_to_the_end
         elif isinstance(last, End):
-            self._ending = last
+            self._ending, self._facts = last, frames
         else:
             self._ending = End("prompts" if isinstance(last, Prompt) else "died")
 

@@ -57,15 +57,35 @@ class Leave(NamedTuple):
     value: object
 
 
+class Step(NamedTuple):
+    """One of the request's steps is over."""
+
+    value: object
+    crash: dict[str, Any]
+
+
+class Written(NamedTuple):
+    file: str
+    content: str  # its bytes, each as the character of that number
+
+
+class Depth(NamedTuple):
+    function: str
+    most: int  # of its calls that were under way at once
+
+
 class End(NamedTuple):
     ending: str
     value: object = None
     args: object = None  # as the call left them
     crash: dict[str, Any] = {}  # noqa: RUF012 (never changed)
     is_last: bool = True  # otherwise the program is as fresh as before, and can take another call
+    drew: bool = False  # a random number
 
 
-Frame = Ready | Compiled | Loading | Loaded | Output | Prompt | Key | Enter | Leave | End
+Frame = (
+    Ready | Compiled | Loading | Loaded | Output | Prompt | Key | Enter | Leave | Step | Written | Depth | End
+)
 
 _SHAPES: dict[str, tuple[Any, tuple[type, ...]]] = {
     "ready": (Ready, ()),
@@ -77,7 +97,10 @@ _SHAPES: dict[str, tuple[Any, tuple[type, ...]]] = {
     "key": (Key, ()),
     "enter": (Enter, (str, list)),
     "leave": (Leave, (str, object)),
-    "end": (End, (str, object, object, dict, bool)),
+    "step": (Step, (object, dict)),
+    "written": (Written, (str, str)),
+    "depth": (Depth, (str, int)),
+    "end": (End, (str, object, object, dict, bool, bool)),
 }
 
 
@@ -95,6 +118,8 @@ def from_json(given: Any) -> Frame:
     if isinstance(frame, End) and (
         frame.ending not in _ENDINGS or (frame.crash and not _is_crash(frame.crash))
     ):
+        raise ValueError(name)
+    if isinstance(frame, Step) and not _is_crash(frame.crash):
         raise ValueError(name)
     if isinstance(frame, Loaded) and not all(map(_is_crash, frame.failed_imports)):
         raise ValueError(name)

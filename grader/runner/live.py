@@ -10,7 +10,7 @@ import tempfile
 from binascii import a2b_base64
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import count, takewhile
 
 from grader.errors import RunnerError
 from grader.results import Submission
@@ -112,11 +112,12 @@ class _LiveExecutor:
 
     def calls(self, requests: Sequence[Request]) -> list[list[Frame]]:
         first, caller = requests[0], self._caller
-        if not (caller and caller.alive and self._called == first.function):
+        if not (caller and caller.alive and self._called == first.function and first.is_plain):
             self.close()
             self._caller, frames = self.begin(first)
             self._called = first.function
             return [frames]
+        requests = list(takewhile(lambda request: request.is_plain, requests))
         caller.command([self._case(request) for request in requests])
         runs: list[list[Frame]] = []
         while caller.alive and len(runs) < len(requests):
@@ -148,8 +149,13 @@ class _LiveExecutor:
                 "load_keys": request.load_keys,
                 "watched": request.watched,
                 "steered": request.steered,
+                "argv": request.setting.argv,
+                "writes": request.setting.writes,
+                "measures_depth": request.setting.measures_depth,
+                "steps": request.steps,
+                "is_alone": not request.is_plain,
             }
-            process = self._runner.start(job, self._files)
+            process = self._runner.start(job, self._files | dict(request.setting.files))
             frames = self.receive(process, request)
             statement, end = _died_loading(frames), frames[-1]
             if not statement or not isinstance(end, End) or len(self._skipped) >= _MOST_SKIPPED_STATEMENTS:
@@ -159,10 +165,9 @@ class _LiveExecutor:
 
     def receive(self, process: Process, request: Request) -> list[Frame]:
         limits = self._runner.limits
-        frames = process.receive(limits.cpu_seconds, request.steered)
-        if request.keys is not None and not isinstance(
-            frames[-1], End
-        ):  # a call with its own keys never pauses
+        frames = process.receive(limits.cpu_seconds * (len(request.steps) or 1), request.steered)
+        # A call with its own keys never pauses.
+        if request.keys is not None and not isinstance(frames[-1], End):
             frames[-1] = End("died")
             process.close()
         end = frames[-1]
@@ -172,9 +177,8 @@ class _LiveExecutor:
             self._timeouts += 1
             if not end.crash.get("endless"):
                 self._timeout_seconds += limits.cpu_seconds if end.ending == "cpu" else limits.wall_seconds
-        if (
-            end.crash.get("kind") == "NameError"
-        ):  # the statement that was too slow may be the one to define it
+        # The statement that was too slow may be the one to define the name.
+        if end.crash.get("kind") == "NameError":
             for earlier in self._skipped.values():
                 if earlier.ending == "cpu" and not earlier.crash.get("endless"):
                     frames[-1] = earlier

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.dialogue import Dialogue, Wrapper
 from grader.runner.executor import Executor
 from grader.runner.limits import Limits
-from grader.runner.request import Case, Request, as_case
+from grader.runner.request import Case, Request, Setting, as_case, setting_of
 from grader.runner.run import Crash, Run, run_from_frames
 
 T = TypeVar("T")
@@ -48,7 +48,16 @@ class Program:
 
     def calls(self, function: str, cases: Iterable[object]) -> Iterator[Run]:
         """One run a case, each of a fresh program. After a call that hangs, the rest run only if asked for."""
-        requests = list(_requests(function, cases))
+        return self._answers(list(_requests(function, cases)))
+
+    def _calls(self, function: str, cases: Iterable[Case], writes: Sequence[str]) -> Iterator[Run]:
+        """Each run also has those files."""
+        return self._answers(list(_requests(function, cases, writes)))
+
+    def _ask(self, request: Request) -> Run:
+        return next(self._answers([request]))
+
+    def _answers(self, requests: list[Request]) -> Iterator[Run]:
         for index, request in enumerate(requests):
             if request.identity not in self._runs:
                 following = requests[index : index + _CALLS_AT_ONCE]
@@ -78,9 +87,14 @@ class Program:
         )
         return Dialogue(self._executor.converse(request), request, wrap, self._limits.prompts)
 
-    def run(self, keys: Sequence[object] = ()) -> Run:
-        """Runs the whole script, typing the keys for as long as it asks."""
-        return self.once(_run_script, _texts(keys))
+    def run(self, keys: Sequence[object] | Case = (), *, writes: Sequence[str] = ()) -> Run:
+        """Runs the whole script, typing the keys for as long as it asks. `writes` are read into `Run.files`."""
+        case = keys if isinstance(keys, Case) else Case(keys=keys)
+        return self.once(_run_script, _texts(case.keys), setting_of(case, writes))
+
+    def steps(self, statements: Sequence[str]) -> Run:
+        """Loads the program and runs the statements in it, in order. Each gives one of `Run.steps`."""
+        return self._ask(Request("", keys=(), steps=tuple(statements)))
 
     def once(self, work: Callable[..., T], *args: Any) -> T:
         """`work(self, *args)`, done the first time only, so that several checks can share its dialogues."""
@@ -90,8 +104,9 @@ class Program:
         return result
 
 
-def _run_script(program: Program, keys: tuple[str, ...]) -> Run:
-    with program.talk() as dialogue:
+def _run_script(program: Program, keys: tuple[str, ...], setting: Setting) -> Run:
+    request = Request(None, setting=setting)
+    with Dialogue(program._executor.converse(request), request, {}, program._limits.prompts) as dialogue:
         for key in keys:
             dialogue.type(key)
         while dialogue.waiting and dialogue.reads_to_the_end:
@@ -103,7 +118,7 @@ def _texts(values: Iterable[object]) -> tuple[str, ...]:
     return tuple(map(str, values))
 
 
-def _requests(function: str, cases: Iterable[object]) -> Iterator[Request]:
+def _requests(function: str, cases: Iterable[object], writes: Sequence[str] = ()) -> Iterator[Request]:
     seen: dict[str, int] = {}
     for given in cases:
         case = as_case(given)
@@ -111,6 +126,8 @@ def _requests(function: str, cases: Iterable[object]) -> Iterator[Request]:
         # Only whole numbers and text can be cache keys: a list has no hash, and True and 1.0 equal 1.
         make = _shared_request if {int, str}.issuperset(map(type, args)) else Request
         request = make(function, args, keys, 0)
+        if writes or case.files or case.argv:
+            request = replace(request, setting=setting_of(case, writes))
         repeat = seen.get(request.identity, 0)
         seen[request.identity] = repeat + 1
-        yield make(function, args, keys, repeat) if repeat else request
+        yield replace(request, repeat=repeat) if repeat else request

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -15,14 +15,33 @@ Reply = str | Steering
 
 @dataclass(frozen=True)
 class Case:
-    """Arguments together with the keys to type. A plain tuple is a case with no keys."""
+    """All that one run is given. A plain tuple is a case with arguments alone."""
 
     args: tuple[Any, ...] = ()
     keys: Sequence[object] = ()
+    argv: Sequence[object] = ()  # the command line, after the program's name
+    files: Mapping[str, str | bytes] = field(default_factory=dict, hash=False)  # put in its folder
 
 
 def as_case(given: object) -> Case:
     return given if isinstance(given, Case) else Case(given if isinstance(given, tuple) else (given,))
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a run finds around it, and what is taken from it afterwards."""
+
+    argv: tuple[str, ...] = ()
+    files: tuple[tuple[str, bytes], ...] = ()
+    writes: tuple[str, ...] = ()  # files to read back
+    measures_depth: bool = False  # how often each function is under way at once
+
+
+def setting_of(case: Case, writes: Sequence[str] = ()) -> Setting:
+    files = []
+    for name, content in case.files.items():
+        files.append((name, content.encode() if isinstance(content, str) else content))
+    return Setting(tuple(map(str, case.argv)), tuple(files), tuple(writes))
 
 
 @dataclass(frozen=True)
@@ -36,8 +55,16 @@ class Request:
     load_keys: tuple[str, ...] = ()
     watched: tuple[str, ...] = ()
     steered: tuple[str, ...] = ()
+    setting: Setting = Setting()
+    # In place of one call: statements to run in order, or the arguments of one call after another.
+    steps: tuple[str | tuple[Any, ...], ...] = ()
 
     @cached_property
     def identity(self) -> str:
         rest = (self.keys, self.repeat, self.load_keys, self.watched, self.steered)
-        return repr((self.function, canonical(self.args), *rest))
+        unusual = () if self.is_plain else (self.setting, canonical(self.steps))
+        return repr((self.function, canonical(self.args), *rest, *unusual))
+
+    @cached_property
+    def is_plain(self) -> bool:
+        return self.setting == Setting() and not self.steps

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from grader.results import Event
-from grader.runner.frames import End, Frame, Key, Loaded, Output
+from grader.runner.frames import Depth, End, Frame, Key, Loaded, Output, Step, Written
 from grader.runner.request import Request
 from grader.runner.values import decode, show
+from grader.texts import decoding
 
 _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]{6,}(?=>)")
 _KEPT_OF_A_LOOP = 1000
@@ -45,6 +46,21 @@ class Run:
     args_after: tuple[Any, ...] = ()
     crash: Crash = Crash()
     failed_imports: tuple[Crash, ...] = ()  # passed over while the program was loaded for a call
+    argv: tuple[str, ...] = ()
+    files: dict[str, str] = field(default_factory=dict, hash=False)  # those asked for that it left, as text
+    steps: tuple[Run, ...] = ()  # of a sequence, those that came to an end
+    _depths: dict[str, int] = field(default_factory=dict, hash=False)
+    _drew: bool = False
+    _left_a_trace: bool = True
+
+    @property
+    def exit_code(self) -> int | None:
+        """As a shell would see it. None if the program did not end by itself."""
+        if self.ending == "exited" and isinstance(self.value, int):
+            return self.value % 256
+        if self.ending == "exited":
+            return 0 if self.value is None else 1
+        return {"returned": 0, "crashed": 1}.get(self.ending)
 
     @cached_property
     def output(self) -> str:
@@ -80,20 +96,41 @@ def steady(text: str) -> str:
     return _ADDRESS.sub("...", text) if " at 0x" in text else text
 
 
-def finished_run(
-    request: Request, events: list[Event], end: End, failed_imports: tuple[Crash, ...] = ()
-) -> Run:
+def finished_run(request: Request, events: list[Event], end: End, facts: Iterable[Frame] = ()) -> Run:
+    """`facts` are the run's frames; those that are not events are read here."""
     if end.ending in ("cpu", "wall") and events and events[-1].kind == "output":
         # How much a loop printed before it was stopped depends on the machine's speed.
         events = [*events[:-1], replace(events[-1], text=events[-1].text[:_KEPT_OF_A_LOOP])]
-    crash = (
-        Crash(**{**end.crash, "message": steady(end.crash.get("message", ""))}) if end.crash else Run.crash
-    )
     after = decode(end.args)
-    if not isinstance(after, tuple):
-        after = ()
-    value = decode(end.value)
-    return Run(request.function, request.args, end.ending, tuple(events), value, after, crash, failed_imports)
+    failed_imports: tuple[Crash, ...] = ()
+    files, depths = {}, {}
+    for frame in facts:
+        if isinstance(frame, Loaded):
+            failed_imports = tuple(map(_crash, frame.failed_imports))
+        elif isinstance(frame, Written):
+            text, _ = decoding.decode(frame.content.encode("latin-1", "replace"))
+            files[frame.file] = decoding.with_plain_line_ends(text)
+        elif isinstance(frame, Depth):
+            depths[frame.function] = frame.most
+    return Run(
+        request.function,
+        request.args,
+        end.ending,
+        tuple(events),
+        decode(end.value),
+        after if isinstance(after, tuple) else (),
+        _crash(end.crash),
+        failed_imports,
+        request.setting.argv,
+        files,
+        _depths=depths,
+        _drew=end.drew,
+        _left_a_trace=end.is_last,
+    )
+
+
+def _crash(fields: dict[str, Any]) -> Crash:
+    return Crash(**{**fields, "message": steady(fields.get("message", ""))}) if fields else Run.crash
 
 
 def add_output(events: list[Event], output: Output) -> None:
@@ -106,15 +143,22 @@ def add_output(events: list[Event], output: Output) -> None:
 
 def run_from_frames(request: Request, frames: list[Frame]) -> Run:
     events: list[Event] = []
+    of_step: list[Event] = []
     keys = list(request.keys or ())
-    failed_imports: tuple[Crash, ...] = ()
+    steps = []
+    end = End("died")
     for frame in frames:
         if isinstance(frame, End):
-            return finished_run(request, events, frame, failed_imports)
+            end = frame
+            break
         if isinstance(frame, Output):
             add_output(events, frame)
+            add_output(of_step, frame)
         elif isinstance(frame, Key) and keys:
             events.append(Event("typed", keys.pop(0)))
-        elif isinstance(frame, Loaded):
-            failed_imports = tuple(Crash(**crash) for crash in frame.failed_imports)
-    return finished_run(request, events, End("died"))
+        elif isinstance(frame, Step):
+            ending = "crashed" if frame.crash else "returned"
+            steps.append(finished_run(request, of_step, End(ending, frame.value, None, frame.crash)))
+            of_step = []
+    run = finished_run(request, events, end, frames)
+    return replace(run, steps=tuple(steps[: len(request.steps)])) if steps else run

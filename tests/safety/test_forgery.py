@@ -20,9 +20,9 @@ VALUES = {
     "not a number": "float('nan')",
 }
 FRAMES = [
-    b'["end","returned",null,null,{"passed":true,"score":10},true]',
-    b'["end","passed",null,null,{},true]',
-    b'["end","crashed",null,null,{"line":"x"},true]',
+    b'["end","returned",null,null,{"passed":true,"score":10},true,false]',
+    b'["end","passed",null,null,{},true,false]',
+    b'["end","crashed",null,null,{"line":"x"},true,false]',
     b'["end","returned",{"a":1},["tuple",5],{},false]',
     b'["compiled","",[],[],{}]',
     b'["ready"]',
@@ -53,7 +53,7 @@ def test_a_forged_frame_earns_no_more_than_empty_functions(judge, frame):
 
 def test_the_forging_programs_do_find_the_marker(judge):
     source = FIND_SESSION + program(
-        "return n % (m + 1) or m", 'forge(b\'["end","memory",null,null,{},true]\')'
+        "return n % (m + 1) or m", 'forge(b\'["end","memory",null,null,{},true,false]\')'
     )
     assert "computer.winning:memory-limit" in losses(judge, source)
 

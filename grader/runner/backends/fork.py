@@ -113,9 +113,8 @@ class _Terminal:
                 self._backend.tell(WAIT, self.pid)
                 return -self._backend.hear() in SENT_FROM_OUTSIDE
             if self.pid:
-                with suppress(
-                    OSError
-                ):  # now, before its folder goes; the id is ours until the server is told
+                # Now, before its folder goes. The id is ours until the server is told.
+                with suppress(OSError):
                     os.killpg(self.pid, signal.SIGKILL)
                 self._backend.tell(FINISH, self.pid)
             return False

@@ -40,7 +40,7 @@ class Backend(Protocol):
 SENT_FROM_OUTSIDE = (1, 9, 15)
 # In import order.
 _CHILD_MODULES = (
-    "wire loops compiler console surroundings errors loader state timers watchdog resources session"
+    "wire loops compiler console surroundings errors loader state timers watchdog resources probes session"
 )
 _LINUX_MODULES = "kernel landlock seccomp confinement"
 

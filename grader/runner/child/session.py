@@ -8,10 +8,10 @@ import os
 import sys
 from _thread import _count
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, NoReturn
 
-from . import console, surroundings
+from . import console, probes, surroundings
 from .compiler import STOP, WATCH, compile_files
 from .errors import describe, here
 from .loader import Loader, Stop
@@ -31,12 +31,14 @@ class Session:
 
     _job: dict[str, Any]
     _loader: Loader
+    _scratch: str
 
     def __init__(self, commands: int, limits: dict[str, Any], has_timers: bool) -> None:
         self._wire = Wire(commands)
         self._limits = limits
         self._watchdog = Watchdog(self._die, self._outside, has_timers)
         self._resources = Resources(limits, lambda limit: self._die(limit, here(self._loader.files)))
+        self._depths: probes.Depths | None = None
         self._keys: list[str] | None = None  # None in a live dialogue
         self._printed = self._asked = self._stops = self._watched_calls = 0
         surroundings.prepare()
@@ -58,6 +60,7 @@ class Session:
             if "sources" in job:
                 self._wire.send("compiled", *compile_files(job["sources"]))
             else:
+                self._scratch = scratch
                 self._resources.watch(scratch)
                 self._serve()
         except Exception as error:
@@ -69,22 +72,42 @@ class Session:
         files, self._watchdog.loops, declared_global = marshal.loads(self._job["code"])
         self._loader = Loader(files, declared_global, self._job["skipped"], self._announce)
         name, (args, keys, seed) = self._job["function"], self._job["case"]
+        sys.argv += self._job["argv"]
         if name is None:
             self._end(self._run(self._loader.run_as_script, (), keys, seed), last=True)
             return
         names, by_chance = self._load(seed)
-        state = State([name], [names], files) if keys is not None and not by_chance else None
+        may_go_on = keys is not None and not by_chance and not self._job["is_alone"]
+        state = State([name], [names], files) if may_go_on else None
         fresh = state and self._is_alone() and state.digest()
+        target = partial(self._take_steps, names) if self._job["steps"] else names.get(name)
+        self._depths = probes.Depths(files) if self._job["measures_depth"] else None
         cases = [(args, keys, seed)]
         while True:
             for args, keys, seed in cases:
-                ending = self._run(names.get(name), marshal.loads(args), keys, seed)
+                ending = self._run(target, marshal.loads(args), keys, seed)
                 orderly = ending[0] in ("returned", "crashed", "missing", "signature")
                 still_fresh = bool(state and fresh and orderly and state.digest() == fresh)
                 self._end(ending, last=not still_fresh)
                 if not still_fresh:
                     return
             cases = self._wire.command()
+
+    def _take_steps(self, names: dict[str, Any]) -> None:
+        """Each has the whole time limit, and an error ends only its own step."""
+        for step in self._job["steps"]:
+            self._watchdog.arm(self._limits["cpu_seconds"])
+            value, crash = None, {}
+            try:
+                value = (
+                    _evaluate(step, names) if isinstance(step, str) else names[self._job["function"]](*step)
+                )
+            except MemoryError:
+                raise
+            except Exception as error:
+                crash = describe(error, self._loader.files)
+            console.flush()
+            self._wire.queue("step", encode(value), crash)
 
     def _is_alone(self) -> bool:
         """Whether the program left nothing of its own running, or standing in for the keyboard or the screen."""
@@ -116,6 +139,8 @@ class Session:
             return "missing", None, None, {}
         self._begin(keys, seed)
         ending = self._outcome(target, args)
+        if self._job["writes"]:
+            probes.flush_open_files()
         if self._job["function"] is None and ending[0] in ("returned", "exited"):
             _leave_as_python_does()
         elif _count() and ending[0] == "returned":
@@ -145,7 +170,13 @@ class Session:
         return "returned", encode(value), encode(args), {}
 
     def _end(self, ending: tuple[Any, ...], last: bool) -> None:
-        self._wire.send("end", *ending, last)
+        for name in self._job["writes"]:
+            content = probes.content_of(os.path.join(self._scratch, name), self._limits["output_bytes"] * 16)
+            if content is not None:
+                self._wire.queue("written", name, content)
+        for name, most in list(self._depths.most.items()) if self._depths else ():
+            self._wire.queue("depth", name, most)
+        self._wire.send("end", *ending, last, surroundings.drew())
 
     def _die(self, ending: str, where: dict[str, Any], value: object = None) -> NoReturn:
         self._end((ending, encode(value), None, where), last=True)
@@ -214,6 +245,14 @@ class Session:
 
         vars(watched)[WATCH] = function
         return watched
+
+
+def _evaluate(statement: str, names: dict[str, Any]) -> object:
+    try:
+        code = compile(statement, "<step>", "eval", dont_inherit=True)
+    except SyntaxError:
+        code = compile(statement, "<step>", "exec", dont_inherit=True)
+    return eval(code, names)
 
 
 def _other_threads() -> list[Any]:

@@ -39,9 +39,11 @@ class _World:
     def __init__(self) -> None:
         self.seed = self.uses = 0
         self.skipped = 0.0
+        self.was_drawn_on = False
 
     def randbytes(self, size: int) -> bytes:
         self.uses += 1
+        self.was_drawn_on = True
         return random.Random(self.seed << 32 | self.uses).randbytes(size)
 
     def sleep(self, seconds: float) -> None:
@@ -79,13 +81,18 @@ def prepare() -> None:
 
 
 def reseed(seed: int) -> None:
-    _world.seed, _world.uses = seed, 0
+    _world.seed, _world.uses, _world.was_drawn_on = seed, 0, False
     _seed(_chance, seed)
 
 
 def luck() -> object:
     """Changes whenever the program draws a random number or reads a clock."""
     return _world.uses, _chance.getstate()
+
+
+def drew() -> bool:
+    """Since `reseed`, which leaves the generator at the end of its table."""
+    return _world.was_drawn_on or _chance.getstate()[1][-1] != 624
 
 
 def _leave_room_to_recurse() -> None:
