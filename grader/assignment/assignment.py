@@ -6,27 +6,31 @@ import random
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from grader.assignment.dialogue_check import compare_scripts
+from grader.assignment import rule_checks
+from grader.assignment.cases import Cases, Family, Given, file_names, lasting, maker
 from grader.assignment.function_check import FunctionCheck
+from grader.assignment.script_check import AnswersCheck, DialogueCheck
+from grader.assignment.steps_check import StepsCheck, names_called
 from grader.assignment.student import Student
+from grader.compare.source import checked_rule
+from grader.course.settings import MODES
 from grader.errors import AssignmentError
 from grader.explain.failure import Diagnosis
 from grader.results import COMPILES, Criterion
 from grader.runner.limits import read_limits
-from grader.runner.run import Run, steady
-from grader.runner.values import canonical
+from grader.runner.request import Case
+from grader.runner.run import Run
 from grader.texts import LANGUAGES, OwnCatalogue, Text, as_text
 
 say = OwnCatalogue("judging")
 
-T = TypeVar("T")
 Body = Callable[[Student], Run | Sequence[Run] | None]
-Cases = Iterable[T] | Callable[[random.Random], Iterable[T]]
+Errors = Sequence[type[Exception] | str]
 
 
 class Caller(NamedTuple):
@@ -41,7 +45,7 @@ class Comparing:
 
     method: str
     subject: tuple[str, ...]  # the arguments between the id and the cases
-    cases: Cases[Any]
+    cases: Given[Any]
     options: dict[str, Any]
 
 
@@ -53,6 +57,7 @@ class Check:
     declared_at: tuple[str, int] = ("", 0)
     callers: tuple[Caller, ...] = ()  # innermost first
     comparing: Comparing | None = None
+    is_ours: bool = False  # rather than an author's own function
 
     def cases(self, seed: int) -> list[Any]:
         """Those that a compare_ method was given, drawn as `Student.random` draws them."""
@@ -101,7 +106,7 @@ class Assignment:
         self._limits = read_limits(limits or {})
         self._declared_at = _callers()[0][:2]
         self._hides_all = False
-        self._cases: dict[str | None, _Family] = {}  # by function, and None for the script
+        self._cases: dict[str | None, Family] = {}  # by function, and None for the script
         compiles = Criterion(COMPILES, say("compiles"), Decimal(0))
         self._checks = {COMPILES: Check(compiles, Student._compiles, callers=_callers())}
 
@@ -142,17 +147,21 @@ class Assignment:
         self,
         id: str,
         function: str,
-        cases: Cases[object],
+        cases: Given[object],
         *,
         points: float = 1,
         title: Text | str = "",
         needs: Sequence[str] = (),
         hidden: bool = False,
         tolerance: float = 1e-9,
-        raises: Sequence[type[Exception] | str] = (),
+        raises: Errors = (),
         changes_arguments: bool = False,
         prints: bool = False,
         diagnoses: Sequence[Diagnosis] = (),
+        partial: bool = False,
+        ordered: bool = False,
+        repeatable: bool = False,
+        writes: Sequence[str] = (),
     ) -> None:
         """The function must return what the reference's does, and raise what it raises among `raises`.
 
@@ -160,71 +169,163 @@ class Assignment:
         function of a seeded `random.Random`. With `changes_arguments` they must also end up the same, and
         with `prints` so must the output. Both are implied where that is all that the reference does.
         """
-        if not isinstance(function, str):
-            raise AssignmentError(f"give the function's name as text, not {function!r}")
-        if not isinstance(tolerance, (int, float)) or not tolerance >= 0:
-            raise AssignmentError(f"tolerance must be a number, 0 or more, not {tolerance!r}")
         if not isinstance(diagnoses, Sequence) or not all(isinstance(d, Diagnosis) for d in diagnoses):
             raise AssignmentError("diagnoses must be a list of Diagnosis(name, text, when)")
-        errors = [raises] if isinstance(raises, (type, str)) else raises
-        kinds = tuple(error if isinstance(error, str) else error.__name__ for error in errors)
-        check = FunctionCheck(function, tolerance, kinds, changes_arguments, prints, diagnoses)
-        options = {
-            "tolerance": tolerance,
-            "raises": kinds,
+        options: dict[str, Any] = {
+            "tolerance": _tolerance(tolerance),
+            "raises": _error_names(raises),
             "changes_arguments": changes_arguments,
             "prints": prints,
             "diagnoses": diagnoses,
+            "partial": partial,
+            "ordered": ordered,
+            "repeatable": repeatable,
+            "writes": file_names(writes),
         }
-        comparing = Comparing("compare_function", (function,), _lasting(cases), options)
+        self._ask_for(function)
+        check = FunctionCheck(function, **options)
+        comparing = Comparing("compare_function", (function,), lasting(cases), options)
         own, related = self._keep_cases(id, function, comparing.cases, hidden)
-        self.functions += () if function in self.functions else (function,)
         title = title or say("function-title", name=function)
-        declare = self.check(id, points=points, title=title, needs=needs, hidden=hidden)
-        declare(lambda student: check.judge(student, own, related))
-        self._checks[id] = replace(self._checks[id], comparing=comparing)
+        self._add(
+            id, lambda student: check.judge(student, own, related), points, title, needs, hidden, comparing
+        )
+
+    def compare_answers(
+        self,
+        id: str,
+        cases: Given[Sequence[object] | Case],
+        *,
+        points: float = 1,
+        title: Text | str = "",
+        needs: Sequence[str] = (),
+        hidden: bool = False,
+        partial: bool = False,
+        tolerance: float | None = None,
+        writes: Sequence[str] = (),
+        exit_code: bool = False,
+    ) -> None:
+        """Run as a script with each list of keys, the program must give the reference's results, in any words."""
+        options: dict[str, Any] = {"partial": partial, "writes": file_names(writes), "exit_code": exit_code}
+        options["tolerance"] = None if tolerance is None else _tolerance(tolerance)
+        comparing = Comparing("compare_answers", (), lasting(cases), options)
+        check = AnswersCheck(*self._keep_cases(id, None, comparing.cases, hidden), **options)
+        self._add(id, check.judge, points, title or say("answers-title"), needs, hidden, comparing)
 
     def compare_dialogue(
         self,
         id: str,
-        keys: Cases[Sequence[object]],
+        keys: Given[Sequence[object] | Case],
+        *,
+        points: float = 1,
+        title: Text | str = "",
+        needs: Sequence[str] = (),
+        hidden: bool = False,
+        partial: bool = False,
+        wording: str | None = None,
+        writes: Sequence[str] = (),
+        exit_code: bool = False,
+    ) -> None:
+        """Run as a script with each list of keys, the program must print what the reference does."""
+        if wording not in (None, *MODES):
+            raise AssignmentError(f"wording must be one of {', '.join(MODES)}, not {wording!r}")
+        options: dict[str, Any] = {"partial": partial, "writes": file_names(writes), "exit_code": exit_code}
+        options["wording"] = wording
+        comparing = Comparing("compare_dialogue", (), lasting(keys), options)
+        check = DialogueCheck(*self._keep_cases(id, None, comparing.cases, hidden), **options)
+        self._add(id, check.judge, points, title or say("dialogue-title"), needs, hidden, comparing)
+
+    def compare_steps(
+        self,
+        id: str,
+        cases: Given[Sequence[str]],
+        *,
+        points: float = 1,
+        title: Text | str = "",
+        needs: Sequence[str] = (),
+        hidden: bool = False,
+        partial: bool = False,
+        tolerance: float = 1e-9,
+        raises: Errors = (),
+    ) -> None:
+        """Each case is a list of statements to run in the program. Expressions must have the reference's values."""
+        options: dict[str, Any] = {"partial": partial, "tolerance": _tolerance(tolerance)}
+        options["raises"] = _error_names(raises)
+        comparing = Comparing("compare_steps", (), lasting(cases), options)
+        for name in () if callable(comparing.cases) else names_called(comparing.cases):
+            self._ask_for(name)
+        check = StepsCheck(maker(id, comparing.cases), **options)
+        self._add(id, check.judge, points, title or say("steps-title"), needs, hidden, comparing)
+
+    def forbid(
+        self,
+        id: str,
+        rules: Sequence[str],
         *,
         points: float = 1,
         title: Text | str = "",
         needs: Sequence[str] = (),
         hidden: bool = False,
     ) -> None:
-        """Run as a script with each list of keys, the program must print what the reference does."""
-        comparing = Comparing("compare_dialogue", (), _lasting(keys), {})
-        own, related = self._keep_cases(id, None, comparing.cases, hidden)
-        declare = self.check(
-            id, points=points, title=title or say("dialogue-title"), needs=needs, hidden=hidden
+        """The code must use none of these: `"sorted"`, `".sort"`, `"import itertools"`, `"while"` and the like."""
+        checked = [checked_rule(rule) for rule in _names(rules)]
+        if not checked:
+            raise AssignmentError('there is nothing to forbid; give a list such as ["sorted", ".sort"]')
+        title = title or say("forbid-title", rules=", ".join(checked))
+        self._add(id, lambda student: rule_checks.forbid(student, checked), points, title, needs, hidden)
+
+    def require_recursion(
+        self,
+        id: str,
+        function: str,
+        *,
+        points: float = 1,
+        title: Text | str = "",
+        needs: Sequence[str] = (),
+        hidden: bool = False,
+    ) -> None:
+        """The function must call itself, or leave its work to a helper that does."""
+        self._ask_for(function)
+        cases = self._related(function, hidden)
+        title = title or say("recursion-title", name=function)
+        self._add(
+            id,
+            lambda student: rule_checks.require_recursion(student, function, cases),
+            points,
+            title,
+            needs,
+            hidden,
         )
-        declare(lambda student: compare_scripts(student, own, related))
-        self._checks[id] = replace(self._checks[id], comparing=comparing)
+
+    def _add(
+        self,
+        id: str,
+        body: Body,
+        points: float,
+        title: Text | str,
+        needs: Sequence[str],
+        hidden: bool,
+        comparing: Comparing | None = None,
+    ) -> None:
+        self.check(id, points=points, title=title, needs=needs, hidden=hidden)(body)
+        self._checks[id] = replace(self._checks[id], comparing=comparing, is_ours=True)
+
+    def _ask_for(self, function: str) -> None:
+        if not isinstance(function, str):
+            raise AssignmentError(f"give the function's name as text, not {function!r}")
+        self.functions += () if function in self.functions else (function,)
 
     def _keep_cases(
-        self, id: str, function: str | None, cases: Cases[T], hidden: bool
-    ) -> tuple[Callable[[Student], list[T]], Callable[[Student], Iterable[T]]]:
-        """A check's own cases, and those of all checks of the same thing. Hidden ones reach no open check."""
-        hidden = hidden or self._hides_all
-        own = _maker(id, cases)
-        family = self._cases.setdefault(function, _Family())
-        family.members.append((hidden, own))
-        return own, family.all_cases if hidden else family.open_cases
+        self, id: str, function: str | None, cases: Given[Any], hidden: bool
+    ) -> tuple[Cases, Cases]:
+        """A check's own cases, and those of all checks of the same thing."""
+        own, related = maker(id, cases), self._related(function, hidden)
+        self._cases[function].members.append((hidden or self._hides_all, own))
+        return own, related
 
-
-class _Family:
-    """The cases of all the checks of one function, or of the script."""
-
-    def __init__(self) -> None:
-        self.members: list[tuple[bool, Callable[[Student], list[Any]]]] = []  # hidden or not, and the cases
-
-    def all_cases(self, student: Student) -> list[Any]:
-        return [case for _, make in self.members for case in make(student)]
-
-    def open_cases(self, student: Student) -> list[Any]:
-        return [case for hidden, make in self.members if not hidden for case in make(student)]
+    def _related(self, function: str | None, hidden: bool) -> Cases:
+        family = self._cases.setdefault(function, Family())
+        return family.all_cases if hidden or self._hides_all else family.open_cases
 
 
 def as_points(value: object) -> Decimal:
@@ -241,27 +342,15 @@ def _names(names: Sequence[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
 
 
-def _lasting(cases: Cases[T]) -> Cases[T]:
-    if isinstance(cases, str):
-        raise AssignmentError(f"cases must be a list, such as [{cases!r}]")
-    return cases if callable(cases) else list(cases)  # a generator would be spent on the first student
+def _tolerance(value: float) -> float:
+    if not isinstance(value, (int, float)) or not value >= 0:
+        raise AssignmentError(f"tolerance must be a number, 0 or more, not {value!r}")
+    return value
 
 
-def _maker(id: str, cases: Cases[T]) -> Callable[[Student], list[T]]:
-    if not callable(cases):
-        return lambda _: list(cases)
-
-    def make(student: Student) -> list[T]:
-        made = list(cases(student.random(id)))
-        if student is student.reference:
-            first, again = canonical(made), canonical(list(cases(student.random(id))))
-            if steady(first) != steady(again):
-                raise AssignmentError(
-                    f"the cases of {id} change from call to call; draw them from the generator that is passed in"
-                )
-        return made
-
-    return make
+def _error_names(raises: Errors) -> tuple[str, ...]:
+    errors = [raises] if isinstance(raises, (type, str)) else raises
+    return tuple(error if isinstance(error, str) else error.__name__ for error in errors)
 
 
 def _callers() -> tuple[Caller, ...]:

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from grader.assignment import outcome
+from grader.assignment.cases import Cases, require_sound
 from grader.assignment.student import Student
+from grader.compare.files import files_failure, same_lines
 from grader.compare.printout import Printout
 from grader.compare.values import is_plain, same_value
 from grader.errors import AssignmentError, did_you_mean
 from grader.explain.crashes import cause
 from grader.explain.failure import Diagnosis, Failure
-from grader.runner.request import Case, as_case
+from grader.results import Note
+from grader.runner.request import Case, Request, as_case
 from grader.runner.run import Run, call_text
 from grader.runner.values import canonical, show
-from grader.texts import OwnCatalogue
+from grader.texts import OwnCatalogue, join
 
 say = OwnCatalogue("judging")
 
-Cases = Callable[[Student], Iterable[Any]]
+_CALLED_AGAIN = 10  # of the smallest cases, twice over in one process
+_OTHER_DRAWS = 3
 
 
 @dataclass(frozen=True)
@@ -51,48 +57,129 @@ class FunctionCheck:
     changes_arguments: bool
     prints: bool
     diagnoses: Sequence[Diagnosis]
+    partial: bool
+    ordered: bool
+    repeatable: bool
+    writes: tuple[str, ...]
+    only_prints: bool = False  # so whatever it returns is of no account
 
     def judge(self, student: Student, own: Cases, related: Cases) -> list[Run]:
         """`related` are other checks' cases too: what the reference prints in them is a wrong answer here."""
         # The cases depend on the seed alone, so this serves every student.
         cases, references, check = student.reference.once(self._prepare, own)
         comparisons = check._compare(student, cases, references)
-        if check.prints:
-            printout = student.reference.once(_printout, self.function, related)
-            for comparison in comparisons:
-                if comparison.run.ending == "returned":
-                    printout.compare(comparison.run, comparison.reference)
+        failures = check._failures(comparisons, related)
+        if student.reference.once(self._is_by_chance, own):
+            outcome.mind_the_draw(
+                student, [c.run for c, failed in zip(comparisons, failures, strict=True) if failed]
+            )
+        if check.prints and student is student.reference:
+            outcome.mind_the_noise(student, references)
+        again = student.reference.once(check._repeated, own)
+        if again and not any(failures) and any(comparison.run._left_a_trace for comparison in comparisons):
+            check._try_again(student, again)
+        outcome.raise_first(failures, self.partial)
         return [comparison.run for comparison in comparisons]
 
     def _prepare(self, reference: Student, own: Cases) -> tuple[list[Case], list[Run], FunctionCheck]:
-        cases = _checked(self.function, own(reference))
-        runs = [self._trusted(run, reference) for run in reference.calls(self.function, cases)]
+        cases = checked_cases(self.function, own(reference))
+        runs = [self._trusted(run, reference) for run in reference._calls(self.function, cases, self.writes)]
         returned = [run for run in runs if run.ending == "returned"]
         if any(run.value is not None for run in returned):
             return cases, runs, self
-        # A function that returns nothing is there for what it prints, or does to its arguments.
+        # A function that returns nothing is there for what it prints or writes, or does to its arguments.
         prints = any(run.output.strip() for run in returned)
-        changes = not all(same_value(run.args, run.args_after) for run in returned)
-        if not prints and not changes and len(returned) == len(cases):
+        changes = not all(same_value(run.args, run.args_after, ordered=self.ordered) for run in returned)
+        if not prints and not changes and not any(run.files for run in runs) and len(returned) == len(cases):
             raise AssignmentError(
                 f"in these cases the reference's {self.function} returns, prints and changes nothing, "
                 "so an empty function would pass; add a case in which it does"
             )
         implied = replace(
-            self, prints=self.prints or prints, changes_arguments=self.changes_arguments or changes
+            self,
+            prints=self.prints or prints,
+            changes_arguments=self.changes_arguments or changes,
+            only_prints=prints,
         )
         return cases, runs, implied
 
+    def _is_by_chance(self, reference: Student, own: Cases) -> bool:
+        for case, run in zip(*reference.once(self._prepare, own)[:2], strict=True):
+            for other in (
+                reference._calls(self.function, [case] * (_OTHER_DRAWS + 1), self.writes) if run._drew else ()
+            ):
+                if not same_value(other.value, run.value) or other.output != run.output:
+                    return True
+        return False
+
     def _compare(self, student: Student, cases: list[Case], references: list[Run]) -> list[Comparison]:
         comparisons = []
-        for run, reference in zip(student.calls(self.function, cases), references, strict=True):
+        for run, reference in zip(student._calls(self.function, cases, self.writes), references, strict=True):
             comparisons.append(Comparison(run, reference, student))
-            if run.ending not in ("returned", "crashed"):
+            if run.ending not in ("returned", "crashed") and not self.partial:
                 break  # such an ending costs a process, and perhaps the whole time limit
-        wrong = [comparison for comparison in comparisons if not self._agrees(comparison)]
-        if wrong:
-            raise self._failure(wrong, comparisons)
         return comparisons
+
+    def _failures(self, comparisons: list[Comparison], related: Cases) -> list[Failure | None]:
+        """One for each call. A wrong value is explained once, by what all the wrong ones have in common."""
+        agreed = list(map(self._agrees, comparisons))
+        wrong = [comparison for comparison, agrees in zip(comparisons, agreed, strict=True) if not agrees]
+        of_value = self._failure(wrong, comparisons) if wrong else None
+        failures = []
+        for comparison, agrees in zip(comparisons, agreed, strict=True):
+            run, reference = comparison.run, comparison.reference
+            if not agrees or run.ending != "returned" or (wrong and not self.partial):
+                failures.append(None if agrees else of_value)
+                continue
+            failure = files_failure(run, reference, self.writes, same_lines)
+            if self.prints:
+                printout = comparison.student.reference.once(_printout, self.function, related)
+                failure = printout.failure(run, reference) or failure
+                outcome.mind_a_bare_none(comparison.student, run, reference)
+            failures.append(failure)
+        return failures
+
+    def _repeated(self, reference: Student, own: Cases) -> list[Run]:
+        """The calls to make one after another, if the reference answers them as it does when it is fresh."""
+        cases, runs, _ = reference.once(self._prepare, own)
+        again = []
+        for case, run in zip(cases, runs, strict=True):
+            if run.ending == "returned" and not (case.keys or case.files or case.argv or self.writes):
+                again.append(run)
+        again = again[:_CALLED_AGAIN] * 2
+        if any(run._left_a_trace for run in again) and self._second_thoughts(reference, again):
+            again = []
+        if self.repeatable and not again:
+            raise AssignmentError(
+                f"repeatable needs cases without keys or files, which the reference's {self.function} "
+                "answers alike however often it is called"
+            )
+        return again
+
+    def _second_thoughts(self, program: Student, again: list[Run]) -> Failure | None:
+        sequence = program._ask(Request(self.function, keys=(), steps=tuple(run.args for run in again)))
+        calls = [call_text(self.function, run.args) for run in again]
+        for at, fresh in enumerate(again):
+            step = sequence.steps[at] if at < len(sequence.steps) else sequence
+            is_right = self.only_prints or same_value(step.value, fresh.value, self.tolerance, self.ordered)
+            if at < len(sequence.steps) and step.ending == "returned" and is_right:
+                continue
+            message = say("keeps-state", call=calls[at], before="; ".join(calls[max(at - 3, 0) : at]))
+            actual = show(step.value) if step.ending == "returned" else step.crash.kind or None
+            failure = Failure(
+                message, expected=show(fresh.value), actual=actual, diagnosis=cause("keeps-state")
+            )
+            return failure if at else None
+        return None
+
+    def _try_again(self, student: Student, again: list[Run]) -> None:
+        failure = self._second_thoughts(student, again)
+        if failure and self.repeatable:
+            raise failure
+        if failure:
+            student._remarks.notes.append(
+                Note("keeps-state", join([failure.message, cause("keeps-state").text]))
+            )
 
     def _trusted(self, run: Run, reference: Student) -> Run:
         call = call_text(self.function, run.args)
@@ -132,11 +219,14 @@ class FunctionCheck:
         if run.ending != "returned":
             return False
         arguments_agree = not self.changes_arguments or same_value(
-            run.args_after, reference.args_after, self.tolerance
+            run.args_after, reference.args_after, self.tolerance, self.ordered
         )
-        return arguments_agree and same_value(run.value, reference.value, self.tolerance)
+        return arguments_agree and self._returns_alike(run, reference)
 
-    def _failure(self, wrong: list[Comparison], every: list[Comparison]) -> Exception:
+    def _returns_alike(self, run: Run, reference: Run) -> bool:
+        return self.only_prints or same_value(run.value, reference.value, self.tolerance, self.ordered)
+
+    def _failure(self, wrong: list[Comparison], every: list[Comparison]) -> Failure:
         first = wrong[0]
         run, reference = first.run, first.reference
         call = call_text(self.function, run.args)
@@ -148,14 +238,14 @@ class FunctionCheck:
         if run.ending != "returned":
             return first.student.failure(run)
         diagnosis = self._diagnose(wrong, every)
-        if same_value(run.value, reference.value, self.tolerance):
+        if self._returns_alike(run, reference):
             expected, actual = (", ".join(map(show, r.args_after)) for r in (reference, run))
             message = say("wrong-arguments-after", call=call)
             return Failure(message, run, expected=expected, actual=actual, diagnosis=diagnosis)
         expected, actual = show(reference.value), show(run.value)
         message = say("wrong-value", call=call, expected=expected, actual=actual)
         return Failure(
-            message, run, expected=expected, actual=actual, diagnosis=diagnosis or _usual_cause(first)
+            message, run, expected=expected, actual=actual, diagnosis=diagnosis or _usual_cause(first, every)
         )
 
     def _diagnose(self, wrong: list[Comparison], every: list[Comparison]) -> Diagnosis | None:
@@ -169,13 +259,14 @@ class FunctionCheck:
         )
 
 
-def _checked(function: str, given: Iterable[object]) -> list[Case]:
+def checked_cases(function: str, given: Iterable[object]) -> list[Case]:
     cases = list(map(as_case, given))
     if not cases:
         raise AssignmentError(f"there are no cases for {function}")
     for case in cases:
         if not isinstance(case.args, (tuple, list)):
             raise AssignmentError(f"Case takes a tuple of arguments, such as ({case.args!r},)")
+        require_sound(case)
         if not is_plain(case.args):
             raise AssignmentError(
                 f"the arguments of {call_text(function, case.args)} are not plain data; "
@@ -186,7 +277,7 @@ def _checked(function: str, given: Iterable[object]) -> list[Case]:
 
 
 def _printout(reference: Student, function: str, related: Cases) -> Printout:
-    runs = reference.calls(function, _checked(function, related(reference)))
+    runs = reference.calls(function, checked_cases(function, related(reference)))
     return Printout([run for run in runs if run.ending == "returned"], reference.wording)
 
 
@@ -195,9 +286,16 @@ def _size(case: Case) -> tuple[int, str]:
     return len(text), text
 
 
-def _usual_cause(comparison: Comparison) -> Diagnosis | None:
+def _usual_cause(comparison: Comparison, every: list[Comparison]) -> Diagnosis | None:
     if comparison.value is None:
-        return cause("returns-nothing")
+        if any(other.value is not None for other in every):
+            return cause("path-without-return")
+        return cause("returns-nothing" if _prints_it(comparison) else "returns-none")
     if isinstance(comparison.value, str) and type(comparison.expected) in (int, float):
         return cause("returns-text")
-    return None
+    return cause("other-order") if same_value(comparison.value, comparison.expected) else None
+
+
+def _prints_it(comparison: Comparison) -> bool:
+    expected, output = str(comparison.expected), comparison.run.output
+    return bool(expected) and re.search(rf"(?<!\w){re.escape(expected)}(?!\w)", output) is not None

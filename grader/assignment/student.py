@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import ast
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from grader.compare.messages import Message, check_wording
+from grader.compare.source import tree_of
 from grader.course.settings import Settings
 from grader.explain.crashes import diagnose
 from grader.explain.endings import explain
 from grader.explain.failure import Doubtful, Failure
-from grader.results import Note
+from grader.results import Note, SourceFile
 from grader.runner.executor import Executor
 from grader.runner.limits import Limits
 from grader.runner.program import Program
@@ -29,12 +32,14 @@ class Remarks:
     notes: list[Note] = field(default_factory=list)  # for the student
     review: list[Note] = field(default_factory=list)  # for the instructor
     messages: list[Message] = field(default_factory=list)  # that it found, for the statement
+    warnings: list[str] = field(default_factory=list)  # for the author, when the reference is judged
 
 
 class Student(Program):
     def __init__(
         self,
         executor: Executor,
+        sources: Sequence[SourceFile],
         settings: Settings,
         limits: Limits,
         asked_for: Sequence[str],
@@ -44,10 +49,17 @@ class Student(Program):
         super().__init__(executor, limits)
         self.reference: Student = reference or self
         self.wording = settings.wording
+        self.source = sources[0].text if sources else ""
+        self._sources = sources
         self._settings = settings
         self._asked_for = asked_for
         self._has_passed = has_passed
         self._remarks = Remarks()
+
+    @cached_property
+    def tree(self) -> ast.Module:
+        """Of `source`."""
+        return tree_of(self.source)
 
     def _answers(self, requests: list[Request]) -> Iterator[Run]:
         for run in super()._answers(requests):

@@ -36,10 +36,10 @@ class Printout:
             given = [text for text in (*run.typed, *run.args) if isinstance(text, str)]
             self._literal |= {line for line in answers & counts.keys() if _respells(line, given)}
 
-    def compare(self, run: Run, reference: Run) -> None:
+    def failure(self, run: Run, reference: Run) -> Failure | None:
         read, wanted = len(_keys(run)), len(_keys(reference))
         if read < wanted:
-            raise Doubtful(say("reads-fewer", count=read, expected=wanted), run)
+            return Doubtful(say("reads-fewer", count=read, expected=wanted), run)
         # Whoever reads to the end may answer line by line, or all at once.
         last = 0 if END_OF_INPUT in (*run.typed, *reference.typed) else len(reference.screens) - 1
         quiet = replace(run, events=tuple(event for event in run.events if not event.is_error))
@@ -48,7 +48,8 @@ class Printout:
             # Standard error is no extra answer. It counts only where it supplies what is missing.
             failure = self._fault(run, expected, without_errors)
             if failure and self._fault(run, expected, with_errors):
-                raise failure
+                return failure
+        return None
 
     def _screens(self, run: Run, last: int) -> list[str]:
         glue = "" if self._mode == "strict" else "\n"
@@ -70,7 +71,9 @@ class Printout:
             extra += lines[start:found]
             start = found + 1
         for line in (*extra, *lines[start:]):
-            if _shape(line) in self._answer_shapes:
+            # `Total: None` comes of printing what a function returned, after it printed the total itself.
+            with_a_number = re.sub(r"\bNone\b", "0", line) if line.strip() != "None" else line
+            if not self._answer_shapes.isdisjoint((_shape(line), _shape(with_a_number))):
                 return Failure(say("extra-answer", line=line[:200]), run)
         if self._mode == "strict" and expected != actual:
             return Misworded([difference_in(run, expected, actual)])

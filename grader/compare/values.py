@@ -6,8 +6,8 @@ import math
 from typing import Any
 
 
-def same_value(actual: Any, expected: Any, tolerance: float = 0.0) -> bool:
-    """2.0 is 2, but True is not 1 and a tuple is not a list."""
+def same_value(actual: Any, expected: Any, tolerance: float = 0.0, ordered: bool = False) -> bool:
+    """2.0 is 2, but True is not 1 and a tuple is not a list. With `ordered`, the order of a dict's keys counts."""
     if isinstance(actual, bool) or isinstance(expected, bool):
         return actual is expected
     if isinstance(actual, (int, float)) and isinstance(expected, (int, float)):
@@ -17,8 +17,12 @@ def same_value(actual: Any, expected: Any, tolerance: float = 0.0) -> bool:
     if len(actual) != len(expected):
         return False
     if isinstance(actual, dict):
-        return all(key in expected and same_value(actual[key], expected[key], tolerance) for key in actual)
-    return all(same_value(one, other, tolerance) for one, other in zip(actual, expected, strict=True))
+        if actual.keys() != expected.keys() or (ordered and list(actual) != list(expected)):
+            return False
+        actual, expected = list(actual.values()), [expected[key] for key in actual]
+    return all(
+        same_value(one, other, tolerance, ordered) for one, other in zip(actual, expected, strict=True)
+    )
 
 
 def _is_close(actual: float, expected: float, tolerance: float) -> bool:

@@ -56,12 +56,16 @@ class Hearing:
     def student(self, hidden: bool = False) -> Student:
         hidden = hidden and self._reference is not None  # nobody reads the reference's feedback
         if hidden not in self._students:
-            limits, asked_for = (
-                self._exercise.limits(self._settings.limits),
-                self._exercise.assignment.functions,
-            )
+            limits = self._exercise.limits(self._settings.limits)
+            asked_for = self._exercise.assignment.functions
             self._students[hidden] = Student(
-                self._executor_for(hidden), self._settings, limits, asked_for, self._reference, self._passed
+                self._executor_for(hidden),
+                self._submission.sources,
+                self._settings,
+                limits,
+                asked_for,
+                self._reference,
+                self._passed,
             )
         return self._students[hidden]
 
@@ -149,7 +153,7 @@ class Hearing:
             raise AssignmentError(f"{id} is blocked by {by}, which did not fail")
         by = cause.blocked_by or by
         # What an author's own check found may be anything, so only our comparisons count as plain.
-        is_doubtful = self.verdict(by).is_doubtful or not self._exercise.checks[by].comparing
+        is_doubtful = self.verdict(by).is_doubtful or not self._exercise.checks[by].is_ours
         return Verdict(id, "blocked", say("blocked", check=by), blocked_by=by, is_doubtful=is_doubtful)
 
     def _fit(self, evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:

@@ -39,6 +39,7 @@ def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str]
     if run.ending == "signature":
         return _other_parameters(run, program.functions)
     what = say("the-program") if run.function is None else call_text(run.function, run.args)
+    what = run._command or what
     crash = run.crash
     error = f"{crash.kind}: {crash.message}".rstrip(": ")
     amounts = {name: number_text(value) for name, value in vars(limits).items()}

@@ -24,7 +24,12 @@ def evidence_of(
         return Evidence(expected=expected, actual=actual, remark=remark)
     command = shlex.join([_SCRIPT, *run.argv]) if run.function is None else call_text(run.function, run.args)
     return Evidence(
-        command, run.events, expected, actual, Location(run.crash.file, run.crash.line, ""), remark
+        run._command or command,
+        run.events,
+        expected,
+        actual,
+        Location(run.crash.file, run.crash.line, ""),
+        remark,
     )
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.errors import AssignmentError
 from grader.explain.evidence import evidence_of
-from grader.results import Evidence
+from grader.results import Evidence, Location
 from grader.runner.run import Run
 from grader.runner.values import show
 from grader.texts import Text, as_text
@@ -33,9 +33,10 @@ class Diagnosis:
 
 
 class Failure(Exception):
-    """Raised by a check that does not hold. `run` is the call or dialogue that shows it."""
+    """Raised by a check that does not hold. `run` is the call or dialogue that shows it, and `line` the culprit."""
 
     _share: tuple[int, int] | None = None  # with partial credit: the cases passed, and all of them
+    _is_unread = False  # the answer may be right, in words that we could not read
 
     def __init__(
         self,
@@ -45,6 +46,7 @@ class Failure(Exception):
         diagnosis: Diagnosis | None = None,
         expected: object = None,
         actual: object = None,
+        line: int | None = None,
     ) -> None:
         # Caught here, these are reported with the author's line; later they would break a page.
         if not isinstance(message, (Text, str)) or not isinstance(run, (Run, type(None))):
@@ -54,6 +56,13 @@ class Failure(Exception):
         self.message = as_text(message)
         self.diagnosis = diagnosis
         self._evidence: tuple[Evidence, ...] = (evidence_of(run, _shown(expected), _shown(actual)),)
+        if line is not None:
+            self._point_at("", line)
+
+    def _point_at(self, file: str, line: int) -> None:
+        if type(line) is not int:
+            raise AssignmentError(f"line must be a whole number, such as node.lineno, not {line!r}")
+        self._evidence = (replace(self._evidence[0], location=Location(file, line, "")), *self._evidence[1:])
 
 
 class Doubtful(Failure):

@@ -87,10 +87,10 @@ class Program:
         )
         return Dialogue(self._executor.converse(request), request, wrap, self._limits.prompts)
 
-    def run(self, keys: Sequence[object] | Case = (), *, writes: Sequence[str] = ()) -> Run:
+    def run(self, keys: Sequence[object] | Case = (), *, writes: Sequence[str] = (), repeat: int = 0) -> Run:
         """Runs the whole script, typing the keys for as long as it asks. `writes` are read into `Run.files`."""
         case = keys if isinstance(keys, Case) else Case(keys=keys)
-        return self.once(_run_script, _texts(case.keys), setting_of(case, writes))
+        return self.once(_run_script, _texts(case.keys), setting_of(case, writes), repeat)
 
     def steps(self, statements: Sequence[str]) -> Run:
         """Loads the program and runs the statements in it, in order. Each gives one of `Run.steps`."""
@@ -104,8 +104,8 @@ class Program:
         return result
 
 
-def _run_script(program: Program, keys: tuple[str, ...], setting: Setting) -> Run:
-    request = Request(None, setting=setting)
+def _run_script(program: Program, keys: tuple[str, ...], setting: Setting, repeat: int) -> Run:
+    request = Request(None, repeat=repeat, setting=setting)
     with Dialogue(program._executor.converse(request), request, {}, program._limits.prompts) as dialogue:
         for key in keys:
             dialogue.type(key)

@@ -50,6 +50,7 @@ class Run:
     files: dict[str, str] = field(default_factory=dict, hash=False)  # those asked for that it left, as text
     steps: tuple[Run, ...] = ()  # of a sequence, those that came to an end
     _depths: dict[str, int] = field(default_factory=dict, hash=False)
+    _command: str = ""  # what to call it, if not a call or a whole script
     _drew: bool = False
     _left_a_trace: bool = True
 

@@ -34,7 +34,7 @@ FRAMES = st.one_of(
     st.tuples(st.just("enter"), NAMES, st.lists(JSON, max_size=2)),
     st.tuples(st.just("leave"), NAMES, JSON),
     st.tuples(st.just("output"), st.text(max_size=4), st.booleans()),
-    st.tuples(st.just("end"), st.sampled_from(ENDINGS), JSON, JSON, CRASHES, st.booleans()),
+    st.tuples(st.just("end"), st.sampled_from(ENDINGS), JSON, JSON, CRASHES, st.booleans(), st.booleans()),
     st.tuples(st.just("loaded"), st.lists(CRASHES, max_size=2)),
     st.sampled_from([["key"], ["ready"], ["loading", "f", 1]]),
     JSON,

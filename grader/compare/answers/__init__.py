@@ -1,0 +1,1 @@
+"""Reads the results out of what a program printed, whatever its prompts and sentences."""

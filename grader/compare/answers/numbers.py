@@ -1,0 +1,245 @@
+"""Compares the numbers of an answer, by value and in order."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from grader.compare.answers.numerals import Numeral, numerals, values_in
+from grader.compare.answers.sheets import Fault, Sheet
+from grader.compare.answers.vocabulary import telling_words
+
+_NOISE = Decimal("1e-11")  # relative; two ways to work out one float differ by less
+_NEAR_ZERO = Decimal("1e-9")
+_WORKING = re.compile(r"\s*[-+*/x×·=]\s*")
+
+
+@dataclass(frozen=True)
+class Precision:
+    tolerance: float | None
+    rounded_to: int | None = None  # the decimals that the reference always prints
+
+    def accepts(self, actual: Decimal, expected: Decimal, fewest_decimals: int = 2) -> bool:
+        gap = abs(actual - expected) if actual != expected else Decimal(0)
+        decimals, wanted = (max(-int(value.as_tuple().exponent), 0) for value in (actual, expected))
+        if not gap or not (decimals or wanted or "E" in f"{actual}{expected}"):
+            return not gap
+        room = _NEAR_ZERO + _NOISE * abs(expected)
+        if wanted and wanted == self.rounded_to and decimals > wanted:
+            room += Decimal(5).scaleb(-wanted - 1)
+        if self.tolerance is not None:
+            return gap <= max(room, Decimal(self.tolerance) * max(abs(expected), Decimal(1)))
+        if fewest_decimals <= decimals < wanted:
+            room += Decimal(5).scaleb(-decimals - 1)
+        return gap <= room
+
+
+class Page:
+    """The numbers of all the runs of one program."""
+
+    def __init__(self, sheets: Sequence[Sheet], style: str) -> None:
+        self.sheets = sheets
+        self.typed = [_typed(sheet) for sheet in sheets]
+        self.numerals = [numerals(s.lines, style, typed) for s, typed in zip(sheets, self.typed, strict=True)]
+        self._values: dict[object, set[Decimal]] = defaultdict(set)
+        self._runs: dict[object, set[int]] = defaultdict(set)
+        for run, found in enumerate(self.numerals):
+            for numeral, slots in zip(found, _slots(found), strict=True):
+                for slot in slots:
+                    self._values[slot].add(numeral.value)
+                    self._runs[slot].add(run)
+
+    def constants(self, run: int) -> list[bool]:
+        """Whether each number is the same wherever its sentence is printed, as in `equação do 2º grau`."""
+        fixed = []
+        for numeral, slots in zip(self.numerals[run], _slots(self.numerals[run]), strict=True):
+            least = 2 if numeral.is_announced else 1
+            same = any(len(self._values[slot]) == 1 and len(self._runs[slot]) >= least for slot in slots)
+            fixed.append(same and numeral.is_in_a_sentence)
+        return fixed
+
+
+def _typed(sheet: Sheet) -> list[Decimal]:
+    text = " ".join(sheet.given)
+    return values_in(text, "point") + (values_in(text, "comma") if "," in text else [])
+
+
+def _slots(found: list[Numeral]) -> list[list[object]]:
+    """A number that does not end its line is also known by which repetition of the line it is in."""
+    times: Counter[object] = Counter()
+    slots: list[list[object]] = []
+    for index, numeral in enumerate(found):
+        times[numeral.slot] += 1
+        goes_on = index + 1 < len(found) and found[index + 1].line == numeral.line
+        in_list = goes_on and found[index + 1].group == numeral.group
+        slots.append(
+            [numeral.slot, *([(numeral.slot, times[numeral.slot])] if goes_on and not in_list else [])]
+        )
+    return slots
+
+
+class NumberKey:
+    """Which of the reference's numbers are results. The rest are echoes of the input, or part of the wording."""
+
+    def __init__(
+        self, sheets: Sequence[Sheet], style: str, tolerance: float | None, words_tell: bool
+    ) -> None:
+        """`words_tell` is whether the answers also differ in words, so that an echo is not all there is."""
+        self._page = page = Page(sheets, style)
+        echoes = self._echoes()
+        everywhere = set.intersection(*({numeral.value for numeral in found} for found in page.numerals))
+        varies = len({sheet.lines for sheet in sheets}) > 1
+        all_echo = all(any(numeral.slot in echoes for numeral in found) for found in page.numerals)
+        self.results: list[list[Numeral]] = []
+        for run, found in enumerate(page.numerals):
+            kept = []
+            for numeral, is_constant in zip(found, page.constants(run), strict=True):
+                is_shared = numeral.value in everywhere or len(page._runs[numeral.slot]) > 1
+                if not (varies and is_constant and is_shared and not numeral.is_announced):
+                    kept.append(numeral)
+            results = [numeral for numeral in kept if numeral.slot not in echoes]
+            self.results.append(results if results or (words_tell and all_echo) else kept)
+        self.has_results = False  # that are more than the input
+        for results, typed in zip(self.results, page.typed, strict=True):
+            self.has_results |= not {numeral.value for numeral in results}.issubset(typed)
+        decimals = {numeral.decimals for found in self.results for numeral in found} - {0}
+        self.precision = Precision(tolerance, decimals.pop() if len(decimals) == 1 else None)
+
+    def _echoes(self) -> set[object]:
+        """The slots in sentences that always hold the same one of the inputs."""
+        page = self._page
+        places: dict[object, set[int]] = {}
+        printed: list[set[int]] = []
+        for found, typed in zip(page.numerals, page.typed, strict=True):
+            where = defaultdict(set)
+            for index, value in enumerate(typed):
+                where[value].add(index)
+            printed.append({index for numeral in found for index in where[numeral.value]})
+            for numeral in found:
+                if numeral.is_in_a_sentence:
+                    same = where[numeral.value]
+                    places[numeral.slot] = places.get(numeral.slot, same) & same
+        # With one value to go by, it may be a result that happens to equal an input.
+        always = set.intersection(*printed) if len(set(map(tuple, page.typed))) > 1 else set()
+        return {
+            slot for slot, same in places.items() if same and (len(page._values[slot]) > 1 or same & always)
+        }
+
+    def faults(self, sheets: Sequence[Sheet], cases: Sequence[int], style: str) -> list[Fault | None]:
+        page = Page(sheets, style)
+        expected = list(map(self._in_order_of, sheets, cases))
+        # A sentence has its answer in the same place every time, so printing many numbers does not help.
+        alike = defaultdict(list)
+        for run, found in enumerate(page.numerals):
+            alike[tuple(numeral.slot for numeral in found), len(expected[run])].append(run)
+        places: dict[int, tuple[int, ...] | None] = {}
+        for runs in alike.values():
+            places |= self._places(page, expected, runs)
+        labels = {page.numerals[run][at].label for run, found in places.items() for at in found or ()}
+        faults: list[Fault | None] = []
+        for run, found in enumerate(page.numerals):
+            at = places[run]
+            if at is None:
+                is_rounded = self._find(found, expected[run], fewest_decimals=1) is not None
+                is_absent = self._find(found, expected[run]) is None
+                faults.append(Fault.ROUNDED if is_rounded and is_absent else Fault.WRONG)
+            else:
+                faults.append(
+                    self._surplus(page, run, cases[run], at, labels) or self._layout(found, at, cases[run])
+                )
+        return faults
+
+    def _in_order_of(self, sheet: Sheet, case: int) -> list[Decimal]:
+        """Results that have names, such as area and perimeter, may come in any order under those names."""
+        results = self.results[case]
+        values = [numeral.value for numeral in results]
+        if not 1 < len(results) <= 20:
+            return values
+        side = "before" if telling_words(results[0].before) else "after"
+        names = [set(telling_words(getattr(numeral, side))) for numeral in results]
+        times = Counter(word for own in names for word in own)
+        found = numerals(sheet.lines, "point")
+        order = []
+        for own in names:
+            own = {word for word in own if times[word] == 1}
+            shared = [len(own.intersection(telling_words(getattr(numeral, side)))) for numeral in found]
+            if not any(shared):
+                return values
+            order.append(max(range(len(found)), key=lambda at: (shared[at], at)))
+        if len(set(order)) < len(order):
+            return values
+        return [value for _, value in sorted(zip(order, values, strict=True))]
+
+    def _places(
+        self, page: Page, expected: list[list[Decimal]], runs: list[int]
+    ) -> dict[int, tuple[int, ...] | None]:
+        candidates = []
+        for run in runs[:20]:
+            candidates += [
+                self._find(page.numerals[run], expected[run], from_end) for from_end in (True, False)
+            ]
+        best: dict[int, tuple[int, ...] | None] = {}
+        for candidate in dict.fromkeys(candidates):
+            fitting = {}
+            for run in runs if candidate is not None else ():
+                pairs = zip(candidate or (), expected[run], strict=True)
+                if all(self.precision.accepts(page.numerals[run][at].value, value) for at, value in pairs):
+                    fitting[run] = candidate
+            if len(fitting) > len(best):
+                best = fitting
+        return dict.fromkeys(runs) | best
+
+    def _find(
+        self, found: list[Numeral], values: list[Decimal], from_end: bool = True, fewest_decimals: int = 2
+    ) -> tuple[int, ...] | None:
+        remaining = iter(reversed(range(len(found))) if from_end else range(len(found)))
+        places = []
+        for value in reversed(values) if from_end else values:
+            for at in remaining:
+                if self.precision.accepts(found[at].value, value, fewest_decimals):
+                    places.append(at)
+                    break
+            else:
+                return None
+        return tuple(sorted(places))
+
+    def _surplus(
+        self, page: Page, run: int, case: int, places: tuple[int, ...], labels: set[str]
+    ) -> Fault | None:
+        """What the other numbers are: another answer, an echo, wording, or a named step of the working."""
+        found, taken = page.numerals[run], set(places)
+        groups = {found[at].group for at in places}
+        optional = set(self._page.numerals[case]).difference(self.results[case])
+        harmless = {*page.typed[run], *(numeral.value for numeral in optional)}
+        named = set(telling_words(self._page.sheets[case].text))
+        fault = None
+        for at, (numeral, is_constant) in enumerate(zip(found, page.constants(run), strict=True)):
+            is_echo = numeral.value in harmless
+            if at in taken:
+                continue
+            if numeral.group in groups or (not numeral.label and any(self.results)):
+                return Fault.EXTRA
+            if numeral.label in labels and (numeral.is_announced or not (is_echo or is_constant)):
+                return Fault.EXTRA
+            if is_echo or is_constant or not places or _WORKING.fullmatch(numeral.after):
+                continue
+            answer = found[places[-1]]
+            if answer.label and _naming(answer, named) <= _naming(numeral, named):
+                fault = Fault.UNREAD  # nothing says which of the two is meant as the answer
+        return fault
+
+    def _layout(self, found: list[Numeral], places: tuple[int, ...], case: int) -> Fault | None:
+        """A table of bare numbers keeps its rows."""
+        rows = list(Counter(numeral.line for numeral in self.results[case]).values())
+        is_table = len(rows) > 1 and max(rows) > 1 and not any(n.label for n in self.results[case])
+        if is_table and list(Counter(found[at].line for at in places).values()) != rows:
+            return Fault.WRONG
+        return None
+
+
+def _naming(numeral: Numeral, named: set[str]) -> int:
+    """How many of the reference's words introduce it."""
+    return sum(word in numeral.label for word in named)
