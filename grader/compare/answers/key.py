@@ -69,18 +69,21 @@ class AnswerKey:
     def _by_reading(self, runs: Sequence[Run], cases: list[int]) -> Iterator[Faults]:
         references = [self.sheets[case] for case in cases]
         for sheets in readings(runs, self._is_at_the_end):
+            is_same = [sheet.text == wanted.text for sheet, wanted in zip(sheets, references, strict=True)]
             written = self._writing(sheets)
             if self._words:
                 channels = [self._words.faults(written, cases)]
             else:
                 channels = [list(map(_fixed_fault, written, references))]
+            channels.append(list(map(_none_fault, written, references)))
             if self._ink:
                 channels.append(list(map(partial(drawing_fault, self._ink), sheets, references)))
             written = without_echoes(written)
             for key in self._numbers:
                 for style in _styles(written):
                     of_numbers = key.faults(written, cases, style)
-                    yield list(map(_weightiest, zip(*channels, of_numbers, strict=True)))
+                    faults = map(_weightiest, zip(*channels, of_numbers, strict=True))
+                    yield [None if same else fault for same, fault in zip(is_same, faults, strict=True)]
 
 
 def explained(fault: Fault, run: Run, reference: Run) -> Failure:
@@ -115,6 +118,14 @@ def _fixed_fault(sheet: Sheet, reference: Sheet) -> Fault | None:
     if all(word in remaining for word in wanted) and (NO in wanted or NO not in said):
         return None
     return Fault.UNREAD if said else Fault.WRONG
+
+
+def _none_fault(sheet: Sheet, reference: Sheet) -> Fault | None:
+    """`Total: None` is given as a result. A line with only None is merely a slip."""
+    is_given = any(
+        "None" in line.split() or re.search(r"[:=$]None\b", line) for line in sheet.lines if line != "None"
+    )
+    return Fault.EXTRA if is_given and "None" not in reference.text else None
 
 
 def _weightiest(faults: Sequence[Fault | None]) -> Fault | None:

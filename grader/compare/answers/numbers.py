@@ -14,6 +14,7 @@ from grader.compare.answers.vocabulary import telling_words
 
 _NOISE = Decimal("1e-11")  # relative; two ways to work out one float differ by less
 _NEAR_ZERO = Decimal("1e-9")
+_HEDGE = re.compile(r"(?i)\b(talvez|pode ser|quem sabe|maybe|perhaps|could be)\b")
 _WORKING = re.compile(r"\s*[-+*/x×·=]\s*")
 
 
@@ -89,6 +90,7 @@ class NumberKey:
     ) -> None:
         """`words_tell` is whether the answers also differ in words, so that an echo is not all there is."""
         self._page = page = Page(sheets, style)
+        self._words = {word for sheet in sheets for word in telling_words(sheet.text)}
         echoes = self._echoes()
         everywhere = set.intersection(*({numeral.value for numeral in found} for found in page.numerals))
         varies = len({sheet.lines for sheet in sheets}) > 1
@@ -143,8 +145,8 @@ class NumberKey:
         for run, found in enumerate(page.numerals):
             at = places[run]
             if at is None:
-                is_rounded = self._find(found, expected[run], fewest_decimals=1) is not None
-                is_absent = self._find(found, expected[run]) is None
+                is_rounded = self._find(found, expected[run], range(len(found)), 1) is not None
+                is_absent = self._find(found, expected[run], range(len(found))) is None
                 faults.append(Fault.ROUNDED if is_rounded and is_absent else Fault.WRONG)
             else:
                 faults.append(
@@ -178,9 +180,10 @@ class NumberKey:
     ) -> dict[int, tuple[int, ...] | None]:
         candidates = []
         for run in runs[:20]:
-            candidates += [
-                self._find(page.numerals[run], expected[run], from_end) for from_end in (True, False)
-            ]
+            found = page.numerals[run]
+            announced = [at for at, numeral in enumerate(found) if numeral.is_announced]
+            for among in (announced[::-1], range(len(found))[::-1], range(len(found))):
+                candidates.append(self._find(found, expected[run], among))
         best: dict[int, tuple[int, ...] | None] = {}
         for candidate in dict.fromkeys(candidates):
             fitting = {}
@@ -193,11 +196,12 @@ class NumberKey:
         return dict.fromkeys(runs) | best
 
     def _find(
-        self, found: list[Numeral], values: list[Decimal], from_end: bool = True, fewest_decimals: int = 2
+        self, found: list[Numeral], values: list[Decimal], among: Sequence[int], fewest_decimals: int = 2
     ) -> tuple[int, ...] | None:
-        remaining = iter(reversed(range(len(found))) if from_end else range(len(found)))
+        """The first places that hold the values, searching `among` these, forwards or backwards."""
+        remaining = iter(among)
         places = []
-        for value in reversed(values) if from_end else values:
+        for value in values[::-1] if len(among) > 1 and among[0] > among[1] else values:
             for at in remaining:
                 if self.precision.accepts(found[at].value, value, fewest_decimals):
                     places.append(at)
@@ -214,7 +218,7 @@ class NumberKey:
         groups = {found[at].group for at in places}
         optional = set(self._page.numerals[case]).difference(self.results[case])
         harmless = {*page.typed[run], *(numeral.value for numeral in optional)}
-        named = set(telling_words(self._page.sheets[case].text))
+        named = self._words
         fault = None
         for at, (numeral, is_constant) in enumerate(zip(found, page.constants(run), strict=True)):
             is_echo = numeral.value in harmless
@@ -227,8 +231,11 @@ class NumberKey:
             if is_echo or is_constant or not places or _WORKING.fullmatch(numeral.after):
                 continue
             answer = found[places[-1]]
-            if answer.label and _naming(answer, named) <= _naming(numeral, named):
-                fault = Fault.UNREAD  # nothing says which of the two is meant as the answer
+            if _HEDGE.search(f"{numeral.before} {answer.before}"):
+                return Fault.EXTRA
+            # The answer is the one under the reference's words or, failing that, the one after the working.
+            if answer.label and (_naming(answer, named), places[-1]) < (_naming(numeral, named), at):
+                fault = Fault.UNREAD
         return fault
 
     def _layout(self, found: list[Numeral], places: tuple[int, ...], case: int) -> Fault | None:

@@ -103,7 +103,9 @@ class OutcomeKey:
                 claims += [outcome for outcome in meant if outcome not in self._counted]
                 is_unclear |= not meant and bool(own)
             if any(self._denies(words, outcome) for outcome in expected):
-                return Fault.UNREAD
+                return (
+                    Fault.UNREAD if len(self._known.intersection(words)) > len(expected[0]) else Fault.WRONG
+                )
         if claims == expected:
             return None
         if expected and not Counter(expected) - Counter(claims) and len(claims) > len(expected):

@@ -23,14 +23,17 @@ _TOKEN = re.compile(r"[^\W\d_]+|([*#@█■<>])\1*(?<![-=]>)")
 
 def tokens(line: str, known: Container[str] = ()) -> list[str]:
     """Without capitals, accents or plurals. Two words are joined where they make a `known` one."""
+    text = re.sub(r"n['’]t\b", " not", fold(line)).replace("(s)", "")
     found: list[str] = []
-    for match in _TOKEN.finditer(re.sub(r"n['’]t\b", " not", fold(line)).replace("(s)", "")):
+    end = 0
+    for match in _TOKEN.finditer(text):
         word = _SYNONYMS.get(match[0], match[0])
         if len(word) > 3 and word not in FILLERS:
             word = word.removesuffix("s")
-        if found and found[-1] + word in known:
+        if found and text[end : match.start()] in (" ", "-") and found[-1] + word in known:
             word = found.pop() + word
         found.append(word)
+        end = match.end()
     return [NO] if found == ["no"] else found
 
 

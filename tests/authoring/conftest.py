@@ -1,0 +1,18 @@
+import pytest
+
+from grader.course.settings import Settings
+from grader.grading.course import Course
+from tests.programs import submission
+
+
+@pytest.fixture
+def judged(tmp_path):
+    def judge(checks, solution, source, keywords="", **settings):
+        head = f"from grader import *\na = Assignment('a', file='s.py', language='en', {keywords})\n"
+        (tmp_path / "assignment.py").write_text(head + checks)
+        (tmp_path / "s.py").write_text(solution)
+        with Course(Settings(str(tmp_path), **settings)).judge as made:
+            made.try_reference()
+            return made.judge(submission(source, "s.py"))
+
+    return judge
