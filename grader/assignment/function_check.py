@@ -290,7 +290,8 @@ def _usual_cause(comparison: Comparison, every: list[Comparison]) -> Diagnosis |
     if comparison.value is None:
         if any(other.value is not None for other in every):
             return cause("path-without-return")
-        return cause("returns-nothing" if _prints_it(comparison) else "returns-none")
+        advice = cause("returns-nothing.printed" if _prints_it(comparison) else "returns-nothing")
+        return replace(advice, name="returns-nothing")
     if isinstance(comparison.value, str) and type(comparison.expected) in (int, float):
         return cause("returns-text")
     return cause("other-order") if same_value(comparison.value, comparison.expected) else None
