@@ -46,7 +46,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	@# Each assignment has its own assignment.py, so they are checked one at a time.
-	for file in reference/*/assignment.py; do $(BIN)/mypy --no-explicit-package-bases $$(dirname $$file) || exit; done
+	for file in $$(find reference -name assignment.py | sort); do $(BIN)/mypy --no-explicit-package-bases $$(dirname $$file) || exit; done
 	$(BIN)/lint-imports
 	$(BIN)/check-jsonschema --builtin-schema vendor.github-workflows ci/github-*.yml
 	$(BIN)/check-jsonschema --builtin-schema vendor.gitlab-ci ci/gitlab-*.yml

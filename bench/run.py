@@ -77,7 +77,7 @@ def stages(folder: Path) -> None:
             own = time.process_time() - started
             spent.update({"refereeing": own, "children, and waiting for them": -own})
             grade = grade_of(handin.id, handin.name, submission, judgement, course.conditions())
-            timed("the page", student_page, grade, submission.sources, course.conditions())
+            timed("the page", student_page, grade, {"": submission.sources}, course.conditions())
     print("\nWhere a submission's time goes:")
     for stage, seconds in spent.most_common():
         print(f"  {stage:<32}{1000 * seconds / len(handins):6.1f} ms")

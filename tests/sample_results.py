@@ -137,7 +137,7 @@ def write_pages(results, folder, sources=(SOURCE,)):
     """Lay the pages out as `grader grade` does, and give the class page's path."""
     (folder / "students").mkdir(parents=True, exist_ok=True)
     for grade in results.grades:
-        page = student_page(grade, sources if grade.marks else (), results.conditions)
+        page = student_page(grade, {"": sources if grade.marks else ()}, results.conditions)
         (folder / "students" / grade.page).write_text(page, encoding="utf-8")
     (folder / "index.html").write_text(class_page(results), encoding="utf-8")
     return folder / "index.html"

@@ -23,6 +23,7 @@ from grader.runner.request import Case
 from grader.runner.values import canonical
 
 ASSIGNMENT_FILE = "assignment.py"
+LIST_FILE = "list.toml"
 HIDDEN_FILE = "hidden_checks.py"
 _PACKAGE = Path(__file__).resolve().parent.parent
 _LARGEST_SOLUTION = 10_000_000
@@ -81,24 +82,45 @@ def values_in(case: object) -> Iterator[str]:
 
 
 def bundled_assignments() -> dict[str, Path]:
+    """Lists too."""
     installed = _PACKAGE / "bundled"
-    folder = installed if installed.is_dir() else _PACKAGE.parent / "reference"
-    return {file.parent.name: file.parent for file in sorted(folder.glob(f"*/{ASSIGNMENT_FILE}"))}
+    home = installed if installed.is_dir() else _PACKAGE.parent / "reference"
+    found = {}
+    for folder in sorted(home.glob("*")):
+        if os.path.isfile(folder / ASSIGNMENT_FILE) or sub_assignments(folder):
+            found[folder.name] = folder
+    return found
+
+
+def sub_assignments(folder: Path) -> list[Path]:
+    try:
+        inside = [inner for inner in folder.iterdir() if not inner.name.startswith(".")]
+    except (OSError, ValueError):
+        return []
+    return [inner for inner in inside if os.path.isfile(inner / ASSIGNMENT_FILE)]
 
 
 def find_assignment(name: str) -> Path:
-    """A folder with an assignment in it wins over a bundled name."""
+    """The folder of an assignment or of a list. One with our own file in it wins over a bundled name."""
     path = Path(name)
-    folder = path.parent if path.name == ASSIGNMENT_FILE else path
-    if os.path.isfile(folder / ASSIGNMENT_FILE):  # unlike Path's, it never raises
+    folder = path.parent if path.name in (ASSIGNMENT_FILE, LIST_FILE) else path
+    # Unlike Path's, this never raises.
+    if os.path.isfile(folder / ASSIGNMENT_FILE) or os.path.isfile(folder / LIST_FILE):
         return folder.resolve()
     bundled = bundled_assignments()
-    if name in bundled:
+    if (
+        name in bundled
+    ):  # a folder of that name is likelier to hold students' work, which must not be imported
         return bundled[name]
+    if sub_assignments(folder):
+        return folder.resolve()
+    outer, _, inner = name.partition("/")
+    if outer in bundled and os.path.isfile(bundled[outer] / inner / ASSIGNMENT_FILE):
+        return bundled[outer] / inner
     hint = "".join(f" (did you mean {near}?)" for near in get_close_matches(name, bundled, 1))
     raise InputError(
         f"There is no assignment '{name}'{hint}: "
-        f"give -a one of {', '.join(bundled)}, or a folder with an {ASSIGNMENT_FILE}."
+        f"give -a one of {', '.join(bundled)}, or a folder with an {ASSIGNMENT_FILE}, or a folder of those."
     )
 
 

@@ -8,7 +8,7 @@ import click
 from grader.cli.console import tell
 from grader.cli.options import PATH, course_options
 from grader.course.settings import DEFAULT_SEED
-from grader.grading.course import Course
+from grader.grading.homework import Homework
 from grader.grading.output import write_whole
 from grader.kit.building import build_kit
 from grader.reports.plugins import plugin_names
@@ -22,7 +22,7 @@ PLATFORMS = plugin_names("grader.platforms.hosted")
 @click.argument("platform", type=click.Choice(list(PLATFORMS)))
 @course_options
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="Where to write. [default: PLATFORM.zip]")
-def bundle(course: Course, platform: str, output: Path | None) -> None:
+def bundle(homework: Homework, platform: str, output: Path | None) -> None:
     """Write the files for Gradescope or Moodle VPL.
 
     It holds the hidden checks and recordings for the graded seed, though not the solution: keep it from
@@ -32,9 +32,9 @@ def bundle(course: Course, platform: str, output: Path | None) -> None:
     Example:
       grader bundle gradescope -a nim --seed 730194825561 -o autograder.zip
     """
-    output, conditions = output or Path(f"{platform}.zip"), course.conditions()
+    output, conditions = output or Path(f"{platform}.zip"), homework.conditions()
     hosted = import_module(PLATFORMS[platform])
-    files = hosted.files(conditions, build_kit(course, graded=True))
+    files = hosted.files(conditions, build_kit(homework, graded=True))
     write_whole(output, repeatable_zip(files.items()))
     tell(f"Wrote {output}, with seed {conditions.seed}. Keep it from students.")
     tell(hosted.NEXT_STEP.format(most=format_points(conditions.max_score, "en")))

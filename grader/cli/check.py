@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import partial
@@ -15,8 +15,9 @@ import click
 from grader.cli.console import BELOW_THE_BAR, exit_code, show, tell, terminal
 from grader.cli.options import PATH, course_options, min_score_option, stacked
 from grader.errors import InputError
-from grader.grading.course import Course
-from grader.grading.single import check_path
+from grader.grading.homework import Homework
+from grader.grading.single import check_handin
+from grader.intake import Handin, single_handin
 from grader.platforms import github
 from grader.reports.plugins import plugin_names
 from grader.reports.terminal import say
@@ -49,8 +50,8 @@ check_options = stacked(
 @click.argument("path", metavar="FILE_OR_FOLDER", type=PATH)
 @course_options
 @check_options
-def check(course: Course, path: Path, **options: Any) -> None:
-    """Check one program, and say what to fix first.
+def check(homework: Homework, path: Path, **options: Any) -> None:
+    """Check one student's program, or list of exercises, and say what to fix first.
 
     It exits with 0 for full marks, or for at least --min-score.
 
@@ -59,11 +60,11 @@ def check(course: Course, path: Path, **options: Any) -> None:
       grader check program.py
       grader check program.py --watch
     """
-    sys.exit(run_check(course, path, **options))
+    sys.exit(run_check(homework, path, **options))
 
 
 def run_check(
-    course: Course,
+    homework: Homework,
     path: Path,
     *,
     form: str,
@@ -73,15 +74,17 @@ def run_check(
     open_page: bool,
     watch: bool,
     remarks: Sequence[str] = (),
+    find: Callable[[], Handin] | None = None,
 ) -> int:
-    """`remarks` follow the feedback, when that is text."""
-    conditions = course.conditions()
+    """`remarks` follow the feedback, when that is text. `find` gives the work, if it is not all of `path`."""
+    find = find or partial(single_handin, path, homework.wanted)
+    conditions = homework.conditions()
     language = conditions.language
 
     def once() -> int:
         nonlocal page, open_page
         _must_exist(path, language)
-        grade, submission = check_path(course, path)
+        grade, answers = check_handin(homework, find())
         results = Results(conditions, (grade,))
         if form == "text":
             with github.commands_stopped():
@@ -99,7 +102,7 @@ def run_check(
         if page:
             from grader.reports.html.student import student_page  # Jinja and Pygments are slow to import
 
-            _write_in_place(page, student_page(grade, submission.sources, conditions), language)
+            _write_in_place(page, student_page(grade, answers.sources, conditions), language)
             if open_page:
                 _open(page, language)
                 open_page = False  # later saves rewrite the page without opening more tabs
@@ -116,7 +119,7 @@ def run_check(
         from grader.cli import watcher
 
         _must_exist(path, language)
-        return watcher.watch(course, path, once)
+        return watcher.watch(homework, find, once)
 
 
 def _render(form: str, results: Results) -> str:

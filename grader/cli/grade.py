@@ -11,7 +11,7 @@ import click
 
 from grader.cli.console import exit_code, show, tell, terminal
 from grader.cli.options import PATH, course_options, jobs_option, min_score_option
-from grader.grading.course import Course
+from grader.grading.homework import Homework
 from grader.grading.pool import usable_cores
 from grader.grading.whole_class import Inputs, grade_class
 from grader.platforms import github, lms
@@ -35,7 +35,9 @@ from grader.texts.numbers import format_points, sentence
 @course_options
 @jobs_option("Submissions")
 @min_score_option
-def grade(course: Course, output: Path, jobs: int | None, min_score: Decimal | None, **inputs: Any) -> None:
+def grade(
+    homework: Homework, output: Path, jobs: int | None, min_score: Decimal | None, **inputs: Any
+) -> None:
     """Grade a class, and write its marks and pages.
 
     PATH is a Moodle or Canvas download, or a folder or zip with one folder or file a student. Run again
@@ -46,13 +48,13 @@ def grade(course: Course, output: Path, jobs: int | None, min_score: Decimal | N
       grader grade submissions -o report
       grader grade download.zip --worksheet Notas.csv
     """
-    conditions = course.conditions()
+    conditions = homework.conditions()
     language = conditions.language
     if conditions.missing_protections:
         tell(say("unprotected", names=", ".join(conditions.missing_protections)).get(language), err=True)
     progress = partial(_with_progress, say("progress").get(language))
     with github.errors_defused():
-        outcome = grade_class(course, Inputs(**inputs), output, jobs or usable_cores(), progress)
+        outcome = grade_class(homework, Inputs(**inputs), output, jobs or usable_cores(), progress)
     results, sheet = outcome.results, outcome.sheet
     if outcome.overrides:
         show(say("overrides", path=outcome.overrides).get(language))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,8 @@ from grader.cli.options import PATH
 from grader.cli.replay import run_replay
 from grader.course.settings import MODES
 from grader.errors import InputError
-from grader.grading.course import Course
-from grader.intake import file_beside, has_wanted_name
+from grader.grading.homework import Homework
+from grader.intake import Handin, file_beside, files_beside, has_wanted_name
 from grader.kit.contents import Contents, opened_kit
 from grader.reports.replay_command import command_line
 from grader.texts import LANGUAGES, OwnCatalogue
@@ -61,25 +62,37 @@ def _command(
     contents: Contents, /, words: tuple[Path, ...], wording: str | None, lang: str | None, **options: Any
 ) -> None:
     kit = Path(sys.argv[0])
-    course = Course(contents.settings.changed(wording=wording, language=lang), contents.recording)
-    course.command = (_PYTHON, str(kit))
-    course.replay_options = ("--wording", wording) if wording else ()
-    with course.judge:
-        language, wanted = course.conditions().language, course.assignment.file
+    homework = Homework(
+        contents.settings.changed(wording=wording, language=lang), contents.listed, contents.recordings
+    )
+    homework.command = (_PYTHON, str(kit))
+    homework.replay_options = ("--wording", wording) if wording else ()
+    with homework:
+        language, wanted = homework.conditions().language, homework.wanted.files[0]
         if len(words) == 3 and str(words[0]) == "replay":
-            sys.exit(run_replay(course, words[1], str(words[2])))
+            sys.exit(run_replay(homework, words[1], str(words[2])))
         if len(words) > 1:
             raise InputError(say("one-file").get(language))
-        path = words[0] if words else file_beside(kit.parent, course.wanted)
+        path = words[0] if words else file_beside(kit.parent, homework.wanted)
+        if homework.is_list and not words:
+            path, options["find"] = kit.parent, partial(_list_beside, homework, kit.parent)
         if path is None:
             raise InputError(say("no-file", name=wanted).get(language))
         remarks = [say("hidden", count=contents.hidden)] if contents.hidden else []
-        if not words and not has_wanted_name(path, course.wanted):
+        if not words and not homework.is_list and not has_wanted_name(path, homework.wanted):
             remarks.append(say("only-program", name=wanted, found=path.name))
-        code = run_check(course, path, remarks=[remark.get(language) for remark in remarks], **options)
+        code = run_check(homework, path, remarks=[remark.get(language) for remark in remarks], **options)
         if not sys.argv[1:] and _ask(say("open-page").get(language)).startswith(("s", "y")):
-            run_check(course, path, **{**options, "open_page": True})
+            run_check(homework, path, **{**options, "open_page": True})
         sys.exit(code)
+
+
+def _list_beside(homework: Homework, folder: Path) -> Handin:
+    handin = files_beside(folder, homework.wanted, most=len(homework.courses))
+    if handin is None:
+        sentence = OwnCatalogue("lists")("no-files", names=homework.wanted.files[0])
+        raise InputError(sentence.get(homework.conditions().language))
+    return handin
 
 
 def _language(contents: Contents) -> str:

@@ -7,7 +7,7 @@ import click
 from grader.cli.console import show, tell
 from grader.cli.options import PATH, course_options
 from grader.course.settings import DEFAULT_SEED, read_settings
-from grader.grading.course import Course
+from grader.grading.homework import Homework
 
 
 @click.command()
@@ -15,7 +15,7 @@ from grader.grading.course import Course
 @click.option(
     "-o", "--output", type=PATH, default="kit.pyz", metavar="FILE", help="Where to write. [default: kit.pyz]"
 )
-def kit(course: Course, output: Path) -> None:
+def kit(homework: Homework, output: Path) -> None:
     """Write one file with which students check their own programs.
 
     It holds recordings of the reference, not its code, and no hidden check. Its cases come from --seed or,
@@ -28,14 +28,15 @@ def kit(course: Course, output: Path) -> None:
     from grader.grading.output import write_whole
     from grader.kit.building import build_kit
 
-    seed = course.settings.seed
+    seed = homework.settings.seed
     if click.get_current_context().params["seed"] is None:
         seed = 0 if seed else -1
-    elif seed == (read_settings(file).seed if (file := course.settings.file) else DEFAULT_SEED):
+    elif seed == (read_settings(file).seed if (file := homework.settings.file) else DEFAULT_SEED):
         warning = f"Warning: you grade with seed {seed} too, so the kit gives it away. Leave out --seed."
         tell(warning, err=True)
-    own = Course(course.settings.changed(seed=seed))
-    with own.judge:
+    own = Homework(homework.settings.changed(seed=seed))
+    with own:
         write_whole(output, build_kit(own, graded=False))
     tell(f"Wrote {output}, with seed {seed}.")
-    show(f"Students run: python {output.name} {course.assignment.file}")
+    program = "" if homework.is_list else f" {homework.wanted.files[0]}"
+    show(f"Students run: python {output.name}{program}")

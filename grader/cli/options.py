@@ -12,7 +12,7 @@ import click
 
 from grader.course.settings import DEFAULT_ASSIGNMENT, DEFAULT_SEED, FILE_NAME, MODES, Settings, read_settings
 from grader.errors import InputError
-from grader.grading.course import Course
+from grader.grading.homework import Homework
 from grader.runner.limits import Limits, read_limits
 from grader.texts import LANGUAGES
 
@@ -93,18 +93,18 @@ _course_flags = stacked(
 
 
 def course_options(command: Command) -> Command:
-    """Gives the command a `course` in place of these options."""
+    """Gives the command a `homework` in place of these options."""
 
     @wraps(command)
-    def with_course(require_confinement: bool, **flags: Any) -> None:
-        course = Course(_settings(flags))
-        with course.judge:
-            if require_confinement and course.conditions().missing_protections:
-                missing = ", ".join(course.conditions().missing_protections)
+    def with_homework(require_confinement: bool, **flags: Any) -> None:
+        homework = Homework(_settings(flags))
+        with homework:
+            if require_confinement and homework.conditions().missing_protections:
+                missing = ", ".join(homework.conditions().missing_protections)
                 raise InputError(f'These protections are missing here: {missing}. See "grader doctor".')
-            command(course, **flags)
+            command(homework, **flags)
 
-    return _course_flags(with_course)
+    return _course_flags(with_homework)
 
 
 def _settings(flags: dict[str, Any]) -> Settings:

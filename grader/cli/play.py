@@ -6,9 +6,13 @@ from pathlib import Path
 
 import click
 
+from grader.assignment.exercise_list import ALONE, find_list
 from grader.assignment.loader import load_exercise
+from grader.cli.console import show
 from grader.cli.options import assignment_options
 from grader.course.settings import read_settings
+from grader.errors import InputError, did_you_mean
+from grader.reports.visible import visible
 
 # Ctrl-C and the end of input are ways to leave a game, not errors to trace.
 _PLAY = """
@@ -21,13 +25,27 @@ except (KeyboardInterrupt, EOFError):
 
 
 @click.command()
+@click.argument("exercise", required=False)
 @assignment_options
-def play(assignment: str | None, config: Path | None) -> None:
+def play(exercise: str | None, assignment: str | None, config: Path | None) -> None:
     """Run the reference solution.
+
+    Of a list, it runs that of EXERCISE, or else each in turn.
 
     \b
     Example:
       grader play -a nim
     """
-    loaded = load_exercise(assignment or read_settings(config).assignment)
-    sys.exit(subprocess.call([sys.executable, "-c", _PLAY, loaded.assignment.file], cwd=loaded.folder))
+    folders = find_list(assignment or read_settings(config).assignment).exercises
+    if exercise and exercise not in folders:
+        hint = "only a list has exercises." if ALONE in folders else did_you_mean(exercise, folders)
+        raise InputError(f"There is no exercise '{exercise}': {hint}")
+    code = 0
+    for id in [exercise] if exercise else folders:
+        loaded = load_exercise(str(folders[id]))
+        if id and not exercise:
+            show(f"== {visible(id)} ==")
+        code = (
+            subprocess.call([sys.executable, "-c", _PLAY, loaded.assignment.file], cwd=loaded.folder) or code
+        )
+    sys.exit(code)

@@ -12,14 +12,14 @@ import click
 import pytest
 
 from grader.cli.console import terminal
-from grader.cli.pytest_targets import Target, course_of, find_targets, is_own_test, named_paths
+from grader.cli.pytest_targets import Target, find_targets, homework_of, is_own_test, named_paths
 from grader.errors import InputError, RunnerError
-from grader.gradebook.marks import grade_of
-from grader.grading.course import Course
+from grader.gradebook.sections import whole_grade
+from grader.grading.homework import Homework
 from grader.reports.replay_command import replay_command
 from grader.reports.terminal import say
 from grader.reports.visible import visible
-from grader.results import COMPILES, Criterion, Grade, Judgement, Mark
+from grader.results import Answers, Criterion, Grade, Mark
 
 
 class Checks:
@@ -28,15 +28,16 @@ class Checks:
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         config = session.config
         try:
-            self._course = course_of(config)
-            config.add_cleanup(self._course.judge.rest)
-            self._targets = {target.file: target for target in find_targets(config, self._course)}
-        except (InputError, OSError) as error:
+            self._homework = homework_of(config)
+            config.add_cleanup(self._homework.rest)
+            self._targets = {target.file: target for target in find_targets(config, self._homework)}
+        except (InputError, OSError, RunnerError) as error:
             raise pytest.UsageError(visible(str(error))) from None
         self._sources = {
             file.parent / source.name
             for file, target in self._targets.items()
-            for source in target.submission.sources
+            for exercise in target.exercises
+            for source in target.submission(exercise).sources
         }
         named = set(named_paths(config))  # `testpaths` may leave the program out
         config.args += [str(file) for file in self._targets if named.isdisjoint((file, *file.parents))]
@@ -52,9 +53,9 @@ class Checks:
         """Drops the other collectors of a student's file: they would import it, unconfined."""
         outcome = yield
         if target := self._targets.get(file_path):
-            program = ProgramFile.from_parent(parent, path=file_path, course=self._course, target=target)
+            program = ProgramFile.from_parent(parent, path=file_path, homework=self._homework, target=target)
             outcome.force_result([program])
-        elif file_path in self._sources and not is_own_test(parent.config, self._course, file_path):
+        elif file_path in self._sources and not is_own_test(parent.config, self._homework, file_path):
             outcome.force_result([])
 
     @pytest.hookimpl(hookwrapper=True)
@@ -66,24 +67,25 @@ class Checks:
 
 
 class ProgramFile(pytest.File):
-    def __init__(self, *, course: Course, target: Target, **node: Any) -> None:
+    def __init__(self, *, homework: Homework, target: Target, **node: Any) -> None:
         super().__init__(**node)
-        self.course = course
-        self.submission = target.submission
+        self.homework = homework
+        self.target = target
 
     def collect(self) -> Iterator[CheckItem]:
-        for criterion in self.course.rubric:
-            yield CheckItem.from_parent(self, name=criterion.id, program=self, criterion=criterion)
+        for criterion in self.homework.rubric:
+            if criterion.section in self.target.exercises:
+                yield CheckItem.from_parent(self, name=criterion.id, program=self, criterion=criterion)
 
     @cached_property
     def grade(self) -> Grade:
         """All checks run together, so a verdict never depends on which items were selected."""
         try:
-            self.course.judge.try_reference()
-            judgement = self.course.judge.judge(self.submission)
+            self.homework.try_references()
+            answers = self.target.matching.answers
         except (InputError, RunnerError) as error:
-            judgement = Judgement(error=str(error))
-        return grade_of(self.name, self.name, self.submission, judgement, self.course.conditions())
+            answers = Answers(error=str(error))
+        return whole_grade(self.name, self.name, answers, self.homework.conditions())
 
 
 class CheckItem(pytest.Item):
@@ -98,26 +100,26 @@ class CheckItem(pytest.Item):
 
     def setup(self) -> None:
         """pytest counts a failure here as an error, which keeps the grader's faults apart."""
-        grade, language = self._program.grade, self._program.course.conditions().language
+        grade, language = self._program.grade, self._program.homework.conditions().language
         if grade.error:
             pytest.fail(visible(say("error", error=grade.error).get(language)), pytrace=False)
-        if self.name == COMPILES:
-            for note in grade.notes_for_student:
+        for note in grade.notes_for_student if self._criterion.is_compiles else ():
+            if note.section in ("", self._criterion.section):
                 self.warn(pytest.PytestWarning(visible(note.text.get(language))))
 
     def runtest(self) -> None:
         mark = next(mark for mark in self._program.grade.marks if mark.criterion.id == self.name)
         if mark.verdict.status == "passed":
             return
-        conditions = self._program.course.conditions()
-        if not self._criterion.points and self.name != COMPILES:
+        conditions = self._program.homework.conditions()
+        if not self._criterion.points and not self._criterion.is_compiles:
             pytest.xfail(visible(mark.verdict.message.get(conditions.language)))
         self.fault = self._place(mark)
         lines = [*terminal(conditions).details(mark)]
         if command := replay_command(self._program.grade, mark.verdict.blocked_by or self.name, conditions):
             lines += ["", say("replay").get(conditions.language), f"  {command}"]
         file = visible(str(Path(self.location[0]).parent / self.fault[0]))
-        lines += ["", f"{file}:{self.fault[1]}: {self._criterion.title.get(conditions.language)}"]
+        lines += ["", f"{file}:{self.fault[1]}: {mark.criterion.title.get(conditions.language)}"]
         pytest.fail(click.unstyle("\n".join(lines)), pytrace=False)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
@@ -130,7 +132,7 @@ class CheckItem(pytest.Item):
 
     def _place(self, mark: Mark) -> tuple[str, int]:
         """The line in the evidence, or else the `def` of the function called, or else the first."""
-        sources = self._program.submission.sources
+        sources = self._program.target.submission(mark.criterion.section).sources
         cause = next(
             (m for m in self._program.grade.marks if m.criterion.id == mark.verdict.blocked_by), mark
         )

@@ -1,4 +1,4 @@
-"""Reads pytest's command line: which course, and which files are students' programs. It runs none."""
+"""Reads pytest's command line: which homework, and which files are students' programs."""
 
 from __future__ import annotations
 
@@ -11,8 +11,10 @@ import pytest
 
 from grader.course.settings import FILE_NAME, MODES, assignment_named_in, read_settings
 from grader.errors import InputError, did_you_mean
-from grader.grading.course import Course
-from grader.intake import open_handin, single_handin
+from grader.grading.homework import Homework
+from grader.grading.matching import Matching
+from grader.grading.trials import Trials
+from grader.intake import single_handin
 from grader.results import Submission
 from grader.texts import LANGUAGES
 
@@ -20,10 +22,14 @@ from grader.texts import LANGUAGES
 @dataclass(frozen=True)
 class Target:
     file: Path  # that the items hang on: the program, or the archive that holds it
-    submission: Submission
+    exercises: tuple[str, ...]
+    matching: Matching  # shared by one student's files
+
+    def submission(self, exercise: str) -> Submission:
+        return self.matching.chosen.get(exercise, Submission())
 
 
-def course_of(config: pytest.Config) -> Course:
+def homework_of(config: pytest.Config) -> Homework:
     option = config.getoption
     for flag, known in (("--grader-lang", LANGUAGES), ("--grader-wording", MODES)):
         if option(flag) not in (None, *known):
@@ -38,7 +44,7 @@ def course_of(config: pytest.Config) -> Course:
         "seed": option("grader_seed"),
         "language": option("grader_lang"),
     }
-    return Course(stored.changed(assignment=assignment, **flags))
+    return Homework(stored.changed(assignment=assignment, **flags))
 
 
 def named_paths(config: pytest.Config) -> list[Path]:
@@ -46,25 +52,38 @@ def named_paths(config: pytest.Config) -> list[Path]:
     return [Path(os.path.abspath(start / argument.partition("::")[0])) for argument in config.args]
 
 
-def find_targets(config: pytest.Config, course: Course) -> Iterator[Target]:
+def find_targets(config: pytest.Config, homework: Homework) -> Iterator[Target]:
     by_option = config.getoption("grader") is not None
     home = config.invocation_params.dir if by_option else config.rootpath
     paths = named_paths(config) if config.args_source == config.ArgsSource.ARGS else [home]
     for path in dict.fromkeys(paths):
-        if path.is_file() and is_own_test(config, course, path):
+        if path.is_file() and is_own_test(config, homework, path):
             continue
         # With the ini line, `pytest tests` still means the project's own tests.
         optional = path.is_dir() and not by_option and path != home
-        if optional and not any(file.name in course.wanted.files for file in path.rglob("*")):
+        if optional and not any(file.name in homework.wanted.files for file in path.rglob("*")):
             continue
-        submission = open_handin(single_handin(path, course.wanted), course.wanted)
-        entry = Path(os.path.abspath(submission.path or path))
-        file = path if path.is_file() else next((p for p in (entry, *entry.parents) if p.is_file()), None)
-        if file is None or submission.absent or is_own_test(config, course, file):
-            raise InputError(f"There is no program in {path}: it should hold {course.assignment.file}.")
-        yield Target(file, submission)
+        handin = single_handin(path, homework.wanted)
+        matching = Matching(homework, handin, Trials(), {})
+        files = {id: _file_of(path, found) for id, found in matching.chosen.items() if not found.absent}
+        served: dict[Path, list[str]] = {}
+        for id, file in files.items():
+            if file and not is_own_test(config, homework, file):
+                served.setdefault(file, []).append(id)
+        if not served:
+            raise InputError(f"There is no program in {path}: it should hold {homework.wanted.files[0]}.")
+        if handin.entry is None:  # a folder is the whole list, so what it lacks must fail somewhere
+            found = [id for ids in served.values() for id in ids]
+            next(iter(served.values())).extend(id for id in homework.courses if id not in found)
+        for file, ids in served.items():
+            yield Target(file, tuple(ids), matching)
 
 
-def is_own_test(config: pytest.Config, course: Course, file: Path) -> bool:
+def _file_of(path: Path, submission: Submission) -> Path | None:
+    entry = Path(os.path.abspath(submission.path or path))
+    return path if path.is_file() else next((p for p in (entry, *entry.parents) if p.is_file()), None)
+
+
+def is_own_test(config: pytest.Config, homework: Homework, file: Path) -> bool:
     patterns = ("conftest.py", *config.getini("python_files"))
-    return file.name not in course.wanted.files and any(map(file.match, patterns))
+    return file.name not in homework.wanted.files and any(map(file.match, patterns))

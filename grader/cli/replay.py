@@ -8,31 +8,32 @@ import click
 from grader.cli.console import BELOW_THE_BAR, GRADER_FAILED, show, terminal
 from grader.cli.options import PATH, course_options
 from grader.errors import InputError, did_you_mean
-from grader.grading.course import Course
-from grader.grading.single import check_path
+from grader.grading.homework import Homework
+from grader.grading.single import replay_check
+from grader.intake import single_handin
 
 
 @click.command()
 @click.argument("path", metavar="FILE", type=PATH)
 @click.argument("check_id")
 @course_options
-def replay(course: Course, path: Path, check_id: str) -> None:
+def replay(homework: Homework, path: Path, check_id: str) -> None:
     """Run one check and show its whole dialogue.
 
     \b
     Example:
       grader replay program.py file.compiles
     """
-    sys.exit(run_replay(course, path, check_id))
+    sys.exit(run_replay(homework, path, check_id))
 
 
-def run_replay(course: Course, path: Path, check_id: str) -> int:
-    known = [criterion.id for criterion in course.conditions().rubric]
+def run_replay(homework: Homework, path: Path, check_id: str) -> int:
+    known = {criterion.id: criterion for criterion in homework.rubric}
     if check_id not in known:
         raise InputError(f"There is no check '{check_id}': {did_you_mean(check_id, known)}")
-    grade, _ = check_path(course, path, [check_id])
+    grade = replay_check(homework, single_handin(path, homework.wanted), known[check_id])
     if grade.state != "graded":
-        show(terminal(course.conditions()).feedback(grade))
+        show(terminal(homework.conditions()).feedback(grade))
         return GRADER_FAILED if grade.error else BELOW_THE_BAR
-    show(terminal(course.conditions()).replay(grade.marks[0]))
+    show(terminal(homework.conditions()).replay(grade.marks[0]))
     return 0 if grade.marks[0].verdict.status in ("passed", "advice") else BELOW_THE_BAR

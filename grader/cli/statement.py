@@ -6,7 +6,7 @@ import click
 
 from grader.cli.console import show
 from grader.cli.options import course_options
-from grader.grading.course import Course
+from grader.grading.homework import Homework
 from grader.grading.output import write_whole
 from grader.grading.statement import gather_statement
 from grader.reports.statement import statement_markdown, statement_page
@@ -28,18 +28,18 @@ from grader.reports.statement import statement_markdown, statement_page
     metavar="DIR",
     help="Write both formats in this folder instead.",
 )
-def statement(course: Course, form: str, output: Path | None) -> None:
+def statement(homework: Homework, form: str, output: Path | None) -> None:
     """Publish the assignment: text, messages, sample runs and rubric.
 
     \b
     Example:
       grader statement -a nim -o handout
     """
-    gathered = gather_statement(course)
+    gathered = gather_statement(homework)
     if output is None:
         click.echo((statement_page if form == "html" else statement_markdown)(gathered).encode(), nl=False)
         return
     for suffix, render in (("md", statement_markdown), ("html", statement_page)):
-        file = output / f"{course.assignment.name}.{suffix}"
+        file = output / f"{homework.name}.{suffix}"
         write_whole(file, render(gathered))
         show(str(file))

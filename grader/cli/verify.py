@@ -7,10 +7,10 @@ import click
 
 from grader.cli.console import BAD_INPUT, BELOW_THE_BAR, show, tell
 from grader.cli.options import course_options, jobs_option, typed_number
-from grader.grading.course import Course
+from grader.grading.homework import Homework
 from grader.grading.pool import usable_cores
 from grader.reports.visible import visible
-from grader.verify import findings
+from grader.verify import lists
 
 _COLOURS = {"ok": "green", "note": "yellow", "FAILED": "red", "BROKEN": "red"}
 
@@ -35,7 +35,7 @@ def _percentage(text: str) -> Decimal:
     help="Of the mutants that are not set aside. [default: 95]",
 )
 @jobs_option("Programs")
-def verify(course: Course, seeds: int, min_caught: Decimal, jobs: int | None) -> None:
+def verify(homework: Homework, seeds: int, min_caught: Decimal, jobs: int | None) -> None:
     """Find out whether an assignment can be trusted.
 
     The reference must earn full marks, the examples their expected verdicts, under any seed, and small
@@ -47,7 +47,7 @@ def verify(course: Course, seeds: int, min_caught: Decimal, jobs: int | None) ->
       grader verify -a my-assignment
     """
     results = set()
-    for finding in findings.verify(course, seeds, min_caught, jobs or usable_cores()):
+    for finding in lists.verify(homework, seeds, min_caught, jobs or usable_cores()):
         results.add(finding.result)
         label = click.style(f"{finding.result:<8}", fg=_COLOURS[finding.result])
         tell(label + visible(finding.summary), indent=8)
@@ -57,5 +57,5 @@ def verify(course: Course, seeds: int, min_caught: Decimal, jobs: int | None) ->
             show(" " * 8 + visible(line))
     code = BAD_INPUT if "BROKEN" in results else BELOW_THE_BAR if "FAILED" in results else 0
     verdict = {0: "can be trusted", BELOW_THE_BAR: "cannot be trusted yet", BAD_INPUT: "is broken"}[code]
-    show(f"\n{visible(course.assignment.name)} {verdict}.")
+    show(f"\n{visible(homework.name)} {verdict}.")
     sys.exit(code)

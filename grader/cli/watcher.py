@@ -11,8 +11,8 @@ import click
 
 from grader.cli.console import show, tell
 from grader.errors import InputError, RunnerError
-from grader.grading.course import Course
-from grader.intake import open_handin, single_handin
+from grader.grading.homework import Homework
+from grader.intake import Handin, Reader, has_wanted_name
 from grader.platforms.github import commands_stopped
 from grader.reports.visible import visible
 from grader.texts import OwnCatalogue
@@ -22,10 +22,10 @@ say = OwnCatalogue("ci")
 _POLL_SECONDS = 0.25
 
 
-def watch(course: Course, path: Path, check: Callable[[], object]) -> int:
+def watch(homework: Homework, find: Callable[[], Handin], check: Callable[[], object]) -> int:
     """Calls `check` now and after every save, until Ctrl-C."""
     try:
-        seen = _snapshot(course, path)
+        seen = _snapshot(homework, find)
         while True:
             click.clear()  # does nothing unless the output is a terminal
             sys.stdout.flush()  # click 8.1 leaves that in the buffer, behind any error
@@ -34,34 +34,42 @@ def watch(course: Course, path: Path, check: Callable[[], object]) -> int:
             except (InputError, RunnerError) as error:  # the next save may mend it
                 with commands_stopped():
                     tell(visible(str(error)), err=True)
-            show("\n" + say("watching").get(course.conditions().language), err=True)
-            seen = _next_save(course, path, seen)
+            show("\n" + say("watching").get(homework.conditions().language), err=True)
+            seen = _next_save(homework, find, seen)
     except KeyboardInterrupt:
         return 0
 
 
-def _next_save(course: Course, path: Path, seen: object) -> object:
+def _next_save(homework: Homework, find: Callable[[], Handin], seen: object) -> object:
     """A change counts once two looks agree, so that a save is not caught halfway."""
     before = seen
     while True:
         time.sleep(_POLL_SECONDS)
-        now = _snapshot(course, path)
+        now = _snapshot(homework, find)
         if now != seen and now == before:
             return now
         before = now
 
 
-def _snapshot(course: Course, path: Path) -> object:
-    """Just what a check would read, so that reports and editors' swap files set nothing off."""
+def _snapshot(homework: Homework, find: Callable[[], Handin]) -> object:
+    """Just what a check may read, so that reports and editors' swap files set nothing off."""
+    wanted = homework.wanted
     try:
-        submission = open_handin(single_handin(path, course.wanted), course.wanted)
+        reader = Reader(find(), wanted)
+        submissions = [reader.submission(wanted)]
+        if homework.is_list or not has_wanted_name(Path(submissions[0].path), wanted):
+            submissions += [reader.best_of([name], wanted) for name in reader.programs]
     except (InputError, OSError):
         return None
-    entry = Path(submission.path)
-    files = (
-        (entry, *(entry.parent / module.name for module in submission.modules)) if submission.entry else ()
-    )
-    return submission, [_saved_at(file) for file in files]
+    files = []
+    for submission in submissions:
+        entry = Path(submission.path)
+        files += (
+            [entry, *(entry.parent / module.name for module in submission.modules)]
+            if submission.entry
+            else []
+        )
+    return submissions, [_saved_at(file) for file in files]
 
 
 def _saved_at(file: Path) -> int | None:

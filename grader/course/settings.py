@@ -144,13 +144,15 @@ def _number(key: str, value: Any, least: str = "0.0001") -> Decimal:
     return Decimal(value)
 
 
-def _weights(key: str, value: object, prefix: str = "") -> dict[str, Decimal]:
+def read_weights(key: str, value: object, prefix: str = "") -> dict[str, Decimal]:
     """TOML reads the unquoted key `a.b` as a table inside a table."""
     weights: dict[str, Decimal] = {}
     for name, points in _of_type(dict, "a table, as in [weights]")(key, value).items():
         id = prefix + name
         weights |= (
-            _weights(key, points, f"{id}.") if isinstance(points, dict) else {id: _number(id, points, "0")}
+            read_weights(key, points, f"{id}.")
+            if isinstance(points, dict)
+            else {id: _number(id, points, "0")}
         )
     return weights
 
@@ -167,6 +169,6 @@ _KINDS: dict[str, Any] = {
     "round_to": _number,
     "rounding": _one_of(ROUNDINGS),
     "deadline": lambda key, value: read_deadline(_of_type(dict, "a table, as in [deadline]")(key, value)),
-    "weights": _weights,
+    "weights": read_weights,
     "limits": lambda key, value: read_limits(_of_type(dict, "a table, as in [limits]")(key, value)),
 }

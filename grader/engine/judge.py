@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from grader.assignment.loader import Exercise
 from grader.assignment.student import Student
 from grader.course.settings import Settings
+from grader.engine.fit import Fit, script_cases, script_fit
 from grader.engine.hearing import NOT_RUN, Hearing
 from grader.errors import AssignmentError, InputError, RunnerError, did_you_mean
-from grader.results import COMPILES, Judgement, Note, Submission, Verdict
+from grader.intake.program.syntax import count_defined, parses
+from grader.results import COMPILES, Judgement, Note, SourceFile, Submission, Verdict
 from grader.runner.executor import Executor, Runner
+from grader.runner.program import Program
 from grader.texts import OwnCatalogue
 
 say = OwnCatalogue("judging")
@@ -102,6 +105,52 @@ class Judge:
                 self.rest()
                 judgement = Judgement(error=str(error))
         return replace(judgement, seconds=time.perf_counter() - started)
+
+    @cached_property
+    def is_script(self) -> bool:
+        return bool(script_cases(self._exercise, self._settings.seed))
+
+    def fit(self, submission: Submission) -> Fit:
+        """How far it behaves like this exercise, as open checks see it."""
+        fit = self._resemblance(submission)
+        if fit.is_slow or not self._telling_checks:
+            return fit
+        judgement = self.judge(submission, self._telling_checks)
+        if judgement.error and not judgement.verdicts:
+            raise RunnerError(judgement.error)
+        passed = sum(verdict.status == "passed" for verdict in judgement.verdicts)
+        is_slow = judgement.seconds > self._exercise.limits(self._settings.limits).cpu_seconds
+        fit = replace(fit, passed=passed / len(self._telling_checks), is_slow=is_slow and not passed)
+        if self.is_script or not self._exercise.assignment.functions or not submission.entry:
+            return fit
+        if not count_defined(submission.entry.text, self._exercise.assignment.functions):
+            return replace(fit, is_unlike=parses(submission.entry.text) and "(" in submission.entry.text)
+        could_be_called = not any(verdict.is_doubtful for verdict in judgement.verdicts)
+        return replace(fit, resemblance=1.0 if could_be_called else 0.5)
+
+    @cached_property
+    def _telling_checks(self) -> list[str]:
+        """Any file passes a check such as "does not use sort", so only those count that an empty one fails."""
+        scored = []
+        for id, check in self._exercise.checks.items():
+            if check.criterion.points and not check.criterion.hidden and id not in self._settings.off:
+                scored.append(id)
+        empty = self.judge(Submission(SourceFile(self._exercise.assignment.file, "", "")), scored)
+        if empty.error and not empty.verdicts:
+            raise RunnerError(empty.error)
+        return [verdict.id for verdict in empty.verdicts if verdict.status != "passed"]
+
+    def _resemblance(self, submission: Submission) -> Fit:
+        references = []
+        with suppress(AssignmentError):  # a kit has no recording of a case that needs more than keys
+            for keys in script_cases(self._exercise, self._settings.seed):
+                run = self.reference().run(keys)
+                references += [(keys, run)] if run.ending in ("returned", "exited") else []
+        if not references or not submission.entry or not parses(submission.entry.text):
+            return Fit()
+        limits = self._exercise.limits(self._settings.limits)
+        with closing(self._executor(submission, hidden=False)) as executor:
+            return script_fit(Program(executor, limits), references)
 
     def _hear(
         self, submission: Submission, only: list[str] | None, whole: bool, until_failure: bool

@@ -9,11 +9,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
+from functools import partial
 
 from grader.course.deadline import Deadline
 from grader.errors import InputError, did_you_mean
 from grader.gradebook.dates import is_stated, readings
-from grader.gradebook.marks import doubts, mark_of, rounded, score_of
+from grader.gradebook.marks import doubts, mark_of, rounded, score_of, sum_of
 from grader.gradebook.overrides import Override
 from grader.results import Adjustment, Conditions, Grade, Mark, Note, Seat, Verdict
 from grader.texts import OwnCatalogue, Text, join
@@ -23,7 +24,6 @@ from grader.texts.numbers import number_text
 say = OwnCatalogue("adjusting")
 
 SHORT_HASH = 12
-_ABOUT_THE_ENTRY = ("ambiguous-entry", "too-many-files")
 
 
 def files_digest(grade: Grade) -> str:
@@ -40,7 +40,7 @@ class Adjuster:
             if seat.work:
                 self._sharing[seat.work.id].append(seat)
         self._overrides: dict[str, list[Override]] = {}
-        self._entries: dict[str, str] = {}
+        self._entries: dict[str, dict[str, str]] = {}
         self._extensions: dict[str, datetime] = {}
         for student, until in deadline.extensions if deadline else ():
             for seat in self._with_partners(self._named(student, "[deadline.extensions]")):
@@ -57,18 +57,19 @@ class Adjuster:
                 raise InputError(
                     f"{override.label}: this sets the entry, but '{override.student}' {problem}."
                 )
-            self._entries[works.pop()] = override.text
+            self._entries.setdefault(works.pop(), {})[override.exercise] = override.text
         for seat in self._with_partners(seats) if override.kind in ("check", "entry") else seats:
             placed = self._overrides.setdefault(seat.id, [])
             for other in placed:
                 same = override.kind in ("mark", "entry") or other.text == override.text
-                if same and other.kind == override.kind:
+                if same and (other.kind, other.exercise) == (override.kind, override.exercise):
                     what = f"the same {override.kind} for {seat.name}"
                     raise InputError(f"{other.label} and {override.label} set {what}: keep one of them.")
             placed.append(override)
 
-    def entry_for(self, work_id: str) -> str | None:
-        return self._entries.get(work_id)
+    def entries_for(self, work_id: str) -> dict[str, str]:
+        """By exercise."""
+        return self._entries.get(work_id, {})
 
     def overrides_of(self, seat_id: str) -> list[str]:
         return [_key(seat_id, override) for override in self._overrides.get(seat_id, ())]
@@ -82,8 +83,9 @@ class Adjuster:
 
         for override in of_kind("entry"):
             text = say("entry", file=override.text.rpartition("/")[2], reason=override.reason)
-            grade = _recorded(grade, Adjustment("entry", text))
-            grade = _settled(grade, lambda note: note.code in _ABOUT_THE_ENTRY)
+            titles = [section.title for section in grade.sections if section.id == override.exercise]
+            grade = _recorded(grade, Adjustment("entry", join([*titles, text], ": ")))
+            grade = _settled(grade, partial(_is_about_the_entry, override.exercise))
         for override in of_kind("check"):
             grade = self._with_check(grade, override)
         if self._deadline and grade.score is not None:
@@ -98,7 +100,7 @@ class Adjuster:
             grade = _recorded(grade, Adjustment("comment", text))
         for override in overrides:
             if _is_stale(override, grade, first_seen):
-                digest = grade.hashes[0][1][:SHORT_HASH] if grade.hashes else ""
+                digest = grade.identifier[:SHORT_HASH]
                 key = "stale-override" if digest else "stale-override.no-file"
                 text = say(key, position=override.position, digest=digest)
                 grade = _flagged(grade, "stale-override", text)
@@ -144,9 +146,12 @@ class Adjuster:
             reason=override.reason,
         )
         grade = _recorded(replace(grade, marks=marks), Adjustment("check", text, grade.score, score))
-        left = [note.code for note in doubts(marks, score)]
-        untrue = {"zero": score > 0, "much-blocked": "much-blocked" not in left}
-        return _settled(grade, lambda note: untrue.get(note.code, False))
+        section = old.criterion.section  # doubts are about one exercise
+        own = tuple(mark for mark in marks if mark.criterion.section == section)
+        earned = sum_of(mark.score for mark in own) if section else score
+        left = [note.code for note in doubts(own, earned)]
+        untrue = {"zero": earned > 0, "much-blocked": "much-blocked" not in left}
+        return _settled(grade, lambda note: note.section == section and untrue.get(note.code, False))
 
     def _with_lateness(self, grade: Grade, score: Decimal, deadline: Deadline) -> Grade:
         due = self._extensions.get(grade.id, deadline.due)
@@ -197,9 +202,13 @@ def _key(seat_id: str, override: Override) -> str:
     return f"{seat_id}:{override.key}"
 
 
+def _is_about_the_entry(exercise: str, note: Note) -> bool:
+    return note.section == exercise and note.code in ("ambiguous-entry", "too-many-files")
+
+
 def _is_stale(override: Override, grade: Grade, first_seen: Mapping[str, str]) -> bool:
     if override.sha256:
-        return not (grade.hashes and grade.hashes[0][1].startswith(override.sha256))
+        return not grade.identifier.startswith(override.sha256)
     return first_seen.get(_key(grade.id, override)) not in (None, files_digest(grade))
 
 

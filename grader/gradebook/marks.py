@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 
-from grader.results import COMPILES, Conditions, Criterion, Grade, Judgement, Mark, Note, Submission, Verdict
+from grader.results import Conditions, Criterion, Grade, Judgement, Mark, Note, Submission, Verdict
 from grader.texts import OwnCatalogue
 
 say = OwnCatalogue("marking")
@@ -19,7 +19,7 @@ _FINEST = Decimal("0.000001")
 def grade_of(
     id: str, name: str, submission: Submission, judgement: Judgement, conditions: Conditions
 ) -> Grade:
-    marks = _marks(judgement, conditions)
+    marks = marks_of(judgement, conditions)
     grade = Grade(
         id,
         name,
@@ -64,7 +64,7 @@ def rounded(score: Decimal, conditions: Conditions) -> Decimal:
     return score if score == conditions.max_score else min(steps * step, conditions.max_score)
 
 
-def _marks(judgement: Judgement, conditions: Conditions) -> tuple[Mark, ...]:
+def marks_of(judgement: Judgement, conditions: Conditions) -> tuple[Mark, ...]:
     verdicts = {verdict.id: verdict for verdict in judgement.verdicts}
     scored = {criterion.id for criterion in conditions.rubric}
     marks = []
@@ -78,7 +78,7 @@ def _marks(judgement: Judgement, conditions: Conditions) -> tuple[Mark, ...]:
 
 
 def mark_of(criterion: Criterion, verdict: Verdict) -> Mark:
-    if verdict.status == "failed" and not criterion.points and criterion.id != COMPILES:
+    if verdict.status == "failed" and not criterion.points and not criterion.is_compiles:
         verdict = replace(verdict, status="advice")
     if verdict.status == "passed":
         return Mark(criterion, verdict, criterion.points)
@@ -95,7 +95,7 @@ def doubts(marks: tuple[Mark, ...], score: Decimal, refusal: Note | None = None)
     doubtful = [mark for mark in marks if mark.verdict.is_doubtful and mark.criterion.points]
     blocked = [mark for mark in doubtful if mark.verdict.status == "blocked"]
     total = sum(mark.criterion.points for mark in marks)
-    if sum(mark.criterion.points for mark in blocked) >= _MUCH_BLOCKED * total:
+    if blocked and sum(mark.criterion.points for mark in blocked) >= _MUCH_BLOCKED * total:
         causes = ", ".join(dict.fromkeys(mark.verdict.blocked_by or "" for mark in blocked))
         return [Note("much-blocked", say("much-blocked", count=len(blocked), causes=causes))]
     return [Note("zero", say("zero"))] if doubtful and not score else []

@@ -15,7 +15,7 @@ from grader.results import Criterion
 FORMAT = 1
 Kind = Literal["check", "mark", "comment", "entry"]
 _KINDS: tuple[Kind, ...] = ("check", "mark", "comment", "entry")
-_KEYS = ("student", "reason", *_KINDS, "score", "status", "sha256")
+_KEYS = ("student", "reason", *_KINDS, "score", "status", "exercise", "sha256")
 _STATUSES = ("passed", "failed")
 
 
@@ -29,6 +29,7 @@ class Override:
     score: Decimal = Decimal(0)  # of the check, or the mark
     passed: bool = False
     sha256: str = ""
+    exercise: str = ""  # of a list, whose entry this sets
 
     @property
     def label(self) -> str:
@@ -38,6 +39,7 @@ class Override:
     def key(self) -> str:
         """Of the decision alone: moving the entry or rewording its reason does not make it a new one."""
         decision = f"{self.kind}\n{self.text}\n{self.score.normalize():f}\n{self.passed}"
+        decision += self.exercise and f"\n{self.exercise}"
         return f"{self.kind}-{hashlib.sha256(decision.encode()).hexdigest()[:12]}"
 
 
@@ -57,7 +59,7 @@ def read_overrides(table: dict[str, Any], rubric: Sequence[Criterion], max_score
     read = []
     for position, entry in enumerate(entries, 1):
         try:
-            read.append(_override(position, entry, points, max_score))
+            read.append(_with_exercise(_override(position, entry, points, max_score), entry, rubric))
         except InputError as error:
             who = f" ({entry['student']})" if "student" in entry else ""
             raise InputError(f"override {position}{who}: {error}") from None
@@ -88,6 +90,22 @@ def _override(position: int, entry: dict[str, Any], points: dict[str, Decimal], 
     if override.kind == "check":
         return _of_check(replace(override, text=text), entry, points)
     return replace(override, text=text.replace("\\", "/") if override.kind == "entry" else text)
+
+
+def _with_exercise(override: Override, entry: dict[str, Any], rubric: Sequence[Criterion]) -> Override:
+    exercises = dict.fromkeys(criterion.section for criterion in rubric if criterion.section)
+    if override.kind != "entry" or not exercises:
+        if "exercise" in entry:
+            raise InputError("exercise goes only with the entry of a list's exercise: take it out.")
+        return override
+    if "exercise" not in entry:
+        raise InputError(
+            f'say which exercise this is the entry of, as in exercise = "{next(iter(exercises))}".'
+        )
+    exercise = str(entry["exercise"]) if type(entry["exercise"]) is int else _text(entry, "exercise")
+    if exercise not in exercises:
+        raise InputError(f"there is no exercise '{exercise}': {did_you_mean(exercise, exercises)}")
+    return replace(override, exercise=exercise)
 
 
 def _of_check(override: Override, entry: dict[str, Any], points: dict[str, Decimal]) -> Override:

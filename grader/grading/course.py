@@ -9,7 +9,7 @@ from typing import Any
 
 from grader.assignment.files_read import FilesRead
 from grader.assignment.loader import load_exercise
-from grader.course.settings import FILE_NAME, Settings, read_settings
+from grader.course.settings import Settings
 from grader.engine.judge import Judge
 from grader.errors import InputError, did_you_mean
 from grader.gradebook.marks import sum_of
@@ -22,8 +22,10 @@ from grader.version import __version__
 
 
 class Course:
-    def __init__(self, settings: Settings, recording: Recording | None = None) -> None:
+    def __init__(self, settings: Settings, recording: Recording | None = None, id: str = "") -> None:
+        """`id` is its sub-folder, if it is an exercise of a list."""
         self.settings = settings
+        self.id = id
         with FilesRead() as self.read_to_load:
             self.exercise = load_exercise(settings.assignment)
         self.read_by_checks = FilesRead()
@@ -31,8 +33,6 @@ class Course:
         self.limits = self.exercise.limits(settings.limits)
         self.rubric = self._rubric()
         self.runner = LiveRunner(self.limits, settings.seed, settings.confined)
-        self.command: tuple[str, ...] = ("grader",)  # with the options below, it repeats this run
-        self.replay_options = self._replay_options()
         self._protections: dict[str, bool] = {}
         self._is_recorded = recording is not None
         reference = None if recording is None else Recorder(recording)
@@ -44,7 +44,7 @@ class Course:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """An assignment holds functions, so a worker that is not forked loads it again."""
-        return Course, (self.settings,)
+        return Course, (self.settings, None, self.id)
 
     def _rubric(self) -> tuple[Criterion, ...]:
         settings, checks = self.settings, self.assignment._checks
@@ -57,7 +57,7 @@ class Course:
             raise InputError(f"{settings.file}: every check depends on {COMPILES}, so take it out of 'off'.")
         criteria = (check.criterion for id, check in checks.items() if id not in settings.off)
         rubric = tuple(replace(c, points=settings.weights.get(c.id, c.points)) for c in criteria)
-        if not any(criterion.points for criterion in rubric):
+        if not self.id and not any(criterion.points for criterion in rubric):
             raise InputError(
                 f"{settings.file}: no check is left that is worth points; switch one on, or give it a weight."
             )
@@ -67,6 +67,8 @@ class Course:
     def wanted(self) -> Wanted:
         assignment = self.assignment
         files = (assignment.file, *assignment.other_file_names)
+        if self.id and f"{self.id}.py" not in files:
+            files += (f"{self.id}.py",)
         return Wanted(files, assignment.functions, self.limits.source_bytes)
 
     def conditions(self) -> Conditions:
@@ -84,27 +86,10 @@ class Course:
             __version__,
             platform.python_version(),
             tuple(vars(self.limits).items()),
-            self.replay_options,
+            (),
             tuple(self._protections.items()),
             settings.round_to,
             settings.rounding,
-            self.command,
+            ("grader",),
             tuple(id for id, check in self.exercise.checks.items() if check.criterion.hidden),
-        )
-
-    def _replay_options(self) -> tuple[str, ...]:
-        """Whatever differs from what the command would pick by itself in the same folder."""
-        chosen = self.settings
-        usual = read_settings(chosen.file) if chosen.file else Settings()
-        flags = [
-            ("--config", str(chosen.file or FILE_NAME), FILE_NAME),
-            ("-a", chosen.assignment, usual.assignment),
-            ("--lang", chosen.language, usual.language),
-            ("--wording", chosen.wording, usual.wording),
-            ("--seed", chosen.seed, usual.seed),
-        ]
-        defaults = vars(self.exercise.limits(usual.limits))
-        flags += [("--limit", f"{k}={v}", f"{k}={defaults[k]}") for k, v in vars(self.limits).items()]
-        return tuple(
-            part for flag, value, default in flags if value != default for part in (flag, str(value))
         )

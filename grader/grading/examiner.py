@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import os
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from grader.gradebook.adjustments import Adjuster
-from grader.gradebook.marks import grade_of
-from grader.grading.course import Course
-from grader.grading.fingerprints import are_unchanged, checksum, digest, hashes_of, submission_fingerprint
-from grader.grading.output import PAGES, RECORDS, OutputFolder, page_name
-from grader.grading.store import Record, as_json, dump_record, load_record
-from grader.intake import Handin, open_handin
+from grader.gradebook.sections import whole_grade
+from grader.grading.fingerprints import checksum, digest
+from grader.grading.homework import Homework
+from grader.grading.matching import answers_of
+from grader.grading.output import PAGES, OutputFolder, page_name
+from grader.grading.trials import StoredTrials
+from grader.intake import Handin
 from grader.reports.html.student import student_page
-from grader.results import Conditions, Grade, Judgement, Mark, Origin, Seat, Submission
+from grader.results import Answers, Conditions, Grade, Mark, Origin, Seat
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,15 @@ class TeamResult:
     grades: list[Grade] = field(default_factory=list)
     pages: dict[str, bytes] = field(default_factory=dict)  # compressed, by the grade's id
     stamp: str = ""  # differs whenever anything in these grades does
-    files: Mapping[str, str] = field(default_factory=dict)  # as in its record
+    files: Mapping[str, str] = field(default_factory=dict)  # as in its records
     reused: bool = False
 
 
 @dataclass(frozen=True)
 class Examiner:
-    course: Course
+    homework: Homework
     conditions: Conditions
-    course_key: str  # all that verdicts depend on, but for the files in each record
+    keys: Mapping[str, str]  # by exercise: all that verdicts depend on, but for the files in each record
     adjuster: Adjuster
     first_seen: Mapping[str, str]
     output: OutputFolder
@@ -48,42 +48,23 @@ class Examiner:
     def grade(self, team: Team) -> TeamResult:
         handin = team.handin
         if handin is None:
-            return self._result(team, Submission(), Judgement())
+            return self._result(team, Answers())
+        trials = StoredTrials(self.output, self.keys, handin.id)
         try:
-            submission = open_handin(handin, self.course.wanted, self.adjuster.entry_for(handin.id))
+            answers = answers_of(self.homework, handin, trials, self.adjuster.entries_for(handin.id))
         except OSError as error:
             return self.failed(team, f"its files could not be read: {error}")
-        if submission.absent:
-            return self._result(team, submission, Judgement())
-        record, reused = self._record(f"{RECORDS}/{digest(handin.id)}.json", submission)
-        result = self._result(team, submission, record.judgement, record.stamp)
-        return replace(result, files=record.files, reused=reused)
+        result = self._result(team, answers, digest([record.stamp for record in trials.records]))
+        files = {path: hash for record in trials.records for path, hash in record.files.items()}
+        return replace(result, files=files, reused=bool(trials.records) and not trials.ran)
 
     def failed(self, team: Team, error: str) -> TeamResult:
-        return self._result(team, Submission(), Judgement(error=error))
+        return self._result(team, Answers(error=error))
 
-    def _record(self, name: str, submission: Submission) -> tuple[Record, bool]:
-        """And whether it is the one that an earlier run stored."""
-        key = digest(self.course_key, submission_fingerprint(submission))
-        place = digest(self.course.exercise.folder, os.getcwd())
-        stored = load_record(self.output.read(name), key)
-        if stored and (not stored.files or (stored.place == place and are_unchanged(stored.files))):
-            return stored, True
-        with self.course.read_by_checks as read:
-            judgement = self.course.judge.judge(submission)
-        # Also what was read for other students, since a check may have kept it.
-        record = Record(judgement, checksum(as_json(judgement.verdicts)), hashes_of(read), place)
-        # A failure of the machinery, or a wait that a busy machine may explain, deserves another try.
-        if not judgement.error and all(note.code != "run-wall" for note in judgement.review):
-            self.output.write(name, dump_record(record, key))
-        return record, False
-
-    def _result(
-        self, team: Team, submission: Submission, judgement: Judgement, stamp: str = ""
-    ) -> TeamResult:
+    def _result(self, team: Team, answers: Answers, stamp: str = "") -> TeamResult:
         result = TeamResult()
         for seat in team.seats:
-            grade = grade_of(seat.id, seat.name, submission, judgement, self.conditions)
+            grade = whole_grade(seat.id, seat.name, answers, self.conditions)
             grade = replace(
                 grade,
                 person=seat.person,
@@ -94,20 +75,20 @@ class Examiner:
             grade = self.adjuster.apply(grade, self.first_seen)
             scores = [(mark.score, mark.verdict.status) for mark in grade.marks]
             rest = replace(grade, marks=(), seconds=0.0)
-            key = digest(self.course_key, self.conditions, stamp, scores, rest)
-            page = self._page(grade, submission, key)
+            key = digest(self.keys, self.conditions, stamp, scores, rest)
+            page = self._page(grade, answers, key)
             if self.sends_pages:
                 result.pages[grade.id] = zlib.compress(page, 1)
             result.grades.append(replace(grade, marks=tuple(map(_without_output, grade.marks))))
             result.stamp = digest(result.stamp, key, grade.seconds)
         return result
 
-    def _page(self, grade: Grade, submission: Submission, key: str) -> bytes:
+    def _page(self, grade: Grade, answers: Answers, key: str) -> bytes:
         """Rendering is slow, so the page on disk is kept if it is whole and was made from the same `key`."""
         name = f"{PAGES}/{grade.page}"
         page = self.output.read(name)
         if page != _sealed(page.rpartition(b"\n<!-- ")[0], key):
-            text = student_page(grade, submission.sources, self.conditions)
+            text = student_page(grade, answers.sources, self.conditions)
             page = _sealed(text.encode("utf-8", "backslashreplace"), key)
             self.output.write(name, page)
         return page

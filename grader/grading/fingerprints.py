@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from grader.assignment.files_read import FilesRead
-from grader.grading.course import Course
+from grader.grading.homework import Homework
 from grader.results import Submission
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -25,19 +25,34 @@ def checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
-def course_fingerprints(course: Course) -> dict[str, str]:
-    """By cause. What the checks read only as they run is kept with each record instead."""
-    settings, conditions = course.settings, course.conditions()
-    loaded = sorted((Path(path).name, content) for path, content in hashes_of(course.read_to_load).items())
+def course_fingerprints(homework: Homework) -> dict[str, dict[str, str]]:
+    """By exercise, then by cause. What the checks read only as they run is kept with each record instead."""
+    conditions = homework.conditions()
     own = [file_hash(str(file)) for file in sorted(_PACKAGE.rglob("*.*")) if file.suffix != ".pyc"]
-    return {
-        "exercise": digest(conditions.assignment, loaded, submission_fingerprint(course.exercise.solution)),
-        "grader": digest(conditions.grader_version, conditions.python_version, own),
-        "seed": str(settings.seed),
-        "off": digest(sorted(settings.off)),
-        "wording": digest(settings.wording, settings.free_messages),
-        "limits": digest(course.limits, conditions.protections),
-    }
+    found = {}
+    for id, course in homework.courses.items():
+        settings, solution = course.settings, submission_fingerprint(course.exercise.solution)
+        loaded = sorted(
+            (Path(path).name, content) for path, content in hashes_of(course.read_to_load).items()
+        )
+        found[id] = {
+            "exercise": digest(course.assignment.name, loaded, solution),
+            "grader": digest(conditions.grader_version, conditions.python_version, own),
+            "seed": str(settings.seed),
+            "off": digest(sorted(settings.off)),
+            "wording": digest(settings.wording, settings.free_messages),
+            "limits": digest(course.limits, conditions.protections),
+        }
+    return found
+
+
+def by_cause(fingerprints: dict[str, dict[str, str]]) -> dict[str, str]:
+    """Of all the exercises together."""
+    values: dict[str, set[str]] = {}
+    for causes in fingerprints.values():
+        for cause, value in causes.items():
+            values.setdefault(cause, set()).add(value)
+    return {cause: " ".join(sorted(found)) for cause, found in values.items()}
 
 
 def submission_fingerprint(submission: Submission) -> str:

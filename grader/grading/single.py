@@ -1,26 +1,50 @@
-"""Grades one file or folder, as a student's own check does."""
+"""Grades one student's file or folder, as their own check does."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.gradebook.marks import grade_of
-from grader.grading.course import Course
-from grader.intake import open_handin, single_handin
-from grader.results import Grade, Judgement, Submission
+from grader.gradebook.sections import whole_grade
+from grader.grading.homework import Homework
+from grader.grading.matching import Matching, answers_of
+from grader.grading.trials import Trials
+from grader.intake import Handin, open_handin
+from grader.results import Answer, Answers, Criterion, Grade, Judgement, Submission, prefix_of
 
 
-def check_path(course: Course, path: Path, only: Sequence[str] | None = None) -> tuple[Grade, Submission]:
-    """With `only`, just those checks run, and all their dialogues are kept whole."""
-    handin = single_handin(path, course.wanted)
-    try:
-        submission = open_handin(handin, course.wanted)
-    except OSError as error:
-        raise InputError(f"'{path}' cannot be read ({error.strerror}): check its permissions.") from error
+def check_handin(homework: Homework, handin: Handin) -> tuple[Grade, Answers]:
+    homework.try_references()
+    with _explained(handin):
+        answers = answers_of(homework, handin, Trials())
+    return whole_grade(handin.id, handin.name, answers, homework.conditions()), answers
+
+
+def replay_check(homework: Homework, handin: Handin, criterion: Criterion) -> Grade:
+    """Only that check runs, and all its dialogues are kept whole. A single file is taken to be its exercise."""
+    id = criterion.section
+    course = homework.courses[id]
     course.try_reference()
-    judgement = (
-        Judgement() if submission.absent else course.judge.judge(submission, only, whole=only is not None)
-    )
-    return grade_of(handin.id, handin.name, submission, judgement, course.conditions()), submission
+    with _explained(handin):
+        if handin.entry:
+            submission = open_handin(handin, course.wanted)
+        else:
+            submission = Matching(homework, handin, Trials(), {}).chosen.get(id, Submission())
+    only = [criterion.id.removeprefix(prefix_of(id))]
+    judgement = Judgement() if submission.absent else course.judge.judge(submission, only, whole=True)
+    conditions = homework.conditions()
+    sections = tuple(section for section in conditions.sections if section.id == id)
+    answers = Answers({id: Answer(submission, judgement)})
+    return whole_grade(handin.id, handin.name, answers, replace(conditions, sections=sections))
+
+
+@contextmanager
+def _explained(handin: Handin) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        path = Path(handin.parts[0].place.path)
+        raise InputError(f"'{path}' cannot be read ({error.strerror}): check its permissions.") from error

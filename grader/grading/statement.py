@@ -2,24 +2,47 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from pathlib import Path
+
+from grader.assignment.exercise_list import ALONE
 from grader.errors import AssignmentError
+from grader.gradebook.marks import sum_of
 from grader.grading.course import Course
-from grader.results import Event, Statement
+from grader.grading.homework import Homework
+from grader.results import Conditions, Event, Statement, prefix_of
 from grader.texts.decoding import decode, with_plain_line_ends
 from grader.texts.printed import as_seen
 
 
-def gather_statement(course: Course) -> Statement:
-    assignment, judge, conditions = course.assignment, course.judge, course.conditions()
-    names = (f"statement.{conditions.language}.md", "statement.md")
-    file = next(
-        (course.exercise.folder / name for name in names if (course.exercise.folder / name).is_file()), None
-    )
-    if file is None:
+def gather_statement(homework: Homework) -> Statement:
+    conditions = homework.conditions()
+    if not homework.is_list:
+        return _of_exercise(homework.courses[ALONE], conditions)
+    exercises = []
+    for section in conditions.sections:
+        rubric = tuple(line.within(section) for line in conditions.rubric if line.section == section.id)
+        most = sum_of(line.points for line in rubric)
+        own = replace(conditions, title=section.title, rubric=rubric, max_score=most, sections=())
+        exercises.append(_of_exercise(homework.courses[section.id], own))
+    opening = _text_in(homework.listed.folder, conditions.language) or ""
+    return Statement(conditions, opening, (), (), tuple(exercises))
+
+
+def _text_in(folder: Path, language: str) -> str | None:
+    for file in (folder / f"statement.{language}.md", folder / "statement.md"):
+        if file.is_file():
+            return with_plain_line_ends(decode(file.read_bytes())[0])
+    return None
+
+
+def _of_exercise(course: Course, conditions: Conditions) -> Statement:
+    assignment, judge = course.assignment, course.judge
+    text = _text_in(course.exercise.folder, conditions.language)
+    if text is None:
         raise AssignmentError(
             f"{course.exercise.folder} has no statement.md: write the assignment's text in one."
         )
-    text = with_plain_line_ends(decode(file.read_bytes())[0])
     judge.try_reference()
     runs = []
     for keys in assignment.sample_runs:
@@ -29,9 +52,7 @@ def gather_statement(course: Course) -> Statement:
                 f"{course.exercise.folder}: the sample run {list(keys)} does not take the reference to its end."
             )
         runs.append(tuple(Event(event.kind, as_seen(event.text)) for event in run.events))
-    printed = judge.reference_messages()
-    shown = [
-        criterion for criterion in conditions.rubric if printed.get(criterion.id) and not criterion.hidden
-    ]
-    messages = tuple((criterion.title, tuple(printed[criterion.id].values())) for criterion in shown)
+    printed = {prefix_of(course.id) + id: forms for id, forms in judge.reference_messages().items()}
+    shown = [line for line in conditions.rubric if printed.get(line.id) and not line.hidden]
+    messages = tuple((line.title, tuple(printed[line.id].values())) for line in shown)
     return Statement(conditions, text, messages, tuple(runs))

@@ -6,6 +6,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from grader.engine.fit import Fit
 from grader.grading.fingerprints import checksum
 from grader.results import Event, Evidence, Judgement, Location, Note, Verdict
 from grader.texts import Text
@@ -13,14 +14,14 @@ from grader.texts import Text
 
 @dataclass(frozen=True)
 class Record:
-    judgement: Judgement
+    outcome: Judgement | Fit
     stamp: str  # a hash of its verdicts, which tells whether a page is still theirs
     files: dict[str, str]  # the hash of each file that the checks had read by then
     place: str  # where they ran: from elsewhere, the same code may name other files
 
 
 _TYPES: dict[str, Any] = {
-    kind.__name__: kind for kind in (Record, Judgement, Verdict, Evidence, Event, Location, Note, Text)
+    kind.__name__: kind for kind in (Record, Fit, Judgement, Verdict, Evidence, Event, Location, Note, Text)
 }
 
 

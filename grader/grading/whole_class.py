@@ -18,9 +18,9 @@ from grader.gradebook.enrolment import enrol
 from grader.gradebook.marks import grade_of
 from grader.gradebook.overrides import read_overrides
 from grader.gradebook.roster import read_roster
-from grader.grading.course import Course
 from grader.grading.examiner import Examiner, Team, TeamResult
-from grader.grading.fingerprints import are_unchanged, course_fingerprints, digest, hashes_of
+from grader.grading.fingerprints import are_unchanged, by_cause, course_fingerprints, digest, hashes_of
+from grader.grading.homework import Homework
 from grader.grading.output import OutputFolder
 from grader.grading.pool import run_all
 from grader.grading.state import State
@@ -58,26 +58,26 @@ class Outcome:
     reused: int
 
 
-def grade_class(course: Course, inputs: Inputs, folder: Path, jobs: int, progress: Progress) -> Outcome:
-    output, conditions = OutputFolder(folder), course.conditions()
+def grade_class(homework: Homework, inputs: Inputs, folder: Path, jobs: int, progress: Progress) -> Outcome:
+    output, conditions = OutputFolder(folder), homework.conditions()
     earlier = output.state()
-    intake = find_handins(inputs.submissions, course.wanted, skip=folder)
+    intake = find_handins(inputs.submissions, homework.wanted, skip=folder)
     sheet = read_sheet(inputs.worksheet, inputs.column) if inputs.worksheet else None
     works = [Work(handin.id, handin.name, handin.origin) for handin in intake.handins]
     seats = enrol(works, read_roster(inputs.roster) if inputs.roster else (), sheet)
     overrides_file = _overrides_file(inputs, earlier)
-    adjuster = Adjuster(seats, conditions, course.settings.deadline)
+    adjuster = Adjuster(seats, conditions, homework.settings.deadline)
     if overrides_file:
-        _add_overrides(overrides_file, course, adjuster)
-    causes = course_fingerprints(course)
-    examiner = Examiner(course, conditions, digest(causes), adjuster, earlier.first_seen, output, bool(sheet))
+        _add_overrides(overrides_file, homework, adjuster)
+    fingerprints = course_fingerprints(homework)
+    causes, keys = by_cause(fingerprints), {id: digest(own) for id, own in fingerprints.items()}
+    examiner = Examiner(homework, conditions, keys, adjuster, earlier.first_seen, output, bool(sheet))
     same_files = are_unchanged(earlier.read)
     if not same_files or any(earlier.causes.get(name) != value for name, value in causes.items()):
-        with course.read_by_checks:
-            course.judge.try_reference()
+        homework.try_references()
         # Forked workers inherit the reference's runs, and with this the compiled templates.
-        student_page(grade_of("", "", Submission(), Judgement(), conditions), (), conditions)
-    course.judge.rest()  # each worker starts a fork server of its own
+        student_page(grade_of("", "", Submission(), Judgement(), conditions), {}, conditions)
+    homework.rest()  # each worker starts a fork server of its own
 
     weights = [(criterion.id, criterion.points) for criterion in conditions.rubric]
     causes["weights"] = digest(weights, conditions.max_score, conditions.round_to, conditions.rounding)
@@ -85,7 +85,9 @@ def grade_class(course: Course, inputs: Inputs, folder: Path, jobs: int, progres
     if not same_files and "exercise" not in differing:
         differing.insert(0, "exercise")
 
-    tally = _Tally(read=hashes_of(course.read_by_checks))
+    tally = _Tally(read={})
+    for course in homework.courses.values():
+        tally.read |= hashes_of(course.read_by_checks)
     files = _class_files(sheet, lambda grade: zlib.decompress(tally.pages[grade.id]))
     with output.claimed(earlier, files, inputs.paths):
         teams = _teams(intake, seats)
@@ -160,10 +162,10 @@ def _overrides_file(inputs: Inputs, earlier: State) -> Path | None:
     )
 
 
-def _add_overrides(file: Path, course: Course, adjuster: Adjuster) -> None:
+def _add_overrides(file: Path, homework: Homework, adjuster: Adjuster) -> None:
     table = read_toml(file)
     try:
-        for override in read_overrides(table, course.rubric, course.conditions().max_score):
+        for override in read_overrides(table, homework.rubric, homework.conditions().max_score):
             adjuster.add(override)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None

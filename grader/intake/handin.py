@@ -13,6 +13,7 @@ class Wanted:
     files: tuple[str, ...]  # accepted names for the entry; the first is the one in the statement
     functions: tuple[str, ...]
     source_bytes: int
+    is_list: bool = False  # then a student hands in several programs
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import ast
 import io
 import json
 import os
+import posixpath
 import re
 import shutil
 import tempfile
@@ -18,15 +19,15 @@ from pathlib import Path
 
 from grader.assignment.files_read import FilesRead
 from grader.assignment.loader import ASSIGNMENT_FILE, HIDDEN_FILE, Exercise, load_exercise
-from grader.course.settings import Settings
 from grader.engine.judge import Judge
 from grader.errors import AssignmentError
 from grader.grading.course import Course
+from grader.grading.homework import Homework
 from grader.kit.contents import ASSIGNMENTS, MANIFEST, manifest_of
 from grader.kit.hiding import Source
 from grader.kit.leaks import Asked, Listener, Secrets
 from grader.kit.vendoring import library_files
-from grader.results import Criterion, SourceFile, Submission
+from grader.results import Criterion, SourceFile, Submission, prefix_of
 from grader.runner.recording import Recorder, Recording
 from grader.runner.values import canonical
 
@@ -56,31 +57,44 @@ _ADVICE = (
 class _Copy:
     """An assignment as a kit holds it."""
 
-    settings: Settings
     files: dict[Path, bytes]  # by the original's path
     recording: Recording
     checks: list[tuple[Criterion, tuple[str, ...]]]
     asked: Asked
+    secrets: Secrets | None = None  # what was left out
 
 
-def build_kit(course: Course, graded: bool) -> bytes:
+def build_kit(homework: Homework, graded: bool) -> bytes:
     """A `graded` kit, for a hosted grader, keeps the hidden checks."""
-    course.judge.try_reference()
-    exercise, source = course.exercise, Source(course.exercise)
-    copy = _copy(course, source) if graded or not source.has_hidden() else _open_copy(course)
-    for module in exercise.solution.modules:
-        if exercise.folder / module.name in copy.files and module.name not in exercise.assignment.data:
-            raise AssignmentError(
-                f"{exercise.folder / module.name}:1: both the solution and the checks import this, so the kit "
-                "would hold a part of the solution. Ask student.reference instead, or list it in data= to hand it out."
-            )
-    files = {**copy.files, exercise.folder / exercise.assignment.file: b""}  # the loader expects that name
-    contents = {
-        f"{ASSIGNMENTS}/{file.relative_to(exercise.folder.parent).as_posix()}": content
-        for file, content in files.items()
-    }
-    settings = replace(copy.settings, assignment=exercise.folder.name)
-    manifest = manifest_of(settings, copy.recording, len(exercise.checks) - len(copy.checks))
+    copies = _copies(homework, graded)
+    contents, folders, weights, off, hidden = {}, {}, {}, [], 0
+    points = {criterion.id: criterion.points for criterion in homework.rubric}
+    for id, copy in copies.items():
+        exercise = homework.courses[id].exercise
+        # Each exercise has a folder above it to itself, as a shared module is cut to what that one needs.
+        home = posixpath.join(ASSIGNMENTS, id)
+        folders[id] = posixpath.join(home, exercise.folder.name)
+        files = {
+            **copy.files,
+            exercise.folder / exercise.assignment.file: b"",
+        }  # the loader expects that name
+        for file, content in files.items():
+            contents[posixpath.join(home, file.relative_to(exercise.folder.parent).as_posix())] = content
+        for criterion, _ in copy.checks:
+            if (check := prefix_of(id) + criterion.id) in points:
+                weights[check] = points[check]
+            else:
+                off.append(check)
+        hidden += len(exercise.checks) - len(copy.checks)
+    settings = replace(
+        homework.settings,
+        assignment=homework.listed.folder.name,
+        language=homework.conditions().language,
+        weights=weights,
+        off=tuple(off),
+    )
+    recordings = {id: copy.recording for id, copy in copies.items()}
+    manifest = manifest_of(settings, homework.listed.title, folders, recordings, hidden)
     contents |= {"__main__.py": _MAIN.encode(), MANIFEST: json.dumps(manifest, default=str).encode()}
     buffer = io.BytesIO()
     buffer.write(b"#!/usr/bin/env python3\n")
@@ -88,6 +102,42 @@ def build_kit(course: Course, graded: bool) -> bytes:
         for name, content in sorted([*contents.items(), *library_files()]):
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def _copies(homework: Homework, graded: bool) -> dict[str, _Copy]:
+    homework.try_references()
+    sources = {id: Source(course.exercise) for id, course in homework.courses.items()}
+    hiding = [] if graded else [homework.courses[id] for id in sources if sources[id].has_hidden()]
+    secret_code = {file for course in hiding for file in course.exercise.code_files}
+    copies = {}
+    for id, course in homework.courses.items():
+        exercise = course.exercise
+        is_open = secret_code.isdisjoint(exercise.code_files)
+        copy = copies[id] = _copy(course, sources[id]) if is_open else _open_copy(course)
+        course.judge.rest()
+        for module in exercise.solution.modules:
+            if exercise.folder / module.name in copy.files and module.name not in exercise.assignment.data:
+                raise AssignmentError(
+                    f"{exercise.folder / module.name}:1: both the solution and the checks import this, so the kit "
+                    "would hold a part of the solution. Ask student.reference instead, "
+                    "or list it in data= to hand it out."
+                )
+    for course in hiding:
+        _refuse_shared_leaks(course, copies)
+    return copies
+
+
+def _refuse_shared_leaks(course: Course, copies: dict[str, _Copy]) -> None:
+    """Another exercise of the list may need a file in which this one keeps its hidden cases."""
+    secrets = copies[course.id].secrets
+    used = {*course.exercise.code_files, *course.read_to_load.paths, *course.read_by_checks.paths}
+    for id, copy in copies.items():
+        for file in used.intersection(copy.files) if id != course.id else ():
+            for _, value in secrets.in_text(copy.files[file]) if secrets else ():
+                raise AssignmentError(
+                    f"{file}:1: {id} needs this, so the kit would give away {value}, "
+                    f"which only hidden checks of {course.id} use. {_ADVICE}"
+                )
 
 
 def _open_copy(course: Course) -> _Copy:
@@ -110,8 +160,9 @@ def _open_copy(course: Course) -> _Copy:
         elif set(map(canonical, copy.asked)) != set(map(canonical, by_open)):
             problem = "the open checks' cases would change"
         else:
-            _refuse_leaks(exercise, source, copy, Secrets(by_all, by_open))
-            return copy
+            secrets = Secrets(by_all, by_open)
+            _refuse_leaks(exercise, source, copy, secrets)
+            return replace(copy, secrets=secrets)
     hidden = [check.declared_at for check in exercise.checks.values() if check.criterion.hidden]
     file, line = hidden[0] if hidden else exercise.assignment._declared_at
     raise AssignmentError(f"{file}:{line}: the kit cannot leave the hidden checks out ({problem}). {_ADVICE}")
@@ -128,7 +179,7 @@ def _refuse_leaks(exercise: Exercise, source: Source, copy: _Copy, secrets: Secr
                 if statement in source.shared:
                     found += secrets.in_statement(statement)
         elif file.name in shared or not (file.name in code or file in handed_out or _is_catalogue(file)):
-            found += secrets.in_file(file)
+            found += secrets.in_text(file.read_bytes())
         for line, value in found:
             raise AssignmentError(
                 f"{file}:{line}: open checks need this, so the kit would give away {value}, "
@@ -186,13 +237,7 @@ def _copy(course: Course, source: Source, withheld: Collection[str] = ()) -> _Co
         for module in exercise.code_files:
             wanted.update(filter(_is_catalogue, module.parent.iterdir()))
         files = {above / file.relative_to(root): file.read_bytes() for file in sorted(wanted)}
-    settings = replace(
-        course.settings,
-        language=course.conditions().language,
-        weights={id: points for id, points in course.settings.weights.items() if id in exercise.checks},
-        off=tuple(id for id in course.settings.off if id in exercise.checks),
-    )
-    return _Copy(settings, files, recording, _criteria(exercise), asked)
+    return _Copy(files, recording, _criteria(exercise), asked)
 
 
 def _lay_out(texts: dict[Path, str], left_out: set[Path], above: Path, root: Path) -> None:

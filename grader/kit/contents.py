@@ -1,4 +1,4 @@
-"""What a kit holds besides code, and the course that it makes when it runs."""
+"""What a kit holds besides code, and the homework that it makes when it runs."""
 
 from __future__ import annotations
 
@@ -12,8 +12,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from grader.assignment.exercise_list import ExerciseList
 from grader.course.settings import Settings
 from grader.runner.recording import Recording
+from grader.texts import Text
 
 MANIFEST = "kit.json"
 ASSIGNMENTS = "assignments"
@@ -22,16 +24,29 @@ ASSIGNMENTS = "assignments"
 @dataclass(frozen=True)
 class Contents:
     settings: Settings
-    recording: Recording
+    listed: ExerciseList
+    recordings: dict[str, Recording]  # by exercise
     hidden: int  # how many checks were left out
 
 
-def manifest_of(settings: Settings, recording: Recording, hidden: int) -> dict[str, Any]:
+def manifest_of(
+    settings: Settings,
+    title: Text | None,
+    folders: dict[str, str],
+    recordings: dict[str, Recording],
+    hidden: int,
+) -> dict[str, Any]:
     """A kit carries the code that reads this, so the format needs no version."""
     shared = {
         name: value for name, value in vars(settings).items() if name not in ("deadline", "file", "confined")
     }
-    return {**shared, "recording": recording, "hidden": hidden}
+    return {
+        **shared,
+        "title": title and vars(title),
+        "folders": folders,
+        "recordings": recordings,
+        "hidden": hidden,
+    }
 
 
 @contextmanager
@@ -42,12 +57,16 @@ def opened_kit(file: Path) -> Iterator[Contents]:
             archive.extractall(
                 folder, [name for name in archive.namelist() if name.startswith(f"{ASSIGNMENTS}/")]
             )
-        recording, hidden = fields.pop("recording"), fields.pop("hidden")
+        recordings, hidden, title = fields.pop("recordings"), fields.pop("hidden"), fields.pop("title")
+        exercises = {id: Path(folder, name) for id, name in fields.pop("folders").items()}
+        home = Path(folder, ASSIGNMENTS, fields["assignment"])
         fields.update(
-            assignment=str(Path(folder, ASSIGNMENTS, fields["assignment"])),
+            assignment=str(home),
             free_messages=tuple(fields["free_messages"]),
             weights={id: Decimal(points) for id, points in fields["weights"].items()},
             off=tuple(fields["off"]),
             **{name: fields[name] and Decimal(fields[name]) for name in ("scale", "round_to")},
         )
-        yield Contents(Settings(**fields), recording, hidden)
+        yield Contents(
+            Settings(**fields), ExerciseList(home, exercises, title and Text(**title)), recordings, hidden
+        )

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from grader.assignment.loader import values_in
@@ -76,8 +75,8 @@ class Secrets:
                 if self._is_a_case(values):
                     yield node.lineno, ast.unparse(node)
 
-    def in_file(self, file: Path) -> Iterator[tuple[int, str]]:
-        for number, line in enumerate(file.read_text(encoding="utf-8", errors="replace").splitlines(), 1):
+    def in_text(self, content: bytes) -> Iterator[tuple[int, str]]:
+        for number, line in enumerate(content.decode(errors="replace").splitlines(), 1):
             for value in self._telling_in(line):
                 yield number, value
             for group in re.split(r"[][{}]", line):

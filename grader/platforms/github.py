@@ -67,9 +67,14 @@ def print_document(text: str) -> None:
 def annotate(grade: Grade, language: str) -> None:
     if not on_github():
         return
-    entry, root = Path(grade.path).resolve(), Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
-    named = entry.relative_to(root) if entry.is_relative_to(root) else entry
-    for command in annotation_commands(grade, named.as_posix() if grade.path else "", language):
+    root = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+
+    def entry_of(check: str) -> str:
+        entry = Path(grade.path_of(check)).resolve()
+        named = entry.relative_to(root) if entry.is_relative_to(root) else entry
+        return named.as_posix() if grade.path_of(check) else ""
+
+    for command in annotation_commands(grade, entry_of, language):
         click.echo(command.encode())
 
 
@@ -85,11 +90,12 @@ def append_summary(summary: Callable[[int], str], language: str) -> None:
         click.echo(say("cannot-write", path=file, reason=error.strerror).get(language), err=True)
 
 
-def annotation_commands(grade: Grade, entry: str, language: str) -> list[str]:
-    """Workflow commands, failures first. `entry` is the student's file as the repository names it."""
+def annotation_commands(grade: Grade, entry_of: Callable[[str], str], language: str) -> list[str]:
+    """Workflow commands, failures first. `entry_of` gives a check's file as the repository names it."""
     commands = []
     for status, level in (("failed", "error"), ("advice", "notice")):
         for mark in (mark for mark in grade.marks if mark.verdict.status == status):
+            entry = entry_of(mark.criterion.id)
             place = next((shown.location for shown in mark.verdict.evidence if shown.location), None)
             properties = {
                 "file": posixpath.join(posixpath.dirname(entry), place.file) if place else entry,

@@ -15,17 +15,23 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 def grades_csv(results: Results) -> str:
     """Commas and decimal points in every language. The BOM makes Excel read the names as UTF-8."""
-    rubric = results.conditions.rubric
+    rubric, sections = results.conditions.rubric, results.conditions.sections
     out = io.StringIO()
     first = ["id", "name", "state", "score", "max_score", "needs_review"]
-    csv.writer(out).writerow([*first, *(criterion.id for criterion in rubric), "score_before", "team"])
+    last = ["score_before", "team", *(f"{section.id} (total)" for section in sections)]
+    csv.writer(out).writerow(map(as_text_cell, [*first, *(criterion.id for criterion in rubric), *last]))
     # Quoting all keeps a semicolon in a name from opening a new cell where that is the list separator.
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
     for grade in results.grades:
         who = [as_text_cell(grade.id), as_text_cell(grade.name), grade.state]
         mark = [_number(grade.score), _number(grade.max_score), "yes" if grade.needs_review else "no"]
         checks = map(_number, grade.check_scores(rubric))
-        writer.writerow([*who, *mark, *checks, _number(grade.score_before), as_text_cell(grade.team)])
+        rest = [
+            _number(grade.score_before),
+            as_text_cell(grade.team),
+            *map(_number, grade.subtotals(sections)),
+        ]
+        writer.writerow([*who, *mark, *checks, *rest])
     return "\ufeff" + out.getvalue()
 
 

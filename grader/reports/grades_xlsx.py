@@ -35,7 +35,7 @@ def grades_xlsx(results: Results) -> bytes:
     book.properties.creator = "grader"
     book.properties.created = book.properties.modified = _NO_DATE
     sheet = book.create_sheet(say("xlsx.sheet").get(language))
-    widths = [*_WIDTHS.values(), *[_CHECK_WIDTH] * len(conditions.rubric)]
+    widths = [*_WIDTHS.values(), *[_CHECK_WIDTH] * (len(conditions.sections) + len(conditions.rubric))]
     for column, width in enumerate(widths, 1):
         sheet.column_dimensions[get_column_letter(column)].width = width
     sheet.freeze_panes = "B2"
@@ -63,7 +63,8 @@ def _header(conditions: Conditions) -> list[str]:
     checks = [
         f"{c.title.get(language) or c.id} ({format_points(c.points, language)})" for c in conditions.rubric
     ]
-    return [*(say(f"xlsx.{key}").get(language) for key in _WIDTHS), *checks]
+    exercises = [section.title.get(language) for section in conditions.sections]
+    return [*(say(f"xlsx.{key}").get(language) for key in _WIDTHS), *exercises, *checks]
 
 
 def _row(grade: Grade, conditions: Conditions) -> list[str | Decimal | None]:
@@ -79,5 +80,6 @@ def _row(grade: Grade, conditions: Conditions) -> list[str | Decimal | None]:
         grade.score_before,
         join(adjustment.text for adjustment in grade.adjustments).get(language),
         join(note.text for note in grade.review).get(language),
+        *grade.subtotals(conditions.sections),
         *grade.check_scores(conditions.rubric),
     ]

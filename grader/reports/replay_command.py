@@ -15,9 +15,10 @@ _ACTIVE_IN_WINDOWS_QUOTES = re.compile(r'["“”„%!$`\n]')
 
 def replay_command(grade: Grade, check_id: str, conditions: Conditions) -> str:
     """One printable line, or nothing if there is no file to run."""
-    if not grade.path:
+    path = grade.path_of(check_id)
+    if not path:
         return ""
-    path = f"./{grade.path}" if grade.path.startswith("-") else grade.path
+    path = f"./{path}" if path.startswith("-") else path
     return command_line(*conditions.command, "replay", path, check_id, *conditions.replay_options)
 
 

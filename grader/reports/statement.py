@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 from html import escape
 
-from grader.results import COMPILES, Statement
+from grader.results import Conditions, Statement
 from grader.texts import OwnCatalogue
 from grader.texts.numbers import format_points
 
+say_of_lists = OwnCatalogue("lists")
 say = OwnCatalogue("statement")
 
 _STYLE = (
@@ -23,7 +24,30 @@ _STYLE = (
 
 
 def statement_markdown(statement: Statement) -> str:
-    return "\n\n".join(_sections(statement)) + "\n"
+    return "\n\n".join(_of_a_list(statement) if statement.exercises else _sections(statement)) + "\n"
+
+
+def _of_a_list(statement: Statement) -> Iterator[str]:
+    conditions, language = statement.conditions, statement.conditions.language
+    yield f"# {conditions.title.get(language)}"
+    yield from [statement.text.strip()] if statement.text.strip() else ()
+    rows = []
+    for section, exercise in zip(conditions.sections, statement.exercises, strict=True):
+        title, *rest = _sections(exercise)
+        file = say_of_lists("file", file=section.file).get(language)
+        yield _one_level_down("\n\n".join([title, file, *rest]))
+        rows.append((section.title.get(language), format_points(exercise.conditions.max_score, language)))
+    yield from _table(conditions, say_of_lists("exercise").get(language), rows)
+
+
+def _one_level_down(markdown: str) -> str:
+    from markdown_it import MarkdownIt
+
+    lines = markdown.split("\n")
+    for token in MarkdownIt("commonmark").parse(markdown):
+        if token.type == "heading_open" and token.map and 0 < token.markup.count("#") < 6:
+            lines[token.map[0]] = lines[token.map[0]].replace("#", "##", 1)
+    return "\n".join(lines)
 
 
 def _sections(statement: Statement) -> Iterator[str]:
@@ -48,17 +72,24 @@ def _sections(statement: Statement) -> Iterator[str]:
         yield _fenced("".join(event.text + "\n" * (event.kind == "typed") for event in events).rstrip("\n"))
     rows = []
     for line in conditions.rubric:
-        if not line.hidden and (line.points or line.id != COMPILES):
+        if not line.hidden and (line.points or not line.is_compiles):
             points = format_points(line.points, language) if line.points else words("advice")
-            rows.append((line.title.get(language).replace("|", "\\|"), points))
+            rows.append((line.title.get(language), points))
     hidden = sum(criterion.points for criterion in conditions.rubric if criterion.hidden)
     rows += [(words("hidden"), format_points(Decimal(hidden), language))] if hidden else []
+    yield from _table(conditions, words("check"), rows)
+
+
+def _table(conditions: Conditions, heading: str, rows: list[tuple[str, str]]) -> Iterator[str]:
+    language = conditions.language
+    rubric, points, total_is = (say(key).get(language) for key in ("rubric", "points", "total"))
     total = sum((criterion.points for criterion in conditions.rubric), Decimal(0))
-    rows.append((f"**{words('total')}**", f"**{format_points(total, language)}**"))
-    table = "\n".join(f"| {title} | {points} |" for title, points in rows)
-    yield f"## {words('rubric')}\n\n| {words('check')} | {words('points')} |\n|---|---|\n{table}"
+    lines = [f"## {rubric}\n", f"| {heading} | {points} |", "|---|---|"]
+    for title, worth in [*rows, (f"**{total_is}**", f"**{format_points(total, language)}**")]:
+        lines.append("| {} | {} |".format(title.replace("|", "\\|"), worth))
+    yield "\n".join(lines)
     if total != conditions.max_score:
-        yield words("scaled", most=format_points(conditions.max_score, language))
+        yield say("scaled", most=format_points(conditions.max_score, language)).get(language)
 
 
 def _fenced(text: str) -> str:

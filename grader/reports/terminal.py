@@ -7,16 +7,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from pathlib import PurePath
 
 import click
 
 from grader.reports.difference import marked
 from grader.reports.replay_command import replay_command
 from grader.reports.visible import visible
-from grader.results import Conditions, Evidence, Grade, Mark, Results
+from grader.results import Conditions, Evidence, Grade, Mark, Results, Section
 from grader.texts import OwnCatalogue
 from grader.texts.numbers import format_points, sentence
 
+say_of_lists = OwnCatalogue("lists")
 say = OwnCatalogue("terminal")
 
 SYMBOLS = {"passed": "✓", "failed": "✗", "blocked": "–", "advice": "!", "error": "?"}
@@ -41,7 +43,9 @@ class Terminal:
         """A line for each check, the mark, then the first thing to fix."""
         title = self.conditions.title.get(self.conditions.language)
         lines = [click.style(f"{title}: {_one_line(grade.path or grade.name)}", bold=True), ""]
-        lines += [*map(self.check_line, grade.marks), ""]
+        for section in grade.sections:
+            lines += [*self._section(section, grade.part(section)), ""]
+        lines += [] if grade.sections else [*map(self.check_line, grade.marks), ""]
         for note in grade.notes_for_student:
             lines += [*self._wrap(note.text.get(self.conditions.language), "! "), ""]
         if grade.score is None:
@@ -59,6 +63,13 @@ class Terminal:
             command = replay_command(grade, first.criterion.id, self.conditions)
             lines += ["", self._say("replay"), f"  {_one_line(command)}"] if command else []
         return "\n".join(lines)
+
+    def _section(self, section: Section, part: Grade) -> list[str]:
+        language = self.conditions.language
+        found = say_of_lists("missing").get(language) if section.is_missing else PurePath(section.path).name
+        points = "" if part.score is None else f"{self._points(part.score)}/{self._points(part.max_score)}"
+        heading = click.style(_one_line(f"{section.title.get(language)}: {found}  {points}"), bold=True)
+        return [heading, *map(self.check_line, () if section.is_missing else part.marks)]
 
     def replay(self, mark: Mark) -> str:
         return "\n".join([self.check_line(mark), *self.details(mark, whole=True)])

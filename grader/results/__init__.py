@@ -1,14 +1,27 @@
 """Frozen data that every stage shares."""
 
-from grader.results.grade import Adjustment, Conditions, Criterion, Grade, Mark, Results
+from grader.results.answers import Answer, Answers
+from grader.results.grade import Adjustment, Conditions, Criterion, Grade, Mark, Results, Section, prefix_of
 from grader.results.people import Origin, Person, Seat, Sheet, Work
 from grader.results.statement import Statement
 from grader.results.submission import Note, SourceFile, Submission
-from grader.results.verdict import COMPILES, Event, Evidence, Judgement, Location, Status, Verdict
+from grader.results.verdict import (
+    COMPILES,
+    NOT_HANDED_IN,
+    Event,
+    Evidence,
+    Judgement,
+    Location,
+    Status,
+    Verdict,
+)
 
 __all__ = [
     "COMPILES",
+    "NOT_HANDED_IN",
     "Adjustment",
+    "Answer",
+    "Answers",
     "Conditions",
     "Criterion",
     "Event",
@@ -22,6 +35,7 @@ __all__ = [
     "Person",
     "Results",
     "Seat",
+    "Section",
     "Sheet",
     "SourceFile",
     "Statement",
@@ -29,4 +43,5 @@ __all__ = [
     "Submission",
     "Verdict",
     "Work",
+    "prefix_of",
 ]

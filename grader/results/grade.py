@@ -2,14 +2,31 @@
 
 from __future__ import annotations
 
+import hashlib
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal
 
 from grader.results.people import Origin, Person
 from grader.results.submission import Note
-from grader.results.verdict import Verdict
+from grader.results.verdict import COMPILES, NOT_HANDED_IN, Verdict
 from grader.texts import Text
+
+
+def prefix_of(exercise: str) -> str:
+    """What its checks' ids start with. A single assignment has an empty id, and no prefix."""
+    return f"{exercise}." if exercise else ""
+
+
+@dataclass(frozen=True)
+class Section:
+    """An exercise of a list. In a grade, it also says what was handed in for it."""
+
+    id: str
+    title: Text
+    file: str  # that the statement asks for
+    path: str = ""
+    is_missing: bool = False
 
 
 @dataclass(frozen=True)
@@ -20,6 +37,16 @@ class Criterion:
     title: Text
     points: Decimal
     hidden: bool = False
+    section: str = ""  # in a list, its exercise, whose id starts its id and whose title starts its title
+
+    @property
+    def is_compiles(self) -> bool:
+        return self.id == prefix_of(self.section) + COMPILES
+
+    def within(self, section: Section) -> Criterion:
+        """Without the exercise's title, to be shown under it."""
+        pt, en = (self.title.get(code).removeprefix(f"{section.title.get(code)}: ") for code in ("pt", "en"))
+        return replace(self, title=Text(pt, en))
 
 
 @dataclass(frozen=True)
@@ -60,6 +87,41 @@ class Grade:
     person: Person | None = None  # who it is on the roster or the platform's sheet
     origin: Origin = Origin()  # noqa: RUF009 (frozen)
     adjustments: tuple[Adjustment, ...] = ()  # in the order in which they were applied
+    sections: tuple[Section, ...] = ()  # only in a list
+
+    def part(self, section: Section) -> Grade:
+        """One exercise as a grade of its own, in the rubric's points."""
+        marks = []
+        for mark in self.marks:
+            if mark.criterion.section == section.id:
+                marks.append(replace(mark, criterion=mark.criterion.within(section)))
+        score = sum((mark.score for mark in marks), Decimal(0))
+        most = sum((mark.criterion.points for mark in marks), Decimal(0))
+        return replace(
+            self,
+            score=None if self.score is None else _short(score),
+            max_score=_short(most),
+            marks=tuple(marks),
+            path=section.path,
+            sections=(),
+        )
+
+    def subtotals(self, sections: tuple[Section, ...]) -> list[Decimal | None]:
+        found = {section.id: self.part(section).score for section in self.sections}
+        return [found.get(section.id) for section in sections]
+
+    def path_of(self, check: str) -> str:
+        """The file that was graded on that check."""
+        exercise = next((mark.criterion.section for mark in self.marks if mark.criterion.id == check), "")
+        return next((section.path for section in self.sections if section.id == exercise), self.path)
+
+    @property
+    def identifier(self) -> str:
+        """The SHA-256 by which an override names the work: the entry's or, in a list, that of all the files."""
+        digests = [digest for _, digest in self.hashes]
+        if self.sections and digests:
+            return hashlib.sha256(" ".join(digests).encode()).hexdigest()
+        return digests[0] if digests else ""
 
     @property
     def needs_review(self) -> bool:
@@ -92,7 +154,13 @@ class Grade:
     @property
     def first_to_fix(self) -> Mark | None:
         """Rubrics put foundations first, so the first failure is the one that others may hang on."""
-        return next((mark for mark in self.marks if mark.verdict.status == "failed"), None)
+        failed = [mark for mark in self.marks if mark.verdict.status == "failed"]
+        return min(failed, key=lambda mark: mark.verdict.diagnosis == NOT_HANDED_IN, default=None)
+
+
+def _short(points: Decimal) -> Decimal:
+    """Three checks worth 2/3 each make 2."""
+    return Decimal(f"{points.quantize(Decimal('0.000001')).normalize():f}")
 
 
 @dataclass(frozen=True)
@@ -115,6 +183,7 @@ class Conditions:
     rounding: str = "nearest"
     command: tuple[str, ...] = ("grader",)  # how its reader starts the grader
     hidden: tuple[str, ...] = ()  # the hidden checks, even those that are switched off
+    sections: tuple[Section, ...] = ()  # only in a list
 
     @property
     def missing_protections(self) -> list[str]:

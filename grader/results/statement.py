@@ -15,3 +15,4 @@ class Statement:
     text: str  # Markdown
     messages: tuple[tuple[Text, tuple[str, ...]], ...]  # each wording check's title, and a line for each form
     sample_runs: tuple[tuple[Event, ...], ...]
+    exercises: tuple[Statement, ...] = ()  # of a list, one for each of its conditions' sections

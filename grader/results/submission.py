@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from grader.texts import Text
 
@@ -13,6 +13,7 @@ class Note:
 
     code: str
     text: Text
+    section: str = ""  # in a list, the exercise that it is about
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Submission:
     refusal: Note | None = None  # why there is nothing to run: a Word file, a file too large
     notes: tuple[Note, ...] = ()  # advice for the student
     review: tuple[Note, ...] = ()  # doubts for the instructor
+    found_as: str = field(default="", compare=False)  # the entry's name within the handin
 
     @property
     def absent(self) -> bool:

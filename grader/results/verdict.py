@@ -11,6 +11,7 @@ from grader.texts import Text, join
 Status = Literal["passed", "failed", "blocked", "error", "advice"]
 
 COMPILES = "file.compiles"  # every assignment has this check, and all others hang on it
+NOT_HANDED_IN = "not-handed-in"  # its diagnosis for a missing exercise of a list
 
 
 @dataclass(frozen=True)

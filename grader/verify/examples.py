@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,10 +10,13 @@ import grader
 from grader.assignment.loader import bundled_assignments
 from grader.errors import AssignmentError, did_you_mean
 from grader.grading.course import Course
-from grader.intake import Handin, find_handins
+from grader.grading.homework import Homework
+from grader.intake import Handin, Wanted, find_handins
+from grader.results import prefix_of
 from grader.verify.json_files import only_keys, read_stored
 
 FOLDER, FILE_NAME = "examples", "expected.json"
+MISSING = "missing"
 _STATUSES = ("failed", "blocked", "advice")
 
 
@@ -24,18 +28,37 @@ class Examples:
 
 
 def read_examples(course: Course) -> Examples:
-    home = course.exercise.folder
+    return _read(course.exercise.folder, course.wanted, course.exercise.checks)
+
+
+def read_list_examples(homework: Homework) -> Examples:
+    """Each holds files for the whole list. An exercise that it leaves out has the status `MISSING`."""
+    checks = [
+        prefix_of(id) + check for id, course in homework.courses.items() for check in course.exercise.checks
+    ]
+    off = [id for id in homework.listed.exercises if id not in homework.courses]
+    return _read(homework.listed.folder, homework.wanted, checks, homework.listed.exercises, off)
+
+
+def _read(
+    home: Path,
+    wanted: Wanted,
+    checks: Collection[str],
+    exercises: Collection[str] = (),
+    off: Collection[str] = (),
+) -> Examples:
     bundled = home in bundled_assignments().values()
     folder = _bundled_examples() / home.name if bundled else home / FOLDER
     if not folder.is_dir():
         return Examples()
     path = folder / FILE_NAME
+    known = dict.fromkeys(_STATUSES, checks) | ({MISSING: exercises} if exercises else {})
     expected = {
-        id: _statuses(entry, course, f"{path}: '{id}'")
+        id: _statuses(entry, known, tuple(map(prefix_of, off)), f"{path}: '{id}'")
         for id, entry in read_stored(path, "submissions", dict).items()
     }
     empty = all(entry == path for entry in folder.iterdir())
-    return Examples(() if empty else find_handins(folder, course.wanted).handins, expected, bundled)
+    return Examples(() if empty else find_handins(folder, wanted).handins, expected, bundled)
 
 
 def _bundled_examples() -> Path:
@@ -44,15 +67,18 @@ def _bundled_examples() -> Path:
     return installed if installed.is_dir() else package.parent / "submissions_example"
 
 
-def _statuses(given: object, course: Course, place: str) -> dict[str, str]:
-    entry, known = only_keys(given, ("about", *_STATUSES), place), course.assignment._checks
+def _statuses(
+    given: object, names: dict[str, Collection[str]], off: tuple[str, ...], place: str
+) -> dict[str, str]:
+    """`names` has the ids that each status may list. Those that start with one of `off` are not looked up."""
+    entry = only_keys(given, ("about", *names), place)
     statuses: dict[str, str] = {}
-    for status in _STATUSES:
+    for status, known in names.items():
         checks = entry.get(status, [])
         if not isinstance(checks, list) or not all(isinstance(check, str) for check in checks):
             raise AssignmentError(f'{place} must have a list of check ids in "{status}".')
         for check in checks:
-            if check not in known:
+            if check not in known and not check.startswith(off):
                 raise AssignmentError(
                     f"{place} names '{check}', which is no check: {did_you_mean(check, known)}"
                 )

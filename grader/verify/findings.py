@@ -11,7 +11,7 @@ from grader.course.settings import Settings
 from grader.grading.course import Course
 from grader.verify import examples as stored_examples
 from grader.verify import set_aside
-from grader.verify.examples import Examples, read_examples
+from grader.verify.examples import Examples
 from grader.verify.mutants import Mutant, mutants_of
 from grader.verify.outcomes import Outcome, judge_examples, judge_mutants, judge_reference
 from grader.verify.set_aside import Name, entry_for, name_of, read_set_aside
@@ -27,8 +27,10 @@ class Finding:
     advice: str = ""
 
 
-def verify(course: Course, seeds: int, min_caught: Decimal, jobs: int) -> Iterator[Finding]:
-    examples, reasons = read_examples(course), read_set_aside(course.exercise.folder)
+def verify(
+    course: Course, examples: Examples, seeds: int, min_caught: Decimal, jobs: int
+) -> Iterator[Finding]:
+    reasons = read_set_aside(course.exercise.folder)
     course.judge.try_reference()
     reference = judge_reference(course)
     yield (first := _full_marks(course, reference))
@@ -98,7 +100,7 @@ def _steady_marks(course: Course, examples: Examples, usual: list[Outcome], seed
     scored = [criterion.id for criterion in course.rubric if criterion.points]
     moves, mistakes = [], []
     for seed in range(first + 1, first + 1 + seeds):
-        other = Course(course.settings.changed(seed=seed))
+        other = Course(course.settings.changed(seed=seed), id=course.id)
         with other.judge:
             outcomes = [judge_reference(other), *judge_examples(other, examples.handins, jobs).values()]
         for name, before, after in zip(names, usual, outcomes, strict=True):

@@ -115,7 +115,7 @@ def test_any_text_is_legal_xml_and_inert_markdown(monkeypatch):
         for summary in (class_summary(results), student_summary(grade, CONDITIONS)):
             assert [token.type for token in MarkdownIt().parse(summary)] == ["html_block"]
             assert ElementTree.fromstring(f"<all>{summary}</all>").find(".//pre/*") is None
-        (command,) = annotation_commands(grade, text, "en")
+        (command,) = annotation_commands(grade, lambda _, text=text: text, "en")
         assert re.fullmatch(r"::error file=[^,:\r\n]*,title=[^,:]*::[^\r\n]*", command)
 
 
@@ -124,4 +124,6 @@ def test_a_large_class_fits_the_platforms_limits():
     assert sum(len(piece.encode()) for piece in junit.render(results)) < 20_000_000
     summary = class_summary(results, 100_000)
     assert 99_000 < len(summary.encode()) <= 100_000 and "</table>\n<p>The rest did not fit" in summary
-    assert max(len(annotation_commands(grade, "a.py", "en")) for grade in results.grades[:100]) == 10
+    assert (
+        max(len(annotation_commands(grade, lambda _: "a.py", "en")) for grade in results.grades[:100]) == 10
+    )

@@ -71,7 +71,7 @@ def test_only_a_mark_grades_the_ungraded(state):
 
 def test_an_entry_settles_the_choice_of_file():
     made = adjuster({"entry": "src\\b.py"})
-    assert (made.entry_for("pair"), made.entry_for("a")) == ("src/b.py", None)
+    assert (made.entries_for("pair"), made.entries_for("a")) == ({"": "src/b.py"}, {})
     grade = graded("Bia", review=(Note("ambiguous-entry", Text()), Note("zero", Text())))
     assert [note.code for note in made.apply(grade, {}).review] == ["zero"]
 

@@ -12,7 +12,7 @@ import pytest
 from grader.assignment.loader import load_exercise
 from grader.course.settings import Settings
 from grader.errors import AssignmentError
-from grader.grading.course import Course
+from grader.grading.homework import Homework
 from grader.kit import building
 from grader.kit.contents import opened_kit
 from tests.programs import ROOT, grader, submission
@@ -175,9 +175,9 @@ def task(tmp_path, code, files=None, start=START):
 
 
 def build(folder, graded=False):
-    course = Course(Settings(str(folder), seed=0))
-    with course.judge:
-        return building.build_kit(course, graded)
+    homework = Homework(Settings(str(folder), seed=0))
+    with homework:
+        return building.build_kit(homework, graded)
 
 
 def members(kit):
@@ -188,7 +188,7 @@ def members(kit):
 def statuses(kit, *programs):
     with (
         opened_kit(io.BytesIO(kit)) as contents,
-        Course(contents.settings, contents.recording).judge as judge,
+        Homework(contents.settings, contents.listed, contents.recordings).courses[""].judge as judge,
     ):
         judgements = [judge.judge(submission(text, "h.py")) for text in programs]
     return [{verdict.id: verdict.status for verdict in judgement.verdicts[1:]} for judgement in judgements]

@@ -33,7 +33,7 @@ from tests.sample_results import (
 
 
 def page_of(grade, sources=(SOURCE,), language="en"):
-    return student_page(grade, sources, replace(CONDITIONS, language=language))
+    return student_page(grade, {"": sources}, replace(CONDITIONS, language=language))
 
 
 def part(page, name):

@@ -73,15 +73,28 @@ def _folder_at(path: Path) -> Place | None:
 
 def file_beside(folder: Path, wanted: Wanted) -> Path | None:
     """The best name, and among equals the one saved last; or the only program there. Subfolders are not searched."""
-    programs = [
-        path
-        for path in folder.iterdir()
-        if is_python(path.name) and not is_junk(path.name) and path.is_file()
-    ]
+    programs = _programs_in(folder)
     best = min(
         programs, key=lambda path: (likeness(path.name, wanted.files), -path.stat().st_mtime), default=None
     )
     return best if best and (len(programs) == 1 or has_wanted_name(best, wanted)) else None
+
+
+def files_beside(folder: Path, wanted: Wanted, most: int) -> Handin | None:
+    """A list's programs. Among more than `most`, as in a folder of downloads, unknown ones are never run."""
+    programs = _programs_in(folder)
+    parts = []
+    for path in programs:
+        file = OnDisk(path, "file")
+        if len(programs) <= most or has_wanted_name(path, wanted) or owners.defines_functions(file, wanted):
+            parts.append(Part(file, path.name))
+    name = readable(folder.resolve().name)
+    return Handin(name, name, (*parts, Part(OnDisk(folder, "folder"), use="unlisted"))) if parts else None
+
+
+def _programs_in(folder: Path) -> list[Path]:
+    named = [path for path in sorted(folder.iterdir()) if is_python(path.name) and not is_junk(path.name)]
+    return [path for path in named if path.is_file()]
 
 
 def has_wanted_name(path: Path, wanted: Wanted) -> bool:

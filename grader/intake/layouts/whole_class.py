@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,11 +14,13 @@ from grader.intake.layouts import owners, paths
 from grader.intake.notes import note
 from grader.intake.program import formats
 from grader.intake.sources.archives import BadArchiveError, is_archive
+from grader.intake.sources.files import Part
 from grader.intake.sources.listing import Listing
 from grader.intake.sources.places import OnDisk, Place
 from grader.results import Note
 
 MOST_WRAPPERS = 4  # folders or zips around the class
+_NUMBERED_EXERCISE = re.compile(r"(ex|exe|exer|exerc|exercicio|exercise|q|questao|question)\d{1,2}[a-z]?")
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,9 @@ def find_handins(path: Path, wanted: Wanted, skip: Path | None = None) -> Intake
         else:
             return Intake((owners.named_file(path),))
         level = _sort(top, wanted)
+        if not level.named and _is_one_students(level, wanted):
+            name = names.readable(top.name or path.name)
+            return Intake((Handin(name, name, (Part(top),)),))
         level = _unwrapped(level, wanted, MOST_WRAPPERS) or level
         copies = [entry for entry in level.work if level.named and _is_download(entry, wanted)]
         handins = [(handin, handin.id) for handin in level.named]
@@ -106,6 +112,8 @@ def _unwrapped(level: _Level, wanted: Wanted, most: int) -> _Level | None:
 def _is_class(level: _Level, wanted: Wanted) -> bool:
     if level.named:
         return True
+    if _is_one_students(level, wanted):
+        return False
     loose = [entry for entry in level.work if entry.kind == "file" and names.is_python(entry.name)]
     if any(names.likeness(entry.name, wanted.files) < names.Likeness.OTHER for entry in loose):
         return False
@@ -113,6 +121,15 @@ def _is_class(level: _Level, wanted: Wanted) -> bool:
     programs = sum(not wanted.functions or owners.defines_functions(entry, wanted) for entry in loose)
     # Two loose programs on disk are as likely a student's draft and final version.
     return packed + programs >= (3 if loose and isinstance(level.folder, OnDisk) else 2)
+
+
+def _is_one_students(level: _Level, wanted: Wanted) -> bool:
+    """Most of its entries are named as a list's exercises are, rather than as people."""
+    exercises = 0
+    for entry in level.work if wanted.is_list else ():
+        is_named = names.likeness(entry.name, wanted.files) < names.Likeness.OTHER
+        exercises += is_named or bool(_NUMBERED_EXERCISE.fullmatch(names.letters(entry.name)))
+    return 2 * exercises > len(level.work)
 
 
 def _holds_programs(entry: Place) -> bool:

@@ -31,11 +31,18 @@ class _Candidate:
         return self.program.source.text.strip() if self.program else ""
 
 
-def choose_entry(files: Files, listed: list[str], wanted: Wanted) -> tuple[str | None, list[Note]]:
-    """The entry, if any file could be it, and the doubts about that choice."""
+def possible_entries(listed: list[str], wanted: Wanted) -> tuple[list[str], list[str]]:
+    """Likeliest names first: all but tests, and those of them that may hold a program's text."""
     possible = [name for name in listed if not names.is_test(name) or name in wanted.files]
     possible.sort(key=lambda name: (names.likeness(name, wanted.files), not names.is_python(name)))
-    texts = [name for name in possible if names.is_python(name) or names.suffix(name) in ("", ".txt")]
+    return possible, [
+        name for name in possible if names.is_python(name) or names.suffix(name) in ("", ".txt")
+    ]
+
+
+def choose_entry(files: Files, listed: list[str], wanted: Wanted) -> tuple[str | None, list[Note]]:
+    """The entry, if any file could be it, and the doubts about that choice."""
+    possible, texts = possible_entries(listed, wanted)
     review = [note("too-many-files")] if len(texts) > MOST_CANDIDATES else []
     examined = (_examine(files, name, wanted) for name in texts[:MOST_CANDIDATES])
     candidates = sorted(filter(None, examined), key=lambda candidate: _rank(candidate, wanted))
@@ -63,12 +70,12 @@ def _examine(files: Files, name: str, wanted: Wanted) -> _Candidate | None:
         read = None  # raised again if this turns out to be the entry
     program = read if isinstance(read, Program) else None
     functions = count_defined(program.source.text, wanted.functions) if program else 0
-    if names.is_python(name) or functions or (likeness < Likeness.OTHER and _is_code(program)):
+    if names.is_python(name) or functions or (likeness < Likeness.OTHER and is_code(program)):
         return _Candidate(name, likeness, program, functions)
     return None
 
 
-def _is_code(program: Program | None) -> bool:
+def is_code(program: Program | None) -> bool:
     return program is not None and any(call in program.source.text for call in ("print(", "input("))
 
 

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property, partial
 
 from grader.errors import InputError
 from grader.intake.handin import Handin, Wanted
 from grader.intake.names import Likeness, is_python, likeness, readable
 from grader.intake.notes import note
 from grader.intake.program.companions import find_companions
-from grader.intake.program.entry import choose_entry
+from grader.intake.program.entry import MOST_CANDIDATES, choose_entry, is_code, possible_entries
+from grader.intake.program.formats import by_name
 from grader.intake.program.source import read_program
+from grader.intake.program.syntax import count_defined, parses
 from grader.intake.sources.archives import BadArchiveError
 from grader.intake.sources.files import Files, RefusedArchiveError, damaged_download
+from grader.intake.sources.listing import Listing
 from grader.results import Note, Submission
 from grader.texts.names import first_few
 
@@ -21,49 +27,117 @@ _NAMES_SHOWN = 5
 
 
 def open_handin(handin: Handin, wanted: Wanted, entry: str | None = None) -> Submission:
-    """`entry` names the file to grade, relative to the handin. An unreadable file raises OSError."""
-    files = Files(handin.parts, wanted.files[0])
-    try:
-        submission = _find_and_open(handin, files, wanted, entry)
-    except RefusedArchiveError as refused:
-        return Submission(refusal=refused.args[0], review=refused.args)
-    except BadArchiveError:
-        raise damaged_download(handin.parts[0].place.path) from None
-    # The program may be in what was not opened, so the instructor always hears of it.
-    unread = files.problems
-    if handin.instead and submission.entry is None:
-        unread = [*unread, note(handin.instead, file=handin.name, wanted=wanted.files[0])]
-    refusal = submission.refusal
-    is_vague = refusal is None or refusal.code in ("no-program", "web-page")
-    if submission.entry is None and unread and (files.problems or is_vague):
-        refusal = unread[0]
-    return replace(submission, refusal=refusal, review=tuple(dict.fromkeys((*unread, *submission.review))))
+    return Reader(handin, wanted).submission(wanted, entry)
 
 
-def _find_and_open(handin: Handin, files: Files, wanted: Wanted, entry: str | None) -> Submission:
-    if entry is not None:
-        return _open(files, _named_entry(handin, files, entry), wanted)
-    if handin.entry is not None:
-        return _open(files, handin.entry, wanted)
+class Reader:
+    """One handin's files, opened once for any number of exercises. An unreadable file raises OSError."""
 
-    listing = files.listing()
-    chosen, review = choose_entry(files, listing.names, wanted)
-    if not listing.complete:
-        review.append(note("too-many-files"))
-    for link in listing.links:
-        if chosen is None or is_python(link):
-            review.append(note("symbolic-link", file=link))
-    if chosen is None:
-        found = listing.names + listing.links
-        shown = first_few(found, _NAMES_SHOWN)
-        refusal = note("no-program", found=shown, wanted=wanted.files[0]) if found else None
-        return Submission(refusal=refusal, review=tuple(review))
+    def __init__(self, handin: Handin, wanted: Wanted) -> None:
+        self._handin, self._wanted = handin, wanted
+        self._files = Files(handin.parts, wanted.files[0])
 
-    submission = _open(files, chosen, wanted)
-    notes = submission.notes
-    if submission.entry and likeness(chosen, wanted.files) > Likeness.ACCEPTED:
-        notes = (note("other-file-name", file=chosen, wanted=wanted.files[0]), *notes)
-    return replace(submission, notes=notes, review=tuple(dict.fromkeys((*review, *submission.review))))
+    @cached_property
+    def _listing(self) -> Listing:
+        if self._handin.entry is not None:
+            listing = Listing()
+            listing.names.append(self._handin.entry)
+            return listing
+        try:
+            return self._files.listing()
+        except BadArchiveError:
+            raise damaged_download(self._handin.parts[0].place.path) from None
+
+    @property
+    def names(self) -> list[str]:
+        return self._listing.names
+
+    @property
+    def path(self) -> str:
+        """Of the work as a whole, where it has one."""
+        listed = [part for part in self._handin.parts if part.use == "listed"]
+        return readable(listed[0].place.path) if len(listed) == 1 else ""
+
+    @cached_property
+    def programs(self) -> dict[str, str]:
+        """The text of each file that could be an entry."""
+        found = {}
+        texts = possible_entries(self.names, self._wanted)[1] if self._handin.entry is None else self.names
+        for name in texts[:MOST_CANDIDATES]:
+            with suppress(RefusedArchiveError, BadArchiveError, OSError):  # raised again if it is chosen
+                program = read_program(self._files, name, self._wanted)
+                if isinstance(program, Note):
+                    continue
+                text = program.source.text
+                is_loose_code = self._wanted.is_list and is_code(program) and parses(text)
+                if is_python(name) or is_loose_code or count_defined(text, self._wanted.functions):
+                    found[name] = text
+        return found
+
+    @property
+    def documents(self) -> list[str]:
+        """The other files that may hold an answer, though not one that can be run."""
+        possible = possible_entries(self.names, self._wanted)[0]
+        return [name for name in possible if name not in self.programs and (is_python(name) or by_name(name))]
+
+    def doubts(self) -> list[Note]:
+        """About what was not opened. The program may be there, so the instructor always hears of it."""
+        listing = self._listing
+        review = [] if listing.complete else [note("too-many-files")]
+        review += [note("symbolic-link", file=link) for link in listing.links if is_python(link)]
+        return [*self._files.problems, *review]
+
+    def best_of(self, names: list[str], wanted: Wanted) -> Submission:
+        """The likeliest of these files. One that is alone is taken, whatever it holds."""
+        return self._guarded(partial(self._choose, names, wanted, len(names) == 1))
+
+    def submission(self, wanted: Wanted, entry: str | None = None) -> Submission:
+        """The handin as one program. `entry` names the file to grade, relative to the handin."""
+        handin = self._handin
+        submission = self._guarded(partial(self._find, wanted, entry))
+        unread = self._files.problems
+        if handin.instead and submission.entry is None:
+            unread = [*unread, note(handin.instead, file=handin.name, wanted=wanted.files[0])]
+        refusal = submission.refusal
+        is_vague = refusal is None or refusal.code in ("no-program", "web-page")
+        if submission.entry is None and unread and (self._files.problems or is_vague):
+            refusal = unread[0]
+        return replace(
+            submission, refusal=refusal, review=tuple(dict.fromkeys((*unread, *submission.review)))
+        )
+
+    def _guarded(self, read: Callable[[], Submission]) -> Submission:
+        try:
+            return read()
+        except RefusedArchiveError as refused:
+            return Submission(refusal=refused.args[0], review=refused.args)
+        except BadArchiveError:
+            raise damaged_download(self._handin.parts[0].place.path) from None
+
+    def _find(self, wanted: Wanted, entry: str | None) -> Submission:
+        if entry is not None:
+            return _open(self._files, _named_entry(self._handin, self._files, entry), wanted)
+        if self._handin.entry is not None:
+            return _open(self._files, self._handin.entry, wanted)
+        submission = self._choose(self.names, wanted)
+        review = [*submission.review, *self.doubts()]
+        found = self.names + self._listing.links
+        if submission.absent and found:
+            review += [note("symbolic-link", file=link) for link in self._listing.links]
+            refusal = note("no-program", found=first_few(found, _NAMES_SHOWN), wanted=wanted.files[0])
+            submission = replace(submission, refusal=refusal)
+        return replace(submission, review=tuple(review))
+
+    def _choose(self, names: list[str], wanted: Wanted, any_file: bool = False) -> Submission:
+        chosen, review = (names[0], []) if any_file else choose_entry(self._files, names, wanted)
+        if chosen is None:
+            return Submission(review=tuple(review))
+        submission = _open(self._files, chosen, wanted)
+        notes = submission.notes
+        is_misnamed = likeness(chosen, wanted.files) > Likeness.ACCEPTED and self._handin.entry is None
+        if submission.entry and is_misnamed:
+            notes = (note("other-file-name", file=chosen, wanted=wanted.files[0]), *notes)
+        return replace(submission, notes=notes, review=tuple(dict.fromkeys((*review, *submission.review))))
 
 
 def _named_entry(handin: Handin, files: Files, entry: str) -> str:
@@ -83,7 +157,7 @@ def _open(files: Files, entry: str, wanted: Wanted) -> Submission:
         path = readable(path)
     program = read_program(files, base, wanted, folder=entry.removesuffix(base))
     if isinstance(program, Note):
-        return Submission(path=path, refusal=program)
+        return Submission(path=path, refusal=program, found_as=entry)
 
     companions = find_companions(files, entry, program, wanted)
     modules = sorted(companions.modules.values(), key=lambda module: module.source.name)
@@ -99,4 +173,5 @@ def _open(files: Files, entry: str, wanted: Wanted) -> Submission:
         data=tuple(sorted(companions.data.items())),
         notes=tuple(notes),
         review=tuple(review),
+        found_as=entry,
     )

@@ -7,7 +7,7 @@ import re
 import warnings
 from collections.abc import Iterator
 
-_DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)", re.MULTILINE)
+_DEFINITION = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _IMPORT_LINE = re.compile(r"^[ \t]*((?:from|import)[ \t].*)", re.MULTILINE)
 
 

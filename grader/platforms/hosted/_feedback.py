@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import click
 
 from grader.reports.terminal import Terminal
 from grader.reports.visible import visible
-from grader.results import Conditions, Criterion, Grade, Mark
+from grader.results import NOT_HANDED_IN, Conditions, Criterion, Grade, Mark
 from grader.texts import OwnCatalogue
 from grader.texts.numbers import sentence
 
@@ -28,8 +28,8 @@ class HostedFeedback:
         notes = grade.notes_for_student
         lines = [self.say("absent")] if grade.state == "absent" else []
         lines += [visible(note.text.get(self.conditions.language)) for note in notes]
-        failed = [m.criterion for m in grade.marks if m.verdict.status == "failed" and not m.criterion.hidden]
-        return lines + [self.say("fix-first", title=self.title(criterion)) for criterion in failed[:1]]
+        first = replace(grade, marks=tuple(m for m in grade.marks if not m.criterion.hidden)).first_to_fix
+        return lines + ([self.say("fix-first", title=self.title(first.criterion))] if first else [])
 
     def details(self, mark: Mark) -> list[str]:
         verdict = mark.verdict
@@ -37,9 +37,9 @@ class HostedFeedback:
             return []
         if mark.hidden_cause:
             return [self.say("blocked", title=self.say("hidden"))]
-        for cause in self.conditions.rubric:
-            if cause.id == verdict.blocked_by:
-                return [self.say("blocked", title=self.title(cause))]
+        for cause in self.grade.marks:
+            if cause.criterion.id == verdict.blocked_by and cause.verdict.diagnosis != NOT_HANDED_IN:
+                return [self.say("blocked", title=self.title(cause.criterion))]
         lines = [click.unstyle(line) for line in Terminal(self.conditions).details(mark)]
         return [self.say("advice"), *lines] if verdict.status == "advice" else lines
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from grader.reports.visible import visible
-from grader.results import Adjustment, Evidence, Grade, Mark, Note, Results
+from grader.results import Adjustment, Evidence, Grade, Mark, Note, Results, Section
 
 FILE = "results.json"
 FORMAT = 1
@@ -67,7 +67,18 @@ def _submission(grade: Grade, language: str) -> dict[str, Any]:
         "files": [{"name": visible(name), "sha256": digest} for name, digest in grade.hashes],
         "page": f"students/{grade.page}" if grade.page else None,
         "seconds": round(grade.seconds, 3),
+        "exercises": [_exercise(section, grade.part(section)) for section in grade.sections],
         "checks": [_check(mark, language) for mark in grade.marks],
+    }
+
+
+def _exercise(section: Section, part: Grade) -> dict[str, Any]:
+    return {
+        "id": visible(section.id),
+        "handed_in": not section.is_missing,
+        "path": visible(section.path) or None,
+        "score": part.score,
+        "max_score": part.max_score,
     }
 
 

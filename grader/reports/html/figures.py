@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from grader.results import Criterion, Grade
+from grader.results import NOT_HANDED_IN, Criterion, Grade
 from grader.texts import Text
 
 BANDS = 10
@@ -39,7 +39,7 @@ def most_failed(grades: Sequence[Grade], rubric: Sequence[Criterion]) -> list[tu
         for grade in grades
         if grade.score is not None
         for mark in grade.marks
-        if mark.verdict.status == "failed"
+        if mark.verdict.status == "failed" and mark.verdict.diagnosis != NOT_HANDED_IN
     )
     failed = [(column, counts[check.id]) for column, check in enumerate(rubric) if counts[check.id]]
     return sorted(failed, key=lambda entry: -entry[1])
@@ -51,6 +51,8 @@ def causes(grades: Sequence[Grade]) -> list[Cause]:
     for row, grade in enumerate(grades):
         for mark in grade.marks:
             verdict = mark.verdict
+            if verdict.diagnosis == NOT_HANDED_IN:
+                continue  # there is no mistake in it to go over in class
             if verdict.diagnosis and verdict.status in ("failed", "advice") and grade.score is not None:
                 cause = found.setdefault(verdict.diagnosis, Cause(verdict.diagnosis))
                 cause.explanation = cause.explanation or verdict.explanation

@@ -42,13 +42,15 @@ class Listing:
     total: int
 
 
-def listings(sources: Sequence[SourceFile], cited: Collection[tuple[str, int]]) -> list[Listing]:
-    """`cited` holds the file and line of each place that the evidence points at."""
+def listings(
+    sources: Sequence[SourceFile], cited: Collection[tuple[str, int]], part: int = 0, parts: int = 1
+) -> list[Listing]:
+    """`cited` holds the file and line of each place that the evidence points at. A list's `parts` share the room."""
     result = []
-    room, to_highlight = ROOM, _MOST_TO_HIGHLIGHT
+    room, to_highlight = ROOM // parts, _MOST_TO_HIGHLIGHT // parts
     for index, source in enumerate(sources[:MOST_FILES]):
         lines = source.text.removesuffix("\n").split("\n")
-        prefix = f"f{index}-L"
+        prefix = f"f{part * MOST_FILES + index}-L"
         if len(source.text) <= to_highlight and max(map(len, lines)) <= _LONGEST_TO_HIGHLIGHT:
             to_highlight -= len(source.text)
             contents = _highlighted(lines)

@@ -14,7 +14,7 @@ from grader.reports.html.environment import render, template
 from grader.reports.html.listing import Listing, listings
 from grader.reports.replay_command import replay_command
 from grader.reports.visible import visible
-from grader.results import Conditions, Evidence, Grade, Location, Mark, SourceFile
+from grader.results import Conditions, Evidence, Grade, Location, Mark, Section, SourceFile
 
 EVIDENCE_ROOM = 600_000  # bytes; with the listings' room, this keeps a page under 2 MB
 MOST_RUNS = 12  # shown for one check
@@ -29,9 +29,46 @@ class Card:
     runs: list[Markup] = field(default_factory=list)
 
 
-def student_page(grade: Grade, sources: Sequence[SourceFile], conditions: Conditions) -> str:
-    """It says nothing of anyone else, nor the seed, from which every case can be generated."""
+@dataclass
+class Part:
+    """The whole of a single assignment's page, or one exercise of a list's."""
+
+    section: Section | None
+    grade: Grade
+    prefix: str  # of its anchors
+    failed: list[Card]
+    unjudged: list[Card]
+    advice: list[Card]
+    passed: list[Card]
+    files: list[Listing]
+    files_left_out: int
+
+
+def student_page(grade: Grade, sources: Mapping[str, Sequence[SourceFile]], conditions: Conditions) -> str:
+    """`sources` are by exercise. It says nothing of anyone else, nor the seed, which generates every case."""
     conditions = conditions.without_seed()
+    parts = []
+    for index, section in enumerate(grade.sections or [None]):
+        own = sources.get(section.id if section else "", ())
+        parts.append(_part(grade, section, index, own, conditions))
+    missing = {section.id for section in grade.sections if section.is_missing}
+    return render(
+        "student",
+        conditions,
+        grade=grade,
+        before=grade.score_before,
+        # Escaped here, since a template would shorten a teacher's long comment.
+        steps=[(step, escape(visible(step.text.get(conditions.language)))) for step in grade.adjustments],
+        tally=Counter(mark.verdict.status for mark in grade.marks if mark.criterion.section not in missing),
+        is_perfect={mark.verdict.status for mark in grade.marks} - {"advice"} == {"passed"},
+        parts=parts,
+    )
+
+
+def _part(
+    whole: Grade, section: Section | None, index: int, sources: Sequence[SourceFile], conditions: Conditions
+) -> Part:
+    grade, parts = whole.part(section) if section else whole, max(len(whole.sections), 1)
     cards = _cards(grade, conditions)
 
     def having(*statuses: str) -> list[Card]:
@@ -40,23 +77,10 @@ def student_page(grade: Grade, sources: Sequence[SourceFile], conditions: Condit
     failed, unjudged = having("failed"), having("error", "blocked")
     advice, passed = having("advice"), having("passed")
     places = [run.location for card in failed + advice for run in card.mark.verdict.evidence]
-    files = listings(sources, {(place.file, place.line) for place in places if place})
-    _add_runs(failed + unjudged + advice + passed, files, conditions.language)
-    return render(
-        "student",
-        conditions,
-        grade=grade,
-        before=grade.score_before,
-        # Escaped here, since a template would shorten a teacher's long comment.
-        steps=[(step, escape(visible(step.text.get(conditions.language)))) for step in grade.adjustments],
-        tally=Counter(mark.verdict.status for mark in grade.marks),
-        failed=failed,
-        unjudged=unjudged,
-        advice=advice,
-        passed=passed,
-        files=files,
-        files_left_out=len(sources) - len(files),
-    )
+    files = listings(sources, {(place.file, place.line) for place in places if place}, index, parts)
+    _add_runs(failed + unjudged + advice + passed, files, conditions.language, EVIDENCE_ROOM // parts)
+    prefix = f"exercise-{index + 1}-" if section else ""
+    return Part(section, grade, prefix, failed, unjudged, advice, passed, files, len(sources) - len(files))
 
 
 def _cards(grade: Grade, conditions: Conditions) -> list[Card]:
@@ -89,9 +113,8 @@ def _blocker(mark: Mark, marks: Mapping[str, Mark]) -> str | None:
     return seen[-1] if seen else None
 
 
-def _add_runs(cards: Sequence[Card], files: Sequence[Listing], language: str) -> None:
+def _add_runs(cards: Sequence[Card], files: Sequence[Listing], language: str, room: int) -> None:
     """Every card gets its first run before any gets a second, until the room is used up."""
-    room = EVIDENCE_ROOM
     for index in range(MOST_RUNS):
         for card in cards:
             evidence = card.mark.verdict.evidence

@@ -1,0 +1,284 @@
+"""Which of a student's files answers each exercise: by its name, else by what it defines, else by what it does."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from grader.engine.fit import Fit
+from grader.errors import RunnerError
+from grader.grading.claims import claims, hinted
+from grader.grading.homework import Homework
+from grader.grading.trials import Trials
+from grader.intake import Handin, Reader
+from grader.intake.names import Likeness, is_python, likeness, readable
+from grader.intake.notes import note as intake_note
+from grader.intake.program.syntax import count_defined, parses
+from grader.results import Answer, Answers, Judgement, Note, Submission
+from grader.texts import OwnCatalogue
+from grader.texts.names import first_few
+
+say = OwnCatalogue("lists")
+
+MOST_TRIALS = 300  # of one file against one exercise, for each student
+MOST_SLOW_TRIALS = 8
+_LIKELY, _SURE = 0.5, 0.75  # degrees of resemblance
+
+
+def answers_of(
+    homework: Homework, handin: Handin, trials: Trials, entries: Mapping[str, str] | None = None
+) -> Answers:
+    """`entries` has the files that the teacher chose, by exercise. An unreadable file raises OSError."""
+    try:
+        return Matching(homework, handin, trials, entries or {}).answers
+    except RunnerError as error:
+        return Answers(error=str(error))
+
+
+class Matching:
+    """Once it is built, `chosen` has the submission for each exercise that was handed in."""
+
+    def __init__(
+        self, homework: Homework, handin: Handin, trials: Trials, entries: Mapping[str, str]
+    ) -> None:
+        self.chosen: dict[str, Submission] = {}
+        self._homework, self._trials, self._entries = homework, trials, entries
+        self._reader = Reader(handin, homework.wanted)
+        self._wanted = {id: course.wanted for id, course in homework.courses.items()}
+        self._fits: dict[tuple[str, str], Fit] = {}
+        self._gave_up = False
+        self._claims: dict[str, list[str]] = {}
+        for id, wanted in self._wanted.items():
+            if id in entries or (handin.entry and not homework.is_list):
+                self.chosen[id] = self._reader.submission(wanted, entries.get(id))
+        if self._missing():
+            self._match()
+
+    def _match(self) -> None:
+        given = self._used()  # a file that the teacher gave to one exercise is no other's by its name
+        for name, ids in claims(self._reader.names, self._wanted).items():
+            self._claims[name] = [] if name in given else ids
+        for id in self._missing():
+            self._by_name(id)
+        rivals = {id: self._by_definition(id) for id in self._missing()}
+        rivals |= self._by_behaviour()
+        for id in self._missing():
+            self._by_default(id)
+        for id, others in rivals.items():
+            spare = self._spare(others)
+            if spare and id in self.chosen:
+                self._doubt(
+                    id, intake_note("ambiguous-entry", chosen=self.chosen[id].found_as, other=spare[0])
+                )
+
+    def _by_name(self, id: str) -> None:
+        own = [name for name, ids in self._claims.items() if ids == [id]]
+        shared = [name for name, ids in self._claims.items() if id in ids and is_python(name)]
+        if not own and len(shared) == 1 and not self._homework.courses[id].judge.is_script:
+            own = shared  # the statement asks for several exercises in one file
+        if not own:
+            return
+        # A file with no exercise's name may still be the real program, beside an empty one with the right name.
+        free = [name for name, ids in self._claims.items() if not ids]
+        has_name = any(likeness(name, self._wanted[id].files) < Likeness.OTHER for name in own)
+        found = self._reader.best_of(own + free if has_name else own, self._wanted[id])
+        if any(map(is_python, own)) or (found.found_as in own and found.entry):
+            self.chosen[id] = found
+
+    def _by_definition(self, id: str) -> list[str]:
+        """Returns the other files that define its functions."""
+        others = {name for other, wanted in self._wanted.items() if other != id for name in wanted.functions}
+        functions = tuple(name for name in self._wanted[id].functions if name not in others)
+        definers = [name for name, text in self._reader.programs.items() if count_defined(text, functions)]
+        if not definers:
+            return []
+        among = definers if self._homework.is_list else self._reader.names
+        self.chosen[id] = self._reader.best_of(among, self._wanted[id])
+        if len(definers) > 1:
+            likeliest = self.chosen[id].found_as
+            best = max(definers, key=lambda name: (self._fit(id, name).passed, name == likeliest))
+            self._choose(id, best)
+        return definers
+
+    def _by_behaviour(self) -> dict[str, list[str]]:
+        """The best pairs go first. Returns, by exercise, every file that could have been it."""
+        pairs = []
+        for id in self._missing():
+            for name in self._candidates(id):
+                fit = self._fit(id, name)
+                if fit.passed or fit.resemblance >= _LIKELY:
+                    pairs.append((id, name))
+        pairs.sort(key=self._rank, reverse=True)
+        rivals: dict[str, list[str]] = {}
+        for id, name in pairs:
+            fit = self._fit(id, name)
+            if id in self.chosen:
+                best = self._fit(id, self.chosen[id].found_as)
+                if fit.passed or best.passed < 1:
+                    rivals[id].append(name)
+            elif self._may_serve(id, name):
+                self._choose(id, name)
+                rivals[id] = []
+                is_sure = fit.passed == 1 or fit.resemblance >= _SURE or hinted(name, self._wanted) == id
+                if self._homework.is_list and not is_sure:
+                    self._doubt(id, _note("resembles", file=name))
+        return rivals
+
+    def _candidates(self, id: str) -> list[str]:
+        found = []
+        for name, text in self._reader.programs.items():
+            claimed = self._claims.get(name, [])
+            if text.strip() and (
+                not claimed or id in claimed or count_defined(text, self._wanted[id].functions)
+            ):
+                found.append(name)
+        if len(self._reader.programs) == 1 and not self._homework.is_list:
+            return []  # there is nothing to choose between
+        return sorted(found, key=lambda name: hinted(name, self._wanted) != id)
+
+    def _rank(self, pair: tuple[str, str]) -> tuple[float, float, bool]:
+        fit = self._fit(*pair)
+        return fit.passed, fit.resemblance, hinted(pair[1], self._wanted) == pair[0]
+
+    def _may_serve(self, id: str, name: str) -> bool:
+        """A file that is another exercise must be right to count for this one too, and a script is only one."""
+        serves = [other for other, found in self.chosen.items() if found.found_as == name]
+        if self._fit(id, name).passed < 1:
+            return not serves and not self._is_another_try(name)
+        courses = self._homework.courses
+        return not (courses[id].judge.is_script and any(courses[other].judge.is_script for other in serves))
+
+    def _by_default(self, id: str) -> None:
+        """A single assignment takes whatever there is. A list takes only what a name or a count points to."""
+        if not self._homework.is_list:
+            self.chosen[id] = self._reader.submission(self._wanted[id])
+            return
+        spare = self._spare([*self._reader.programs, *self._reader.documents])
+        named = [name for name in spare if self._claims[name] == [id] or hinted(name, self._wanted) == id]
+        named = [
+            name for name in named if name not in self._reader.programs or not self._fit(id, name).is_unlike
+        ]
+        if named:
+            self.chosen[id] = self._reader.best_of(named, self._wanted[id])
+        elif len(spare) == len(self._missing()) == 1 and not parses(self._reader.programs.get(spare[0], "")):
+            self._choose(id, spare[0])
+            self._doubt(id, _note("last-file", file=spare[0]))
+
+    @cached_property
+    def answers(self) -> Answers:
+        judgements = {}
+        for id, found in self.chosen.items():
+            if not found.absent:
+                judgements[id] = self._trials.judgement(self._homework.courses[id], found)
+        lost = [id for id, judgement in judgements.items() if self._has_lost(id, judgement)]
+        for id in (*lost, *self._missing()):
+            self._question(id, lost)
+        notes, review = self._remarks()
+        if not judgements and not notes:
+            return Answers(review=tuple(review))
+        answers = {}
+        for id in self._wanted:
+            found = self.chosen.get(id, Submission())
+            own = tuple(note for note in found.review if note not in review)
+            answers[id] = Answer(replace(found, review=own), judgements.get(id, Judgement()))
+        return Answers(answers, tuple(notes), tuple(review), self._reader.path)
+
+    def _has_lost(self, id: str, judgement: Judgement) -> bool:
+        scored = {criterion.id for criterion in self._homework.courses[id].rubric if criterion.points}
+        verdicts = [verdict for verdict in judgement.verdicts if verdict.id in scored]
+        return not judgement.error and any(verdict.status != "passed" for verdict in verdicts)
+
+    def _question(self, id: str, lost: list[str]) -> None:
+        """Where an exercise earned nothing, the wrong file may have been graded."""
+        if id in self._entries or not self._claims:
+            return
+        found = self.chosen.get(id, Submission())
+        others = self._spare(list(self._reader.programs)) if id in self.chosen else []
+        others += [self.chosen[other].found_as for other in lost if other != id]
+        others = [name for name in others if name != found.found_as and name in self._reader.programs]
+        is_unnamed = bool(found.entry) and not self._claims[found.found_as] and not self._homework.is_list
+        if not others and not is_unnamed:
+            return
+        fit = self._fit(id, found.found_as) if found.entry else Fit()
+        if fit.passed or any(note.code == "ambiguous-entry" for note in found.review if not is_unnamed):
+            return
+        for name in others:
+            if self._fit(id, name).passed == 1:
+                self._doubt(id, _note("fits-better", file=name))
+                return
+        if is_unnamed and fit.is_unlike and hinted(found.found_as, self._wanted) is None:
+            key = "other-exercise.only" if len(self._reader.programs) == 1 else "other-exercise"
+            text = say(key, file=readable(found.found_as), wanted=self._wanted[id].files[0])
+            self._doubt(id, Note("other-exercise", text))
+
+    def _remarks(self) -> tuple[list[Note], list[Note]]:
+        """About the work as a whole: for the student, and for the teacher."""
+        notes, review = [], self._reader.doubts() if self._claims or self._missing() else []
+        missing = [id for id in self._wanted if self.chosen.get(id, Submission()).absent]
+        if self._homework.is_list and missing:
+            spare = self._spare([*self._reader.programs, *self._reader.documents])
+            spare = [name for name in spare if not self._is_another_try(name)]
+            if not self._reader.programs and len(missing) == len(self._wanted):
+                whole = self._reader.submission(self._homework.wanted)
+                notes = [whole.refusal] if whole.refusal else list(whole.notes)
+                review += [*whole.review, *notes]
+            elif spare:
+                wanted = dict.fromkeys(self._wanted[id].files[0] for id in missing)
+                slots = {"files": first_few(spare, 5), "wanted": first_few(list(wanted), 8)}
+                notes.append(_note("unrecognised-file", **slots))
+                review.append(_note("leftover-file", **slots))
+            elif len(missing) == len(self._wanted):  # only empty files, which are still something handed in
+                notes = [intake_note("empty-file", file=name) for name in self._reader.programs]
+                review += notes
+        if self._gave_up:
+            review.append(_note("too-many-trials"))
+        return notes, list(dict.fromkeys(review))
+
+    def _spare(self, names: list[str]) -> list[str]:
+        """Those that are not graded, nor empty, nor a module or a copy of one that is."""
+        used = self._used()
+        graded = {source.text.strip() for found in self.chosen.values() for source in found.sources}
+        spare = []
+        for name in names:
+            text = self._reader.programs.get(name)
+            if name not in used and (text is None or text.strip() not in {"", *graded}):
+                spare.append(name)
+        return spare
+
+    def _is_another_try(self, name: str) -> bool:
+        """Whether it clearly is one more version of an exercise that has its file."""
+        for id, found in self.chosen.items():
+            if not found.absent and self._claims.get(name) == [id]:
+                return True
+            if found.entry and name in self._reader.programs and self._fit(id, name).passed == 1:
+                return True
+        return False
+
+    def _fit(self, id: str, name: str) -> Fit:
+        if (id, name) not in self._fits:
+            slow = sum(fit.is_slow for fit in self._fits.values())
+            if len(self._fits) >= MOST_TRIALS or slow >= MOST_SLOW_TRIALS:
+                self._gave_up = True
+                return Fit()
+            submission = self._reader.best_of([name], self._wanted[id])
+            course = self._homework.courses[id]
+            self._fits[id, name] = self._trials.fit(course, submission) if submission.entry else Fit()
+        return self._fits[id, name]
+
+    def _choose(self, id: str, name: str) -> None:
+        self.chosen[id] = self._reader.best_of([name], self._wanted[id])
+
+    def _doubt(self, id: str, note: Note) -> None:
+        found = self.chosen.get(id, Submission())
+        self.chosen[id] = replace(found, review=(*found.review, note))
+
+    def _missing(self) -> list[str]:
+        return [id for id in self._wanted if id not in self.chosen]
+
+    def _used(self) -> set[str]:
+        return {found.found_as for found in self.chosen.values()}
+
+
+def _note(code: str, **slots: str) -> Note:
+    return Note(code, say(code, **{key: readable(value) for key, value in slots.items()}))
