@@ -18,5 +18,13 @@ class AssignmentError(InputError):
     """A mistake in an assignment, addressed to its author."""
 
 
+class MissingPackage(AssignmentError):
+    """The assignment names packages that this Python does not have. `names` are pip's."""
+
+    def __init__(self, names: list[str], message: str = "") -> None:
+        super().__init__(message)
+        self.names = names
+
+
 class RunnerError(Exception):
     """The grader's own machinery failed. It says nothing about the student's program (exit 3)."""

@@ -11,6 +11,7 @@ from binascii import a2b_base64
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count, takewhile
+from typing import TYPE_CHECKING
 
 from grader.errors import RunnerError
 from grader.results import Submission
@@ -22,6 +23,9 @@ from grader.runner.process import Process
 from grader.runner.request import Reply, Request
 from grader.runner.scratch import remove_scratch
 
+if TYPE_CHECKING:  # slow to import, and seldom needed
+    from grader.runner.packages import Offer
+
 MOST_TIMEOUTS = 30
 MOST_TIMEOUT_SECONDS = 60  # in all, not counting loops that were seen to be endless
 _FEWEST_TIMEOUTS = 4  # are paid for, however long the limit is
@@ -32,10 +36,11 @@ _MOST_SKIPPED_STATEMENTS = 8
 class LiveRunner:
     """It starts this system's back end when the first child is needed, and then keeps one child ready."""
 
-    def __init__(self, limits: Limits, seed: int, confined: bool = True) -> None:
+    def __init__(self, limits: Limits, seed: int, confined: bool = True, offer: Offer | None = None) -> None:
         self.limits = limits
         self.seed = seed
         self.confined = confined
+        self.offer = offer
         self._scratch_root = ""
         self._numbers = count()
         self._backend: Backend | None = None
@@ -76,13 +81,14 @@ class LiveRunner:
             raise RunnerError(f"a child process could not start: {error}") from error
 
     def _open_backend(self) -> Backend:
+        offer = vars(self.offer) if self.offer else None
         if sys.platform != "linux" or os.environ.get("GRADER_BACKEND") == "pipes":
             from grader.runner.backends.pipes import PipeBackend
 
-            return PipeBackend(self._scratch_root, self.limits, self.confined)
+            return PipeBackend(self._scratch_root, self.limits, self.confined, offer)
         from grader.runner.backends.fork import ForkBackend
 
-        return ForkBackend(self._scratch_root, self.limits, self.confined)
+        return ForkBackend(self._scratch_root, self.limits, self.confined, offer)
 
 
 class _LiveExecutor:

@@ -10,6 +10,7 @@ import struct
 import subprocess
 import tty
 from contextlib import suppress
+from typing import Any
 
 import pexpect
 from pexpect.fdpexpect import fdspawn
@@ -29,19 +30,19 @@ _PATIENCE_SECONDS = 5
 
 
 class ForkBackend:
-    def __init__(self, scratch_root: str, limits: Limits, confined: bool) -> None:
+    def __init__(self, scratch_root: str, limits: Limits, confined: bool, offer: dict[str, Any] | None) -> None:
         self._starting: _Terminal | None = None  # whose process id the server has yet to be heard on
         self._control, theirs = socket.socketpair()
         with theirs:
             self._server = subprocess.Popen(
-                interpreter_command(f"module.serve({scratch_root!a}, {vars(limits)}, {confined})"),
+                interpreter_command(f"module.serve({scratch_root!a}, {vars(limits)}, {confined}, offer)"),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 env=child_environment(),
                 cwd="/",
                 start_new_session=True,  # Ctrl-C reaches the grader alone, which then closes the socket
             )
-        self._control.sendall(child_code("server"))
+        self._control.sendall(child_code("server", offer))
 
     def start(self, number: int) -> _Terminal:
         """It does not wait for the fork, so that the server works while the grader does."""

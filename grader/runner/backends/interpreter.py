@@ -52,7 +52,8 @@ def read(size, data=b""):
     while len(data) < size:
         data += os.read(0, size - len(data)) or os._exit(1)
     return data
-for name, code in marshal.loads(read(int.from_bytes(read(4), "big"))):
+modules, offer = marshal.loads(read(int.from_bytes(read(4), "big")))
+for name, code in modules:
     module = sys.modules[name] = type(sys)(name)
     module.__path__, module.__package__ = [], name.rpartition(".")[0]
     exec(code, vars(module))
@@ -74,19 +75,26 @@ def child_environment() -> dict[str, str]:
     return {**inherited, **fixed, "COLUMNS": "80", "LINES": "24"}
 
 
-def child_code(last: str) -> bytes:
-    """Found on the package's own path, which may be in a zip, and past import hooks such as pytest's."""
+def child_code(last: str, packages: dict[str, Any] | None) -> bytes:
+    """`last` is the module that starts the child. `packages` arrive as the variable `offer`."""
     parts = {
         "sandbox": _LINUX_MODULES if sys.platform == "linux" else "",
-        "child": f"{_CHILD_MODULES} {last}",
+        "child": f"{_CHILD_MODULES} {'packages' if packages else ''} {last}",
     }
     modules: list[tuple[str, object]] = [("_runner", "")]
     for package, names in parts.items():
         modules.append((f"_runner.{package}", ""))
-        for name in names.split():
-            spec: Any = PathFinder.find_spec(name, [os.path.join(grader.runner.__path__[0], package)])
-            modules.append((f"_runner.{package}.{name}", spec.loader.get_code(name)))
-    return pack(modules)
+        modules += module_code(package, names)
+    return pack((modules, packages))
+
+
+def module_code(package: str, names: str) -> list[tuple[str, object]]:
+    """Found on the package's own path, which may be in a zip, and past import hooks such as pytest's."""
+    modules = []
+    for name in names.split():
+        spec: Any = PathFinder.find_spec(name, [os.path.join(grader.runner.__path__[0], package)])
+        modules.append((f"_runner.{package}.{name}", spec.loader.get_code(name)))
+    return modules
 
 
 def cpu_seconds_of(pid: int) -> float:

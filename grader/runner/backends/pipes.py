@@ -12,7 +12,7 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
-from typing import IO
+from typing import IO, Any
 
 from grader.runner.backends.interpreter import (
     SENT_FROM_OUTSIDE,
@@ -28,10 +28,10 @@ _EXIT_SECONDS = 0.5
 
 
 class PipeBackend:
-    def __init__(self, scratch_root: str, limits: Limits, confined: bool) -> None:
+    def __init__(self, scratch_root: str, limits: Limits, confined: bool, offer: dict[str, Any] | None) -> None:
         self._scratch_root = scratch_root
-        self._arguments = f"{vars(limits)}, {confined}"
-        self._code = child_code("standalone")
+        self._arguments = f"{vars(limits)}, {confined}, offer"
+        self._code = child_code("standalone", offer)
 
     def start(self, number: int) -> _Child:
         scratch = os.path.join(self._scratch_root, str(number))

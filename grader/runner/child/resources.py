@@ -21,14 +21,15 @@ def enter_folder(scratch: str) -> None:
     sys.path.append(scratch)  # for a module that the program writes; those handed in come from the loader
 
 
-def restrict(limits: dict[str, Any]) -> None:
+def restrict(limits: dict[str, Any], packages_bytes: int) -> None:
+    """The memory that the packages on offer took is not the program's."""
     # Windows has no such limits: the grader's own clock and output cap still hold.
     if sys.platform == "win32":
         return
     caps = {resource.RLIMIT_CORE: 0, resource.RLIMIT_NOFILE: 64}
     caps[resource.RLIMIT_FSIZE] = limits["scratch_mb"] * MEGABYTE
     if sys.platform != "darwin":  # where this limit cannot be set
-        caps[resource.RLIMIT_AS] = limits["memory_mb"] * MEGABYTE
+        caps[resource.RLIMIT_AS] = limits["memory_mb"] * MEGABYTE + packages_bytes
     for kind, cap in caps.items():
         hard = resource.getrlimit(kind)[1]
         resource.setrlimit(kind, (cap if hard == resource.RLIM_INFINITY else min(cap, hard),) * 2)

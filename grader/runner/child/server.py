@@ -20,10 +20,12 @@ _COMMANDS_FD = 3
 _EXIT_GLANCES = 200
 
 
-def serve(scratch_root: str, limits: dict[str, Any], confined: bool) -> None:
+def serve(scratch_root: str, limits: dict[str, Any], confined: bool, offer: dict[str, Any] | None) -> None:
     control = socket(fileno=os.dup(0))
-    confinement = Confinement(scratch_root, confined, limits["processes"] > 1)
+    confinement = Confinement(scratch_root, confined, limits["processes"] > 1, offer["readable"] if offer else [])
     session = Session(_COMMANDS_FD, limits, has_timers=True)
+    if offer:
+        session.preload(offer, scratch_root)
     gc.freeze()  # a child's collector then leaves the shared pages alone
     children: set[int] = set()
     with suppress(OSError):

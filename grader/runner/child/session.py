@@ -41,20 +41,35 @@ class Session:
         self._depths: probes.Depths | None = None
         self._keys: list[str] | None = None  # None in a live dialogue
         self._printed = self._asked = self._stops = self._watched_calls = 0
+        self._packages_bytes, self._packages_error = 0, ""
+        self._is_preloading = False
         surroundings.prepare()
         self._keyboard = console.install(self._show, self._ask)
         vars(builtins).update({STOP: Stop, WATCH: self._watch})
         vars(os).update(_exit=lambda status: self._die("exited", here(self._loader.files), status))
         learn_harmless()
 
+    def preload(self, offer: dict[str, Any], scratch_root: str) -> None:
+        """Imports the packages on offer, outside every limit."""
+        from .packages import preload
+
+        self._is_preloading = True
+        try:
+            self._packages_bytes = preload(offer, scratch_root)
+        except ImportError as error:
+            self._packages_error = str(error)
+        self._is_preloading = False
+
     def live(self, scratch: str, confine: Callable[[str], None] | None) -> NoReturn:
         try:
             enter_folder(scratch)
-            restrict(self._limits)
+            restrict(self._limits, self._packages_bytes)
             if confine:
                 confine(scratch)
             job = self._job = self._wire.command()
             self._wire.marker = job["marker"]
+            if self._packages_error:
+                raise ImportError(self._packages_error)
             # No student's code has run yet, so whatever stops a child before this frame is the grader's fault.
             self._wire.send("ready")
             if "sources" in job:
@@ -191,6 +206,8 @@ class Session:
         self._wire.send("loading", file, line)
 
     def _show(self, fd: int, data: bytes) -> None:
+        if self._is_preloading:
+            return
         self._printed += len(data)
         if self._printed > self._limits["output_bytes"]:
             self._stop() if self._loader.loading else self._watchdog.bite("output")

@@ -7,11 +7,14 @@ from typing import Any
 from .session import Session
 
 
-def main(scratch: str, limits: dict[str, Any], confined: bool) -> None:
-    confine = None
+def main(scratch: str, limits: dict[str, Any], confined: bool, offer: dict[str, Any] | None) -> None:
+    root, confine = os.path.dirname(scratch), None
     if sys.platform == "linux":
         from ..sandbox.confinement import Confinement
 
-        confine = Confinement(os.path.dirname(scratch), confined, limits["processes"] > 1).enter
+        confine = Confinement(root, confined, limits["processes"] > 1, offer["readable"] if offer else []).enter
     # Linux takes this path only in order to test what Windows runs, so it does without signal timers too.
-    Session(0, limits, has_timers=sys.platform == "darwin").live(scratch, confine)
+    session = Session(0, limits, has_timers=sys.platform == "darwin")
+    if offer:
+        session.preload(offer, root)
+    session.live(scratch, confine)

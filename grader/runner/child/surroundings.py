@@ -40,6 +40,7 @@ class _World:
         self.seed = self.uses = 0
         self.skipped = 0.0
         self.was_drawn_on = False
+        self.numpy: Any = None  # its `random` module, if it is on offer
 
     def randbytes(self, size: int) -> bytes:
         self.uses += 1
@@ -83,16 +84,29 @@ def prepare() -> None:
 def reseed(seed: int) -> None:
     _world.seed, _world.uses, _world.was_drawn_on = seed, 0, False
     _seed(_chance, seed)
+    if _world.numpy:
+        _world.numpy.seed(seed)
 
 
 def luck() -> object:
     """Changes whenever the program draws a random number or reads a clock."""
-    return _world.uses, _chance.getstate()
+    return _world.uses, _chance.getstate(), _numpy_state()
 
 
 def drew() -> bool:
     """Since `reseed`, which leaves the generator at the end of its table."""
-    return _world.was_drawn_on or _chance.getstate()[1][-1] != 624
+    return _world.was_drawn_on or _chance.getstate()[1][-1] != 624 or _numpy_state()[1] != 624
+
+
+def seed_too(numpy_random: ModuleType) -> None:
+    _world.numpy = numpy_random
+
+
+def _numpy_state() -> tuple[bytes, int]:
+    if not _world.numpy:
+        return b"", 624
+    _, table, position, *_ = _world.numpy.get_state()
+    return table.tobytes(), position
 
 
 def _leave_room_to_recurse() -> None:

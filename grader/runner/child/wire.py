@@ -3,6 +3,7 @@
 import json
 import marshal
 from _thread import RLock
+from collections.abc import Callable
 from os import read, write
 from struct import Struct
 from typing import Any
@@ -14,6 +15,7 @@ END_OF_INPUT = "\x04"
 MOST_PARTS = 50_000
 DEEPEST = 30
 
+plain_forms: list[Callable[[Any], object]] = []  # each gives a package's value as plain data, or else as it came
 _dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -90,6 +92,9 @@ def encode(value: object) -> object:
                 return [base.__name__, [walk(part, depth + 1) for part in base.__iter__(item)]]
         if kind is bytes:
             return ["bytes", item.hex()]
+        for plain_form in plain_forms:
+            if (plain := plain_form(item)) is not item:
+                return walk(plain, depth + 1)
         return ["opaque", kind.__name__]
 
     try:

@@ -13,14 +13,14 @@ from .seccomp import child_filter, for_this_process, is_known_machine, server_fi
 
 
 class Confinement:
-    def __init__(self, scratch_root: str, wanted: bool, may_fork: bool) -> None:
+    def __init__(self, scratch_root: str, wanted: bool, may_fork: bool, packages: list[str]) -> None:
         self._landlock: Landlock | None = None
         self._filter = b""
         if not wanted:
             return
         no_new_privileges()
         with suppress(OSError):
-            self._landlock = Landlock(scratch_root)
+            self._landlock = Landlock(scratch_root, packages)
         if not is_known_machine():
             return
         try:

@@ -28,13 +28,16 @@ Rules = list[tuple[str, int]]
 
 class Landlock:
     """Making one confines the server: to Python without its installed packages (which hold the grader, and may
-    lie inside the standard library's folder), and to the scratch folders. A child is left only its own."""
+    lie inside the standard library's folder), to the files of the `packages` on offer, and to the scratch
+    folders. A child is left only its own."""
 
-    def __init__(self, scratch_root: str) -> None:
+    def __init__(self, scratch_root: str, packages: list[str]) -> None:
         self._abi = syscall(_CREATE, None, 0, 1)
         self._handled = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(self._abi, 16)) - 1
         roots = [path for path in (*sys.path, *_library_folders(), *_SYSTEM_DATA) if os.path.exists(path)]
         rules = [(scratch_root, _SCRATCH), (os.path.dirname(scratch_root), _REMOVE_FOLDER), _NULL]
+        offered = [(path, _READ) for path in packages]
+        rules += offered
         for root in roots:
             rules += _without_packages(root)
         ruleset = self._ruleset(is_child=False)
@@ -42,7 +45,7 @@ class Landlock:
             if os.path.exists(path):  # not a broken link
                 self._allow(ruleset, path, rights)
         self._restrict(ruleset)
-        self._child_rules = [*((root, _READ) for root in roots), _NULL]
+        self._child_rules = [*((root, _READ) for root in roots), *offered, _NULL]
 
     def confine_child(self, scratch: str) -> None:
         ruleset = self._ruleset(is_child=True)
