@@ -19,11 +19,10 @@ class AssignmentError(InputError):
 
 
 class MissingPackage(AssignmentError):
-    """The assignment names packages that this Python does not have. `names` are pip's."""
+    """The assignment names packages that this Python does not have. A kit says so in its student's language."""
 
-    def __init__(self, names: list[str], message: str = "") -> None:
-        super().__init__(message)
-        self.names = names
+    names = ""
+    command = ""  # that installs them
 
 
 class RunnerError(Exception):

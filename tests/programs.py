@@ -44,3 +44,14 @@ def changed(source, *pairs):
 def not_passed(judgement):
     assert judgement.error is None
     return {verdict.id: verdict for verdict in judgement.verdicts if verdict.status != "passed"}
+
+
+def install(site, name, module, source, *requirements):
+    """Lays a package out as pip does."""
+    info = f"{name.replace('-', '_')}-1.0.dist-info"
+    metadata = [f"Name: {name}", "Version: 1.0", *(f"Requires-Dist: {needed}" for needed in requirements)]
+    files = {f"{module}/__init__.py": source, f"{info}/METADATA": "\n".join(metadata)}
+    files[f"{info}/RECORD"] = "".join(f"{file},,\n" for file in files)
+    for file, text in files.items():
+        (site / file).parent.mkdir(parents=True, exist_ok=True)
+        (site / file).write_text(text)

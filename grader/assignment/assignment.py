@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import random
 import re
 import sys
@@ -9,6 +10,7 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.assignment import rule_checks
@@ -58,6 +60,7 @@ class Check:
     callers: tuple[Caller, ...] = ()  # innermost first
     comparing: Comparing | None = None
     is_ours: bool = False  # rather than an author's own function
+    test_files: Mapping[str, bytes] | None = None  # of use_tests, as a kit must hold them
 
     def cases(self, seed: int) -> list[Any]:
         """Those that a compare_ method was given, drawn as `Student.random` draws them."""
@@ -296,6 +299,29 @@ class Assignment:
             needs,
             hidden,
         )
+
+    def use_tests(
+        self,
+        id: str,
+        path: str | os.PathLike[str],
+        *,
+        points: float = 1,
+        title: Text | str = "",
+        needs: Sequence[str] = (),
+        hidden: bool = False,
+        partial: bool = False,
+    ) -> None:
+        """The program must pass a pytest or unittest file, doctests, a folder of .in and .out, or VPL's .cases."""
+        from grader.assignment.own_tests.kinds import read_tests  # slow to import, and seldom needed
+        from grader.assignment.own_tests.shelf import Shelf
+
+        shelf = Shelf(Path(sys.modules["_assignment"].__file__ or "").parent)
+        check = read_tests(shelf, path, (self.file, *self.other_file_names), partial)
+        self.packages += tuple(name for name in check.packages if name not in self.packages)
+        title = title or OwnCatalogue("own_tests")("title", name=Path(path).name)
+        worth = float(as_points(points))
+        self._add(id, lambda student: check.judge(student, worth), points, title, needs, hidden)
+        self._checks[id] = replace(self._checks[id], test_files=shelf.kept)
 
     def _add(
         self,

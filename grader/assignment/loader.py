@@ -12,21 +12,30 @@ from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.assignment.assignment import Assignment, Check
 from grader.errors import AssignmentError, InputError
 from grader.intake import Wanted, open_handin, single_handin
-from grader.results import Submission
+from grader.results import COMPILES, SourceFile, Submission
 from grader.runner.limits import Limits
 from grader.runner.request import Case
 from grader.runner.values import canonical
+
+if TYPE_CHECKING:
+    from grader.runner.packages import Offer
 
 ASSIGNMENT_FILE = "assignment.py"
 LIST_FILE = "list.toml"
 HIDDEN_FILE = "hidden_checks.py"
 _PACKAGE = Path(__file__).resolve().parent.parent
 _LARGEST_SOLUTION = 10_000_000
+# It has every name that a test may import, and does nothing right.
+_STAND_IN = """def __getattr__(name):
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return type(name, (Exception,), {})
+"""
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,12 @@ class Exercise:
     code_files: tuple[Path, ...]  # assignment.py, hidden_checks.py and the author's modules that they import
     solution: Submission
     data: tuple[tuple[str, bytes], ...]
+    offer: Offer | None = None  # the packages that it names
+
+    @property
+    def has_solution(self) -> bool:
+        """Otherwise `solution` is a stand-in, on which the tests are tried for their author's own mistakes."""
+        return self.solution.sources[0].text != _STAND_IN
 
     @property
     def checks(self) -> dict[str, Check]:
@@ -132,7 +147,8 @@ def load_exercise(name: str) -> Exercise:
         raise AssignmentError(f"{folder / ASSIGNMENT_FILE}:1: it must keep one Assignment(...) in a variable")
     (assignment,) = found.values()
     place = "{}:{}".format(*assignment._declared_at)
-    for needed in (assignment.file, *assignment.data):
+    stands_in = not (folder / assignment.file).exists() and _needs_no_solution(assignment)
+    for needed in assignment.data if stands_in else (assignment.file, *assignment.data):
         if not (folder / needed).is_file():
             raise AssignmentError(f"{place}: it names {needed}, which is not in its folder")
     if folder / assignment.file in code_files:
@@ -143,7 +159,24 @@ def load_exercise(name: str) -> Exercise:
     if not any(check.criterion.points for check in assignment._checks.values()):
         raise AssignmentError(f"{place}: it has no check that is worth points")
     data = tuple((name, (folder / name).read_bytes()) for name in assignment.data)
-    return Exercise(assignment, folder, code_files, _solution(folder / assignment.file), data)
+    stand_in = Submission(SourceFile(assignment.file, _STAND_IN, ""))
+    solution = stand_in if stands_in else _solution(folder / assignment.file)
+    return Exercise(assignment, folder, code_files, solution, data, _offer(assignment, place))
+
+
+def _needs_no_solution(assignment: Assignment) -> bool:
+    """Tests carry their own answers, and rules about the code have none. Any other check may ask the reference."""
+    checks = [check for id, check in assignment._checks.items() if id != COMPILES]
+    has_tests = any(check.test_files for check in checks)
+    return has_tests and all(check.is_ours and not check.comparing for check in checks)
+
+
+def _offer(assignment: Assignment, place: str) -> Offer | None:
+    if not assignment.packages:
+        return None
+    from grader.runner.packages import find_packages  # slow to import, and seldom needed
+
+    return find_packages(assignment.packages, place)
 
 
 def _import(folder: Path) -> tuple[dict[str, object], tuple[Path, ...]]:

@@ -13,7 +13,7 @@ from grader.compare.source import tree_of
 from grader.course.settings import Settings
 from grader.explain.crashes import diagnose
 from grader.explain.endings import explain
-from grader.explain.failure import Doubtful, Failure
+from grader.explain.failure import Diagnosis, Doubtful, Failure
 from grader.results import Note, SourceFile
 from grader.runner.executor import Executor
 from grader.runner.limits import Limits
@@ -23,6 +23,7 @@ from grader.runner.run import Crash, Run
 from grader.texts import OwnCatalogue, Text, as_text
 
 say = OwnCatalogue("judging")
+offered = OwnCatalogue("packages")
 
 
 @dataclass
@@ -45,6 +46,7 @@ class Student(Program):
         asked_for: Sequence[str],
         reference: Student | None,
         has_passed: Callable[[str], bool],
+        packages: Sequence[str] = (),
     ) -> None:
         super().__init__(executor, limits)
         self.reference: Student = reference or self
@@ -55,6 +57,7 @@ class Student(Program):
         self._asked_for = asked_for
         self._has_passed = has_passed
         self._remarks = Remarks()
+        self._packages = ", ".join(packages)
 
     @cached_property
     def tree(self) -> ast.Module:
@@ -84,10 +87,17 @@ class Student(Program):
             self.review(f"run-{run.ending}", say(f"review.{run.ending}"))
         if run.crash.kind == "ModuleNotFoundError":
             self._note_import(run.crash)
-        return explain(run, self, self._limits, self._asked_for)
+        failure = explain(run, self, self._limits, self._asked_for)
+        if self._packages and failure.diagnosis and failure.diagnosis.name == "missing-module":
+            failure.diagnosis = Diagnosis(
+                "missing-module", offered("missing-module", packages=self._packages)
+            )
+        return failure
 
     def _note_import(self, crash: Crash) -> None:
-        note = Note("import-failed", say("import-failed", line=crash.line, error=crash.message))
+        words = offered if self._packages else say
+        text = words("import-failed", line=crash.line, error=crash.message, packages=self._packages)
+        note = Note("import-failed", text)
         self._remarks.notes.append(note)
         self._remarks.review.append(note)
 

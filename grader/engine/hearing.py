@@ -66,6 +66,7 @@ class Hearing:
                 asked_for,
                 self._reference,
                 self._passed,
+                self._exercise.assignment.packages,
             )
         return self._students[hidden]
 
@@ -118,7 +119,8 @@ class Hearing:
         id = check.criterion.id
         try:
             for needed in check.needs:
-                if not self._passed(needed):
+                # The stand-in for a solution passes nothing, and must still try every test file.
+                if not self._passed(needed) and (self._reference or self._exercise.has_solution):
                     raise Blocked(needed)
             return self._passing(id, check.body(student))
         except Blocked as blocked:

@@ -68,6 +68,8 @@ class Judge:
                 continue  # it is run only for the messages that it finds
             if verdict.status == "error":
                 raise AssignmentError(verdict.message.en)
+            if not self._exercise.has_solution:
+                continue
             if verdict.status != "passed" and (check.criterion.points or id == COMPILES):
                 place = "{}:{}: ".format(*check.declared_at) if check.declared_at[0] else ""
                 raise AssignmentError(f"{place}{self._exercise.assignment.file} itself {self._loss(verdict)}")

@@ -32,7 +32,7 @@ class Course:
         self.assignment = self.exercise.assignment
         self.limits = self.exercise.limits(settings.limits)
         self.rubric = self._rubric()
-        self.runner = LiveRunner(self.limits, settings.seed, settings.confined)
+        self.runner = LiveRunner(self.limits, settings.seed, settings.confined, self.exercise.offer)
         self._protections: dict[str, bool] = {}
         self._is_recorded = recording is not None
         reference = None if recording is None else Recorder(recording)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from grader.errors import RunnerError
 from grader.results import Submission
-from grader.runner.backends.interpreter import Backend
+from grader.runner.backends.interpreter import Backend, module_code
 from grader.runner.executor import NOTHING_COMPILED, Conversation, Executor, NotRun
 from grader.runner.frames import Compiled, End, Frame, Loaded, Loading
 from grader.runner.limits import Limits
@@ -30,6 +30,7 @@ MOST_TIMEOUTS = 30
 MOST_TIMEOUT_SECONDS = 60  # in all, not counting loops that were seen to be endless
 _FEWEST_TIMEOUTS = 4  # are paid for, however long the limit is
 _COMPILE_SECONDS = 10
+_FRAMEWORK_SECONDS = 3  # that pytest may take to start
 _MOST_SKIPPED_STATEMENTS = 8
 
 
@@ -161,6 +162,9 @@ class _LiveExecutor:
                 "steps": request.steps,
                 "is_alone": not request.is_plain,
             }
+            if request.tests:
+                job["tests"] = request.tests._asdict()
+                job["modules"] = module_code("child", f"suite {request.tests.kind}_suite")
             process = self._runner.start(job, self._files | dict(request.setting.files))
             frames = self.receive(process, request)
             statement, end = _died_loading(frames), frames[-1]
@@ -171,7 +175,10 @@ class _LiveExecutor:
 
     def receive(self, process: Process, request: Request) -> list[Frame]:
         limits = self._runner.limits
-        frames = process.receive(limits.cpu_seconds * (len(request.steps) or 1), request.steered)
+        if request.tests:
+            frames = process.receive_tests(limits.cpu_seconds + _FRAMEWORK_SECONDS)
+        else:
+            frames = process.receive(limits.cpu_seconds * (len(request.steps) or 1), request.steered)
         # A call with its own keys never pauses.
         if request.keys is not None and not isinstance(frames[-1], End):
             frames[-1] = End("died")

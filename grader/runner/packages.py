@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -31,21 +32,31 @@ class Offer:
     pip_names: list[str] = field(default_factory=list)  # of those that were named
 
 
-def find_packages(names: Sequence[str]) -> Offer:
-    """A name is pip's or the one that is imported, perhaps with a submodule, as in `scipy.stats`."""
+def find_packages(names: Sequence[str], place: str = "") -> Offer:
+    """A name is pip's or the one that is imported, as in `scipy.stats`. `place` is the author's file and line."""
     offer = Offer()
     missing = []
     for name in names:
         if not isinstance(name, str) or not re.fullmatch(r"\w[\w-]*(\.\w+)*", name, re.ASCII):
-            raise AssignmentError(f'packages takes names alone, such as "numpy", not {name!r}')
+            raise AssignmentError(f'{place}: packages takes names alone, such as "numpy", not {name!r}')
         top = name.partition(".")[0]
         if top.lower() in _OURS:
-            raise AssignmentError("packages cannot name the grader, which holds solutions")
+            raise AssignmentError(f"{place}: packages cannot name the grader, which holds solutions")
         if not _add_named(offer, name, top):
             missing.append(_PIP_NAMES.get(top, top))
     if missing:
-        raise MissingPackage(list(dict.fromkeys(missing)))
+        raise _not_installed(list(dict.fromkeys(missing)), place)
     return offer
+
+
+def _not_installed(names: list[str], place: str) -> MissingPackage:
+    python = shlex.quote(sys.executable)
+    if sys.platform == "win32":  # cmd and PowerShell share no way to run a quoted path
+        python = "py" if " " in sys.executable else sys.executable
+    listed, command = ", ".join(names), f"{python} -m pip install {' '.join(names)}"
+    error = MissingPackage(f"{place}: it needs {listed}, which this Python does not have. Run: {command}")
+    error.names, error.command = listed, command
+    return error
 
 
 def _add_named(offer: Offer, name: str, top: str) -> bool:

@@ -6,17 +6,19 @@ import os
 import re
 import time
 from collections.abc import Container
+from typing import Any
 
 from grader.errors import RunnerError
 from grader.runner.backends.interpreter import Channel
 from grader.runner.child.wire import pack
-from grader.runner.frames import Compiled, End, Enter, Frame, FrameReader, Loaded, Output, Prompt, Ready
+from grader.runner.frames import Compiled, End, Enter, Frame, FrameReader, Loaded, Output, Prompt, Ready, Step
 from grader.runner.limits import Limits
 from grader.runner.scratch import fill_scratch, remove_scratch
 
 _FRAME_BYTES = 16_000_000
 _GLANCE_SECONDS = 0.05
 _STARTUP_SECONDS = 60
+_WALL_LIMITS_A_FILE = 15
 _BUSIEST = 20  # a program that gets one part in so many of a processor is working, on a loaded machine
 _STACK_DUMP = re.compile(r"(?:Stack|Current thread \S+|Thread \S+) \(most recent call first\):\r?\n")
 _STACK_LINE = re.compile(r'(?m)^ *File "(.*)", line (\d+) in (.*)')
@@ -56,7 +58,19 @@ class Process:
             _Clock(self._channel, cpu_seconds * 1.3 + 0.5, self._limits.wall_seconds), steered
         )
 
-    def _receive(self, clock: _Clock, steered: Container[str]) -> list[Frame]:
+    def receive_tests(self, cpu_seconds: float) -> list[Frame]:
+        """Each test has the limits to itself. The file has a limit too, as a program could go on claiming tests."""
+        deadline = time.monotonic() + _WALL_LIMITS_A_FILE * max(self._limits.wall_seconds, cpu_seconds)
+        frames: list[Frame] = []
+        while not frames or isinstance(frames[-1], Step):
+            if time.monotonic() > deadline:
+                self.close()
+                return [*frames, End("wall")]
+            self._printed = 0
+            frames += self._receive(_Clock(self._channel, cpu_seconds, self._limits.wall_seconds), (), Step)
+        return frames
+
+    def _receive(self, clock: _Clock, steered: Container[str], pause: Any = Prompt) -> list[Frame]:
         frames: list[Frame] = []
         while True:
             frames += self._counted(self._reader.take()) or self._read_more(clock)
@@ -66,7 +80,7 @@ class Process:
                 if last.is_last:
                     self.close()
                 return frames
-            if isinstance(last, (Prompt, Ready, Compiled)) or (
+            if isinstance(last, (Prompt, Ready, Compiled, pause)) or (
                 isinstance(last, Enter) and last.function in steered
             ):
                 return frames

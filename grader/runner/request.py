@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.runner.values import canonical
 
@@ -44,6 +44,17 @@ def setting_of(case: Case, writes: Sequence[str] = ()) -> Setting:
     return Setting(tuple(map(str, case.argv)), tuple(files), tuple(writes))
 
 
+class Tests(NamedTuple):
+    """A teacher's test file, which the setting's files hold."""
+
+    kind: str  # pytest, unittest or doctest
+    file: str
+    names: tuple[str, ...]  # of the module that it imports the program as
+    text: str = ""  # the doctests, as JSON
+    goes_on: bool = False  # after a test that fails
+    fatal: tuple[int, ...] = ()  # the tests that ended earlier runs; this one starts after the last
+
+
 @dataclass(frozen=True)
 class Request:
     """A call of `function`, or with None a run of the whole script."""
@@ -58,13 +69,14 @@ class Request:
     setting: Setting = Setting()
     # In place of one call: statements to run in order, or the arguments of one call after another.
     steps: tuple[str | tuple[Any, ...], ...] = ()
+    tests: Tests | None = None  # in place of a call, too
 
     @cached_property
     def identity(self) -> str:
         rest = (self.keys, self.repeat, self.load_keys, self.watched, self.steered)
         unusual = () if self.is_plain else (self.setting, canonical(self.steps))
-        return repr((self.function, canonical(self.args), *rest, *unusual))
+        return repr((self.function, canonical(self.args), *rest, *unusual, *(self.tests or ())))
 
     @cached_property
     def is_plain(self) -> bool:
-        return self.setting == Setting() and not self.steps
+        return self.setting == Setting() and not self.steps and not self.tests

@@ -161,5 +161,7 @@ def run_from_frames(request: Request, frames: list[Frame]) -> Run:
             ending = "crashed" if frame.crash else "returned"
             steps.append(finished_run(request, of_step, End(ending, frame.value, None, frame.crash)))
             of_step = []
+    if request.tests:  # its own events are those of the test that it ended in
+        return replace(finished_run(request, of_step, end, frames), steps=tuple(steps))
     run = finished_run(request, events, end, frames)
     return replace(run, steps=tuple(steps[: len(request.steps)])) if steps else run

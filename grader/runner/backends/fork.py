@@ -30,7 +30,9 @@ _PATIENCE_SECONDS = 5
 
 
 class ForkBackend:
-    def __init__(self, scratch_root: str, limits: Limits, confined: bool, offer: dict[str, Any] | None) -> None:
+    def __init__(
+        self, scratch_root: str, limits: Limits, confined: bool, offer: dict[str, Any] | None
+    ) -> None:
         self._starting: _Terminal | None = None  # whose process id the server has yet to be heard on
         self._control, theirs = socket.socketpair()
         with theirs:

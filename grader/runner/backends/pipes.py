@@ -28,7 +28,9 @@ _EXIT_SECONDS = 0.5
 
 
 class PipeBackend:
-    def __init__(self, scratch_root: str, limits: Limits, confined: bool, offer: dict[str, Any] | None) -> None:
+    def __init__(
+        self, scratch_root: str, limits: Limits, confined: bool, offer: dict[str, Any] | None
+    ) -> None:
         self._scratch_root = scratch_root
         self._arguments = f"{vars(limits)}, {confined}, offer"
         self._code = child_code("standalone", offer)

@@ -11,6 +11,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import CodeType, ModuleType
 from typing import Any
 
+from .errors import describe
 from .surroundings import quieten_subprocess
 
 # Python has these before it looks in a program's folder, so no file there takes their place.
@@ -34,6 +35,11 @@ class Loader:
         self.files = files
         self.loading = False
         self.failed_imports: list[ImportError] = []
+        self.first_error: BaseException | None = None  # of the statements that were abandoned
+        # A teacher's tests import the program themselves, and set these.
+        self.importing: Callable[[Callable[[], None]], None] = lambda execute: execute()
+        self.withheld: set[str] = set()  # modules that are never the student's
+        self._aliases: set[str] = set()
         self._entry = next(iter(files))
         self._declared_global = declared_global
         self._skipped = skipped
@@ -53,6 +59,17 @@ class Loader:
         names = self._new_module("submission")
         self._execute(self._entry, names)
         return names
+
+    def answer_to(self, name: str) -> None:
+        """The entry is that module, under whichever name it was saved."""
+        self._aliases.add(name)
+        sys.modules.pop(name, None)
+
+    def skip_nothing(self) -> None:
+        self._skipped, self._announce = [], lambda file, line: None
+
+    def describe_failed_imports(self) -> list[dict[str, Any]]:
+        return [describe(error, self.files) for error in self.failed_imports[:10]]
 
     def _new_module(self, name: str) -> dict[str, Any]:
         sys.modules[name] = ModuleType(name)
@@ -79,6 +96,7 @@ class Loader:
             exec(code, names)
         except BaseException as error:
             abandoned = True
+            self.first_error = self.first_error or error
             if isinstance(error, ImportError):
                 self.failed_imports.append(error)
         for name, value in before.items():
@@ -89,6 +107,10 @@ class Loader:
                 names[name] = value  # `total = total()` must not lose the function
 
     def _own_file(self, name: str) -> str | None:
+        if name in self._aliases:
+            return self._entry
+        if name in self.withheld:
+            return None
         stem, is_standard = name.replace(".", "/"), name in sys.stdlib_module_names
         # A download may have renamed the entry, so its name never hides a standard module.
         if name in _AHEAD_OF_THE_FOLDER or (is_standard and f"{stem}.py" == self._entry):
@@ -109,7 +131,11 @@ class Loader:
 
     def exec_module(self, module: Any) -> None:
         if module.__spec__.origin in self.files:
-            self._execute(module.__spec__.origin, vars(module))
+            self.importing(lambda: self._execute(module.__spec__.origin, vars(module)))
+
+    def get_code(self, name: str) -> Any:
+        """For `runpy.run_module`."""
+        return marshal.loads(self.files[self._own_file(name) or name][0])
 
 
 def _quiet_subprocess() -> Any:

@@ -16,7 +16,7 @@ _POOLS = ("OPENBLAS", "OMP", "MKL", "NUMEXPR")
 _LATE_PARTS = {
     "matplotlib": ("matplotlib.pyplot", "matplotlib.backends.backend_agg"),
     "numpy": ("numpy.random", "numpy.linalg"),
-    "pytest": ("unittest.mock", "pdb"),
+    "pytest": ("unittest.mock", "pdb", "_pytest.unittest", "_pytest.setuponly", "_pytest.helpconfig"),
 }
 
 

@@ -22,7 +22,9 @@ _EXIT_GLANCES = 200
 
 def serve(scratch_root: str, limits: dict[str, Any], confined: bool, offer: dict[str, Any] | None) -> None:
     control = socket(fileno=os.dup(0))
-    confinement = Confinement(scratch_root, confined, limits["processes"] > 1, offer["readable"] if offer else [])
+    confinement = Confinement(
+        scratch_root, confined, limits["processes"] > 1, offer["readable"] if offer else []
+    )
     session = Session(_COMMANDS_FD, limits, has_timers=True)
     if offer:
         session.preload(offer, scratch_root)

@@ -9,6 +9,7 @@ import sys
 from _thread import _count
 from collections.abc import Callable
 from functools import partial, wraps
+from types import ModuleType
 from typing import Any, NoReturn
 
 from . import console, probes, surroundings
@@ -32,6 +33,7 @@ class Session:
     _job: dict[str, Any]
     _loader: Loader
     _scratch: str
+    _framework: Any  # the module that runs a teacher's test file
 
     def __init__(self, commands: int, limits: dict[str, Any], has_timers: bool) -> None:
         self._wire = Wire(commands)
@@ -70,6 +72,10 @@ class Session:
             self._wire.marker = job["marker"]
             if self._packages_error:
                 raise ImportError(self._packages_error)
+            for name, code in job.get("modules", ()):
+                self._framework = sys.modules[name] = ModuleType(name)
+                self._framework.__package__ = __package__
+                exec(code, vars(self._framework))
             # No student's code has run yet, so whatever stops a child before this frame is the grader's fault.
             self._wire.send("ready")
             if "sources" in job:
@@ -90,6 +96,9 @@ class Session:
         sys.argv += self._job["argv"]
         if name is None:
             self._end(self._run(self._loader.run_as_script, (), keys, seed), last=True)
+            return
+        if "tests" in self._job:
+            self._end(self._run(self._test, (), keys, seed), last=True)
             return
         names, by_chance = self._load(seed)
         may_go_on = keys is not None and not by_chance and not self._job["is_alone"]
@@ -124,6 +133,20 @@ class Session:
             console.flush()
             self._wire.queue("step", encode(value), crash)
 
+    def _test(self) -> None:
+        from .suite import Suite
+
+        suite = Suite(
+            self._job["tests"], self._loader, self._wire, self._renew_limits, self._limits["cpu_seconds"]
+        )
+        self._framework.run(suite)
+
+    def _renew_limits(self, cpu_seconds: float) -> None:
+        if self._watchdog.disarm() == "output":
+            self._die("output", {})
+        self._printed = self._stops = 0
+        self._watchdog.arm(cpu_seconds)
+
     def _is_alone(self) -> bool:
         """Whether the program left nothing of its own running, or standing in for the keyboard or the screen."""
         own_streams = sys.stdin is not sys.__stdin__ or sys.stdout is not sys.__stdout__
@@ -138,8 +161,7 @@ class Session:
             thread.join(_THREAD_SECONDS)
         self._watchdog.disarm()
         self._loader.loading = False
-        failed = [describe(error, self._loader.files) for error in self._loader.failed_imports[:10]]
-        self._wire.send("loaded", failed)
+        self._wire.send("loaded", self._loader.describe_failed_imports())
         return names, luck != surroundings.luck()
 
     def _begin(self, keys: list[str] | None, seed: int) -> None:

@@ -12,7 +12,9 @@ def main(scratch: str, limits: dict[str, Any], confined: bool, offer: dict[str, 
     if sys.platform == "linux":
         from ..sandbox.confinement import Confinement
 
-        confine = Confinement(root, confined, limits["processes"] > 1, offer["readable"] if offer else []).enter
+        confine = Confinement(
+            root, confined, limits["processes"] > 1, offer["readable"] if offer else []
+        ).enter
     # Linux takes this path only in order to test what Windows runs, so it does without signal timers too.
     session = Session(0, limits, has_timers=sys.platform == "darwin")
     if offer:

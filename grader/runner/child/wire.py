@@ -15,7 +15,9 @@ END_OF_INPUT = "\x04"
 MOST_PARTS = 50_000
 DEEPEST = 30
 
-plain_forms: list[Callable[[Any], object]] = []  # each gives a package's value as plain data, or else as it came
+plain_forms: list[
+    Callable[[Any], object]
+] = []  # each gives a package's value as plain data, or else as it came
 _dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 

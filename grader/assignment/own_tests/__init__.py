@@ -1,0 +1,1 @@
+"""Tests that a teacher already has. Only `Assignment.use_tests` imports this."""
