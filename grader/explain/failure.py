@@ -36,7 +36,7 @@ class Failure(Exception):
     """Raised by a check that does not hold. `run` is the call or dialogue that shows it, and `line` the culprit."""
 
     _share: tuple[int, int] | None = None  # with partial credit: the cases passed, and all of them
-    _is_unread = False  # the answer may be right, in words that we could not read
+    _is_unread = False  # the answer may be right, in a form that we could not read
 
     def __init__(
         self,

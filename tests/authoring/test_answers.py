@@ -39,7 +39,11 @@ EXERCISES = {
     "prime": (
         [[2], [9], [7], [1]],
         "print(a, 'é primo' if a in (2, 7) else 'não é primo')",
-        ["print('Primo' if a in (2, 7) else 'Nao primo')", "print(a in (2, 7))"],
+        [
+            "print('Primo' if a in (2, 7) else 'Nao primo')",
+            "print(a in (2, 7))",
+            "print('primo, pois não tem divisores' if a in (2, 7) else 'não é')",
+        ],
         [
             "print('não primo' if a in (2, 7) else 'primo')",
             "a in (2, 7) or print('não primo'); print('primo')",
@@ -87,7 +91,35 @@ EXERCISES = {
         [[3], [4], [10]],
         "print('perímetro:', 4 * a, '- área:', a * a)",
         ["print('Área =', a * a, 'cm2\\nPerímetro =', 4.0 * a)", "print(4 * a, a * a)"],
-        ["print('área:', 4 * a, '- perímetro:', a * a)", "print(a * a, 4 * a)", "print('área:', a * a)"],
+        [
+            "print('área:', 4 * a, '- perímetro:', a * a)",
+            "print('área:', a * a)",
+            "print(4 * a, 'de área e', a * a, 'de perímetro')",
+        ],
+        ["print(a * a, 4 * a)"],
+    ),
+    "classes": (
+        [[10], [20], [22], [30], [-1]],
+        "print('Valor inválido' if a < 0 else ['Abaixo do peso', 'Peso normal', 'Classe A'][a // 10 - 1])",
+        [
+            "print('ERRO!' if a < 0 else ['abaixo do peso', 'A faixa é: peso normal', 'É a classe A'][a // 10 - 1]);"
+            "a > 25 and print('Cuide do peso')"
+        ],
+        ["print('ERRO!' if a < 0 else ['Abaixo do peso', 'Peso normal', 'Peso normal'][a // 10 - 1])"],
+        [],
+    ),
+    "date": (
+        [["05/03/2020"], ["25/12/1999"]],
+        "print(int(a[:2]), 'de', 'março' if a[4] == '3' else 'dezembro', 'de', a[6:])",
+        ["print('Março' if a[4] == '3' else 'Dezembro', a[:2] + ',', a[6:])"],
+        ["print(a[:2], 'de', 'março' if a[4] == '3' else 'dezembro', 'de', a[8:])"],
+        [],
+    ),
+    "sequence": (
+        [[2], [4], [5]],
+        "print(*range(a))",
+        ["print(*range(a), 'FIM', sep=' → ')"],
+        ["print(*range(a + 1), 'FIM', sep=' → ')", "print(*range(a)[::-1])"],
         [],
     ),
     "largest": (
@@ -138,8 +170,8 @@ EXERCISES = {
             "print(f'R${a * 10 / 3:,.2f}')",
             "print(f'{a * 10 / 3:_.2f}'.replace('.', ',').replace('_', '.'))",
         ],
-        ["print(a * 10 // 3)", "print(a * 3.33)", "print(f'{a * 10 / 3:.1f}')"],
-        [],
+        ["print(a * 10 // 3)", "print(a * 3.33)"],
+        ["print(f'{a * 10 / 3:.1f}')"],
     ),
     "reversed": (
         [["Roma"], ["ana"], ["o lobo"]],

@@ -60,7 +60,7 @@ class AnswerKey:
         """The most favourable reading counts."""
         best: Faults = []
         for faults in self._by_reading(runs, [self._case_of[id(reference)] for reference in references]):
-            if not best or sum(map(bool, faults)) < sum(map(bool, best)):
+            if not best or _badness(faults) < _badness(best):
                 best = faults
             if not any(best):
                 break
@@ -95,7 +95,7 @@ def explained(fault: Fault, run: Run, reference: Run) -> Failure:
     diagnosis = None if fault is Fault.WRONG else cause(f"answer-{fault.value}")
     message = say(f"answer.{fault.value}", shown=" ".join(actual.split())[:200])
     failure = Failure(message, run, expected=expected, actual=actual, diagnosis=diagnosis)
-    failure._is_unread = fault is Fault.UNREAD
+    failure._is_unread = fault in (Fault.UNREAD, Fault.ROUNDED)
     return failure
 
 
@@ -126,6 +126,10 @@ def _none_fault(sheet: Sheet, reference: Sheet) -> Fault | None:
         "None" in line.split() or re.search(r"[:=$]None\b", line) for line in sheet.lines if line != "None"
     )
     return Fault.EXTRA if is_given and "None" not in reference.text else None
+
+
+def _badness(faults: Faults) -> tuple[int, int]:
+    return -faults.count(None), -faults.count(Fault.UNREAD)
 
 
 def _weightiest(faults: Sequence[Fault | None]) -> Fault | None:

@@ -47,16 +47,25 @@ class Page:
         self.numerals = [numerals(s.lines, style, typed) for s, typed in zip(sheets, self.typed, strict=True)]
         self._values: dict[object, set[Decimal]] = defaultdict(set)
         self._runs: dict[object, set[int]] = defaultdict(set)
+        self._changing: dict[str, set[int]] = defaultdict(
+            set
+        )  # each sentence's numbers that depend on the case
         for run, found in enumerate(self.numerals):
             for numeral, slots in zip(found, _slots(found), strict=True):
                 for slot in slots:
                     self._values[slot].add(numeral.value)
                     self._runs[slot].add(run)
+                if len(self._values[slots[1]]) > 1:
+                    self._changing[numeral.slot[0]].add(numeral.slot[1])
 
     def constants(self, run: int) -> list[bool]:
         """Whether each number is the same wherever its sentence is printed, as in `equação do 2º grau`."""
         fixed = []
-        for numeral, slots in zip(self.numerals[run], _slots(self.numerals[run]), strict=True):
+        for numeral, (anywhere, in_turn) in zip(self.numerals[run], _slots(self.numerals[run]), strict=True):
+            # A row's heading, as in `3 moedas de 25`, is the same each time that row comes round.
+            shape, index = numeral.slot
+            is_heading = index + 1 < shape.count("#") or self._changing[shape] - {index}
+            slots = [anywhere, in_turn] if is_heading else [anywhere]
             least = 2 if numeral.is_announced else 1
             same = any(len(self._values[slot]) == 1 and len(self._runs[slot]) >= least for slot in slots)
             fixed.append(same and numeral.is_in_a_sentence)
@@ -68,17 +77,21 @@ def _typed(sheet: Sheet) -> list[Decimal]:
     return values_in(text, "point") + (values_in(text, "comma") if "," in text else [])
 
 
-def _slots(found: list[Numeral]) -> list[list[object]]:
-    """A number that does not end its line is also known by which repetition of the line it is in."""
+def _whole_keys(sheet: Sheet) -> list[Decimal]:
+    """The day in a date that was typed is a result: the program had to take it out."""
+    keys = [key for key in " ".join(sheet.given).split() if re.fullmatch(r"-?[\d.,]+", key)]
+    return _typed(Sheet(tuple(keys), ()))
+
+
+def _slots(found: list[Numeral]) -> list[tuple[object, object]]:
+    """Each number's slot, and that with the repetition of its line. The items of a list have only the first."""
     times: Counter[object] = Counter()
-    slots: list[list[object]] = []
-    for index, numeral in enumerate(found):
+    sizes = Counter(numeral.group for numeral in found)
+    slots: list[tuple[object, object]] = []
+    for numeral in found:
         times[numeral.slot] += 1
-        goes_on = index + 1 < len(found) and found[index + 1].line == numeral.line
-        in_list = goes_on and found[index + 1].group == numeral.group
-        slots.append(
-            [numeral.slot, *([(numeral.slot, times[numeral.slot])] if goes_on and not in_list else [])]
-        )
+        is_item = sizes[numeral.group] > 1
+        slots.append((numeral.slot, numeral.slot if is_item else (numeral.slot, times[numeral.slot])))
     return slots
 
 
@@ -115,7 +128,7 @@ class NumberKey:
         page = self._page
         places: dict[object, set[int]] = {}
         printed: list[set[int]] = []
-        for found, typed in zip(page.numerals, page.typed, strict=True):
+        for found, typed in zip(page.numerals, map(_whole_keys, page.sheets), strict=True):
             where = defaultdict(set)
             for index, value in enumerate(typed):
                 where[value].add(index)
@@ -132,7 +145,7 @@ class NumberKey:
 
     def faults(self, sheets: Sequence[Sheet], cases: Sequence[int], style: str) -> list[Fault | None]:
         page = Page(sheets, style)
-        expected = list(map(self._in_order_of, sheets, cases))
+        expected = list(map(self._in_order_of, page.numerals, cases))
         # A sentence has its answer in the same place every time, so printing many numbers does not help.
         alike = defaultdict(list)
         for run, found in enumerate(page.numerals):
@@ -145,35 +158,48 @@ class NumberKey:
         for run, found in enumerate(page.numerals):
             at = places[run]
             if at is None:
-                is_rounded = self._find(found, expected[run], range(len(found)), 1) is not None
-                is_absent = self._find(found, expected[run], range(len(found))) is None
-                faults.append(Fault.ROUNDED if is_rounded and is_absent else Fault.WRONG)
+                faults.append(self._mismatch(found, expected[run], cases[run]))
             else:
                 faults.append(
                     self._surplus(page, run, cases[run], at, labels) or self._layout(found, at, cases[run])
                 )
         return faults
 
-    def _in_order_of(self, sheet: Sheet, case: int) -> list[Decimal]:
+    def _mismatch(self, found: list[Numeral], values: list[Decimal], case: int) -> Fault:
+        everywhere = range(len(found))
+        if self._find(found, values, everywhere) is not None:
+            return Fault.WRONG  # they are there by chance, in other places than in the other cases
+        if self._find(found, values, everywhere, fewest_decimals=1) is not None:
+            return Fault.ROUNDED
+        # In a list the order is the answer. Separate results may only be in another order, under other names.
+        is_separate = len({numeral.group for numeral in self.results[case]}) == len(values) > 1
+        by_size = sorted(found, key=lambda numeral: numeral.value)
+        is_shuffled = is_separate and self._find(by_size, sorted(values), everywhere) is not None
+        return Fault.UNREAD if is_shuffled and not self._named_places(found, case) else Fault.WRONG
+
+    def _in_order_of(self, found: list[Numeral], case: int) -> list[Decimal]:
         """Results that have names, such as area and perimeter, may come in any order under those names."""
+        values = [numeral.value for numeral in self.results[case]]
+        order = self._named_places(found, case) or range(len(values))
+        return [value for _, value in sorted(zip(order, values, strict=True))]
+
+    def _named_places(self, found: list[Numeral], case: int) -> list[int]:
+        """Where each result's name stands, before a number or after it. Empty unless all are there."""
         results = self.results[case]
-        values = [numeral.value for numeral in results]
         if not 1 < len(results) <= 20:
-            return values
+            return []
         side = "before" if telling_words(results[0].before) else "after"
         names = [set(telling_words(getattr(numeral, side))) for numeral in results]
         times = Counter(word for own in names for word in own)
-        found = numerals(sheet.lines, "point")
-        order = []
-        for own in names:
-            own = {word for word in own if times[word] == 1}
-            shared = [len(own.intersection(telling_words(getattr(numeral, side)))) for numeral in found]
-            if not any(shared):
-                return values
-            order.append(max(range(len(found)), key=lambda at: (shared[at], at)))
-        if len(set(order)) < len(order):
-            return values
-        return [value for _, value in sorted(zip(order, values, strict=True))]
+        for side in ("before", "after"):
+            around = [telling_words(getattr(numeral, side)) for numeral in found]
+            order = []
+            for own in names:
+                shared = [sum(times[word] == 1 for word in own.intersection(words)) for words in around]
+                order += [max(range(len(found)), key=lambda at: (shared[at], at))] if any(shared) else []
+            if len(set(order)) == len(results):
+                return order
+        return []
 
     def _places(
         self, page: Page, expected: list[list[Decimal]], runs: list[int]
@@ -218,17 +244,28 @@ class NumberKey:
         groups = {found[at].group for at in places}
         optional = set(self._page.numerals[case]).difference(self.results[case])
         harmless = {*page.typed[run], *(numeral.value for numeral in optional)}
+        lacks_an_echo = {numeral.value for numeral in optional} - {numeral.value for numeral in found}
+        typed = iter(page.typed[run])
+        is_copy = all(n.value in typed for at, n in enumerate(found) if at not in taken and not n.label)
         named = self._words
         fault = None
         for at, (numeral, is_constant) in enumerate(zip(found, page.constants(run), strict=True)):
             is_echo = numeral.value in harmless
             if at in taken:
                 continue
-            if numeral.group in groups or (not numeral.label and any(self.results)):
+            is_loose = not numeral.label and any(self.results) and not (places and is_copy)
+            if numeral.group in groups or is_loose:
                 return Fault.EXTRA
-            if numeral.label in labels and (numeral.is_announced or not (is_echo or is_constant)):
+            if (
+                numeral.label
+                and numeral.label in labels
+                and (numeral.is_announced or not (is_echo or is_constant))
+            ):
                 return Fault.EXTRA
-            if is_echo or is_constant or not places or _WORKING.fullmatch(numeral.after):
+            if is_echo or is_constant or _WORKING.fullmatch(numeral.after):
+                continue
+            if not places:  # it may stand where the reference repeats an input, and be a wrong copy of that
+                fault = Fault.UNREAD if lacks_an_echo else fault
                 continue
             answer = found[places[-1]]
             if _HEDGE.search(f"{numeral.before} {answer.before}"):
@@ -239,11 +276,15 @@ class NumberKey:
         return fault
 
     def _layout(self, found: list[Numeral], places: tuple[int, ...], case: int) -> Fault | None:
-        """A table of bare numbers keeps its rows."""
+        """In the reference's own sentence a result keeps its place, and a table of bare numbers its rows."""
+        slots = [numeral.slot for numeral in self.results[case]]
+        for at, (shape, _) in zip(places, slots, strict=True):
+            if found[at].is_in_a_sentence and found[at].slot[0] == shape and found[at].slot not in slots:
+                return Fault.WRONG
         rows = list(Counter(numeral.line for numeral in self.results[case]).values())
         is_table = len(rows) > 1 and max(rows) > 1 and not any(n.label for n in self.results[case])
         if is_table and list(Counter(found[at].line for at in places).values()) != rows:
-            return Fault.WRONG
+            return Fault.UNREAD
         return None
 
 

@@ -77,15 +77,23 @@ def numerals(lines: Sequence[str], style: str, typed: Sequence[Decimal] = ()) ->
             last = found[-1] if found else None
             listing = _LISTING.fullmatch(gaps[index])
             # In `o fatorial de 5 e 120`, the `e` has only lost its accent.
-            if last and index and listing and not (listing["word"] == "e" and last.value in typed):
+            if last and index and listing and listing["word"] == "e" and last.value in typed:
+                listing = None
+            if last and index and (listing or _is_a_link(gaps, index)):
                 group, label = last.group, last.label
-            elif last and is_bare and not last.label:
+            elif last and is_bare and not last.label and not "".join(lines[last.line + 1 : number]).strip():
                 group, label = last.group, ""
             else:
                 group = len(found)
                 label = "" if is_bare else _label(gaps[index], gaps[index + 1])
             found.append(Numeral(value, number, gaps[index], gaps[index + 1], group, label, (shape, index)))
     return found
+
+
+def _is_a_link(gaps: list[str], index: int) -> bool:
+    """As in `09:05`, or a sign that stands between one number after another: `1 → 2 → 3`."""
+    gap, neighbours = gaps[index], gaps[max(index - 1, 1) : index + 2]
+    return gap == ":" or (neighbours.count(gap) > 1 and not re.search(r"[\w=]", gap))
 
 
 def _label(before: str, after: str) -> str:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import chain
 
 from grader.compare.answers.sheets import Fault, Sheet
 from grader.compare.answers.texts import without_echoes
-from grader.compare.answers.vocabulary import FILLERS, NO, YES, tokens
+from grader.compare.answers.vocabulary import ERROR, FILLERS, NO, YES, tokens
 
 Words = tuple[str, ...]
 _ALTERNATIVES = re.compile(r"\bou\b|\bor\b|/|\|", re.IGNORECASE)
@@ -53,6 +53,8 @@ class OutcomeKey:
                 [outcome for outcome in outcomes if outcome and outcome not in self._counted]
             )
 
+        self._is_a_series = any(len(set(own)) < len(own) for own in self._expected)
+
     def _telling(self, words: Sequence[str]) -> Words:
         return tuple(word for word in words if word not in self._fillers)
 
@@ -67,8 +69,9 @@ class OutcomeKey:
         meanings = defaultdict(set)
         for run, lines in enumerate(said):
             meanings[tuple(words for words, _ in lines)].add(tuple(expected[run]))
-        if any(len(meant) > 1 for meant in meanings.values()):
-            return [Fault.WRONG if fault is Fault.UNREAD else fault for fault in faults]
+        for run, lines in enumerate(said):
+            if faults[run] is Fault.UNREAD and len(meanings[tuple(words for words, _ in lines)]) > 1:
+                faults[run] = Fault.WRONG
         return faults
 
     def _said(self, sheets: Sequence[Sheet], can_tell: bool) -> list[list[tuple[Words, str]]]:
@@ -87,30 +90,35 @@ class OutcomeKey:
     def _fault(
         self, lines: list[tuple[Words, str]], expected: list[Words], denials: set[str]
     ) -> Fault | None:
-        known = []
-        for words, _ in lines:
-            own = [word for word in words if word in self._known or word == NO]
-            known += own if self._known.intersection(own) else []
-        if known == list(chain(*expected)):
+        if list(chain(*expected)) in (self._known_words(lines, self._known), self._known_words(lines, ())):
             return None
         claims: list[Words] = []
+        flat: list[Words] = []  # those that are stated with no other word
         is_unclear = False
         for words, line in lines:
-            parts = [line] if self._has_alternatives else _ALTERNATIVES.split(line)
-            for part in parts:
-                own = list(self._telling(tokens(part, self._known)))
-                meant = self._meaning(set(own), denials)
-                claims += [outcome for outcome in meant if outcome not in self._counted]
+            for part in [line] if self._has_alternatives else _ALTERNATIVES.split(line):
+                own = self._telling(tokens(part, self._known))
+                meant = [one for one in self._meaning(set(own), denials) if one not in self._counted]
+                claims += meant
+                flat += meant if self._known.issuperset(own) else []
                 is_unclear |= not meant and bool(own)
             if any(self._denies(words, outcome) for outcome in expected):
                 return (
                     Fault.UNREAD if len(self._known.intersection(words)) > len(expected[0]) else Fault.WRONG
                 )
-        if claims == expected:
+        is_repeated = len(set(lines)) < len(lines) or len(set(flat)) < len(flat)
+        if claims == expected or (set(claims) == set(expected) and not (self._is_a_series or is_repeated)):
             return None
-        if expected and not Counter(expected) - Counter(claims) and len(claims) > len(expected):
-            return Fault.EXTRA
+        if not Counter(expected) - Counter(claims) and len(claims) > len(expected):
+            return Fault.EXTRA if is_repeated or set(flat) - set(expected) else Fault.UNREAD
         return Fault.UNREAD if is_unclear and not Counter(claims) - Counter(expected) else Fault.WRONG
+
+    def _known_words(self, lines: list[tuple[Words, str]], joined: Container[str]) -> list[str]:
+        found = []
+        for _, line in lines:
+            own = [word for word in tokens(line, joined) if word in self._known or word == NO]
+            found += own if self._known.intersection(own) else []
+        return found
 
     def _denies(self, words: Words, outcome: Words) -> bool:
         return NO in words and NO not in outcome and set(outcome) <= set(words) and not self._negative()
@@ -127,22 +135,29 @@ class OutcomeKey:
         is_yes_or_no = len(self._cases) == 2 and len(self._negative()) == 1
         if is_yes_or_no and (NO in words or YES in words or words & denials):
             return alike
-        nearest = []
-        for outcome in alike:
-            missing = set(outcome) - words
-            is_only_denial = NO in outcome and len(alike) == 1 and len(words.intersection(outcome)) > 1
-            if is_only_denial or self._can_spare(outcome, missing):
-                nearest.append(outcome)
-        return nearest
+        plain = [one for one in alike if self._own_words(one) and words.issuperset(self._own_words(one))]
+        if plain:
+            return [one for one in plain if not any(set(one) < set(other) for other in plain)]
+        worded = [outcome for outcome in self._cases if outcome not in self._counted]
+        # However it is put, there is only one refusal that it can be.
+        for mark in (NO, ERROR):
+            marked = [outcome for outcome in worded if mark in outcome]
+            is_near = mark == ERROR or len(worded) == 1 or len(words.intersection(chain(*marked))) > 1
+            if mark in words and len(marked) == 1 and is_near:
+                return marked
+        return [outcome for outcome in alike if self._can_spare(outcome, words)]
 
-    def _can_spare(self, outcome: Words, missing: set[str]) -> bool:
-        """Words that every outcome has, or up to half of those that only this fixed sentence has."""
-        telling = {word for word in outcome if self._uses[word] < len(self._cases)}
-        lost = missing & telling
-        if not telling or not lost:
-            return bool(telling)
-        is_fixed = len(self._cases[outcome]) > 1 and all(self._uses[word] == 1 for word in lost)
-        return is_fixed and 2 * len(lost) <= len(telling)
+    def _own_words(self, outcome: Words) -> set[str]:
+        """Less those that every outcome has."""
+        return {word for word in outcome if self._uses[word] < len(self._cases)}
+
+    def _can_spare(self, outcome: Words, said: set[str]) -> bool:
+        """A fixed sentence may lose up to half of the words that no other one has, as `Parabéns, aprovado` may."""
+        unique = {word for word in outcome if self._uses[word] == 1}
+        lost = self._own_words(outcome) - said
+        return (
+            len(self._cases[outcome]) > 1 and bool(lost) and lost <= unique and 2 * len(lost) <= len(unique)
+        )
 
 
 def _fillers(outcomes: set[Words]) -> frozenset[str]:

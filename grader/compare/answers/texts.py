@@ -43,6 +43,7 @@ class TextKey:
     def __init__(self, sheets: Sequence[Sheet]) -> None:
         symbols = _varying([re.findall(r"[^\w\s]|_", re.sub(r"\d[.,]\d", "", s.text)) for s in sheets])
         self._token = re.compile("|".join([_LETTERS, *map(re.escape, set().union(*symbols))]))
+        self._has_symbols = any(symbols)
         printed = [self._tokens(sheet) for sheet in sheets]
         self._fixed = _common(printed)
         self._expected = _varying(printed)
@@ -65,10 +66,11 @@ class TextKey:
             remaining = iter(tokens)
             is_in_order = all(token in remaining for token in self._order[cases[run]])
             is_whole = is_in_order and not expected[run] - Counter(tokens)
-            # What is left over must be the program's own wording, not more of the input.
-            faults.append(
-                None if is_whole and not _is_typed(rest[run] - wording, sheets[run]) else Fault.WRONG
-            )
+            if not is_whole:  # `M. S.` may be meant for `MS`
+                is_spaced = "".join(self._order[cases[run]]) in "".join(filter(str.isalpha, tokens))
+                faults.append(Fault.UNREAD if is_spaced and not self._has_symbols else Fault.WRONG)
+            else:  # what is left over must be the program's own wording, not more of the input
+                faults.append(Fault.UNREAD if _is_typed(rest[run] - wording, sheets[run]) else None)
         return faults
 
 
