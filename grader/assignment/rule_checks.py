@@ -25,7 +25,9 @@ def forbid(student: Student, rules: Sequence[str]) -> None:
         for use in Uses(tree_of(source.text)).found:
             for rule in rules:
                 if breaks(use, rule):
-                    message = say("forbidden", rule=rule, line=use.line, file=source.name)
+                    message = say(
+                        "forbidden", rule=rule, line=student._line(source.name, use.line), file=source.name
+                    )
                     failure = Failure(message, diagnosis=cause("forbidden"))
                     failure._point_at(source.name, use.line)
                     raise failure

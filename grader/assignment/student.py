@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import random
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +14,7 @@ from grader.compare.source import tree_of
 from grader.course.settings import Settings
 from grader.explain.crashes import diagnose
 from grader.explain.endings import explain
+from grader.explain.evidence import line_in
 from grader.explain.failure import Diagnosis, Doubtful, Failure
 from grader.results import Note, SourceFile
 from grader.runner.executor import Executor
@@ -87,16 +89,24 @@ class Student(Program):
             self.review(f"run-{run.ending}", say(f"review.{run.ending}"))
         if run.crash.kind == "ModuleNotFoundError":
             self._note_import(run.crash)
-        failure = explain(run, self, self._limits, self._asked_for)
+        failure = explain(run, self, self._limits, self._asked_for, self._line)
         if self._packages and failure.diagnosis and failure.diagnosis.name == "missing-module":
             failure.diagnosis = Diagnosis(
                 "missing-module", offered("missing-module", packages=self._packages)
             )
         return failure
 
+    def _line(self, file: str, line: int) -> Text:
+        return line_in(self._sources, file, line)
+
     def _note_import(self, crash: Crash) -> None:
         words = offered if self._packages else say
-        text = words("import-failed", line=crash.line, error=crash.message, packages=self._packages)
+        text = words(
+            "import-failed",
+            line=self._line(crash.file, crash.line),
+            error=crash.message,
+            packages=self._packages,
+        )
         note = Note("import-failed", text)
         self._remarks.notes.append(note)
         self._remarks.review.append(note)
@@ -120,5 +130,8 @@ class Student(Program):
 
     def _compiles(self) -> None:
         if crash := self._syntax_error:
-            message = say("does-not-compile", line=crash.line, error=f"{crash.kind}: {crash.message}")
+            error = f"{crash.kind}: {crash.message}"
+            if self._sources[0].cells:  # Python counts the lines of all the cells together
+                error = re.sub(r" \(detected at line \d+\)| on line \d+", "", error)
+            message = say("does-not-compile", line=self._line(crash.file, crash.line), error=error)
             raise Doubtful(message, Run(None, (), "crashed", crash=crash), diagnosis=diagnose(crash, self))

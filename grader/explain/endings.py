@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 
 from grader.explain.crashes import cause, diagnose
@@ -15,6 +15,8 @@ from grader.texts.numbers import number_text
 from grader.texts.printed import fold
 
 say = OwnCatalogue("judging")
+
+Line = Callable[[str, int], Text]  # what to call a file's line
 
 _NEAR_ENOUGH = 0.7
 _CAUSE_OF_ENDING = {
@@ -33,11 +35,11 @@ _MAY_WORK_ELSEWHERE = {"missing-module", "file-not-found", "not-allowed", "unexp
 _MAY_WORK_ELSEWHERE |= {"memory-limit", "process-limit", "scratch-limit"}
 
 
-def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str]) -> Failure:
+def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str], line: Line) -> Failure:
     if run.ending == "missing":
-        return _missing(run, program.functions, asked_for)
+        return _missing(run, program.functions, asked_for, line)
     if run.ending == "signature":
-        return _other_parameters(run, program.functions)
+        return _other_parameters(run, program.functions, line)
     what = say("the-program") if run.function is None else call_text(run.function, run.args)
     what = run._command or what
     crash = run.crash
@@ -52,28 +54,29 @@ def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str]
     elif run.ending in _CAUSE_OF_ENDING:
         diagnosis = cause(_CAUSE_OF_ENDING[run.ending])
     kind = Doubtful if diagnosis and diagnosis.name in _MAY_WORK_ELSEWHERE else Failure
-    return kind(join([message, _where(run)]), run, diagnosis=diagnosis)
+    return kind(join([message, _where(run, line)]), run, diagnosis=diagnosis)
 
 
-def _where(run: Run) -> Text | None:
+def _where(run: Run, line: Line) -> Text | None:
     crash = run.crash
     if crash.last_line > crash.line:
-        return say("where.loop", line=crash.line, last=crash.last_line)
-    return say("where.line", line=crash.line) if crash.line else None
+        return say("where.loop", line=line(crash.file, crash.line), last=line(crash.file, crash.last_line))
+    return say("where.line", line=line(crash.file, crash.line)) if crash.line else None
 
 
-def _missing(run: Run, functions: Sequence[Function], asked_for: Sequence[str]) -> Failure:
+def _missing(run: Run, functions: Sequence[Function], asked_for: Sequence[str], line: Line) -> Failure:
     name = run.function or ""
     for same in functions:
         if same.name == name:
             key = "nested-function" if same.inside else "function-out-of-reach"
             return Uncallable(
-                say(key, name=name, inside=same.inside, file=same.file, line=same.line), diagnosis=cause(key)
+                say(key, name=name, inside=same.inside, file=same.file, line=line(same.file, same.line)),
+                diagnosis=cause(key),
             )
     others = [function for function in functions if function.name not in asked_for]
     near = max(others, key=lambda function: _likeness(name, function.name), default=None)
     if near and _likeness(name, near.name) >= _NEAR_ENOUGH:
-        message = say("misnamed-function", name=name, near=near.name, line=near.line)
+        message = say("misnamed-function", name=name, near=near.name, line=line(near.file, near.line))
         return Uncallable(message, diagnosis=cause("misnamed-function"), expected=name, actual=near.name)
     return Uncallable(say("missing-function", name=name), diagnosis=cause("missing-function"))
 
@@ -82,10 +85,10 @@ def _likeness(one: str, other: str) -> float:
     return SequenceMatcher(None, fold(one).replace("_", ""), fold(other[:100]).replace("_", "")).ratio()
 
 
-def _other_parameters(run: Run, functions: Sequence[Function]) -> Failure:
+def _other_parameters(run: Run, functions: Sequence[Function], line: Line) -> Failure:
     message = say("other-parameters", call=call_text(run.function or "", run.args))
     found = [function for function in functions if function.name == run.function]
     if found:
         header = f"{found[-1].name}({', '.join(found[-1].parameters)})"
-        message = join([message, say("defined-as", header=header, line=found[-1].line)])
+        message = join([message, say("defined-as", header=header, line=line(found[-1].file, found[-1].line))])
     return Uncallable(message, diagnosis=cause("other-parameters"))

@@ -5,9 +5,10 @@ from __future__ import annotations
 import shlex
 from collections.abc import Sequence
 
-from grader.results import Event, Evidence, Location, Submission
+from grader.results import Event, Evidence, Location, SourceFile, Submission
 from grader.runner.run import Run, call_text
 from grader.texts import Text
+from grader.texts.numbers import line_name
 from grader.texts.printed import as_seen, first_difference
 
 _SCRIPT = "%"  # begins the command of a whole run, until the file's name is known
@@ -48,6 +49,11 @@ def fitted(evidence: Evidence, submission: Submission, whole: bool) -> Evidence:
     return Evidence(command, tuple(events), expected, actual, location, evidence.remark)
 
 
+def line_in(sources: Sequence[SourceFile], file: str, line: int) -> Text:
+    """As the student would look for it: in a notebook, by its cell."""
+    return line_name(line, next((source.cell_of(line) for source in sources if source.name == file), None))
+
+
 def _excerpt(text: str, start: int) -> str:
     end = start + 2 * _KEPT_CHARACTERS
     return ("…" if start else "") + text[start:end] + ("…" if text[end:] else "")
@@ -71,5 +77,10 @@ def _shortened(events: Sequence[Event]) -> list[Event]:
 def _quoted(place: Location, submission: Submission) -> Location | None:
     for source in submission.sources:
         if place.file in (source.name, "") and 1 <= place.line <= source.text.count("\n") + 1:
-            return Location(source.name, place.line, source.text.split("\n")[place.line - 1][:300])
+            return Location(
+                source.name,
+                place.line,
+                source.text.split("\n")[place.line - 1][:300],
+                source.cell_of(place.line),
+            )
     return None

@@ -39,7 +39,9 @@ def grade_of(
     if grade.state == "absent":
         return grade
     score = score_of(marks, conditions)
-    return replace(grade, score=score, review=(*grade.review, *doubts(marks, score, submission.refusal)))
+    # With full marks, an import that failed cost nothing.
+    review = [note for note in grade.review if note.code != "import-failed" or score < conditions.max_score]
+    return replace(grade, score=score, review=(*review, *doubts(marks, score, submission.refusal)))
 
 
 def score_of(marks: tuple[Mark, ...], conditions: Conditions) -> Decimal:

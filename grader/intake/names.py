@@ -11,7 +11,7 @@ from grader.texts import names as plain
 from grader.texts.decoding import utf8_or
 
 _LITTER = {".ds_store", ".git", "__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"}
-_PYTHON_SUFFIX = re.compile(r"(\.(py[w3]?|txt))*\.py[w3]?(\.txt)*\s*$", re.IGNORECASE)
+_PYTHON_SUFFIX = re.compile(r"(\.(py[w3]?|ipynb|txt))*\.(py[w3]?|ipynb)(\.txt)*\s*$", re.IGNORECASE)
 _TEST_STEM = re.compile(r"conftest|tests?|test_.*|.*_tests?", re.IGNORECASE)
 _COPY_MARKS = r"(copyof|copiade)?{}(\d|copy|copia)*"
 

@@ -99,7 +99,7 @@ def annotation_commands(grade: Grade, entry_of: Callable[[str], str], language: 
             place = next((shown.location for shown in mark.verdict.evidence if shown.location), None)
             properties = {
                 "file": posixpath.join(posixpath.dirname(entry), place.file) if place else entry,
-                "line": str(place.line) if place else "",
+                "line": str(place.line) if place and not place.cell else "",
                 "title": mark.criterion.title.get(language),
             }
             listed = ",".join(f"{name}={_property(value)}" for name, value in properties.items() if value)

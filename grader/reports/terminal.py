@@ -98,7 +98,8 @@ class Terminal:
     def _dialogue(self, evidence: Evidence, whole: bool) -> Iterator[str]:
         if evidence.location:
             place = evidence.location
-            yield f"  {_one_line(place.file)}:{place.line}: {_one_line(place.source.strip())}"
+            line = place.line_name.get(self.conditions.language)
+            yield f"  {_one_line(place.file)}:{line}: {_one_line(place.source.strip())}"
         if not evidence.transcript:
             yield from [f"  {_one_line(evidence.command)}"] if whole and evidence.command else ()
             return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from grader.texts import Text
@@ -23,6 +24,12 @@ class SourceFile:
     name: str  # relative to the entry's folder, with forward slashes
     text: str
     sha256: str  # of the bytes that were handed in
+    cells: tuple[int, ...] = ()  # of a notebook: the line at which each code cell starts
+
+    def cell_of(self, line: int) -> tuple[int, int] | None:
+        """The cell, and the line within it."""
+        cell = bisect_right(self.cells, line)
+        return (cell, line - self.cells[cell - 1] + 1) if cell else None
 
 
 @dataclass(frozen=True)

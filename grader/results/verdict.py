@@ -7,6 +7,7 @@ from typing import Literal
 
 from grader.results.submission import Note
 from grader.texts import Text, join
+from grader.texts.numbers import line_name
 
 Status = Literal["passed", "failed", "blocked", "error", "advice"]
 
@@ -33,6 +34,11 @@ class Location:
     file: str
     line: int
     source: str
+    cell: tuple[int, int] | None = None  # in a notebook: the code cell, and the line within it
+
+    @property
+    def line_name(self) -> Text:
+        return line_name(self.line, self.cell)
 
 
 @dataclass(frozen=True)

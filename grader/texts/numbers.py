@@ -23,3 +23,10 @@ def sentence(catalogue: Catalogue, key: str, language: str, /, **slots: object) 
     """In one language, with any points among the slots written as its reader writes them."""
     values = {name: number_text(v) if isinstance(v, Decimal) else v for name, v in slots.items()}
     return catalogue(key, **values).get(language)
+
+
+def line_name(line: int, cell: tuple[int, int] | None) -> Text:
+    """What follows the word "line"."""
+    if cell is None:
+        return Text(str(line), str(line))
+    return Text(f"{cell[1]} da célula de código {cell[0]}", f"{cell[1]} of code cell {cell[0]}")

@@ -118,7 +118,7 @@ def test_an_empty_file_is_an_entry(tmp_path, raw):
         ("rtf-file", r"{\rtf1\ansi def partida():}"),
         ("pdf-file", "%PDF-1.7\n" + "x" * 20_000),
         ("picture", b"\x89PNG\r\n\x1a\n\0\0"),
-        ("notebook", json.dumps({"cells": [], "nbformat": 4}, indent=1)),
+        ("notebook", json.dumps({"cells": [], "nbformat": 4}, indent=1)[:-5]),
         ("web-page", "\n<!DOCTYPE html><html>"),
         ("shell-session", 'Python 3.8.1 (tags) on win32\nType "help" for more information.\n'),
         ("shell-session", ">>> def partida():\n\tpass\n\n>>> partida()\n".encode("utf-16")),

@@ -98,6 +98,8 @@ def _rank(candidate: _Candidate, wanted: Wanted) -> tuple[Likeness, int, bool, i
 def _could_be_entry(other: _Candidate, chosen: _Candidate, files: Files, wanted: Wanted) -> bool:
     if other.program and other.text == chosen.text:
         return False
+    if chosen.likeness < Likeness.NEAR and chosen.text and names.suffix(other.name) == ".ipynb":
+        return False  # the program was exported from it
     if _imports(chosen, other, files, wanted):
         return False
     if other.likeness < Likeness.OTHER:

@@ -49,9 +49,12 @@ def by_signature(raw: bytes) -> str | None:
     return next((code for code, pattern in _SIGNATURES if re.match(pattern, raw, re.DOTALL)), None)
 
 
+def is_notebook(raw: bytes) -> bool:
+    """Whatever its name, and even if an editor saved it again as UTF-16."""
+    return bool(_NOTEBOOK.match(raw[:400].decode("ascii", "ignore").replace("\0", "")))
+
+
 def by_text(text: str) -> str | None:
-    if _NOTEBOOK.match(text):
-        return "notebook"
     if _WEB_PAGE.match(text):
         return "web-page"
     if "\x00" in text or (len(_CONTROL.findall(text)) > len(text) / 20 and not parses(text)):

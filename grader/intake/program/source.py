@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from grader.intake.handin import Wanted
 from grader.intake.names import readable
 from grader.intake.notes import note
-from grader.intake.program import formats, indentation
+from grader.intake.program import formats, indentation, notebooks
 from grader.intake.program.syntax import parses
 from grader.intake.program.text import program_text
 from grader.intake.sources.files import Files
 from grader.results import Note, SourceFile
+from grader.texts.decoding import decode
 
 _SIGNATURE_BYTES = 65536  # enough to recognise a format, however low the size limit is
 
@@ -28,6 +29,8 @@ def read_program(files: Files, name: str, wanted: Wanted, folder: str = "") -> P
     """Reads `folder + name` and calls it `name`. A note is a refusal."""
     # An even number of bytes, or UTF-16 would be cut in the middle of a letter.
     raw = files.read(folder + name, max(2 * wanted.source_bytes, _SIGNATURE_BYTES))
+    if formats.is_notebook(raw):
+        return _read_notebook(files.read(folder + name, notebooks.MOST_BYTES + 1), name, wanted)
     text, notes = program_text(raw, name)
     refusal = formats.by_signature(raw) or _refusal_of_text(name, text)
     if not refusal and len(raw) > wanted.source_bytes:
@@ -43,6 +46,18 @@ def read_program(files: Files, name: str, wanted: Wanted, folder: str = "") -> P
             review.append(note("ambiguous-tabs", file=name, width=width, other=readings[1][0]))
     source = SourceFile(readable(name), text, hashlib.sha256(raw).hexdigest())
     return Program(source, tuple(notes), tuple(review))
+
+
+def _read_notebook(raw: bytes, name: str, wanted: Wanted) -> Program | Note:
+    if len(raw) > notebooks.MOST_BYTES:
+        return note("source-too-large", file=name, wanted=wanted.files[0], limit=notebooks.MOST_BYTES)
+    code = notebooks.code_of(decode(raw)[0])
+    if code is None:
+        return note("notebook", file=name, wanted=wanted.files[0])
+    text, cells = code
+    if len(text.encode()) > wanted.source_bytes:
+        return note("source-too-large", file=name, wanted=wanted.files[0], limit=wanted.source_bytes)
+    return Program(SourceFile(readable(name), text, hashlib.sha256(raw).hexdigest(), cells))
 
 
 def _refusal_of_text(name: str, text: str) -> str | None:

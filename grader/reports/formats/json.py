@@ -110,5 +110,6 @@ def _evidence(evidence: Evidence, language: str) -> dict[str, Any]:
         "actual": evidence.actual and visible(evidence.actual),
         "remark": evidence.remark and evidence.remark.get(language),
         "file": location and visible(location.file),
-        "line": location and location.line,
+        "line": location and (location.cell[1] if location.cell else location.line),
+        "cell": location and location.cell and location.cell[0],
     }

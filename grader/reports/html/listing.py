@@ -59,6 +59,8 @@ def listings(
         rows = []
         for number, content in enumerate(contents, 1):
             flag = ' class="cited"' if (source.name, number) in cited else ""
+            if (cell := source.cell_of(number)) and cell[1] == 1:
+                flag += f' data-cell="{cell[0]}"'
             row = f'<span id="{prefix}{number}"{flag}>{content}\n</span>'
             if (size := len(row.encode())) > room:
                 break

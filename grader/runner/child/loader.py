@@ -77,6 +77,8 @@ class Loader:
 
     def _execute(self, file: str, names: dict[str, Any]) -> None:
         names["__file__"] = f"./{file}"  # it has a folder, as in plain Python, but the same one in every run
+        if file.endswith(".ipynb"):
+            names["display"] = print  # which a notebook has without an import
         if isinstance(self.files[file], str):
             compile(self.files[file], file, "exec")  # raises the syntax error that it was kept as text for
         whole, statements = self.files[file]
