@@ -86,7 +86,7 @@ class Exercise:
 def values_in(case: object) -> Iterator[str]:
     """Each number and text in it, however deep, as it would be typed."""
     if isinstance(case, Case):
-        case = [case.args, case.keys]
+        case = [case.args, case.keys, case.argv]
     if isinstance(case, dict):
         case = list(case.items())
     if isinstance(case, (list, tuple, set, frozenset)):

@@ -238,7 +238,8 @@ def _literal(value: object) -> str:
     if isinstance(value, Text):
         return f"_grader.Text({value.pt!r}, {value.en!r})"
     if isinstance(value, Case):
-        return f"_grader.Case({_literal(value.args)}, {[str(key) for key in value.keys]})"
+        keys, argv = list(map(str, value.keys)), list(map(str, value.argv))
+        return f"_grader.Case({_literal(value.args)}, {keys}, {argv}, {_literal(dict(value.files))})"
     if isinstance(value, list) and any(isinstance(part, Case) for part in value):
         return f"[{', '.join(map(_literal, value))}]"
     text = canonical(value)

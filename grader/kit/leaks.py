@@ -25,16 +25,21 @@ class Listener:
         return self._executor.compile()
 
     def calls(self, requests: Sequence[Request]) -> list[list[Frame]]:
-        self.asked += [[request.function, request.args, request.keys] for request in requests]
+        self.asked += [[request.function, _given(request), request.keys] for request in requests]
         return self._executor.calls(requests)
 
     def converse(self, request: Request) -> Conversation:
         typed: list[str] = []
-        self.asked.append([request.function, request.args, typed])
+        self.asked.append([request.function, _given(request), typed])
         return _Overheard(self._executor.converse(request), typed)
 
     def close(self) -> None:
         self._executor.close()
+
+
+def _given(request: Request) -> tuple[object, ...]:
+    files = [content.decode(errors="replace") for _, content in request.setting.files]
+    return (*request.args, *request.setting.argv, *files, *request.steps)
 
 
 class _Overheard:
