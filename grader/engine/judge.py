@@ -60,6 +60,10 @@ class Judge:
                     printed.setdefault(id, {}).setdefault(message.forms[0], message.lines[-1].rstrip())
         return printed
 
+    def reference_warnings(self) -> dict[str, list[str]]:
+        """After `try_reference`: what each check has to tell the author."""
+        return {id: result.remarks.warnings for id, result in self._reference.results.items()}
+
     def try_reference(self) -> None:
         """An assignment whose own solution does not earn full marks must grade nobody."""
         for id, check in self._exercise.checks.items():
