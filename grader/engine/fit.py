@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grader.assignment.assignment import Check
 from grader.assignment.loader import Exercise
 from grader.runner.program import Program
 from grader.runner.request import Case
@@ -14,8 +16,10 @@ from grader.texts.names import folded
 
 MOST_CASES = 8
 HANGS = ("cpu", "wall")
-_LEAST_CASES = 3  # after this many with nothing in common, the rest are not run
-_TOKEN = re.compile(r"(?P<number>-?\d+(?:[.,]\d+)?)|[^\W\d_]+|[^\w\s]{2,}")
+_LEAST_CASES = 3  # after this many with little in common, the rest are not run
+_UNLIKE = 0.25
+_LONGEST_ANSWER = 10_000
+_TOKEN = re.compile(r"(?P<number>-?\d+(?:[.,]\d+)?)|[^\W\d_]+")
 
 
 @dataclass(frozen=True)
@@ -26,8 +30,13 @@ class Fit:
     is_slow: bool = False  # trying it cost a whole time limit
 
 
+def is_rule(check: Check) -> bool:
+    """It is about how the code is written, and says nothing of what the program does."""
+    return check.is_ours and not check.comparing
+
+
 def script_cases(exercise: Exercise, seed: int) -> list[list[object]]:
-    """The keys that open checks type into the whole script, shortest first."""
+    """The keys that open checks type into the whole script, short and long ones, shortest first."""
     found: dict[str, list[object]] = {}
     for check in exercise.checks.values():
         comparing = check.comparing
@@ -37,35 +46,59 @@ def script_cases(exercise: Exercise, seed: int) -> list[list[object]]:
             keys = case.keys if isinstance(case, Case) and not case.argv and not case.files else case
             if isinstance(keys, (list, tuple)):
                 found[str(list(keys))] = list(keys)
-    return [found[text] for text in sorted(found, key=len)][:MOST_CASES]
+    cases = [found[text] for text in sorted(found, key=len)]
+    if len(cases) <= MOST_CASES:
+        return cases
+    rest, count = cases[_LEAST_CASES:], MOST_CASES - _LEAST_CASES
+    return cases[:_LEAST_CASES] + [rest[index * len(rest) // count] for index in range(count)]
 
 
 def script_fit(program: Program, references: Sequence[tuple[list[object], Run]]) -> Fit:
     """Whether it reads as many keys as the reference, and then gives its answers or at least uses its words."""
     answers = [_answer(reference) for _, reference in references]
-    constant = set.intersection(*answers) if len(answers) > 1 else set()
-    words = {token for token in set().union(*answers) if token.isalpha()}
+    if not any(answers) or (len(answers) > 1 and all(answer == answers[0] for answer in answers)):
+        return Fit()  # its results come before the last key, so only the checks can tell
+    words = {token for answer in answers for token in answer if token.isalpha()}
+    # A word that is in every answer is only wording, which a student may choose.
+    telling = {word for word in words if not all(word in answer for answer in answers)}
     agreements: list[float] = []
     printed: set[str] = set()
-    ran_well = is_slow = False
+    resemblance, ran_well, is_slow = 0.0, False, False
     for (keys, reference), answer in zip(references, answers, strict=True):
         run = program.run(keys)
         is_slow = run.ending in HANGS
         ran_well |= run.ending in ("returned", "exited", "waiting")
-        given = _answer(run) if len(run.typed) == len(reference.typed) else set()
-        printed |= given
-        telling = answer - constant or answer
-        agreements.append(len(telling & given) / len(telling) if telling else 0.0)
-        if is_slow or (len(agreements) >= _LEAST_CASES and not any(agreements) and not words & printed):
+        reads_alike = len(run.typed) == len(reference.typed)
+        given = _answer(run) if reads_alike else Counter()
+        printed.update(given)
+        agreements.append(_agreement(_results(answer, telling) or answer, given) if reads_alike else 0.0)
+        vocabulary = len(words & printed) / len(words) if words else 0.0
+        resemblance = max(sum(agreements) / len(agreements), vocabulary / 2)
+        if is_slow or (len(agreements) >= _LEAST_CASES and resemblance < _UNLIKE):
             break
-    vocabulary = len(words & printed) / len(words) if words else 0.0
-    resemblance = max(sum(agreements) / len(agreements), vocabulary / 2)
-    return Fit(0.0, resemblance, ran_well and resemblance < 0.25, is_slow)
+    return Fit(0.0, resemblance, ran_well and resemblance < _UNLIKE, is_slow)
 
 
-def _answer(run: Run) -> set[str]:
-    """The words, numbers and drawn pieces after the last key."""
-    tokens = set()
-    for found in _TOKEN.finditer(folded(run.screens[-1][:10_000])):
-        tokens.add(f"{float(found[0].replace(',', '.')) + 0:.2f}" if found["number"] else found[0])
+def _agreement(expected: Counter[str], given: Counter[str]) -> float:
+    """What is missing counts in full, and extra numbers but the first by half: they may echo the keys."""
+    if not expected:
+        return float(not given)
+    shared = (expected & given).total()
+    extra = _results(given - expected, set()).total()
+    return shared / (expected.total() + max(extra - 1, 0) / 2)
+
+
+def _results(answer: Counter[str], words: set[str]) -> Counter[str]:
+    return Counter({token: count for token, count in answer.items() if token in words or not token.isalpha()})
+
+
+def _answer(run: Run) -> Counter[str]:
+    """The words, the numbers and the rows of a drawing, after the last key."""
+    tokens: Counter[str] = Counter()
+    for line in run.screens[-1][:_LONGEST_ANSWER].splitlines():
+        found = list(_TOKEN.finditer(folded(line)))
+        if not found and line.strip():
+            tokens["".join(line.split())] += 1
+        for token in found:
+            tokens[f"{float(token[0].replace(',', '.')) + 0:.1f}" if token["number"] else token[0]] += 1
     return tokens

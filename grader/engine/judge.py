@@ -11,7 +11,7 @@ from functools import cached_property, partial
 from grader.assignment.loader import Exercise
 from grader.assignment.student import Student
 from grader.course.settings import Settings
-from grader.engine.fit import Fit, script_cases, script_fit
+from grader.engine.fit import Fit, is_rule, script_cases, script_fit
 from grader.engine.hearing import NOT_RUN, Hearing
 from grader.errors import AssignmentError, InputError, RunnerError, did_you_mean
 from grader.intake.program.syntax import count_defined, parses
@@ -118,8 +118,9 @@ class Judge:
 
     def fit(self, submission: Submission) -> Fit:
         """How far it behaves like this exercise, as open checks see it."""
+        functions, text = self._exercise.assignment.functions, submission.sources[0].text
         fit = self._resemblance(submission)
-        if fit.is_slow or not self._telling_checks:
+        if fit.is_slow or fit.is_unlike or not self._telling_checks:
             return fit
         judgement = self.judge(submission, self._telling_checks)
         if judgement.error and not judgement.verdicts:
@@ -127,19 +128,20 @@ class Judge:
         passed = sum(verdict.status == "passed" for verdict in judgement.verdicts)
         is_slow = judgement.seconds > self._exercise.limits(self._settings.limits).cpu_seconds
         fit = replace(fit, passed=passed / len(self._telling_checks), is_slow=is_slow and not passed)
-        if self.is_script or not self._exercise.assignment.functions or not submission.entry:
+        if self.is_script or not functions:
             return fit
-        if not count_defined(submission.entry.text, self._exercise.assignment.functions):
-            return replace(fit, is_unlike=parses(submission.entry.text) and "(" in submission.entry.text)
+        if not count_defined(text, functions) and fit.passed < 1:
+            return Fit(is_unlike=parses(text) and "(" in text, is_slow=fit.is_slow)
         could_be_called = not any(verdict.is_doubtful for verdict in judgement.verdicts)
         return replace(fit, resemblance=1.0 if could_be_called else 0.5)
 
     @cached_property
     def _telling_checks(self) -> list[str]:
-        """Any file passes a check such as "does not use sort", so only those count that an empty one fails."""
+        """Any file passes "does not use sort", so rules do not count, nor does what an empty file passes."""
         scored = []
         for id, check in self._exercise.checks.items():
-            if check.criterion.points and not check.criterion.hidden and id not in self._settings.off:
+            is_open = not check.criterion.hidden and id not in self._settings.off
+            if is_open and check.criterion.points and not is_rule(check):
                 scored.append(id)
         empty = self.judge(Submission(SourceFile(self._exercise.assignment.file, "", "")), scored)
         if empty.error and not empty.verdicts:
@@ -152,7 +154,7 @@ class Judge:
             for keys in script_cases(self._exercise, self._settings.seed):
                 run = self.reference().run(keys)
                 references += [(keys, run)] if run.ending in ("returned", "exited") else []
-        if not references or not submission.entry or not parses(submission.entry.text):
+        if not references or not parses(submission.sources[0].text):
             return Fit()
         limits = self._exercise.limits(self._settings.limits)
         with closing(self._executor(submission, hidden=False)) as executor:

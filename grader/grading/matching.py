@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from grader.engine.fit import Fit
+from grader.engine.fit import Fit, is_rule
 from grader.errors import RunnerError
 from grader.grading.claims import claims, hinted
 from grader.grading.homework import Homework
@@ -14,7 +14,7 @@ from grader.grading.trials import Trials
 from grader.intake import Handin, Reader
 from grader.intake.names import Likeness, is_python, likeness, readable
 from grader.intake.notes import note as intake_note
-from grader.intake.program.syntax import count_defined, parses
+from grader.intake.program.syntax import count_defined, defined, parses
 from grader.results import Answer, Answers, Judgement, Note, Submission
 from grader.texts import OwnCatalogue
 from grader.texts.names import first_few
@@ -115,13 +115,16 @@ class Matching:
             fit = self._fit(id, name)
             if id in self.chosen:
                 best = self._fit(id, self.chosen[id].found_as)
-                if fit.passed or best.passed < 1:
+                if fit.passed or (best.passed < 1 and fit.resemblance >= _SURE * best.resemblance):
                     rivals[id].append(name)
             elif self._may_serve(id, name):
                 self._choose(id, name)
                 rivals[id] = []
-                is_sure = fit.passed == 1 or fit.resemblance >= _SURE or hinted(name, self._wanted) == id
-                if self._homework.is_list and not is_sure:
+                twins = [
+                    pair for pair in pairs if pair[1] == name and self._rank(pair) == self._rank((id, name))
+                ]
+                is_likely = fit.resemblance >= _SURE or hinted(name, self._wanted) == id
+                if self._homework.is_list and fit.passed < 1 and (len(twins) > 1 or not is_likely):
                     self._doubt(id, _note("resembles", file=name))
         return rivals
 
@@ -172,9 +175,11 @@ class Matching:
             if not found.absent:
                 judgements[id] = self._trials.judgement(self._homework.courses[id], found)
         lost = [id for id, judgement in judgements.items() if self._has_lost(id, judgement)]
+        gave_up = self._gave_up  # the trials from here on only look for doubts
         for id in (*lost, *self._missing()):
             self._question(id, lost)
         notes, review = self._remarks()
+        review += [_note("too-many-trials")] if gave_up else []
         if not judgements and not notes:
             return Answers(review=tuple(review))
         answers = {}
@@ -185,9 +190,13 @@ class Matching:
         return Answers(answers, tuple(notes), tuple(review), self._reader.path)
 
     def _has_lost(self, id: str, judgement: Judgement) -> bool:
-        scored = {criterion.id for criterion in self._homework.courses[id].rubric if criterion.points}
-        verdicts = [verdict for verdict in judgement.verdicts if verdict.id in scored]
-        return not judgement.error and any(verdict.status != "passed" for verdict in verdicts)
+        """Whether it passed no check of what it does."""
+        checks = self._homework.courses[id].exercise.checks
+        for verdict in judgement.verdicts:
+            check = checks[verdict.id]
+            if verdict.status == "passed" and check.criterion.points and not is_rule(check):
+                return False
+        return not judgement.error
 
     def _question(self, id: str, lost: list[str]) -> None:
         """Where an exercise earned nothing, the wrong file may have been graded."""
@@ -200,11 +209,14 @@ class Matching:
         is_unnamed = bool(found.entry) and not self._claims[found.found_as] and not self._homework.is_list
         if not others and not is_unnamed:
             return
-        fit = self._fit(id, found.found_as) if found.entry else Fit()
-        if fit.passed or any(note.code == "ambiguous-entry" for note in found.review if not is_unnamed):
+        if not is_unnamed and any(note.code == "ambiguous-entry" for note in found.review):
             return
+        fit = self._fit(id, found.found_as) if found.entry else Fit()
         for name in others:
-            if self._fit(id, name).passed == 1:
+            other = self._fit(id, name)
+            serves = [self._fit(own, name) for own in lost if self.chosen[own].found_as == name]
+            is_closer = all(other.resemblance > usual.resemblance for usual in (fit, *serves))
+            if other.passed == 1 or (other.resemblance >= _SURE and is_closer):
                 self._doubt(id, _note("fits-better", file=name))
                 return
         if is_unnamed and fit.is_unlike and hinted(found.found_as, self._wanted) is None:
@@ -231,8 +243,6 @@ class Matching:
             elif len(missing) == len(self._wanted):  # only empty files, which are still something handed in
                 notes = [intake_note("empty-file", file=name) for name in self._reader.programs]
                 review += notes
-        if self._gave_up:
-            review.append(_note("too-many-trials"))
         return notes, list(dict.fromkeys(review))
 
     def _spare(self, names: list[str]) -> list[str]:
@@ -248,10 +258,16 @@ class Matching:
 
     def _is_another_try(self, name: str) -> bool:
         """Whether it clearly is one more version of an exercise that has its file."""
+        wanting = {function for id in self._missing() for function in self._wanted[id].functions}
         for id, found in self.chosen.items():
             if not found.absent and self._claims.get(name) == [id]:
                 return True
-            if found.entry and name in self._reader.programs and self._fit(id, name).passed == 1:
+            if not found.entry or name not in self._reader.programs:
+                continue
+            names = defined(self._reader.programs[name])
+            if (names and names <= set(self._wanted[id].functions) - wanting) or self._fit(
+                id, name
+            ).passed == 1:
                 return True
         return False
 

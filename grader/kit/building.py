@@ -67,7 +67,7 @@ class _Copy:
 def build_kit(homework: Homework, graded: bool) -> bytes:
     """A `graded` kit, for a hosted grader, keeps the hidden checks."""
     copies = _copies(homework, graded)
-    contents, folders, weights, off, hidden = {}, {}, {}, [], 0
+    contents, folders, weights, off, free, hidden = {}, {}, {}, [], [], 0
     points = {criterion.id: criterion.points for criterion in homework.rubric}
     for id, copy in copies.items():
         exercise = homework.courses[id].exercise
@@ -85,6 +85,7 @@ def build_kit(homework: Homework, graded: bool) -> bytes:
                 weights[check] = points[check]
             else:
                 off.append(check)
+        free += [prefix_of(id) + form for form in homework.courses[id].settings.free_messages]
         hidden += len(exercise.checks) - len(copy.checks)
     settings = replace(
         homework.settings,
@@ -92,6 +93,7 @@ def build_kit(homework: Homework, graded: bool) -> bytes:
         language=homework.conditions().language,
         weights=weights,
         off=tuple(off),
+        free_messages=tuple(free),
     )
     recordings = {id: copy.recording for id, copy in copies.items()}
     manifest = manifest_of(settings, homework.listed.title, folders, recordings, hidden)

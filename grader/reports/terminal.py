@@ -80,11 +80,12 @@ class Terminal:
         points = f"{self._points(mark.score)}/{self._points(worth)}" if worth else ""
         points = self._say(f"status.{status}") if status in ("advice", "error") else points
         id_width = max(len(criterion.id) for criterion in self.conditions.rubric)
-        room = max(self.width - id_width - 12, 20)
+        points_width = max(7, *(2 * len(self._points(line.points)) + 1 for line in self.conditions.rubric))
+        room = max(self.width - id_width - points_width - 5, 20)
         title = self._title(mark)
         title = title if len(title) <= room else title[: room - 1] + "…"
         symbol = click.style(SYMBOLS[status], fg=_COLOURS[status], bold=True)
-        return f"{symbol} {click.style(mark.criterion.id.ljust(id_width), dim=True)} {points:>7} {title}"
+        return f"{symbol} {click.style(mark.criterion.id.ljust(id_width), dim=True)} {points:>{points_width}} {title}"
 
     def details(self, mark: Mark, whole: bool = False) -> Iterator[str]:
         language = self.conditions.language

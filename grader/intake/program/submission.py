@@ -63,14 +63,19 @@ class Reader:
         """The text of each file that could be an entry."""
         found = {}
         texts = possible_entries(self.names, self._wanted)[1] if self._handin.entry is None else self.names
-        for name in texts[:MOST_CANDIDATES]:
+        # A beginner may keep a function and its tests in one file, and call it test_.
+        tests = [
+            name for name in self.names if is_python(name) and name not in texts and self._wanted.is_list
+        ]
+        for name in [*texts, *tests][:MOST_CANDIDATES]:
             with suppress(RefusedArchiveError, BadArchiveError, OSError):  # raised again if it is chosen
                 program = read_program(self._files, name, self._wanted)
                 if isinstance(program, Note):
                     continue
                 text = program.source.text
                 is_loose_code = self._wanted.is_list and is_code(program) and parses(text)
-                if is_python(name) or is_loose_code or count_defined(text, self._wanted.functions):
+                is_plain = name not in tests and (is_python(name) or is_loose_code)
+                if is_plain or count_defined(text, self._wanted.functions):
                     found[name] = text
         return found
 

@@ -25,9 +25,13 @@ def parses(text: str) -> bool:
     return isinstance(parse(text), ast.Module)
 
 
+def defined(text: str) -> set[str]:
+    """Its functions and classes. By pattern, because a program with a syntax error is still the one to grade."""
+    return set(_DEFINITION.findall(text))
+
+
 def count_defined(text: str, functions: tuple[str, ...]) -> int:
-    """By pattern, because a program with a syntax error is still the one to grade."""
-    return len(set(_DEFINITION.findall(text)).intersection(functions))
+    return len(defined(text).intersection(functions))
 
 
 def nodes(text: str) -> list[ast.AST]:
