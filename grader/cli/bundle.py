@@ -38,5 +38,8 @@ def bundle(homework: Homework, platform: str, output: Path | None) -> None:
     write_whole(output, repeatable_zip(files.items()))
     tell(f"Wrote {output}, with seed {conditions.seed}. Keep it from students.")
     tell(hosted.NEXT_STEP.format(most=format_points(conditions.max_score, "en")))
+    if conditions.packages:
+        advice = getattr(hosted, "PACKAGES", "The Python that runs it needs: {packages}.")
+        tell(advice.format(packages=" ".join(conditions.packages)))
     if conditions.seed == DEFAULT_SEED:
         tell("Warning: anyone can generate the default seed's cases. Choose your own with --seed.", err=True)

@@ -15,7 +15,7 @@ from grader.cli.console import BAD_INPUT, GRADER_FAILED, errors_as_exit_codes, t
 from grader.cli.options import PATH
 from grader.cli.replay import run_replay
 from grader.course.settings import MODES
-from grader.errors import InputError
+from grader.errors import InputError, MissingPackage
 from grader.grading.homework import Homework
 from grader.intake import Handin, file_beside, files_beside, has_wanted_name
 from grader.kit.contents import Contents, opened_kit
@@ -62,9 +62,12 @@ def _command(
     contents: Contents, /, words: tuple[Path, ...], wording: str | None, lang: str | None, **options: Any
 ) -> None:
     kit = Path(sys.argv[0])
-    homework = Homework(
-        contents.settings.changed(wording=wording, language=lang), contents.listed, contents.recordings
-    )
+    settings = contents.settings.changed(wording=wording, language=lang)
+    try:
+        homework = Homework(settings, contents.listed, contents.recordings)
+    except MissingPackage as missing:
+        sentence = OwnCatalogue("packages")("install", packages=missing.names, command=missing.command)
+        raise InputError(sentence.get(lang or _language(contents))) from None
     homework.command = (_PYTHON, str(kit))
     homework.replay_options = ("--wording", wording) if wording else ()
     with homework:

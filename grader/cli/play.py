@@ -45,6 +45,14 @@ def play(exercise: str | None, assignment: str | None, config: Path | None) -> N
         loaded = load_exercise(str(folders[id]))
         if id and not exercise:
             show(f"== {visible(id)} ==")
+        if not loaded.has_solution:
+            problem = (
+                f"There is no solution to run: {loaded.folder} has tests, and no {loaded.assignment.file}."
+            )
+            if exercise or not id:
+                raise InputError(problem)
+            show(visible(problem))
+            continue
         code = (
             subprocess.call([sys.executable, "-c", _PLAY, loaded.assignment.file], cwd=loaded.folder) or code
         )

@@ -39,7 +39,7 @@ class VplOutput:
 
 
 def vpl_output(written: str) -> VplOutput:
-    """Raises ValueError for a regular expression that cannot be used."""
+    """Raises ValueError for one that cannot be used."""
     text = written.strip()
     at_the_end = text.startswith("*")
     if re.fullmatch(r'\*?".*"', text, re.DOTALL):
@@ -50,6 +50,8 @@ def vpl_output(written: str) -> VplOutput:
         source, _, flags = text[1:].rpartition("/")
         pattern = _pattern(source, flags.replace(" ", ""))
         return VplOutput("pattern", source, lambda output: bool(pattern.search(output)))
+    if text and not _WORD.search(text):
+        raise ValueError("this output has no word or number, so anything would pass: put it in double quotes")
     if all(map(_NUMBER.fullmatch, text.replace("*", " ").split())):
         rule = "numbers-end" if at_the_end else "numbers"
         return VplOutput(
@@ -65,7 +67,7 @@ def _is_exactly(exact: str, at_the_end: bool, output: str) -> bool:
 
 
 def _ends_in_words(words: list[str], output: str) -> bool:
-    return not words or _WORD.findall(output.lower())[-len(words) :] == words
+    return _WORD.findall(output.lower())[-len(words) :] == words
 
 
 def _numbers(text: str) -> list[int | float]:

@@ -35,8 +35,9 @@ def course_fingerprints(homework: Homework) -> dict[str, dict[str, str]]:
         loaded = sorted(
             (Path(path).name, content) for path, content in hashes_of(course.read_to_load).items()
         )
+        versions = sorted(course.exercise.offer.versions.items()) if course.exercise.offer else []
         found[id] = {
-            "exercise": digest(course.assignment.name, loaded, solution),
+            "exercise": digest(course.assignment.name, loaded, solution, *versions),
             "grader": digest(conditions.grader_version, conditions.python_version, own),
             "seed": str(settings.seed),
             "off": digest(sorted(settings.off)),

@@ -132,7 +132,9 @@ class Homework:
         """The first call runs a program that tries the protections."""
         first = self._first.conditions()
         sections, hidden, limits = [], [], first.limits
+        packages: list[str] = []
         for id, course in self.courses.items():
+            packages += course.exercise.offer.pip_names if course.exercise.offer else ()
             sections.append(Section(id, course.assignment.title, course.assignment.file))
             checks = course.exercise.checks.items()
             hidden += [prefix_of(id) + name for name, check in checks if check.criterion.hidden]
@@ -148,6 +150,7 @@ class Homework:
             command=self.command,
             hidden=tuple(hidden),
             sections=tuple(sections) if self.is_list else (),
+            packages=tuple(dict.fromkeys(packages)),
         )
 
     def _replay_options(self) -> tuple[str, ...]:

@@ -44,6 +44,10 @@ def _of_exercise(course: Course, conditions: Conditions) -> Statement:
             f"{course.exercise.folder} has no statement.md: write the assignment's text in one."
         )
     judge.try_reference()
+    if assignment.sample_runs and not course.exercise.has_solution:
+        raise AssignmentError(
+            f"{course.exercise.folder}: sample_runs are typed into the solution, and there is no {assignment.file}."
+        )
     runs = []
     for keys in assignment.sample_runs:
         run = judge.reference().run(keys)

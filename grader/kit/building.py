@@ -61,6 +61,7 @@ class _Copy:
     recording: Recording
     checks: list[tuple[Criterion, tuple[str, ...]]]
     asked: Asked
+    tests: dict[Path, bytes]  # those of the files that use_tests reads
     secrets: Secrets | None = None  # what was left out
 
 
@@ -74,10 +75,9 @@ def build_kit(homework: Homework, graded: bool) -> bytes:
         # Each exercise has a folder above it to itself, as a shared module is cut to what that one needs.
         home = posixpath.join(ASSIGNMENTS, id)
         folders[id] = posixpath.join(home, exercise.folder.name)
-        files = {
-            **copy.files,
-            exercise.folder / exercise.assignment.file: b"",
-        }  # the loader expects that name
+        # The loader expects that name. It is empty, or holds the solution's doctests alone.
+        solution = exercise.folder / exercise.assignment.file
+        files = {**copy.files, solution: copy.tests.get(solution, b"")}
         for file, content in files.items():
             contents[posixpath.join(home, file.relative_to(exercise.folder.parent).as_posix())] = content
         for criterion, _ in copy.checks:
@@ -173,7 +173,7 @@ def _open_copy(course: Course) -> _Copy:
 def _refuse_leaks(exercise: Exercise, source: Source, copy: _Copy, secrets: Secrets) -> None:
     shared = "".join(map(ast.unparse, source.shared))
     code = "".join(map(ast.unparse, source.trees.values()))
-    handed_out = [exercise.folder / name for name in exercise.assignment.data]
+    handed_out = {*copy.tests, *(exercise.folder / name for name in exercise.assignment.data)}
     for file in copy.files:
         found: list[tuple[int, str]] = []
         if file in source.trees:
@@ -239,7 +239,11 @@ def _copy(course: Course, source: Source, withheld: Collection[str] = ()) -> _Co
         for module in exercise.code_files:
             wanted.update(filter(_is_catalogue, module.parent.iterdir()))
         files = {above / file.relative_to(root): file.read_bytes() for file in sorted(wanted)}
-    return _Copy(files, recording, _criteria(exercise), asked)
+    tests = {}
+    for check in exercise.checks.values():
+        for name, content in (check.test_files or {}).items():
+            tests[folder / name] = content
+    return _Copy(files | tests, recording, _criteria(exercise), asked, tests)
 
 
 def _lay_out(texts: dict[Path, str], left_out: set[Path], above: Path, root: Path) -> None:

@@ -184,6 +184,7 @@ class Conditions:
     command: tuple[str, ...] = ("grader",)  # how its reader starts the grader
     hidden: tuple[str, ...] = ()  # the hidden checks, even those that are switched off
     sections: tuple[Section, ...] = ()  # only in a list
+    packages: tuple[str, ...] = ()  # that programs may import, as pip names them
 
     @property
     def missing_protections(self) -> list[str]:

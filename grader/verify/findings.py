@@ -32,6 +32,13 @@ def verify(
 ) -> Iterator[Finding]:
     reasons = read_set_aside(course.exercise.folder)
     course.judge.try_reference()
+    if not course.exercise.has_solution:
+        file = course.assignment.file
+        yield Finding(
+            "note", f"Reference: there is no {file}, so nothing shows that the tests can be passed."
+        )
+        yield _expected_verdicts(course, examples, judge_examples(course, examples.handins, jobs), jobs)
+        return
     reference = judge_reference(course)
     yield (first := _full_marks(course, reference))
     if first.result != "ok":

@@ -126,6 +126,7 @@ def test_an_end_mark_lets_a_value_hold_statements():
     [
         ("", "a holds no cases"),
         ("case=x\ninput=1", "the case x has no `output =`"),
+        ("case=x\noutput=***\n***", "a:2: this output has no word or number"),
         ("case=x\nimput=1", "a:2: this line"),
         ("case=x\noutput=/(/", "a:2: the regular expression"),
         ("case=x\noutput=/a/g", "a:2: a regular expression takes"),

@@ -10,6 +10,7 @@ from grader.platforms.hosted._shell import IS_EMPTY, script
 from grader.results import Conditions, Grade, Mark, Results
 
 NEXT_STEP = 'Upload it under "Configure Autograder", and set the autograder\'s points to {most}.'
+PACKAGES = "Its setup.sh installs {packages}."
 
 _SETUP = """
 set -e
@@ -23,6 +24,12 @@ if ! find_python; then
     find_python || { echo "Choose Ubuntu 22.04 or later as the base image." >&2; exit 1; }
 fi
 command -v setpriv || { echo "setpriv is missing: choose Ubuntu 22.04 or later as the base image." >&2; exit 1; }
+"""
+
+_INSTALL = """
+python=$(find_python)
+"$python" -m pip --version || { apt-get update && apt-get install -y python3-pip; } || "$python" -m ensurepip
+PIP_BREAK_SYSTEM_PACKAGES=1 "$python" -m pip install $packages
 """
 
 _RUN = """
@@ -65,8 +72,9 @@ printf '%s\\n' "$report" >"$results"
 
 def files(conditions: Conditions, kit: bytes) -> dict[str, bytes]:
     absent = Results(conditions, (Grade("", "", "absent", None, conditions.max_score),))
+    packages = " ".join(conditions.packages)
     return {
-        "setup.sh": script(_SETUP),
+        "setup.sh": script(_SETUP, _INSTALL, packages=packages) if packages else script(_SETUP),
         "run_autograder": script(IS_EMPTY, _RUN, nothing_handed_in=render(absent)),
         "kit.pyz": kit,
     }

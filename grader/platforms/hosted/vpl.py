@@ -20,6 +20,10 @@ NEXT_STEP = (
     'Unzip it and upload both files under "Execution files". Mark neither to be kept when running,'
     " and raise the memory limit to 512 MiB."
 )
+PACKAGES = (
+    "An activity cannot install packages, so ask the jail server's administrator to run: "
+    "python3 -m pip install {packages}. Until then nobody gets a mark. Large ones need a memory limit of 1 GiB."
+)
 
 _GRADE = "Grade :=>>"
 _INSIDE_A_MARKER = re.compile(r"(?<=:=)(?=>>)|(?<=<\|)(?=--)|(?<=--)(?=\|>)")
