@@ -70,6 +70,7 @@ def test_an_out_file_may_hold_the_prompts(course, verdict):
     ("files", "told"),
     [
         ({"c/1.in": ""}, "c has no 1.out to go with c/1.in"),
+        ({"c/1.in": "1", "c/1.out": "\n"}, "every .out file in c is empty"),
         ({"c/a.txt": ""}, "c holds no NAME.in"),
         ({"c/1.in": "1\n" * 600, "c/1.out": "1"}, 'limits={"prompts": 1200}'),
     ],
@@ -83,6 +84,7 @@ def test_pairs_that_nobody_could_pass_are_refused(course, files, told):
 def test_vpl_cases(course, verdict):
     made = course("task.use_tests('t', 'a.cases', points=10, partial=True)", {"a.cases": CASES})
     assert verdict(made, SUM).status == "passed"
+    assert verdict(made, "1 / 0").share[0] == 0
 
     def left(old, new):
         failed = verdict(made, SUM.replace(old, new))

@@ -77,7 +77,7 @@ class CaseCheck:
                     )
 
     def _share_left(self, failures: list[Failure | None], points: float) -> float:
-        left = 1.0
+        left = 0.0 if all(failures) else 1.0  # small reductions must not pay a program that does nothing
         for case, failure in zip(self.cases, failures, strict=True):
             if failure and case.reduction is None:
                 left -= 1 / len(self.cases)

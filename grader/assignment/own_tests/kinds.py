@@ -52,7 +52,7 @@ def _parsed(name: str, text: str) -> ast.Module:
     try:
         return ast.parse(text)
     except (SyntaxError, ValueError) as error:
-        raise AssignmentError(f"{name}:{getattr(error, 'lineno', 1)}: {error.args[0]}") from None
+        raise AssignmentError(f"{name}:{getattr(error, 'lineno', 0) or 1}: {error.args[0]}") from None
 
 
 def _as_utf8(source: str) -> bytes:

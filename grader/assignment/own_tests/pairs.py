@@ -25,6 +25,8 @@ def read_pairs(files: Shelf, folder: str) -> list[ScriptCase]:
         for suffix in {"in", "out"} - pair.keys():
             raise AssignmentError(f"{folder} has no {stem}.{suffix} to go with {next(iter(pair.values()))}")
         cases.append(ScriptCase(stem, files.text(pair["in"]), [Lines(files.text(pair["out"]))]))
+    if not any(case.outputs[0].shown for case in cases):
+        raise AssignmentError(f"every .out file in {folder} is empty, so an empty program would pass")
     return cases
 
 

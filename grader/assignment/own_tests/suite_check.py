@@ -16,6 +16,7 @@ from grader.texts import OwnCatalogue, Text, join
 say = OwnCatalogue("own_tests")
 
 _NO_SUCH_NAME = ("ImportError", "AttributeError", "NameError")
+_WITH_VALUES = ("+  ", "assert ", "ACTUAL:", "DESIRED:")  # pytest's lines, and numpy's
 
 
 @dataclass
@@ -149,5 +150,5 @@ def _told(opening: Text, failure: Failure, command: str = "") -> Failure:
 def _one_line(detail: str) -> str:
     """The assertion with its values, and where they came from. A framework's long diff is left out."""
     lines = [line.strip() for line in detail.strip().split("\n")]
-    sources = [line.removeprefix("+").strip() for line in lines[1:] if line.startswith(("+  ", "assert "))]
+    sources = [line.removeprefix("+").strip() for line in lines[1:] if line.startswith(_WITH_VALUES)]
     return "; ".join([lines[0], *sources])[:600]
