@@ -64,7 +64,7 @@ def _add_named(offer: Offer, name: str, top: str) -> bool:
         return True
     distribution = _distribution(_PIP_NAMES.get(top, top))
     if distribution is None and find_spec(top):
-        distribution = _distribution(metadata.packages_distributions().get(top, [top])[0])
+        distribution = _provider_of(top)
     own = []
     if distribution:
         own = _add_distribution(offer, distribution)
@@ -81,6 +81,14 @@ def _add_named(offer: Offer, name: str, top: str) -> bool:
 def _distribution(name: str) -> metadata.Distribution | None:
     with suppress(metadata.PackageNotFoundError):
         return metadata.distribution(name)
+    return None
+
+
+def _provider_of(module: str) -> metadata.Distribution | None:
+    """Python 3.10's `packages_distributions` misses those that were not built by setuptools."""
+    for distribution in metadata.distributions():
+        if module in (entry.partition(".")[0] for entry in _entries(distribution)):
+            return distribution
     return None
 
 
@@ -113,7 +121,7 @@ def _entries(distribution: metadata.Distribution) -> list[str]:
     for line in (distribution.read_text("RECORD") or "").splitlines():
         entries.add(re.split("[/,]", line.lstrip('"'))[0])
     if not entries:
-        for module in (distribution.read_text("top_level.txt") or distribution.name).split():
+        for module in (distribution.read_text("top_level.txt") or distribution.name or "").split():
             entries.update(module + suffix for suffix in ("", *all_suffixes()))
     return sorted(entries - {"", ".", "..", "__pycache__"})
 
