@@ -32,7 +32,7 @@ class Fit:
 
 def is_rule(check: Check) -> bool:
     """It is about how the code is written, and says nothing of what the program does."""
-    return check.is_ours and not check.comparing
+    return check.is_ours and not check.comparing and not check.test_files
 
 
 def script_cases(exercise: Exercise, seed: int) -> list[list[object]]:

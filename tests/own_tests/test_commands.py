@@ -111,3 +111,17 @@ def test_packages_and_a_solutions_doctests_in_a_kit_and_a_bundle(tmp_path):
 
     write(tmp_path, {"fila.py": "def dobro(x):\n    import click"})
     assert "você pode usar: contas" in " ".join(run_kit(tmp_path, "fila.py", path=site).stdout.split())
+
+
+def test_a_lists_files_are_matched_by_the_tests_that_they_pass(tmp_path):
+    files = {
+        "lista/a/assignment.py": HEAD.format("").replace("fila", "a") + 'task.use_tests("t", "a.txt")',
+        "lista/a/a.txt": ">>> f(1)\n2\n",
+        "lista/b/assignment.py": HEAD.format("").replace("fila", "b") + 'task.use_tests("t", "b.cases")',
+        "lista/b/b.cases": "case=x\ninput=1\noutput=3\n",
+        "ana/um.py": "print(3 * int(input()))",
+        "ana/outro.py": "def f(x): return x + 1",
+    }
+    write(tmp_path, files)
+    done = grader("check", "ana", "-a", "lista", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout
