@@ -77,13 +77,13 @@ class Matching:
         shared = [name for name, ids in self._claims.items() if id in ids and is_python(name)]
         if not own and len(shared) == 1 and not self._homework.courses[id].judge.is_script:
             own = shared  # the statement asks for several exercises in one file
-        if not own:
+        if not any(is_python(name) or name in self._reader.programs for name in own):
             return
         # A file with no exercise's name may still be the real program, beside an empty one with the right name.
         free = [name for name, ids in self._claims.items() if not ids]
         has_name = any(likeness(name, self._wanted[id].files) < Likeness.OTHER for name in own)
         found = self._reader.best_of(own + free if has_name else own, self._wanted[id])
-        if any(map(is_python, own)) or (found.found_as in own and found.entry):
+        if not found.absent:
             self.chosen[id] = found
 
     def _by_definition(self, id: str) -> list[str]:

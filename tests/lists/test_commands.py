@@ -69,6 +69,17 @@ def test_a_moodle_download_is_graded_settled_and_graded_again(course):
     assert all(file.stat().st_mtime_ns == then for file, then in before.items())
 
 
+def test_a_canvas_download_fills_its_gradebook(course):
+    write(course / "class", {f"limabia_22_{n}_{name}": text for n, (name, text) in enumerate(BIA.items())})
+    write(course / "class", {"souzaana_11_9_vogal-1.py": VOWEL})
+    header = "Student,ID,SIS User ID,SIS Login ID,Section,Lista (7)\n    Points Possible,,,,,12\n"
+    write(course, {"book.csv": header + '"Souza, Ana",11,,ana,T,\n"Lima, Bia",22,,bia,T,\n'})
+    assert grader("grade", "class", "--worksheet", "book.csv", "-j", 1, cwd=course).returncode == 0
+    rows = list(csv.reader((course / "report/worksheet.csv").read_text("utf-8-sig").splitlines()))
+    assert [row[-1] for row in rows[-2:]] == ["2.00", "9.50"]
+    assert '"pppfppp----"' in (course / "report/index.html").read_text("utf-8")
+
+
 def test_check_annotates_each_exercise_s_own_file(course):
     shutil.make_archive(course / "bia", "zip", course / "bia")
     assert (

@@ -46,6 +46,7 @@ def chosen(grade, root):
         (RIGHT, "fatorial.py maior.py paridade.py vogal.py", 10, []),
         ({"Paridade (1).py": PARITY, "VOGAL.py.txt": VOWEL}, "- - Paridade (1).py VOGAL.py.txt", 5, []),
         ({"ex1.py": PARITY, "ex2.py": FACTORIAL, "ex3.py": VOWEL}, "ex2.py - ex1.py ex3.py", 7, []),
+        ({"vogal.py": VOWEL, "maior.txt": "Não fiz.", "paridade.txt": PARITY}, "- - paridade.txt vogal.py", 5, []),
         ({"tudo.py": VOWEL + LARGEST}, "- tudo.py - tudo.py", 6, []),
         ({"vogal.py": VOWEL + LARGEST}, "- vogal.py - vogal.py", 6, []),
         ({"test_vogal.py": VOWEL, "test_x.py": "import vogal"}, "- - - test_vogal.py", 3, []),

@@ -77,7 +77,9 @@ def _row(grade: Grade, reasons: Sequence[str], conditions: Conditions) -> list[o
         score, shown, letters = None, say(f"state.{grade.state}").get(conditions.language), {}
     else:
         score, shown = float(grade.score), format_points(grade.score, conditions.language)
-        letters = {mark.criterion.id: _LETTERS[mark.verdict.status] for mark in grade.marks}
+        missing = {section.id for section in grade.sections if section.is_missing}
+        judged = [mark for mark in grade.marks if mark.score or mark.criterion.section not in missing]
+        letters = {mark.criterion.id: _LETTERS[mark.verdict.status] for mark in judged}
     return [
         shortened(grade.name or grade.id, LONGEST_NAME),
         shortened(grade.id, LONGEST_NAME),
