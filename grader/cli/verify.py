@@ -12,7 +12,7 @@ from grader.grading.pool import usable_cores
 from grader.reports.visible import visible
 from grader.verify import lists
 
-_COLOURS = {"ok": "green", "note": "yellow", "FAILED": "red", "BROKEN": "red"}
+_COLOURS = {"ok": "green", "note": "yellow", "warning": "yellow", "FAILED": "red", "BROKEN": "red"}
 
 
 def _percentage(text: str) -> Decimal:
@@ -40,15 +40,16 @@ def verify(homework: Homework, seeds: int, min_caught: Decimal, jobs: int | None
 
     The reference must earn full marks, the examples their expected verdicts, under any seed, and small
     faults put into the reference must be caught. It exits with 0 if so, 1 if not, and 2 if the assignment
-    is broken.
+    is broken. It warns of checks that a lazy program passes or a right one may fail; warnings leave the
+    exit code alone.
 
     \b
     Example:
       grader verify -a my-assignment
     """
-    results = set()
+    results = []
     for finding in lists.verify(homework, seeds, min_caught, jobs or usable_cores()):
-        results.add(finding.result)
+        results.append(finding.result)
         label = click.style(f"{finding.result:<8}", fg=_COLOURS[finding.result])
         tell(label + visible(finding.summary), indent=8)
         if finding.advice:
@@ -57,5 +58,7 @@ def verify(homework: Homework, seeds: int, min_caught: Decimal, jobs: int | None
             show(" " * 8 + visible(line))
     code = BAD_INPUT if "BROKEN" in results else BELOW_THE_BAR if "FAILED" in results else 0
     verdict = {0: "can be trusted", BELOW_THE_BAR: "cannot be trusted yet", BAD_INPUT: "is broken"}[code]
+    if not code and (warnings := results.count("warning")):
+        verdict = f"passes, but read the {'warning' if warnings == 1 else f'{warnings} warnings'} above first"
     show(f"\n{visible(homework.name)} {verdict}.")
     sys.exit(code)

@@ -1,22 +1,22 @@
-"""The four things that make an assignment trustworthy, each reported as soon as it is known."""
+"""The things that make an assignment trustworthy, each reported as soon as it is known."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
 from grader.course.settings import Settings
 from grader.grading.course import Course
 from grader.verify import examples as stored_examples
-from grader.verify import set_aside
+from grader.verify import set_aside, weak_checks
 from grader.verify.examples import Examples
 from grader.verify.mutants import Mutant, mutants_of
-from grader.verify.outcomes import Outcome, judge_examples, judge_mutants, judge_reference
+from grader.verify.outcomes import Outcome, Trial, judge_examples, judge_reference, judge_trials
 from grader.verify.set_aside import Name, entry_for, name_of, read_set_aside
 
-Result = Literal["ok", "note", "FAILED", "BROKEN"]
+Result = Literal["ok", "note", "warning", "FAILED", "BROKEN"]
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ def verify(
             "note", f"Reference: there is no {file}, so nothing shows that the tests can be passed."
         )
         yield _expected_verdicts(course, examples, judge_examples(course, examples.handins, jobs), jobs)
+        yield from _warnings(course, jobs)
         return
     reference = judge_reference(course)
     yield (first := _full_marks(course, reference))
@@ -46,7 +47,18 @@ def verify(
     outcomes = judge_examples(course, examples.handins, jobs)
     yield _expected_verdicts(course, examples, outcomes, jobs)
     yield _steady_marks(course, examples, [reference, *outcomes.values()], seeds, jobs)
+    yield from _warnings(course, jobs)
     yield from _caught_mutants(course, reference, reasons, min_caught, jobs)
+
+
+def _warnings(course: Course, jobs: int) -> Iterator[Finding]:
+    for warning in weak_checks.own_warnings(course):
+        yield Finding("warning", f"Check {warning}")
+    winners = weak_checks.lazy_winners(course, jobs)
+    for winner in winners:
+        yield Finding("note" if winner.is_minor else "warning", f"Check {winner.text}")
+    if not winners:
+        yield Finding("ok", "Lazy programs: none earns a check's full points.")
 
 
 def _full_marks(course: Course, reference: Outcome) -> Finding:
@@ -105,13 +117,14 @@ def _steady_marks(course: Course, examples: Examples, usual: list[Outcome], seed
     first = course.settings.seed
     names = ["the reference", *(handin.id for handin in examples.handins)]
     scored = [criterion.id for criterion in course.rubric if criterion.points]
-    moves, mistakes = [], []
+    moves, mistakes, shares = [], [], set()
     for seed in range(first + 1, first + 1 + seeds):
         other = Course(course.settings.changed(seed=seed), id=course.id)
         with other.judge:
             outcomes = [judge_reference(other), *judge_examples(other, examples.handins, jobs).values()]
         for name, before, after in zip(names, usual, outcomes, strict=True):
             mistakes += [f"{name}, with --seed {seed}: {after.mistake}"] if after.mistake else []
+            shares |= {id for id in scored if before.scores[id] != after.scores[id]}
             moves += [
                 f"{name}: {id} is {before.statuses[id]} with --seed {first}, and {after.statuses[id]} with {seed}"
                 for id in scored
@@ -121,6 +134,10 @@ def _steady_marks(course: Course, examples: Examples, usual: list[Outcome], seed
         return Finding("BROKEN", "Seeds: a check has a mistake of its own.", mistakes)
     if moves:
         return Finding("FAILED", "Seeds: marks move with the seed; add a fixed case for each fault.", moves)
+    if shares:
+        return Finding(
+            "note", f"Seeds: only partial credit moves with the seed, in {', '.join(sorted(shares))}."
+        )
     return Finding("ok", f"Seeds: no mark moves under seeds {first} to {first + seeds}.")
 
 
@@ -129,10 +146,18 @@ def _caught_mutants(
 ) -> Iterator[Finding]:
     file, solution = course.assignment.file, course.exercise.solution.sources[0]
     mutants = mutants_of(solution.text, blank_lines_count=course.settings.wording == "strict")
-    judged = judge_mutants(course, mutants, reference.passed, jobs).items()
-    broken = [(mutant, outcome.mistake) for mutant, outcome in judged if outcome.mistake]
-    alive = [mutant for mutant, outcome in judged if outcome.passed == reference.passed]
-    survivors = [mutant for mutant in alive if name_of(mutant) not in reasons]
+    trials = [Trial(mutant.source, tuple(reference.passed)) for mutant in mutants]
+    judged = dict(zip(mutants, judge_trials(course, trials, jobs), strict=True))
+    broken = [(mutant, outcome.mistake) for mutant, outcome in judged.items() if outcome.mistake]
+    alive = [mutant for mutant, outcome in judged.items() if outcome.passed == reference.passed]
+    unexplained = [mutant for mutant in alive if name_of(mutant) not in reasons]
+    free = [
+        m
+        for m in unexplained
+        if m.is_error_message or (m.is_wording and judged[m].printed != reference.printed)
+    ]
+    off = _caught_with_all_on(course, [mutant for mutant in unexplained if mutant not in free], jobs)
+    survivors = [mutant for mutant in unexplained if mutant not in free and mutant not in off]
     caught, aside = len(mutants) - len(alive) - len(broken), len(alive) - len(survivors)
     counted = len(mutants) - aside
     if counted:
@@ -147,12 +172,34 @@ def _caught_mutants(
         yield Finding("ok" if enough else "FAILED", summary, details, advice if details else "")
     else:
         yield Finding("note", f"Mutants: {file} has none to catch ({aside} set aside).")
+    if free:
+        yield Finding("ok", f"Mutants: of those set aside, {len(free)} change only wording that is free.")
+    if off:
+        yield Finding(
+            "ok", f"Mutants: of those set aside, {len(off)} are caught only by what is switched off."
+        )
     if broken:
         details = [line for mutant, mistake in broken for line in (*_diff(file, mutant), f"  {mistake}")]
         summary = f"Mutants: {len(broken)} showed a mistake in the assignment; a student would get no mark."
         yield Finding("BROKEN", summary, details)
     if stale := _stale(reasons, mutants, alive):
         yield Finding("note", f"Stale entries in {set_aside.FILE_NAME}:", stale)
+
+
+def _caught_with_all_on(course: Course, mutants: list[Mutant], jobs: int) -> list[Mutant]:
+    """These change something that the course has chosen not to score."""
+    settings = course.settings
+    if not mutants or not (settings.off or settings.free_messages):
+        return []
+    whole = Course(replace(settings, off=(), free_messages=()), id=course.id)
+    with whole.judge:
+        passed = judge_reference(whole).passed
+        outcomes = judge_trials(whole, [Trial(mutant.source, tuple(passed)) for mutant in mutants], jobs)
+    caught = []
+    for mutant, outcome in zip(mutants, outcomes, strict=True):
+        if outcome.passed != passed and not outcome.mistake:
+            caught.append(mutant)
+    return caught
 
 
 def _stale(reasons: dict[Name, str], mutants: list[Mutant], alive: list[Mutant]) -> list[str]:

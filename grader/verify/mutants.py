@@ -45,6 +45,8 @@ class Mutant:
     original: str  # that line, without its indentation
     mutated: str
     source: str
+    is_wording: bool = False  # it changes a text, or what is printed, asked or rounded
+    is_error_message: bool = False
 
 
 def mutants_of(source: str, blank_lines_count: bool = True) -> list[Mutant]:
@@ -53,6 +55,7 @@ def mutants_of(source: str, blank_lines_count: bool = True) -> list[Mutant]:
     text = _Text(source)
     keep_blank_lines = not blank_lines_count and _always_ends_its_lines(tree)
     seen, mutants = {ast.dump(tree)}, []
+    shown, raised = _presentation(tree), _error_messages(tree)
     for node in _code(tree):
         if keep_blank_lines and _prints_a_blank_line(node):
             continue
@@ -65,8 +68,34 @@ def mutants_of(source: str, blank_lines_count: bool = True) -> list[Mutant]:
                 seen.add(meaning)
                 row = text.raw.count(b"\n", 0, start)
                 original, mutated = (version.split("\n")[row].strip() for version in (source, changed))
-                mutants.append(Mutant(row + 1, original, mutated, changed))
+                is_wording = node in shown or _MARK in new
+                mutants.append(Mutant(row + 1, original, mutated, changed, is_wording, node in raised))
     return sorted(mutants, key=lambda mutant: mutant.line)
+
+
+def _presentation(tree: ast.AST) -> set[ast.AST]:
+    """The statements that print, the prompts, and the decimals given to `round`."""
+    nodes: set[ast.AST] = set()
+    for node in ast.walk(tree):
+        if _calls(node, "input") or (isinstance(node, ast.Expr) and _calls(node.value, "print")):
+            nodes.update(ast.walk(node))
+        elif isinstance(node, ast.Call) and _calls(node, "round"):
+            nodes.update(node.args[1:])
+    return nodes
+
+
+def _calls(node: ast.AST, name: str) -> bool:
+    return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == name
+
+
+def _error_messages(tree: ast.AST) -> set[ast.AST]:
+    nodes: set[ast.AST] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Raise) and isinstance(node.exc, ast.Call):
+            for argument in node.exc.args:
+                is_text = isinstance(argument, ast.Constant) and isinstance(argument.value, str)
+                nodes.update([argument] if is_text or isinstance(argument, ast.JoinedStr) else [])
+    return nodes
 
 
 class _Text:

@@ -1,10 +1,13 @@
-"""Judges the reference, the examples and the mutants, several at a time."""
+"""Judges the reference, the examples and programs of our own making, several at a time."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import partial
+from hashlib import sha256
+from typing import NamedTuple
 
 from grader.errors import InputError, RunnerError
 from grader.gradebook.marks import mark_of
@@ -12,13 +15,21 @@ from grader.grading.course import Course
 from grader.grading.pool import run_all
 from grader.intake import Handin, open_handin
 from grader.results import Judgement, SourceFile
-from grader.verify.mutants import Mutant
+
+
+class Trial(NamedTuple):
+    """A source to put in the solution's place. It is judged up to the first of `checks` that it does not pass."""
+
+    source: str
+    checks: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Outcome:
     statuses: dict[str, str]  # by check, as a grade shows them
     mistake: str | None  # in the assignment, with its file and line
+    scores: dict[str, Decimal]
+    printed: str  # a digest of the dialogues shown by the checks that leave wording free
 
     @property
     def passed(self) -> list[str]:
@@ -27,7 +38,8 @@ class Outcome:
 
 def judge_reference(course: Course) -> Outcome:
     """As a student's program. Done in this process, it leaves the reference's runs for workers to inherit."""
-    return _checked(_outcome(course, course.judge.judge(course.exercise.solution, _rubric(course))))
+    judgement = course.judge.judge(course.exercise.solution, _rubric(course), whole=bool(_lenient(course)))
+    return _checked(_outcome(course, judgement))
 
 
 def judge_examples(course: Course, handins: Sequence[Handin], jobs: int) -> dict[str, Outcome]:
@@ -37,12 +49,10 @@ def judge_examples(course: Course, handins: Sequence[Handin], jobs: int) -> dict
     return {handin.id: outcomes[handin.id] for handin in handins}
 
 
-def judge_mutants(
-    course: Course, mutants: list[Mutant], checks: list[str], jobs: int
-) -> dict[Mutant, Outcome]:
+def judge_trials(course: Course, trials: list[Trial], jobs: int) -> list[Outcome]:
     course.judge.rest()
-    done = dict(run_all(partial(_judge_mutant, course, checks), mutants, jobs))
-    return {mutant: _checked(done[mutant]) for mutant in mutants}
+    done = dict(run_all(partial(_judge_trial, course), trials, jobs))
+    return [_checked(done[trial]) for trial in trials]
 
 
 def _checked(outcome: Outcome | str | None) -> Outcome:
@@ -62,11 +72,20 @@ def _judge_example(course: Course, handin: Handin) -> Outcome | str:
     return _outcome(course, course.judge.judge(submission, _rubric(course)))
 
 
-def _judge_mutant(course: Course, checks: list[str], mutant: Mutant) -> Outcome | str:
-    submission = replace(
-        course.exercise.solution, entry=SourceFile(course.assignment.file, mutant.source, "")
-    )
-    return _outcome(course, course.judge.judge(submission, checks, until_failure=True))
+def _judge_trial(course: Course, trial: Trial) -> Outcome | str:
+    submission = replace(course.exercise.solution, entry=SourceFile(course.assignment.file, trial.source, ""))
+    judgement = course.judge.judge(submission, trial.checks, whole=bool(_lenient(course)), until_failure=True)
+    return _outcome(course, judgement)
+
+
+def _lenient(course: Course) -> list[str]:
+    """The checks that leave some wording free."""
+    ids = []
+    for id in _rubric(course):
+        check = course.exercise.checks[id]
+        if check.test_files or (check.comparing and check.comparing.method == "compare_answers"):
+            ids.append(id)
+    return ids
 
 
 def _rubric(course: Course) -> list[str]:
@@ -78,5 +97,13 @@ def _outcome(course: Course, judgement: Judgement) -> Outcome | str:
     if judgement.error and not judgement.verdicts:
         return judgement.error
     criteria = {criterion.id: criterion for criterion in course.rubric}
-    statuses = {v.id: str(mark_of(criteria[v.id], v).verdict.status) for v in judgement.verdicts}
-    return Outcome(statuses, judgement.error)
+    marks = {verdict.id: mark_of(criteria[verdict.id], verdict) for verdict in judgement.verdicts}
+    dialogues = []
+    for id in _lenient(course):
+        dialogues += [evidence.transcript for evidence in marks[id].verdict.evidence] if id in marks else []
+    return Outcome(
+        {id: str(mark.verdict.status) for id, mark in marks.items()},
+        judgement.error,
+        {id: mark.score for id, mark in marks.items()},
+        sha256(ascii(dialogues).encode()).hexdigest(),
+    )

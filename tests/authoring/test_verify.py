@@ -3,7 +3,7 @@ import json
 import pytest
 
 from grader.assignment.loader import bundled_assignments
-from tests.programs import grader
+from tests.programs import ROOT, grader
 
 SOLUTION = "def adult(age):\n    return age >= 18\n"
 TOO_STRICT = "def adult(age):\n    return age > 18\n"
@@ -58,6 +58,30 @@ def test_survivors_are_shown_with_entries_that_set_them_aside_once_given_a_reaso
 def test_the_bar_can_be_lowered_and_advice_catches_too(verify):
     assert verify(CARELESS, "--min-caught", 60).returncode == 0
     assert "5 caught" in verify(CARELESS + '\na.compare_function("edge", "adult", [18], points=0)').stdout
+
+
+def test_a_warning_changes_the_last_line_but_not_the_exit_code(verify):
+    done = verify(THOROUGH + '\na.forbid("rule", ["max"])')
+    assert done.returncode == 0
+    assert "warning Check rule: a stub that does nothing earns full points" in done.stdout
+    assert done.stdout.endswith("ages passes, but read the warning above first.\n")
+
+
+def test_what_only_a_check_that_is_off_would_catch_is_set_aside(verify, tmp_path):
+    checks = CARELESS + '\na.compare_function("edge", "adult", [18])'
+    settings = {"course.toml": 'format = 1\noff = ["edge"]\n'}
+    done = verify(checks, "--config", tmp_path / "course.toml", files=settings)
+    assert "3 caught, 0 survived, 2 set aside" in done.stdout
+    assert done.stdout.endswith("ages can be trusted.\n")
+
+
+def test_free_wording_is_set_aside_but_a_message_that_no_case_reaches_survives(verify):
+    script = 'print("Hello!")\nn = int(input("Age: "))\nif n < 0:\n    print("Unborn")\nprint(n * 12)\n'
+    done = verify('a.compare_answers("months", [[0], [3], [7]], partial=True)', files={"ages.py": script})
+    assert done.returncode == 1
+    assert "3 change only wording that is free" in done.stdout
+    assert "XXUnborn" in done.stdout
+    assert "Hello" not in done.stdout
 
 
 def test_unexpected_verdicts_and_missing_examples_are_named(verify):
@@ -115,3 +139,10 @@ def test_every_bundled_assignment_can_be_trusted(name):
     assert done.returncode == 0, done.stdout + done.stderr
     assert "get their expected verdicts" in done.stdout
     assert "Stale" not in done.stdout
+    assert done.stdout.endswith("can be trusted.\n")
+
+
+@pytest.mark.slow
+def test_the_settings_for_the_short_statement_can_be_trusted():
+    done = grader("verify", "--config", ROOT / "reference/nim/short-statement.toml", "--seeds", 0)
+    assert done.stdout.endswith("nim can be trusted.\n"), done.stdout + done.stderr
