@@ -1,0 +1,5 @@
+print("Calculadora de viagens")
+km = float(input("Quantos km? "))
+media = float(input("Quanto o carro faz por litro? "))
+preco = float(input("Quanto custa o litro? "))
+print("Você vai gastar", km / media, "litros e pagar", round(preco * km / media, 2), "reais")
