@@ -43,7 +43,7 @@ def lazy_winners(course: Course, jobs: int) -> list[Winner]:
     winners = []
     for id, lazy in won:
         is_corner = _is_a_corner(course, id, [other for other, same in won if same.source == lazy.source])
-        ending = "it is a small part of that function's" if is_corner else lazy.remedy
+        ending = "they are under a quarter of the function's" if is_corner else lazy.remedy
         winners.append(Winner(f"{id}: {lazy.name} earns full points; {ending}.", is_corner))
     return winners + [Winner(line) for line in _unread_files(course, jobs)]
 
