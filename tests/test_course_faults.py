@@ -5,8 +5,9 @@ import shutil
 import pytest
 
 from grader.course.settings import Settings
-from grader.grading.course import Course
-from grader.grading.single import check_path
+from grader.grading.homework import Homework
+from grader.grading.single import check_handin
+from grader.intake import single_handin
 from tests.programs import ROOT, changed
 
 ANSWERS = ("compare_dialogue", "compare_answers")
@@ -22,9 +23,9 @@ def graded(tmp_path, case, *edits):
     shutil.copytree(ROOT / "tests/faults/course" / case, tmp_path / case)
     checks = tmp_path / case / "assignment/assignment.py"
     checks.write_text(changed(checks.read_text(encoding="utf-8"), *edits), encoding="utf-8")
-    course = Course(Settings(str(checks.parent)))
-    with course.judge:
-        return {work.stem: check_path(course, work)[0] for work in (tmp_path / case / "class").iterdir()}
+    with Homework(Settings(str(checks.parent))) as homework:
+        handins = [single_handin(work, homework.wanted) for work in (tmp_path / case / "class").iterdir()]
+        return {handin.id: check_handin(homework, handin)[0] for handin in handins}
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.assignment import outcome
 from grader.assignment.cases import Cases, require_sound
+from grader.assignment.repairs import find_slip
 from grader.assignment.student import Student
 from grader.compare.files import files_failure, same_lines
 from grader.compare.printout import Printout
@@ -16,6 +16,7 @@ from grader.compare.values import is_plain, same_value
 from grader.errors import AssignmentError, did_you_mean
 from grader.explain.crashes import cause
 from grader.explain.failure import Diagnosis, Failure
+from grader.explain.results import pattern_in, usual_cause
 from grader.results import Note
 from grader.runner.request import Case, Request, as_case
 from grader.runner.run import Run, call_text
@@ -78,6 +79,10 @@ class FunctionCheck:
         again = student.reference.once(check._repeated, own)
         if again and not any(failures) and any(comparison.run._left_a_trace for comparison in comparisons):
             check._try_again(student, again)
+        if any(failures) and all(
+            c.run.ending == "returned" for c in comparisons if c.reference.ending == "returned"
+        ):
+            check._explain(student, cases, comparisons, failures, related)
         outcome.raise_first(failures, self.partial)
         return [comparison.run for comparison in comparisons]
 
@@ -138,6 +143,27 @@ class FunctionCheck:
                 outcome.mind_a_bare_none(comparison.student, run, reference)
             failures.append(failure)
         return failures
+
+    def _explain(
+        self,
+        student: Student,
+        cases: list[Case],
+        comparisons: list[Comparison],
+        failures: list[Failure | None],
+        related: Cases,
+    ) -> None:
+        """Where no diagnosis applied: a slip whose undoing mends every case or, failing that, a pattern."""
+        at, failure = next((at, failure) for at, failure in enumerate(failures) if failure)
+        references = [comparison.reference for comparison in comparisons]
+        find_slip(
+            student,
+            failure,
+            self.function,
+            lambda program: next(program._calls(self.function, [cases[at]], self.writes)),
+            lambda program: not any(self._failures(self._compare(program, cases, references), related)),
+        )
+        wrong = [(c.value, c.expected) for c, failed in zip(comparisons, failures, strict=True) if failed]
+        failure.diagnosis = failure.diagnosis or pattern_in(wrong)
 
     def _repeated(self, reference: Student, own: Cases) -> list[Run]:
         """The calls to make one after another, if the reference answers them as it does when it is fresh."""
@@ -245,7 +271,12 @@ class FunctionCheck:
         expected, actual = show(reference.value), show(run.value)
         message = say("wrong-value", call=call, expected=expected, actual=actual)
         return Failure(
-            message, run, expected=expected, actual=actual, diagnosis=diagnosis or _usual_cause(first, every)
+            message,
+            run,
+            expected=expected,
+            actual=actual,
+            diagnosis=diagnosis
+            or usual_cause(run, reference.value, [c.value for c in every], first.student.tree),
         )
 
     def _diagnose(self, wrong: list[Comparison], every: list[Comparison]) -> Diagnosis | None:
@@ -284,19 +315,3 @@ def _printout(reference: Student, function: str, related: Cases) -> Printout:
 def _size(case: Case) -> tuple[int, str]:
     text = canonical((case.args, list(case.keys)))
     return len(text), text
-
-
-def _usual_cause(comparison: Comparison, every: list[Comparison]) -> Diagnosis | None:
-    if comparison.value is None:
-        if any(other.value is not None for other in every):
-            return cause("path-without-return")
-        advice = cause("returns-nothing.printed" if _prints_it(comparison) else "returns-nothing")
-        return replace(advice, name="returns-nothing")
-    if isinstance(comparison.value, str) and type(comparison.expected) in (int, float):
-        return cause("returns-text")
-    return cause("other-order") if same_value(comparison.value, comparison.expected) else None
-
-
-def _prints_it(comparison: Comparison) -> bool:
-    expected, output = str(comparison.expected), comparison.run.output
-    return bool(expected) and re.search(rf"(?<!\w){re.escape(expected)}(?!\w)", output) is not None

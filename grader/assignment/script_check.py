@@ -5,9 +5,11 @@ from __future__ import annotations
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from grader.assignment import outcome
 from grader.assignment.cases import Cases, require_sound
+from grader.assignment.repairs import find_slip
 from grader.assignment.student import Student
 from grader.compare import files
 from grader.compare.answers.key import AnswerKey, explained
@@ -39,6 +41,15 @@ class ScriptCheck:
             )
         for run, reference in zip(runs, references, strict=False):
             outcome.mind_a_bare_none(student, run, reference)
+        failed = [pair for pair in zip(cases, failures, strict=False) if pair[1]]
+        for case, failure in failed[:1] if not by_chance and runs[-1].exit_code == 0 else ():
+            find_slip(
+                student,
+                failure,
+                None,
+                partial(Student.run, keys=case, writes=self.writes),
+                lambda program: not any(self._compare(program, cases, references)[1]),
+            )
         outcome.raise_first(failures, self.partial)
         return runs
 

@@ -6,14 +6,16 @@ import ast
 import builtins
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from grader.assignment.cases import Cases
 from grader.assignment.outcome import raise_first
+from grader.assignment.repairs import find_slip
 from grader.assignment.student import Student
 from grader.compare.printout import Printout
 from grader.compare.values import is_plain, same_value
 from grader.errors import AssignmentError
-from grader.explain.crashes import cause
+from grader.explain.crashes import cause, diagnose
 from grader.explain.failure import Failure, Uncallable
 from grader.runner.run import Run
 from grader.runner.values import show
@@ -48,8 +50,16 @@ class StepsCheck:
             failures.append(self._failure(student, steps, run, reference, expected))
             if failures[-1] and not self.partial:
                 break
+        for steps, failure in [pair for pair in zip(expected.runs, failures, strict=False) if pair[1]][:1]:
+            find_slip(student, failure, None, partial(_run, steps), partial(self._passes, expected))
         raise_first(failures, self.partial)
         return runs
+
+    def _passes(self, expected: _Expected, program: Student) -> bool:
+        for steps, reference in expected.runs.items():
+            if self._failure(program, steps, program.steps(steps), reference, expected):
+                return False
+        return True
 
     def _prepare(self, reference: Student) -> _Expected:
         runs = {steps: reference.steps(steps) for steps in sorted(_checked(self.own(reference)), key=len)}
@@ -111,6 +121,10 @@ class StepsCheck:
         return None
 
 
+def _run(steps: Steps, program: Student) -> Run:
+    return program.steps(steps)
+
+
 def _cut_short(run: Run) -> str:
     return "died" if run.ending == "returned" else run.ending
 
@@ -125,7 +139,8 @@ def _unreached(student: Student, statement: str, step: Run) -> Failure:
     if crash.kind == "AttributeError" and crash.name and "NoneType" not in crash.message:
         message = say("missing-member", step=statement, name=crash.name)
         return Uncallable(message, step, diagnosis=cause("missing-member"))
-    return Uncallable(say("ending.crashed", what=step._command, error=f"{crash.kind}: {crash.message}"), step)
+    message = say("ending.crashed", what=step._command, error=f"{crash.kind}: {crash.message}")
+    return Uncallable(message, step, diagnosis=diagnose(crash, student))
 
 
 def _subject(statement: str) -> str:

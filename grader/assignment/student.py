@@ -6,7 +6,7 @@ import ast
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from grader.compare.messages import Message, check_wording
@@ -95,6 +95,15 @@ class Student(Program):
                 "missing-module", offered("missing-module", packages=self._packages)
             )
         return failure
+
+    def _edited(self, source: str) -> Student:
+        """The same program with another text in its entry file. Nothing that it does is remarked on."""
+        entry, *others = self._sources
+        sources = (replace(entry, text=source), *others)
+        executor = self._executor.with_entry(source)
+        return Student(
+            executor, sources, self._settings, self._limits, self._asked_for, self.reference, self._has_passed
+        )
 
     def _line(self, file: str, line: int) -> Text:
         return line_in(self._sources, file, line)

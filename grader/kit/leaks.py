@@ -33,6 +33,9 @@ class Listener:
         self.asked.append([request.function, _given(request), typed])
         return _Overheard(self._executor.converse(request), typed)
 
+    def with_entry(self, text: str) -> Executor:
+        return self._executor.with_entry(text)
+
     def close(self) -> None:
         self._executor.close()
 

@@ -33,6 +33,9 @@ class Executor(Protocol):
 
     def converse(self, request: Request) -> Conversation: ...
 
+    def with_entry(self, text: str) -> Executor:
+        """Another one, for the same submission with this text in its entry file."""
+
     def close(self) -> None:
         """Ends its processes. It can still be used."""
 

@@ -10,6 +10,7 @@ import tempfile
 from binascii import a2b_base64
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count, takewhile
 from typing import TYPE_CHECKING
 
@@ -95,6 +96,7 @@ class LiveRunner:
 class _LiveExecutor:
     def __init__(self, runner: LiveRunner, submission: Submission) -> None:
         self._runner = runner
+        self._submission = submission
         self._sources = [(source.name, source.text) for source in submission.sources]
         self._files = {name: text.encode("utf-8", "replace") for name, text in self._sources}
         self._files.update(submission.data)
@@ -136,6 +138,10 @@ class _LiveExecutor:
 
     def converse(self, request: Request) -> Conversation:
         return _LiveConversation(self, request)
+
+    def with_entry(self, text: str) -> Executor:
+        entry = replace(self._submission.sources[0], text=text)
+        return _LiveExecutor(self._runner, replace(self._submission, entry=entry))
 
     def close(self) -> None:
         caller, self._caller = self._caller, None

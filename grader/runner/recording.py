@@ -42,6 +42,9 @@ class Recorder:
     def converse(self, request: Request) -> Conversation:
         return _Playback(self._recording, request, self._live.converse(request) if self._live else None)
 
+    def with_entry(self, text: str) -> Executor:
+        raise AssignmentError("a recording has no source to edit")
+
     def close(self) -> None:
         if self._live:
             self._live.close()
