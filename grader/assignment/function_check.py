@@ -163,7 +163,7 @@ class FunctionCheck:
             lambda program: not any(self._failures(self._compare(program, cases, references), related)),
         )
         wrong = [(c.value, c.expected) for c, failed in zip(comparisons, failures, strict=True) if failed]
-        failure.diagnosis = failure.diagnosis or pattern_in(wrong)
+        failure.diagnosis = failure.diagnosis or pattern_in(wrong, len(comparisons))
 
     def _repeated(self, reference: Student, own: Cases) -> list[Run]:
         """The calls to make one after another, if the reference answers them as it does when it is fresh."""

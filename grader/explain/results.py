@@ -35,12 +35,17 @@ def _why_nothing(run: Run, expected: Any, tree: ast.Module) -> str:
     return ".none"
 
 
-def pattern_in(wrong: Sequence[tuple[Any, Any]]) -> Diagnosis | None:
-    """Of each value and the one expected. One case alone is no pattern."""
+def pattern_in(wrong: Sequence[tuple[Any, Any]], cases: int) -> Diagnosis | None:
+    """Of each value and the one expected. One case, or a few among many, may fit by chance."""
     are_numbers = all(
         type(n) is int or (type(n) is float and math.isfinite(n)) for pair in wrong for n in pair
     )
-    if not are_numbers or len(set(wrong)) < 2 or any(value == expected for value, expected in wrong):
+    if (
+        not are_numbers
+        or len(set(wrong)) < 2
+        or 2 * len(wrong) < cases
+        or any(value == expected for value, expected in wrong)
+    ):
         return None
     if all(value in (math.floor(expected), int(expected)) for value, expected in wrong):
         return cause("loses-decimals")
