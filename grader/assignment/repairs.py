@@ -49,7 +49,7 @@ def find_slip(
             return
         file = student._sources[0].name
         failure.diagnosis = Diagnosis(slip.name, say(f"slip.{slip.name}"))
-        failure.message = join([failure.message, where("where.line", line=student._line(file, slip.line))])
+        failure.message = join([failure.message, where("where.cause", line=student._line(file, slip.line))])
         failure._point_at(file, slip.line)
         return
 

@@ -64,7 +64,7 @@ class Page:
         for numeral, (anywhere, in_turn) in zip(self.numerals[run], _slots(self.numerals[run]), strict=True):
             # A row's heading, as in `3 moedas de 25`, is the same each time that row comes round.
             shape, index = numeral.slot
-            is_heading = index + 1 < shape.count("#") or self._changing[shape] - {index}
+            is_heading = not numeral.is_last or any(other != index for other in self._changing[shape])
             slots = [anywhere, in_turn] if is_heading else [anywhere]
             least = 2 if numeral.is_announced else 1
             same = any(len(self._values[slot]) == 1 and len(self._runs[slot]) >= least for slot in slots)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from sys import intern
 
 from grader.texts.printed import fold
 
@@ -22,7 +23,7 @@ _PATTERNS = {
 }
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 _NAME = re.compile(r"(?<!\w)([^\W\d_]+)\d(?=\s*[=:])")  # as in `x1 = 2`
-_LISTING = re.compile(r"""[\s,;'"\[\](){}]*((?P<word>e|and|ou|or)\s)?[\s'"\[({]*""", re.IGNORECASE)
+_LISTING = re.compile(r"""[\s,;'"\[\](){}]*((?P<word>e|and|ou|or)\s[\s'"\[({]*)?""", re.IGNORECASE)
 _ANNOUNCES = re.compile(r"([:=$>]|\b(é|são|is|are))[\s\[(]*$", re.IGNORECASE)
 
 
@@ -35,14 +36,12 @@ class Numeral:
     group: int  # the numbers of a list, such as `2, 3 e 5`, have the same
     label: str  # the text that introduces its group
     slot: tuple[str, int]  # its line without the numbers, and which of them it is
+    is_in_a_sentence: bool
+    is_last: bool  # on its line
 
     @property
     def decimals(self) -> int:
         return max(-int(self.value.as_tuple().exponent), 0)
-
-    @property
-    def is_in_a_sentence(self) -> bool:
-        return not _LISTING.fullmatch(self.slot[0].replace("#", ""))
 
     @property
     def is_announced(self) -> bool:
@@ -71,7 +70,7 @@ def numerals(lines: Sequence[str], style: str, typed: Sequence[Decimal] = ()) ->
     for number, line in enumerate(lines):
         line = _NAME.sub(r"\1", line)
         gaps = _PATTERNS[style].split(line)
-        shape = "#".join("".join(fold(gap).split()) for gap in gaps)
+        shape = intern("#".join("".join(fold(gap).split()) for gap in gaps))  # so that it compares at once
         is_bare = bool(_LISTING.fullmatch("".join(gaps)))
         for index, value in enumerate(values_in(line, style)):
             last = found[-1] if found else None
@@ -86,7 +85,19 @@ def numerals(lines: Sequence[str], style: str, typed: Sequence[Decimal] = ()) ->
             else:
                 group = len(found)
                 label = "" if is_bare else _label(gaps[index], gaps[index + 1])
-            found.append(Numeral(value, number, gaps[index], gaps[index + 1], group, label, (shape, index)))
+            found.append(
+                Numeral(
+                    value,
+                    number,
+                    gaps[index],
+                    gaps[index + 1],
+                    group,
+                    label,
+                    (shape, index),
+                    not is_bare,
+                    index + 2 == len(gaps),
+                )
+            )
     return found
 
 
