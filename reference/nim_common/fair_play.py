@@ -62,7 +62,8 @@ def _computer_function(student: Student, variant: Variant) -> str:
     names = tuple(
         sorted({function.name for function in student.functions if function.parameters} - set(FUNCTIONS))
     )
-    if not names or any(function.name == COMPUTER for function in student.functions):
+    defined = {function.name for function in student.functions} | student.global_names
+    if not names or COMPUTER in defined:
         return COMPUTER
     for by_script in (True, False):
         session = play(student, Route(variant, MATCH, by_script), (FIRST_MATCH,), Help(), names)

@@ -44,6 +44,18 @@ FREE = {
         LIMIT, '    while n > 50:\n        n = int(input("No máximo 50. Outro valor: "))\n' + LIMIT
     ),
     "asks for the limit first": program(LIMIT, "", "def partida():\n", "def partida():\n" + LIMIT),
+    "the computer is a lambda": program(
+        computer="computador_escolhe_jogada = lambda n, m: n % (m + 1) or m\n"
+    ),
+    "the move functions are assigned": program(
+        *("def computador_escolhe_jogada(n, m)", "def f(extra, n, m)", "def usuario_escolhe_jogada", "def g"),
+        menu="computador_escolhe_jogada = partial(f, 0)\nusuario_escolhe_jogada = g" + MENU,
+        head="from functools import partial",
+    ),
+    "a move function is wrapped by assignment": program(
+        menu="usuario_escolhe_jogada = wraps(usuario_escolhe_jogada)(partial(usuario_escolhe_jogada))" + MENU,
+        head="from functools import partial, wraps",
+    ),
     "rounds with a default": program("def campeonato():", "def campeonato(total=3):"),
     "the functions print their moves": program(
         *(ECHO, "", ANNOUNCE, "", "    return k", '    tirou("Você", k)\n    return k'),

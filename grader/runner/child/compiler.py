@@ -13,6 +13,7 @@ STOP = "<stop>"
 WATCH = "<watch>"
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_MAY_BE_A_FUNCTION = (ast.Lambda, ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.IfExp)
 _FUTURE_ANNOTATIONS = 0x1000000
 
 
@@ -83,8 +84,16 @@ class _Source:
             elif isinstance(node, ast.Assign) and not inside:
                 for target in node.targets:
                     self.assigned += [part.id for part in ast.walk(target) if isinstance(part, ast.Name)]
+                    if isinstance(target, ast.Name) and isinstance(node.value, _MAY_BE_A_FUNCTION):
+                        node.value = _watched_as(target.id, node.value)
             for field in ("body", "orelse", "finalbody", "handlers", "cases"):
                 self._instrument(getattr(node, field, []), file, scope)
+
+
+def _watched_as(name: str, value: ast.expr) -> ast.expr:
+    """A function may be made by assignment, under a name that is not its own."""
+    call = ast.Call(ast.Name(WATCH, ast.Load()), [value, ast.Constant(name)], [])
+    return ast.fix_missing_locations(ast.copy_location(call, value))
 
 
 def _top_level(tree: ast.Module) -> list[tuple[ast.stmt, bool]]:

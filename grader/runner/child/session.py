@@ -258,12 +258,15 @@ class Session:
             self._die("waiting", {})
         raise Stop
 
-    def _watch(self, function: Any) -> Any:
-        name = function.__name__
+    def _watch(self, function: Any, name: str = "") -> Any:
+        name = name or function.__name__
         steered = name in self._job["steered"]
         if not steered and name not in self._job["watched"]:
             return function
-        parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
+        if not callable(function) or (hasattr(function, WATCH) and getattr(function, "__name__", "") == name):
+            return function  # not a function after all, or one that is watched already
+        code = getattr(function, "__code__", None)
+        parameters = code.co_varnames[: code.co_argcount] if code else ()
 
         @wraps(function)
         def watched(*args: Any, **named: Any) -> Any:
@@ -282,7 +285,7 @@ class Session:
             self._wire.queue("leave", name, encode(result))
             return result
 
-        vars(watched)[WATCH] = function
+        vars(watched)[WATCH], watched.__name__ = function, name
         return watched
 
 
