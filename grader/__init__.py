@@ -8,6 +8,10 @@ from grader.assignment.function_check import Comparison
 from grader.assignment.student import Student
 from grader.compare.messages import Message
 from grader.explain.failure import Blocked, Diagnosis, Failure
+from grader.referee.game import Game as Game
+from grader.referee.play import Play as Play
+from grader.referee.screen import Said as Said
+from grader.referee.screen import Screen as Screen
 from grader.runner.dialogue import Call, Dialogue
 from grader.runner.request import Case
 from grader.runner.run import Run

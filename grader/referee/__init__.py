@@ -1,0 +1,1 @@
+"""Referees a live dialogue: its screens, the messages on them, and what held."""
