@@ -65,7 +65,7 @@ def quoted(line: str) -> str:
     return f'"{line.strip()[:120]}"'
 
 
-def require(student: Judged, check: str, plays: Sequence[Findings], run: Run) -> None:
+def require(student: Judged, check: str, plays: Sequence[Findings], run: Run, needs: str) -> None:
     """Raises the first fault of `check`. What was never seen does not pass either."""
     faults = [fault for play in plays for fault in play.faults]
     for fault in faults:
@@ -75,8 +75,8 @@ def require(student: Judged, check: str, plays: Sequence[Findings], run: Run) ->
     if check in held:
         return
     faulty = [fault.check for fault in faults]
-    for cause in [play.stopped_by for play in plays] + faulty:
-        if cause in faulty:
+    for cause in [needs, *(play.stopped_by for play in plays), *faulty]:
+        if cause in faulty and not student.passed(cause):
             raise Blocked(cause)
     if student.reference is student:
         raise AssignmentError(f"no play finds anything for {check!r}: {did_you_mean(check, sorted(held))}")

@@ -57,12 +57,12 @@ class Game:
             raise AssignmentError("give the function that plays, without calling it")
         return list(student.once(_played, plays))
 
-    def verdict(self, student: Judged, plays: Plays, check: str) -> Run:
-        """Fails on the first fault of `check`. If no play got that far, it is blocked by what stopped them."""
+    def verdict(self, student: Judged, plays: Plays, check: str, *, needs: str = "") -> Run:
+        """Fails on the first fault of `check`. If it was never seen, it is blocked as `wording` is."""
         played = self.plays(student, plays)
         if not all(isinstance(play, Play) and play._check for play in played):
             raise AssignmentError('a verdict needs plays that began with game.play(student, check="...")')
-        require(student, check, [play.findings for play in played], played[0].run)
+        require(student, check, [play.findings for play in played], played[0].run, needs)
         shown: Run = next(play.run for play in played if check in play.findings.held)
         return shown
 
@@ -85,7 +85,7 @@ class Game:
             stops = [
                 play.findings.stopped_by for play in self.plays(student, plays) if isinstance(play, Play)
             ]
-            for check in [needs] if needs else stops:
+            for check in [needs, *stops]:
                 if check and not student.passed(check):
                     return check
             return ""

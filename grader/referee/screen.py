@@ -16,7 +16,7 @@ LONGEST_LINE = 400  # characters that are read
 _WORD = re.compile(r"[^\W\d_]{2}|\b[^\W\d_]\s*[:=?]")
 _PRESS = r"(?:pressione|aperte|tecle|digite|de|press|hit)"
 _PAUSE = re.compile(
-    rf"\b{_PRESS} (?:a tecla |um |o )?\W?enter\b|qualquer tecla|any key|\benter\W* (?:para|to)\b"
+    rf"\b{_PRESS} (?:a tecla |um |o )?\W?enter\b|(?:qualquer|uma) tecla|any key|^\W*enter\W*$|\benter\W* (?:para|to)\b"
 )
 # As in "digite o palpite e aperte Enter" and "quantas? (ou Enter para sair)".
 _ASKS_FOR_MORE = re.compile(

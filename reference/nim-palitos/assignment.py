@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from behaviour import holds, say, survives_typing_mistakes, warns_of_the_blunder
-from wording import text
+from checks import holds, survives_typing_mistakes, text
+from referee import say
 
 from grader import Assignment, Text
 
@@ -32,7 +32,6 @@ POINTS = {
     "text.winner": 0.3,
     "text.blunder": 0.2,
 }
-OWN_BODIES = {"blunder.warning": warns_of_the_blunder, "typing.mistakes": survives_typing_mistakes}
 
 palitos = Assignment(
     "nim-palitos",
@@ -42,10 +41,7 @@ palitos = Assignment(
     sample_runs=[[3, 4, 1, 3, 2, 2, 3, 2, 2, 1, 1], [2, 1, 1, 2, 2], [1]],
 )
 for check, points in POINTS.items():
-    if check.startswith("text."):
-        body = partial(text, check.removeprefix("text."))
-        palitos.check(check, points=points, title=say(f"title.{check}"))(body)
-    else:
-        needs = ["move.accepted"] if check == "typing.mistakes" else []
-        declare = palitos.check(check, points=points, title=say(f"title.{check}"), needs=needs)
-        declare(OWN_BODIES.get(check, partial(holds, check)))
+    body, needs = partial(text if check.startswith("text.") else holds, check), []
+    if check == "typing.mistakes":
+        body, needs = survives_typing_mistakes, ["move.accepted"]
+    palitos.check(check, points=points, title=say(f"title.{check}"), needs=needs)(body)

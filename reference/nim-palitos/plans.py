@@ -60,15 +60,16 @@ def mistaken(mistake: str, board: Sequence[int], row: int) -> Move:
 
 PROBE = Plan(4, ((4, 1), (2, 2), (3, 1), (4, 3), (1, 1), (3, 1)))
 _SLOW = ((4, 1), (4, 1), (2, 2), (3, 1), (3, 1))
-_FIXED = (
-    PROBE,
+_ORDINARY = (
     Plan(2, ((2, 2),)),
     Plan(3, ((3, 3), (2, 2))),
     Plan(3, ((1, 1), (3, 3), (2, 1))),
     Plan(11, ((11, 10), (10, 10))),
+)
+_UNUSUAL = (
+    Plan(1),
     Plan(2, blunder=True),
     Plan(3, blunder=True),
-    Plan(1),
     Plan(4, _SLOW, mistakes=("row-above", "row-zero", "row-negative", "row-far")),
     Plan(4, _SLOW, mistakes=("count-above", "count-above", "row-empty")),
     Plan(4, _SLOW, mistakes=("count-zero", "count-negative")),
@@ -87,6 +88,7 @@ def _generated(chance: random.Random, mistakes: tuple[str, ...] = ()) -> Plan:
 
 
 def plans(student: Student) -> list[Plan]:
+    """After `PROBE`. Ordinary play comes first, so that the rest can be told apart from it."""
     chance = student.random("games")
     mixed = tuple(chance.sample(["row-above", "count-above", "count-zero"], 3))
-    return [*_FIXED, _generated(chance), _generated(chance), _generated(chance, mixed)]
+    return [*_ORDINARY, _generated(chance), _generated(chance), *_UNUSUAL, _generated(chance, mixed)]

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
 
 from drawings import Row, diagrams
 
-from grader import fold
+from grader import Game, Said, Screen, fold
 
 _ROW = r"(?:fileira|linha|fila|\brow)"
 _STICK = r"(?:palit|fosforo|peca|stick)"
@@ -17,13 +17,11 @@ _QUESTIONS = (
         "again",
         r"jogar (?:de novo|novamente|outra|mais)|(?:outra|nova) partida|revanche|\bs(?:im)? ?/ ?n|again\?",
     ),
-    ("name", r"\bnome\b"),
     ("size", rf"(?:quantas|quantidade de|numero de|how many) {_ROW}s"),
     ("count", r"quant[oai]|\bqt[de]|how many"),
     ("row", rf"(?:qual|que|which|numero da|escolha a|digite a|informe a) (?:e )?(?:a )?{_ROW}"),
     ("count", rf"^(?:(?!{_ROW}).)*{_STICK}"),
     ("row", _ROW),
-    ("pause", r"\benter\b|pressione|aperte|tecl[ae]"),
 )
 _PLAYER = re.compile(r"\b(?:jogador(?:a|\(a\))?|player|j|p)[\s:#(\[]*(?:n(?:umero|o)?\.? ?)?(\d{1,3})\b")
 _PAST_MOVE = re.compile(r"tirou|removeu|jogou|pegou|escolheu")
@@ -34,9 +32,9 @@ _RESULT = re.compile(
 _WINNER_WORDS = (
     "o a e do foi jogo fim de partida jogador venceu ganhou vencedor ganhador vitoria parabens perdeu"
 )
-_MOST_LINES = 200
 
 
+@lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """Folded, with the players' numbers as digits."""
     text = fold(text[:400])
@@ -45,6 +43,7 @@ def plain(text: str) -> str:
     return text
 
 
+@lru_cache(maxsize=4096)
 def gist(line: str) -> tuple[str, ...]:
     """A line's words, apart from what changes with a number."""
     words = re.findall(r"[^\W\d_]+", plain(line))
@@ -55,39 +54,23 @@ def says_more_than_a_result(line: str, known: set[str]) -> bool:
     return bool(set(gist(line)) - known - set(gist(_WINNER_WORDS)))
 
 
-@dataclass(frozen=True)
-class Result:
-    player: int
-    won: bool
-    line: int
+class Table(Screen):
+    """A screen of a program that draws each stick as `stick`."""
 
+    def __init__(self, stick: str, *seen: object) -> None:
+        super().__init__(*seen)
+        self.stick = stick
 
-@dataclass
-class Screen:
-    """What appeared between two answers. `labels` are the (kind, form, lines) of the messages on it."""
-
-    text: str
-    waiting: bool
-    stick: str
-    labels: list[tuple[str, str, list[int]]] = field(default_factory=list)
-
-    @cached_property
-    def lines(self) -> list[str]:
-        return self.text.split("\n")[-_MOST_LINES:]
-
-    @cached_property
-    def prompt_line(self) -> int | None:
-        worded = [index for index, line in enumerate(self.lines) if re.search(r"[^\W\d_]{2}", fold(line))]
-        return worded[-1] if worded and self.waiting else None
-
-    @cached_property
-    def prompt(self) -> str:
-        return "" if self.prompt_line is None else self.lines[self.prompt_line]
+    def aside(self) -> str | None:
+        key = super().aside()
+        if key:  # named after their numbers, the players can still be told apart
+            return f"Jogador {self.player or 1}"
+        return None if self.question else key
 
     @cached_property
     def question(self) -> str:
-        """`size`, `row`, `count`, `pause`, `name`, `again`, or nothing when the words do not tell."""
-        sentences = reversed(re.split(r"(?<=[.!]) ", plain(self.prompt)))
+        """`size`, `row`, `count`, `again`, or nothing when the words do not tell."""
+        sentences = reversed(re.split(r"(?<=[.!]) ", self.prompt))
         return next((kind for s in sentences for kind, words in _QUESTIONS if re.search(words, s)), "")
 
     @cached_property
@@ -104,50 +87,60 @@ class Screen:
         others = {row.line for rows in self.diagrams for row in rows} | {self.prompt_line}
         return [index for index, line in enumerate(self.lines) if index not in others and gist(line)]
 
-    @cached_property
+    @property
     def player(self) -> int | None:
         """Who is being called."""
-        clauses = [clause for line in self.lines for clause in re.split(r"[.!;] |(?=\bvez\b)", plain(line))]
-        called = [n for clause in clauses if not _PAST_MOVE.search(clause) for n in _PLAYER.findall(clause)]
-        return int(called[-1]) if called else None
+        calls = self.said("call")
+        return calls[-1].player if calls else None
 
-    @cached_property
-    def results(self) -> list[Result]:
-        """Every announcement of a winner or a loser; those that name the player outright come alone."""
-        named: list[Result] = []
-        implied: list[Result] = []
-        praised: list[Result] = []
-        sentences = [(i, s) for i, line in enumerate(self.lines) for s in re.split(r"[.!;]", plain(line))]
-        players = [[int(number) for number in _PLAYER.findall(sentence)] for _, sentence in sentences]
-        for place, (index, sentence) in enumerate(sentences):
-            if re.search(r"\bquem\b(?! (?:venceu|ganhou|perdeu))|\bque (?:re)?tirar|\bque ficar", sentence):
-                continue  # a statement of the rules
-            if "parabens" in sentence and players[place]:
-                praised.append(Result(players[place][0], True, index))
-            for word in _RESULT.finditer(sentence):
-                won = not re.match(r"perde|derrota|los", word[0])
-                if result := _subject(sentence, word, won, index):
-                    named.append(result)
-                elif word[0] not in ("vence", "ganha", "perde"):
-                    before = [n for numbers in players[:place] for n in numbers][::-1]
-                    after = [n for numbers in players[place:] for n in numbers]
-                    nearest = after + before if word["title"] else before + after
-                    implied += [Result(n, won != _of_the_other(sentence), index) for n in nearest[:1]]
-        return named or implied or praised
+
+def _read(screen: Screen) -> Iterator[Said]:
+    lines = [plain(line) for line in screen.lines]
+    for index, line in enumerate(lines):
+        for clause in re.split(r"[.!;] |(?=\bvez\b)", line):
+            if not _PAST_MOVE.search(clause):
+                yield from (Said("call", index, player=int(number)) for number in _PLAYER.findall(clause))
+    for line, player, won in _results(lines):
+        yield Said("result", line, player=player, won=won)
+
+
+game = Game(reader=_read)
+
+
+def _results(lines: list[str]) -> list[tuple[int, int, bool]]:
+    """Every announcement of a winner or a loser; those that name the player outright come alone."""
+    named, implied, praised = [], [], []
+    sentences = [(i, s) for i, line in enumerate(lines) for s in re.split(r"[.!;]", line)]
+    players = [[int(number) for number in _PLAYER.findall(sentence)] for _, sentence in sentences]
+    for place, (index, sentence) in enumerate(sentences):
+        if re.search(r"\bquem\b(?! (?:venceu|ganhou|perdeu))|\bque (?:re)?tirar|\bque ficar", sentence):
+            continue  # a statement of the rules
+        if "parabens" in sentence and players[place]:
+            praised.append((index, players[place][0], True))
+        for word in _RESULT.finditer(sentence):
+            won = not re.match(r"perde|derrota|los", word[0])
+            if result := _subject(sentence, word, won):
+                named.append((index, *result))
+            elif word[0] not in ("vence", "ganha", "perde"):
+                before = [n for numbers in players[:place] for n in numbers][::-1]
+                after = [n for numbers in players[place:] for n in numbers]
+                nearest = after + before if word["title"] else before + after
+                implied += [(index, n, won != _of_the_other(sentence)) for n in nearest[:1]]
+    return named or implied or praised
 
 
 def _of_the_other(text: str) -> bool:
     return bool(re.search(r"adversario|oponente|outro jogador", text))
 
 
-def _subject(sentence: str, word: re.Match[str], won: bool, line: int) -> Result | None:
+def _subject(sentence: str, word: re.Match[str], won: bool) -> tuple[int, bool] | None:
     before = list(_PLAYER.finditer(sentence, 0, word.start()))
     rest = sentence[word.end() :]
     after = _PLAYER.search(rest) or (
         re.match(r"[\s:=]*(?:(?:e|foi) (?:o )?)?(\d)\b", rest) if word["title"] else None
     )
     if after and (not before or (word["title"] and not re.search(r",| e (?!d?o\b)", rest[: after.start()]))):
-        return Result(int(after[1]), won, line)
+        return int(after[1]), won
     if before:
-        return Result(int(before[-1][1]), won != _of_the_other(sentence[before[-1].end() :]), line)
+        return int(before[-1][1]), won != _of_the_other(sentence[before[-1].end() :])
     return None

@@ -3,205 +3,210 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import NoReturn
 
 from drawings import keeps_empty_rows, shows
 from plans import MISTAKES, Move, Plan, mistaken
-from reading import Screen, gist
+from reading import Table, game, gist, says_more_than_a_result
 
-from grader import Dialogue, Run, Student
+from grader import Catalogue, Diagnosis, Student
 
-_MOST_PAUSES = 4
-ORDERLY = ("returned", "exited", "waiting")
+say = Catalogue(Path(__file__).with_name("messages"))
 
-
-@dataclass(frozen=True)
-class Habits:
-    """How a program draws and numbers its rows, so that one fault there does not spoil every game."""
-
-    stick: str = ""
-    first_label: int = 1
-    first_key: int = 1
-    own_board: bool = False  # it really plays on the wrong board that it draws
-
-
-@dataclass(frozen=True)
-class Finding:
-    """`fault` is empty when the check held. `after` is the check of the last mistake typed before it."""
-
-    check: str
-    fault: str
-    run: Run
-    slots: dict[str, object]
-    after: str
+_BASICS = ("diagram.start", "diagram.update", "end.last_stick", "move.accepted")
 
 
 @dataclass
-class Game:
-    plan: Plan
-    run: Run
-    findings: list[Finding] = field(default_factory=list)
-    screens: list[Screen] = field(default_factory=list)
-    usual: set[tuple[str, ...]] = field(default_factory=set)  # the lines of play with no mistake or blunder
-    last: Screen | None = None  # what followed the move that should end the game
-    stopped_by: str = ""
+class Habits:
+    """What is known of a program, so that one fault does not spoil every game."""
+
+    stick: str
+    first_label: int
+    first_key: int = 1
+    own_board: bool = False  # it really plays on the wrong board that it draws
+    usual: set[tuple[str, ...]] = field(default_factory=set)  # the lines that follow valid moves
+    faulty: set[str] = field(default_factory=set)  # the checks that fail with no mistake typed
 
 
-class _Stop(Exception):
-    pass
-
-
-def listen(dialogue: Dialogue, text: str, stick: str = "") -> Screen:
-    """The screen up to the next real question, getting past pauses and requests for names."""
-    for _ in range(_MOST_PAUSES):
-        screen = Screen(text, dialogue.waiting, stick)
-        if screen.question not in ("pause", "name") or (screen.results and screen.question == "name"):
-            return screen
-        text += "\n" + dialogue.type(f"Jogador {screen.player or 1}" if screen.question == "name" else "")
-    return Screen(text, dialogue.waiting, stick)
-
-
-def play(student: Student, plan: Plan, habits: Habits) -> Game:
-    with student.talk() as dialogue:
-        referee = _Referee(dialogue, plan, habits)
-        try:
-            referee.play()
-        except _Stop as stop:
-            referee.game.stopped_by = str(stop)
-        referee.game.run = dialogue.run
-        return referee.game
-
-
-class _Referee:
-    def __init__(self, dialogue: Dialogue, plan: Plan, habits: Habits) -> None:
-        self.dialogue, self.plan, self.habits = dialogue, plan, habits
-        self.game = Game(plan, dialogue.run)
+class Referee:
+    def __init__(self, student: Student, plan: Plan, habits: Habits) -> None:
+        self.plan, self.habits = plan, habits
         self.board = list(range(1, plan.rows + 1))
         self.player = 1  # by the rules
         self.called: int | None = None  # by the program
         self.asked = "size"
-        self.prompts: dict[tuple[str, ...], str] = {}
-        self.after = ""
+        self.prompts: dict[str, str] = {}
+        self.after = ""  # the check of the last mistake typed
         self.doubt = ""  # the check whose fault means that the program's board may not be ours
-        self.screen = listen(dialogue, dialogue.screen, habits.stick)
-        self.game.screens.append(self.screen)
-
-    def note(self, check: str, fault: str = "", **slots: object) -> None:
-        slots = {"board": ", ".join(map(str, self.board)), "rows": self.plan.rows, **slots}
-        self.game.findings.append(Finding(check, fault, self.dialogue.run, slots, self.after))
-
-    def stop(self, check: str, fault: str, **slots: object) -> _Stop:
-        if self.doubt and not self.broken:
-            return _Stop(self.doubt)
-        self.note(check, "broken" if self.broken else fault, **slots)
-        return _Stop(check)
+        self.followed = False  # to the end, with no wrong diagram after a move
+        check = "end.one_row" if plan.rows == 1 else "move.accepted"
+        with game.play(student, check=check, screen=partial(Table, habits.stick)) as self.play:
+            self.open()
+            self.take_turns()
+            self.finish()
+            self.followed = self.doubt != "diagram.update"
+            if habits.first_key == 0 and plan.rows > 1:
+                self.note("move.accepted", "rows-from-zero")
 
     @property
-    def broken(self) -> bool:
-        return self.dialogue.run.ending not in ORDERLY
+    def screen(self) -> Table:
+        return self.play.screen
 
     @property
     def over(self) -> bool:
         screen = self.screen
-        return not screen.waiting or bool(screen.results) or screen.question in ("again", "size", "pause")
+        return not screen.waiting or bool(screen.said("result")) or screen.question in ("again", "size")
+
+    def blame(self, check: str, fault: str) -> tuple[str, str]:
+        """What goes wrong only after a mistake is the refusal's fault."""
+        faulty = self.habits.faulty
+        if not self.after or check.startswith("refuse.") or check in faulty:
+            return check, fault
+        if check in ("turns", "end.winner"):
+            return ("turns", fault) if "turns" in faulty else ("refuse.same_player", "turns-after-refusal")
+        return next(
+            ((basic, fault) for basic in _BASICS if basic in faulty), (self.after, "refusal-changes-game")
+        )
+
+    def note(self, check: str, fault: str = "", line: int | None = None, unread=(), **slots: object) -> None:
+        """With no `fault` the check held. `line` is the one at fault; `unread` may be right in other words."""
+        if not fault:
+            return self.play.held(check)
+        check, fault = self.blame(check, fault)
+        self.habits.faulty |= set() if self.after else {check}
+        slots |= {"board": ", ".join(map(str, self.board)), "rows": self.plan.rows}
+        lines = self.screen.lines
+        return self.play.fail(
+            say(f"fault.{fault}", **slots),
+            check=check,
+            diagnosis=Diagnosis(fault, say(f"why.{fault}", **slots)),
+            actual=None if line is None else lines[line],
+            unread=[lines[index] for index in unread if index is not None and lines[index].strip()],
+        )
+
+    def stop(self, check: str, fault: str = "", *evidence: object, **slots: object) -> NoReturn:
+        """A crash or a hang is charged in the fault's place."""
+        if self.play.broke:
+            self.habits.faulty |= set() if self.after else {check}
+        elif self.doubt:
+            self.play.stop(self.blame(self.doubt, "")[0])
+        else:
+            self.note(check, fault, *evidence, **slots)
+        self.play.stop(self.blame(check, "")[0])
 
     def answer(self, key: int, expected: str) -> None:
         """Types a key, and works out what is asked next: by its words, else by its place."""
-        if self.screen.prompt_line is not None:
-            self.screen.labels.append(("prompts", f"ask-{self.asked}", [self.screen.prompt_line]))
-        self.prompts.setdefault(gist(self.screen.prompt), self.asked)
-        screen = self.screen = listen(self.dialogue, self.dialogue.type(key), self.habits.stick)
-        self.game.screens.append(screen)
-        known = self.prompts.get(gist(screen.prompt)) if screen.prompt and len(self.prompts) > 2 else None
+        if self.screen.waiting:
+            self.screen.label(f"ask-{self.asked}", {self.screen.prompt_line} - {None})
+        self.prompts.setdefault(self.screen.prompt, self.asked)
+        screen = self.play.type(key)
+        for rows in screen.diagrams:
+            for row in rows:
+                screen.label(f"row-of-{row.sticks}", [row.line])
+        known = self.prompts.get(screen.prompt) if screen.prompt and len(self.prompts) > 2 else None
         self.asked = next(kind for kind in (screen.question, known, expected) if kind in ("row", "count"))
+
+    def type_row(self, row: int) -> None:
+        self.answer(row - 1 + self.habits.first_key, "count")
 
     def drawn(self, board: list[int]) -> bool:
         return any(shows(rows, board, self.habits.first_label) for rows in self.screen.diagrams)
 
-    def remember_lines(self) -> None:
-        self.game.usual.update(map(gist, self.screen.lines))
+    def wrong_row(self) -> int | None:
+        rows = zip(self.screen.diagram, self.board, strict=False)
+        return next((row.line for row, sticks in rows if row.sticks != sticks), None)
 
-    def play(self) -> None:
-        self.open()
-        turn = 0
-        while sum(self.board) > 1:
-            move = self.plan.move(turn, self.board)
-            for mistake in self.plan.mistakes[turn - 1 : turn]:
-                for attempt in range(self.plan.times):
-                    self.try_mistake(mistake, move[0], attempt)
-            self.make(move)
-            turn += 1
-        self.finish()
+    def remember_lines(self) -> None:
+        self.habits.usual.update(map(gist, self.screen.lines))
+
+    def unusual(self) -> list[int]:
+        """The lines that ordinary play has not shown."""
+        return [i for i, line in enumerate(self.screen.lines) if gist(line) not in self.habits.usual]
 
     def open(self) -> None:
         if not self.screen.waiting:
-            raise self.stop("diagram.start", "asks-nothing")
+            self.stop("diagram.start", "asks-nothing")
         self.answer(self.plan.rows, "row")
+        screen = self.screen
+        if (
+            self.play.broke
+            and not screen.diagram
+            and (self.plan.rows > 1 or "diagram.start" in self.habits.faulty)
+        ):
+            self.stop("diagram.start")
         if self.plan.rows == 1:
             return
-        if self.broken and not self.screen.diagram:
-            raise self.stop("diagram.start", "broken")
-        if not self.screen.diagram:
-            self.note("diagram.start", "no-diagram")
+        if not screen.diagram:
+            self.note("diagram.start", "no-diagram", unread=range(len(screen.lines) - screen.waiting))
         elif not self.drawn(self.board):
-            drawn = [row.sticks for row in self.screen.diagram]
-            self.note("diagram.start", "wrong-start", drawn=", ".join(map(str, drawn)))
+            drawn = [row.sticks for row in screen.diagram]
+            self.note("diagram.start", "wrong-start", self.wrong_row(), drawn=", ".join(map(str, drawn)))
             if self.habits.own_board and sum(drawn) > 1 and len(drawn) <= self.plan.rows + 1:
                 self.board = drawn
             else:
                 self.doubt = "diagram.start"
         else:
-            from_zero = self.habits.first_key == 1 and self.screen.diagram[0].label == 0
-            self.note("diagram.start", "labels-from-zero" if from_zero else "")
-        if not self.screen.waiting or self.screen.question in ("again", "size", "pause"):
-            raise self.stop("move.accepted", "no-move-asked")
+            from_zero = self.habits.first_key == 1 and screen.diagram[0].label == 0
+            self.note("diagram.start", "labels-from-zero" if from_zero else "", screen.diagram[0].line)
+        if not screen.waiting or screen.question in ("again", "size"):
+            self.stop("move.accepted", "no-move-asked", screen.prompt_line, [screen.prompt_line])
         if self.asked == "count":
-            raise self.stop("move.accepted", "count-first")
+            self.stop("move.accepted", "count-first", screen.prompt_line, [screen.prompt_line])
         self.remember_lines()
 
-    def type_row(self, row: int, expected: str) -> None:
-        self.answer(row - 1 + self.habits.first_key, expected)
+    def take_turns(self) -> None:
+        turn = 0
+        while sum(self.board) > 1:
+            move = self.plan.move(turn, self.board)
+            mistakes = self.plan.mistakes[turn - 1 : turn]
+            for attempt in range(self.plan.times if mistakes else 0):
+                self.try_mistake(mistakes[0], move[0], attempt)
+            self.make(move, just_refused=bool(mistakes))
+            turn += 1
 
-    def make(self, move: Move) -> None:
+    def make(self, move: Move, just_refused: bool) -> None:
         row, count = move
-        before, called = list(self.board), self.screen.player
+        before, is_named = list(self.board), self.judge_turn()
         if self.asked == "row":
-            self.type_row(row, "count")
+            self.type_row(row)
             if self.over or self.asked != "count":
-                raise self.stop("move.accepted", "row-refused", row=row)
+                self.stop("move.accepted", "row-refused", self.screen.prompt_line, self.unusual(), row=row)
             self.remember_lines()
-        self.judge_turn(self.screen.player if called is None else called)
+        if not (is_named or self.judge_turn() or just_refused):
+            self.called = None
+            self.note("turns", "player-not-named", unread=[*self.screen.sentences, self.screen.prompt_line])
         self.answer(count, "row")
         self.board[row - 1] -= count
-        left = sum(self.board)
-        unchanged = self.drawn(before) and not self.drawn(self.board)
-        stayed = self.screen.player in (None, self.called) and (unchanged or self.complaint(True))
+        screen, left = self.screen, sum(self.board)
+        complaints = [
+            i for i in self.unusual() if {"invalida", "invalido", "erro"} & set(gist(screen.lines[i]))
+        ]
+        stayed = screen.player in (None, self.called) and (self.drawn(before) or complaints)
         if not self.over and (self.asked == "count" or stayed) and not self.drawn(self.board):
-            check = "move.accepted" if left else "blunder.winner"
-            raise self.stop(check, "move-refused", row=row, count=count, holds=before[row - 1])
+            check, line = "move.accepted" if left else "blunder.winner", min(complaints, default=None)
+            self.stop(check, "move-refused", line, row=row, count=count, holds=before[row - 1])
+        results = [result.line for result in screen.said("result")]
+        if left > 1 and (results or screen.question in ("again", "size")):
+            self.stop("end.last_stick", "ends-early", min(results, default=None), left=left)
         if left > 1 and self.over:
-            if self.screen.results or self.screen.question in ("again", "size"):
-                raise self.stop("end.last_stick", "ends-early", left=left)
-            raise self.stop("move.accepted", "stops-playing", left=left)
-        if self.screen.diagram or self.screen.results:  # asking on and on shows nothing
-            self.note("move.accepted", "" if self.habits.first_key == 1 else "rows-from-zero")
-        if left > 1 or (left == 1 and (self.screen.diagram or not self.broken)):
+            self.stop("move.accepted", "stops-playing", left=left)
+        if screen.diagram or results:  # asking on and on shows nothing
+            self.note("move.accepted")
+        if left > 1 or (left == 1 and (screen.diagram or not self.play.broke)):
             self.judge_diagram("diagram.update" if left > 1 else "diagram.final", move)
-        if left > 1 or (left == 1 and self.over):
+        if left > 1 or (left == 1 and results):
             self.remember_lines()
         self.player = 3 - self.player
 
-    def judge_turn(self, called: int | None) -> None:
-        just_refused = self.screen_before_was_refusal()
-        if called is not None:
-            self.note(
-                "turns", "" if called == self.player else "wrong-player", player=self.player, called=called
-            )
-        elif not just_refused:
-            self.note("turns", "player-not-named")
-        self.called = self.called if called is None and just_refused else called
-
-    def screen_before_was_refusal(self) -> bool:
-        return any(kind == "invalid" for screen in self.game.screens[-2:] for kind, _, _ in screen.labels)
+    def judge_turn(self) -> bool:
+        """Whether the screen calls a player."""
+        for call in self.screen.said("call")[-1:]:
+            self.called = call.player
+            fault = "" if call.player == self.player else "wrong-player"
+            self.note("turns", fault, call.line, player=self.player, called=call.player)
+        return self.screen.player is not None
 
     def judge_diagram(self, check: str, move: Move) -> None:
         if self.drawn(self.board):
@@ -212,83 +217,85 @@ class _Referee:
         elif not self.screen.diagram and self.habits.stick:
             self.note(check, "not-drawn" if check == "diagram.update" else "last-not-drawn")
         elif self.screen.diagram and self.doubt in ("", check):
-            self.note(check, "wrong-diagram", row=move[0], count=move[1])
+            self.note(check, "wrong-diagram", self.wrong_row(), row=move[0], count=move[1])
             self.doubt = check
 
-    def complaint(self, in_so_many_words: bool = False) -> list[int]:
-        """The lines that ordinary play has not shown."""
-        lines = [i for i, line in enumerate(self.screen.lines) if gist(line) not in self.game.usual]
-        refusing = {"invalida", "invalido", "erro"}
-        return [i for i in lines if not in_so_many_words or refusing & set(gist(self.screen.lines[i]))]
-
     def try_mistake(self, mistake: str, next_row: int, attempt: int) -> None:
-        check = MISTAKES[mistake] if attempt == 0 else "refuse.again"
+        check, fault = ("refuse.again", "gives-up") if attempt else (MISTAKES[mistake], f"accepts-{mistake}")
         row, count = mistaken(mistake, self.board, next_row)
-        slots: dict[str, object] = {"row": row - 1 + self.habits.first_key, "count": count}
+        slots = {"row": row - 1 + self.habits.first_key, "count": count}
         called = self.screen.player if self.screen.player is not None or attempt == 0 else self.called
         if self.asked == "row":
-            self.type_row(row, "count")
+            self.type_row(row)
         if not self.over and self.asked == "count":
             self.answer(count, "row")
-        fault = f"accepts-{mistake}" if attempt == 0 else "gives-up"
+        screen, complaint = self.screen, self.unusual()
         if self.over:
-            raise self.stop(check, "ends-on-mistake" if not self.screen.results else fault, **slots)
-        if self.screen.diagram and not self.drawn(self.board) and not self.doubt:
-            raise self.stop(check, fault, **slots)
-        passed_on = None not in (called, self.screen.player) and self.screen.player != called
+            self.stop(check, fault if screen.said("result") else "ends-on-mistake", **slots)
+        if screen.diagram and not self.drawn(self.board) and not self.doubt:
+            self.stop(check, fault, **slots)
+        passed_on = None not in (called, screen.player) and screen.player != called
         # Taking nothing leaves the same diagram, so only the silence and the turn show that it was accepted.
-        unseen = count < 1 or mistake == "row-empty" or not self.screen.diagram or self.doubt
-        if passed_on and unseen and not self.complaint():
+        unseen = count < 1 or mistake == "row-empty" or not screen.diagram or self.doubt
+        if passed_on and unseen and not complaint:
             self.doubt = ""
-            raise self.stop(check, fault, **slots)
+            self.stop(check, fault, **slots)
         if self.asked == "count" and row != next_row:
-            raise self.stop(check, "stuck-on-row", **slots)
-        if not self.habits.stick and not self.complaint():
+            self.stop(check, "stuck-on-row", screen.prompt_line, **slots)
+        if not self.habits.stick and not complaint:
             return  # nothing on the screen tells a refusal from a move
         self.note(check)
-        self.screen.labels.append(
-            ("invalid", "invalid", [i for i in self.complaint() if i in self.screen.sentences])
+        screen.label(
+            "invalid", set(complaint) & set(screen.sentences) or set(complaint) & {screen.prompt_line}
         )
         if self.habits.stick:
-            self.note("refuse.redraw", "" if self.screen.diagram else "not-redrawn")
+            self.note("refuse.redraw", "" if screen.diagram else "not-redrawn")
         if called is not None:
-            self.note("refuse.same_player", "loses-turn" if passed_on else "", **slots)
-        self.called = called if self.screen.player is None else self.screen.player
+            line = screen.said("call")[-1].line if passed_on else None
+            self.note("refuse.same_player", "loses-turn" if passed_on else "", line, **slots)
+        self.called = called if screen.player is None else screen.player
         self.player = 3 - self.player if passed_on else self.player
         self.after = check
 
     def finish(self) -> None:
         blunder = sum(self.board) == 0
         check = "end.one_row" if self.plan.rows == 1 else "blunder.winner" if blunder else "end.last_stick"
-        judged = "end.winner" if check == "end.last_stick" else check
-        movers = {3 - self.player, self.called} - {None}  # a wrong name is the fault of `turns`
-        winner = self.player if blunder else 3 - self.player
-        self.game.last = None if self.broken else self.screen
-        if self.broken:
-            raise self.stop(check, "broken")
-        if self.screen.results and self.screen.question == "row":
-            self.note(check, "goes-on")
+        if self.play.broke:
+            self.stop(check)
+        if self.plan.blunder:
+            self.judge_warning()
+        if self.screen.said("result") and self.screen.question == "row":
+            self.note(check, "goes-on", self.screen.prompt_line)
         elif self.over:
             self.note(check)
-        elif check != "end.last_stick":
-            raise self.stop(check, "blunder-unnoticed" if blunder else "one-row-played")
-        else:
-            stop = self.stop(check, "ends-late")
-            self.type_row(self.board.index(1) + 1, "count")
+        elif check != "end.last_stick" or self.doubt:
+            self.stop(check, "blunder-unnoticed" if blunder else "one-row-played", self.screen.prompt_line)
+        else:  # the last stick is taken, to see who it then says has won
+            self.note(check, "ends-late", self.screen.prompt_line)
+            self.type_row(self.board.index(1) + 1)
             self.answer(1, "row")
-            if not self.screen.results:
-                raise stop
+            if not self.screen.said("result"):
+                self.play.stop(self.blame(check, "")[0])
             self.remember_lines()
-        results = self.screen.results
+        self.judge_winner("end.winner" if check == "end.last_stick" else check, blunder)
+
+    def judge_winner(self, check: str, blunder: bool) -> None:
+        results = self.screen.said("result")
         if not results:
-            raise self.stop(judged, "no-winner")
-        self.screen.labels.append(("winner", "winner", sorted({result.line for result in results})))
+            self.stop(check, "no-winner", None, [i for i in self.unusual() if i in self.screen.sentences])
+        self.screen.label("winner", [result.line for result in results])
+        movers = {3 - self.player, self.called} - {None}  # a wrong name is the fault of `turns`
         right = any(all((r.player == mover) == (r.won != blunder) for r in results) for mover in movers)
-        real = self.called not in (None, 1, 2) or all(result.player in (1, 2) for result in results)
-        counted_from_zero = any(f.slots.get("called") == 0 for f in self.game.findings)
-        fault = (
-            ""
-            if right and (real or counted_from_zero)
-            else f"wrong-{judged.replace('.', '-').replace('_', '-')}"
-        )
-        self.note(judged, fault, winner=winner)
+        real = "turns" in self.habits.faulty or all(result.player in (1, 2) for result in results)
+        fault = "" if right and real else f"wrong-{check.replace('.', '-').replace('_', '-')}"
+        self.note(check, fault, results[-1].line, winner=self.player if blunder else 3 - self.player)
+
+    def judge_warning(self) -> None:
+        """The warning is whatever is said after a blunder and in no ordinary game."""
+        screen, known = self.screen, {word for line in self.habits.usual for word in line}
+        results = sorted(screen.said("result"), key=lambda result: result.won)
+        warning = set(self.unusual()) & set(screen.sentences)
+        if results and not says_more_than_a_result(results[-1].text, known):
+            warning.discard(results[-1].line)
+        screen.label("blunder", warning, charged_to="blunder.warning")
+        self.note("blunder.warning", "" if warning else "no-warning")
