@@ -26,7 +26,7 @@ class Habits:
     first_label: int
     first_key: int = 1
     own_board: bool = False  # it really plays on the wrong board that it draws
-    usual: set[tuple[str, ...]] = field(default_factory=set)  # the lines that follow valid moves
+    usual: set[tuple[str, ...]] = field(default_factory=set)  # the lines of every game with no mistake
     faulty: set[str] = field(default_factory=set)  # the checks that fail with no mistake typed
 
 
@@ -36,6 +36,8 @@ class Referee:
         self.board = list(range(1, plan.rows + 1))
         self.player = 1  # by the rules
         self.called: int | None = None  # by the program
+        self.names = {1, 2}  # and any other that it calls a player, which is the fault of `turns`
+        self.usual: set[tuple[str, ...]] = set()  # the lines that have followed valid moves
         self.asked = "size"
         self.prompts: dict[str, str] = {}
         self.after = ""  # the check of the last mistake typed
@@ -119,11 +121,12 @@ class Referee:
         return next((row.line for row, sticks in rows if row.sticks != sticks), None)
 
     def remember_lines(self) -> None:
-        self.habits.usual.update(map(gist, self.screen.lines))
+        self.usual.update(map(gist, self.screen.lines))
+        self.habits.usual |= self.usual
 
     def unusual(self) -> list[int]:
         """The lines that ordinary play has not shown."""
-        return [i for i, line in enumerate(self.screen.lines) if gist(line) not in self.habits.usual]
+        return [i for i, line in enumerate(self.screen.lines) if gist(line) not in self.usual]
 
     def open(self) -> None:
         if not self.screen.waiting:
@@ -204,8 +207,11 @@ class Referee:
         """Whether the screen calls a player."""
         for call in self.screen.said("call")[-1:]:
             self.called = call.player
-            fault = "" if call.player == self.player else "wrong-player"
-            self.note("turns", fault, call.line, player=self.player, called=call.player)
+            self.names.add(call.player)
+            if call.player != self.player:
+                self.note("turns", "wrong-player", call.line, player=self.player, called=call.player)
+            elif self.player == 2:  # only now has the turn been seen to pass
+                self.note("turns")
         return self.screen.player is not None
 
     def judge_diagram(self, check: str, move: Move) -> None:
@@ -245,9 +251,9 @@ class Referee:
         if not self.habits.stick and not complaint:
             return  # nothing on the screen tells a refusal from a move
         self.note(check)
-        screen.label(
-            "invalid", set(complaint) & set(screen.sentences) or set(complaint) & {screen.prompt_line}
-        )
+        warning = set(complaint) & set(screen.sentences) or set(complaint) & {screen.prompt_line}
+        if warning or not self.doubt:  # on a board that is not ours, the move may have been valid
+            screen.label("invalid", warning)
         if self.habits.stick:
             self.note("refuse.redraw", "" if screen.diagram else "not-redrawn")
         if called is not None:
@@ -286,7 +292,7 @@ class Referee:
         self.screen.label("winner", [result.line for result in results])
         movers = {3 - self.player, self.called} - {None}  # a wrong name is the fault of `turns`
         right = any(all((r.player == mover) == (r.won != blunder) for r in results) for mover in movers)
-        real = "turns" in self.habits.faulty or all(result.player in (1, 2) for result in results)
+        real = all(result.player in self.names for result in results)
         fault = "" if right and real else f"wrong-{check.replace('.', '-').replace('_', '-')}"
         self.note(check, fault, results[-1].line, winner=self.player if blunder else 3 - self.player)
 
@@ -294,7 +300,7 @@ class Referee:
         """The warning is whatever is said after a blunder and in no ordinary game."""
         screen, known = self.screen, {word for line in self.habits.usual for word in line}
         results = sorted(screen.said("result"), key=lambda result: result.won)
-        warning = set(self.unusual()) & set(screen.sentences)
+        warning = {i for i in screen.sentences if gist(screen.lines[i]) not in self.habits.usual}
         if results and not says_more_than_a_result(results[-1].text, known):
             warning.discard(results[-1].line)
         screen.label("blunder", warning, charged_to="blunder.warning")

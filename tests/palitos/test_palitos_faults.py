@@ -50,6 +50,14 @@ FAULTS = {
     "no redraw": ((REFUSAL, REFUSAL.split("\n")[0]), "refuse.redraw:not-redrawn"),
     "loses the turn": ((REFUSAL, REFUSAL.split("\n")[0] + NEXT + "return"), "refuse.same_player:loses-turn"),
     "silent refusal": ((REFUSAL, "desenhar(fileiras)"), "text.invalid:message-missing"),
+    "silent about a bad row": (
+        ('print("Jogada inv', 'numero in fileiras and print("Jogada inv'),
+        "text.invalid:message-missing",
+    ),
+    "calls the second player 3": (
+        ("return 2 if", "return 3 if"),
+        "turns:wrong-player end.one_row:wrong-end-one-row",
+    ),
     "inverted winner": (
         (WIN, BLUNDER_WIN),
         "end.winner:wrong-end-winner end.one_row:wrong-end-one-row",
@@ -152,3 +160,27 @@ def test_a_program_that_does_not_play_passes_no_behaviour_check(judge, source):
     judgement = judge("nim-palitos").judge(submission(source, "nim_palitos.py"))
     assert judgement.error is None
     assert {verdict.id for verdict in judgement.verdicts if verdict.status == "passed"} == {"file.compiles"}
+
+
+def test_turns_are_not_passed_before_the_second_player_is_called(judge):
+    assert losses(judge, changed(REFERENCE, MOVE, MOVE + NEXT + "1 / 0"))["turns"] == "<move.accepted"
+
+
+@pytest.mark.parametrize(
+    "fault, check, line",
+    [
+        ("always calls player 1", "turns", "Jogador 1, qual fileira? "),
+        ("blunder wins", "blunder.winner", "Jogador 2 venceu!"),
+        ("odd rows", "diagram.start", "2: | | |"),
+    ],
+)
+def test_a_failure_carries_the_printed_line(judge, fault, check, line):
+    source = changed(REFERENCE, *FAULTS[fault][0])
+    verdict = not_passed(judge("nim-palitos").judge(submission(source, "nim_palitos.py")))[check]
+    assert verdict.evidence[0].actual == line
+
+
+def test_a_review_quotes_the_line_that_was_not_understood(judge):
+    source = changed(REFERENCE, WIN, 'print("A taça é do", adversario(jogador))')
+    (note,) = judge("nim-palitos").judge(submission(source, "nim_palitos.py")).review
+    assert '"A taça é do 2"' in note.text.pt
