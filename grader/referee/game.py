@@ -80,6 +80,8 @@ class Game:
         """
         if not names:
             raise AssignmentError("name the messages whose wording is scored")
+        if self._phrases.slots and not self._reader:
+            self._phrases.validate(names)
 
         def cause() -> str:
             stops = [

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from grader.errors import AssignmentError
+from grader.errors import AssignmentError, did_you_mean
 from grader.referee.screen import LONGEST_LINE, Said, Screen
 from grader.texts.names import without_accents
 from grader.texts.printed import fold
@@ -38,7 +38,7 @@ def _number(token: str) -> float | None:
 
 
 def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(fold(text).replace("(s)", ""))
+    return _TOKEN.findall(re.sub(r"\([sm]\)", "", fold(text)))
 
 
 def _singular(word: str) -> str:
@@ -117,6 +117,16 @@ class Phrases:
             )
         known = self.slots[name]
         self.slots[name] = None if known is None or slots is None else known | set(slots)
+
+    def validate(self, names: Iterable[str], slots: Iterable[str] = ()) -> None:
+        for name in names:
+            if name not in self.slots:
+                raise AssignmentError(
+                    f"the game declares no message {name!r}: {did_you_mean(name, self.slots)}"
+                )
+            known = self.slots[name]
+            if known is not None and (unknown := set(slots) - known):
+                raise AssignmentError(f"the message {name!r} has no slot {{{min(unknown)}}}")
 
     def model(self, name: str, slots: Mapping[str, Any]) -> str | None:
         """The message as its first template words it."""

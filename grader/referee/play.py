@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, NoReturn, TypeVar
 
-from grader.errors import AssignmentError, did_you_mean
+from grader.errors import AssignmentError
 from grader.explain.failure import Diagnosis, Failure
 from grader.referee.findings import Fault, Findings, Judged, quoted, say
 from grader.referee.phrases import Phrases
@@ -135,17 +135,21 @@ class Play(Generic[AnyScreen]):
         if not fresh:  # a message that was expected with no numbers may now be held to them
             fresh = [said for said in found if said in self._unchecked and slots]
         for said in fresh:
-            if said.name in names and all(said.slots.get(slot, due) == due for slot, due in slots.items()):
+            if said.name in names and slots.items() <= said.slots.items():
                 self._take(said)
                 self._unchecked += [] if slots else [said]
                 self.held(check)
                 return said
         models = [model for name in names if (model := self._phrases.model(name, slots))]
-        if fresh:
-            self._take(fresh[0])
-            self._contradict(fresh[0], check, models[0] if len(names) == len(models) == 1 else None)
+        if not fresh:
+            self.screen.label(names, [], charged_to=self._named(check))
+            self._miss(models, check, self._stand_ins())
+            return None
+        self._take(said := fresh[0])
+        if said.name in names and not slots.keys() <= said.slots.keys():  # a version with no number
+            self._miss(models, check, [said.text, *self._stand_ins()])
         else:
-            self._miss(names, models, check)
+            self._contradict(said, check, models[0] if len(names) == len(models) == 1 else None)
         return None
 
     def expect_no(self, *names: str, check: str = "") -> None:
@@ -176,7 +180,8 @@ class Play(Generic[AnyScreen]):
             screen = self.answer(key, check=check if before.waiting else "")
             typed.append(str(key))
             asks_again = screen.prompt == before.prompt or bool(question & self._questions(screen))
-            if asks_again or not screen.waiting:
+            is_warned = not saying or screen.said(saying) or self._stand_ins()
+            if (asks_again and is_warned) or not screen.waiting:
                 break  # a move may be refused before its last key
         bad = ", ".join(map(quoted, typed))
         warnings = {said.line for said in screen.said(saying)}
@@ -246,15 +251,8 @@ class Play(Generic[AnyScreen]):
         return check or self._check
 
     def _validate(self, names: Iterable[str], slots: Iterable[str] = ()) -> None:
-        declared = self._phrases.slots
-        for name in () if self._reads_any_name else names:
-            if name not in declared:
-                raise AssignmentError(
-                    f"the game declares no message {name!r}: {did_you_mean(name, declared)}"
-                )
-            known = declared[name]
-            if known is not None and (unknown := set(slots) - known):
-                raise AssignmentError(f"the message {name!r} has no slot {{{min(unknown)}}}")
+        if not self._reads_any_name:
+            self._phrases.validate(names, slots)
 
     def _questions(self, screen: Screen) -> set[str]:
         return {said.name for said in screen.said(*self._phrases.prompts) if said.line == screen.prompt_line}
@@ -297,10 +295,12 @@ class Play(Generic[AnyScreen]):
         message = say("contradicts", line=quoted(said.text))
         self._fault("message-contradicts", message, check, expected=model, actual=said.text, unread=unread)
 
-    def _miss(self, names: Sequence[str], models: list[str], check: str) -> None:
-        self.screen.label(names, [], charged_to=self._named(check))
-        unread = self._stand_ins()
-        due = join(map(quoted, models), " / ") if models else say("unworded")
+    def _miss(self, models: list[str], check: str, unread: list[str]) -> None:
+        due = (
+            Text(" ou ".join(map(quoted, models)), " or ".join(map(quoted, models)))
+            if models
+            else say("unworded")
+        )
         message = say("unrecognised" if unread else "missing", due=due)
         expected, actual = models[0] if len(models) == 1 else None, unread[0] if unread else None
         self._fault("message-missing", message, check, expected=expected, actual=actual, unread=unread)

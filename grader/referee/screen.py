@@ -20,7 +20,7 @@ _PAUSE = re.compile(
 )
 # As in "digite o palpite e aperte Enter" and "quantas? (ou Enter para sair)".
 _ASKS_FOR_MORE = re.compile(
-    rf"\bquant[oa]s?\b|\bqual\b|\b(?:digite|informe|type)\b.*\b(?:e|ou|and|or) (?:{_PRESS} )?\W?enter"
+    rf"\bquant[oa]s?\b|\bqual\b|(?:\b(?:digite|informe|type)\b.*\b(?:e|and)|\bou|\bor) (?:{_PRESS} )?\W?enter"
 )
 _NAME = re.compile(r"\bnome\b|se chama|\b(?:your|player'?s?|\d'?s?) name\b")
 

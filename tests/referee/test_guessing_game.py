@@ -37,7 +37,7 @@ RIGHT = [
 REWORDED = [
     (HINT, 'print("MUITO BAIXO!!" if segredo > palpite else "\\033[31mmuito alto\\033[0m")'),
     ("é maior.", "e maior"),
-    (WIN, 'print("Parabéns, você acertou!")'),
+    (WIN, 'print(f"Parabéns, você acertou em {tentativas} tentativa(s)")'),
     ("Seu palpite: ", "Digite um número e aperte Enter: "),
     ("Seu palpite: ", ""),
 ]
@@ -67,6 +67,8 @@ NEVER_ACCEPTING = [
     (WIN, "pass"),
     (WIN, "exit()"),
     ("break", "continue"),
+    ("palpite < 1", "palpite <= 1"),
+    ("palpite > 100", "palpite > 99"),
     (HINT, HINT + NEXT + "break"),
 ]
 FIXED = [
@@ -165,11 +167,16 @@ def test_a_wrong_number_fails_its_own_check_and_shows_the_line(judged):
     assert evidence.actual == f"Acertou em {100 + tries} tentativas!"
 
 
+def test_a_number_that_was_not_read_is_not_taken_to_be_right(judged):
+    judgement = judged(WIN, 'print("Você acertou!")')
+    assert losses(judgement).keys() == {"count", "text"}
+    assert '"Você acertou!"' in judgement.review[0].text.pt
+
+
 def test_an_unrecognised_line_in_a_messages_place_goes_to_review(judged):
     judgement = judged(HINT, 'print("Suba!" if segredo > palpite else "Desça!")')
-    line = not_passed(judgement)["hints"].evidence[0].actual
-    assert line in ("Suba!", "Desça!")
-    assert f'"{line}"' in judgement.review[0].text.en
+    assert not_passed(judgement)["hints"].evidence[0].actual == "Suba!"
+    assert '"Suba!"' in judgement.review[0].text.en
 
 
 def test_a_line_that_every_turn_prints_stands_in_for_nothing(judged):

@@ -20,7 +20,7 @@ RULES = """
 @task.check("rules")
 def rules(student):
     with game.play(student) as play:
-        play.refuses(9, 1)
+        play.refuses(9, 1, saying="bad")
         play.answer(1, to="row")
         play.answer(2, to="count")
         play.expect("left", n=3, rather_than="bad")
