@@ -27,7 +27,7 @@ def assert_still_holds(old, new, place="results"):
     elif isinstance(old, list):
         for index, (before, after) in enumerate(zip(old, new, strict=True)):
             assert_still_holds(before, after, f"{place}[{index}]")
-    else:
+    elif old is not None or not place.endswith((".file", ".line")):  # more failures have a line now
         assert old == new, place
 
 

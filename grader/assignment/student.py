@@ -90,6 +90,7 @@ class Student(Program):
         if run.crash.kind == "ModuleNotFoundError":
             self._note_import(run.crash)
         failure = explain(run, self, self._limits, self._asked_for, self._line)
+        failure._stopped = run
         if self._packages and failure.diagnosis and failure.diagnosis.name == "missing-module":
             failure.diagnosis = Diagnosis(
                 "missing-module", offered("missing-module", packages=self._packages)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Generator, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -131,17 +130,13 @@ class CheckItem(pytest.Item):
         return failure
 
     def _place(self, mark: Mark) -> tuple[str, int]:
-        """The line in the evidence, or else the `def` of the function called, or else the first."""
+        """The line in the evidence, or else the first."""
         sources = self._program.target.submission(mark.criterion.section).sources
         cause = next(
             (m for m in self._program.grade.marks if m.criterion.id == mark.verdict.blocked_by), mark
         )
-        for evidence in cause.verdict.evidence:
-            if place := evidence.location:
-                in_entry = not sources or place.file == sources[0].name
-                return self.path.name if in_entry else place.file, max(place.line, 1)
-        for evidence in cause.verdict.evidence if sources else ():
-            function = re.escape(evidence.command.partition("(")[0])
-            if definitions := list(re.finditer(rf"^def\s+{function}\s*\(", sources[0].text, re.MULTILINE)):
-                return self.path.name, sources[0].text.count("\n", 0, definitions[-1].start()) + 1
-        return self.path.name, 1
+        place = cause.verdict.location
+        if place is None:
+            return self.path.name, 1
+        in_entry = not sources or place.file == sources[0].name
+        return self.path.name if in_entry else place.file, place.line

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from grader.assignment.assignment import Check
 from grader.assignment.loader import Exercise
 from grader.assignment.student import Remarks, Student
 from grader.course.settings import Settings
+from grader.engine.pointer import Pointer
 from grader.errors import AssignmentError, RunnerError
 from grader.explain.evidence import evidence_of, fitted
 from grader.explain.failure import Blocked, Doubtful, Failure, Uncallable
 from grader.results import COMPILES, Evidence, Note, Submission, Verdict
+from grader.results.urgency import by_urgency
 from grader.runner.executor import Executor, NotRun
 from grader.runner.run import Run
 from grader.runner.values import show
@@ -52,6 +55,8 @@ class Hearing:
         self._whole = whole
         self._students: dict[bool, Student] = {}
         self._under_way: set[str] = set()
+        self._failures: dict[str, Failure] = {}
+        self._pointers: dict[Student, Pointer] = {}
 
     def student(self, hidden: bool = False) -> Student:
         hidden = hidden and self._reference is not None  # nobody reads the reference's feedback
@@ -88,12 +93,53 @@ class Hearing:
         self._under_way.add(id)
         try:
             self.end_processes()  # no process serves two checks
-            self.results[id] = CheckResult(self._reach(check, student), remarks)
+            self.results[id] = CheckResult(self._located(self._reach(check, student)), remarks)
         finally:
             self._under_way.remove(id)
             student._remarks = outer
             self.end_processes()
         return self.results[id].verdict
+
+    def traced(self, verdicts: Sequence[Verdict]) -> list[Verdict]:
+        """With the first open failure's desk check. Runs are repeated only now, when no verdict can change."""
+        losses = [(verdict, self._loss(verdict)) for verdict in verdicts]
+        needed = {verdict.blocked_by for verdict in verdicts}
+        costly = {verdict.id for verdict, lost in losses if lost or verdict.id in needed}
+        first = None
+        for verdict in by_urgency(losses):
+            if verdict.id in costly and not self._exercise.checks[verdict.id].criterion.hidden:
+                first = first or verdict
+        told = []
+        for verdict in verdicts:
+            failure = self._failures.get(verdict.id)
+            if failure and verdict is first:
+                verdict = replace(verdict, evidence=self._fit(self._pointer(verdict).with_desk(failure)))
+            elif failure and not verdict.location and self._pointer(verdict).needs_a_repeat(failure):
+                verdict = replace(verdict, evidence=self._fit(self._pointer(verdict).located(failure, True)))
+            told.append(verdict)
+        return told
+
+    def _loss(self, verdict: Verdict) -> Decimal:
+        criterion = self._exercise.checks[verdict.id].criterion
+        points = self._settings.weights.get(verdict.id, criterion.points)
+        if verdict.id in self._settings.off:
+            return Decimal(0)
+        return points - verdict.earned(points)
+
+    def _located(self, verdict: Verdict) -> Verdict:
+        failure = self._failures.get(verdict.id)
+        if failure is None:
+            return verdict
+        pointer = self._pointer(verdict)
+        return replace(
+            verdict, evidence=self._fit(pointer.located(failure)), is_stop=pointer.is_stop(failure)
+        )
+
+    def _pointer(self, verdict: Verdict) -> Pointer:
+        student = self.student(self._exercise.checks[verdict.id].criterion.hidden)
+        if student not in self._pointers:
+            self._pointers[student] = Pointer(student)
+        return self._pointers[student]
 
     def _passed(self, id: str) -> bool:
         verdict = self.verdict(id)
@@ -131,9 +177,9 @@ class Hearing:
                 return self._blocked(id, FUNCTIONS)
             diagnosis = failure.diagnosis
             name, explanation = (diagnosis.name, as_text(diagnosis.text)) if diagnosis else (None, None)
-            evidence, is_doubtful = self._fit(failure._evidence), isinstance(failure, Doubtful)
+            self._failures[id], is_doubtful = failure, isinstance(failure, Doubtful)
             return Verdict(
-                id, "failed", failure.message, name, explanation, None, evidence, failure._share, is_doubtful
+                id, "failed", failure.message, name, explanation, None, (), failure._share, is_doubtful
             )
 
     def _passing(self, id: str, shown: Run | Sequence[Run] | None) -> Verdict:
@@ -159,4 +205,5 @@ class Hearing:
         return Verdict(id, "blocked", say("blocked", check=by), blocked_by=by, is_doubtful=is_doubtful)
 
     def _fit(self, evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:
-        return tuple(fitted(one, self._submission, self._whole) for one in evidence if one != Evidence())
+        every = (fitted(one, self._submission, self._whole) for one in evidence)
+        return tuple(one for one in every if one != Evidence())

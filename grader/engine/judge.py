@@ -180,6 +180,11 @@ class Judge:
         error = next((verdict.message.en for verdict in verdicts if verdict.status == "error"), None)
         if only is None:  # a check that is off runs only if another needs it, and then explains that one
             verdicts += [hearing.verdict(id) for id in off if id in hearing.results]
+        if not error and (only is None or (whole and len(only) == 1)):  # a student will read these
+            try:
+                verdicts = hearing.traced(verdicts)
+            except RunnerError:  # the verdicts stand without it
+                self.rest()
         return Judgement(tuple(verdicts), *self._remarks(hearing), error)
 
     def _remarks(self, hearing: Hearing) -> tuple[tuple[Note, ...], tuple[Note, ...]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from grader.results import Event, Evidence, Location, SourceFile, Submission
 from grader.runner.run import Run, call_text
@@ -18,20 +19,23 @@ _KEPT_EVENTS = 40
 _LONGEST_WHOLE = 50_000  # characters; more is a flood
 
 
+@dataclass(frozen=True)
+class Observation(Evidence):
+    """Evidence that still has its run, and what the check said of where in that run the fault shows."""
+
+    run: Run | None = None
+    printed: str | None = None
+    screen: int | None = None
+    key: int | None = None
+
+
 def evidence_of(
     run: Run | None, expected: str | None = None, actual: str | None = None, remark: Text | None = None
-) -> Evidence:
+) -> Observation:
     if run is None:
-        return Evidence(expected=expected, actual=actual, remark=remark)
+        return Observation(expected=expected, actual=actual, remark=remark)
     command = shlex.join([_SCRIPT, *run.argv]) if run.function is None else call_text(run.function, run.args)
-    return Evidence(
-        run._command or command,
-        run.events,
-        expected,
-        actual,
-        Location(run.crash.file, run.crash.line, ""),
-        remark,
-    )
+    return Observation(run._command or command, run.events, expected, actual, remark=remark, run=run)
 
 
 def fitted(evidence: Evidence, submission: Submission, whole: bool) -> Evidence:
@@ -45,8 +49,8 @@ def fitted(evidence: Evidence, submission: Submission, whole: bool) -> Evidence:
     if expected is not None and actual is not None:
         start = max(first_difference(expected, actual) - _KEPT_CHARACTERS, 0)
         expected, actual = _excerpt(expected, start), _excerpt(actual, start)
-    location = evidence.location and _quoted(evidence.location, submission)
-    return Evidence(command, tuple(events), expected, actual, location, evidence.remark)
+    location = evidence.location and quoted(evidence.location, submission.sources)
+    return Evidence(command, tuple(events), expected, actual, location, evidence.remark, evidence.desk)
 
 
 def line_in(sources: Sequence[SourceFile], file: str, line: int) -> Text:
@@ -74,13 +78,14 @@ def _shortened(events: Sequence[Event]) -> list[Event]:
     return kept
 
 
-def _quoted(place: Location, submission: Submission) -> Location | None:
-    for source in submission.sources:
+def quoted(place: Location, sources: Sequence[SourceFile]) -> Location | None:
+    for source in sources:
         if place.file in (source.name, "") and 1 <= place.line <= source.text.count("\n") + 1:
             return Location(
                 source.name,
                 place.line,
                 source.text.split("\n")[place.line - 1][:300],
                 source.cell_of(place.line),
+                place.remark,
             )
     return None

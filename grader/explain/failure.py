@@ -33,10 +33,16 @@ class Diagnosis:
 
 
 class Failure(Exception):
-    """Raised by a check that does not hold. `run` is the call or dialogue that shows it, and `line` the culprit."""
+    """Raised by a check that does not hold. `run` is the call or dialogue that shows it.
+
+    The student's line is found from the run. A check that knows more gives the text that was wrongly `printed`,
+    the index in `run.screens` of the `screen` that is wrong or lacks something, the index in `run.typed` of
+    the `key` that should have been refused, or the `line` itself.
+    """
 
     _share: tuple[int, int] | None = None  # with partial credit: the cases passed, and all of them
     _is_unread = False  # the answer may be right, in a form that we could not read
+    _stopped: Run | None = None  # the run whose crash, hang or missing function this explains
 
     def __init__(
         self,
@@ -47,15 +53,23 @@ class Failure(Exception):
         expected: object = None,
         actual: object = None,
         line: int | None = None,
+        printed: str | None = None,
+        screen: int | None = None,
+        key: int | None = None,
     ) -> None:
         # Caught here, these are reported with the author's line; later they would break a page.
         if not isinstance(message, (Text, str)) or not isinstance(run, (Run, type(None))):
             raise AssignmentError("a Failure takes a sentence, then a Run such as `dialogue.run`")
         if not isinstance(diagnosis, (Diagnosis, type(None))):
             raise AssignmentError(f"diagnosis must be a Diagnosis(name, text), not {diagnosis!r}")
+        if not isinstance(printed, (str, type(None))) or {type(screen), type(key)} - {int, type(None)}:
+            raise AssignmentError(
+                "printed is a text; screen and key are indexes of run.screens and run.typed"
+            )
         self.message = as_text(message)
         self.diagnosis = diagnosis
-        self._evidence: tuple[Evidence, ...] = (evidence_of(run, _shown(expected), _shown(actual)),)
+        seen = evidence_of(run, _shown(expected), _shown(actual))
+        self._evidence: tuple[Evidence, ...] = (replace(seen, printed=printed, screen=screen, key=key),)
         if line is not None:
             self._point_at("", line)
 

@@ -82,12 +82,7 @@ def marks_of(judgement: Judgement, conditions: Conditions) -> tuple[Mark, ...]:
 def mark_of(criterion: Criterion, verdict: Verdict) -> Mark:
     if verdict.status == "failed" and not criterion.points and not criterion.is_compiles:
         verdict = replace(verdict, status="advice")
-    if verdict.status == "passed":
-        return Mark(criterion, verdict, criterion.points)
-    passed, cases = verdict.share or (0, 1)
-    # Rounded down, so that a check which failed never shows its full points.
-    part = (criterion.points * passed / cases).quantize(Decimal("0.01"), ROUND_FLOOR)
-    return Mark(criterion, verdict, Decimal(f"{part.normalize():f}"))
+    return Mark(criterion, verdict, verdict.earned(criterion.points))
 
 
 def doubts(marks: tuple[Mark, ...], score: Decimal, refusal: Note | None = None) -> list[Note]:

@@ -104,5 +104,6 @@ def _without_output(mark: Mark) -> Mark:
         return mark
     brief = []
     for shown in () if mark.verdict.status == "passed" else mark.verdict.evidence:
-        brief.append(replace(shown, transcript=tuple(e for e in shown.transcript if e.kind == "typed")))
+        typed = tuple(event for event in shown.transcript if event.kind == "typed")
+        brief.append(replace(shown, transcript=typed, desk=()))
     return replace(mark, verdict=replace(mark.verdict, evidence=tuple(brief)))

@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.engine.fit import Fit
 from grader.grading.fingerprints import checksum
-from grader.results import Event, Evidence, Judgement, Location, Note, Verdict
+from grader.results import DeskStep, Event, Evidence, Judgement, Location, Note, Verdict
 from grader.texts import Text
 
 
@@ -21,7 +21,8 @@ class Record:
 
 
 _TYPES: dict[str, Any] = {
-    kind.__name__: kind for kind in (Record, Fit, Judgement, Verdict, Evidence, Event, Location, Note, Text)
+    kind.__name__: kind
+    for kind in (Record, Fit, Judgement, Verdict, Evidence, Event, Location, DeskStep, Note, Text)
 }
 
 

@@ -15,7 +15,7 @@ from grader.errors import InputError, RunnerError
 from grader.reports.terminal import Terminal
 from grader.reports.visible import visible
 from grader.results import Conditions, Grade, Results
-from grader.texts import OwnCatalogue
+from grader.texts import OwnCatalogue, join
 from grader.texts.numbers import format_points
 
 say = OwnCatalogue("ci")
@@ -93,17 +93,20 @@ def append_summary(summary: Callable[[int], str], language: str) -> None:
 def annotation_commands(grade: Grade, entry_of: Callable[[str], str], language: str) -> list[str]:
     """Workflow commands, failures first. `entry_of` gives a check's file as the repository names it."""
     commands = []
-    for status, level in (("failed", "error"), ("advice", "notice")):
-        for mark in (mark for mark in grade.marks if mark.verdict.status == status):
+    advice = [mark for mark in grade.marks if mark.verdict.status == "advice"]
+    for marks, level in ((grade.failures, "error"), (advice, "notice")):
+        for mark in marks:
             entry = entry_of(mark.criterion.id)
-            place = next((shown.location for shown in mark.verdict.evidence if shown.location), None)
+            place = mark.verdict.location
             properties = {
                 "file": posixpath.join(posixpath.dirname(entry), place.file) if place else entry,
                 "line": str(place.line) if place and not place.cell else "",
                 "title": mark.criterion.title.get(language),
             }
             listed = ",".join(f"{name}={_property(value)}" for name, value in properties.items() if value)
-            message = visible(mark.verdict.message.get(language))[:_MOST_CHARACTERS]
+            cell = say("place", file=place.file, line=place.line_name) if place and place.cell else None
+            told = join([mark.verdict.message, cell, place.remark if place else None])
+            message = visible(told.get(language))[:_MOST_CHARACTERS]
             commands.append(f"::{level} {listed}::{_data(message)}")
     return commands[:_MOST_ANNOTATIONS]
 
@@ -128,8 +131,9 @@ def _student_blocks(grade: Grade, conditions: Conditions) -> Iterator[str]:
     language, terminal = conditions.language, Terminal(conditions, 100)
     yield f"<h2>{_html(conditions.title.get(language))}: {_mark(grade, language)}</h2>"
     yield _pre(terminal.feedback(grade))
+    shown = grade.to_fix_now
     for mark in grade.marks:
-        if mark.verdict.status in ("failed", "advice") and mark is not grade.first_to_fix:
+        if mark.verdict.status in ("failed", "advice") and mark not in shown:
             title = _html(mark.criterion.title.get(language))
             details = _pre("\n".join(terminal.details(mark)))
             yield f"<details><summary>{title}</summary>{details}</details>"

@@ -11,10 +11,11 @@ from pathlib import PurePath
 
 import click
 
+from grader.reports.desk import desk_lines
 from grader.reports.difference import marked
 from grader.reports.replay_command import replay_command
 from grader.reports.visible import visible
-from grader.results import Conditions, Evidence, Grade, Mark, Results, Section
+from grader.results import Conditions, Evidence, Grade, Location, Mark, Results, Section
 from grader.texts import OwnCatalogue
 from grader.texts.numbers import format_points, sentence
 
@@ -51,18 +52,21 @@ class Terminal:
         if grade.score is None:
             return "\n".join([*lines, *self._wrap(self._say(grade.state, error=grade.error))])
         lines.append(click.style(self._say("mark", score=grade.score, most=grade.max_score), bold=True))
-        first = grade.first_to_fix or next(
-            (mark for mark in grade.marks if mark.verdict.status == "advice"), None
-        )
-        if first:
-            status = first.verdict.status
-            heading = self._say("fix-first" if status == "failed" else "advice")
+        marks = grade.to_fix_now or [mark for mark in grade.marks if mark.verdict.status == "advice"][:1]
+        return "\n".join([*lines, *self._next_round(grade, marks)] if marks else lines)
+
+    def _next_round(self, grade: Grade, marks: Sequence[Mark]) -> Iterator[str]:
+        status = marks[0].verdict.status
+        heading = "fix-wording" if marks[1:] else "fix-first" if status == "failed" else "advice"
+        yield from ("", click.style(f"{self._say(heading)}:", bold=True))
+        for mark in marks:
+            yield from [] if mark is marks[0] else [""]
             # A title says what should hold, so it keeps the symbol that says it did not.
-            named = [f"{heading}:", *self._wrap(self._title(first), f"{SYMBOLS[status]} ")]
-            lines += ["", *(click.style(line, bold=True) for line in named), *self.details(first)]
-            command = replay_command(grade, first.criterion.id, self.conditions)
-            lines += ["", self._say("replay"), f"  {_one_line(command)}"] if command else []
-        return "\n".join(lines)
+            for line in self._wrap(self._title(mark), f"{SYMBOLS[status]} "):
+                yield click.style(line, bold=True)
+            yield from self.details(mark, is_brief=mark is not marks[0])
+        if command := replay_command(grade, marks[0].criterion.id, self.conditions):
+            yield from ("", self._say("replay"), f"  {_one_line(command)}")
 
     def _section(self, section: Section, part: Grade) -> list[str]:
         language = self.conditions.language
@@ -87,20 +91,28 @@ class Terminal:
         symbol = click.style(SYMBOLS[status], fg=_COLOURS[status], bold=True)
         return f"{symbol} {click.style(mark.criterion.id.ljust(id_width), dim=True)} {points:>{points_width}} {title}"
 
-    def details(self, mark: Mark, whole: bool = False) -> Iterator[str]:
+    def details(self, mark: Mark, whole: bool = False, is_brief: bool = False) -> Iterator[str]:
+        """`is_brief` leaves out the dialogue of a message whose line and words are shown."""
         language = self.conditions.language
         for text in (mark.verdict.finding, mark.verdict.explanation):
             yield from self._wrap(text.get(language)) if text else ()
         for index, evidence in enumerate(mark.verdict.evidence):
-            yield ""
-            yield from self._dialogue(evidence, whole) if whole or index == 0 else ()
-            yield from self._comparison(evidence)
+            is_told = index > 0 or (is_brief and evidence.location and evidence.actual)
+            parts = [
+                [*self._dialogue(evidence, whole)] if whole or not is_told else [],
+                [*self._comparison(evidence)],
+                [*self._place(evidence.location)] if evidence.location else [],
+                [*desk_lines(evidence.desk, language, self.width, whole)] if evidence.desk else [],
+            ]
+            for part in filter(None, parts):
+                yield from ("", *part)
+
+    def _place(self, place: Location) -> Iterator[str]:
+        language = self.conditions.language
+        yield f"  {_one_line(place.file)}:{place.line_name.get(language)}: {_one_line(place.source.strip())}"
+        yield from self._wrap(place.remark.get(language), "  ^ ") if place.remark else ()
 
     def _dialogue(self, evidence: Evidence, whole: bool) -> Iterator[str]:
-        if evidence.location:
-            place = evidence.location
-            line = place.line_name.get(self.conditions.language)
-            yield f"  {_one_line(place.file)}:{line}: {_one_line(place.source.strip())}"
         if not evidence.transcript:
             yield from [f"  {_one_line(evidence.command)}"] if whole and evidence.command else ()
             return
@@ -115,7 +127,6 @@ class Terminal:
                 lines = [*lines[:6], self._say("gap"), *lines[6 - _SHOWN_LINES :]]
         # The bar also keeps a student's line from being taken for a command by a CI's log reader.
         yield from (f"  │ {line}" for line in lines)
-        yield from [""] if evidence.expected is not None or evidence.remark else ()
 
     def _transcript(self, evidence: Evidence) -> str:
         text = ""

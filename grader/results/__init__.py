@@ -8,6 +8,7 @@ from grader.results.submission import Note, SourceFile, Submission
 from grader.results.verdict import (
     COMPILES,
     NOT_HANDED_IN,
+    DeskStep,
     Event,
     Evidence,
     Judgement,
@@ -24,6 +25,7 @@ __all__ = [
     "Answers",
     "Conditions",
     "Criterion",
+    "DeskStep",
     "Event",
     "Evidence",
     "Grade",

@@ -9,7 +9,8 @@ from typing import Literal
 
 from grader.results.people import Origin, Person
 from grader.results.submission import Note
-from grader.results.verdict import COMPILES, NOT_HANDED_IN, Verdict
+from grader.results.urgency import by_urgency
+from grader.results.verdict import COMPILES, Verdict
 from grader.texts import Text
 
 
@@ -152,10 +153,23 @@ class Grade:
         return tuple(dict.fromkeys((*self.notes, *doubts)))
 
     @property
+    def failures(self) -> list[Mark]:
+        """The most urgent first."""
+        marks = {mark.verdict.id: mark for mark in self.marks}
+        losses = [(mark.verdict, mark.criterion.points - mark.score) for mark in self.marks]
+        return [marks[verdict.id] for verdict in by_urgency(losses)]
+
+    @property
     def first_to_fix(self) -> Mark | None:
-        """Rubrics put foundations first, so the first failure is the one that others may hang on."""
-        failed = [mark for mark in self.marks if mark.verdict.status == "failed"]
-        return min(failed, key=lambda mark: mark.verdict.diagnosis == NOT_HANDED_IN, default=None)
+        return next(iter(self.failures), None)
+
+    @property
+    def to_fix_now(self) -> list[Mark]:
+        """The first failure or, once only wording is left, all of it, since one round can mend that."""
+        failures = self.failures
+        if failures and failures[0].verdict.is_wording:
+            return [mark for mark in failures if mark.verdict.is_wording]
+        return failures[:1]
 
 
 def _short(points: Decimal) -> Decimal:

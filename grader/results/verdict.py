@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Decimal
 from typing import Literal
 
 from grader.results.submission import Note
@@ -35,10 +36,24 @@ class Location:
     line: int
     source: str
     cell: tuple[int, int] | None = None  # in a notebook: the code cell, and the line within it
+    remark: Text | None = None  # what the line has to do with the failure
 
     @property
     def line_name(self) -> Text:
         return line_name(self.line, self.cell)
+
+
+@dataclass(frozen=True)
+class DeskStep:
+    """A row of a desk check: a line that ran, and what it left."""
+
+    number: int  # it skips where steps were left out
+    place: Location
+    variables: tuple[str, ...] = ()  # each as `name = value`
+    changed: tuple[str, ...] = ()  # those of them that are new since the row before
+    printed: str = ""
+    typed: str | None = None
+    remark: Text | None = None  # such as what it returned
 
 
 @dataclass(frozen=True)
@@ -51,6 +66,7 @@ class Evidence:
     actual: str | None = None
     location: Location | None = None
     remark: Text | None = None
+    desk: tuple[DeskStep, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -64,6 +80,23 @@ class Verdict:
     evidence: tuple[Evidence, ...] = ()
     share: tuple[int, int] | None = None  # with partial credit: the cases passed, and all of them
     is_doubtful: bool = False  # it was lost to something other than a wrong answer, which a person may excuse
+    is_stop: bool = False  # the program could not be read, called or run to its end
+
+    def earned(self, points: Decimal) -> Decimal:
+        if self.status == "passed":
+            return points
+        passed, cases = self.share or (0, 1)
+        # Rounded down, so that a check which failed never shows its full points.
+        part = (points * passed / cases).quantize(Decimal("0.01"), ROUND_FLOOR)
+        return Decimal(f"{part.normalize():f}")
+
+    @property
+    def is_wording(self) -> bool:
+        return not self.is_stop and (self.diagnosis or "").startswith(("wording-", "message-missing"))
+
+    @property
+    def location(self) -> Location | None:
+        return next((shown.location for shown in self.evidence if shown.location), None)
 
     @property
     def message(self) -> Text:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.results import Event
-from grader.runner.executor import Conversation
+from grader.runner.executor import Executor
 from grader.runner.frames import End, Enter, Frame, Leave, Output, Prompt
 from grader.runner.request import Reply, Request, Steering
 from grader.runner.run import Run, add_output, call_text, finished_run, steady
+from grader.runner.trail import Trail
 from grader.runner.values import decode, show
 
 
@@ -49,16 +50,19 @@ class Dialogue:
     """Use it in a `with` block. `screen` and `calls` tell what happened since the last key."""
 
     def __init__(
-        self, conversation: Conversation, request: Request, wrappers: Mapping[str, Wrapper], most_prompts: int
+        self, executor: Executor, request: Request, wrappers: Mapping[str, Wrapper], most_prompts: int
     ) -> None:
         self.screen = ""
         self.calls: list[Call] = []
         self.reads_to_the_end = False  # it is waiting in something like `sys.stdin.read()`
-        self._conversation = conversation
+        self._executor = executor
+        self._conversation = executor.converse(request)
         self._request = request
         self._wrappers = wrappers
         self._prompts_left = most_prompts
         self._events: list[Event] = []
+        self._frames: list[Frame] = []
+        self._replies: list[Reply] = []
         self._open_calls: list[Call] = []
         self._ending: End | None = None
         self._facts: list[Frame] = []  # the frames that came with the ending
@@ -81,7 +85,8 @@ class Dialogue:
     @property
     def run(self) -> Run:
         """Everything so far."""
-        return finished_run(self._request, self._events, self._ending or End("waiting"), self._facts)
+        trail = Trail(self._executor, self._request, tuple(self._frames), tuple(self._replies))
+        return finished_run(trail, self._events, self._ending or End("waiting"), self._facts)
 
     def type(self, key: object) -> str:
         """Types a line and returns what appears until the next prompt or the end. After the end it does nothing."""
@@ -100,6 +105,9 @@ class Dialogue:
     def _advance(self, reply: Reply | None) -> None:
         while True:
             frames = self._conversation.advance(reply)
+            self._frames += frames
+            if reply is not None:
+                self._replies.append(reply)
             for frame in frames:
                 self._take(frame)
             last = frames[-1]

@@ -74,6 +74,17 @@ class Depth(NamedTuple):
     most: int  # of its calls that were under way at once
 
 
+class Places(NamedTuple):
+    """The lines that printed the output since the last such frame, or asked, or ended a call."""
+
+    notes: list[int]
+
+
+class Traced(NamedTuple):
+    rows: list[Any]
+    was_stopped: bool  # where it was asked to, before the run's own end
+
+
 class End(NamedTuple):
     ending: str
     value: object = None
@@ -84,7 +95,21 @@ class End(NamedTuple):
 
 
 Frame = (
-    Ready | Compiled | Loading | Loaded | Output | Prompt | Key | Enter | Leave | Step | Written | Depth | End
+    Ready
+    | Compiled
+    | Loading
+    | Loaded
+    | Output
+    | Prompt
+    | Key
+    | Enter
+    | Leave
+    | Step
+    | Written
+    | Depth
+    | Places
+    | Traced
+    | End
 )
 
 _SHAPES: dict[str, tuple[Any, tuple[type, ...]]] = {
@@ -100,6 +125,8 @@ _SHAPES: dict[str, tuple[Any, tuple[type, ...]]] = {
     "step": (Step, (object, dict)),
     "written": (Written, (str, str)),
     "depth": (Depth, (str, int)),
+    "places": (Places, (list,)),
+    "traced": (Traced, (list, bool)),
     "end": (End, (str, object, object, dict, bool, bool)),
 }
 

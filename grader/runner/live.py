@@ -166,7 +166,8 @@ class _LiveExecutor:
                 "writes": request.setting.writes,
                 "measures_depth": request.setting.measures_depth,
                 "steps": request.steps,
-                "is_alone": not request.is_plain,
+                "is_alone": not request.is_plain or bool(request.tracing),
+                "tracing": request.tracing and request.tracing._asdict(),
             }
             if request.tests:
                 job["tests"] = request.tests._asdict()

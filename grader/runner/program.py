@@ -12,7 +12,8 @@ from grader.runner.dialogue import Dialogue, Wrapper
 from grader.runner.executor import Executor
 from grader.runner.limits import Limits
 from grader.runner.request import Case, Request, Setting, as_case, setting_of
-from grader.runner.run import Crash, Run, run_from_frames
+from grader.runner.run import Crash, Run, run_from_trail
+from grader.runner.trail import Trail
 
 T = TypeVar("T")
 _CALLS_AT_ONCE = 100
@@ -63,7 +64,7 @@ class Program:
                 following = requests[index : index + _CALLS_AT_ONCE]
                 batch = [later for later in following if later.identity not in self._runs]
                 for asked, frames in zip(batch, self._executor.calls(batch), strict=False):
-                    self._runs[asked.identity] = run_from_frames(asked, frames)
+                    self._runs[asked.identity] = run_from_trail(Trail(self._executor, asked, frames))
             yield self._runs[request.identity]
 
     def talk(
@@ -85,7 +86,7 @@ class Program:
         request = Request(
             function, args, None, repeat, _texts(load_keys), _texts(sorted(watch)), _texts(sorted(wrap))
         )
-        return Dialogue(self._executor.converse(request), request, wrap, self._limits.prompts)
+        return Dialogue(self._executor, request, wrap, self._limits.prompts)
 
     def run(self, keys: Sequence[object] | Case = (), *, writes: Sequence[str] = (), repeat: int = 0) -> Run:
         """Runs the whole script, typing the keys for as long as it asks. `writes` are read into `Run.files`."""
@@ -106,7 +107,7 @@ class Program:
 
 def _run_script(program: Program, keys: tuple[str, ...], setting: Setting, repeat: int) -> Run:
     request = Request(None, repeat=repeat, setting=setting)
-    with Dialogue(program._executor.converse(request), request, {}, program._limits.prompts) as dialogue:
+    with Dialogue(program._executor, request, {}, program._limits.prompts) as dialogue:
         for key in keys:
             dialogue.type(key)
         while dialogue.waiting and dialogue.reads_to_the_end:

@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.errors import AssignmentError
 from grader.runner.executor import NOTHING_COMPILED, Conversation, Executor
-from grader.runner.frames import Compiled, Frame, Loaded, Loading, as_json, from_json
+from grader.runner.frames import Compiled, Frame, Loaded, Loading, Places, as_json, from_json
 from grader.runner.request import Reply, Request
 
 # Each request's frames. A dialogue is a tree: what came next is under the text of each reply.
@@ -70,7 +70,7 @@ class _Playback:
 
 
 def _observable(frames: list[Frame]) -> list[object]:
-    return [as_json(frame) for frame in frames if not isinstance(frame, (Loading, Loaded))]
+    return [as_json(frame) for frame in frames if not isinstance(frame, (Loading, Loaded, Places))]
 
 
 def _recorded(node: Recording | None) -> list[Frame]:

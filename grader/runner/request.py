@@ -55,6 +55,15 @@ class Tests(NamedTuple):
     fatal: tuple[int, ...] = ()  # the tests that ended earlier runs; this one starts after the last
 
 
+class Tracing(NamedTuple):
+    """How far a repeated run is followed. It stops at the first of these that it reaches."""
+
+    lines: int
+    bytes: int  # of output
+    pauses: int  # for a key or a wrapper
+    steps: int
+
+
 @dataclass(frozen=True)
 class Request:
     """A call of `function`, or with None a run of the whole script."""
@@ -70,6 +79,7 @@ class Request:
     # In place of one call: statements to run in order, or the arguments of one call after another.
     steps: tuple[str | tuple[Any, ...], ...] = ()
     tests: Tests | None = None  # in place of a call, too
+    tracing: Tracing | None = None  # no part of its identity, so the repeat draws the same numbers
 
     @cached_property
     def identity(self) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 from grader.results import Event
 from grader.runner.frames import Depth, End, Frame, Key, Loaded, Output, Step, Written
-from grader.runner.request import Request
+from grader.runner.trail import Trail
 from grader.runner.values import decode, show
 from grader.texts import decoding
 
@@ -53,6 +53,7 @@ class Run:
     _command: str = ""  # what to call it, if not a call or a whole script
     _drew: bool = False
     _left_a_trace: bool = True
+    _trail: Trail | None = field(default=None, compare=False, repr=False)
 
     @property
     def exit_code(self) -> int | None:
@@ -97,12 +98,12 @@ def steady(text: str) -> str:
     return _ADDRESS.sub("...", text) if " at 0x" in text else text
 
 
-def finished_run(request: Request, events: list[Event], end: End, facts: Iterable[Frame] = ()) -> Run:
+def finished_run(trail: Trail, events: list[Event], end: End, facts: Iterable[Frame] = ()) -> Run:
     """`facts` are the run's frames; those that are not events are read here."""
     if end.ending in ("cpu", "wall") and events and events[-1].kind == "output":
         # How much a loop printed before it was stopped depends on the machine's speed.
         events = [*events[:-1], replace(events[-1], text=events[-1].text[:_KEPT_OF_A_LOOP])]
-    after = decode(end.args)
+    request, after = trail.request, decode(end.args)
     failed_imports: tuple[Crash, ...] = ()
     files, depths = {}, {}
     for frame in facts:
@@ -127,6 +128,7 @@ def finished_run(request: Request, events: list[Event], end: End, facts: Iterabl
         _depths=depths,
         _drew=end.drew,
         _left_a_trace=end.is_last,
+        _trail=trail,
     )
 
 
@@ -142,11 +144,12 @@ def add_output(events: list[Event], output: Output) -> None:
         events.append(Event("output", steady(text), output.is_error))
 
 
-def run_from_frames(request: Request, frames: list[Frame]) -> Run:
+def run_from_trail(trail: Trail) -> Run:
+    request, frames = trail.request, trail.frames
     events: list[Event] = []
     of_step: list[Event] = []
     keys = list(request.keys or ())
-    steps = []
+    steps: list[Run] = []
     end = End("died")
     for frame in frames:
         if isinstance(frame, End):
@@ -159,9 +162,10 @@ def run_from_frames(request: Request, frames: list[Frame]) -> Run:
             events.append(Event("typed", keys.pop(0)))
         elif isinstance(frame, Step):
             ending = "crashed" if frame.crash else "returned"
-            steps.append(finished_run(request, of_step, End(ending, frame.value, None, frame.crash)))
+            own = replace(trail, step=len(steps))
+            steps.append(finished_run(own, of_step, End(ending, frame.value, None, frame.crash)))
             of_step = []
     if request.tests:  # its own events are those of the test that it ended in
-        return replace(finished_run(request, of_step, end, frames), steps=tuple(steps))
-    run = finished_run(request, events, end, frames)
+        return replace(finished_run(trail, of_step, end, frames), steps=tuple(steps))
+    run = finished_run(trail, events, end, frames)
     return replace(run, steps=tuple(steps[: len(request.steps)])) if steps else run

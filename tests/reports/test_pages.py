@@ -72,7 +72,9 @@ def test_evidence_shows_keys_differences_and_the_line():
     assert "Quantas notas? <kbd>2</kbd>\nNota: <kbd>7</kbd>\n" in page
     assert "M<mark>é</mark>dia: 8" in page and "<mark>␣</mark>" in page
     anchor = re.search(r'<a href="#([^"]+)">media.py, line 3</a>', page).group(1)
-    assert text_of(re.search(rf'id="{anchor}" class="cited">(.*)', page).group(1)).startswith("return sum(")
+    assert text_of(
+        re.search(rf'id="{anchor}" class="cited failed"><a .*?</a>(.*)', page).group(1)
+    ).startswith("return sum(")
 
 
 def test_every_check_appears_once_however_they_block_each_other():

@@ -28,8 +28,9 @@ class HostedFeedback:
         notes = grade.notes_for_student
         lines = [self.say("absent")] if grade.state == "absent" else []
         lines += [visible(note.text.get(self.conditions.language)) for note in notes]
-        first = replace(grade, marks=tuple(m for m in grade.marks if not m.criterion.hidden)).first_to_fix
-        return lines + ([self.say("fix-first", title=self.title(first.criterion))] if first else [])
+        marks = replace(grade, marks=tuple(m for m in grade.marks if not m.criterion.hidden)).to_fix_now
+        titles = "; ".join(self.title(mark.criterion) for mark in marks)
+        return lines + ([self.say("fix-first", title=titles)] if marks else [])
 
     def details(self, mark: Mark) -> list[str]:
         verdict = mark.verdict

@@ -67,6 +67,7 @@ def _submission(grade: Grade, language: str) -> dict[str, Any]:
         "files": [{"name": visible(name), "sha256": digest} for name, digest in grade.hashes],
         "page": f"students/{grade.page}" if grade.page else None,
         "seconds": round(grade.seconds, 3),
+        "first_to_fix": first.criterion.id if (first := grade.first_to_fix) else None,
         "exercises": [_exercise(section, grade.part(section)) for section in grade.sections],
         "checks": [_check(mark, language) for mark in grade.marks],
     }
@@ -112,4 +113,5 @@ def _evidence(evidence: Evidence, language: str) -> dict[str, Any]:
         "file": location and visible(location.file),
         "line": location and (location.cell[1] if location.cell else location.line),
         "cell": location and location.cell and location.cell[0],
+        "line_remark": visible(location.remark.get(language)) if location and location.remark else None,
     }

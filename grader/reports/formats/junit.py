@@ -12,7 +12,7 @@ import click
 from grader.reports.terminal import Terminal
 from grader.reports.visible import visible
 from grader.results import Conditions, Grade, Mark, Results
-from grader.texts import OwnCatalogue
+from grader.texts import OwnCatalogue, join
 from grader.texts.names import first_free
 
 say = OwnCatalogue("ci")
@@ -82,6 +82,9 @@ def _explanation(mark: Mark, conditions: Conditions, detailed: bool) -> str:
         message = say("blocked", by=verdict.blocked_by).get(language)
     elif detailed:
         message = click.unstyle("\n".join(Terminal(conditions).details(mark)))
+    elif place := verdict.location:
+        where = say("place", file=place.file, line=place.line_name)
+        message += "\n" + join([where, place.remark or place.source.strip()]).get(language)
     return f"{mark.criterion.title.get(language)}\n{message}"
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from html import escape
@@ -34,6 +34,12 @@ _CLASSES = (
 
 
 @dataclass(frozen=True)
+class Citation:
+    status: str  # `failed` or `advice`
+    link: Markup  # to the card that points at the line
+
+
+@dataclass(frozen=True)
 class Listing:
     name: str
     prefix: str  # of its lines' anchors
@@ -43,9 +49,9 @@ class Listing:
 
 
 def listings(
-    sources: Sequence[SourceFile], cited: Collection[tuple[str, int]], part: int = 0, parts: int = 1
+    sources: Sequence[SourceFile], cited: Mapping[tuple[str, int], Citation], part: int = 0, parts: int = 1
 ) -> list[Listing]:
-    """`cited` holds the file and line of each place that the evidence points at. A list's `parts` share the room."""
+    """`cited` is by file and line. A list's `parts` share the room."""
     result = []
     room, to_highlight = ROOM // parts, _MOST_TO_HIGHLIGHT // parts
     for index, source in enumerate(sources[:MOST_FILES]):
@@ -58,10 +64,11 @@ def listings(
             contents = (escape(_readable(line), quote=False) for line in lines)
         rows = []
         for number, content in enumerate(contents, 1):
-            flag = ' class="cited"' if (source.name, number) in cited else ""
+            citation = cited.get((source.name, number))
+            flag, link = (f' class="cited {citation.status}"', citation.link) if citation else ("", "")
             if (cell := source.cell_of(number)) and cell[1] == 1:
                 flag += f' data-cell="{cell[0]}"'
-            row = f'<span id="{prefix}{number}"{flag}>{content}\n</span>'
+            row = f'<span id="{prefix}{number}"{flag}>{link}{content}\n</span>'
             if (size := len(row.encode())) > room:
                 break
             room -= size

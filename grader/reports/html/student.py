@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup, escape
 
+from grader.reports.desk import row_name
 from grader.reports.difference import marked
 from grader.reports.html.dialogue import dialogue_lines
-from grader.reports.html.environment import render, template
-from grader.reports.html.listing import Listing, listings
+from grader.reports.html.environment import check_anchor, render, say, template
+from grader.reports.html.listing import Citation, Listing, listings
 from grader.reports.replay_command import replay_command
 from grader.reports.visible import visible
 from grader.results import Conditions, Evidence, Grade, Location, Mark, Section, SourceFile
@@ -36,7 +37,8 @@ class Part:
     section: Section | None
     grade: Grade
     prefix: str  # of its anchors
-    failed: list[Card]
+    first: list[Card]
+    failed: list[Card]  # after those
     unjudged: list[Card]
     advice: list[Card]
     passed: list[Card]
@@ -55,6 +57,7 @@ def student_page(grade: Grade, sources: Mapping[str, Sequence[SourceFile]], cond
     return render(
         "student",
         conditions,
+        script="desk.js" if any(run.desk for mark in grade.marks for run in mark.verdict.evidence) else "",
         grade=grade,
         before=grade.score_before,
         # Escaped here, since a template would shorten a teacher's long comment.
@@ -74,13 +77,30 @@ def _part(
     def having(*statuses: str) -> list[Card]:
         return [card for card in cards if card.mark.verdict.status in statuses]
 
-    failed, unjudged = having("failed"), having("error", "blocked")
+    by_id = {card.mark.criterion.id: card for card in cards}
+    failed, unjudged = [by_id[mark.criterion.id] for mark in grade.failures], having("error", "blocked")
     advice, passed = having("advice"), having("passed")
-    places = [run.location for card in failed + advice for run in card.mark.verdict.evidence]
-    files = listings(sources, {(place.file, place.line) for place in places if place}, index, parts)
+    files = listings(sources, _citations(failed + advice, conditions.language), index, parts)
     _add_runs(failed + unjudged + advice + passed, files, conditions.language, EVIDENCE_ROOM // parts)
     prefix = f"exercise-{index + 1}-" if section else ""
-    return Part(section, grade, prefix, failed, unjudged, advice, passed, files, len(sources) - len(files))
+    now, left_out = len(grade.to_fix_now), len(sources) - len(files)
+    return Part(section, grade, prefix, failed[:now], failed[now:], unjudged, advice, passed, files, left_out)
+
+
+def _citations(cards: Sequence[Card], language: str) -> dict[tuple[str, int], Citation]:
+    """A line that several cards point at leads to the first of them."""
+    cited: dict[tuple[str, int], Citation] = {}
+    for card in cards:
+        criterion, status = card.mark.criterion, card.mark.verdict.status
+        link = Markup('<a href="#{}" title="{}">{}</a>').format(
+            check_anchor(criterion.id),
+            visible(criterion.title.get(language)),
+            say(f"listing.{status}").get(language),
+        )
+        for run in card.mark.verdict.evidence:
+            if run.location:
+                cited.setdefault((run.location.file, run.location.line), Citation(status, link))
+    return cited
 
 
 def _cards(grade: Grade, conditions: Conditions) -> list[Card]:
@@ -142,11 +162,20 @@ def _run(evidence: Evidence, files: Sequence[Listing], language: str, *, unfolde
             sides=sides,
             draws_blanks=any(sign in differing for sign in "␣→↵"),
             line_anchor=_line_anchor(evidence.location, files),
+            desk=_desk(evidence, files, language),
             dialogue=Markup("\n".join(lines)),
             has_keys=any(event.kind == "typed" for event in evidence.transcript),
             unfolded=unfolded or len(lines) <= SHORT_DIALOGUE,
         )
     )
+
+
+def _desk(evidence: Evidence, files: Sequence[Listing], language: str) -> Markup:
+    if not evidence.desk:
+        return Markup()
+    steps = [(step, _line_anchor(step.place, files)) for step in evidence.desk]
+    entry = evidence.desk[0].place.file
+    return Markup(template("desk", language).render(steps=steps, row_name=row_name, entry=entry))
 
 
 def _line_anchor(place: Location | None, files: Sequence[Listing]) -> str:

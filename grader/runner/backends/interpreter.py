@@ -40,7 +40,8 @@ class Backend(Protocol):
 SENT_FROM_OUTSIDE = (1, 9, 15)
 # In import order.
 _CHILD_MODULES = (
-    "wire loops compiler console surroundings errors loader state timers watchdog resources probes session"
+    "wire loops compiler console surroundings errors loader state timers watchdog resources probes "
+    "places tracer session"
 )
 _LINUX_MODULES = "kernel landlock seccomp confinement"
 

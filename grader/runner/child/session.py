@@ -16,8 +16,10 @@ from . import console, probes, surroundings
 from .compiler import STOP, WATCH, compile_files
 from .errors import describe, here
 from .loader import Loader, Stop
+from .places import Places
 from .resources import Resources, enter_folder, limit_behind, restrict
 from .state import State, learn_harmless
+from .tracer import Tracer
 from .watchdog import Watchdog
 from .wire import END_OF_INPUT, Wire, encode
 
@@ -32,6 +34,7 @@ class Session:
 
     _job: dict[str, Any]
     _loader: Loader
+    _places: Places
     _scratch: str
     _framework: Any  # the module that runs a teacher's test file
 
@@ -41,6 +44,8 @@ class Session:
         self._watchdog = Watchdog(self._die, self._outside, has_timers)
         self._resources = Resources(limits, lambda limit: self._die(limit, here(self._loader.files)))
         self._depths: probes.Depths | None = None
+        self._tracer: Tracer | None = None
+        self._was_stopped = False  # by its tracer
         self._keys: list[str] | None = None  # None in a live dialogue
         self._printed = self._asked = self._stops = self._watched_calls = 0
         self._packages_bytes, self._packages_error = 0, ""
@@ -92,6 +97,10 @@ class Session:
     def _serve(self) -> None:
         files, self._watchdog.loops, declared_global = marshal.loads(self._job["code"])
         self._loader = Loader(files, declared_global, self._job["skipped"], self._announce)
+        self._places = Places(self._wire, files)
+        if self._job["tracing"]:
+            self._tracer = Tracer(self._job["tracing"], files, self._stop_tracing)
+            self._watchdog.looks_early = False
         name, (args, keys, seed) = self._job["function"], self._job["case"]
         sys.argv += self._job["argv"]
         if name is None:
@@ -121,6 +130,7 @@ class Session:
         """Each has the whole time limit, and an error ends only its own step."""
         for step in self._job["steps"]:
             self._watchdog.arm(self._limits["cpu_seconds"])
+            self._trace()
             value, crash = None, {}
             try:
                 value = (
@@ -146,6 +156,21 @@ class Session:
             self._die("output", {})
         self._printed = self._stops = 0
         self._watchdog.arm(cpu_seconds)
+        self._trace()
+
+    def _trace(self) -> None:
+        """Of a test file only the test that failed is followed, and of a sequence all up to its failed step."""
+        if not self._tracer:
+            return
+        steps_left = self._tracer.plan["steps"] - self._wire.steps
+        if steps_left <= 0:
+            self._stop_tracing("returned")
+        if steps_left == 1 or "tests" not in self._job:
+            self._tracer.start()
+
+    def _stop_tracing(self, ending: str) -> NoReturn:
+        self._was_stopped = True
+        self._die(ending, {})
 
     def _is_alone(self) -> bool:
         """Whether the program left nothing of its own running, or standing in for the keyboard or the screen."""
@@ -175,6 +200,8 @@ class Session:
         if not callable(target):
             return "missing", None, None, {}
         self._begin(keys, seed)
+        if "tests" not in self._job:
+            self._trace()
         ending = self._outcome(target, args)
         if self._job["writes"]:
             probes.flush_open_files()
@@ -191,7 +218,8 @@ class Session:
     def _outcome(self, target: Callable[..., object], args: Any) -> tuple[Any, ...]:
         files = self._loader.files
         try:
-            value = target(*args)
+            is_one_call = not self._job["steps"] and "tests" not in self._job
+            value = self._places.call(target, args) if is_one_call else target(*args)
         except SystemExit as error:
             crash = describe(error, files)
             if error.code is not None and not isinstance(error.code, int):
@@ -207,6 +235,8 @@ class Session:
         return "returned", encode(value), encode(args), {}
 
     def _end(self, ending: tuple[Any, ...], last: bool) -> None:
+        if self._tracer:
+            self._wire.queue("traced", self._tracer.report(), self._was_stopped)
         for name in self._job["writes"]:
             content = probes.content_of(os.path.join(self._scratch, name), self._limits["output_bytes"] * 16)
             if content is not None:
@@ -233,9 +263,14 @@ class Session:
         self._printed += len(data)
         if self._printed > self._limits["output_bytes"]:
             self._stop() if self._loader.loading else self._watchdog.bite("output")
-        elif self._loader.loading:
             return
-        elif fd == 1:
+        if self._loader.loading:
+            return
+        if self._places.writes_left > 0:
+            self._places.printed(len(data))
+        if self._tracer:
+            self._tracer.printed(data)
+        if fd == 1:
             self._wire.unsent += data
         else:
             self._wire.queue("output", bytes(data).decode("utf-8", "surrogateescape"), True)
@@ -243,6 +278,17 @@ class Session:
     def _ask(self, reads_to_the_end: bool) -> str:
         console.flush()
         self._asked += 1
+        if self._loader.loading:
+            return self._next_key(reads_to_the_end)
+        self._places.asked()
+        if self._tracer:
+            self._tracer.pause()
+        key = self._next_key(reads_to_the_end)
+        if self._tracer and key != END_OF_INPUT:
+            self._tracer.typed(key)
+        return key
+
+    def _next_key(self, reads_to_the_end: bool) -> str:
         if self._keys is None:
             self._wire.send("prompt", reads_to_the_end)
             return self._wire.key()
@@ -277,6 +323,8 @@ class Session:
             while len(values) < len(parameters) and parameters[len(values)] in named:
                 values.append(named.pop(parameters[len(values)]))
             console.flush()
+            if steered and self._tracer:
+                self._tracer.pause()
             (self._wire.send if steered else self._wire.queue)("enter", name, [encode(v) for v in values])
             steering: Any = self._wire.command() if steered else ({}, None)
             changes, result = steering

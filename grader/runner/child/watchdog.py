@@ -30,6 +30,7 @@ Outside = Callable[
 class Watchdog:
     def __init__(self, stop: Stop, outside: Outside, has_timers: bool) -> None:
         self.loops: dict[str, bytes] = {}  # for each of the student's files
+        self.looks_early = True  # not while a tracer follows the program
         self._stop = stop
         self._outside = outside
         self._timer = (SignalTimer if has_timers else ThreadTimer)(self._tick)
@@ -64,7 +65,9 @@ class Watchdog:
             self._report()
         elif overdue > 0:
             self.bite("cpu")
-        elif not self._reason and self._ticks.bit_count() == 1 and self._spent < _MOST_SECONDS:
+        elif self._reason or not self.looks_early:
+            return
+        elif self._ticks.bit_count() == 1 and self._spent < _MOST_SECONDS:
             self._look()
 
     def _look(self) -> None:

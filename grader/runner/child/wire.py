@@ -12,12 +12,14 @@ START, FINISH, WAIT = 1, 2, 3
 STILL_RUNNING = 1000  # in place of an exit code
 SERVER_MESSAGE = Struct("ii")
 END_OF_INPUT = "\x04"
+ASKED, ENDED = -1, -2  # among places, instead of a number of bytes printed
 MOST_PARTS = 50_000
 DEEPEST = 30
 
 plain_forms: list[
     Callable[[Any], object]
 ] = []  # each gives a package's value as plain data, or else as it came
+_AFTER_PLACES = ("prompt", "key", "step", "end")
 _dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -27,10 +29,16 @@ class Wire:
     def __init__(self, commands: int) -> None:
         self.marker = b""
         self.unsent = bytearray()
+        self.places: list[int] = []  # a file's number, a line and what it did, again and again
+        self.steps = 0
         self._commands = commands
         self._sending = RLock()  # a program may print from several threads
 
     def queue(self, *frame: object) -> None:
+        if self.places and frame[0] in _AFTER_PLACES:
+            places, self.places = self.places, []
+            self.unsent += b'%s["places",%a]\n' % (self.marker, places)
+        self.steps += frame[0] == "step"
         self.unsent += self.marker + _dumps(frame).encode() + b"\n"
 
     def send(self, *frame: object) -> None:
