@@ -67,7 +67,7 @@ computer.add_checks(nim, HARDEST, POINTS)
 for level, name in levels.NAMES.items():
     add(f"{name}.legal", partial(levels.legal, level))
     add(f"{name}.random", partial(levels.at_random, level))
-user.add_checks(nim, POINTS)
+user.add_checks(nim, HARDEST, POINTS)
 matches.add_checks(nim, HARDEST, POINTS)
 add("levels.match", games.random_matches)
 add("levels.used", games.level_is_used)

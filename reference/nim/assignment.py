@@ -42,7 +42,7 @@ nim = Assignment(
 )
 nim.check("file.functions", points=0.5, title=say("title.file.functions"))(partial(program.functions, GAME))
 computer.add_checks(nim, GAME, POINTS)
-user.add_checks(nim, POINTS)
+user.add_checks(nim, GAME, POINTS)
 matches.add_checks(nim, GAME, POINTS)
 championships.add_checks(nim, GAME, POINTS)
 nim.check("program.menu", points=0.5, title=say("title.program.menu"))(partial(program.menu, GAME))

@@ -8,7 +8,7 @@ from grader import Assignment, Blocked, Run, Student
 
 from .fair_play import ORDINARY_CHAMPIONSHIP, find_way, play_on
 from .faults import fault
-from .matches import faults_in, raise_first, require_a_game
+from .matches import faults_in, raise_first, refusal, require_a_game
 from .referee import Plan
 from .rules import CHAMPIONSHIP, USER, Variant, say
 from .scoreboard import true_score
@@ -29,12 +29,12 @@ def weakened(student: Student, variant: Variant) -> Session:
 def _playable(student: Student, variant: Variant) -> Session:
     require_a_game(student, variant, CHAMPIONSHIP)
     session = ordinary(student, variant)
-    if (
-        student.once(find_way, variant, CHAMPIONSHIP).failure
-        and not session.met_a_menu
-        and len(session.matches) <= 1
-    ):
-        raise Blocked("file.functions")  # there is no championship anywhere
+    if student.once(find_way, variant, CHAMPIONSHIP).failure and not session.met_a_menu:
+        says_so = any(screen.said("round", "final", "score") for screen in session.screens)
+        if len(session.matches) <= 1 or not says_so:
+            raise Blocked(
+                "file.functions"
+            )  # there is no championship anywhere, at most an offer to play again
     if not session.played_out and not student.passed("match.play"):
         raise Blocked("match.play")
     return session
@@ -49,13 +49,13 @@ def _interrupted(session: Session, variant: Variant) -> bool:
 def rounds(variant: Variant, student: Student) -> Run:
     session = _playable(student, variant)
     if not session.played_out:
-        raise_first(student, faults_in([session], "play"))
-        raise fault("play", "set-up-refused").failure(student, session.run)
+        raise_first(student, faults_in([session], "play", "computer"))
+        raise refusal(session).failure(student, session.run)
     if _interrupted(session, variant):
-        student.review("question-unanswered", say("review.question-unanswered"))
-        raise fault("rounds", "question-between-rounds", count=len(session.matches)).failure(
-            student, session.run
-        )
+        student.review("question-unanswered", say("review.question-unanswered", line=session.question))
+        raise fault(
+            "rounds", "question-between-rounds", line=session.question, count=len(session.matches)
+        ).failure(student, session.run)
     raise_first(student, faults_in([session], "rounds"))
     lost = weakened(student, variant)  # "first to three wins" plays three matches until the user wins one
     if lost.played_out and not lost.broke and not lost.about("play", "user-wins"):

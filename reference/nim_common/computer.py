@@ -66,16 +66,19 @@ def _answers(student: Student, extra: tuple[int, ...], states: tuple[State, ...]
     return [run.value for run in takewhile(lambda run: run.ending == "returned", runs)]
 
 
-def _behaves(name: str, states: tuple[State, ...], *, swapped: bool = False, left: bool = False) -> Diagnosis:
-    """A habit that shows across all kinds of position, so it is looked for outside the check's own cases."""
+def _takes_them_swapped(c: Comparison) -> bool:
+    right = c.student.reference.once(_right_moves, c.args[2:])
+    answers = c.student.once(_answers, c.args[2:], tuple((m, n) for n, m in _SPREAD))
+    return bool(answers == [right[state] for state in _SPREAD])
 
-    def holds(c: Comparison) -> bool:
-        right = c.student.reference.once(_right_moves, c.args[2:])
-        asked = tuple((m, n) for n, m in states) if swapped else states
-        wanted = [n - right[n, m] if left else right[n, m] for n, m in states]
-        return bool(c.student.once(_answers, c.args[2:], asked) == wanted)
 
-    return Diagnosis(name, say(f"why.{name}"), holds, always=True)
+def _returns_the_pieces_left(c: Comparison) -> bool:
+    """Whatever its strategy, each answer is what some allowed move would leave."""
+    answers = c.student.once(_answers, c.args[2:], _SPREAD)
+    for (n, m), left in zip(_SPREAD, answers, strict=False):
+        if not is_number(left) or not _is_legal(n, m, n - left):
+            return False
+    return len(answers) == len(_SPREAD)
 
 
 def _right_if_small(c: Comparison) -> bool:
@@ -83,10 +86,11 @@ def _right_if_small(c: Comparison) -> bool:
     return bool(c.value == c.expected or n > 2 * m + 1)
 
 
-_SPREAD = ((5, 3), (6, 3), (7, 3), (4, 2), (5, 2), (7, 4), (2, 5))
+_SPREAD = ((5, 3), (6, 3), (7, 3), (4, 2), (5, 2), (7, 4), (2, 5), (23, 4))
+# Habits that show in every kind of position, so they are looked for outside the check's own cases.
 _ANYWHERE = [
-    _behaves("parameters-swapped", _SPREAD, swapped=True),
-    _behaves("returns-pieces-left", _SPREAD, left=True),
+    Diagnosis("parameters-swapped", say("why.parameters-swapped"), _takes_them_swapped, always=True),
+    Diagnosis("returns-pieces-left", say("why.returns-pieces-left"), _returns_the_pieces_left, always=True),
 ]
 _ILLEGAL = _rule("illegal-move", lambda n, m, value: is_number(value) and not _is_legal(n, m, value))
 _DIAGNOSES = {

@@ -56,6 +56,8 @@ _LOST = _any_of(r"perdeu|perdi|derrotad[oa]")
 
 _SOME_OTHER_TIME = {"proxima", "proximo", "talvez", "sabe", "se", "dia", "nunca", "jamais"}
 _QUESTION = re.compile(r"\b(quant[ao]s?|qual|digite|informe|insira|escolha|ate|maxim[oa]|limite|entre)\b")
+# As in "cada jogador tira de 1 a 3 peças" and "o jogador que tirar a última vence".
+_A_RULE = re.compile(r"\bcada (jogador|um)\b|\bde (\d+|uma?) a \d|\b(jogador|aquele) que\b")
 _INVALID = re.compile(r"inval|\bo+ps\b|tente (de novo|novamente|outra)")
 _HEADING = re.compile(
     r"\b(?:rodada|partida|round|jogo)(?: n[o]?| numero)? (\d+)\b|\b(\d+)(?: [ao])? (?:rodada|partida)\b"
@@ -122,6 +124,8 @@ def _number(tokens: list[str], at: int) -> int | None:
 
 def _read_sentence(tokens: list[str]) -> list[Fact]:
     text = " ".join(tokens)
+    if _A_RULE.search(text):
+        return []
     numbers = {at: number for at in range(len(tokens)) if (number := _number(tokens, at)) is not None}
     facts = [*_quantities(tokens, numbers), *_announcements(tokens)]
     if _QUESTION.search(text):
@@ -171,7 +175,7 @@ def _wins_in_the_present(tokens: list[str], at: int) -> bool:
 
 def _announcements(tokens: list[str]) -> Iterator[Fact]:
     if "quem" in tokens[:2] and not any(map(_who, tokens)):
-        return  # a rule, such as "quem tirar a última peça é o vencedor"
+        return  # as in "quem tirou a última peça é o vencedor"
     for at, token in enumerate(tokens):
         who = _subject(tokens, at)
         if _STARTS.match(token):

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from grader import Call, Failure, Student, fold
+from grader import Call, Failure, Run, Student, fold
 
 from .computer import first_failed_check, right_move
 from .following import pile_given
 from .referee import Match, Plan
 from .rules import CHAMPIONSHIP, COMPUTER, FUNCTIONS, MATCH, USER, Variant, cause, say
 from .sessions import Route, Session, play
-from .substitutes import Help
+from .substitutes import Help, plays_on
 
 _STRUCTURE = ("play", "user-wins", "computer-wins", "rounds", "score")
 _HANGS = ("cpu", "wall", "output", "memory")
@@ -45,7 +45,7 @@ def find_way(student: Student, variant: Variant, goal: str) -> Way:
     script = play_fairly(student, by_script, plans)
     gain = _trouble(direct, *_STRUCTURE) - _trouble(script, *_STRUCTURE)
     if uncallable:
-        return Way(by_script, script, student.failure(direct.run))
+        return Way(by_script, script, _uncallable(student, variant, goal, direct.run))
     if direct.met_a_menu:
         failure = Failure(say("saw.menu-inside", name=goal), direct.run, diagnosis=cause("menu-inside"))
         return Way(by_script, script, failure) if gain >= 0 else Way(route, direct, failure)
@@ -55,6 +55,19 @@ def find_way(student: Student, variant: Variant, goal: str) -> Way:
         )
         return Way(by_script, script, student.failure(direct.run) if direct.broke else failure)
     return Way(route, direct)
+
+
+def _uncallable(student: Student, variant: Variant, goal: str, run: Run) -> Failure:
+    """A like name is offered only if the function that has it asks something, as a game does."""
+    failure = student.failure(run)
+    if not failure.diagnosis or failure.diagnosis.name != "misnamed-function":
+        return failure
+    for function in student.functions:
+        if function.name in re.findall(r"\w+", failure.message.en):
+            guess = student.call(function.name, *variant.arguments(goal))
+            if guess.ending == "returned":
+                return Failure(say("saw.missing-function", name=goal), diagnosis=cause("missing-function"))
+    return failure
 
 
 def _computer_function(student: Student, variant: Variant) -> str:
@@ -83,7 +96,7 @@ def _is_asked(calls: list[Call], pile: int) -> bool:
 
 
 def _trouble(session: Session, *topics: str) -> float:
-    if session.refused:
+    if session.refused and not session.began:
         return 0
     faults = session.about(*topics) if topics else session.faults
     cost = sum(10 if fault.topic in ("play", "computer") else 1 for fault in set(faults))
@@ -100,7 +113,8 @@ def play_fairly(student: Student, route: Route, plans: tuple[Plan, ...], help: H
     for trial in _other_helps(student, route, best, user_wrecks):
         if _trouble(best):
             best = min(best, play(student, route, plans, trial), key=_trouble)
-    if user_wrecks and best.about("play") and route.variant.perfect and first_failed_check(student):
+    both_err = user_wrecks and best.about("play") and route.variant.perfect and first_failed_check(student)
+    if both_err and not student.once(plays_on, route.variant):
         return _with_both_faulty(student, route, plans, best)
     return best
 
@@ -108,6 +122,8 @@ def play_fairly(student: Student, route: Route, plans: tuple[Plan, ...], help: H
 def _other_helps(student: Student, route: Route, session: Session, user_wrecks: bool) -> list[Help]:
     """What could mend this game, the least first. None supplies both players' moves."""
     helps = [session.help]
+    if student.once(plays_on, route.variant):
+        return []
     if _weakening_failed(session, route):
         helps += [replace(session.help, weakening=way) for way in ("one", "one-less")]
     if _computer_erred(student, route, session):

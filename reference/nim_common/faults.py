@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from grader import Failure, Run, Student, Text
 
 from .facts import Fact
+from .following import pile_given
 from .referee import Match, Turn
 from .rules import COMPUTER, USER, cause, say, user_should_start
 
@@ -21,20 +22,24 @@ class Fault:
     topic: str
     name: str
     finding: Text
+    line: str | None = None  # the printed line that is at fault
 
     def failure(self, student: Student, run: Run) -> Failure:
-        return (
-            student.failure(run)
-            if self.name == "broke"
-            else Failure(self.finding, run, diagnosis=cause(self.name))
-        )
+        if self.name == "broke":
+            return student.failure(run)
+        return Failure(self.finding, run, diagnosis=cause(self.name), actual=self.line)
 
 
-def fault(topic: str, name: str, match: Match | None = None, **slots: object) -> Fault:
-    finding = say(f"saw.{name}", **slots)
-    return Fault(
-        topic, name, say("in-match", n=match.plan.n, m=match.plan.m, finding=finding) if match else finding
-    )
+def fault(
+    topic: str, key: str, match: Match | None = None, line: str | None = None, **slots: object
+) -> Fault:
+    """What follows a dot in `key` chooses among the findings of one fault."""
+    line = line and line.strip()[:200]
+    finding = say(f"saw.{key}", line=line, **slots)
+    if match:
+        setting = "in-weakened-match" if match.plan.to_win else "in-match"
+        finding = say(setting, n=match.plan.n, m=match.plan.m, finding=finding)
+    return Fault(topic, key.partition(".")[0], finding, line)
 
 
 def stale_pile(match: Match, function: str, pile: int) -> Fault:
@@ -56,6 +61,29 @@ def match_facts(turn: Turn) -> list[tuple[int, Fact]]:
     return facts
 
 
+def lines_that_say(turn: Turn, kind: str, who: str | None = None) -> list[str]:
+    lines = []
+    for index, fact in match_facts(turn):
+        if fact.kind == kind and who in (None, fact.who):
+            lines.append(turn.screen.lines[index])
+    return lines
+
+
+def pile_never_shrinks(match: Match, function: str) -> Fault | None:
+    """After a move, both the count that is printed and the next player's function are given the pile before it."""
+    for turn in match.turns:
+        counts, lines = [fact.number for fact in turn.screen.said("count")], lines_that_say(turn, "count")
+        for who, taken, left in turn.moves:
+            calls = turn.screen.called(function if who == USER else USER)
+            if not (calls and lines and taken > 0) or left in counts:
+                continue
+            at = 0 if who == USER else -1
+            if counts[at] == pile_given(calls[at], match.plan.m) == left + taken:
+                slots = {"who": say(PLAYER[who]), "move": taken, "pile": left + taken}
+                return fault("play", "pile-never-shrinks", match, lines[at], **slots)
+    return None
+
+
 def start_faults(match: Match, by_the_rule: bool) -> Iterator[Fault]:
     first = match.turns[0]
     starter = COMPUTER if first.computer else USER
@@ -73,14 +101,17 @@ def start_faults(match: Match, by_the_rule: bool) -> Iterator[Fault]:
             index for index in invitations if starter == USER or first.screen.lines[index] not in later_lines
         ]
         first.screen.label("start", (f"{PLAYER[starter]}-starts",), own)
+    repeated = [line for turn in match.turns[1:] for line in lines_that_say(turn, "start")]
+    untrue = lines_that_say(first, "start", USER if starter == COMPUTER else COMPUTER)
     if by_the_rule and (starter == USER) != user_should_start(match.plan.n, match.plan.m):
-        yield fault("start", "wrong-starter", match, who=say(PLAYER[starter]))
-    elif any(fact.kind == "start" for turn in match.turns[1:] for _, fact in match_facts(turn)):
-        yield fault("start", "start-message-repeated", match)
-    elif len(said) == 2:
-        yield fault("start", "both-start-messages", match)
-    elif said and starter not in said:
-        yield fault("start", "start-message-untrue", match, who=say(PLAYER[starter]))
+        line = next(iter(lines_that_say(first, "start", starter)), None)
+        yield fault("start", "wrong-starter", match, line, who=say(PLAYER[starter]))
+    elif repeated:
+        yield fault("start", "start-message-repeated", match, repeated[0])
+    elif untrue and starter in said:
+        yield fault("start", "both-start-messages", match, untrue[0])
+    elif untrue:
+        yield fault("start", "start-message-untrue", match, untrue[0], who=say(PLAYER[starter]))
     elif not said and not invitations and (starter == USER or not by_the_rule):
         yield fault("start", "start-not-announced", match)
 
@@ -107,7 +138,7 @@ def play_faults(match: Match, broke: bool) -> Iterator[Fault]:
 
 def _turn_faults(match: Match, turn: Turn) -> Iterator[Fault]:
     pile, m = turn.left_by_the_user, match.plan.m
-    announced = any(fact.kind == "winner" for _, fact in match_facts(turn))
+    announced = lines_that_say(turn, "winner")
     if turn.computer and sum(turn.computer[:-1]) >= pile:
         yield fault("play", "plays-past-the-end", match)
     elif len(turn.computer) > 1:
@@ -117,7 +148,7 @@ def _turn_faults(match: Match, turn: Turn) -> Iterator[Fault]:
     elif turn is not match.turns[-1] and not turn.computer and turn.typed is not None:
         yield fault("play", "turns-do-not-alternate", match, who=say("user"))
     elif turn is not match.turns[-1] and announced and turn.typed is not None:
-        yield fault("play", "ends-too-soon", match, pile=turn.after)
+        yield fault("play", "ends-too-soon", match, announced[0], pile=turn.after)
 
 
 def winner_faults(match: Match) -> Iterator[Fault]:
@@ -132,6 +163,6 @@ def winner_faults(match: Match) -> Iterator[Fault]:
     topic, winner = f"{PLAYER[match.winner]}-wins", say(PLAYER[match.winner])
     if not lines:
         yield fault(topic, "winner-not-announced", match, who=winner)
-    elif any(who != match.winner for _, who in lines):
-        both = any(who == match.winner for _, who in lines)
-        yield fault(topic, "both-winners-announced" if both else "wrong-winner", match, who=winner)
+    elif untrue := lines_that_say(last, "winner", USER if match.winner == COMPUTER else COMPUTER):
+        name = "both-winners-announced" if len(untrue) < len(lines) else "wrong-winner"
+        yield fault(topic, name, match, untrue[0], who=winner)

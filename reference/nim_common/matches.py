@@ -79,10 +79,10 @@ def play(variant: Variant, student: Student) -> list[Run]:
     _review_unread_endings(student, played)
     raise_first(student, _ordinary_faults(student, variant))
     if not any(session.played_out for session in played):
-        student.review("dialogue-unread", say("review.unread"))
+        student.review("dialogue-unread", say("review.unread", line=played[0].question))
     for session in played:
         if session.refused:
-            raise fault("play", "set-up-refused").failure(student, session.run)
+            raise refusal(session).failure(student, session.run)
     if student.passed("user.above_limit"):
         unhelped = [session for session in sessions(student, variant, "illegal") if not session.help.user]
         raise_first(student, faults_in(unhelped, "limit"))
@@ -91,19 +91,33 @@ def play(variant: Variant, student: Student) -> list[Run]:
     return runs(played)
 
 
+def refusal(session: Session) -> Fault:
+    return fault("play", "set-up-refused", session.matches[-1], session.question)
+
+
 def _review_unread_endings(student: Student, played: list[Session]) -> None:
-    if any(map(_ends_in_unread_words, played)):
-        student.review("ending-unread", say("review.ending-unread"))
-
-
-def _ends_in_unread_words(session: Session) -> bool:
     """No winner was read, yet a line after the last move may name one in words that the reader lacks."""
-    if all(found.name != "winner-not-announced" for found in session.faults):
-        return False
-    screen = session.screens[-1]
-    last_report = max((index for index, fact in screen.facts if fact.kind in ("move", "count")), default=-1)
-    closing = fold(" ".join(screen.lines[last_report + 1 :]))
-    return not screen.waiting and bool(set(re.findall(r"[a-z]+", closing)) - _ONLY_THE_END)
+    for session in played:
+        screen = session.screens[-1]
+        if screen.waiting or all(found.name != "winner-not-announced" for found in session.faults):
+            continue
+        last_report = max(
+            (index for index, fact in screen.facts if fact.kind in ("move", "count")), default=-1
+        )
+        for line in screen.lines[last_report + 1 :]:
+            if set(re.findall(r"[a-z]+", fold(line))) - _ONLY_THE_END:
+                student.review("ending-unread", say("review.ending-unread", line=line.strip()[:200]))
+                return
+
+
+def _review_unread_reports(student: Student, session: Session) -> None:
+    """Not one move or count was read, so any other line of the game may be one."""
+    for turn in session.matches[0].turns:
+        known = {index for index, fact in turn.screen.facts if fact.kind not in ("number", "turn")}
+        for index, line in enumerate(turn.screen.lines):
+            if line.strip() and index not in known and index != turn.screen.prompt_line:
+                student.review("dialogue-unread", say("review.unread", line=line.strip()[:200]))
+                return
 
 
 def _stale_piles(played: list[Session]) -> Iterable[tuple[Session, Fault]]:
@@ -140,14 +154,9 @@ def reports(variant: Variant, student: Student) -> list[Run]:
     ]
     if not followed:
         raise Blocked("match.play")
-    short = [
-        session
-        for session in sessions(student, variant, "short")
-        if not session.about("play", "short", "computer")
-    ]
-    found = faults_in(followed + short, "report")
+    found = faults_in(followed, "report")
     if found and not any(map(_reported_something, followed)):
-        student.review("dialogue-unread", say("review.unread"))
+        _review_unread_reports(student, found[0][0])
     raise_first(student, found)
     return runs(followed)
 
@@ -172,6 +181,10 @@ def short(variant: Variant, student: Student) -> list[Run]:
     require_a_game(student, variant, MATCH)
     played = sessions(student, variant, "short")
     raise_first(student, new_faults(student, variant, played, "play", "short", "computer-wins"))
+    if student.passed("match.reports"):
+        raise_first(
+            student, faults_in([one for one in played if not one.about("play", "computer")], "report")
+        )
     if not any(session.began for session in sessions(student, variant, "ordinary")):
         raise Blocked("match.play")  # refusing every set-up is not refusing these
     if not all(session.refused or (session.played_out and not session.broke) for session in played):

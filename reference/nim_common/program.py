@@ -40,7 +40,8 @@ def menu(variant: Variant, student: Student) -> list[Run]:
             raise student.failure(session.run)
         problem = _problem(student, variant, goal, session)
         if problem:
-            raise fault("menu", problem, option=option).failure(student, session.run)
+            line = session.question if problem.endswith(".asks") else None
+            raise fault("menu", problem, line=line, option=option).failure(student, session.run)
         if not _ends(session):
             cause = session.about("play")[:1] or [fault("menu", "option-does-not-finish", option=option)]
             raise cause[0].failure(student, session.run)
@@ -51,6 +52,8 @@ def menu(variant: Variant, student: Student) -> list[Run]:
 def _problem(student: Student, variant: Variant, goal: str, session: Session) -> str | None:
     if not session.met_a_menu:
         return "no-menu" if session.run.typed else "script-starts-nothing"
+    if not session.began and session.question:
+        return "option-does-not-finish.asks"
     if not session.began:
         return "option-does-not-finish" if session.matches else "option-starts-nothing"
     count = len(session.matches)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from .facts import ALL, Fact
-from .faults import PLAYER, Fault, fault, match_facts
+from .faults import PLAYER, Fault, fault, lines_that_say, match_facts
 from .referee import Match, Turn
 from .rules import say
 
@@ -22,8 +22,8 @@ def report_faults(match: Match, turn: Turn, excused: Excused) -> Iterator[Fault]
     )
     yield from _move_faults(match, turn, [(i, f) for i, f in facts if f.kind == "move"], unread, excused)
     yield from counts
-    if turn.typed is not None and any(fact.kind == "invalid" for _, fact in facts):
-        yield fault("report", "valid-move-called-invalid", match, move=turn.typed)
+    for line in lines_that_say(turn, "invalid") if turn.typed is not None else ():
+        yield fault("report", "valid-move-called-invalid", match, line, move=turn.typed)
 
 
 def _form(name: str, number: int) -> str:
@@ -56,13 +56,20 @@ def _move_faults(
         if (index, fact) not in true and fact.who:
             turn.screen.label("moves", _both_forms(f"{PLAYER[fact.who]}-took", fact.number), [index])
             if any(who != fact.who and taken == fact.number for who, taken in missing):
-                yield fault("report", "move-credited-to-the-other", match, who=say(PLAYER[missing[0][0]]))
-            else:
                 yield fault(
-                    "report", "wrong-move-reported", match, line=turn.screen.lines[index].strip()[:200]
+                    "report",
+                    "move-credited-to-the-other",
+                    match,
+                    turn.screen.lines[index],
+                    who=say(PLAYER[missing[0][0]]),
                 )
+            else:
+                yield fault("report", "wrong-move-reported", match, turn.screen.lines[index])
             return
     for who, taken in missing:
+        if match.plan.n <= match.plan.m and not said and len(match.turns) == 1:
+            yield fault("report", "short-game-not-played")
+            return
         name = f"{PLAYER[who]}-move-not-reported"
         mistaken = len(said) > 1 and {fact.who for _, fact in said} == set(PLAYER) - {who}
         yield fault(
@@ -88,13 +95,13 @@ def _count_faults(
             turn.screen.label(
                 "remaining", _both_forms("remain", fact.number), [index] if turn.after > 0 else []
             )
-            yield fault("report", "wrong-count-reported", match, line=turn.screen.lines[index].strip()[:200])
+            yield fault("report", "wrong-count-reported", match, turn.screen.lines[index])
     last_mover = turn.moves[-1][0] if turn.moves else None
     own_lines = (index for index, fact in turn.screen.facts if fact.kind == "move" and fact.who == last_mover)
     last_move = max(own_lines, default=None)
     for index, fact in said[-1:]:
         if last_move is not None and index > last_move and fact.number > max(turn.after, 0):
-            yield fault("report", "wrong-count-reported", match, line=turn.screen.lines[index].strip()[:200])
+            yield fault("report", "wrong-count-reported", match, turn.screen.lines[index])
     for who, _, left in turn.moves:
         if left > 0:
             own = [(i, fact) for i, fact in said if fact.number == left] or _claim(unread, "", left)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeGuard
 
 from grader import Catalogue, Diagnosis
 
@@ -14,11 +15,12 @@ FUNCTIONS = (COMPUTER, USER, MATCH, CHAMPIONSHIP)
 say = Catalogue(Path(__file__).with_name("messages"))
 
 
-def cause(name: str) -> Diagnosis:
-    return Diagnosis(name, say(f"why.{name}"))
+def cause(key: str, **slots: object) -> Diagnosis:
+    """What follows a dot in `key` chooses among the sentences of one diagnosis."""
+    return Diagnosis(key.partition(".")[0], say(f"why.{key}", **slots))
 
 
-def is_number(value: object) -> bool:
+def is_number(value: object) -> TypeGuard[float]:
     return type(value) is int or (type(value) is float and value.is_integer())
 
 

@@ -10,7 +10,7 @@ from grader import fold
 
 from .faults import Fault, fault
 from .referee import Match
-from .rules import COMPUTER, USER
+from .rules import COMPUTER, USER, say
 from .screens import Screen
 
 _TUPLE = re.compile(r"\(\s*['\"]|\(\d+, \d+\)")
@@ -35,9 +35,12 @@ def label_heading(match: Match) -> None:
 
 def round_faults(matches: Sequence[Match], rounds: int) -> Iterator[Fault]:
     for number, match in enumerate(matches, 1):
-        printed = list(_headings(match).values())
-        if printed and len(matches) == rounds and number not in printed:
-            yield fault("rounds", "wrong-round-number", round=number, printed=printed[-1])
+        headings = _headings(match)
+        if headings and len(matches) == rounds and number not in headings.values():
+            line = match.opening.lines[max(headings)]
+            yield fault(
+                "rounds", "wrong-round-number", line=line, round=number, printed=headings[max(headings)]
+            )
     if len(matches) != rounds:
         yield fault(
             "rounds",
@@ -59,14 +62,20 @@ def score_faults(matches: Sequence[Match], end: Screen) -> Iterator[Fault]:
     if printed is None:
         yield fault("score", "score-not-printed")
     elif _TUPLE.search(end.lines[lines[-1]]):
-        yield fault("score", "score-printed-as-tuple", line=end.lines[lines[-1]].strip()[:200])
+        yield fault("score", "score-printed-as-tuple", line=end.lines[lines[-1]])
     else:
         end.label("championship", ("score",), lines)
         if printed != (user, computer):
             name = _wrong_score(printed, user, computer)
-            yield fault(
-                "score", name, user=user, computer=computer, shown_user=printed[0], shown_computer=printed[1]
-            )
+            slots = {
+                "user": user,
+                "computer": computer,
+                "shown_user": printed[0],
+                "shown_computer": printed[1],
+            }
+            weakened = any(match.plan.to_win for match in matches)
+            result = say("weakened-result" if weakened else "result", **slots)
+            yield Fault("score", name, result, end.lines[lines[-1]].strip()[:200])
 
 
 def _wrong_score(printed: tuple[int, int], user: int, computer: int) -> str:

@@ -9,7 +9,16 @@ from dataclasses import dataclass, field
 from grader import Call, Run, Student, fold
 
 from .computer import right_move
-from .faults import BROKE, Fault, fault, play_faults, stale_pile, start_faults, winner_faults
+from .faults import (
+    BROKE,
+    Fault,
+    fault,
+    pile_never_shrinks,
+    play_faults,
+    stale_pile,
+    start_faults,
+    winner_faults,
+)
 from .referee import Match, Plan, Referee, Turn
 from .reports import report_faults
 from .rules import CHAMPIONSHIP, COMPUTER, MATCH, USER, Variant
@@ -19,6 +28,7 @@ from .substitutes import Help, printed_inside, wrappers
 
 _SPARE_MATCHES = 4
 _MENU_TRIES = 2
+_ANOTHER_SET_UP = Plan(4, 3)
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,12 @@ class Session:
     def played_out(self) -> bool:
         return self.began and all(match.winner and not match.abandoned for match in self.matches)
 
+    @property
+    def question(self) -> str:
+        """The last line with words, as it was printed."""
+        screen = self.screens[-1]
+        return "" if screen.prompt_line is None else screen.lines[screen.prompt_line].strip()[:200]
+
     def about(self, *topics: str) -> list[Fault]:
         return [found for found in self.faults if found.topic in topics]
 
@@ -79,6 +95,7 @@ def play(
     wrap = wrappers(
         student, variant, route.computer, help, any(plan.to_win for plan in plans), lambda: current[0]
     )
+    strategy = _strategy(student, variant)
     watched = {route.computer, USER, *watch}
     with student.talk(
         function, *args, watch=watched, wrap=wrap, load_keys=route.load_keys, repeat=plans[0].n
@@ -91,15 +108,33 @@ def play(
             and len(matches) < variant.rounds + _SPARE_MATCHES
         ):
             current[0] = plans[len(matches) % len(plans)]
-            strategy = _strategy(student, variant)
             matches.append(Referee(table, current[0], strategy, route.computer).play())
             if (len(plans) == 1 and route.goal == MATCH) or not _another_match(
                 table, matches, variant.rounds
             ):
                 break
-        session = Session(dialogue.run, table.screens, matches, met_a_menu, help)
-    session.faults = list(_faults(student, route, session))
+        session = Session(dialogue.run, list(table.screens), matches, met_a_menu, help)
+        session.faults = list(_faults(student, route, session))
+        if route.goal == MATCH and session.refused and plans[0].n <= plans[0].m:
+            current[0] = _ANOTHER_SET_UP
+            _see_the_refusal_through(table, session, Referee(table, current[0], strategy, route.computer))
     return session
+
+
+def _see_the_refusal_through(table: Table, session: Session, referee: Referee) -> None:
+    """Once the match that took its place is over, the one that was refused must not be played."""
+    if table.screen.prompt != session.matches[0].opening.prompt:
+        return
+    referee.play()
+    is_over = False
+    for screen in table.screens[len(session.screens) :]:
+        for index, fact in screen.facts:
+            if is_over and fact.kind == "start":
+                line = screen.lines[index]
+                session.faults.append(fault("short", "refused-set-up-played", session.matches[0], line))
+                session.run = table.dialogue.run
+                return
+            is_over = is_over or fact.kind == "winner"
 
 
 def _strategy(student: Student, variant: Variant) -> Callable[[int, int], int | None]:
@@ -203,6 +238,8 @@ def _match_faults(student: Student, route: Route, session: Session, match: Match
     broke = ends_here and (session.broke or exited_midway) and not (over and route.goal == CHAMPIONSHIP)
     if match.first_player:
         yield from start_faults(match, route.variant.perfect)
+    stuck = pile_never_shrinks(match, route.computer)
+    yield from [stuck] if stuck else ()
     misled = [turn for turn in match.turns if _misleads_the_computer(student, route, match, turn)]
     for turn in misled[:1]:
         yield stale_pile(match, route.computer, turn.left_by_the_user)
@@ -217,13 +254,20 @@ def _match_faults(student: Student, route: Route, session: Session, match: Match
     for previous, turn in zip([None, *match.turns], match.turns[: -1 if broke else None], strict=False):
         # Run even where its faults are dropped: it also labels the lines for the wording checks.
         untrue = list(report_faults(match, turn, _excused(student, route, previous, turn)))
-        yield from () if turn in misled else untrue
+        for found in () if stuck or turn in misled else untrue:
+            if found.name != "valid-move-called-invalid" or _is_the_warning(student, found.line or ""):
+                yield found
     if not broke:
         before_last = match.turns[-2] if len(match.turns) > 1 else None
         silent = any(kind == "winner" for _, kind in _excused(student, route, before_last, last))
         yield from (
             found for found in winner_faults(match) if not (silent and found.name == "winner-not-announced")
         )
+
+
+def _is_the_warning(student: Student, line: str) -> bool:
+    """ "Tente novamente" may just be encouragement, unless it is how the program refuses a move."""
+    return "inval" in fold(line) or line in student.call(USER, 5, 3, keys=[4, 2]).output
 
 
 def _misleads_the_computer(student: Student, route: Route, match: Match, turn: Turn) -> bool:

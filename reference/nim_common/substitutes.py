@@ -59,6 +59,11 @@ def errs(student: Student, variant: Variant, function: str, n: int, m: int) -> b
     return run.ending != "signature" and (run.ending != "returned" or run.value != right)
 
 
+def plays_on(student: Student, variant: Variant) -> bool:
+    """Its computer goes on to ask for the user's move, so a move supplied in its place would end the game."""
+    return student.call(COMPUTER, 5, 3, *variant.extra).ending == "waiting"
+
+
 def _hangs(student: Student, variant: Variant) -> bool:
     return student.call(COMPUTER, 5, 3, *variant.extra).ending in ("cpu", "wall", "output")
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
-from grader import Assignment, Blocked, Case, Failure, Run, Student
+from grader import Assignment, Blocked, Case, Diagnosis, Failure, Run, Student
 
 from .facts import Fact, read_line
-from .rules import COMPUTER, USER, cause, is_number, say
+from .fair_play import FIRST_MATCH, find_way
+from .rules import COMPUTER, MATCH, USER, Variant, cause, is_number, say
 
 
 @dataclass(frozen=True)
@@ -116,16 +117,20 @@ def _invalid(student: Student, trial: Trial, run: Run) -> Failure:
         return Failure(say("saw.plays-on-inside", **slots), run, diagnosis=cause("plays-on-inside"))
     if len(run.typed) > 1 or run.ending == "waiting":
         return Failure(say("saw.asks-again", **slots), run, diagnosis=cause("valid-move-refused"))
-    left = all(_run(student, t).value == t.n - t.good for t in VALID[:4])
-    kind = {type(None): "nothing", str: "text"}.get(type(run.value), "pieces-left" if left else "other")
-    message = say("saw.move-not-returned", value=repr(run.value)[:80], **slots)
-    return Failure(
-        message,
-        run,
-        diagnosis=cause(f"user-returns-{kind}"),
-        expected=str(trial.good),
-        actual=repr(run.value)[:80],
-    )
+    value = repr(run.value)[:80]
+    diagnosis = cause(f"user-returns-{_what_it_returns(student, trial, run)}")
+    message = say("saw.move-not-returned", value=value, **slots)
+    return Failure(message, run, diagnosis=diagnosis, expected=str(trial.good), actual=value)
+
+
+def _what_it_returns(student: Student, trial: Trial, run: Run) -> str:
+    if run.value is None:
+        return "nothing.printed" if str(trial.good) in run.screens[-1].split() else "nothing"
+    if isinstance(run.value, str):
+        return "text.typed" if run.value.strip() == str(trial.good) else "text"
+    if all(_run(student, other).value == other.n - other.good for other in VALID[:4]):
+        return "pieces-left"
+    return "other"
 
 
 def _plays_on(screen: str) -> bool:
@@ -181,34 +186,58 @@ def _require_answers(student: Student) -> None:
         raise Blocked("user.valid")
 
 
-def refusal(kind: str, student: Student) -> list[Run]:
+def _is_passed_them_swapped(student: Student, variant: Variant) -> bool:
+    """On its own, such a function cannot be told from one that forgets the limit."""
+    match = student.once(find_way, variant, MATCH).first
+    given = [call.args[:2] for call in match.calls if call.function == USER and len(call.args) > 1]
+    return bool(given) and all(m == FIRST_MATCH.m != n for m, n in given)
+
+
+def refusal(kind: str, variant: Variant, student: Student) -> list[Run]:
     _require_answers(student)
     trials = [*REFUSALS[kind], *_generated(student, kind)]
     runs = []
     for trial, run in runs_of(student, trials):
         if not refuses(student, trial, run):
-            raise _mishandled(student, trial, run, _ACCEPTS[kind])
+            swapped = kind.startswith("above") and _is_passed_them_swapped(student, variant)
+            raise _mishandled(
+                student, trial, run, cause("parameters-swapped.user" if swapped else _ACCEPTS[kind])
+            )
         runs.append(run)
     return runs[::-1]
 
 
-def _mishandled(student: Student, trial: Trial, run: Run, accepts: str) -> Failure:
+def _mishandled(student: Student, trial: Trial, run: Run, accepts: Diagnosis) -> Failure:
     if run.ending not in ("returned", "waiting"):
         return student.failure(run)
     slots = {"n": trial.n, "m": trial.m, "keys": ", ".join(run.typed), "value": repr(run.value)[:80]}
     if student.once(way_of_answering) == "plays-on":
-        return Failure(say("saw.goes-on-with-bad-move", **slots), run, diagnosis=cause(accepts))
+        return Failure(say("saw.goes-on-with-bad-move", **slots), run, diagnosis=accepts)
     if run.ending == "waiting" or len(run.typed) > len(trial.bad) + 1:
         return Failure(say("saw.asks-once-more", **slots), run, diagnosis=cause("answer-discarded"))
     if len(run.typed) > len(trial.bad):
-        name = "retry-result-lost"
-    elif run.value is None and _run(student, trial.plain).value is not None:
-        name = "gives-up-after-warning"
-    else:
-        warned = Fact("invalid") in _facts(run.screens[-1])
-        name = "warns-but-does-not-ask" if warned else accepts
-    message = say("saw.bad-move-mishandled", **slots)
-    return Failure(message, run, diagnosis=cause(name), expected=str(trial.good), actual=str(slots["value"]))
+        message, lost = say("saw.bad-move-mishandled", **slots), cause("retry-result-lost")
+        right = repr(_run(student, trial.plain).value)[:80]
+        expected = right if right == str(trial.good) else None
+        return Failure(message, run, diagnosis=lost, expected=expected, actual=slots["value"])
+    # The good move was never typed, so there is no value to expect.
+    if run.value is None and _run(student, trial.plain).value is not None:
+        accepts = cause("gives-up-after-warning")
+    elif Fact("invalid") in _facts(run.screens[-1]):
+        accepts = cause("warns-but-does-not-ask")
+    return Failure(say("saw.bad-move-taken", **slots), run, diagnosis=accepts, actual=slots["value"])
+
+
+def _why_a_retry_fails(student: Student, trial: Trial, run: Run) -> Diagnosis:
+    """It has not stopped checking if it refuses some other bad move that many times."""
+    tries = min(len(run.typed), len(trial.bad))
+    for move in (trial.m + 1, 0, -1):
+        other = Trial(trial.n, trial.m, (move,) * tries, trial.good)
+        if refuses(student, other, _run(student, other)):
+            taken = int(str(trial.bad[tries - 1]))
+            kind = "below-one" if taken < 1 else "above-limit" if taken > trial.m else "above-pile"
+            return cause("retry-check-weaker", what=say(kind))
+    return cause("stops-retrying")
 
 
 def retries(student: Student) -> list[Run]:
@@ -227,9 +256,7 @@ def retries(student: Student) -> list[Run]:
     runs = []
     for trial, run in runs_of(student, trials):
         if not refuses(student, trial, run):
-            same_twice = Trial(trial.n, trial.m, trial.bad[:1] * len(trial.bad), trial.good)
-            keeps_asking = refuses(student, same_twice, _run(student, same_twice))
-            raise _mishandled(student, trial, run, "retry-check-weaker" if keeps_asking else "stops-retrying")
+            raise _mishandled(student, trial, run, _why_a_retry_fails(student, trial, run))
         runs.append(run)
     if not runs:
         raise Blocked(
@@ -247,9 +274,9 @@ def not_a_number(student: Student) -> list[Run]:
     return runs
 
 
-def add_checks(assignment: Assignment, points: dict[str, float]) -> None:
+def add_checks(assignment: Assignment, variant: Variant, points: dict[str, float]) -> None:
     bodies: dict[str, Callable[[Student], list[Run]]] = {"valid": valid}
-    bodies |= {kind: partial(refusal, kind) for kind in REFUSALS}
+    bodies |= {kind: partial(refusal, kind, variant) for kind in REFUSALS}
     bodies |= {"retries": retries, "not_a_number": not_a_number}
     for name, body in bodies.items():
         check = f"user.{name}"
