@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from grader.runner.dialogue import Call
@@ -48,8 +48,10 @@ class Label:
     forms: tuple[str, ...]
     lines: tuple[int, ...]
     charged_to: str = ""
+    numbers: tuple[int, ...] = ()
 
 
+@lru_cache(maxsize=4096)
 def shape(line: str) -> str:
     """Folded and without its numbers, so that two printings of one message are equal."""
     return re.sub(r"\d+", "0", fold(line[:LONGEST_LINE])).strip()
@@ -114,10 +116,17 @@ class Screen:
             return ""
         return None
 
-    def label(self, name: str | Sequence[str], lines: Iterable[int], charged_to: str = "") -> None:
+    def label(
+        self,
+        name: str | Sequence[str],
+        lines: Iterable[int],
+        charged_to: str = "",
+        numbers: Iterable[int] = (),
+    ) -> None:
         """Says which lines stand at the place of a message, for its wording to be scored.
 
         With several names, any of them would do. With no lines, the message was due and was left out.
+        `numbers` are those that it should hold, for a line that may have them in another order.
         """
         forms = (name,) if isinstance(name, str) else tuple(name)
-        self.labels.append(Label(forms, tuple(sorted(set(lines))), charged_to))
+        self.labels.append(Label(forms, tuple(sorted(set(lines))), charged_to, tuple(numbers)))

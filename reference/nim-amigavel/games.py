@@ -8,8 +8,8 @@ from levels import EASY, IMPOSSIBLE, MEDIUM, NAMES
 from nim_common import championships, matches
 from nim_common.fair_play import ORDINARY_CHAMPIONSHIP, find_way, play_fairly
 from nim_common.referee import Plan
-from nim_common.rules import CHAMPIONSHIP, COMPUTER, MATCH, Variant
-from nim_common.sessions import Route, Session
+from nim_common.rules import CHAMPIONSHIP, COMPUTER, MATCH, Route, Variant
+from nim_common.sessions import Session
 from texts import failure
 
 from grader import Blocked, Run, Student

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from nim_common.screens import Screen, Table
+from nim_common.screens import NIM, NimScreen
 from texts import failure
 
 from grader import Blocked, Run, Student
 
+_CHECK = "program.mistakes"
 _TEXT = ("abc", "")
 # A championship at Impossível in which the user starts: each right key, and mistakes that could come before it.
 _STEPS = (
@@ -20,22 +21,21 @@ _STEPS = (
 _KEYS = [key for key, _ in _STEPS]
 
 
-def _clean(student: Student) -> list[Screen]:
-    with student.talk() as dialogue:
-        table = Table(dialogue)
+def _clean(student: Student) -> list[NimScreen]:
+    with NIM.play(student, check=_CHECK, screen=NimScreen) as table:
         for key in _KEYS:
             table.type(key)
-        return table.screens
+    return table.screens
 
 
-def _state(screen: Screen) -> object:
-    return screen.waiting, screen.prompt, screen.said("start", "move", "count")
+def _state(screen: NimScreen) -> object:
+    reports = [(said.name, said.slots) for said in screen.said("start", "move", "count")]
+    return screen.waiting, screen.prompt, reports
 
 
 def _try(student: Student, step: int, mistakes: tuple[object, ...]) -> tuple[bool, Run]:
     clean = student.once(_clean)
-    with student.talk() as dialogue:
-        table = Table(dialogue)
+    with NIM.play(student, check=_CHECK, screen=NimScreen) as table:
         for key in _KEYS[:step]:
             table.type(key)
         for mistake in mistakes:
@@ -45,7 +45,7 @@ def _try(student: Student, step: int, mistakes: tuple[object, ...]) -> tuple[boo
             for key in _KEYS[earlier[0] : step] if earlier and step < len(_KEYS) - 1 else ():
                 table.type(key)
         after = [_state(table.type(key)) for key in _KEYS[step:]]
-        return after == [_state(screen) for screen in clean[step + 1 :]], dialogue.run
+    return after == [_state(screen) for screen in clean[step + 1 :]], table.run
 
 
 def mistakes(student: Student) -> list[Run]:

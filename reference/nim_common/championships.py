@@ -52,10 +52,11 @@ def rounds(variant: Variant, student: Student) -> Run:
         raise_first(student, faults_in([session], "play", "computer"))
         raise refusal(session).failure(student, session.run)
     if _interrupted(session, variant):
-        student.review("question-unanswered", say("review.question-unanswered", line=session.question))
-        raise fault(
-            "rounds", "question-between-rounds", line=session.question, count=len(session.matches)
-        ).failure(student, session.run)
+        question = session.screens[-1].question
+        student.review("question-unanswered", say("review.question-unanswered", line=question))
+        raise fault("rounds", "question-between-rounds", line=question, count=len(session.matches)).failure(
+            student, session.run
+        )
     raise_first(student, faults_in([session], "rounds"))
     lost = weakened(student, variant)  # "first to three wins" plays three matches until the user wins one
     if lost.played_out and not lost.broke and not lost.about("play", "user-wins"):

@@ -19,7 +19,7 @@ CHECKS = ("computer.winning", "computer.endgame", "computer.losing")
 
 
 def right_move(student: Student, variant: Variant, n: int, m: int) -> int | None:
-    return student.reference.once(_right_moves, variant.extra).get((n, m))
+    return student.reference.once(_right_moves, variant.extra).get((n, m)) if variant.perfect else None
 
 
 def _right_moves(reference: Student, extra: tuple[int, ...]) -> dict[State, int]:

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from grader import Call, Failure, Run, Student, fold
+from grader import Failure, Run, Student, fold
 
 from .computer import first_failed_check, right_move
 from .following import pile_given
-from .referee import Match, Plan
-from .rules import CHAMPIONSHIP, COMPUTER, FUNCTIONS, MATCH, USER, Variant, cause, say
-from .sessions import Route, Session, play
+from .referee import Match, Plan, Turn
+from .rules import CHAMPIONSHIP, COMPUTER, FUNCTIONS, MATCH, USER, Route, Variant, cause, say
+from .sessions import Session, play
 from .substitutes import Help, plays_on
 
 _STRUCTURE = ("play", "user-wins", "computer-wins", "rounds", "score")
@@ -81,18 +81,15 @@ def _computer_function(student: Student, variant: Variant) -> str:
     for by_script in (True, False):
         session = play(student, Route(variant, MATCH, by_script), (FIRST_MATCH,), Help(), names)
         turns = [turn for match in session.matches for turn in match.turns[1:] if turn.computer]
-        asked = [
-            name
-            for name in names
-            if turns and all(_is_asked(turn.screen.called(name), turn.left_by_the_user) for turn in turns)
-        ]
+        asked = [name for name in names if turns and all(_is_asked(turn, name) for turn in turns)]
         if asked:
             return max(asked, key=lambda name: bool(re.search(r"comp|pc|cpu|maquina|bot", fold(name))))
     return COMPUTER
 
 
-def _is_asked(calls: list[Call], pile: int) -> bool:
-    return any(pile in call.args and FIRST_MATCH.m in call.args for call in calls)
+def _is_asked(turn: Turn, function: str) -> bool:
+    calls = turn.screen.called(function)
+    return any(turn.left_by_the_user in call.args and FIRST_MATCH.m in call.args for call in calls)
 
 
 def _trouble(session: Session, *topics: str) -> float:
@@ -144,23 +141,23 @@ def _with_both_faulty(student: Student, route: Route, plans: tuple[Plan, ...], b
 
 
 def _weakening_failed(session: Session, route: Route) -> bool:
-    return any(
-        _broke_in(session, match) or any(move != 1 for _, move in _computer_answers(match, route))
-        for match in session.matches
-        if match.plan.to_win
-    )
+    for match in session.matches:
+        took_more = any(move != 1 for _, move in _computer_answers(match, route))
+        if match.plan.to_win and (took_more or _broke_in(session, match)):
+            return True
+    return False
 
 
 def _computer_erred(student: Student, route: Route, session: Session) -> bool:
-    return route.variant.perfect and any(
-        (_broke_in(session, match) and first_failed_check(student))
-        or any(
-            move != right_move(student, route.variant, pile, match.plan.m)
-            for pile, move in _computer_answers(match, route)
-        )
-        for match in session.matches
-        if not match.plan.to_win
-    )
+    for match in session.matches:
+        if match.plan.to_win or not route.variant.perfect:
+            continue
+        if _broke_in(session, match) and first_failed_check(student):
+            return True
+        for pile, move in _computer_answers(match, route):
+            if move != right_move(student, route.variant, pile, match.plan.m):
+                return True
+    return False
 
 
 def _broke_in(session: Session, match: Match) -> bool:

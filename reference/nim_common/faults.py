@@ -7,12 +7,9 @@ from dataclasses import dataclass
 
 from grader import Failure, Run, Student, Text
 
-from .facts import Fact
 from .following import pile_given
 from .referee import Match, Turn
-from .rules import COMPUTER, USER, cause, say, user_should_start
-
-PLAYER = {USER: "user", COMPUTER: "computer"}
+from .rules import COMPUTER, PLAYER, USER, cause, say, user_should_start
 
 
 @dataclass(frozen=True)
@@ -21,8 +18,9 @@ class Fault:
 
     topic: str
     name: str
-    finding: Text
+    finding: Text | str = ""
     line: str | None = None  # the printed line that is at fault
+    omits: str = ""  # the form of a message that it left out
 
     def failure(self, student: Student, run: Run) -> Failure:
         if self.name == "broke":
@@ -31,138 +29,126 @@ class Fault:
 
 
 def fault(
-    topic: str, key: str, match: Match | None = None, line: str | None = None, **slots: object
+    topic: str,
+    key: str,
+    match: Match | None = None,
+    line: str | None = None,
+    omits: str = "",
+    **slots: object,
 ) -> Fault:
-    """What follows a dot in `key` chooses among the findings of one fault."""
+    """What follows a dot in `key` chooses among the findings of one fault. The slot `who` is a move function."""
     line = line and line.strip()[:200]
+    if "who" in slots:
+        slots["who"] = say(PLAYER[str(slots["who"])])
     finding = say(f"saw.{key}", line=line, **slots)
     if match:
         setting = "in-weakened-match" if match.plan.to_win else "in-match"
         finding = say(setting, n=match.plan.n, m=match.plan.m, finding=finding)
-    return Fault(topic, key.partition(".")[0], finding, line)
+    return Fault(topic, key.partition(".")[0], finding, line, omits)
 
 
 def stale_pile(match: Match, function: str, pile: int) -> Fault:
     return fault("play", "stale-pile", match, function=function, given=match.plan.n, pile=pile)
 
 
-BROKE = Fault("play", "broke", Text())
-
-
-def match_facts(turn: Turn) -> list[tuple[int, Fact]]:
-    """A match's last screen runs on into the next round's heading or the championship's score."""
-    facts: list[tuple[int, Fact]] = []
-    for index, fact in turn.screen.facts:
-        if fact.kind in ("round", "final", "score") and any(
-            f.kind == "winner" and i < index for i, f in facts
-        ):
-            break
-        facts.append((index, fact))
-    return facts
-
-
-def lines_that_say(turn: Turn, kind: str, who: str | None = None) -> list[str]:
-    lines = []
-    for index, fact in match_facts(turn):
-        if fact.kind == kind and who in (None, fact.who):
-            lines.append(turn.screen.lines[index])
-    return lines
-
-
 def pile_never_shrinks(match: Match, function: str) -> Fault | None:
-    """After a move, both the count that is printed and the next player's function are given the pile before it."""
+    """After a move, both the printed count and the next player's function are given the pile before it."""
     for turn in match.turns:
-        counts, lines = [fact.number for fact in turn.screen.said("count")], lines_that_say(turn, "count")
+        counts = turn.screen.said("count")
         for who, taken, left in turn.moves:
-            calls = turn.screen.called(function if who == USER else USER)
-            if not (calls and lines and taken > 0) or left in counts:
+            calls, at = (turn.screen.called(function), 0) if who == USER else (turn.screen.called(USER), -1)
+            if not (calls and counts) or taken <= 0 or any(count.number == left for count in counts):
                 continue
-            at = 0 if who == USER else -1
-            if counts[at] == pile_given(calls[at], match.plan.m) == left + taken:
-                slots = {"who": say(PLAYER[who]), "move": taken, "pile": left + taken}
-                return fault("play", "pile-never-shrinks", match, lines[at], **slots)
+            if counts[at].number == pile_given(calls[at], match.plan.m) == left + taken:
+                line = counts[at].text
+                return fault(
+                    "play", "pile-never-shrinks", match, line, who=who, move=taken, pile=left + taken
+                )
     return None
 
 
-def start_faults(match: Match, by_the_rule: bool) -> Iterator[Fault]:
-    first = match.turns[0]
-    starter = COMPUTER if first.computer else USER
-    said = {fact.who for fact in first.screen.said("start")}
-    invitations = [
-        i for i, fact in first.screen.facts if fact == Fact("turn", starter) and i != first.screen.prompt_line
-    ]
-    for who in sorted(said):
-        lines = [index for index, fact in first.screen.facts if fact == Fact("start", who)]
-        first.screen.label("start", (f"{PLAYER[who]}-starts",), lines)
-    later_lines = {line for turn in match.turns[1:] for line in turn.screen.lines}
-    if not said and (starter == USER or len(match.turns) > 1):
-        # A line that comes before every move of the computer's is not its start message.
-        own = [
-            index for index in invitations if starter == USER or first.screen.lines[index] not in later_lines
-        ]
-        first.screen.label("start", (f"{PLAYER[starter]}-starts",), own)
-    repeated = [line for turn in match.turns[1:] for line in lines_that_say(turn, "start")]
-    untrue = lines_that_say(first, "start", USER if starter == COMPUTER else COMPUTER)
+def start_fault(match: Match, by_the_rule: bool) -> Fault | None:
+    screen, starter = match.turns[0].screen, match.first_player or USER
+    true = [said for said in screen.said("start") if said.who == starter]
+    untrue = [said for said in screen.said("start") if said.who != starter]
+    for said in untrue[:1]:
+        screen.label_any(f"{PLAYER[said.who]}-starts", untrue)
+    is_announced = bool(true or untrue) or _label_an_invitation(match, starter, by_the_rule)
+    screen.label_any(f"{PLAYER[starter]}-starts", true)
     if by_the_rule and (starter == USER) != user_should_start(match.plan.n, match.plan.m):
-        line = next(iter(lines_that_say(first, "start", starter)), None)
-        yield fault("start", "wrong-starter", match, line, who=say(PLAYER[starter]))
-    elif repeated:
-        yield fault("start", "start-message-repeated", match, repeated[0])
-    elif untrue and starter in said:
-        yield fault("start", "both-start-messages", match, untrue[0])
-    elif untrue:
-        yield fault("start", "start-message-untrue", match, untrue[0], who=say(PLAYER[starter]))
-    elif not said and not invitations and (starter == USER or not by_the_rule):
-        yield fault("start", "start-not-announced", match)
+        return fault("start", "wrong-starter", match, true[0].text if true else None, who=starter)
+    for turn in match.turns[1:]:
+        for said in turn.said("start"):
+            return fault("start", "start-message-repeated", match, said.text)
+    if untrue:
+        name = "both-start-messages" if true else "start-message-untrue"
+        return fault("start", name, match, untrue[0].text, who=starter)
+    return None if is_announced else fault("start", "start-not-announced", match)
+
+
+def _label_an_invitation(match: Match, starter: str, by_the_rule: bool) -> bool:
+    """Such as "Sua vez!". The computer's start, where the rule gives it, is a matter of wording alone."""
+    screen = match.turns[0].screen
+    invitations = [
+        said for said in screen.said("turn") if said.who == starter and said.line != screen.prompt_line
+    ]
+    if not invitations and (starter == USER or not by_the_rule):
+        return False
+    if starter == COMPUTER:  # a line that comes before each of its moves is not its start message
+        later_lines = {line for turn in match.turns[1:] for line in turn.screen.lines}
+        invitations = [said for said in invitations if later_lines and said.text not in later_lines]
+    if invitations or not any(call.supplied for call in screen.calls):
+        screen.label(f"{PLAYER[starter]}-starts", [said.line for said in invitations])
+    return True
 
 
 def play_faults(match: Match, broke: bool) -> Iterator[Fault]:
     """`broke` says that the run crashed or hung on this match's last screen."""
-    plan = match.plan
-    if match.took_illegal_move and not broke:
-        yield fault("limit", "limit-not-passed", match, move=plan.m + 1)
+    if match.took_bad_key and not broke:
+        yield fault("limit", "limit-not-passed", match, move=match.bad_keys[-1])
         return
     if match.refused_move:
         yield fault("play", "valid-move-refused-in-match", match, move=match.refused_move)
     for turn in match.turns[: -1 if broke else None]:
-        yield from _turn_faults(match, turn)
+        if found := _turn_fault(match, turn):
+            yield found
     if broke:
-        yield BROKE
+        yield Fault("play", "broke")
     elif match.asked_after_the_end:
         yield fault("play", "plays-past-the-end", match)
     elif match.abandoned and not match.refused_move:
         yield fault("play", "game-never-ends", match)
-    elif match.pile > 0 and not match.abandoned and not plan.opening_only:
+    elif match.pile > 0 and not match.abandoned and not match.plan.opening_only:
         yield fault("play", "ends-too-soon", match, pile=match.pile)
 
 
-def _turn_faults(match: Match, turn: Turn) -> Iterator[Fault]:
-    pile, m = turn.left_by_the_user, match.plan.m
-    announced = lines_that_say(turn, "winner")
+def _turn_fault(match: Match, turn: Turn) -> Fault | None:
+    pile = turn.left_by_the_user
     if turn.computer and sum(turn.computer[:-1]) >= pile:
-        yield fault("play", "plays-past-the-end", match)
-    elif len(turn.computer) > 1:
-        yield fault("play", "turns-do-not-alternate", match, who=say("computer"))
-    elif turn.computer and not 1 <= turn.computer[0] <= min(pile, m):
-        yield fault("computer", "illegal-move-in-match", match, move=turn.computer[0], pile=pile)
-    elif turn is not match.turns[-1] and not turn.computer and turn.typed is not None:
-        yield fault("play", "turns-do-not-alternate", match, who=say("user"))
-    elif turn is not match.turns[-1] and announced and turn.typed is not None:
-        yield fault("play", "ends-too-soon", match, announced[0], pile=turn.after)
+        return fault("play", "plays-past-the-end", match)
+    if len(turn.computer) > 1:
+        return fault("play", "turns-do-not-alternate", match, who=COMPUTER)
+    if turn.computer and not 1 <= turn.computer[0] <= min(pile, match.plan.m):
+        return fault("computer", "illegal-move-in-match", match, move=turn.computer[0], pile=pile)
+    if turn is match.turns[-1] or turn.typed is None:
+        return None
+    if not turn.computer:
+        return fault("play", "turns-do-not-alternate", match, who=USER)
+    for said in turn.said("winner"):
+        return fault("play", "ends-too-soon", match, said.text, pile=turn.after)
+    return None
 
 
-def winner_faults(match: Match) -> Iterator[Fault]:
-    last = match.turns[-1]
-    lines = [(index, fact.who) for index, fact in match_facts(last) if fact.kind == "winner"]
-    for _, who in lines[:1]:
-        last.screen.label(
-            "winner", (f"{PLAYER[who]}-wins",), [index for index, named in lines if named == who]
-        )
-    if match.winner is None or (match.asked_after_the_end and not lines):
-        return
-    topic, winner = f"{PLAYER[match.winner]}-wins", say(PLAYER[match.winner])
-    if not lines:
-        yield fault(topic, "winner-not-announced", match, who=winner)
-    elif untrue := lines_that_say(last, "winner", USER if match.winner == COMPUTER else COMPUTER):
-        name = "both-winners-announced" if len(untrue) < len(lines) else "wrong-winner"
-        yield fault(topic, name, match, untrue[0], who=winner)
+def winner_fault(match: Match) -> Fault | None:
+    last, winner = match.turns[-1], match.winner
+    named = last.said("winner")
+    for first in named[:1]:
+        last.screen.label_any(f"{PLAYER[first.who]}-wins", [said for said in named if said.who == first.who])
+    if winner is None or (match.asked_after_the_end and not named):
+        return None
+    topic = f"{PLAYER[winner]}-wins"
+    untrue = [said for said in named if said.who != winner]
+    if untrue:
+        name = "both-winners-announced" if len(untrue) < len(named) else "wrong-winner"
+        return fault(topic, name, match, untrue[0].text, who=winner)
+    return None if named else fault(topic, "winner-not-announced", match, who=winner)

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from grader import Call
+from grader import Call, Screen
 
 from .facts import ALL
 from .rules import COMPUTER, USER, is_number
-from .screens import Screen
 
 
 def pile_given(call: Call, m: int) -> int | None:

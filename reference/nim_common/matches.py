@@ -15,7 +15,7 @@ from .referee import Plan
 from .rules import MATCH, USER, Variant, say
 from .sessions import Session
 
-_ONLY_THE_END = {"fim", "final", "de", "do", "da", "jogo", "partida"}
+_NAME_NO_WINNER = {"fim", "final", "de", "do", "da", "jogo", "partida", "minha", "sua", "vez"}
 PLANS = {
     "ordinary": [
         Plan(3, 1),
@@ -32,7 +32,7 @@ PLANS = {
     "weakened": [Plan(7, 4, to_win=True), Plan(6, 2, to_win=True)],
     # Some programs take a last small pile without asking their function, so this one may not be won.
     "won-by-one": [Plan(5, 3, (2, 1), to_win=True, follows_moves=True)],
-    "illegal": [Plan(6, 2, illegal_first=True)],
+    "illegal": [Plan(6, 2, bad_keys=(3,))],
 }
 
 
@@ -79,7 +79,7 @@ def play(variant: Variant, student: Student) -> list[Run]:
     _review_unread_endings(student, played)
     raise_first(student, _ordinary_faults(student, variant))
     if not any(session.played_out for session in played):
-        student.review("dialogue-unread", say("review.unread", line=played[0].question))
+        student.review("dialogue-unread", say("review.unread", line=played[0].screens[-1].question))
     for session in played:
         if session.refused:
             raise refusal(session).failure(student, session.run)
@@ -92,7 +92,7 @@ def play(variant: Variant, student: Student) -> list[Run]:
 
 
 def refusal(session: Session) -> Fault:
-    return fault("play", "set-up-refused", session.matches[-1], session.question)
+    return fault("play", "set-up-refused", session.matches[-1], session.screens[-1].question)
 
 
 def _review_unread_endings(student: Student, played: list[Session]) -> None:
@@ -101,11 +101,10 @@ def _review_unread_endings(student: Student, played: list[Session]) -> None:
         screen = session.screens[-1]
         if screen.waiting or all(found.name != "winner-not-announced" for found in session.faults):
             continue
-        last_report = max(
-            (index for index, fact in screen.facts if fact.kind in ("move", "count")), default=-1
-        )
-        for line in screen.lines[last_report + 1 :]:
-            if set(re.findall(r"[a-z]+", fold(line))) - _ONLY_THE_END:
+        last_report = max((said.line for said in screen.said("move", "count")), default=-1)
+        for index, line in enumerate(screen.lines):
+            words = set(re.findall(r"[a-z]+", fold(line))) - _NAME_NO_WINNER
+            if index > last_report and index not in screen.understood and words:
                 student.review("ending-unread", say("review.ending-unread", line=line.strip()[:200]))
                 return
 
@@ -113,9 +112,8 @@ def _review_unread_endings(student: Student, played: list[Session]) -> None:
 def _review_unread_reports(student: Student, session: Session) -> None:
     """Not one move or count was read, so any other line of the game may be one."""
     for turn in session.matches[0].turns:
-        known = {index for index, fact in turn.screen.facts if fact.kind not in ("number", "turn")}
         for index, line in enumerate(turn.screen.lines):
-            if line.strip() and index not in known and index != turn.screen.prompt_line:
+            if line.strip() and index not in turn.screen.understood and index != turn.screen.prompt_line:
                 student.review("dialogue-unread", say("review.unread", line=line.strip()[:200]))
                 return
 
@@ -147,11 +145,7 @@ def reports(variant: Variant, student: Student) -> list[Run]:
     ordinary = sessions(student, variant, "ordinary")
     # Where the referee lost track of the pile, it cannot say which reports were true.
     followed = [session for session in ordinary if session.played_out and not session.broke]
-    followed = followed or [
-        s
-        for s in ordinary
-        if _reported_something(s) and not s.broke and len(s.screens) > 3 and not s.about("report")
-    ]
+    followed = followed or [session for session in ordinary if _was_true_as_far_as_it_went(session)]
     if not followed:
         raise Blocked("match.play")
     found = faults_in(followed, "report")
@@ -159,6 +153,11 @@ def reports(variant: Variant, student: Student) -> list[Run]:
         _review_unread_reports(student, found[0][0])
     raise_first(student, found)
     return runs(followed)
+
+
+def _was_true_as_far_as_it_went(session: Session) -> bool:
+    went_far = len(session.screens) > 3 and not session.broke
+    return went_far and _reported_something(session) and not session.about("report")
 
 
 def _reported_something(session: Session) -> bool:
@@ -210,14 +209,15 @@ def user_can_win(variant: Variant, student: Student) -> list[Run]:
     _review_unread_endings(student, played)
     raise_first(student, new_faults(student, variant, played, "user-wins", "play"))
     raise_first(student, new_faults(student, variant, sessions(student, variant, "won-by-one"), "user-wins"))
-    announced = [
-        s
-        for s in played
-        if s.matches and s.matches[0].winner == USER and s.matches[0].turns[-1].screen.said("winner")
-    ]
-    if not played or len(announced) < len(played) or any(s.broke or s.about("user-wins") for s in played):
+    if not played or not all(map(_announces_the_users_win, played)):
         raise Blocked("match.play")
     return runs(played)
+
+
+def _announces_the_users_win(session: Session) -> bool:
+    if session.broke or session.about("user-wins") or not session.began:
+        return False
+    return session.matches[0].winner == USER and bool(session.matches[0].turns[-1].screen.said("winner"))
 
 
 def add_checks(assignment: Assignment, variant: Variant, points: dict[str, float]) -> None:

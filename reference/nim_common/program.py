@@ -8,8 +8,8 @@ from . import championships
 from .fair_play import find_way
 from .faults import fault
 from .referee import Plan
-from .rules import CHAMPIONSHIP, COMPUTER, MATCH, Variant
-from .sessions import Route, Session, play
+from .rules import CHAMPIONSHIP, COMPUTER, MATCH, Route, Variant
+from .sessions import Session, play
 from .substitutes import Help
 from .user import VALID, runs_of
 
@@ -40,7 +40,7 @@ def menu(variant: Variant, student: Student) -> list[Run]:
             raise student.failure(session.run)
         problem = _problem(student, variant, goal, session)
         if problem:
-            line = session.question if problem.endswith(".asks") else None
+            line = session.screens[-1].question if problem.endswith(".asks") else None
             raise fault("menu", problem, line=line, option=option).failure(student, session.run)
         if not _ends(session):
             cause = session.about("play")[:1] or [fault("menu", "option-does-not-finish", option=option)]
@@ -52,32 +52,23 @@ def menu(variant: Variant, student: Student) -> list[Run]:
 def _problem(student: Student, variant: Variant, goal: str, session: Session) -> str | None:
     if not session.met_a_menu:
         return "no-menu" if session.run.typed else "script-starts-nothing"
-    if not session.began and session.question:
+    if not session.began and session.screens[-1].question:
         return "option-does-not-finish.asks"
     if not session.began:
         return "option-does-not-finish" if session.matches else "option-starts-nothing"
-    count = len(session.matches)
-    if goal == MATCH:
-        last = session.screens[-1]  # an offer to play again would leave it waiting
-        return (
-            "options-mixed-up"
-            if count == variant.rounds and (last.said("score") or not last.waiting)
-            else None
-        )
-    # A championship of one match is the fault of `campeonato`, if that is what the function itself plays.
-    by_itself = (
-        not student.once(find_way, variant, goal).failure
-        and len(championships.ordinary(student, variant).matches) == 1
-    )
-    return "options-mixed-up" if count == 1 and _ends(session) and not by_itself else None
+    count, last = len(session.matches), session.screens[-1]
+    if goal == MATCH:  # an offer to play again would leave it waiting
+        is_mixed_up = count == variant.rounds and bool(last.said("score") or not last.waiting)
+    else:  # a championship of one match is the fault of `campeonato`, if that is what the function plays
+        is_callable = not student.once(find_way, variant, goal).failure
+        by_itself = is_callable and len(championships.ordinary(student, variant).matches) == 1
+        is_mixed_up = count == 1 and _ends(session) and not by_itself
+    return "options-mixed-up" if is_mixed_up else None
 
 
 def _ends(session: Session) -> bool:
-    return all(
-        match.turns and not match.abandoned and (match.winner or match.turns[-1].screen.said("winner"))
-        for match in session.matches
-    ) and not (
-        session.run.ending == "exited"
-        and not session.screens[-1].said("winner", "score")
-        and session.about("play")
-    )
+    for match in session.matches:
+        if not match.turns or match.abandoned or not (match.winner or match.turns[-1].screen.said("winner")):
+            return False
+    left_midway = session.run.ending == "exited" and not session.screens[-1].said("winner", "score")
+    return not (left_midway and session.about("play"))

@@ -7,9 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from grader import Play, Said
+
 from .following import computer_moves, pile_given
 from .rules import COMPUTER, USER, user_should_start
-from .screens import Screen, Table
+from .screens import NimScreen
 
 _PROMPTS_AFTER_THE_END = 2
 _SPARE_TURNS = 3
@@ -24,7 +26,8 @@ class Plan:
     moves: tuple[int, ...] = (1,)  # used in turn, over and over
     to_win: bool = False  # against a computer weakened to take one piece at a time
     follows_moves: bool = False  # even when playing to win
-    illegal_first: bool = False
+    bad_keys: tuple[object, ...] = ()  # typed before the first move
+    oversteps: bool = False  # once fewer than m remain, it tries to take one too many
     opening_only: bool = False
 
     def move(self, pile: int, turn: int) -> int:
@@ -38,7 +41,7 @@ class Plan:
 
 @dataclass
 class Turn:
-    screen: Screen
+    screen: NimScreen
     before: int  # the pile before the user's move
     typed: int | None  # None on the opening screen
     computer: list[int]
@@ -46,11 +49,11 @@ class Turn:
     @cached_property
     def moves(self) -> list[tuple[str, int, int]]:
         """Who took how many, and what was left."""
-        moves, pile = [], self.before
-        for who, taken in [(USER, self.typed)] + [(COMPUTER, taken) for taken in self.computer]:
-            if taken is not None:
-                pile -= taken
-                moves.append((who, taken, pile))
+        pile = self.left_by_the_user
+        moves = [] if self.typed is None else [(USER, self.typed, pile)]
+        for taken in self.computer:
+            pile -= taken
+            moves.append((COMPUTER, taken, pile))
         return moves
 
     @property
@@ -61,15 +64,28 @@ class Turn:
     def after(self) -> int:
         return self.left_by_the_user - sum(self.computer)
 
+    def said(self, name: str) -> list[Said]:
+        """A match's last screen runs on into the next round's heading or the championship's score."""
+        found, won_at = [], None
+        for said in self.screen.messages:
+            if won_at is not None and said.line > won_at and said.name in ("round", "final", "score"):
+                break
+            if said.name == "winner" and won_at is None:
+                won_at = said.line
+            if said.name == name:
+                found.append(said)
+        return found
+
 
 @dataclass
 class Match:
     plan: Plan
-    opening: Screen  # where it asks for n
+    opening: NimScreen  # where it asks for n
     turns: list[Turn] = field(default_factory=list)
     refused: bool = False  # it asked for another set-up
     refused_move: int | None = None
-    took_illegal_move: bool = False
+    bad_keys: list[object] = field(default_factory=list)  # those typed
+    took_bad_key: bool = False  # the last of them
     asked_after_the_end: bool = False
     abandoned: bool = False  # it was still asking for moves when the referee gave up
 
@@ -85,11 +101,17 @@ class Match:
 
     @property
     def winner(self) -> str | None:
-        return next((who for turn in self.turns for who, _, left in turn.moves if left <= 0), None)
+        for turn in self.turns:
+            for who, _, left in turn.moves:
+                if left <= 0:
+                    return who
+        return None
 
 
 class Referee:
-    def __init__(self, table: Table, plan: Plan, strategy: Strategy, computer_function: str) -> None:
+    def __init__(
+        self, table: Play[NimScreen], plan: Plan, strategy: Strategy, computer_function: str
+    ) -> None:
         self.match = Match(plan, table.screen)
         self._table = table
         self._plan = plan
@@ -101,49 +123,50 @@ class Referee:
     def play(self) -> Match:
         if self._set_up():
             self._follow(None)
-            if self._plan.illegal_first and self._wants_a_move():
-                self._try_illegal_move()
-            if not (self._plan.opening_only or self.match.took_illegal_move):
+            if not self._plan.opening_only:
                 self._take_turns()
         return self.match
 
     def _set_up(self) -> bool:
-        table, plan = self._table, self._plan
-        answers = [("n", plan.n), ("m", plan.m)]
+        table, asked = self._table, []
+        answers = [("ask-n", self._plan.n), ("ask-m", self._plan.m)]
         if re.search("limite|maxim", table.screen.prompt) and re.search(
             "jogada|tira|vez", table.screen.prompt
         ):
             answers.reverse()  # the statement does not fix the order
-        for name, key in answers:
+        for form, key in answers:
             if not table.screen.waiting:
-                return False
+                break
+            asked.append((table.screen, form))
             self._set_up_prompts.append(table.screen.prompt)
-            label_prompt(table.screen, f"ask-{name}")
             table.type(key)
-        screen = table.screen
-        if not (screen.waiting or screen.calls or screen.said("move", "count", "winner", "start")):
+        self.match.refused = self._asks_for_another_set_up(table.screen)
+        if self.match.refused:
+            return False  # and its questions may not have been the usual two
+        for screen, form in asked:
+            screen.label_prompt(form)
+        last = table.screen
+        return len(asked) == 2 and bool(
+            last.waiting or last.calls or last.said("move", "count", "winner", "start")
+        )
+
+    def _asks_for_another_set_up(self, screen: NimScreen) -> bool:
+        if not screen.waiting or screen.said("move", "winner") or screen.called(USER):
             return False
-        if screen.waiting and not (screen.said("move", "winner") or screen.called(USER)):
-            asks_again = screen.prompt in self._set_up_prompts or screen.said("invalid") or screen.is_menu
-            may_refuse = (
-                plan.n <= plan.m or plan.opening_only
-            )  # a short game, or a pile too large to play out
-            announced = screen.said("start") and (screen.asks_for_a_move or not screen.said("invalid"))
-            plainly_playing = announced and screen.prompt not in self._set_up_prompts[1:]
-            self.match.refused = bool(
-                (asks_again or (may_refuse and not screen.asks_for_a_move)) and not plainly_playing
-            )
-        if self.match.refused:  # its questions were not the usual two
-            for asked in table.screens[-3:-1]:
-                asked.labels = [label for label in asked.labels if label.check != "prompts"]
-        return not self.match.refused
+        announced = screen.said("start") and (screen.asks_for_a_move or not screen.said("invalid"))
+        if announced and screen.prompt not in self._set_up_prompts[1:]:
+            return False
+        if screen.prompt in self._set_up_prompts or screen.said("invalid") or screen.is_menu:
+            return True
+        is_unusual = self._plan.n <= self._plan.m or self._plan.opening_only  # a short game, or a large pile
+        return is_unusual and not screen.asks_for_a_move
 
     def _follow(self, typed: int | None) -> None:
-        before, m = self.match.pile, self._plan.m
+        before, m, screen = self.match.pile, self._plan.m, self._table.screen
         pile = before - (typed or 0)
-        waits_for_user = typed is None and user_should_start(pile, m)
-        likely = 0 if waits_for_user else 1 if self._plan.to_win else self._strategy(pile, m)
-        screen = self._table.screen
+        likely = 1 if self._plan.to_win else self._strategy(pile, m)
+        if typed is None and user_should_start(pile, m):
+            likely = 0
         moves = computer_moves(screen, pile, m, typed, likely, self._function)
         self.match.turns.append(Turn(screen, before, typed, moves))
 
@@ -160,76 +183,63 @@ class Referee:
             return known or screen.asks_for_a_move
         return not screen.is_menu
 
-    def _type_move(self, key: int) -> bool:
-        """Returns whether the program went on with the game."""
+    def _type(self, key: object) -> bool:
+        """Returns whether anything shows that the game moved on."""
         asked = self._table.screen
         self._move_prompts.add(asked.prompt)
-        if not any(call.supplied for call in asked.called(USER)) and not any(
-            la.check == "invalid" for la in asked.labels
-        ):
-            label_prompt(asked, "ask-move")
+        if not asked.labels and not any(call.supplied for call in asked.called(USER)):
+            asked.label_prompt("ask-move")
         screen = self._table.type(key)
-        moved = screen.called(self._function) or screen.said("winner") or not screen.waiting
-        moved = moved or any(fact.who == COMPUTER for fact in screen.said("move"))
-        moved = moved or any(fact.number < self.match.pile for fact in screen.said("count"))
-        still_inside = any(not call.returned and not call.supplied for call in asked.called(USER)[-1:])
-        asked_again = still_inside or any(
-            pile_given(call, self._plan.m) == self.match.pile for call in screen.called(USER)
-        )
-        return bool(moved or not (screen.said("invalid") or (asked_again and not screen.said("move"))))
+        if screen.called(self._function) or screen.said("winner") or not screen.waiting:
+            return True
+        if any(said.who == COMPUTER for said in screen.said("move")):
+            return True
+        return any(said.number < self.match.pile for said in screen.said("count"))
 
-    def _try_illegal_move(self) -> None:
-        asked = self._table.screen
-        if self._type_move(self._plan.m + 1):
-            self.match.took_illegal_move = True
-        else:
-            label_refusal(self._table.screen, asked.prompt)
+    def _takes(self, move: int) -> bool:
+        """A valid move was played unless something shows that it was refused."""
+        still_inside = any(
+            not call.returned and not call.supplied for call in self._table.screen.called(USER)[-1:]
+        )
+        if self._type(move):
+            return True
+        screen = self._table.screen
+        piles = [pile_given(call, self._plan.m) for call in screen.called(USER)]
+        asked_again = (still_inside or self.match.pile in piles) and not screen.said("move")
+        return not (screen.said("invalid") or asked_again)
+
+    def _refuses_the_bad_keys(self) -> bool:
+        match, usual_prompt = self.match, self._table.screen.prompt
+        keys = (
+            (match.pile + 1,) if self._plan.oversteps and match.pile < self._plan.m else self._plan.bad_keys
+        )
+        for key in () if match.bad_keys else keys:
+            match.bad_keys.append(key)
+            if self._type(key):
+                match.took_bad_key = True
+                return False
+            self._table.screen.label_refusal(usual_prompt)
+        return True
 
     def _take_turns(self) -> None:
-        match, plan = self.match, self._plan
-        wants_a_move = self._wants_a_move()
-        while wants_a_move and match.pile > 0:
-            if len(match.turns) > plan.n + _SPARE_TURNS or not self._move():
+        match = self.match
+        while match.pile > 0 and self._wants_a_move():
+            if not self._refuses_the_bad_keys():
+                return
+            if len(match.turns) > self._plan.n + _SPARE_TURNS or not self._move():
                 match.abandoned = True
                 return
-            wants_a_move = self._wants_a_move()
+        match.abandoned = match.asked_after_the_end = self._wants_a_move()
         for _ in range(_PROMPTS_AFTER_THE_END):
-            if wants_a_move:
-                match.asked_after_the_end = True
-                went_on = self._type_move(1)
-                wants_a_move = not went_on or self._wants_a_move()
-        match.abandoned = wants_a_move
+            if match.abandoned:
+                match.abandoned = not self._takes(1) or self._wants_a_move()
 
     def _move(self) -> bool:
         match = self.match
         planned = self._plan.move(match.pile, len(match.turns) - 1)
         for key in (planned, 1 if planned > 1 else min(2, self._plan.m, match.pile)):
-            if self._type_move(key):
+            if self._takes(key):
                 self._follow(key)
                 return True
             match.refused_move = match.refused_move or key
         return False
-
-
-def label_prompt(screen: Screen, form: str) -> None:
-    last = screen.prompt_line
-    if last is None:
-        return
-    messages = {index for index, fact in screen.facts if fact.kind not in ("number", "turn")}
-    if last in messages and last < len(screen.lines) - 1:
-        return  # a bare input() after some other message
-    before = [
-        index
-        for index in range(max(last - 2, 0), last)
-        if index not in messages and "?" in screen.lines[index]
-    ]
-    screen.label("prompts", (form,), [*before, last])
-
-
-def label_refusal(screen: Screen, usual_prompt: str) -> None:
-    """Whatever stands between a bad move and the usual question is the refusal."""
-    worded = [index for index, line in enumerate(screen.lines) if line.strip()]
-    if worded and (screen.prompt == usual_prompt or (len(worded) > 1 and not screen.said_last("invalid"))):
-        label_prompt(screen, "ask-move")
-        worded = [index for index in worded if index < (screen.prompt_line or 0)]
-    screen.label("invalid", ("invalid",), worded)

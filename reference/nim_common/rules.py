@@ -11,6 +11,7 @@ USER = "usuario_escolhe_jogada"
 MATCH = "partida"
 CHAMPIONSHIP = "campeonato"
 FUNCTIONS = (COMPUTER, USER, MATCH, CHAMPIONSHIP)
+PLAYER = {USER: "user", COMPUTER: "computer"}
 
 say = Catalogue(Path(__file__).with_name("messages"))
 
@@ -45,3 +46,14 @@ class Variant:
 
     def menu_keys(self, goal: str) -> tuple[int, ...]:
         return (*self.extra, 1 if goal == MATCH else 2, *self.arguments(goal)[1:])
+
+
+@dataclass(frozen=True)
+class Route:
+    """How to reach a match or a championship in one program."""
+
+    variant: Variant
+    goal: str
+    by_script: bool = False
+    load_keys: tuple[int, ...] = ()
+    computer: str = COMPUTER  # what the program calls its computer's function

@@ -11,7 +11,7 @@ from .computer import right_move
 from .facts import read_line
 from .following import pile_given
 from .referee import Plan
-from .rules import COMPUTER, USER, Variant
+from .rules import COMPUTER, USER, Route, Variant
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,10 @@ class Help:
 
 
 def wrappers(
-    student: Student, variant: Variant, function: str, help: Help, weakened: bool, plan: Callable[[], Plan]
+    student: Student, route: Route, help: Help, weakened: bool, plan: Callable[[], Plan]
 ) -> dict[str, Callable[[Call], None]]:
+    variant, function = route.variant, route.computer
+
     def computer(call: Call) -> None:
         m = plan().m
         pile = pile_given(call, m)

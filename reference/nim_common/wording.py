@@ -4,27 +4,37 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
+from typing import NamedTuple
 
-from grader import Assignment, Blocked, Failure, Message, Run, Student
+from grader import Assignment, Failure, Run, Student
 
-from . import championships, matches, user
+from . import championships, matches, menus, user
 from .program import through_the_menu
-from .referee import label_prompt, label_refusal
-from .rules import CHAMPIONSHIP, MATCH, Variant, say
-from .screens import Screen
+from .rules import CHAMPIONSHIP, COMPUTER, MATCH, USER, Variant, cause, say
+from .scoreboard import label_what_is_missing
+from .screens import NIM, NimScreen
+from .sessions import Session
 
-# Each kind of message, and the check whose failure can keep it from ever appearing.
+# Each kind of message: the check whose failure can keep it from ever appearing, and its forms.
 KINDS = {
-    "menu": "program.menu",
-    "prompts": "match.play",
-    "start": "match.play",
-    "moves": "match.play",
-    "remaining": "match.play",
-    "invalid": "user.valid",
-    "winner": "match.play",
-    "championship": "championship.rounds",
+    "menu": ("program.menu", *menus.LINES, "chose-championship", "strict:chose-match"),
+    "prompts": ("match.play", "ask-n", "ask-m", "ask-move"),
+    "start": ("match.play", "user-starts", "computer-starts"),
+    "moves": ("match.play", "user-took-one", "user-took-many", "computer-took-one", "computer-took-many"),
+    "remaining": ("match.play", "remain-one", "remain-many"),
+    "invalid": ("user.valid", "invalid"),
+    "winner": ("match.play", "user-wins", "computer-wins"),
+    "championship": (
+        *("championship.rounds", "round", "final", "score"),
+        *(f"strict:champion-{USER}", f"strict:champion-{COMPUTER}"),
+    ),
 }
+
+
+class DirectCall(NamedTuple):
+    run: Run
+    screens: list[NimScreen]
 
 
 def spellings(line: str) -> Iterator[str]:
@@ -34,60 +44,55 @@ def spellings(line: str) -> Iterator[str]:
         yield re.sub(r"^Você", "Voce", version)
 
 
-def _direct_calls(student: Student) -> Iterator[tuple[Run, list[Screen]]]:
+def _direct_calls(student: Student) -> Iterator[DirectCall]:
     trials = [trials[0] for trials in user.REFUSALS.values()]
     for trial, run in user.runs_of(student, trials if student.once(user.way_of_answering) else []):
-        screens = [Screen(text, [], True) for text in run.screens[:2]]
-        if run.typed:
-            label_prompt(screens[0], "ask-move")
-            asked_again = len(run.typed) > 1 and not screens[1].said("move")
-            warnings = [index for index, fact in screens[1].facts if fact.kind == "invalid"]
-            if asked_again and user.refuses(student, trial, run):
-                label_refusal(screens[1], screens[0].prompt)
-            elif student.wording != "strict":
-                screens[1].label("invalid", ("invalid",), warnings)
-        yield run, screens
+        if not run.typed:
+            continue
+        asked, answered = (NimScreen(text, reader=NIM.read) for text in run.screens[:2])
+        asked.label_prompt("ask-move")
+        if len(run.typed) > 1 and not answered.said("move") and user.refuses(student, trial, run):
+            answered.label_refusal(asked.prompt)
+        elif student.wording != "strict":
+            answered.label_any("invalid", answered.said("invalid"))
+        yield DirectCall(run, [asked, answered])
 
 
-def _all_messages(student: Student, variant: Variant) -> dict[str, list[Message]]:
+def _plays(variant: Variant, student: Student) -> list[Session | DirectCall]:
     played = [session for kind in matches.PLANS for session in matches.sessions(student, variant, kind)]
-    played += [championships.ordinary(student, variant), championships.weakened(student, variant)]
-    played += [student.once(through_the_menu, variant, goal) for goal in (MATCH, CHAMPIONSHIP)]
-    seen = set()
-    messages: dict[str, list[Message]] = {kind: [] for kind in KINDS}
-    for run, screens in [*((session.run, session.screens) for session in played), *_direct_calls(student)]:
-        for screen in screens:
-            if (labelled := (screen.text, *screen.labels)) in seen:
-                continue
-            seen.add(labelled)
-            for kind, message in _messages_on(screen, run, student.wording == "strict"):
-                messages[kind].append(message)
-    return messages
+    ordinary = championships.ordinary(student, variant)
+    by_menu = [student.once(through_the_menu, variant, goal) for goal in (MATCH, CHAMPIONSHIP)]
+    for session in (by_menu[1], ordinary):  # the whole run comes first: a caller may print a heading
+        if session.played_out and len(session.matches) == variant.rounds and not session.broke:
+            label_what_is_missing(session.matches, session.screens[-1])
+            break
+    # A report may be left out only where the user wins, which the checks of reports never see.
+    for session in matches.sessions(student, variant, "weakened"):
+        for found in session.about("report") if session.played_out and not session.about("play") else ():
+            if found.omits and student.passed("match.reports"):
+                session.screens[-1].label(found.omits, [])
+    return [*played, ordinary, championships.weakened(student, variant), *by_menu, *_direct_calls(student)]
 
 
-def _messages_on(screen: Screen, run: Run, strict: bool) -> Iterator[tuple[str, Message]]:
-    labels = [label for label in screen.labels if strict or not label.forms[0].startswith("strict:")]
-    ends = sorted({label.lines[-1] for label in labels})
-    for label in labels:
-        last = label.lines[-1]
-        start = max((end + 1 for end in ends if end < last), default=0)
-        following = screen.lines[last + 1 :] if last == ends[-1] else []
-        raw = "\n".join(screen.lines[start : last + 1] + (following if following != [""] else []))
-        yield (
-            label.check,
-            Message(label.forms, tuple(screen.lines[i] for i in label.lines), run, raw, screen.text),
-        )
+@cache
+def _plays_of(variant: Variant) -> partial[list[Session | DirectCall]]:
+    """The same function for every check, so that they share one reading."""
+    return partial(_plays, variant)
 
 
 def text(variant: Variant, kind: str, student: Student) -> Run | None:
-    def read(program: Student) -> list[Message]:
-        return program.once(_all_messages, variant)[kind]
-
+    needs, *forms = KINDS[kind]
+    scored = [form for form in forms if student.wording == "strict" or not form.startswith("strict:")]
     try:
-        return student.compare_wording(read, spellings)
-    except Failure:
-        if not read(student) and not student.passed(KINDS[kind]):
-            raise Blocked(KINDS[kind]) from None
+        return NIM.wording(student, _plays_of(variant), *scored, spellings=spellings, needs=needs)
+    except Failure as failure:
+        # It may be printed in one place and left out in another, so say where to look.
+        if (
+            kind in ("prompts", "invalid")
+            and failure.diagnosis
+            and failure.diagnosis.name == "message-missing"
+        ):
+            failure.diagnosis = cause(f"message-missing.{kind}")
         raise
 
 

@@ -68,6 +68,13 @@ MATCH = {
         program("    return k", '    print("Oops! Jogada inválida! Tente de novo.")\n    return k'),
         "match.reports:valid-move-called-invalid",
     ),
+    "its own warning after valid moves": (
+        program(
+            *("    return k", '    print("Oops! Jogada inválida! Tente de novo.")\n    return k'),
+            *("Jogada inválida! ", ""),
+        ),
+        "match.reports:valid-move-called-invalid text.invalid:wording-words",
+    ),
     "warns before asking": (
         program('    k = int(input("Quantas peças você vai tirar? "))\n    while', "    k = 0\n    while"),
         "match.reports:valid-move-called-invalid",

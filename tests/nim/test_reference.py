@@ -48,7 +48,7 @@ def test_the_reference_survives_typing_mistakes_at_every_prompt():
         ("Computador começa!", "Boa sorte!\\nComputador começa!", "start", "strict", "words"),
         ("Você começa!", "Voce começa", "start", "strict", "accent"),
         ('"Fim do jogo!", ', "", "winner", "strict", "words"),
-        ('    print("**** Final do campeonato! ****")\n', "", "championship", "strict", None),
+        ('    print("**** Final do campeonato! ****")\n', "", "championship", "exact strict loose", None),
         ("Computador começa!", "\\033[1mComputador comec\\u0327a!\\033[0m", "start", "", None),
     ],
 )

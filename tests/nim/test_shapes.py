@@ -56,6 +56,10 @@ FREE = {
         menu="usuario_escolhe_jogada = wraps(usuario_escolhe_jogada)(partial(usuario_escolhe_jogada))" + MENU,
         head="from functools import partial, wraps",
     ),
+    "the menu heads the first round": program(
+        *('print("**** Rodada"', 'r > 1 and print("**** Rodada"'),
+        *("    campeonato()", '    print("**** Rodada 1 ****")\n    campeonato()'),
+    ),
     "rounds with a default": program("def campeonato():", "def campeonato(total=3):"),
     "the functions print their moves": program(
         *(ECHO, "", ANNOUNCE, "", "    return k", '    tirou("Você", k)\n    return k'),
@@ -117,6 +121,9 @@ FREE = {
         *(LIMIT, LIMIT + "    lances = []\n"),
     ),
     "consoles the loser": program(WINNER, WINNER + '    vez and print("Talvez na próxima você vence.")\n'),
+    "states a rule with a number": program(
+        LIMIT, LIMIT + '    print("O jogador que tira 1 peça por último vence.")\n'
+    ),
     "explains the rules": program(
         LIMIT, LIMIT + '    print("Você tira de 1 até", m, "peças. Quem tirar a última ganha!")\n'
     ),
@@ -129,6 +136,25 @@ COSTS = {
     "asks again in silence": (
         program('print("Oops! Jogada inválida! Tente de novo.")', "pass"),
         "text.invalid:message-missing",
+    ),
+    "refuses zero in silence": (
+        program('print("Oops!', 'k and print("Oops!'),
+        "text.invalid:message-missing",
+    ),
+    "the warning takes the question's place": (
+        program(f'de novo.")\n        k = {MOVE}', 'de novo.")\n        k = int(input())'),
+        "text.prompts:message-missing",
+    ),
+    "no question for the limit": (
+        program('"Limite de peças por jogada? "', ""),
+        "text.prompts:message-missing",
+    ),
+    "no welcome": (program('print("Bem-vindo ao jogo do NIM! Escolha:")', ""), "text.menu:message-missing"),
+    "the choice is not confirmed": (program("Você escolheu um campeonato!", ""), "text.menu:message-missing"),
+    "the computer starts in silence": (program("Computador começa!", ""), "text.start:message-missing"),
+    "the user's winning move is not shown": (
+        program('tirou("Você", k)', 'k < n and tirou("Você", k)'),
+        "text.moves:message-missing",
     ),
     "a digit in the prompt": (
         program('"Quantas peças você vai tirar? "', 'f"Quantas peças você vai tirar (1 a {m})? "'),
