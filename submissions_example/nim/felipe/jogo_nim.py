@@ -58,4 +58,5 @@ op = int(input("1 - para jogar uma partida isolada\n2 - para jogar um campeonato
 if op == 1:
     partida()
 else:
+    print("Você escolheu um campeonato!")
     campeonato()

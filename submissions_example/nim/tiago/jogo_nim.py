@@ -54,4 +54,5 @@ jogo=int(input("2 - para jogar um campeonato "))
 if jogo==1:
    partida ()
 if jogo==2:
+   print("Você escolheu um campeonato!")
    campeonato ()
