@@ -5,6 +5,7 @@ from functools import partial
 
 import games
 import levels
+from by_menu import or_by_menu
 from games import HARDEST
 from mistakes import mistakes
 from nim_common import championships, computer, matches, program, rules, user, wording
@@ -45,7 +46,14 @@ POINTS = {
     "text.prompts": 0.2,
 }
 
-nim = Assignment(
+
+class JudgedByMenuToo(Assignment):
+    def check(self, id, **options):
+        add = super().check(id, **options)
+        return lambda body: add(or_by_menu(id, body))
+
+
+nim = JudgedByMenuToo(
     "nim-amigavel",
     title=Text("Jogo do NIM amigável", "The friendly game of NIM"),
     file="jogo_nim_amigavel.py",

@@ -7,5 +7,10 @@ from grader import Catalogue, Diagnosis, Failure, Run
 say = Catalogue(Path(__file__).with_name("messages"))
 
 
-def failure(name: str, run: Run, /, **slots: object) -> Failure:
-    return Failure(say(f"saw.{name}", **slots), run, diagnosis=Diagnosis(name, say(f"why.{name}")))
+def cause(name: str) -> Diagnosis:
+    return Diagnosis(name, say(f"why.{name}"))
+
+
+def failure(key: str, run: Run, /, **slots: object) -> Failure:
+    """What follows a dot in `key` chooses among the findings of one fault."""
+    return Failure(say(f"saw.{key}", **slots), run, diagnosis=cause(key.partition(".")[0]))

@@ -82,9 +82,15 @@ def _computer_function(student: Student, variant: Variant) -> str:
         session = play(student, Route(variant, MATCH, by_script), (FIRST_MATCH,), Help(), names)
         turns = [turn for match in session.matches for turn in match.turns[1:] if turn.computer]
         asked = [name for name in names if turns and all(_is_asked(turn, name) for turn in turns)]
+        # One that plays the rest of the match is asked about them too, but does not return the move.
+        asked = [name for name in asked if _returns_the_move(turns[0], name)] or asked
         if asked:
             return max(asked, key=lambda name: bool(re.search(r"comp|pc|cpu|maquina|bot", fold(name))))
     return COMPUTER
+
+
+def _returns_the_move(turn: Turn, function: str) -> bool:
+    return any(call.value == turn.computer[0] for call in turn.screen.called(function))
 
 
 def _is_asked(turn: Turn, function: str) -> bool:

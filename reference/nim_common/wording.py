@@ -10,7 +10,9 @@ from typing import NamedTuple
 from grader import Assignment, Failure, Run, Student
 
 from . import championships, matches, menus, user
+from .fair_play import play_on
 from .program import through_the_menu
+from .referee import Plan
 from .rules import CHAMPIONSHIP, COMPUTER, MATCH, USER, Variant, cause, say
 from .scoreboard import label_what_is_missing
 from .screens import NIM, NimScreen
@@ -60,6 +62,8 @@ def _direct_calls(student: Student) -> Iterator[DirectCall]:
 
 def _plays(variant: Variant, student: Student) -> list[Session | DirectCall]:
     played = [session for kind in matches.PLANS for session in matches.sessions(student, variant, kind)]
+    if not student.once(user.way_of_answering):  # its refusals can be seen only in a match
+        played.append(student.once(play_on, variant, MATCH, (Plan(6, 2, bad_keys=(0,)),)))
     ordinary = championships.ordinary(student, variant)
     by_menu = [student.once(through_the_menu, variant, goal) for goal in (MATCH, CHAMPIONSHIP)]
     for session in (by_menu[1], ordinary):  # the whole run comes first: a caller may print a heading

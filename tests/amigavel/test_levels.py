@@ -98,7 +98,10 @@ def test_a_right_program_fails_by_chance_less_than_once_in_a_million(monkeypatch
 
     lucky = 1 / levels["LIMIT"]
     medium = max(outside(2, p + (1 - p) * luck) for p in (0.25, 0.5, 0.8) for luck in (0, lucky))
-    assert 0 < outside(1, lucky) + medium + 3 * (2 / 3) ** levels["CALLS_FOR_EVERY_MOVE"] < 1e-6
+    never_misses = (0.8 + 0.2 * lucky) ** levels["MOVES_TO_SEE_A_MISS"]
+    assert (
+        0 < outside(1, lucky) + medium + 3 * (2 / 3) ** levels["CALLS_FOR_EVERY_MOVE"] + never_misses < 1e-6
+    )
 
 
 def _under_seed(seed):
