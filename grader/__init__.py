@@ -8,10 +8,9 @@ from grader.assignment.function_check import Comparison
 from grader.assignment.student import Student
 from grader.compare.messages import Message
 from grader.explain.failure import Blocked, Diagnosis, Failure
-from grader.referee.game import Game as Game
-from grader.referee.play import Play as Play
-from grader.referee.screen import Said as Said
-from grader.referee.screen import Screen as Screen
+from grader.referee.game import Game
+from grader.referee.play import Play
+from grader.referee.screen import Said, Screen
 from grader.runner.dialogue import Call, Dialogue
 from grader.runner.request import Case
 from grader.runner.run import Run
@@ -29,8 +28,12 @@ __all__ = [
     "Diagnosis",
     "Dialogue",
     "Failure",
+    "Game",
     "Message",
+    "Play",
     "Run",
+    "Said",
+    "Screen",
     "Student",
     "Text",
     "fold",

@@ -49,6 +49,7 @@ class Student(Program):
         reference: Student | None,
         has_passed: Callable[[str], bool],
         packages: Sequence[str] = (),
+        check_ids: Iterable[str] = (),
     ) -> None:
         super().__init__(executor, limits)
         self.reference: Student = reference or self
@@ -59,6 +60,7 @@ class Student(Program):
         self._asked_for = asked_for
         self._has_passed = has_passed
         self._remarks = Remarks()
+        self._check_ids = frozenset(check_ids)
         self._packages = ", ".join(packages)
 
     @cached_property

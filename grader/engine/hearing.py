@@ -72,6 +72,7 @@ class Hearing:
                 self._reference,
                 self._passed,
                 self._exercise.assignment.packages,
+                self._exercise.checks,
             )
         return self._students[hidden]
 

@@ -24,6 +24,10 @@ class Judged(Protocol):
     @property
     def _settings(self) -> Settings: ...
     @property
+    def _check_ids(self) -> frozenset[str]: ...
+    @property
+    def _remarks(self) -> Any: ...
+    @property
     def reference(self) -> Judged: ...
     @property
     def talk(self) -> Callable[..., Any]: ...
@@ -68,10 +72,12 @@ def quoted(line: str) -> str:
 def require(student: Judged, check: str, plays: Sequence[Findings], run: Run, needs: str) -> None:
     """Raises the first fault of `check`. What was never seen does not pass either."""
     faults = [fault for play in plays for fault in play.faults]
+    held = {name for play in plays for name in play.held}
+    for name in sorted(held - student._check_ids):  # a misspelt id would lose its faults in silence
+        student._remarks.warnings.append(f"its plays file findings under {name!r}, which is no check's id")
     for fault in faults:
         if fault.check == check:
             raise fault.charged(student)
-    held = {name for play in plays for name in play.held}
     if check in held:
         return
     faulty = [fault.check for fault in faults]

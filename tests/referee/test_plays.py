@@ -3,7 +3,7 @@
 import pytest
 
 from grader.errors import AssignmentError
-from tests.programs import changed, not_passed, submission
+from tests.programs import changed, grader, not_passed, submission
 
 HEAD = """from grader import Assignment, Game
 task = Assignment("pile", file="pile.py")
@@ -87,3 +87,17 @@ def test_an_authors_mistake_is_named_with_its_line(judge, tmp_path, mistake, com
         judge(written(tmp_path, checks)).try_reference()
     assert complaint in str(raised.value)
     assert f"assignment.py:{len((HEAD + checks).splitlines())}:" in str(raised.value)
+
+
+def test_findings_under_an_id_that_no_check_has_warn_the_author(tmp_path):
+    (tmp_path / "s.py").write_text("print('Oi')")
+    (tmp_path / "assignment.py").write_text("""
+from grader import *
+a, game = Assignment('a', file='s.py'), Game({'hello': 'Oi'})
+def plays(student):
+    with game.play(student, check='hello') as play:
+        play.expect('hello', check='helo')
+    yield play
+a.check('hello')(lambda student: game.verdict(student, plays, 'hello'))
+""")
+    assert "'helo', which is no check's id" in " ".join(grader("verify", "-a", tmp_path).stdout.split())
