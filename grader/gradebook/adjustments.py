@@ -8,13 +8,12 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from decimal import Decimal
 from functools import partial
 
 from grader.course.deadline import Deadline
 from grader.errors import InputError, did_you_mean
-from grader.gradebook.dates import is_stated, readings
-from grader.gradebook.marks import doubts, mark_of, rounded, score_of, sum_of
+from grader.gradebook.lateness import with_lateness
+from grader.gradebook.marks import doubts, mark_of, score_of, sum_of
 from grader.gradebook.overrides import Override
 from grader.results import Adjustment, Conditions, Grade, Mark, Note, Seat, Verdict
 from grader.texts import OwnCatalogue, Text, join
@@ -88,8 +87,10 @@ class Adjuster:
             grade = _settled(grade, partial(_is_about_the_entry, override.exercise))
         for override in of_kind("check"):
             grade = self._with_check(grade, override)
-        if self._deadline and grade.score is not None:
-            grade = self._with_lateness(grade, grade.score, self._deadline)
+        if self._deadline:
+            partners = self._with_partners([self._seats[grade.id]] if grade.id in self._seats else [])
+            extension = self._extensions.get(grade.id)
+            grade = with_lateness(grade, partners, self._deadline, extension, self._conditions)
         for override in of_kind("mark"):
             text = say("mark", reason=override.reason)
             grade = _recorded(grade, Adjustment("mark", text, grade.score, override.score))
@@ -153,41 +154,6 @@ class Adjuster:
         untrue = {"zero": earned > 0, "much-blocked": "much-blocked" not in left}
         return _settled(grade, lambda note: note.section == section and untrue.get(note.code, False))
 
-    def _with_lateness(self, grade: Grade, score: Decimal, deadline: Deadline) -> Grade:
-        due = self._extensions.get(grade.id, deadline.due)
-        stated = self._submitted(grade)
-        times = [deadline.moment(time) for time in readings(stated)]
-        if times and not any(deadline.periods(time, deadline.due) for time in times):
-            return grade
-        if len(times) == 1:
-            periods = deadline.periods(times[0], due)
-            slots = {"submitted": _time(deadline.local(times[0])), "due": _time(deadline.local(due))}
-            text = say("late" if periods else "extended", **slots)
-            if not periods:
-                return _recorded(grade, Adjustment("late", text))
-        elif stated:
-            text = say("time-ambiguous" if times else "time-unreadable", stated=stated)
-            return _flagged(_recorded(grade, Adjustment("late", say("no-time"))), "late-unknown", text)
-        elif not grade.origin.late:
-            key = "canvas-on-time" if grade.origin.platform == "canvas" else "no-time"
-            return _recorded(grade, Adjustment("late", say(key)))
-        elif deadline.per != "once" or deadline.grace or grade.id in self._extensions:
-            grade = _recorded(grade, Adjustment("late", say("canvas-no-time")))
-            return _flagged(grade, "late-unknown", say("canvas-review"))
-        else:
-            periods, text = 1, say("canvas-late")
-        cost = deadline.cost(score, periods)
-        after = min(score, rounded(score - cost, self._conditions)) if cost else score
-        return _recorded(grade, Adjustment("late", join([text, _rule(deadline, periods)]), score, after))
-
-    def _submitted(self, grade: Grade) -> str:
-        """Where one member handed in for a team, the platform states the time on that member's row alone."""
-        seat = self._seats.get(grade.id)
-        partners = self._with_partners([seat]) if seat else []
-        people = [p for p in (grade.person, *(s.person for s in partners)) if p and is_stated(p.submitted)]
-        senders = [person for person in people if person.number and person.number == grade.origin.number]
-        return next((person.submitted for person in senders or people), "")
-
 
 def _names(seat: Seat) -> list[str]:
     names = [seat.id, seat.name]
@@ -233,19 +199,3 @@ def _flagged(grade: Grade, code: str, text: Text) -> Grade:
 
 def _settled(grade: Grade, answered: Callable[[Note], bool]) -> Grade:
     return replace(grade, review=tuple(note for note in grade.review if not answered(note)))
-
-
-def _rule(deadline: Deadline, periods: int) -> Text:
-    if not deadline.penalty:
-        return say("rule.none")
-    amounts = [
-        say("percent" if amount.percent else "points", value=number_text(amount.value))
-        for amount in (deadline.penalty, deadline.max_penalty)
-        if amount
-    ]
-    rule = say(f"rule.{deadline.per}", amount=amounts[0], count=periods)
-    return join([rule, *(say("rule.most", amount=amount) for amount in amounts[1:])])
-
-
-def _time(time: datetime) -> Text:
-    return Text(f"{time:%d/%m/%Y %H:%M}", f"{time:%Y-%m-%d %H:%M}")

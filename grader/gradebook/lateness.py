@@ -1,0 +1,82 @@
+"""What the deadline does to a grade."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from grader.course.deadline import Deadline
+from grader.gradebook.dates import is_stated, readings
+from grader.gradebook.marks import rounded
+from grader.results import Adjustment, Conditions, Grade, Note, Seat
+from grader.texts import OwnCatalogue, Text, join
+from grader.texts.numbers import number_text
+
+say = OwnCatalogue("adjusting")
+
+
+def with_lateness(
+    grade: Grade,
+    partners: Sequence[Seat],
+    deadline: Deadline,
+    extension: datetime | None,
+    conditions: Conditions,
+) -> Grade:
+    """`partners` share the work, and `extension` is the one in the settings."""
+    score = grade.score
+    if score is None:
+        return grade
+    due = extension or deadline.due
+    stated = _submitted(grade, partners)
+    times = [deadline.moment(time) for time in readings(stated)]
+    if times and not any(deadline.periods(time, deadline.due) for time in times):
+        return grade
+    if len(times) == 1:
+        periods = deadline.periods(times[0], due)
+        slots = {"submitted": _time(deadline.local(times[0])), "due": _time(deadline.local(due))}
+        text = say("late" if periods else "extended", **slots)
+        if not periods:
+            return _remarked(grade, text)
+    elif stated:
+        doubt = say("time-ambiguous" if times else "time-unreadable", stated=stated)
+        return _remarked(grade, say("no-time"), doubt)
+    elif not grade.origin.late:
+        return _remarked(grade, say("canvas-on-time" if grade.origin.platform == "canvas" else "no-time"))
+    elif deadline.per != "once" or deadline.grace or extension:
+        return _remarked(grade, say("canvas-no-time"), say("canvas-review"))
+    else:
+        periods, text = 1, say("canvas-late")
+    cost = deadline.cost(score, periods)
+    after = min(score, rounded(score - cost, conditions)) if cost else score
+    step = Adjustment("late", join([text, _rule(deadline, periods)]), score, after)
+    return replace(grade, state="graded", score=after, adjustments=(*grade.adjustments, step))
+
+
+def _remarked(grade: Grade, text: Text, doubt: Text | None = None) -> Grade:
+    """The student reads `text`, and the teacher is asked about `doubt`."""
+    review = (*grade.review, Note("late-unknown", doubt)) if doubt else grade.review
+    return replace(grade, adjustments=(*grade.adjustments, Adjustment("late", text)), review=review)
+
+
+def _submitted(grade: Grade, partners: Sequence[Seat]) -> str:
+    """Where one member handed in for a team, the platform states the time on that member's row alone."""
+    people = [p for p in (grade.person, *(s.person for s in partners)) if p and is_stated(p.submitted)]
+    senders = [person for person in people if person.number and person.number == grade.origin.number]
+    return next((person.submitted for person in senders or people), "")
+
+
+def _rule(deadline: Deadline, periods: int) -> Text:
+    if not deadline.penalty:
+        return say("rule.none")
+    amounts = [
+        say("percent" if amount.percent else "points", value=number_text(amount.value))
+        for amount in (deadline.penalty, deadline.max_penalty)
+        if amount
+    ]
+    rule = say(f"rule.{deadline.per}", amount=amounts[0], count=periods)
+    return join([rule, *(say("rule.most", amount=amount) for amount in amounts[1:])])
+
+
+def _time(time: datetime) -> Text:
+    return Text(f"{time:%d/%m/%Y %H:%M}", f"{time:%Y-%m-%d %H:%M}")
