@@ -191,16 +191,16 @@ class Judge:
         """For the student, who hears nothing from hidden checks, and for the instructor, once for each code."""
         notes: list[Note] = []
         review: dict[str, Note] = {}
-        not_run = []
+        not_run = 0
         for id, result in hearing.results.items():
             if not self._exercise.checks[id].criterion.hidden:
                 notes += result.remarks.notes
             for note in result.remarks.review:
                 review.setdefault(note.code, note)
             if result.verdict.diagnosis == NOT_RUN:
-                not_run.append(id)
+                not_run += 1
         if not_run:
-            review["run-skipped"] = Note("run-skipped", say("review.skipped", checks=", ".join(not_run)))
+            review["run-skipped"] = Note("run-skipped", say("review.skipped", count=not_run))
         return tuple(dict.fromkeys(notes)), tuple(review.values())
 
     def _executor(self, submission: Submission, hidden: bool) -> Executor:

@@ -91,7 +91,8 @@ def _merge(listed: list[Person], roster: Sequence[Person], notes: _Notes) -> lis
         if doubt == 2:
             notes[index].append(_note("roster-partial", person=_described(person)))
         keys = tuple(dict.fromkeys(listed[index].keys + person.keys))
-        people[index] = replace(listed[index], keys=keys, team=listed[index].team or person.team)
+        team = listed[index].team or person.team
+        people[index] = replace(listed[index], keys=keys, team=team, columns=person.columns)
     for person in missing:
         notes[len(people)].append(_note("not-in-sheet"))
         people.append(person)

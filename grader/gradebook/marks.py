@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 
 from grader.results import Conditions, Criterion, Grade, Judgement, Mark, Note, Submission, Verdict
-from grader.texts import OwnCatalogue
+from grader.texts import OwnCatalogue, Text
 
 say = OwnCatalogue("marking")
 
@@ -93,6 +94,14 @@ def doubts(marks: tuple[Mark, ...], score: Decimal, refusal: Note | None = None)
     blocked = [mark for mark in doubtful if mark.verdict.status == "blocked"]
     total = sum(mark.criterion.points for mark in marks)
     if blocked and sum(mark.criterion.points for mark in blocked) >= _MUCH_BLOCKED * total:
-        causes = ", ".join(dict.fromkeys(mark.verdict.blocked_by or "" for mark in blocked))
-        return [Note("much-blocked", say("much-blocked", count=len(blocked), causes=causes))]
-    return [Note("zero", say("zero"))] if doubtful and not score else []
+        return [Note("much-blocked", say("much-blocked", count=len(blocked), cause=_cause(blocked, marks)))]
+    return [Note("zero", say("zero", cause=_cause(doubtful, marks)))] if doubtful and not score else []
+
+
+def _cause(lost: list[Mark], marks: tuple[Mark, ...]) -> Text:
+    """What happened in the check that cost most of these. Of a hidden one, only that it failed."""
+    id, _ = Counter(mark.verdict.blocked_by or mark.criterion.id for mark in lost).most_common(1)[0]
+    cause = next((mark for mark in marks if mark.criterion.id == id), lost[0])
+    if cause.criterion.hidden or cause.hidden_cause:
+        return say("cause.hidden")
+    return cause.verdict.finding or say("cause.check", title=cause.criterion.title)

@@ -118,8 +118,18 @@ def _from_table(path: Path, header: _Row, body: list[_Row]) -> list[tuple[int, P
             team = " + ".join(person.name for person in found)
         if team and not found:
             raise InputError(f'{path}, row {number}: team "{team}" has nobody on its row; add the name.')
-        people += [(number, replace(person, team=team)) for person in found]
+        others = _other_cells(header[1], cells, columns)
+        people += [(number, replace(person, team=team, columns=others)) for person in found]
     return people if row_is_team else _fill_teams_down(path, people)
+
+
+def _other_cells(header: list[str], cells: list[str], columns: list[_Column]) -> tuple[tuple[str, str], ...]:
+    known = {column.index for column in columns}
+    others = []
+    for index, (title, cell) in enumerate(zip(header, cells, strict=False)):
+        if title and cell and index not in known:
+            others.append((" ".join(title.split()), " ".join(cell.split())))
+    return tuple(others)
 
 
 def _person(filled: list[tuple[_Column, str]]) -> Person:

@@ -86,5 +86,5 @@ def require(student: Judged, check: str, plays: Sequence[Findings], run: Run, ne
             raise Blocked(cause)
     if student.reference is student:
         raise AssignmentError(f"no play finds anything for {check!r}: {did_you_mean(check, sorted(held))}")
-    student.review(UNREAD, say("review.unseen", check=check))
+    student.review(UNREAD, say("review.unseen"))
     raise Failure(say("unseen"), run, diagnosis=Diagnosis("unreadable", say("why.unseen")))

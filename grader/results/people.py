@@ -36,6 +36,7 @@ class Person:
     number: str = ""  # on the platform, as in Origin
     submitted: str = ""  # when the platform says that the work came in, in its own words
     status: str = ""
+    columns: tuple[tuple[str, str], ...] = ()  # the roster's other cells by heading, such as ("Turma", "A")
 
 
 @dataclass(frozen=True)

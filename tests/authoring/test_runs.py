@@ -29,13 +29,13 @@ def test_the_courses_limit_wins_over_the_assignments(judged):
     assert not not_passed(judged(checks, SAME, SPENDS, keywords, limits={"cpu_seconds": 5}))
 
 
-def test_checks_that_were_not_run_are_named_and_earn_nothing(judged):
+def test_checks_that_were_not_run_are_counted_and_earn_nothing(judged):
     checks = "for n in range(32): a.compare_function(f'c{n}', 'f', [n])"
     judgement = judged(checks, SAME, "def f(x):\n    while x < 30: pass\n    return x")
     assert [verdict.diagnosis for verdict in not_passed(judgement).values()] == ["endless-loop"] * 30 + [
         "not-run"
     ] * 2
-    assert [(note.code, note.text.en[-9:]) for note in judgement.review] == [("run-skipped", "c30, c31.")]
+    assert [(note.code, note.text.en[-11:]) for note in judgement.review] == [("run-skipped", "nothing: 2.")]
 
 
 def test_what_a_program_does_in_a_hidden_check_reaches_no_note(judged):
