@@ -60,6 +60,7 @@ class Student(Program):
         self._asked_for = asked_for
         self._has_passed = has_passed
         self._remarks = Remarks()
+        self._has_drawn = False
         self._check_ids = frozenset(check_ids)
         self._packages = ", ".join(packages)
 
@@ -76,6 +77,7 @@ class Student(Program):
 
     def random(self, purpose: str) -> random.Random:
         """A generator that depends on the seed and `purpose` alone: the same for every student."""
+        self._has_drawn = True
         return random.Random(f"{self._settings.seed}:{purpose}")
 
     def passed(self, check: str) -> bool:

@@ -102,7 +102,7 @@ def run_check(
         if page:
             from grader.reports.html.student import student_page  # Jinja and Pygments are slow to import
 
-            _write_in_place(page, student_page(grade, answers.sources, conditions), language)
+            _write_in_place(page, student_page(grade, answers.sources, conditions, is_local=True), language)
             if open_page:
                 _open(page, language)
                 open_page = False  # later saves rewrite the page without opening more tabs

@@ -10,6 +10,7 @@ from grader.assignment.assignment import Check
 from grader.assignment.loader import Exercise
 from grader.assignment.student import Remarks, Student
 from grader.course.settings import Settings
+from grader.engine.fixed_cases import is_on_a_fixed_case
 from grader.engine.pointer import Pointer
 from grader.errors import AssignmentError, RunnerError
 from grader.explain.evidence import evidence_of, fitted
@@ -179,9 +180,10 @@ class Hearing:
             diagnosis = failure.diagnosis
             name, explanation = (diagnosis.name, as_text(diagnosis.text)) if diagnosis else (None, None)
             self._failures[id], is_doubtful = failure, isinstance(failure, Doubtful)
-            return Verdict(
+            verdict = Verdict(
                 id, "failed", failure.message, name, explanation, None, (), failure._share, is_doubtful
             )
+            return replace(verdict, is_fixed=is_on_a_fixed_case(check, failure._run, student._has_drawn))
 
     def _passing(self, id: str, shown: Run | Sequence[Run] | None) -> Verdict:
         runs = [shown] if isinstance(shown, Run) else [] if shown is None else shown

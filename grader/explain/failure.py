@@ -68,6 +68,7 @@ class Failure(Exception):
             )
         self.message = as_text(message)
         self.diagnosis = diagnosis
+        self._run = run
         seen = evidence_of(run, _shown(expected), _shown(actual))
         self._evidence: tuple[Evidence, ...] = (replace(seen, printed=printed, screen=screen, key=key),)
         if line is not None:

@@ -15,6 +15,7 @@ from grader.errors import InputError, did_you_mean
 from grader.gradebook.lateness import with_lateness
 from grader.gradebook.marks import doubts, mark_of, score_of, sum_of
 from grader.gradebook.overrides import Override
+from grader.gradebook.scale import on_scale
 from grader.results import Adjustment, Conditions, Grade, Mark, Note, Seat, Verdict
 from grader.texts import OwnCatalogue, Text, join
 from grader.texts.names import folded
@@ -146,7 +147,8 @@ class Adjuster:
             points=number_text(old.criterion.points),
             reason=override.reason,
         )
-        grade = _recorded(replace(grade, marks=marks), Adjustment("check", text, grade.score, score))
+        grade = on_scale(replace(grade, marks=marks), self._conditions)
+        grade = _recorded(grade, Adjustment("check", text, grade.score, score))
         section = old.criterion.section  # doubts are about one exercise
         own = tuple(mark for mark in marks if mark.criterion.section == section)
         earned = sum_of(mark.score for mark in own) if section else score

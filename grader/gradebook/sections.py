@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from decimal import ROUND_FLOOR, Decimal
+from decimal import Decimal
 
 from grader.gradebook.marks import doubts, grade_of, marks_of, score_of, sum_of
+from grader.gradebook.scale import on_scale
 from grader.results import (
     COMPILES,
     NOT_HANDED_IN,
@@ -31,7 +32,7 @@ say_of_marks = OwnCatalogue("marking")
 def whole_grade(id: str, name: str, answers: Answers, conditions: Conditions) -> Grade:
     if not conditions.sections or not answers.by_exercise:
         only = answers.by_exercise.get("", Answer(Submission(), Judgement(error=answers.error)))
-        grade = grade_of(id, name, only.submission, only.judgement, conditions)
+        grade = on_scale(grade_of(id, name, only.submission, only.judgement, conditions), conditions)
         return replace(grade, review=(*(n for n in answers.review if n not in grade.review), *grade.review))
     grade = Grade(
         id, name, "graded", None, conditions.max_score, (), answers.notes, answers.review, path=answers.path
@@ -41,7 +42,7 @@ def whole_grade(id: str, name: str, answers: Answers, conditions: Conditions) ->
     if grade.error:
         failed = Note("grader-error", say_of_marks("grader-error"))
         return replace(grade, state="error", review=(*grade.review, failed))
-    return replace(grade, score=score_of(grade.marks, conditions))
+    return on_scale(replace(grade, score=score_of(grade.marks, conditions)), conditions)
 
 
 def _with_section(grade: Grade, section: Section, answer: Answer, conditions: Conditions) -> Grade:
@@ -93,16 +94,3 @@ def _not_handed_in(section: Section, conditions: Conditions) -> tuple[Mark, ...]
             verdict = Verdict(criterion.id, "blocked", say("missing.why"), blocked_by=cause)
         marks.append(Mark(criterion, verdict, Decimal(0)))
     return tuple(marks)
-
-
-def shared_out(total: Decimal, points: Sequence[Decimal]) -> list[Decimal]:
-    """In proportion to `points`, as short numbers that add up to `total`: 2 among three is 0.67, 0.67, 0.66."""
-    exact = [total * part / sum(points) for part in points]
-    step = Decimal("0.01")
-    while total % step or any(0 < share < 10 * step for share in exact):
-        step /= 10
-    shares = [share.quantize(step, ROUND_FLOOR) for share in exact]
-    most_cut = sorted(range(len(shares)), key=lambda index: shares[index] - exact[index])
-    for index in most_cut[: int((total - sum(shares)) / step)]:
-        shares[index] += step
-    return [Decimal(f"{share.normalize():f}") for share in shares]

@@ -14,7 +14,7 @@ from grader.assignment.loader import LIST_FILE
 from grader.course.settings import FILE_NAME, Settings, read_settings
 from grader.errors import InputError
 from grader.gradebook.marks import sum_of
-from grader.gradebook.sections import shared_out
+from grader.gradebook.scale import shared_out
 from grader.grading.course import Course
 from grader.intake import Wanted
 from grader.results import Conditions, Criterion, Section, prefix_of

@@ -78,7 +78,7 @@ def _row(grade: Grade, conditions: Conditions) -> list[str | Decimal | None]:
         grade.score,
         grade.max_score,
         grade.score_before,
-        join(adjustment.text for adjustment in grade.adjustments).get(language),
+        join(grade.steps_told).get(language),
         join(note.text for note in grade.review).get(language),
         *grade.subtotals(conditions.sections),
         *grade.check_scores(conditions.rubric),

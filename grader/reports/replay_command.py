@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 import shlex
 import sys
+from collections.abc import Sequence
 
 from grader.reports.visible import visible
-from grader.results import Conditions, Grade
+from grader.results import Conditions, Grade, Mark, SourceFile
 
 _PLAIN = re.compile(r"[\w./:=+-]+")
 _ACTIVE_IN_WINDOWS_QUOTES = re.compile(r'["“”„%!$`\n]')
@@ -20,6 +21,19 @@ def replay_command(grade: Grade, check_id: str, conditions: Conditions) -> str:
         return ""
     path = f"./{path}" if path.startswith("-") else path
     return command_line(*conditions.command, "replay", path, check_id, *conditions.replay_options)
+
+
+def kit_command(mark: Mark, sources: Sequence[SourceFile], conditions: Conditions) -> str:
+    """For a student, who has only the kit and their own file: nothing, unless those show the same failure."""
+    if not sources or not mark.verdict.is_fixed or mark.criterion.hidden or mark.hidden_cause:
+        return ""
+    name = sources[0].name
+    if not name.isprintable() or "\\" in name or _ACTIVE_IN_WINDOWS_QUOTES.search(name):
+        return ""  # their shell is unknown, and no quoting of this name suits every shell
+    options = conditions.replay_options
+    wording = ["--wording", conditions.wording] if "--wording" in options else []
+    words = ["py", "kit.pyz", "replay", f"./{name}" if name.startswith("-") else name, mark.criterion.id]
+    return " ".join(map(quote_for_windows, [*words, *wording]))
 
 
 def command_line(*words: str) -> str:

@@ -20,11 +20,13 @@ from grader.texts import OwnCatalogue
 from grader.texts.numbers import format_points, sentence
 
 say_of_lists = OwnCatalogue("lists")
+say_of_marks = OwnCatalogue("adjusting")
 say = OwnCatalogue("terminal")
 
 SYMBOLS = {"passed": "✓", "failed": "✗", "blocked": "–", "advice": "!", "error": "?"}
 _COLOURS = {"passed": "green", "failed": "red", "blocked": "yellow", "advice": "cyan", "error": "magenta"}
 _PLAIN = str.maketrans("✓✗–│␣↵→“”⟦⟧", '+x-|_$>""[]') | {ord("≤"): "<=", ord("…"): "..."}
+_SCALED_WIDTH = len("33.33/33.33")
 _SHOWN_LINES = 30
 _SHOWN_CHANGES = 20
 _SHOWN_NAMES = 8
@@ -51,6 +53,9 @@ class Terminal:
             lines += [*self._wrap(note.text.get(self.conditions.language), "! "), ""]
         if grade.score is None:
             return "\n".join([*lines, *self._wrap(self._say(grade.state, error=grade.error))])
+        if grade.rounding:
+            slots = dict(zip(("sum", "mark"), grade.rounding, strict=True))
+            lines += self._wrap(sentence(say_of_marks, "rounding", self.conditions.language, **slots))
         lines.append(click.style(self._say("mark", score=grade.score, most=grade.max_score), bold=True))
         marks = grade.to_fix_now or [mark for mark in grade.marks if mark.verdict.status == "advice"][:1]
         return "\n".join([*lines, *self._next_round(grade, marks)] if marks else lines)
@@ -71,7 +76,7 @@ class Terminal:
     def _section(self, section: Section, part: Grade) -> list[str]:
         language = self.conditions.language
         found = say_of_lists("missing").get(language) if section.is_missing else PurePath(section.path).name
-        points = "" if part.score is None else f"{self._points(part.score)}/{self._points(part.max_score)}"
+        points = "" if part.score is None else "/".join(map(self._points, part.shown))
         heading = click.style(_one_line(f"{section.title.get(language)}: {found}  {points}"), bold=True)
         return [heading, *map(self.check_line, () if section.is_missing else part.marks)]
 
@@ -80,11 +85,11 @@ class Terminal:
 
     def check_line(self, mark: Mark) -> str:
         status = mark.verdict.status
-        worth = mark.criterion.points
-        points = f"{self._points(mark.score)}/{self._points(worth)}" if worth else ""
+        points = "/".join(map(self._points, mark.shown)) if mark.criterion.points else ""
         points = self._say(f"status.{status}") if status in ("advice", "error") else points
         id_width = max(len(criterion.id) for criterion in self.conditions.rubric)
         points_width = max(7, *(2 * len(self._points(line.points)) + 1 for line in self.conditions.rubric))
+        points_width = max(points_width, _SCALED_WIDTH) if mark.scaled else points_width
         room = max(self.width - id_width - points_width - 5, 20)
         title = self._title(mark)
         title = title if len(title) <= room else title[: room - 1] + "…"

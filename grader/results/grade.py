@@ -11,7 +11,10 @@ from grader.results.people import Origin, Person
 from grader.results.submission import Note
 from grader.results.urgency import by_urgency
 from grader.results.verdict import COMPILES, Verdict
-from grader.texts import Text
+from grader.texts import OwnCatalogue, Text, join
+from grader.texts.numbers import number_text
+
+say = OwnCatalogue("adjusting")
 
 
 def prefix_of(exercise: str) -> str:
@@ -58,6 +61,12 @@ class Mark:
     verdict: Verdict
     score: Decimal
     hidden_cause: bool = False  # it was lost to a hidden check, of which its verdict may tell
+    scaled: tuple[Decimal, Decimal] | None = None  # see `shown`
+
+    @property
+    def shown(self) -> tuple[Decimal, Decimal]:
+        """Its score and its points: in the units of the mark, once the grade is `on_scale`."""
+        return self.scaled or (self.score, self.criterion.points)
 
 
 @dataclass(frozen=True)
@@ -106,6 +115,32 @@ class Grade:
             path=section.path,
             sections=(),
         )
+
+    @property
+    def shown(self) -> tuple[Decimal, Decimal]:
+        """The sums of its checks' scores and points, as they are shown."""
+        score = sum((mark.shown[0] for mark in self.marks), Decimal(0))
+        return _short(score), _short(sum((mark.shown[1] for mark in self.marks), Decimal(0)))
+
+    @property
+    def rounding(self) -> tuple[Decimal, Decimal] | None:
+        """The sum of the checks as they are shown and the mark that it was rounded to, if the two differ."""
+        steps = [step.after for step in self.adjustments if step.kind == "check"]
+        mark = steps[-1] if steps else self.score_before
+        return None if mark is None or mark == self.shown[0] else (self.shown[0], mark)
+
+    @property
+    def steps_told(self) -> list[Text]:
+        """Each adjustment with the marks before and after it, where there is room only for text."""
+        told = []
+        for step in self.adjustments:
+            if step.before is None or step.after is None or step.before == step.after:
+                told.append(step.text)
+                continue
+            slots = {"before": step.before, "after": step.after, "most": self.max_score}
+            marks = say("step", **{name: number_text(value) for name, value in slots.items()})
+            told.append(join([step.text, marks]))
+        return told
 
     def subtotals(self, sections: tuple[Section, ...]) -> list[Decimal | None]:
         found = {section.id: self.part(section).score for section in self.sections}

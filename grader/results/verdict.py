@@ -81,6 +81,7 @@ class Verdict:
     share: tuple[int, int] | None = None  # with partial credit: the cases passed, and all of them
     is_doubtful: bool = False  # it was lost to something other than a wrong answer, which a person may excuse
     is_stop: bool = False  # the program could not be read, called or run to its end
+    is_fixed: bool = False  # it failed on a case that does not depend on the seed
 
     def earned(self, points: Decimal) -> Decimal:
         if self.status == "passed":

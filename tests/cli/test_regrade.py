@@ -273,6 +273,10 @@ def test_the_seed_reaches_the_teacher_and_no_page_of_a_students(folder):
     assert f"--seed {seed}" in done.stdout
     for name in ("report/index.html", "report/results.json"):
         assert seed in (folder.root / name).read_text(encoding="utf-8")
-    for name in ("report/students/bia.html", "own.html"):
+    assert f"--seed {seed}" in folder.rows["bia"]["checks"][2]["replay"]
+    for name, command in (
+        ("report/students/bia.html", "py kit.pyz replay bia.py large"),
+        ("own.html", "grader replay class/bia.py large"),
+    ):
         page = (folder.root / name).read_text(encoding="utf-8")
-        assert ("grader replay" in page, seed in page, "--seed" in page) == (True, False, False)
+        assert (command in page, seed in page, "--seed" in page) == (True, False, False)

@@ -9,7 +9,7 @@ from grader.assignment.loader import bundled_assignments
 from grader.course.settings import read_settings
 from grader.errors import InputError
 from grader.gradebook.overrides import read_overrides
-from grader.gradebook.sections import shared_out
+from grader.gradebook.scale import shared_out
 from grader.grading.homework import Homework
 from tests.intake.handing import write
 from tests.lists.weekly import write_list

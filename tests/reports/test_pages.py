@@ -57,7 +57,6 @@ def test_checks_come_in_reading_order():
         ("passed", ["file.compiles", "mean.value"]),
         ("source", []),
     ]
-    assert "grader replay turma/joão/media.py mean.empty -a media" in part(page, "first")
 
 
 def test_each_language_has_its_words_and_its_decimal_mark():

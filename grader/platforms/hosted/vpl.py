@@ -134,5 +134,5 @@ def _quoted(texts: list[str]) -> list[str]:
 def _check_line(mark: Mark, feedback: HostedFeedback) -> str:
     criterion, language = mark.criterion, feedback.conditions.language
     title = feedback.say("hidden") if criterion.hidden else feedback.title(criterion)
-    points = f" [{format_points(mark.score, language)}/{format_points(criterion.points, language)}]"
+    points = f" [{'/'.join(format_points(value, language) for value in mark.shown)}]"
     return f"{SYMBOLS[mark.verdict.status]} {title}{points if criterion.points else ''}"

@@ -95,7 +95,7 @@ def _comment(grade: Grade, score: Decimal | None, maximum: Decimal, language: st
             "" if first.criterion.hidden or first.hidden_cause else _short(first.verdict.finding, language)
         )
         lines.append(say("first", title=first.criterion.title.get(language).rstrip("."), finding=finding))
-    lines += [adjustment.text for adjustment in grade.adjustments]
+    lines += grade.steps_told
     texts = [line.get(language).strip() for line in (say("opening"), *lines, say("closing"))]
     return "<p>" + html.escape(visible("\n".join(texts))).replace("\n", " <br>") + "</p>"
 

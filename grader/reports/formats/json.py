@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
+from grader.reports.replay_command import replay_command
 from grader.reports.visible import visible
-from grader.results import Adjustment, Evidence, Grade, Mark, Note, Results, Section
+from grader.results import Adjustment, Conditions, Evidence, Grade, Mark, Note, Results, Section
 
 FILE = "results.json"
 FORMAT = 1
@@ -34,7 +35,7 @@ def render(results: Results) -> Iterator[str]:
     }
     yield _dumps(head)[:-1] + ', "submissions": ['
     for index, grade in enumerate(results.grades):
-        yield ("," if index else "") + "\n" + _dumps(_submission(grade, language))
+        yield ("," if index else "") + "\n" + _dumps(_submission(grade, results.conditions))
     yield "\n]}\n"
 
 
@@ -50,7 +51,8 @@ def _note(note: Note, language: str) -> dict[str, str]:
     return {"code": note.code, "message": visible(note.text.get(language))}
 
 
-def _submission(grade: Grade, language: str) -> dict[str, Any]:
+def _submission(grade: Grade, conditions: Conditions) -> dict[str, Any]:
+    language = conditions.language
     return {
         "id": visible(grade.id),
         "name": visible(grade.name),
@@ -69,7 +71,7 @@ def _submission(grade: Grade, language: str) -> dict[str, Any]:
         "seconds": round(grade.seconds, 3),
         "first_to_fix": first.criterion.id if (first := grade.first_to_fix) else None,
         "exercises": [_exercise(section, grade.part(section)) for section in grade.sections],
-        "checks": [_check(mark, language) for mark in grade.marks],
+        "checks": [_check(mark, grade, conditions) for mark in grade.marks],
     }
 
 
@@ -88,8 +90,9 @@ def _adjustment(step: Adjustment, language: str) -> dict[str, Any]:
     return {"kind": step.kind, "message": message, "before": step.before, "after": step.after}
 
 
-def _check(mark: Mark, language: str) -> dict[str, Any]:
-    verdict = mark.verdict
+def _check(mark: Mark, grade: Grade, conditions: Conditions) -> dict[str, Any]:
+    verdict, language = mark.verdict, conditions.language
+    replay = replay_command(grade, verdict.id, conditions) if verdict.status in ("failed", "advice") else ""
     return {
         "id": verdict.id,
         "status": verdict.status,
@@ -98,6 +101,7 @@ def _check(mark: Mark, language: str) -> dict[str, Any]:
         "diagnosis": verdict.diagnosis,
         "message": visible(verdict.message.get(language)),
         "blocked_by": verdict.blocked_by,
+        "replay": visible(replay) or None,
         "evidence": [_evidence(shown, language) for shown in verdict.evidence if verdict.status != "passed"],
     }
 

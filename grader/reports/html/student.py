@@ -13,7 +13,7 @@ from grader.reports.difference import marked
 from grader.reports.html.dialogue import dialogue_lines
 from grader.reports.html.environment import check_anchor, render, say, template
 from grader.reports.html.listing import Citation, Listing, listings
-from grader.reports.replay_command import replay_command
+from grader.reports.replay_command import kit_command, replay_command
 from grader.reports.visible import visible
 from grader.results import Conditions, Evidence, Grade, Location, Mark, Section, SourceFile
 
@@ -25,7 +25,7 @@ SHORT_DIALOGUE = 12  # lines: one that is no longer starts unfolded
 @dataclass
 class Card:
     mark: Mark
-    replay: Markup
+    replay: Markup = field(default_factory=Markup)
     blocks: list[Mark] = field(default_factory=list)
     runs: list[Markup] = field(default_factory=list)
 
@@ -46,14 +46,20 @@ class Part:
     files_left_out: int
 
 
-def student_page(grade: Grade, sources: Mapping[str, Sequence[SourceFile]], conditions: Conditions) -> str:
-    """`sources` are by exercise. It says nothing of anyone else, nor the seed, which generates every case."""
+def student_page(
+    grade: Grade, sources: Mapping[str, Sequence[SourceFile]], conditions: Conditions, is_local: bool = False
+) -> str:
+    """`sources` are by exercise. It says nothing of anyone else, nor the seed, which generates every case.
+
+    A page that `is_local` is read by whoever ran the grader, so it can repeat their own command.
+    """
     conditions = conditions.without_seed()
     parts = []
     for index, section in enumerate(grade.sections or [None]):
         own = sources.get(section.id if section else "", ())
-        parts.append(_part(grade, section, index, own, conditions))
+        parts.append(_part(grade, section, index, own, conditions, is_local))
     missing = {section.id for section in grade.sections if section.is_missing}
+    statuses = {mark.verdict.status for mark in grade.marks}
     return render(
         "student",
         conditions,
@@ -63,16 +69,29 @@ def student_page(grade: Grade, sources: Mapping[str, Sequence[SourceFile]], cond
         # Escaped here, since a template would shorten a teacher's long comment.
         steps=[(step, escape(visible(step.text.get(conditions.language)))) for step in grade.adjustments],
         tally=Counter(mark.verdict.status for mark in grade.marks if mark.criterion.section not in missing),
-        is_perfect={mark.verdict.status for mark in grade.marks} - {"advice"} == {"passed"},
+        is_perfect=statuses - {"advice"} == {"passed"} and grade.score == grade.max_score,
+        is_local=is_local,
         parts=parts,
     )
 
 
 def _part(
-    whole: Grade, section: Section | None, index: int, sources: Sequence[SourceFile], conditions: Conditions
+    whole: Grade,
+    section: Section | None,
+    index: int,
+    sources: Sequence[SourceFile],
+    conditions: Conditions,
+    is_local: bool,
 ) -> Part:
     grade, parts = whole.part(section) if section else whole, max(len(whole.sections), 1)
-    cards = _cards(grade, conditions)
+    cards = _cards(grade)
+    for card in cards:
+        if is_local:
+            command = replay_command(grade, card.mark.criterion.id, conditions)
+        else:
+            command = kit_command(card.mark, sources, conditions)
+        # Escaped here, since a template would shorten it, and half a command is another command.
+        card.replay = escape(visible(command))
 
     def having(*statuses: str) -> list[Card]:
         return [card for card in cards if card.mark.verdict.status in statuses]
@@ -103,16 +122,11 @@ def _citations(cards: Sequence[Card], language: str) -> dict[tuple[str, int], Ci
     return cited
 
 
-def _cards(grade: Grade, conditions: Conditions) -> list[Card]:
+def _cards(grade: Grade) -> list[Card]:
     """A card for each check, except those that are listed on the card of the check that blocks them."""
     marks = {mark.criterion.id: mark for mark in grade.marks}
     blockers = {check_id: _blocker(mark, marks) for check_id, mark in marks.items()}
-    cards = {
-        # Escaped here, since a template would shorten it, and half a command is another command.
-        check_id: Card(mark, escape(visible(replay_command(grade, check_id, conditions))))
-        for check_id, mark in marks.items()
-        if blockers[check_id] is None
-    }
+    cards = {check_id: Card(mark) for check_id, mark in marks.items() if blockers[check_id] is None}
     for check_id, blocker in blockers.items():
         if blocker is not None:
             cards[blocker].blocks.append(marks[check_id])
