@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from html import escape
 
-from grader.results import Conditions, Statement
+from grader.results import Conditions, Event, Statement
 from grader.texts import OwnCatalogue
 from grader.texts.numbers import format_points
 
@@ -18,6 +18,7 @@ _STYLE = (
     ":root{color-scheme:light dark}body{font:1rem/1.55 system-ui,sans-serif;max-width:48rem;margin:auto;padding:1rem}"
     "table{border-collapse:collapse;width:100%}td,th{border-bottom:1px solid #8888;padding:.3rem .5rem;text-align:left}"
     "pre,code{white-space:pre-wrap;overflow-wrap:anywhere}pre{border:1px solid #8888;border-radius:.4rem;padding:.8rem}"
+    "kbd{font:inherit;padding:0 .25em;border:1px solid;border-radius:.25em;background:#8882}"
     "@media screen and (max-width:40rem){pre code{font-size:.8rem}}"
     "@page{margin:16mm}@media print{:root{font-size:10pt}h2,p:has(+pre){break-after:avoid}}"
 )
@@ -65,11 +66,9 @@ def _sections(statement: Statement) -> Iterator[str]:
             yield f"{title.get(language)}:\n\n{_fenced(chr(10).join(lines))}"
     for number, events in enumerate(statement.sample_runs, 1):
         yield f"## {words('sample')}" + (f" {number}" if len(statement.sample_runs) > 1 else "")
-        typed = ", ".join(
-            f"`{event.text}`" if event.text else "Enter" for event in events if event.kind == "typed"
-        )
-        yield from [words("typed", keys=typed)] if typed else ()
-        yield _fenced("".join(event.text + "\n" * (event.kind == "typed") for event in events).rstrip("\n"))
+        if any(event.kind == "typed" for event in events):
+            yield words("typed")
+        yield _screen(events)
     rows = []
     for line in conditions.rubric:
         if not line.hidden and (line.points or not line.is_compiles):
@@ -90,6 +89,15 @@ def _table(conditions: Conditions, heading: str, rows: list[tuple[str, str]]) ->
     yield "\n".join(lines)
     if total != conditions.max_score:
         yield say("scaled", most=format_points(conditions.max_score, language)).get(language)
+
+
+def _screen(events: Iterable[Event]) -> str:
+    """As HTML, since Markdown can mark nothing inside a fence. Bold survives where styles are stripped."""
+    shown = ""
+    for event in events:
+        text = escape(event.text, quote=False)
+        shown += f"<kbd><b>{text or '(Enter)'}</b></kbd>\n" if event.kind == "typed" else text
+    return "<pre><code>{}</code></pre>".format(shown.rstrip("\n"))
 
 
 def _fenced(text: str) -> str:
