@@ -43,7 +43,8 @@ def pages(tmp_path_factory):
         (folder / "class" / name).mkdir(parents=True)
         (folder / "class" / name / "jogo_nim.py").write_text(program, encoding="utf-8")
     (folder / "overrides.toml").write_text(OVERRIDES, encoding="utf-8")
-    for command in "grade class -o out", "statement -o handout":
+    (folder / "turma.csv").write_text("nome,RA,Turma\nLia,1,A\nRui,2,A\nEva,3,B\nEva,4,B\n", encoding="utf-8")
+    for command in "grade class -o out --roster turma.csv", "statement -o handout":
         subprocess.run([sys.executable, "-m", "grader", *command.split()], cwd=folder, check=True)
     write_pages(sample_class("en"), folder / "sample")
     return folder
@@ -54,12 +55,13 @@ def pages(tmp_path_factory):
     ("page", "shows"),
     [
         ("out/index.html", "#rows .tag.advice"),
+        ("out/index.html", "[data-group=Turma]"),
         ("out/students/*ia*.html", "#first mark"),
         ("out/students/*ui*.html", "#adjustments"),
         ("sample/index.html", "#rows .unmarked"),
         ("sample/students/joão.html", ".blocks"),
         ("sample/students/bruno.html", ".score.none"),
-        ("handout/*.html", "table"),
+        ("handout/*.html", "pre kbd"),
     ],
 )
 def test_axe_finds_no_violation(tab, axe, pages, page, shows, scheme, width):

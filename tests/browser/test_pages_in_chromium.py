@@ -1,10 +1,12 @@
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from grader.reports.html.overview import class_page
+from grader.results import Person
 from tests.sample_results import large_class, sample_class, write_pages
 
 pytestmark = pytest.mark.browser
@@ -72,6 +74,64 @@ def test_a_cell_leads_to_its_check_and_back_to_the_same_view(index):
     index.go_back()
     assert names(index) == ["João Conceição"]
     assert index.input_value("#search") == "CONCEICAO joão"
+
+
+@pytest.fixture
+def enrolled(tab, tmp_path):
+    results, grades = large_class(240), []
+    for n, grade in enumerate(results.grades):
+        columns = (("Turma", f"T{n % 2}"), ("Monitor", ("Lia", "Rui", "Téo")[n % 3]))
+        grades.append(replace(grade, person=Person(grade.name, (f"m{n}@x.br",), columns=columns)))
+    (tmp_path / "index.html").write_text(class_page(replace(results, grades=tuple(grades))), encoding="utf-8")
+    (tmp_path / "students").mkdir()
+    for grade in grades:
+        (tmp_path / "students" / grade.page).write_text("<title>A student</title>")
+    tab.goto((tmp_path / "index.html").as_uri())
+    return tab
+
+
+def place(tab):
+    return tab.evaluate(
+        "[scrollY, scroller.scrollTop, range.textContent, document.querySelector('details').open]"
+    )
+
+
+def test_the_rosters_columns_and_keys_narrow_the_grid(enrolled):
+    enrolled.select_option("[data-group=Turma]", label="T1 (120)")
+    enrolled.select_option("[data-group=Monitor]", label="Téo (80)")
+    assert names(enrolled)[:2] == ["S00029 Araújo", "S00059 Araújo"]
+    assert enrolled.inner_text("#range") == "1–40 of 40"
+    enrolled.fill("#search", "M11@x.br")
+    assert names(enrolled) == ["S00011 Araújo"]
+    enrolled.emulate_media(media="print")
+    assert enrolled.is_visible("[data-group=Turma]") and not enrolled.is_visible("#show")
+
+
+def test_back_and_reload_keep_the_place_and_the_filter(enrolled):
+    enrolled.click("#causes summary")
+    enrolled.select_option("[data-group=Turma]", "=T0")
+    enrolled.click("#next")
+    link = enrolled.locator("#rows th a").nth(40)
+    link.scroll_into_view_if_needed()
+    before = place(enrolled)
+    assert before[0] > 0 and before[1] > 0 and before[2:] == ["51–100 of 120", True]
+    enrolled.reload()
+    assert place(enrolled) == before
+    link.click()
+    enrolled.wait_for_url("**/students/*")
+    enrolled.go_back()
+    assert place(enrolled) == before
+    assert enrolled.input_value("[data-group=Turma]") == "=T0"
+
+
+def test_back_undoes_a_jump_to_the_grid(enrolled):
+    link = enrolled.locator("#causes .jump").first
+    link.scroll_into_view_if_needed()
+    before = place(enrolled)
+    link.click()
+    assert place(enrolled)[0] > before[0] and place(enrolled)[2] != before[2]
+    enrolled.go_back()
+    assert place(enrolled) == before
 
 
 def test_a_large_class_is_drawn_a_page_at_a_time(tab, tmp_path):

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from grader.results import NOT_HANDED_IN, Criterion, Grade
+from grader.reports.html.environment import say
+from grader.results import NOT_HANDED_IN, Criterion, Grade, Mark
 from grader.texts import Text
 
 BANDS = 10
+REFUSED = "no-program"
 
 
 @dataclass
@@ -18,9 +20,18 @@ class Cause:
     """The students who share a diagnosis."""
 
     name: str
-    explanation: Text | None = None
+    title: Text  # of a check that shows it
+    explanations: Counter[Text] = field(default_factory=Counter)
     advice_only: bool = True
     students: dict[int, str] = field(default_factory=dict)  # row, and the first check that shows it
+
+    @property
+    def text(self) -> Text:
+        """An explanation that differs from student to student is about one program, and not for the class."""
+        for explanation, count in self.explanations.most_common(1):
+            if count > 1 or len(self.explanations) == 1:
+                return explanation
+        return self.title
 
 
 def distribution(scores: Sequence[Decimal], max_score: Decimal) -> list[tuple[Decimal, int]]:
@@ -46,16 +57,25 @@ def most_failed(grades: Sequence[Grade], rubric: Sequence[Criterion]) -> list[tu
 
 
 def causes(grades: Sequence[Grade]) -> list[Cause]:
-    """Causes that cost points come before advice, and common ones before rare ones."""
+    """The most common first; among equals, those that cost points."""
     found: dict[str, Cause] = {}
     for row, grade in enumerate(grades):
-        for mark in grade.marks:
-            verdict = mark.verdict
-            if verdict.diagnosis == NOT_HANDED_IN:
+        for mark in grade.marks if grade.score is not None else ():
+            name, status = mark.verdict.diagnosis, mark.verdict.status
+            if not name or name == NOT_HANDED_IN or status not in ("failed", "advice"):
                 continue  # there is no mistake in it to go over in class
-            if verdict.diagnosis and verdict.status in ("failed", "advice") and grade.score is not None:
-                cause = found.setdefault(verdict.diagnosis, Cause(verdict.diagnosis))
-                cause.explanation = cause.explanation or verdict.explanation
-                cause.advice_only &= verdict.status == "advice"
-                cause.students.setdefault(row, mark.criterion.id)
-    return sorted(found.values(), key=lambda cause: (cause.advice_only, -len(cause.students), cause.name))
+            explanation = mark.verdict.explanation
+            if is_refusal(mark):  # its explanation names one student's file
+                name, explanation = REFUSED, say("class.refused")
+            cause = found.setdefault(name, Cause(name, mark.criterion.title))
+            cause.advice_only &= status == "advice"
+            if explanation and row not in cause.students:
+                cause.explanations[explanation] += 1
+            cause.students.setdefault(row, mark.criterion.id)
+    return sorted(found.values(), key=lambda cause: (-len(cause.students), cause.advice_only, cause.name))
+
+
+def is_refusal(mark: Mark) -> bool:
+    """What was handed in never reached Python, so there is a cause but no finding."""
+    verdict = mark.verdict
+    return mark.criterion.is_compiles and verdict.status == "failed" and verdict.finding is None

@@ -6,15 +6,18 @@ from collections.abc import Sequence
 
 from jinja2.utils import htmlsafe_json_dumps
 
-from grader.reports.html import figures
+from grader.reports.html import figures, roll
 from grader.reports.html.environment import SYMBOLS, check_anchor, render, say, shortened, student_url
-from grader.results import Conditions, Grade, Results
+from grader.results import Conditions, Grade, Note, Results
 from grader.texts.numbers import format_points
 
 _LETTERS = {status: status[0] for status in SYMBOLS}
 _NO_VERDICT = "-"
-LONGEST_NAME = 200
 LONGEST_REASON = 300
+LONGEST_OPTION = 70
+# These say what a stop cost, which adds nothing to a reason that says what the stop was.
+_CONSEQUENCES = {"much-blocked", "zero"}
+_STOPS = {"import-failed", "run-wall", "run-died"}
 
 
 def class_page(results: Results) -> str:
@@ -23,16 +26,23 @@ def class_page(results: Results) -> str:
     causes = figures.causes(grades)
     doubts = [(grade, _reasons(grade, conditions.language)) for grade in grades]
     by_id = {grade.id: grade for grade in grades}
+    names, groupings = roll.names(grades), roll.groupings(grades)
+    rows = []
+    for row, (grade, reasons) in enumerate(doubts):
+        groups = [grouping.values[row] for grouping in groupings]
+        rows.append([names[grade.id], groups, *_row(grade, reasons, conditions)])
     grid = {
         **_labels(conditions),
-        "rows": [_row(grade, reasons, conditions) for grade, reasons in doubts],
-        "causes": [list(cause.students) for cause in causes],
+        "rows": rows,
+        "causes": {shortened(cause.name): list(cause.students) for cause in causes},
     }
     return render(
         "class",
         conditions,
         script="grid.js",
         grades=grades,
+        names=names,
+        groupings=groupings,
         ignored=results.ignored,
         changes=[(by_id.get(who), who, why) for who, why in results.changes],
         adjusted=sum(bool(_overrides(grade, conditions.language)) for grade in grades),
@@ -43,6 +53,7 @@ def class_page(results: Results) -> str:
         bands=figures.distribution(scores, conditions.max_score),
         most_failed=figures.most_failed(grades, conditions.rubric),
         causes=causes,
+        cause_labels=[shortened(cause.text.get(conditions.language), LONGEST_OPTION) for cause in causes],
         doubts=[(grade, reasons) for grade, reasons in doubts if reasons],
         grid=htmlsafe_json_dumps(grid, ensure_ascii=False, separators=(",", ":")),
     )
@@ -50,12 +61,26 @@ def class_page(results: Results) -> str:
 
 def _reasons(grade: Grade, language: str) -> list[str]:
     """Why the instructor should look. Of a traceback, the last line says most."""
-    reasons = [note.text.get(language) for note in grade.review]
+    stopped = {note.section for note in grade.review if note.code in _STOPS}
+    reasons = []
+    for note in grade.review:
+        is_implied = note.code in _CONSEQUENCES and note.section in stopped
+        if not is_implied and note.code != "grader-error":
+            reasons.append(_for_the_teacher(note, grade, language))
     if grade.state == "error":
         label = say("state.error").get(language)
         detail = (grade.error or "").strip().rpartition("\n")[2]
         reasons.insert(0, f"{label}: {detail}" if detail else label)
     return [shortened(reason, LONGEST_REASON) for reason in dict.fromkeys(reasons)]
+
+
+def _for_the_teacher(note: Note, grade: Grade, language: str) -> str:
+    """The last sentence of a refusal tells the student what to hand in instead."""
+    text = note.text.get(language)
+    if any(figures.is_refusal(mark) and mark.verdict.diagnosis == note.code for mark in grade.marks):
+        fact, stop, _ = text.rpartition(". ")
+        return fact + "." if stop else text
+    return text
 
 
 def _overrides(grade: Grade, language: str) -> str:
@@ -72,7 +97,7 @@ def _lateness(grade: Grade, language: str) -> str:
 
 
 def _row(grade: Grade, reasons: Sequence[str], conditions: Conditions) -> list[object]:
-    """In the order in which `grid.js` unpacks it."""
+    """In the order in which `grid.js` unpacks it, after the name and the groups."""
     if grade.score is None:
         score, shown, letters = None, say(f"state.{grade.state}").get(conditions.language), {}
     else:
@@ -81,14 +106,13 @@ def _row(grade: Grade, reasons: Sequence[str], conditions: Conditions) -> list[o
         judged = [mark for mark in grade.marks if mark.score or mark.criterion.section not in missing]
         letters = {mark.criterion.id: _LETTERS[mark.verdict.status] for mark in judged}
     return [
-        shortened(grade.name or grade.id, LONGEST_NAME),
-        shortened(grade.id, LONGEST_NAME),
+        roll.keys(grade),
         student_url(grade),
         score,
         shown,
         "".join(letters.get(check.id, _NO_VERDICT) for check in conditions.rubric),
         " ".join(reasons),
-        shortened(grade.team, LONGEST_NAME),
+        shortened(grade.team, roll.LONGEST_NAME),
         _overrides(grade, conditions.language),
         _lateness(grade, conditions.language),
     ]

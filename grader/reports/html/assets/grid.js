@@ -10,13 +10,22 @@ const data = JSON.parse(byId("grid-data").textContent);
 const collator = new Intl.Collator(document.documentElement.lang, { numeric: true });
 
 const students = data.rows
-  .map(([name, id, url, score, shown, letters, reasons, team, adjusted, late], row) => (
-    { name, url, score, shown, letters, reasons, team, adjusted, late, row, haystack: fold(`${name} ${id} ${team}`) }))
+  .map(([name, groups, keys, url, score, shown, letters, reasons, team, adjusted, late], row) => ({
+    name, groups, url, score, shown, letters, reasons, team, adjusted, late, row,
+    haystack: fold(`${name} ${keys} ${team}`),
+  }))
   .sort((a, b) => collator.compare(a.name, b.name));
 students.forEach((student, rank) => { student.rank = rank; });
 
-// Kept in the history, so that coming back from a student's page finds the grid as it was left.
-const view = { search: "", show: "all", sort: "", descending: false, page: 0, ...history.state };
+// The roster's columns. An option's value is "=" and the cell, so that a blank cell differs from "everyone".
+const groupMenus = [...document.querySelectorAll("[data-group]")];
+for (const menu of groupMenus) {
+  menu.append(...[...menu.options].slice(1).sort((a, b) => collator.compare(a.value, b.value)));
+}
+const folds = [...document.querySelectorAll("details")];
+
+const UNFILTERED = { search: "", show: "all", groups: {} };
+const view = { ...UNFILTERED, sort: "", descending: false, page: 0 };
 
 function isShown() {
   const [kind, index] = view.show.split(":");
@@ -25,8 +34,15 @@ function isShown() {
   if (kind === "unmarked") return (student) => student.score === null;
   if (kind === "check") return (student) => student.letters[index] === "f";
   if (kind !== "cause") return () => true;
-  const rows = new Set(data.causes[index]);
+  const rows = new Set(data.causes[view.show.slice("cause:".length)]);
   return (student) => rows.has(student.row);
+}
+
+function isInGroups(student) {
+  return groupMenus.every((menu, column) => {
+    const chosen = view.groups[menu.dataset.group];
+    return !chosen || chosen === `=${student.groups[column]}`;
+  });
 }
 
 function sortKey(student) {
@@ -48,6 +64,7 @@ function matching() {
   const words = fold(view.search).split(/\s+/);
   return students
     .filter(isShown())
+    .filter(isInGroups)
     .filter((student) => words.every((word) => student.haystack.includes(word)))
     .sort(compare);
 }
@@ -99,6 +116,12 @@ function drawRow(student) {
   return row;
 }
 
+// Only the filters in use are printed.
+function showControl(control, value, unset) {
+  if (control.value !== value) control.value = value;
+  control.parentElement.classList.toggle("active", value !== unset);
+}
+
 function draw(pageSize = PAGE_SIZE) {
   const found = matching();
   const pages = Math.max(1, Math.ceil(found.length / pageSize));
@@ -111,22 +134,56 @@ function draw(pageSize = PAGE_SIZE) {
   byId("previous").disabled = page === 0;
   byId("next").disabled = page === pages - 1;
   byId("previous").hidden = byId("next").hidden = pages === 1;
-  byId("show").value = view.show;
+  showControl(byId("search"), view.search, "");
+  showControl(byId("show"), view.show, "all");
+  for (const menu of groupMenus) showControl(menu, view.groups[menu.dataset.group] ?? "", "");
   for (const button of document.querySelectorAll("[data-sort]")) {
     if (button.dataset.sort !== view.sort) button.parentElement.removeAttribute("aria-sort");
     else button.parentElement.setAttribute("aria-sort", view.descending ? "descending" : "ascending");
   }
 }
 
+// The view and the place live in the history entry, which outlasts Back and reload, even on file://.
+function remember() {
+  const { scrollTop, scrollLeft } = byId("scroller");
+  const place = { scrollY, scrollTop, scrollLeft, open: folds.map((part) => part.open) };
+  history.replaceState({ view, place }, "");
+}
+
+// Browsers refuse a page that rewrites its history at every step of a scroll.
+let timer;
+function rememberSoon() {
+  clearTimeout(timer);
+  timer = setTimeout(remember, 350);
+}
+
+// After a regrade, a remembered choice may no longer be on offer.
+function restore() {
+  const offers = (menu, value) => [...menu.options].some((option) => option.value === value);
+  const place = history.state?.place;
+  Object.assign(view, history.state?.view);
+  if (!offers(byId("show"), view.show)) view.show = "all";
+  const chosen = groupMenus.filter((menu) => offers(menu, view.groups[menu.dataset.group]));
+  view.groups = Object.fromEntries(chosen.map(({ dataset }) => [dataset.group, view.groups[dataset.group]]));
+  draw();
+  if (!place) return;
+  folds.forEach((part, index) => { part.open = place.open[index]; });
+  byId("scroller").scrollTo(place.scrollLeft, place.scrollTop);
+  scrollTo(0, place.scrollY);
+}
+
 function change(changes) {
   Object.assign(view, { page: 0 }, changes);
   draw();
   byId("scroller").scrollTop = 0;
-  history.replaceState(view, "");
+  remember();
 }
 
 byId("search").addEventListener("input", (event) => change({ search: event.target.value }));
 byId("show").addEventListener("change", (event) => change({ show: event.target.value }));
+for (const menu of groupMenus) {
+  menu.addEventListener("change", () => change({ groups: { ...view.groups, [menu.dataset.group]: menu.value } }));
+}
 byId("previous").addEventListener("click", () => change({ page: view.page - 1 }));
 byId("next").addEventListener("click", () => change({ page: view.page + 1 }));
 for (const button of document.querySelectorAll("[data-sort]")) {
@@ -134,15 +191,22 @@ for (const button of document.querySelectorAll("[data-sort]")) {
   button.addEventListener("click", () => change({ sort, descending: view.sort === sort && !view.descending }));
 }
 for (const link of document.querySelectorAll("[data-show]")) {
-  link.addEventListener("click", () => {
-    byId("search").value = "";
-    change({ show: link.dataset.show, search: "" });
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    history.pushState(null, ""); // so that Back returns to the link, and to the filter before it
+    change({ ...UNFILTERED, show: link.dataset.show });
+    byId("grid").scrollIntoView();
+    byId("scroller").focus({ preventScroll: true });
   });
 }
-addEventListener("hashchange", () => history.replaceState(view, ""));
+addEventListener("click", remember, true);
+addEventListener("scroll", rememberSoon, true);
+addEventListener("toggle", rememberSoon, true);
+addEventListener("beforeunload", remember);
+addEventListener("popstate", restore);
+addEventListener("hashchange", remember);
 addEventListener("beforeprint", () => draw(students.length || 1));
 addEventListener("afterprint", () => draw());
 
-byId("search").value = view.search;
-draw();
 byId("interactive").hidden = false;
+restore();

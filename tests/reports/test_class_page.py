@@ -1,0 +1,83 @@
+"""What the class page tells a teacher, from the roster and the verdicts."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+from html import unescape
+
+from grader.gradebook.enrolment import enrol
+from grader.gradebook.marks import doubts
+from grader.gradebook.roster import read_roster
+from grader.reports.html import figures, roll
+from grader.reports.html.overview import class_page
+from grader.results import Note, Person, Results, Verdict
+from grader.results.people import Sheet
+from grader.texts import OwnCatalogue, Text
+from tests.sample_results import BLOCKED, CONDITIONS, CRASH, RUBRIC, WORDING, graded
+
+SYNTAX = Verdict("file.compiles", "failed", Text(en="Python stopped at line 15."), is_doubtful=True)
+WAITING = [Verdict(check.id, "blocked", blocked_by=SYNTAX.id, is_doubtful=True) for check in RUBRIC[1:]]
+
+
+def section(id, *grades):
+    page = class_page(Results(replace(CONDITIONS, language="en"), grades))
+    inside = re.search(f'<section id="{id}">(.*?)</section>', page, re.S)[1]
+    return unescape(" ".join(re.sub("<[^>]*>", " ", inside).split()))
+
+
+def refused(name, code, file):
+    note = Note(code, OwnCatalogue("intake")(code, file=file, wanted="media.py"))
+    return graded(name, Verdict(SYNTAX.id, "failed", None, code, note.text), review=(note, note))
+
+
+def test_only_namesakes_get_more_than_a_name():
+    grades = [
+        graded("José Sá", id="a", person=Person("José Sá", ("js@x.br", "1"))),
+        graded("JOSE  SA", id="b"),
+        graded("Ana", id="c", person=Person("Ana", ("ana@x.br",))),
+    ]
+    assert roll.names(grades) == {"a": "José Sá (js@x.br)", "b": "JOSE  SA (b)", "c": "Ana"}
+
+
+def test_columns_that_split_the_class_are_filters_even_with_a_platforms_sheet(tmp_path):
+    rows = "nome;Turma;Fone;Ano\nAna;A;5551;1\nBia;a;5552;1\nEva;B;5553;1\nRui;;5554;1\n"
+    (tmp_path / "r.csv").write_text(rows, encoding="utf-8")
+    sheet = Sheet("moodle", (), ((1, Person("Ana", number="7")),), 0)
+    for seats in (enrol([], read_roster(tmp_path / "r.csv"), given) for given in (None, sheet)):
+        grades = tuple(graded(seat.name, person=seat.person) for seat in seats)
+        assert roll.groupings(grades) == [roll.Grouping("Turma", ["A", "A", "B", ""])]
+        assert "5552" not in class_page(Results(CONDITIONS, grades))
+
+
+def test_a_reason_says_what_happened():
+    (note,) = doubts(graded("Ana", SYNTAX, *WAITING).marks, Decimal(0))
+    assert note.code == "much-blocked"
+    assert note.text.en == "Python stopped at line 15. Checks left unjudged: 4."
+    (note,) = doubts(graded("Ana", replace(CRASH, is_doubtful=True), BLOCKED).marks, Decimal(0))
+    assert note.code == "zero" and note.text.en.startswith(CRASH.finding.en)
+
+
+def test_a_reason_tells_nothing_of_a_hidden_check():
+    rubric = (replace(RUBRIC[0], hidden=True), *RUBRIC[1:])
+    (note,) = doubts(graded("Ana", SYNTAX, *WAITING, rubric=rubric).marks, Decimal(0))
+    assert note.text.en.startswith("A hidden check did not pass.")
+
+
+def test_a_reason_is_given_once_and_without_advice_to_the_student():
+    assert section("review", refused("Ana", "empty-file", "ep. 1.py")).endswith("10 ep. 1.py is empty.")
+    notes = [Note("import-failed", Text(en="No numpy."), "a")]
+    notes += [Note("much-blocked", Text(en=f"Much of {id}."), id) for id in "ab"]
+    assert section("review", graded("Bia", review=tuple(notes))).endswith("10 No numpy. Much of b.")
+
+
+def test_causes_are_ordered_by_count_even_if_only_advice():
+    tip = replace(WORDING, status="advice")
+    found = figures.causes([graded("Ana", CRASH, tip), graded("Bia", tip)])
+    assert [cause.name for cause in found] == ["missing-accent", "divides-by-zero"]
+
+
+def test_a_cause_shows_no_single_students_text():
+    own = [graded(name, replace(CRASH, explanation=Text(en=f"{name}.txt"))) for name in ("Eva", "Rui")]
+    cards = section("causes", refused("Ana", "empty-file", "a.py"), refused("Bia", "pdf-file", "b.pdf"), *own)
+    assert not re.search(r"\.(py|pdf|txt)", cards)
+    assert "An empty list is handled Eva , Rui" in cards and "says why. Ana , Bia" in cards
