@@ -41,6 +41,7 @@ class Culprits:
         self._sources = sources
         self._functions = functions
         self._outline = outline
+        self._screens: dict[object, list[PrintedLine]] = {}  # many messages come from one run
 
     def of_stop(self, run: Run, near_name: str | None) -> Culprit | None:
         """For a run that could not start, or did not come to its end."""
@@ -93,7 +94,8 @@ class Culprits:
         return self._line(*places[0], say("attribute", name=read[1])) if read and len(places) == 1 else None
 
     def _printer(self, seen: Observation, failure: Failure, acts: Sequence[Act]) -> Culprit | None:
-        lines = printed_lines(acts)
+        key = acts[0].screen if acts else 0, len(acts), seen.run and seen.run._trail
+        lines = self._screens[key] = self._screens.get(key) or printed_lines(acts)
         text = seen.printed or seen.actual or _quoted_in(failure, seen, lines)
         found = writer(lines, text, "" if seen.printed else seen.expected or "") if text else None
         if not found:
@@ -153,6 +155,8 @@ class Culprits:
             return None
         end = acts[-1]
         if run.function is None:
+            if name := self._outline.defines(end.file, end.line):
+                return self._at(end, say("never-called", name=name))
             # `main()` on the file's last line tells nothing.
             inside = self._last_print(acts) if self._outline.is_own_call(end.file, end.line) else None
             return inside or self._at(end, say("script-ended"))

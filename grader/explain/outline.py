@@ -21,6 +21,7 @@ class Outline:
         self._parse = parse
         self._sources = sources
         self._trees: dict[int, ast.Module] = {}
+        self._statements: dict[tuple[int, int], list[ast.stmt]] = {}
 
     def way_out(self, file: int, line: int, gave_nothing: bool) -> str:
         """How a function whose last line was this one ended: `returned`, `fell-off` or, if unsure, `ended`."""
@@ -40,6 +41,10 @@ class Outline:
             if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call):
                 return getattr(statement.value.func, "id", "") not in ("print", "input")
         return False
+
+    def defines(self, file: int, line: int) -> str | None:
+        around = self._around(file, line)
+        return around[-1].name if around and isinstance(around[-1], ast.FunctionDef) else None
 
     def is_definition(self, file: int, line: int) -> bool:
         return any(isinstance(statement, _DEFINITIONS) for statement in self._around(file, line)[-1:])
@@ -67,7 +72,8 @@ class Outline:
         if len(word) < _SHORTEST_WORD or word not in printed:
             return []
         rows = self._sources[file].text.split("\n")
-        holders = [number for number, row in enumerate(rows, 1) if word in row][:_MOST_HOLDERS]
+        longest = max(re.split(r"""[\n\t"'\\{}]""", "\n".join(texts)), key=len)  # as the source spells it
+        holders = [number for number, row in enumerate(rows, 1) if longest in row][:_MOST_HOLDERS]
         others = {self.first_line(file, number) for number in holders} - {self.first_line(file, line)}
         return sorted(number for number in others if self._texts_of(file, number) == texts)
 
@@ -115,7 +121,9 @@ class Outline:
 
     def _around(self, file: int, line: int) -> list[ast.stmt]:
         """The statements that hold this line, outermost first."""
-        found = []
+        if (file, line) in self._statements:
+            return self._statements[file, line]
+        found = self._statements[file, line] = []
         waiting: list[ast.AST] = list(self._tree(file).body)
         while waiting:
             node = waiting.pop()

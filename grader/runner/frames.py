@@ -77,7 +77,7 @@ class Depth(NamedTuple):
 class Places(NamedTuple):
     """The lines that printed the output since the last such frame, or asked, or ended a call."""
 
-    notes: list[int]
+    notes: str  # a list of numbers, which is read only if the run fails
 
 
 class Traced(NamedTuple):
@@ -125,7 +125,6 @@ _SHAPES: dict[str, tuple[Any, tuple[type, ...]]] = {
     "step": (Step, (object, dict)),
     "written": (Written, (str, str)),
     "depth": (Depth, (str, int)),
-    "places": (Places, (list,)),
     "traced": (Traced, (list, bool)),
     "end": (End, (str, object, object, dict, bool, bool)),
 }
@@ -183,7 +182,10 @@ class FrameReader:
             return []
         frames: list[Frame] = [Output(self.rest(start))] if start else []
         try:
-            frames.append(from_json(_decode_json(self._buffer[start + len(self._marker) : stop].decode())[0]))
+            line = self._buffer[start + len(self._marker) : stop].decode()
+            given, size = _decode_json(line)
+            frame = from_json(given)
+            frames += (Places(line[size:]), frame) if size < len(line) else (frame,)
         except (ValueError, LookupError, TypeError, RecursionError):
             frames.append(End("died"))
         del self._buffer[: stop + 1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,9 @@ from grader.runner.child.wire import ASKED, ENDED
 from grader.runner.executor import Executor
 from grader.runner.frames import Enter, Frame, Output, Places, Step
 from grader.runner.request import Reply, Request
+
+
+_NUMBER = re.compile(r"-?[0-9]{1,9}")
 
 
 class Act(NamedTuple):
@@ -69,10 +73,10 @@ def _is_bytes(text: str) -> bool:
     return True
 
 
-def _notes(numbers: list[int], size: int) -> Iterator[tuple[int, int, int]]:
+def _notes(text: str, size: int) -> Iterator[tuple[int, int, int]]:
     """If they do not account for exactly `size` bytes, there is no telling which line printed what."""
-    are_numbers = all(type(number) is int for number in numbers)
-    notes = list(zip(numbers[::3], numbers[1::3], numbers[2::3], strict=False)) if are_numbers else []
+    numbers = list(map(int, _NUMBER.findall(text)))
+    notes = list(zip(numbers[::3], numbers[1::3], numbers[2::3], strict=False))
     if sum(max(what, 0) for _, _, what in notes) == size:
         yield from notes
         return

@@ -60,6 +60,7 @@ def desk_of(verdict):
         (TALKS, GREETER, changed(GREETER, "print('Size:', len(n))", "if not n:\n    print()"), 3, "ended after"),
         (TALKS, GREETER, "n = input('Name? ')\nn = int(n)\n", 2, "error happened"),
         (TALKS, GREETER, GREETER.replace("Size", "size") + "if not n:\n    print('size:', 0)\n", 3, "also on line 5"),
+        (TALKS, GREETER, "x = 1\ndef main():\n    input()\n", 2, "defines main and ends without calling"),
         (STEPS, COUNTER, changed(COUNTER, "n + 1", "n + 5"), 5, "(up) gave 5 from this return"),
         (STEPS, COUNTER, changed(COUNTER, "= 0", "= 'a'"), 3, "attribute n"),
         (STEPS, COUNTER, changed(COUNTER, "up(self)", "up()"), 4, "parameters of up"),

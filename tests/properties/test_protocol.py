@@ -39,7 +39,9 @@ FRAMES = st.one_of(
     st.sampled_from([["key"], ["ready"], ["loading", "f", 1]]),
     JSON,
 )
-PIECES = FRAMES.map(lambda frame: MARKER + json.dumps(frame).encode() + b"\n") | st.binary(max_size=5)
+PLACES = st.just("") | st.lists(st.integers(-3, 5), max_size=7).map(str) | st.text("[-9x", max_size=4)
+LINES = st.builds(lambda frame, places: MARKER + f"{json.dumps(frame)}{places}\n".encode(), FRAMES, PLACES)
+PIECES = LINES | st.binary(max_size=5)
 STREAMS = st.lists(PIECES, min_size=4, max_size=16).map(b"".join)
 WRAPPERS = [
     lambda call: None,
@@ -124,4 +126,5 @@ def test_frames_in_any_order_make_a_run(stream, wrapper):
         assert run.ending in ENDINGS
         assert "".join(run.screens) == run.output
         assert len(run.typed) <= 4
+        assert all(act.printed >= 0 for act in run._trail.acts)
         assert len(show((run.value, run.args_after))) <= 300

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from html import escape
-
-from markupsafe import Markup
 
 from grader.reports.html.environment import say, shortened
 from grader.results import Event
@@ -15,11 +14,12 @@ LAST_LINES = 90  # more, because a dialogue stops where it went wrong
 LONGEST_LINE = 400
 
 
-def dialogue_lines(transcript: Sequence[Event], language: str) -> list[Markup]:
+def dialogue_lines(transcript: Sequence[Event], language: str) -> list[str]:
+    """Each one is already escaped."""
     lines = _lines(transcript)
     if len(lines) > FIRST_LINES + LAST_LINES + 1:
         lines[FIRST_LINES:-LAST_LINES] = [("", Event("gap", ""))]
-    return [Markup(_text(printed) + _ending(event, language)) for printed, event in lines]
+    return [_text(printed[: LONGEST_LINE + 1]) + _ending(event, language) for printed, event in lines]
 
 
 def _lines(transcript: Sequence[Event]) -> list[tuple[str, Event | None]]:
@@ -50,5 +50,6 @@ def _ending(event: Event | None, language: str) -> str:
     return f'<i class="aside">{label} {_text(event.text.strip())}</i>'
 
 
+@lru_cache(maxsize=2048)  # a game prints the same few lines again and again
 def _text(text: str) -> str:
     return escape(shortened(text[: LONGEST_LINE + 1].expandtabs(), LONGEST_LINE), quote=False)

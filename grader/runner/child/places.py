@@ -7,35 +7,45 @@ from typing import Any
 
 from .wire import ASKED, ENDED, Wire
 
-_MOST_WRITES = 5_000  # of one run, so that a program which prints a lot is not slowed
-_MOST_NOTES = 30_000
+_MOST_NOTES = 5_000  # in one run, so that a program which prints a lot is not slowed
 _getframe, _getprofile, _setprofile = sys._getframe, sys.getprofile, sys.setprofile
 
 
 class Places:
     def __init__(self, wire: Wire, files: Iterable[str]) -> None:
+        self.room = _MOST_NOTES
         self._wire = wire
         self._numbers = {file: number for number, file in enumerate(files)}
         self._entered: FrameType | None = None
-        self.writes_left = _MOST_WRITES
 
-    def printed(self, size: int) -> None:
-        self.writes_left -= 1
+    def note(self, depth: int, what: int) -> None:
+        """`what` is a number of bytes printed, or ASKED. The frames up to `depth` are known to be ours."""
+        self.room -= 1
+        try:
+            frame: FrameType | None = _getframe(depth)
+        except ValueError:  # Python itself is writing, on its way out
+            frame = None
         # A buffer of the program's own is emptied far from the line that filled it.
-        self._note(_getframe(2) if sys.stdout is sys.__stdout__ else None, size)
-
-    def asked(self) -> None:
-        self._note(_getframe(2), ASKED)
+        while frame and (what == ASKED or sys.stdout is sys.__stdout__):
+            file = self._numbers.get(frame.f_code.co_filename)
+            if file is not None:
+                self._wire.places.extend((file, frame.f_lineno or 0, what))
+                return
+            frame = frame.f_back
+        self._wire.places.extend((0, 0, what))
 
     def call(self, target: Callable[..., object], args: Any) -> object:
         """A frame remembers its last line, so it is enough to catch the first one and then stop listening."""
-        self.writes_left = _MOST_WRITES
+        self.room = _MOST_NOTES
         if _getprofile():
             return target(*args)
         _setprofile(self._catch)
         try:
             value = target(*args)
-            self._note(self._entered, ENDED)
+            if frame := self._entered:
+                self._wire.places.extend(
+                    (self._numbers[frame.f_code.co_filename], frame.f_lineno or 0, ENDED)
+                )
             return value
         finally:
             _setprofile(None)
@@ -45,13 +55,3 @@ class Places:
         if frame.f_code.co_filename in self._numbers:
             self._entered = frame
             _setprofile(None)
-
-    def _note(self, frame: FrameType | None, what: int) -> None:
-        while frame and frame.f_code.co_filename not in self._numbers:
-            frame = frame.f_back
-        file, line = (self._numbers[frame.f_code.co_filename], frame.f_lineno or 0) if frame else (0, 0)
-        notes = self._wire.places
-        if notes and what >= 0 and notes[-2] == line and notes[-3] == file and notes[-1] >= 0:
-            notes[-1] += what
-        elif len(notes) < _MOST_NOTES:
-            notes += (file, line, what)

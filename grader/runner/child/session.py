@@ -21,10 +21,11 @@ from .resources import Resources, enter_folder, limit_behind, restrict
 from .state import State, learn_harmless
 from .tracer import Tracer
 from .watchdog import Watchdog
-from .wire import END_OF_INPUT, Wire, encode
+from .wire import ASKED, END_OF_INPUT, Wire, encode
 
 MOST_WATCHED_CALLS = 400
 MOST_IGNORED_STOPS = 100
+_MOST_UNSENT_PLACES = 30_000
 _THREAD_SECONDS = 1  # that a call waits for a thread, which may be one that idles for ever
 _exit, _write = os._exit, os.write
 
@@ -266,8 +267,11 @@ class Session:
             return
         if self._loader.loading:
             return
-        if self._places.writes_left > 0:
-            self._places.printed(len(data))
+        notes = self._wire.places
+        if data == b"\n" and notes and notes[-1] > 0:  # the end of a `print` that is already noted
+            notes[-1] += 1
+        elif data and self._places.room > 0:
+            self._places.note(3, len(data))
         if self._tracer:
             self._tracer.printed(data)
         if fd == 1:
@@ -280,7 +284,8 @@ class Session:
         self._asked += 1
         if self._loader.loading:
             return self._next_key(reads_to_the_end)
-        self._places.asked()
+        if len(self._wire.places) < _MOST_UNSENT_PLACES:  # a program may ask for ever at the end of its input
+            self._places.note(2, ASKED)
         if self._tracer:
             self._tracer.pause()
         key = self._next_key(reads_to_the_end)
