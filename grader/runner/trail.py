@@ -13,7 +13,6 @@ from grader.runner.executor import Executor
 from grader.runner.frames import Enter, Frame, Output, Places, Step
 from grader.runner.request import Reply, Request
 
-
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
 
 

@@ -235,3 +235,11 @@ def c(student):
     source = "def g(): pass\ndef f():\n    n = g()\n    n += 1\n    input()\n    n = 0\n"
     rows = desk_of(not_passed(judged(checks, source, source))["c"])
     assert rows == [(2, "f starts"), (3, "n = 5"), (4, "n = 6"), (5, "")]
+
+
+def test_in_a_lists_notebook_the_line_and_the_desk_check_name_the_cell(tmp_path):
+    cells = [{"cell_type": "code", "source": text} for text in ("x = 1", "def bissexto(ano):\n    return x")]
+    (tmp_path / "bissexto.ipynb").write_text(json.dumps({"cells": cells, "nbformat": 4}))
+    told = grader("check", tmp_path, "-a", "lista-exemplo", "--lang", "en").stdout
+    assert "bissexto.ipynb:2 of code cell 2: return x" in told
+    assert "[2] 2 │ return x" in told
