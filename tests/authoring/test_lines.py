@@ -238,8 +238,8 @@ def c(student):
 
 
 def test_in_a_lists_notebook_the_line_and_the_desk_check_name_the_cell(tmp_path):
-    cells = [{"cell_type": "code", "source": text} for text in ("x = 1", "def bissexto(ano):\n    return x")]
+    cells = [{"cell_type": "code", "source": text} for text in ("ano = input()", "x = 1\nprint(x)")]
     (tmp_path / "bissexto.ipynb").write_text(json.dumps({"cells": cells, "nbformat": 4}))
     told = grader("check", tmp_path, "-a", "lista-exemplo", "--lang", "en").stdout
-    assert "bissexto.ipynb:2 of code cell 2: return x" in told
-    assert "[2] 2 │ return x" in told
+    assert "bissexto.ipynb:2 of code cell 2: print(x)" in told
+    assert "[2] 2 │ print(x)" in told

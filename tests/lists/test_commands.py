@@ -52,7 +52,7 @@ def test_a_moodle_download_is_graded_settled_and_graded_again(course):
     sheet = list(csv.DictReader((course / "report/grades.csv").read_text("utf-8-sig").splitlines()))
     assert [row["fatorial (total)"] for row in sheet] == ["2", "1.5", "2", ""]
     page = (course / "report" / rows["Bia_2"]["page"]).read_text("utf-8")
-    assert (page.count('class="exercise"'), page.count('class="listing"')) == (4, 3)
+    assert (page.count('class="exercise"'), page.count('class="card file"')) == (4, 3)
     assert "não foi entregue" in page and "1,5 de 2" in page and "ex2.py fatorial.saida" in page
     anchors = re.findall(r' id="([^"]+)"', page)
     assert len(anchors) == len(set(anchors))
