@@ -30,9 +30,18 @@ say_of_marks = OwnCatalogue("marking")
 
 
 def whole_grade(id: str, name: str, answers: Answers, conditions: Conditions) -> Grade:
+    grade = on_scale(_joined(id, name, answers, conditions), conditions)
+    submissions = [answer.submission for answer in answers.by_exercise.values()]
+    if not any(submission.original for submission in submissions):
+        return grade
+    own = [(file.name, file.sha256) for each in submissions for file in (each.original or each).sources]
+    return replace(grade, originals=tuple(digest for _, digest in dict.fromkeys(own)))
+
+
+def _joined(id: str, name: str, answers: Answers, conditions: Conditions) -> Grade:
     if not conditions.sections or not answers.by_exercise:
         only = answers.by_exercise.get("", Answer(Submission(), Judgement(error=answers.error)))
-        grade = on_scale(grade_of(id, name, only.submission, only.judgement, conditions), conditions)
+        grade = grade_of(id, name, only.submission, only.judgement, conditions)
         return replace(grade, review=(*(n for n in answers.review if n not in grade.review), *grade.review))
     grade = Grade(
         id, name, "graded", None, conditions.max_score, (), answers.notes, answers.review, path=answers.path
@@ -42,7 +51,7 @@ def whole_grade(id: str, name: str, answers: Answers, conditions: Conditions) ->
     if grade.error:
         failed = Note("grader-error", say_of_marks("grader-error"))
         return replace(grade, state="error", review=(*grade.review, failed))
-    return on_scale(replace(grade, score=score_of(grade.marks, conditions)), conditions)
+    return replace(grade, score=score_of(grade.marks, conditions))
 
 
 def _with_section(grade: Grade, section: Section, answer: Answer, conditions: Conditions) -> Grade:

@@ -46,12 +46,14 @@ class Examiner:
     sends_pages: bool
 
     def grade(self, team: Team) -> TeamResult:
-        handin = team.handin
-        if handin is None:
+        seat = team.seats[0]
+        repairs = self.adjuster.repairs_for(seat.id)
+        if team.handin is None and not repairs:
             return self._result(team, Answers())
+        handin = team.handin or Handin(seat.id, seat.name, ())
         trials = StoredTrials(self.output, self.keys, handin.id)
         try:
-            answers = answers_of(self.homework, handin, trials, self.adjuster.entries_for(handin.id))
+            answers = answers_of(self.homework, handin, trials, self.adjuster.entries_for(handin.id), repairs)
         except OSError as error:
             return self.failed(team, f"its files could not be read: {error}")
         result = self._result(team, answers, digest([record.stamp for record in trials.records]))

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from grader.engine.fit import Fit, is_rule
 from grader.errors import RunnerError
 from grader.grading.claims import claims, hinted
 from grader.grading.homework import Homework
 from grader.grading.trials import Trials
-from grader.intake import Handin, Reader
+from grader.intake import Handin, Reader, open_repaired
 from grader.intake.names import Likeness, is_python, likeness, readable
 from grader.intake.notes import note as intake_note
 from grader.intake.program.syntax import count_defined, defined, parses
@@ -27,11 +28,22 @@ _LIKELY, _SURE = 0.5, 0.75  # degrees of resemblance
 
 
 def answers_of(
-    homework: Homework, handin: Handin, trials: Trials, entries: Mapping[str, str] | None = None
+    homework: Homework,
+    handin: Handin,
+    trials: Trials,
+    entries: Mapping[str, str] | None = None,
+    repairs: Mapping[str, Path] | None = None,
 ) -> Answers:
-    """`entries` has the files that the teacher chose, by exercise. An unreadable file raises OSError."""
+    """`entries` has the files that the teacher chose, and `repairs` those to grade instead, by exercise.
+
+    An unreadable file raises OSError.
+    """
     try:
-        return Matching(homework, handin, trials, entries or {}).answers
+        matching = Matching(homework, handin, trials, entries or {})
+        for id, file in (repairs or {}).items():
+            original = matching.chosen.get(id, Submission())
+            matching.chosen[id] = open_repaired(handin, homework.courses[id].wanted, file, original)
+        return matching.answers
     except RunnerError as error:
         return Answers(error=str(error))
 
@@ -200,9 +212,9 @@ class Matching:
 
     def _question(self, id: str, lost: list[str]) -> None:
         """Where an exercise earned nothing, the wrong file may have been graded."""
-        if id in self._entries or not self._claims:
-            return
         found = self.chosen.get(id, Submission())
+        if id in self._entries or found.original or not self._claims:
+            return
         others = self._spare(list(self._reader.programs)) if id in self.chosen else []
         others += [self.chosen[other].found_as for other in lost if other != id]
         others = [name for name in others if name != found.found_as and name in self._reader.programs]

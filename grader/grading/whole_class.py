@@ -165,7 +165,7 @@ def _overrides_file(inputs: Inputs, earlier: State) -> Path | None:
 def _add_overrides(file: Path, homework: Homework, adjuster: Adjuster) -> None:
     table = read_toml(file)
     try:
-        for override in read_overrides(table, homework.rubric, homework.conditions().max_score):
+        for override in read_overrides(table, homework.rubric, homework.conditions().max_score, file):
             adjuster.add(override)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None

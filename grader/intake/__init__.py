@@ -4,6 +4,7 @@ from grader.intake.handin import Handin, Intake, Wanted
 from grader.intake.layouts.one_student import file_beside, files_beside, has_wanted_name, single_handin
 from grader.intake.layouts.whole_class import find_handins
 from grader.intake.program.submission import Reader, open_handin
+from grader.intake.repaired import open_repaired
 
 __all__ = [
     "Handin",
@@ -15,5 +16,6 @@ __all__ = [
     "find_handins",
     "has_wanted_name",
     "open_handin",
+    "open_repaired",
     "single_handin",
 ]

@@ -73,7 +73,7 @@ class Mark:
 class Adjustment:
     """Something other than a check that bears on a mark, with its reason."""
 
-    kind: Literal["check", "late", "mark", "entry", "comment"]
+    kind: Literal["check", "late", "mark", "entry", "comment", "waiver", "reviewed"]
     text: Text
     before: Decimal | None = None  # the mark, where this changed it
     after: Decimal | None = None
@@ -98,6 +98,7 @@ class Grade:
     origin: Origin = Origin()  # noqa: RUF009 (frozen)
     adjustments: tuple[Adjustment, ...] = ()  # in the order in which they were applied
     sections: tuple[Section, ...] = ()  # only in a list
+    originals: tuple[str, ...] | None = None  # if a repair was graded: the SHA-256 of the student's own files
 
     def part(self, section: Section) -> Grade:
         """One exercise as a grade of its own, in the rubric's points."""
@@ -152,9 +153,14 @@ class Grade:
         return next((section.path for section in self.sections if section.id == exercise), self.path)
 
     @property
+    def handed_in(self) -> list[str]:
+        """The SHA-256 of each of the student's own files."""
+        return [digest for _, digest in self.hashes] if self.originals is None else list(self.originals)
+
+    @property
     def identifier(self) -> str:
         """The SHA-256 by which an override names the work: the entry's or, in a list, that of all the files."""
-        digests = [digest for _, digest in self.hashes]
+        digests = self.handed_in
         if self.sections and digests:
             return hashlib.sha256(" ".join(digests).encode()).hexdigest()
         return digests[0] if digests else ""
@@ -165,8 +171,9 @@ class Grade:
 
     @property
     def is_held_back(self) -> bool:
-        """A zero that stays out of a platform's sheet until the teacher has looked and set the mark."""
-        return self.score == 0 and self.needs_review and all(step.kind != "mark" for step in self.adjustments)
+        """A zero that stays out of a platform's sheet until the teacher has looked, and set or kept the mark."""
+        is_decided = any(step.kind in ("mark", "reviewed") for step in self.adjustments)
+        return self.score == 0 and self.needs_review and not is_decided
 
     @property
     def team(self) -> str:

@@ -44,6 +44,7 @@ class Submission:
     notes: tuple[Note, ...] = ()  # advice for the student
     review: tuple[Note, ...] = ()  # doubts for the instructor
     found_as: str = field(default="", compare=False)  # the entry's name within the handin
+    original: Submission | None = None  # what the student handed in, if this is the teacher's repair of it
 
     @property
     def absent(self) -> bool:

@@ -106,7 +106,7 @@ def test_an_override_for_other_files_is_flagged_and_applied():
         ([{"check": "mean.empty"}], "either a score or a status"),
         ([{"mark": 5, "sha256": "xyz"}], "hexadecimal"),
         ([{"entry": "a.py", "student": "ana-2"}], "handed nothing in"),
-        ([PASS, {**PASS, "student": "bia"}], "keep one of them"),
+        ([PASS, {**PASS, "student": "bia", "status": "failed"}], "keep one of them"),
     ],
 )
 def test_mistakes_are_named(entries, message):

@@ -88,8 +88,8 @@ def _part(
     for card in cards:
         if is_local:
             command = replay_command(grade, card.mark.criterion.id, conditions)
-        else:
-            command = kit_command(card.mark, sources, conditions)
+        else:  # their own file is not the one that the teacher repaired
+            command = kit_command(card.mark, sources, conditions) if grade.originals is None else ""
         # Escaped here, since a template would shorten it, and half a command is another command.
         card.replay = escape(visible(command))
 
