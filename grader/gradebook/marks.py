@@ -104,4 +104,6 @@ def _cause(lost: list[Mark], marks: tuple[Mark, ...]) -> Text:
     cause = next((mark for mark in marks if mark.criterion.id == id), lost[0])
     if cause.criterion.hidden or cause.hidden_cause:
         return say("cause.hidden")
+    if cause.criterion.is_compiles and (place := cause.verdict.location):
+        return say("cause.syntax", line=place.line_name)
     return cause.verdict.finding or say("cause.check", title=cause.criterion.title)

@@ -15,7 +15,7 @@ from grader.results.people import Sheet
 from grader.texts import OwnCatalogue, Text
 from tests.sample_results import BLOCKED, CONDITIONS, CRASH, RUBRIC, WORDING, graded
 
-SYNTAX = Verdict("file.compiles", "failed", Text(en="Python stopped at line 15."), is_doubtful=True)
+SYNTAX = Verdict("file.compiles", "failed", Text(en="SyntaxError"), evidence=CRASH.evidence, is_doubtful=True)
 WAITING = [Verdict(check.id, "blocked", blocked_by=SYNTAX.id, is_doubtful=True) for check in RUBRIC[1:]]
 
 
@@ -52,7 +52,7 @@ def test_columns_that_split_the_class_are_filters_even_with_a_platforms_sheet(tm
 def test_a_reason_says_what_happened():
     (note,) = doubts(graded("Ana", SYNTAX, *WAITING).marks, Decimal(0))
     assert note.code == "much-blocked"
-    assert note.text.en == "Python stopped at line 15. Checks left unjudged: 4."
+    assert note.text.en == "Line 3 has a syntax error. Checks left unjudged: 4."
     (note,) = doubts(graded("Ana", replace(CRASH, is_doubtful=True), BLOCKED).marks, Decimal(0))
     assert note.code == "zero" and note.text.en.startswith(CRASH.finding.en)
 
@@ -65,9 +65,16 @@ def test_a_reason_tells_nothing_of_a_hidden_check():
 
 def test_a_reason_is_given_once_and_without_advice_to_the_student():
     assert section("review", refused("Ana", "empty-file", "ep. 1.py")).endswith("10 ep. 1.py is empty.")
-    notes = [Note("import-failed", Text(en="No numpy."), "a")]
-    notes += [Note("much-blocked", Text(en=f"Much of {id}."), id) for id in "ab"]
-    assert section("review", graded("Bia", review=tuple(notes))).endswith("10 No numpy. Much of b.")
+    notes = Note("answer-unread", Text(en="Unread.")), Note("zero", Text(en="Unread. It is zero."))
+    assert section("review", graded("Bia", review=notes)).endswith("10 Unread. It is zero.")
+
+
+def test_a_failed_import_stands_alone_only_if_nothing_else_stopped_the_program():
+    notes = Note("import-failed", Text(en="No numpy.")), Note("zero", Text(en="It is zero."))
+    stop = replace(CRASH, diagnosis="missing-module", is_doubtful=True)
+    assert section("review", graded("Ana", stop, review=notes)).endswith("No numpy.")
+    other = replace(WORDING, is_doubtful=True)
+    assert section("review", graded("Ana", stop, other, review=notes)).endswith("No numpy. It is zero.")
 
 
 def test_causes_are_ordered_by_count_even_if_only_advice():

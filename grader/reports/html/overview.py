@@ -15,9 +15,6 @@ _LETTERS = {status: status[0] for status in SYMBOLS}
 _NO_VERDICT = "-"
 LONGEST_REASON = 300
 LONGEST_OPTION = 70
-# These say what a stop cost, which adds nothing to a reason that says what the stop was.
-_CONSEQUENCES = {"much-blocked", "zero"}
-_STOPS = {"import-failed", "run-wall", "run-died"}
 
 
 def class_page(results: Results) -> str:
@@ -61,17 +58,25 @@ def class_page(results: Results) -> str:
 
 def _reasons(grade: Grade, language: str) -> list[str]:
     """Why the instructor should look. Of a traceback, the last line says most."""
-    stopped = {note.section for note in grade.review if note.code in _STOPS}
-    reasons = []
-    for note in grade.review:
-        is_implied = note.code in _CONSEQUENCES and note.section in stopped
-        if not is_implied and note.code != "grader-error":
-            reasons.append(_for_the_teacher(note, grade, language))
+    told = [_for_the_teacher(note, grade, language) for note in grade.review if not _is_repeat(note, grade)]
+    reasons = [reason for reason in told if not any(reason in other for other in told if other != reason)]
     if grade.state == "error":
         label = say("state.error").get(language)
         detail = (grade.error or "").strip().rpartition("\n")[2]
         reasons.insert(0, f"{label}: {detail}" if detail else label)
     return [shortened(reason, LONGEST_REASON) for reason in dict.fromkeys(reasons)]
+
+
+def _is_repeat(note: Note, grade: Grade) -> bool:
+    """Another reason says the same in other words."""
+    if note.code == "grader-error":
+        return grade.state == "error"
+    if note.code not in ("much-blocked", "zero"):
+        return False
+    verdicts = [mark.verdict for mark in grade.marks if mark.criterion.section == note.section]
+    stops = {verdict.diagnosis for verdict in verdicts if verdict.status == "failed" and verdict.is_doubtful}
+    others = {other.code for other in grade.review if other.section == note.section}
+    return stops == {"missing-module"} and "import-failed" in others
 
 
 def _for_the_teacher(note: Note, grade: Grade, language: str) -> str:
