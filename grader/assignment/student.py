@@ -16,13 +16,14 @@ from grader.explain.crashes import diagnose
 from grader.explain.endings import explain
 from grader.explain.evidence import line_in
 from grader.explain.failure import Diagnosis, Doubtful, Failure
+from grader.explain.syntax import later_errors
 from grader.results import Note, SourceFile
 from grader.runner.executor import Executor
 from grader.runner.limits import Limits
 from grader.runner.program import Program
 from grader.runner.request import Request
 from grader.runner.run import Crash, Run
-from grader.texts import OwnCatalogue, Text, as_text
+from grader.texts import OwnCatalogue, Text, as_text, join
 
 say = OwnCatalogue("judging")
 offered = OwnCatalogue("packages")
@@ -148,4 +149,6 @@ class Student(Program):
             if self._sources[0].cells:  # Python counts the lines of all the cells together
                 error = re.sub(r" \(detected at line \d+\)| on line \d+", "", error)
             message = say("does-not-compile", line=self._line(crash.file, crash.line), error=error)
+            if later := [self._line(crash.file, line) for line in later_errors(self.source)]:
+                message = join([message, say("also-stops-at", lines=join(later, ", "))])
             raise Doubtful(message, Run(None, (), "crashed", crash=crash), diagnosis=diagnose(crash, self))

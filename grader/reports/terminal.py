@@ -72,6 +72,26 @@ class Terminal:
             yield from self.details(mark, is_brief=mark is not marks[0])
         if command := replay_command(grade, marks[0].criterion.id, self.conditions):
             yield from ("", self._say("replay"), f"  {_one_line(command)}")
+        yield from self._other_faults(grade, marks)
+
+    def _other_faults(self, grade: Grade, shown: Sequence[Mark]) -> Iterator[str]:
+        """In brief, so that a round mends more than one. What was just said is not repeated."""
+        language = self.conditions.language
+        said = {(mark.verdict.diagnosis, mark.verdict.location) for mark in shown if mark.verdict.diagnosis}
+        lines: list[str] = []
+        for mark in grade.failures:
+            verdict = mark.verdict
+            is_repeated = verdict.location and (verdict.diagnosis, verdict.location) in said
+            if mark in shown or (is_repeated and not verdict.is_wording):
+                continue
+            said |= {(verdict.diagnosis, verdict.location)} if verdict.diagnosis else set()
+            lines += ["", *self._wrap(self._title(mark), f"{SYMBOLS['failed']} ")]
+            lines += [] if verdict.is_wording else self._wrap(verdict.message.get(language), "  ")
+            for evidence in verdict.evidence if verdict.is_wording else verdict.evidence[:1]:
+                is_told = evidence.expected and evidence.expected in verdict.message.get(language)
+                lines += self._comparison(evidence) if verdict.is_wording or not is_told else ()
+                lines += self._place(evidence.location) if evidence.location else ()
+        yield from ("", click.style(f"{self._say('fix-next')}:", bold=True), *lines) if lines else ()
 
     def _section(self, section: Section, part: Grade) -> list[str]:
         language = self.conditions.language

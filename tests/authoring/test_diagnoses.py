@@ -66,3 +66,16 @@ def test_a_slip_is_named_with_its_line(judged, exercise, source, diagnosis, line
 def test_print_is_blamed_only_for_printing_the_answer(judged, source, words):
     verdict = not_passed(judged(*TOTAL, source))["c"]
     assert (verdict.diagnosis, words in verdict.message.en) == ("returns-nothing", True)
+
+
+@pytest.mark.parametrize(
+    ("source", "later"),
+    [
+        ("x = 1 2\nif x = 3:\n    x++\nelse:\n    Agora restam duas\nprint(x)", "2, 3, 5"),
+        ("x = [1 2,\n    3,\n]\n", None),
+        ("def f(x)\n    return x\n", None),
+    ],
+)
+def test_later_syntax_errors_are_named_with_the_first(judged, source, later):
+    finding = not_passed(judged(*TOTAL, source))["file.compiles"].finding.en
+    assert finding.endswith(f"also stops at: {later}.") if later else "also" not in finding
