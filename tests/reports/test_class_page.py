@@ -64,7 +64,11 @@ def test_a_reason_tells_nothing_of_a_hidden_check():
 
 
 def test_a_reason_is_given_once_and_without_advice_to_the_student():
-    assert section("review", refused("Ana", "empty-file", "ep. 1.py")).endswith("10 ep. 1.py is empty.")
+    pdf = refused("Ana", "pdf-file", "ep. 1.py")
+    assert section("review", pdf).endswith("10 ep. 1.py is a PDF, not a Python program.")
+    empty = Note("empty-file", OwnCatalogue("intake")("empty-file", file="ep.py"))
+    zero = Note("zero", Text(en="There is no function."))
+    assert section("review", graded("Eva", notes=(empty,), review=(zero,))).endswith("10 ep.py is empty.")
     notes = Note("answer-unread", Text(en="Unread.")), Note("zero", Text(en="Unread. It is zero."))
     assert section("review", graded("Bia", review=notes)).endswith("10 Unread. It is zero.")
 
@@ -85,6 +89,6 @@ def test_causes_are_ordered_by_count_even_if_only_advice():
 
 def test_a_cause_shows_no_single_students_text():
     own = [graded(name, replace(CRASH, explanation=Text(en=f"{name}.txt"))) for name in ("Eva", "Rui")]
-    cards = section("causes", refused("Ana", "empty-file", "a.py"), refused("Bia", "pdf-file", "b.pdf"), *own)
+    cards = section("causes", refused("Ana", "picture", "a.py"), refused("Bia", "pdf-file", "b.pdf"), *own)
     assert not re.search(r"\.(py|pdf|txt)", cards)
     assert "An empty list is handled Eva , Rui" in cards and "says why. Ana , Bia" in cards

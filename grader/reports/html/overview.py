@@ -15,6 +15,7 @@ _LETTERS = {status: status[0] for status in SYMBOLS}
 _NO_VERDICT = "-"
 LONGEST_REASON = 300
 LONGEST_OPTION = 70
+_LOSSES = ("much-blocked", "zero")  # reasons that repeat the finding of a check
 
 
 def class_page(results: Results) -> str:
@@ -71,7 +72,7 @@ def _is_repeat(note: Note, grade: Grade) -> bool:
     """Another reason says the same in other words."""
     if note.code == "grader-error":
         return grade.state == "error"
-    if note.code not in ("much-blocked", "zero"):
+    if note.code not in _LOSSES:
         return False
     verdicts = [mark.verdict for mark in grade.marks if mark.criterion.section == note.section]
     stops = {verdict.diagnosis for verdict in verdicts if verdict.status == "failed" and verdict.is_doubtful}
@@ -80,12 +81,14 @@ def _is_repeat(note: Note, grade: Grade) -> bool:
 
 
 def _for_the_teacher(note: Note, grade: Grade, language: str) -> str:
-    """The last sentence of a refusal tells the student what to hand in instead."""
+    """Of an empty or refused file, the fact alone: the last sentence tells the student what to do."""
+    empty = [own for own in grade.notes if own.code == "empty-file" and own.section == note.section]
+    if empty and note.code in _LOSSES:
+        note = empty[0]
+    refusals = [mark.verdict.diagnosis for mark in grade.marks if figures.is_refusal(mark)]
     text = note.text.get(language)
-    if any(figures.is_refusal(mark) and mark.verdict.diagnosis == note.code for mark in grade.marks):
-        fact, stop, _ = text.rpartition(". ")
-        return fact + "." if stop else text
-    return text
+    fact, stop, _ = text.rpartition(". ")
+    return fact + "." if stop and note.code in ("empty-file", *refusals) else text
 
 
 def _overrides(grade: Grade, language: str) -> str:
