@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -11,7 +12,7 @@ from grader.gradebook.directory import Directory, Match, name_words, spellings, 
 from grader.results.people import Person, Seat, Sheet, Work
 from grader.results.submission import Note
 from grader.texts import OwnCatalogue
-from grader.texts.names import first_few, first_free
+from grader.texts.names import first_few, first_free, letters
 
 say = OwnCatalogue("enrolment")
 
@@ -105,6 +106,7 @@ def _join_by_number(
     """The match of each work that came from a platform, by the work's id."""
     listed = Directory([person for _, person in sheet.people])  # only the platform's own groups
     by_number = {person.number: index for index, (_, person) in enumerate(sheet.people) if person.number}
+    in_file_names = _groups_in_file_names(sheet)
     joined: dict[str, Match] = {}
     agreeing, conflicting = 0, []
     downloaded = [work for work in works if work.origin.platform]
@@ -116,8 +118,8 @@ def _join_by_number(
             )
         index = by_number.get(work.origin.number)
         namesakes = listed.named(work.name)
-        if sheet.platform == "moodle" and listed.team(work.name) and index not in namesakes:
-            members = listed.team(work.name)
+        members = listed.team(work.name) or in_file_names.get(letters(work.name))
+        if sheet.platform == "moodle" and members and index not in namesakes:
             same = len({people[member].team for member in members}) == 1
             match = Match("team" if same else "unclear", tuple(sorted(members)))
         elif index is not None and _names_agree(work.name, people[index]):
@@ -139,6 +141,16 @@ def _join_by_number(
             f"number {example.origin.number or '(none)'}: download it from the same assignment as the work."
         )
     return joined
+
+
+def _groups_in_file_names(sheet: Sheet) -> dict[str, set[int]]:
+    """Moodle writes a group's name as HTML and then drops its punctuation: `A & B/C` becomes `A amp; BC`."""
+    groups = defaultdict(set)
+    for index, (_, person) in enumerate(sheet.people):
+        for spelling in (person.team, html.escape(person.team, quote=False)):
+            if letters(spelling):
+                groups[letters(spelling)].add(index)
+    return groups
 
 
 def _names_agree(label: str, person: Person) -> bool:
@@ -198,10 +210,18 @@ def _share_in_teams(people: list[Person], own: dict[int, Work], notes: _Notes) -
 
 def _status_notes(person: Person, work: Work | None) -> list[Note]:
     status = words(person.status)
-    if status[:1] in (("draft",), ("rascunho",)):
-        return [_note("draft")]
-    submitted = status[0] in ("submitted", "enviado") if status else bool(words(person.submitted))
-    return [_note("submitted-without-work")] if submitted and work is None else []
+    if status[:1] in (("reopened",), ("reaberto",)):
+        return [_note("reopened")]
+    notes = [_note("draft")] if status[:1] in (("draft",), ("rascunho",)) else []
+    return [*notes, _note("submitted-without-work")] if work is None and has_handed_in(person) else notes
+
+
+def has_handed_in(person: Person) -> bool:
+    """By the platform's own account, at some time."""
+    status = words(person.status)
+    if not status:
+        return bool(words(person.submitted))
+    return status[0] in ("submitted", "enviado", "draft", "rascunho", "reopened", "reaberto")
 
 
 def _new_id(person: Person, taken: set[str]) -> str:

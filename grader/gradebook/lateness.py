@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from grader.course.deadline import Deadline
 from grader.gradebook.dates import is_stated, readings
+from grader.gradebook.directory import words
 from grader.gradebook.marks import rounded
-from grader.results import Adjustment, Conditions, Grade, Note, Seat
+from grader.results import Adjustment, Conditions, Grade, Note, Person, Seat, Sheet
 from grader.texts import OwnCatalogue, Text, join
+from grader.texts.names import first_few
 from grader.texts.numbers import number_text
 
 say = OwnCatalogue("adjusting")
+say_of_people = OwnCatalogue("enrolment")
 
 
 def with_lateness(
@@ -27,11 +31,17 @@ def with_lateness(
     score = grade.score
     if score is None:
         return grade
-    due = extension or deadline.due
     stated = _submitted(grade, partners)
     times = [deadline.moment(time) for time in readings(stated)]
     if times and not any(deadline.periods(time, deadline.due) for time in times):
         return grade
+    due = extension or deadline.due
+    for own in _own_dues(grade, partners):
+        if len(readings(own)) != 1:
+            return _remarked(
+                grade, say_of_people("own-due-unclear"), say_of_people("own-due-unreadable", stated=own)
+            )
+        due = max(due, deadline.moment(readings(own)[0]))
     if len(times) == 1:
         periods = deadline.periods(times[0], due)
         slots = {"submitted": _time(deadline.local(times[0])), "due": _time(deadline.local(due))}
@@ -51,6 +61,39 @@ def with_lateness(
     after = min(score, rounded(score - cost, conditions)) if cost else score
     step = Adjustment("late", join([text, _rule(deadline, periods)]), score, after)
     return replace(grade, state="graded", score=after, adjustments=(*grade.adjustments, step))
+
+
+def with_own_dues(sheet: Sheet, deadline: Deadline) -> tuple[Sheet, Text | None]:
+    """The sheet with only those due dates that are a person's own, and a warning if the class's is not ours."""
+    counts = Counter(person.due for _, person in sheet.people if person.due)
+    ours = _time(deadline.local(deadline.due))
+    if not counts:
+        names = [person.name for _, person in sheet.people if _disagrees(person, deadline)]
+        warning = say_of_people("other-lateness", ours=ours, count=len(names), names=first_few(names, 5))
+        return sheet, warning if names else None
+    minute = deadline.due.replace(second=0, microsecond=0)
+    agreeing = [due for due in counts if minute in map(deadline.moment, readings(due))]
+    commonest = min(counts, key=lambda due: (-counts[due], due not in agreeing, readings(due)))
+    of_the_class = agreeing or [commonest]  # a large group may have a date of its own
+    people = []
+    for row, person in sheet.people:
+        people.append((row, replace(person, due="") if person.due in of_the_class else person))
+    warning = say_of_people("other-due", theirs=commonest, ours=ours)
+    return replace(sheet, people=tuple(people)), None if commonest in agreeing else warning
+
+
+def _disagrees(person: Person, deadline: Deadline) -> bool:
+    """Most worksheets have no due date, but the status says whom Moodle takes to be late."""
+    times, status = [deadline.moment(time) for time in readings(person.submitted)], words(person.status)
+    if len(times) != 1 or person.extension or status[:1] not in (("submitted",), ("enviado",)):
+        return False
+    is_late_there = "late" in status or "atrasado" in status
+    return abs(times[0] - deadline.due) > timedelta(minutes=1) and is_late_there != (times[0] > deadline.due)
+
+
+def _own_dues(grade: Grade, partners: Sequence[Seat]) -> list[str]:
+    people = [person for person in (grade.person, *(seat.person for seat in partners)) if person]
+    return [stated for person in people for stated in (person.due, person.extension) if stated]
 
 
 def _remarked(grade: Grade, text: Text, doubt: Text | None = None) -> Grade:

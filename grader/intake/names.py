@@ -49,6 +49,11 @@ def is_python(name: str) -> bool:
     return _PYTHON_SUFFIX.search(name) is not None
 
 
+def is_typed_in(name: str) -> bool:
+    """Where the layouts put the text that a student typed into Moodle or Canvas."""
+    return re.fullmatch(r"onlinetext/[^/]+\.html|text\.html", name) is not None
+
+
 def stem(name: str) -> str:
     base = posixpath.basename(name)
     return _PYTHON_SUFFIX.sub("", base) if is_python(base) else posixpath.splitext(base)[0]

@@ -36,6 +36,9 @@ class Person:
     number: str = ""  # on the platform, as in Origin
     submitted: str = ""  # when the platform says that the work came in, in its own words
     status: str = ""
+    due: str = ""  # this and the extension are also in the platform's words
+    extension: str = ""
+    is_locked: bool = False  # the platform takes no new mark
     columns: tuple[tuple[str, str], ...] = ()  # the roster's other cells by heading, such as ("Turma", "A")
 
 

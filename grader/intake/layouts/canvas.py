@@ -12,7 +12,10 @@ from grader.results import Origin
 TRIED_LAST = True  # no word in these names says that they are Canvas's
 
 _REST = r"_(\d+_(?P<file>[^/]+)|(?P<typed>text|link)\.html)"
-_NAMED = re.compile(r"(?P<name>\w*?)(?P<late>_LATE|_late)?_(?P<number>\d+)" + _REST)
+# In Hindi or Thai a name holds combining marks, which \w leaves out.
+_NAMED = re.compile(
+    r"(?P<name>[\w\u0300-\u1dff\u3099\u309a]*?)(?P<late>_LATE|_late)?_(?P<number>\d+)" + _REST
+)
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon_[A-Za-z0-9]{5})(?P<number>)" + _REST)
 _REPEAT_MARK = re.compile(r"-\d+(?=\.\w+$)")  # added when the student has used a file name before
 

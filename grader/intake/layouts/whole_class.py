@@ -115,12 +115,24 @@ def _is_class(level: _Level, wanted: Wanted) -> bool:
     if _is_one_students(level, wanted):
         return False
     loose = [entry for entry in level.work if entry.kind == "file" and names.is_python(entry.name)]
-    if any(names.likeness(entry.name, wanted.files) < names.Likeness.OTHER for entry in loose):
+    is_asked_for = any(names.likeness(entry.name, wanted.files) < names.Likeness.OTHER for entry in loose)
+    if is_asked_for and not _are_collected(level, loose, wanted):
         return False
     packed = sum(map(_holds_programs, level.work))
     programs = sum(not wanted.functions or owners.defines_functions(entry, wanted) for entry in loose)
     # Two loose programs on disk are as likely a student's draft and final version.
     return packed + programs >= (3 if loose and isinstance(level.folder, OnDisk) else 2)
+
+
+def _are_collected(level: _Level, loose: list[Place], wanted: Wanted) -> bool:
+    """A form adds its sender to a file's name, and a shared folder's zip numbers the files of one name."""
+    for entry in loose:
+        stem = names.stem(names.readable(entry.name))
+        if " - " in stem and names.likeness(entry.name, wanted.files) == names.Likeness.OTHER:
+            return True
+        if re.search(r"\(\d+\)$", stem) and not isinstance(level.folder, OnDisk):
+            return True
+    return False
 
 
 def _is_one_students(level: _Level, wanted: Wanted) -> bool:

@@ -36,7 +36,9 @@ def possible_entries(listed: list[str], wanted: Wanted) -> tuple[list[str], list
     possible = [name for name in listed if not names.is_test(name) or name in wanted.files]
     possible.sort(key=lambda name: (names.likeness(name, wanted.files), not names.is_python(name)))
     return possible, [
-        name for name in possible if names.is_python(name) or names.suffix(name) in ("", ".txt")
+        name
+        for name in possible
+        if names.is_python(name) or names.suffix(name) in ("", ".txt") or names.is_typed_in(name)
     ]
 
 
@@ -48,7 +50,8 @@ def choose_entry(files: Files, listed: list[str], wanted: Wanted) -> tuple[str |
     candidates = sorted(filter(None, examined), key=lambda candidate: _rank(candidate, wanted))
     if not candidates:
         # A document is chosen only so that its refusal can say what it is.
-        return next((name for name in possible if formats.by_name(name)), None), review
+        documents = sorted(filter(formats.by_name, possible), key=names.is_typed_in)
+        return next(iter(documents), None), review
 
     chosen = candidates[0]
     if not chosen.text:  # an empty or unusable file with the right name must not hide the real program
@@ -70,7 +73,8 @@ def _examine(files: Files, name: str, wanted: Wanted) -> _Candidate | None:
         read = None  # raised again if this turns out to be the entry
     program = read if isinstance(read, Program) else None
     functions = count_defined(program.source.text, wanted.functions) if program else 0
-    if names.is_python(name) or functions or (likeness < Likeness.OTHER and is_code(program)):
+    is_meant = likeness < Likeness.OTHER or names.is_typed_in(name)
+    if names.is_python(name) or functions or (is_meant and is_code(program)):
         return _Candidate(name, likeness, program, functions)
     return None
 
@@ -79,12 +83,13 @@ def is_code(program: Program | None) -> bool:
     return program is not None and any(call in program.source.text for call in ("print(", "input("))
 
 
-def _rank(candidate: _Candidate, wanted: Wanted) -> tuple[Likeness, int, bool, int, bool, int, str]:
+def _rank(candidate: _Candidate, wanted: Wanted) -> tuple[Likeness, bool, int, bool, int, bool, int, str]:
     letters = names.letters(candidate.name)
     suggestive = letters == "main" or any(names.letters(name) in letters for name in wanted.files)
     depth = candidate.name.count("/")
     return (
         candidate.likeness,
+        names.is_typed_in(candidate.name),
         # Of two files with the very name asked for, the deeper one is usually an old copy.
         depth if candidate.likeness < Likeness.NEAR else -candidate.functions,
         not candidate.text,

@@ -6,16 +6,17 @@ import hashlib
 from dataclasses import dataclass
 
 from grader.intake.handin import Wanted
-from grader.intake.names import readable
+from grader.intake.names import is_typed_in, readable
 from grader.intake.notes import note
-from grader.intake.program import formats, indentation, notebooks
+from grader.intake.program import formats, indentation, notebooks, pasted
 from grader.intake.program.syntax import parses
 from grader.intake.program.text import program_text
 from grader.intake.sources.files import Files
 from grader.results import Note, SourceFile
-from grader.texts.decoding import decode
+from grader.texts.decoding import decode, with_plain_line_ends
 
 _SIGNATURE_BYTES = 65536  # enough to recognise a format, however low the size limit is
+_MARKUP = 6  # bytes of HTML for one of code, as in &nbsp;
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ def read_program(files: Files, name: str, wanted: Wanted, folder: str = "") -> P
     raw = files.read(folder + name, max(2 * wanted.source_bytes, _SIGNATURE_BYTES))
     if formats.is_notebook(raw):
         return _read_notebook(files.read(folder + name, notebooks.MOST_BYTES + 1), name, wanted)
+    if is_typed_in(folder + name) and (program := _read_pasted(files, folder + name, wanted)):
+        return program
     text, notes = program_text(raw, name)
     refusal = formats.by_signature(raw) or _refusal_of_text(name, text)
     if not refusal and len(raw) > wanted.source_bytes:
@@ -46,6 +49,16 @@ def read_program(files: Files, name: str, wanted: Wanted, folder: str = "") -> P
             review.append(note("ambiguous-tabs", file=name, width=width, other=readings[1][0]))
     source = SourceFile(readable(name), text, hashlib.sha256(raw).hexdigest())
     return Program(source, tuple(notes), tuple(review))
+
+
+def _read_pasted(files: Files, name: str, wanted: Wanted) -> Program | None:
+    raw = files.read(name, _MARKUP * wanted.source_bytes + 1)
+    text = pasted.code_of(with_plain_line_ends(decode(raw)[0]))
+    if text is None or len(raw) > _MARKUP * wanted.source_bytes or len(text.encode()) > wanted.source_bytes:
+        return None
+    source = SourceFile(wanted.files[0], text, hashlib.sha256(raw).hexdigest())
+    review = () if parses(text) else (note("pasted-broken"),)
+    return Program(source, (note("pasted", wanted=wanted.files[0]),), review)
 
 
 def _read_notebook(raw: bytes, name: str, wanted: Wanted) -> Program | Note:

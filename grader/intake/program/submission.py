@@ -10,7 +10,7 @@ from functools import cached_property, partial
 
 from grader.errors import InputError
 from grader.intake.handin import Handin, Wanted
-from grader.intake.names import Likeness, is_python, likeness, readable
+from grader.intake.names import Likeness, is_python, is_typed_in, likeness, readable
 from grader.intake.notes import note
 from grader.intake.program.companions import find_companions
 from grader.intake.program.entry import MOST_CANDIDATES, choose_entry, is_code, possible_entries
@@ -141,7 +141,7 @@ class Reader:
         notes = submission.notes
         is_misnamed = likeness(chosen, wanted.files) > Likeness.ACCEPTED and self._handin.entry is None
         is_its_notebook = posixpath.basename(chosen).replace(".ipynb", ".py") in wanted.files
-        if submission.entry and is_misnamed and not is_its_notebook:
+        if submission.entry and is_misnamed and not is_its_notebook and not is_typed_in(chosen):
             notes = (note("other-file-name", file=chosen, wanted=wanted.files[0]), *notes)
         return replace(submission, notes=notes, review=tuple(dict.fromkeys((*review, *submission.review))))
 

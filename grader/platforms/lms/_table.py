@@ -12,6 +12,7 @@ from grader.errors import InputError
 
 _PLAIN = re.compile(r"[0-9]+(?:([.,])([0-9]+))?")
 _GROUPED = re.compile(r"[0-9]{1,3}([.,])[0-9]{3}(?!\1)[.,][0-9]+")
+_SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]+)?[eE][+-]?[0-9]{1,2}")
 
 
 def tidy(text: str) -> str:
@@ -44,6 +45,8 @@ class Table:
     def number(self, row: int, cell: str, decimal_mark: str) -> Decimal | None:
         """None for anything else. A spreadsheet may have swapped the platform's `decimal_mark`."""
         text = cell.strip()
+        if _SCIENTIFIC.fullmatch(text):
+            return Decimal(format(Decimal(text.replace(",", ".")), "f"))
         if grouped := _GROUPED.fullmatch(text):
             return Decimal(text.replace(grouped[1], "").replace(",", "."))
         plain = _PLAIN.fullmatch(text)

@@ -61,7 +61,10 @@ def plain_names(grades: tuple[Grade, ...]) -> dict[str, Grade]:
 
 def safe_name(name: str) -> str:
     """Moodle splits names at underscores, and skips those that start with a dot or a tilde."""
-    words = re.sub(r"[^\w',-]|_", " ", unicodedata.normalize("NFC", name)).split()
+    kept = ""
+    for letter in unicodedata.normalize("NFC", name):
+        kept += letter if unicodedata.category(letter)[0] in "LMN" or letter in "',-" else " "
+    words = kept.split()
     return " ".join(words)[:_MAX_NAME].strip() or "feedback"
 
 

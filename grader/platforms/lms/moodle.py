@@ -27,6 +27,8 @@ _READ = {
     "maximum": ("Maximum grade", "Nota máxima"),
     "scale": ("Scale", "Escala"),
     "submitted": ("Last modified (submission)", "Última modificação (envio)"),
+    "due": ("Due date", "Data de entrega"),
+    "open": ("Grade can be changed", "Nota pode ser alterada", "A nota pode ser alterada"),
 }
 _ROLES = {
     **{letters(label): role for role, labels in _IMPORTED.items() for label in labels.values()},
@@ -38,6 +40,9 @@ _IDENTITY = re.compile(
 )
 _PREFIX = {"en": "Participant ", "pt": "Participante"}
 _IDENTIFIER = re.compile(r"(?:participante?)? ?0*([0-9]+)", re.IGNORECASE)
+_EXTENSION = re.compile(
+    r"(?:extension granted until|prorroga\w+ concedida at\w+):? (.+?)(?: - |$)", re.IGNORECASE
+)
 _AGAIN = "download the grading worksheet again"
 
 
@@ -104,7 +109,18 @@ def _person(
     number = identifier[1]
     keys = tuple(key for column in identities if (key := tidy(cells[column])) not in ("", "-"))
     name = cell("name") or f"{_PREFIX[language].strip()} {number}"  # blind marking
-    return Person(name, keys, cell("team"), number, cell("submitted"), cell("status"))
+    extension = _EXTENSION.search(cell("status"))
+    return Person(
+        name,
+        keys,
+        cell("team"),
+        number,
+        cell("submitted"),
+        cell("status"),
+        due=cell("due"),
+        extension=extension[1] if extension else "",
+        is_locked=letters(cell("open")) in ("no", "nao", "false", "falso"),
+    )
 
 
 def _existing_grade(table: Table, row: int, cell: str, mark: str) -> str:
