@@ -11,11 +11,13 @@ import click
 
 from grader.cli.console import exit_code, show, tell, terminal
 from grader.cli.options import PATH, course_options, jobs_option, min_score_option
+from grader.cli.remembering import Memory, remembering
 from grader.grading.homework import Homework
 from grader.grading.pool import usable_cores
 from grader.grading.whole_class import Inputs, grade_class
 from grader.platforms import github, lms
 from grader.reports.terminal import say
+from grader.reports.visible import visible
 from grader.texts.numbers import format_points, sentence
 
 
@@ -30,18 +32,29 @@ from grader.texts.numbers import format_points, sentence
 @click.option("--column", metavar="TITLE", help="Which assignment of a Canvas gradebook.")
 @click.option("--roster", type=PATH, metavar="FILE", help="The class list and its teams, as CSV or xlsx.")
 @click.option(
-    "--overrides", type=PATH, metavar="FILE", help="Your own decisions. [default: ./overrides.toml]"
+    "--overrides",
+    type=PATH,
+    multiple=True,
+    metavar="FILE",
+    help="Your own decisions; may be repeated. [default: ./overrides.toml]",
 )
+@click.option("--replace-marks", is_flag=True, help="Replace the marks that were typed on the platform.")
+@remembering
 @course_options
 @jobs_option("Submissions")
 @min_score_option
 def grade(
-    homework: Homework, output: Path, jobs: int | None, min_score: Decimal | None, **inputs: Any
+    homework: Homework,
+    memory: Memory,
+    output: Path,
+    jobs: int | None,
+    min_score: Decimal | None,
+    **inputs: Any,
 ) -> None:
     """Grade a class, and write its marks and pages.
 
     PATH is a Moodle or Canvas download, or a folder or zip with one folder or file a student. Run again
-    into the same folder, it reuses what it can and lists the marks that changed.
+    into the same folder, it remembers its options, reuses what it can and lists the marks that changed.
 
     \b
     Examples:
@@ -52,14 +65,26 @@ def grade(
     language = conditions.language
     if conditions.missing_protections:
         tell(say("unprotected", names=", ".join(conditions.missing_protections)).get(language), err=True)
+    _tell_memory(memory, language)
     progress = partial(_with_progress, say("progress").get(language))
     with github.errors_defused():
-        outcome = grade_class(homework, Inputs(**inputs), output, jobs or usable_cores(), progress)
+        outcome = grade_class(
+            homework,
+            Inputs(**inputs, flags=memory.flags, assignment=memory.assignment),
+            output,
+            memory.state,
+            jobs or usable_cores(),
+            progress,
+        )
     results, sheet = outcome.results, outcome.sheet
-    if outcome.overrides:
-        show(say("overrides", path=outcome.overrides).get(language))
+    for path in inputs["overrides"]:
+        show(say("overrides", path=path).get(language))
     with github.commands_stopped():
         show(terminal(conditions).summary(results, outcome.reused, uploading=sheet is not None))
+        if outcome.upload.listed:
+            show(terminal(conditions).upload(results, outcome.upload.listed))
+        if outcome.warning:
+            tell(visible(outcome.warning.get(language)))
     github.append_summary(partial(github.class_summary, results), language)
     show(say("report", path=(output / "index.html").resolve()).get(language))
     if sheet and sheet.maximum and sheet.maximum != conditions.max_score:
@@ -71,6 +96,16 @@ def grade(
     for step in lms.platform_of(sheet).upload_steps(sheet) if sheet else ():
         tell("\n" + step.get(language))
     sys.exit(exit_code(results.grades, min_score))
+
+
+def _tell_memory(memory: Memory, language: str) -> None:
+    lines = [say("gone", path=path) for path in memory.gone]
+    if memory.state.assignment not in ("", memory.assignment):
+        lines.append(say("other-assignment", before=memory.state.assignment))
+    if memory.recalled:
+        lines.append(say("recalled", flags=" ".join(memory.recalled)))
+    for line in lines:
+        tell(visible(line.get(language)))
 
 
 def _with_progress(label: str, items: Iterator[Any], count: int) -> Iterator[Any]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from grader.errors import InputError
 from grader.gradebook.directory import Directory, Match, name_words, spellings, team_key, words
-from grader.results.people import Person, Seat, Sheet, Work
+from grader.results.people import Origin, Person, Seat, Sheet, Work
 from grader.results.submission import Note
 from grader.texts import OwnCatalogue
 from grader.texts.names import first_few, first_free, letters
@@ -212,6 +212,9 @@ def _status_notes(person: Person, work: Work | None) -> list[Note]:
     status = words(person.status)
     if status[:1] in (("reopened",), ("reaberto",)):
         return [_note("reopened")]
+    is_own = work is not None and work.origin == Origin("moodle", person.number) and not person.team
+    if is_own and status[:2] in (("no", "submission"), ("nenhum", "envio")):
+        return [_note("sheet-older")]
     notes = [_note("draft")] if status[:1] in (("draft",), ("rascunho",)) else []
     return [*notes, _note("submitted-without-work")] if work is None and has_handed_in(person) else notes
 

@@ -5,9 +5,12 @@ from __future__ import annotations
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 
+from grader.errors import RunnerError
 from grader.gradebook.adjustments import Adjuster
 from grader.gradebook.sections import whole_grade
+from grader.grading import earlier_work
 from grader.grading.fingerprints import checksum, digest
 from grader.grading.homework import Homework
 from grader.grading.matching import answers_of
@@ -15,14 +18,14 @@ from grader.grading.output import PAGES, OutputFolder, page_name
 from grader.grading.trials import StoredTrials
 from grader.intake import Handin
 from grader.reports.html.student import student_page
-from grader.results import Answers, Conditions, Grade, Mark, Origin, Seat
+from grader.results import Answers, Conditions, Grade, Mark, Origin, Seat, Work
 
 
 @dataclass(frozen=True)
 class Team:
     """Everyone who shares a handin, most often one student."""
 
-    handin: Handin | None
+    handin: Handin | None  # None too if the seats' work is from an earlier download
     seats: tuple[Seat, ...]
 
 
@@ -44,21 +47,56 @@ class Examiner:
     first_seen: Mapping[str, str]
     output: OutputFolder
     sends_pages: bool
+    marked: Mapping[str, Decimal]  # by the run before
 
     def grade(self, team: Team) -> TeamResult:
         seat = team.seats[0]
-        repairs = self.adjuster.repairs_for(seat.id)
-        if team.handin is None and not repairs:
+        if seat.work is None and not self.adjuster.repairs_for(seat.id):
             return self._result(team, Answers())
-        handin = team.handin or Handin(seat.id, seat.name, ())
-        trials = StoredTrials(self.output, self.keys, handin.id)
+        work = seat.work or Work(seat.id, seat.name)
+        trials = StoredTrials(self.output, self.keys, work.id)
         try:
-            answers = answers_of(self.homework, handin, trials, self.adjuster.entries_for(handin.id), repairs)
+            answers = self._answers(team, work, trials)
         except OSError as error:
             return self.failed(team, f"its files could not be read: {error}")
+        except RunnerError as error:
+            return self.failed(team, str(error))
+        if answers is None:
+            return self._as_before(team, work)
         result = self._result(team, answers, digest([record.stamp for record in trials.records]))
         files = {path: hash for record in trials.records for path, hash in record.files.items()}
         return replace(result, files=files, reused=bool(trials.records) and not trials.ran)
+
+    def _answers(self, team: Team, work: Work, trials: StoredTrials) -> Answers | None:
+        entries, repairs = self.adjuster.entries_for(work.id), self.adjuster.repairs_for(team.seats[0].id)
+        decisions = (entries, repairs)
+        if team.handin is None and team.seats[0].work and repairs.keys() != self.homework.courses.keys():
+            return earlier_work.kept(self.output, work.id, self.homework, trials, decisions)
+        handin = team.handin or Handin(work.id, work.name, ())
+        answers = answers_of(self.homework, handin, trials, entries, repairs)
+        if handin.origin.platform:
+            earlier_work.keep(self.output, work.id, answers, decisions)
+        return answers
+
+    def _as_before(self, team: Team, work: Work) -> TeamResult:
+        """With no files to grade, the marks and the pages stay."""
+        result = TeamResult()
+        for seat in team.seats:
+            score = self.marked.get(seat.id)
+            grade = Grade(
+                seat.id,
+                seat.name,
+                "absent" if score is None else "graded",
+                score,
+                self.conditions.max_score,
+                review=(*seat.review, earlier_work.EARLIER_MARK),
+                page=page_name(seat.id),
+                person=seat.person,
+                origin=work.origin,
+            )
+            result.grades.append(grade)
+            result.stamp = digest(result.stamp, grade)
+        return result
 
     def failed(self, team: Team, error: str) -> TeamResult:
         return self._result(team, Answers(error=error))
@@ -76,7 +114,9 @@ class Examiner:
             )
             grade = self.adjuster.apply(grade, self.first_seen)
             scores = [(mark.score, mark.verdict.status) for mark in grade.marks]
-            rest = replace(grade, marks=(), seconds=0.0)
+            # The platform's status changes with each upload, and no page shows it.
+            person = grade.person and replace(grade.person, status="", is_locked=False)
+            rest = replace(grade, marks=(), seconds=0.0, person=person)
             key = digest(self.keys, self.conditions, stamp, scores, rest)
             page = self._page(grade, answers, key)
             if self.sends_pages:

@@ -17,6 +17,7 @@ from grader.texts.printed import fold
 PAGES = "students"
 STATE = ".grader"
 RECORDS = f"{STATE}/judgements"
+WORK = f"{STATE}/work"
 _STATE_FILE = f"{STATE}/state.json"
 
 
@@ -75,6 +76,13 @@ class OutputFolder:
             for stale in files(self.state()) - files(state):
                 stale.unlink(missing_ok=True)
         self.write(_STATE_FILE, dump_state(state))
+
+    def way_to(self, folder: Path) -> str:
+        """Relative, so that it still holds when the course's folder is moved."""
+        try:
+            return os.path.relpath(folder.resolve(), self.path.resolve())
+        except ValueError:  # on another drive
+            return str(folder.resolve())
 
     def last_written(self, name: str) -> tuple[int, int] | None:
         file = self.path / name

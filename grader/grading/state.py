@@ -10,8 +10,8 @@ from typing import Any
 
 from grader.errors import InputError
 
-FORMAT = 1
-_KEPT = "Nothing was changed. Restore it, or grade into another folder with -o and name your overrides again."
+FORMAT = 2
+_KEPT = "Nothing was changed. Restore it, or grade into another folder with -o and give every option again."
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,13 @@ class State:
     causes: dict[str, str] = field(default_factory=dict)
     marks: dict[str, dict[str, Any]] = field(default_factory=dict)
     first_seen: dict[str, str] = field(default_factory=dict)  # the files that each override was made for
-    overrides: str | None = None
     stamps: dict[str, str] = field(default_factory=dict)  # what each of those files was made from
     read: dict[str, str] = field(default_factory=dict)  # the hash of each file that the checks read
+    assignment: str = ""
+    flags: dict[str, list[str]] = field(default_factory=dict)  # as they were typed
+    working_folder: str = ""  # where they were typed, as a path from the output folder
+    works: dict[str, dict[str, Any]] = field(default_factory=dict)  # whose each platform's handin was
+    uploads: dict[str, list[str]] = field(default_factory=dict)  # the marks written in each row of the sheet
 
 
 def read_state(file: Path) -> State:
@@ -34,8 +38,10 @@ def read_state(file: Path) -> State:
             raise InputError(
                 f"'{file}' was written by a later version: upgrade the grader, or use another -o."
             )
+        if fields["format"] == 1:
+            fields = _from_format_1(fields)
         state = State(**{name: value for name, value in fields.items() if name != "format"})
-        if fields["format"] == FORMAT and vars(state).keys() - fields.keys() <= {"read"} and _is_sound(state):
+        if fields["format"] == FORMAT and vars(state).keys() <= fields.keys() and _is_sound(state):
             return state
     except (FileNotFoundError, NotADirectoryError):
         return State()
@@ -46,18 +52,37 @@ def read_state(file: Path) -> State:
     raise InputError(f"'{file}' is damaged. {_KEPT}")
 
 
+def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:
+    """Of the flags, it knew only one overrides file."""
+    overrides = fields.pop("overrides")
+    flags = {} if overrides is None else {"overrides": [overrides]}
+    added = {"assignment": "", "flags": flags, "working_folder": "", "works": {}, "uploads": {}}
+    return {"read": {}, **fields, **added, "format": FORMAT}
+
+
 def dump_state(state: State) -> str:
     return json.dumps({"format": FORMAT, **vars(state)})
 
 
 def _is_sound(state: State) -> bool:
     """A value of the wrong type may also raise."""
-    lists = [state.written, [] if state.overrides is None else [state.overrides]]
+    lists = [state.written, [state.assignment, state.working_folder], *state.flags.values()]
+    numbers = [mark["score"] for mark in state.marks.values() if mark["score"] is not None]
+    numbers += state.flags.get("seed", [])
+    for marks in state.uploads.values():
+        lists.append(marks)
+        numbers += marks
+    if not all(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", number) for number in numbers):
+        return False
+    for work in state.works.values():
+        lists.append(
+            [work["name"], work["platform"], work["number"], work["sheet"], *work["submitted"].values()]
+        )
+        if type(work["late"]) is not bool:
+            return False
     for table in (state.causes, state.first_seen, state.stamps, state.read):
         lists.append([*table, *table.values()])
     for mark in state.marks.values():
-        if mark["score"] is not None and not re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", mark["score"]):
-            return False
         if type(mark["adjustments"]) is not list or any(len(step) != 2 for step in mark["adjustments"]):
             return False
         lists += [[mark["page"]], mark["files"], mark["lost"], *mark["adjustments"]]

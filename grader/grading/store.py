@@ -8,7 +8,18 @@ from typing import Any
 
 from grader.engine.fit import Fit
 from grader.grading.fingerprints import checksum
-from grader.results import DeskStep, Event, Evidence, Judgement, Location, Note, Verdict
+from grader.results import (
+    Answers,
+    DeskStep,
+    Event,
+    Evidence,
+    Judgement,
+    Location,
+    Note,
+    SourceFile,
+    Submission,
+    Verdict,
+)
 from grader.texts import Text
 
 
@@ -22,11 +33,25 @@ class Record:
 
 _TYPES: dict[str, Any] = {
     kind.__name__: kind
-    for kind in (Record, Fit, Judgement, Verdict, Evidence, Event, Location, DeskStep, Note, Text)
+    for kind in (
+        Record,
+        Answers,
+        Submission,
+        SourceFile,
+        Fit,
+        Judgement,
+        Verdict,
+        Evidence,
+        Event,
+        Location,
+        DeskStep,
+        Note,
+        Text,
+    )
 }
 
 
-def dump_record(record: Record, key: str) -> bytes:
+def dump_record(record: object, key: str) -> bytes:
     return _sealed(as_json(record), key)
 
 

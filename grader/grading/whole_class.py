@@ -5,19 +5,20 @@ from __future__ import annotations
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from grader.course.settings import OVERRIDES_FILE, read_toml
+from grader.course.settings import read_toml
 from grader.errors import InputError
 from grader.gradebook.adjustments import Adjuster, files_digest
 from grader.gradebook.changes import changes, summarise
-from grader.gradebook.enrolment import enrol
+from grader.gradebook.lateness import with_own_dues
 from grader.gradebook.marks import grade_of
 from grader.gradebook.overrides import read_overrides
 from grader.gradebook.roster import read_roster
+from grader.grading.earlier_work import EARLIER_MARK, SHEET_OLDER, enrol_with_earlier, has_old_time, works_of
 from grader.grading.examiner import Examiner, Team, TeamResult
 from grader.grading.fingerprints import are_unchanged, by_cause, course_fingerprints, digest, hashes_of
 from grader.grading.homework import Homework
@@ -25,16 +26,18 @@ from grader.grading.output import OutputFolder
 from grader.grading.pool import run_all
 from grader.grading.state import State
 from grader.intake import Intake, find_handins
-from grader.platforms.lms import feedback_zip, filled_sheet, read_sheet
+from grader.platforms.lms import Upload, feedback_zip, filled_sheet, plan_upload, read_sheet
 from grader.reports.grades_csv import grades_csv
 from grader.reports.grades_xlsx import grades_xlsx
 from grader.reports.html.overview import class_page
 from grader.reports.html.student import student_page
 from grader.reports.plugins import plugins
 from grader.results import Grade, Judgement, Mark, Results, Seat, Sheet, Submission, Work
+from grader.texts import Text
 
 Progress = Callable[[Iterator[Any], int], Iterable[Any]]
 Render = Callable[[Results], str | bytes | Iterable[str]]
+_UPLOADS = ("worksheet.csv", "feedback.zip")
 
 
 @dataclass(frozen=True)
@@ -43,35 +46,46 @@ class Inputs:
     worksheet: Path | None = None
     column: str | None = None
     roster: Path | None = None
-    overrides: Path | None = None
+    overrides: tuple[Path, ...] = ()
+    replace_marks: bool = False
+    assignment: str = ""  # this and the flags are for the folder to remember
+    flags: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def paths(self) -> list[Path]:
-        return [path for path in vars(self).values() if isinstance(path, Path)]
+        return [path for path in (self.submissions, self.worksheet, self.roster, *self.overrides) if path]
 
 
 @dataclass(frozen=True)
 class Outcome:
     results: Results
     sheet: Sheet | None
-    overrides: Path | None
     reused: int
+    upload: Upload
+    warning: Text | None
 
 
-def grade_class(homework: Homework, inputs: Inputs, folder: Path, jobs: int, progress: Progress) -> Outcome:
+def grade_class(
+    homework: Homework, inputs: Inputs, folder: Path, earlier: State, jobs: int, progress: Progress
+) -> Outcome:
     output, conditions = OutputFolder(folder), homework.conditions()
-    earlier = output.state()
+    remembered = earlier if earlier.assignment in ("", inputs.assignment) else State()
+    marked = {
+        id: Decimal(mark["score"]) for id, mark in remembered.marks.items() if mark["score"] is not None
+    }
     intake = find_handins(inputs.submissions, homework.wanted, skip=folder)
     sheet = read_sheet(inputs.worksheet, inputs.column) if inputs.worksheet else None
+    warning = None
+    if sheet and homework.settings.deadline:
+        sheet, warning = with_own_dues(sheet, homework.settings.deadline)
     works = [Work(handin.id, handin.name, handin.origin) for handin in intake.handins]
-    seats = enrol(works, read_roster(inputs.roster) if inputs.roster else (), sheet)
-    overrides_file = _overrides_file(inputs, earlier)
+    seats = enrol_with_earlier(works, read_roster(inputs.roster) if inputs.roster else (), sheet, remembered)
     adjuster = Adjuster(seats, conditions, homework.settings.deadline)
-    if overrides_file:
+    for overrides_file in inputs.overrides:
         _add_overrides(overrides_file, homework, adjuster)
     fingerprints = course_fingerprints(homework)
     causes, keys = by_cause(fingerprints), {id: digest(own) for id, own in fingerprints.items()}
-    examiner = Examiner(homework, conditions, keys, adjuster, earlier.first_seen, output, bool(sheet))
+    examiner = Examiner(homework, conditions, keys, adjuster, earlier.first_seen, output, bool(sheet), marked)
     same_files = are_unchanged(earlier.read)
     if not same_files or any(earlier.causes.get(name) != value for name, value in causes.items()):
         homework.try_references()
@@ -88,16 +102,27 @@ def grade_class(homework: Homework, inputs: Inputs, folder: Path, jobs: int, pro
     tally = _Tally(read={})
     for course in homework.courses.values():
         tally.read |= hashes_of(course.read_by_checks)
-    files = _class_files(sheet, lambda grade: zlib.decompress(tally.pages[grade.id]))
-    with output.claimed(earlier, files, inputs.paths):
+    files = _class_files()
+    with output.claimed(earlier, [*files, *(_UPLOADS if sheet else ())], inputs.paths):
         teams = _teams(intake, seats)
         for team, result in progress(run_all(examiner.grade, teams, jobs), len(teams)):
             tally.add(result or examiner.failed(team, "the worker process died twice while grading it"))
-        grades = tuple(tally.grades[seat.id] for seat in seats)
+        grades = tuple(
+            _with_time_checked(tally.grades[seat.id], seat, homework, remembered) for seat in seats
+        )
         results = Results(
             conditions, grades, intake.ignored, tuple(changes(grades, earlier.marks, differing))
         )
-        stamp = digest(sorted(tally.stamps), results.ignored, results.changes, sheet)
+        upload = Upload(remembered.uploads)
+        if sheet:
+            carried = {seat.id for team in teams if team.handin is None for seat in team.seats if seat.work}
+            upload = plan_upload(sheet, results, remembered.uploads, marked, carried, inputs.replace_marks)
+            files |= _upload_files(sheet, upload, results, tally.pages)
+            results = replace(results, grades=upload.with_doubts(grades))
+        doubts = [(grade.id, grade.review) for grade in results.grades if grade.review]
+        stamp = digest(
+            sorted(tally.stamps), results.ignored, results.changes, sheet, doubts, sorted(upload.without_row)
+        )
         for name, render in files.items():
             if earlier.stamps.get(name) != digest(stamp, output.last_written(name)):
                 output.write(name, render(results))
@@ -105,14 +130,18 @@ def grade_class(homework: Homework, inputs: Inputs, folder: Path, jobs: int, pro
         state = State(
             written=list(files),
             causes=causes,
-            marks={grade.id: summarise(grade) for grade in grades},
+            marks={grade.id: _summary(grade, earlier) for grade in grades},
             first_seen={key: earlier.first_seen.get(key, now) for key, now in first_seen.items()},
-            overrides=str(overrides_file.resolve()) if overrides_file else None,
             stamps={name: digest(stamp, output.last_written(name)) for name in files},
             read=tally.read,
+            assignment=inputs.assignment,
+            flags=inputs.flags,
+            working_folder=output.way_to(Path.cwd()),
+            works=works_of(seats, sheet) if sheet else {},
+            uploads=upload.history,
         )
         output.settle(state)
-    return Outcome(results, sheet, overrides_file, tally.reused)
+    return Outcome(results, sheet, tally.reused, upload, warning)
 
 
 class _Tally:
@@ -137,29 +166,44 @@ class _Tally:
         self.reused += result.reused
 
 
-def _class_files(sheet: Sheet | None, page_of: Callable[[Grade], bytes]) -> dict[str, Render]:
+def _class_files() -> dict[str, Render]:
     files = {form.FILE: form.render for form in plugins("grader.reports.formats") if hasattr(form, "FILE")}
     files |= {"grades.csv": grades_csv, "grades.xlsx": grades_xlsx, "index.html": class_page}
-    if sheet:
-        files["worksheet.csv"] = partial(filled_sheet, sheet)
-        files["feedback.zip"] = partial(feedback_zip, sheet, page_of)
     return files
+
+
+def _upload_files(
+    sheet: Sheet, upload: Upload, results: Results, pages: dict[str, bytes]
+) -> dict[str, Render]:
+    """Of these `results`: the doubts that the upload itself raises hold no mark back."""
+
+    def page_of(grade: Grade) -> bytes:
+        return zlib.decompress(pages[grade.id])
+
+    return {
+        _UPLOADS[0]: lambda _: filled_sheet(sheet, results, upload.without_row),
+        _UPLOADS[1]: lambda _: feedback_zip(sheet, page_of, results, upload.without_page),
+    }
+
+
+def _with_time_checked(grade: Grade, seat: Seat, homework: Homework, earlier: State) -> Grade:
+    if homework.settings.deadline and has_old_time(grade, seat.work, earlier):
+        return replace(grade, review=(*grade.review, SHEET_OLDER))
+    return grade
+
+
+def _summary(grade: Grade, earlier: State) -> dict[str, Any]:
+    is_as_before = EARLIER_MARK in grade.review and grade.id in earlier.marks
+    return earlier.marks[grade.id] if is_as_before else summarise(grade)
 
 
 def _teams(intake: Intake, seats: Iterable[Seat]) -> list[Team]:
     sharing = defaultdict(list)
     for seat in seats:
         sharing[seat.work.id if seat.work else None].append(seat)
-    teams = [Team(handin, tuple(sharing[handin.id])) for handin in intake.handins if handin.id in sharing]
-    return teams + [Team(None, (seat,)) for seat in sharing[None]]
-
-
-def _overrides_file(inputs: Inputs, earlier: State) -> Path | None:
-    """A forgotten flag must not undo an appeal, so the folder remembers which file it was graded with."""
-    remembered = [Path(earlier.overrides)] if earlier.overrides else []
-    return inputs.overrides or next(
-        (path for path in (*remembered, Path(OVERRIDES_FILE)) if path.is_file()), None
-    )
+    alone = [Team(None, (seat,)) for seat in sharing.pop(None, [])]
+    teams = [Team(handin, tuple(sharing.pop(handin.id))) for handin in intake.handins if handin.id in sharing]
+    return teams + [Team(None, tuple(earlier)) for earlier in sharing.values()] + alone
 
 
 def _add_overrides(file: Path, homework: Homework, adjuster: Adjuster) -> None:

@@ -51,7 +51,7 @@ def is_python(name: str) -> bool:
 
 def is_typed_in(name: str) -> bool:
     """Where the layouts put the text that a student typed into Moodle or Canvas."""
-    return re.fullmatch(r"onlinetext/[^/]+\.html|text\.html", name) is not None
+    return re.fullmatch(r"(onlinetext/[^/]+|onlinetext|textoonline|text)\.html", name) is not None
 
 
 def stem(name: str) -> str:

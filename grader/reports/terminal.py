@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import PurePath
@@ -16,7 +16,7 @@ from grader.reports.difference import marked
 from grader.reports.replay_command import replay_command
 from grader.reports.visible import visible
 from grader.results import Conditions, Evidence, Grade, Location, Mark, Results, Section
-from grader.texts import OwnCatalogue
+from grader.texts import OwnCatalogue, Text
 from grader.texts.numbers import format_points, sentence
 
 say_of_lists = OwnCatalogue("lists")
@@ -192,7 +192,7 @@ class Terminal:
         lines += [self._say("summary.reused", count=reused)] if reused else []
         called = _unmistakable_names(results.grades)
         groups = {
-            "summary.absent": [called[grade.id] for grade in results.grades if grade.state == "absent"],
+            "summary.absent": [called[grade.id] for grade in results.grades if _handed_nothing_in(grade)],
             "summary.review": [
                 called[grade.id] for grade in results.grades if grade.needs_review and not grade.error
             ],
@@ -210,6 +210,18 @@ class Terminal:
             lines += self._wrap(f"{called.get(id, id)}: {change.get(self.conditions.language)}", "  ")
         if len(changes) > _SHOWN_CHANGES:
             lines.append(self._say("summary.more", count=len(changes) - _SHOWN_CHANGES))
+        return "\n".join(lines)
+
+    def upload(self, results: Results, listed: Mapping[str, Sequence[tuple[str, Text]]]) -> str:
+        """Whom the upload files leave alone or overrule, by reason. Marks are listed in full."""
+        called, lines = _unmistakable_names(results.grades), []
+        for reason, people in sorted(listed.items()):
+            if people[0][1] == Text():
+                lines += self._names(f"upload.{reason}", [called[id] for id, _ in people])
+                continue
+            lines += self._wrap(self._say(f"upload.{reason}", count=len(people)))
+            for id, marks in people:
+                lines += self._wrap(f"{called[id]}: {marks.get(self.conditions.language)}", "  ")
         return "\n".join(lines)
 
     def _names(self, key: str, names: Sequence[str]) -> list[str]:
@@ -240,6 +252,11 @@ class Terminal:
             break_on_hyphens=False,
             break_long_words=False,
         )
+
+
+def _handed_nothing_in(grade: Grade) -> bool:
+    is_elsewhere = any(note.code in ("submitted-without-work", "reopened") for note in grade.review)
+    return grade.state == "absent" and not is_elsewhere
 
 
 def _unmistakable_names(grades: Sequence[Grade]) -> dict[str, str]:

@@ -65,3 +65,10 @@ class Sheet:
     maximum: Decimal | None = None
     decimal_mark: str = "."
     language: str = "en"  # of the platform's own labels
+
+    @property
+    def key(self) -> str:
+        """With a person's number it names one mark: Moodle numbers people anew for each assignment."""
+        if self.platform != "canvas":
+            return self.platform
+        return "canvas " + self.rows[0][self.grade_column].rpartition("(")[2].rstrip(")")

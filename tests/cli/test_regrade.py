@@ -207,8 +207,10 @@ def test_a_damaged_record_that_is_still_json_is_run_again(folder):
         ('"score": "1"', '"score": "one"', "is damaged"),
         ('"lost": ..,', '"lost": 7,', "is damaged"),
         ('"first_seen": {}', '"first_seen": []', "is damaged"),
-        ('"format": 1', '"format": "1"', "is damaged"),
-        ('"format": 1', '"format": 2', "a later version"),
+        ('"format": 2', '"format": "2"', "is damaged"),
+        ('"uploads": {}', '"uploads": {"a": ["x"]}', "is damaged"),
+        ('"flags": {', '"flags": {"roster": 1, ', "is damaged"),
+        ('"format": 2', '"format": 3', "a later version"),
     ],
 )
 def test_a_state_that_cannot_be_used_is_named_for_what_it_is_and_kept(folder, old, new, told):

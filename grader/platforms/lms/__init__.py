@@ -6,18 +6,21 @@ It has `is_header(row)`, `read(table, column)` and `upload_steps(sheet)`. Where 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from grader.errors import InputError
 from grader.gradebook.tables import read_rows
+from grader.platforms.lms._plan import Upload, plan_upload
 from grader.platforms.lms._table import Table
 from grader.platforms.lms._uploads import filled_rows, plain_csv, plain_names
 from grader.reports.plugins import plugins
 from grader.reports.zips import repeatable_zip
 from grader.results import Grade, Results, Sheet
+
+__all__ = ["Upload", "feedback_zip", "filled_sheet", "plan_upload", "platform_of", "read_sheet"]
 
 
 def read_sheet(path: Path, column: str | None = None) -> Sheet:
@@ -38,11 +41,15 @@ def platform_of(sheet: Sheet) -> Any:
     return import_module(f"{__name__}.{sheet.platform}")
 
 
-def filled_sheet(sheet: Sheet, results: Results) -> str:
+def filled_sheet(sheet: Sheet, results: Results, left_out: Collection[str] = ()) -> str:
     """To be saved as UTF-8, with its line ends as they are."""
-    return getattr(platform_of(sheet), "csv_text", plain_csv)(filled_rows(sheet, results))
+    return getattr(platform_of(sheet), "csv_text", plain_csv)(filled_rows(sheet, results, left_out))
 
 
-def feedback_zip(sheet: Sheet, page_of: Callable[[Grade], bytes], results: Results) -> bytes:
+def feedback_zip(
+    sheet: Sheet, page_of: Callable[[Grade], bytes], results: Results, left_out: Collection[str] = ()
+) -> bytes:
     named = getattr(platform_of(sheet), "page_names", plain_names)(results.grades)
-    return repeatable_zip((name, page_of(named[name])) for name in sorted(named))
+    return repeatable_zip(
+        (name, page_of(named[name])) for name in sorted(named) if named[name].id not in left_out
+    )

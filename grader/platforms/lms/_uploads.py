@@ -7,6 +7,7 @@ import html
 import io
 import re
 import unicodedata
+from collections.abc import Collection
 from decimal import ROUND_HALF_UP, Decimal
 
 from grader.errors import InputError
@@ -23,21 +24,27 @@ _MAX_NAME = 50  # characters, so that a name in any script fits a file system's 
 _MAX_FINDING = 300  # characters: the student's page has the rest
 
 
-def filled_rows(sheet: Sheet, results: Results) -> list[list[str]]:
-    grades = _by_number(results)
+def filled_rows(sheet: Sheet, results: Results, left_out: Collection[str]) -> list[list[str]]:
+    """Those `left_out` get no row: even as it came, a row would overwrite what the platform holds."""
+    grades = by_number(results)
     rows = [list(row) for row in sheet.rows]
     for index, person in sheet.people:
         if (grade := grades.get(person.number)) is None:
             continue
+        if grade.id in left_out:
+            rows[index] = []
+            continue
         row, maximum = rows[index], sheet.maximum or grade.max_score
-        score = _uploaded_score(grade, maximum)
+        score = uploaded_score(grade, maximum)
         excused = row[sheet.grade_column].upper() == "EX"
         if score is not None and not excused:
             row[sheet.grade_column] = format(score, "f").replace(".", sheet.decimal_mark)
         if sheet.comment_column is not None:
             comment = _comment(grade, score, maximum, results.conditions.language)
-            row[sheet.comment_column] = _beside_existing(row[sheet.comment_column], comment)
-    return rows
+            row[sheet.comment_column] = (
+                f"{_as_html(teachers_part(row[sheet.comment_column]))} {comment}".lstrip()
+            )
+    return [row for row in rows if row]
 
 
 def plain_csv(rows: list[list[str]]) -> str:
@@ -68,7 +75,7 @@ def safe_name(name: str) -> str:
     return " ".join(words)[:_MAX_NAME].strip() or "feedback"
 
 
-def _by_number(results: Results) -> dict[str, Grade]:
+def by_number(results: Results) -> dict[str, Grade]:
     grades: dict[str, Grade] = {}
     for grade in results.grades:
         number = grade.person.number if grade.person else ""
@@ -78,12 +85,15 @@ def _by_number(results: Results) -> dict[str, Grade]:
     return grades
 
 
-def _uploaded_score(grade: Grade, maximum: Decimal) -> Decimal | None:
+def uploaded_score(grade: Grade, maximum: Decimal) -> Decimal | None:
     if grade.score is None or grade.is_held_back:
         return None
-    score = grade.score
-    if maximum != grade.max_score and grade.max_score:
-        score = (score * maximum / grade.max_score).quantize(_CENT, ROUND_HALF_UP)
+    return scaled(grade.score, grade.max_score, maximum)
+
+
+def scaled(score: Decimal, out_of: Decimal, maximum: Decimal) -> Decimal:
+    if maximum != out_of and out_of:
+        score = (score * maximum / out_of).quantize(_CENT, ROUND_HALF_UP)
     score = min(score, maximum)  # Moodle silently skips a grade above the maximum
     return score.quantize(_CENT) if score == score.quantize(_CENT) else score
 
@@ -100,7 +110,7 @@ def _comment(grade: Grade, score: Decimal | None, maximum: Decimal, language: st
         lines.append(say("first", title=first.criterion.title.get(language).rstrip("."), finding=finding))
     lines += grade.steps_told
     texts = [line.get(language).strip() for line in (say("opening"), *lines, say("closing"))]
-    return "<p>" + html.escape(visible("\n".join(texts))).replace("\n", " <br>") + "</p>"
+    return "<p>" + html.escape(visible("\n".join(texts)), quote=False).replace("\n", " <br>") + "</p>"
 
 
 def _short(finding: Text | None, language: str) -> str:
@@ -108,7 +118,7 @@ def _short(finding: Text | None, language: str) -> str:
     return text if len(text) <= _MAX_FINDING else text[: _MAX_FINDING - 1] + "…"
 
 
-def _beside_existing(existing: str, comment: str) -> str:
+def teachers_part(existing: str) -> str:
     """What the teacher wrote stays, and the comment of an earlier upload gives way.
 
     Plain sentences bound that comment, because an editor or an export may drop its tags.
@@ -116,4 +126,12 @@ def _beside_existing(existing: str, comment: str) -> str:
     for language in LANGUAGES:
         opening, closing = (re.escape(say(key).get(language)) for key in ("opening", "closing"))
         existing = re.sub(rf"(?s)\s*(<p>)?{opening}.*{closing}(</p>)?", "", existing)
-    return f"{existing.rstrip()} {comment}".lstrip()
+    return existing.rstrip()
+
+
+def _as_html(text: str) -> str:
+    """Moodle exports a comment as text, but for a few entities, and stores the cell as HTML."""
+    if re.fullmatch(r"(?s)\s*<(p|div)\b.*</\1>", text):
+        return text
+    text = re.sub(r"^'(?=[-=+@])", "", text)  # an export's guard against formulas
+    return re.sub(r"&(?!#?\w+;)", "&amp;", text).replace("<", "&lt;").replace(">", "&gt;")

@@ -1,0 +1,128 @@
+"""Work from an earlier download, so that a download of a few students costs the others nothing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, cast
+
+from grader.gradebook.dates import readings
+from grader.gradebook.enrolment import enrol, has_handed_in, say
+from grader.grading.fingerprints import digest
+from grader.grading.homework import Homework
+from grader.grading.output import WORK, OutputFolder
+from grader.grading.state import State
+from grader.grading.store import dump_record, load_record
+from grader.grading.trials import Trials
+from grader.results import (
+    Answer,
+    Answers,
+    Grade,
+    Judgement,
+    Note,
+    Origin,
+    Person,
+    Seat,
+    Sheet,
+    Submission,
+    Work,
+)
+
+Known = dict[str, dict[str, Any]]  # what the state holds of each piece of work, by its id
+EARLIER_MARK = Note("earlier-mark", say("earlier-mark"))
+SHEET_OLDER = Note("sheet-older", say("sheet-older"))
+
+
+def enrol_with_earlier(
+    works: Sequence[Work], roster: Sequence[Person], sheet: Sheet | None, state: State
+) -> tuple[Seat, ...]:
+    """Those who handed in and are not in this download get the work that the folder has of theirs."""
+    seats = enrol(works, roster, sheet)
+    if sheet is None:
+        return seats
+    known, missing = state.works if state.assignment else _guessed(state, sheet), set()
+    for seat in seats:
+        if seat.person and not seat.work and (sheet.platform == "canvas" or has_handed_in(seat.person)):
+            missing.add(seat.person.number)
+    present, earlier = {work.id for work in works}, {}
+    for id, work in known.items():
+        if id not in present and work["sheet"] == sheet.key and missing & work["submitted"].keys():
+            earlier[id] = Work(id, work["name"], Origin(work["platform"], work["number"], work["late"]))
+    if not earlier:
+        return seats
+    return tuple(
+        _as_it_was(seat, known[seat.work.id]) if seat.work and seat.work.id in earlier else seat
+        for seat in enrol([*works, *earlier.values()], roster, sheet)
+    )
+
+
+def _guessed(state: State, sheet: Sheet) -> Known:
+    """Format 1 kept only the ids, and Moodle's end with a number that no other assignment has."""
+    known: Known = {}
+    for id in state.marks if sheet.platform == "moodle" else ():
+        if match := re.fullmatch(r"(.+)_([0-9]+)", id):
+            origin = vars(Origin("moodle", match[2]))
+            known[id] = {"name": match[1], **origin, "sheet": sheet.key, "submitted": {match[2]: ""}}
+    return known
+
+
+def _as_it_was(seat: Seat, work: dict[str, Any]) -> Seat:
+    """Old files must not be given a new submission's time."""
+    if seat.person is None:
+        return seat
+    now = seat.person.submitted
+    then = work["submitted"].get(seat.person.number) or now
+    if then == now or set(readings(then)) & set(readings(now)):
+        return seat
+    review = (*seat.review, Note("resubmitted", say("resubmitted")))
+    return replace(seat, person=replace(seat.person, submitted=then), review=review)
+
+
+def works_of(seats: Sequence[Seat], sheet: Sheet) -> Known:
+    known: Known = {}
+    for seat in seats:
+        if seat.work and seat.work.origin.platform and seat.person and seat.person.number:
+            work = {"name": seat.work.name, **vars(seat.work.origin), "sheet": sheet.key, "submitted": {}}
+            known.setdefault(seat.work.id, work)["submitted"][seat.person.number] = seat.person.submitted
+    return known
+
+
+def has_old_time(grade: Grade, work: Work | None, state: State) -> bool:
+    """New files with the time of the old ones: the sheet is older than the download."""
+    before = state.marks.get(grade.id, {}).get("files")
+    if not (before and work and grade.person and grade.person.submitted):
+        return False
+    then = state.works.get(work.id, {}).get("submitted", {}).get(grade.person.number)
+    return then == grade.person.submitted and not {digest for _, digest in grade.hashes} <= set(before)
+
+
+def keep(output: OutputFolder, id: str, answers: Answers, decisions: object) -> None:
+    """Only the files: their verdicts have records of their own. `decisions` are those that chose the files."""
+    submissions = []
+    for exercise, answer in answers.by_exercise.items():
+        data = [(name, content.decode("latin-1")) for name, content in answer.submission.data]
+        submissions.append((exercise, replace(answer.submission, data=()), data))
+    stored = dump_record((replace(answers, by_exercise={}), submissions), digest(decisions))
+    if stored != output.read(_file(id)):
+        output.write(_file(id), stored)
+
+
+def kept(
+    output: OutputFolder, id: str, homework: Homework, trials: Trials, decisions: object
+) -> Answers | None:
+    """Judged by today's assignment. None if the files were not kept, or were chosen in another way."""
+    stored = cast(Any, load_record(output.read(_file(id)), digest(decisions)))
+    if not stored or {exercise for exercise, _, _ in stored[1]} != homework.courses.keys():
+        return None
+    by_exercise = {}
+    for exercise, files, data in stored[1]:
+        submission: Submission = replace(files, data=tuple((n, text.encode("latin-1")) for n, text in data))
+        course = homework.courses[exercise]
+        judgement = Judgement() if submission.absent else trials.judgement(course, submission)
+        by_exercise[exercise] = Answer(submission, judgement)
+    return replace(cast(Answers, stored[0]), by_exercise=by_exercise)
+
+
+def _file(id: str) -> str:
+    return f"{WORK}/{digest(id)}.json"
