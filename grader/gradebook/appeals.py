@@ -35,8 +35,9 @@ def with_appeals(grade: Grade, overrides: Sequence[Override], conditions: Condit
     steps = []
     for override, before, after in zip(overrides, scores, scores[1:], strict=False):
         score, points = map(number_text, shown[override.text])
-        title = marks[override.text].criterion.title
-        text = override.told("check", title=title, score=score, points=points)
+        criterion = marks[override.text].criterion
+        key = "check" if criterion.points else "check.passed" if override.passed else "check.failed"
+        text = override.told(key, title=criterion.title, score=score, points=points)
         steps.append(Adjustment("check", text, before, after))
     sections = {marks[override.text].criterion.section for override in overrides}
     review = [note for note in grade.review if note.section not in sections or _still_holds(note, grade)]

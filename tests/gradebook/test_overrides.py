@@ -203,3 +203,8 @@ def test_no_congratulations_above_a_lowered_mark():
     for entry, is_praised in (({"mark": 5}, False), ({"comment": "Good."}, True)):
         page = student_page(adjuster(entry).apply(graded("João"), {}), {}, CONDITIONS)
         assert ("Parabéns" in page) == is_praised
+
+
+def test_a_check_without_points_is_told_without_them():
+    grade = adjuster({"check": "file.compiles", "status": "passed"}).apply(graded("João"), {})
+    assert grade.steps_told[0].en == "The check “The file compiles” was set to passed. Reason: Appeal."

@@ -92,15 +92,16 @@ def _for_the_teacher(note: Note, grade: Grade, language: str) -> str:
 
 
 def _overrides(grade: Grade, language: str) -> str:
-    texts = (step.text.get(language) for step in grade.adjustments if step.kind != "late")
+    steps = zip(grade.adjustments, grade.steps_told, strict=True)
+    texts = (told.get(language) for step, told in steps if step.kind != "late")
     return shortened("\n".join(texts))
 
 
 def _lateness(grade: Grade, language: str) -> str:
     """Empty unless the work is known to be late: a step may also say that no time was stated."""
-    for step in grade.adjustments:
+    for step, told in zip(grade.adjustments, grade.steps_told, strict=True):
         if step.kind == "late" and (step.after is not None or grade.origin.late):
-            return shortened(step.text.get(language), LONGEST_REASON)
+            return shortened(told.get(language), LONGEST_REASON)
     return say("class.late").get(language) if grade.origin.late else ""
 
 
