@@ -195,6 +195,9 @@ class FunctionCheck:
             failure = Failure(
                 message, expected=show(fresh.value), actual=actual, diagnosis=cause("keeps-state")
             )
+            for defined in program.functions:
+                if defined.name == self.function:
+                    failure._point_at(defined.file, defined.line)
             return failure if at else None
         return None
 

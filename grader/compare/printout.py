@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
 from grader.explain.differences import Misworded, difference_in
 from grader.explain.failure import Doubtful, Failure
+from grader.results import Evidence
 from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.run import Run
 from grader.texts import OwnCatalogue
 from grader.texts.printed import NUMBER, as_seen, fold, numbers, words
 
 say = OwnCatalogue("judging")
+
+_MOST_MISWORDED = 12
 
 
 class Printout:
@@ -44,40 +47,47 @@ class Printout:
         last = 0 if END_OF_INPUT in (*run.typed, *reference.typed) else len(reference.screens) - 1
         quiet = replace(run, events=tuple(event for event in run.events if not event.is_error))
         screens = [self._screens(shown, last) for shown in (reference, quiet, run)]
+        faults: list[Failure] = []
         for expected, without_errors, with_errors in zip(*screens, strict=True):
             # Standard error is no extra answer. It counts only where it supplies what is missing.
-            failure = self._fault(run, expected, without_errors)
-            if failure and self._fault(run, expected, with_errors):
-                return failure
-        return None
+            own = list(self._faults(run, expected, without_errors))
+            faults += own if own and any(self._faults(run, expected, with_errors)) else []
+            if faults and not isinstance(faults[-1], Misworded):
+                break
+        return _weightiest(faults)
 
     def _screens(self, run: Run, last: int) -> list[str]:
         glue = "" if self._mode == "strict" else "\n"
         return [as_seen(screen) for screen in (*run.screens[:last], glue.join(run.screens[last:]))]
 
-    def _fault(self, run: Run, expected: str, actual: str) -> Failure | None:
+    def _faults(self, run: Run, expected: str, actual: str) -> Iterator[Failure]:
         wanted_lines, lines = _lines(expected), _lines(actual)
         loose = self._mode == "loose"
         if loose and _essence(expected) == _essence(actual) and self._literal.isdisjoint(wanted_lines):
-            return None
-        extra, start = [], 0
+            return
+        extra, start, misworded = [], 0, 0
         for wanted in wanted_lines:
             tolerant = loose and wanted not in self._literal
             if tolerant and not words(wanted):
                 continue
             found = _find(wanted, lines, start, tolerant)
             if found is None:
-                return self._other_line(run, wanted, lines[start:])
+                yield (fault := self._other_line(run, wanted, lines[start:]))
+                misworded += 1
+                if not isinstance(fault, Misworded) or misworded == _MOST_MISWORDED:
+                    return
+                start = lines.index(fault._evidence[0].actual or "", start) + 1
+                continue
             extra += lines[start:found]
             start = found + 1
         for line in (*extra, *lines[start:]):
             # `Total: None` comes of printing what a function returned, after it printed the total itself.
             with_a_number = re.sub(r"\bNone\b", "0", line) if line.strip() != "None" else line
             if not self._answer_shapes.isdisjoint((_shape(line), _shape(with_a_number))):
-                return Failure(say("extra-answer", line=line[:200]), run)
-        if self._mode == "strict" and expected != actual:
-            return Misworded([difference_in(run, expected, actual)])
-        return None
+                yield Failure(say("extra-answer", line=line[:200]), run, printed=line)
+                return
+        if self._mode == "strict" and expected != actual and not misworded:
+            yield Misworded([difference_in(run, expected, actual)])
 
     def _other_line(self, run: Run, wanted: str, lines: list[str]) -> Failure:
         actual = max(
@@ -95,6 +105,19 @@ class Printout:
         message = say("wrong-output" if is_answer else "other-output")
         is_plain = is_answer and (same_numbers or not _same_values(wanted, actual))
         return (Failure if is_plain else Doubtful)(message, run, expected=wanted, actual=actual)
+
+
+def _weightiest(faults: list[Failure]) -> Failure | None:
+    """A wrong result, or else all the wording at once, so that one round mends it."""
+    if not faults or not isinstance(faults[0], Misworded):
+        return faults[0] if faults else None
+    if not isinstance(faults[-1], Doubtful):
+        return faults[-1]
+    kinds: dict[str, Evidence] = {}
+    for fault in faults:
+        if isinstance(fault, Misworded):
+            kinds.setdefault(_shape(fault._evidence[0].expected or ""), fault._evidence[0])
+    return Misworded(list(kinds.values())[:_MOST_MISWORDED])
 
 
 def _same_values(one: str, other: str) -> bool:

@@ -33,6 +33,9 @@ def computer_moves(
     calls = screen.called(function)
     if not (screen.waiting or announced or calls or screen.said("winner", "count")):
         return []  # it ended with no sign of a move
+    has_shrunk = any(said.number < pile for said in screen.said("count"))
+    if not (announced or calls or has_shrunk) and {said.who for said in screen.said("winner")} == {USER}:
+        return []  # nor is a win for the user any sign of one
     returned = _returned(calls, pile, m, announced)
     accounts = [moves for moves in (returned, once_each) if moves]
     if announced != once_each:

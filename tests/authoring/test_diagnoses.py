@@ -79,3 +79,15 @@ def test_print_is_blamed_only_for_printing_the_answer(judged, source, words):
 def test_later_syntax_errors_are_named_with_the_first(judged, source, later):
     finding = not_passed(judged(*TOTAL, source))["file.compiles"].finding.en
     assert finding.endswith(f"also stops at: {later}.") if later else "also" not in finding
+
+
+def test_all_misworded_lines_are_listed_at_once_but_a_wrong_result_comes_first(judged):
+    checks, solution = (
+        "a.compare_dialogue('c', [[1], [2]])",
+        "n = input('Número: ')\nprint('Olá!\\nTotal:', n)",
+    )
+    misworded = "n = input('numero ')\nprint('ola\\ntotal', n)"
+    verdict = not_passed(judged(checks, solution, misworded))["c"]
+    assert [shown.expected for shown in verdict.evidence] == ["Número:", "Olá!", "Total: 1"]
+    verdict = not_passed(judged(checks, solution, misworded.replace(", n)", ", 7)")))["c"]
+    assert "another result" in verdict.message.en

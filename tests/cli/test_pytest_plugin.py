@@ -46,7 +46,7 @@ def test_a_failure_carries_the_feedback_and_the_students_line(project):
     code, output = run(project, "--grader", "../task", "--junitxml=out.xml")
     assert code == 1 and "1 failed, 2 passed, 1 xfailed" in output
     failure = ElementTree.parse(project / "out.xml").find(".//testcase[@name='large']/failure").text
-    assert "2500" in failure and "double.py:3: " in failure and "\x1b" not in failure
+    assert "2500" in failure and "double.py:4: " in failure and "\x1b" not in failure
 
 
 def test_advice_alone_never_fails(project):

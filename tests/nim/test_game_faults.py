@@ -3,7 +3,7 @@
 import pytest
 
 from tests.nim.beginner import PARTS, blocked, losses, program
-from tests.programs import submission
+from tests.programs import REFERENCE, changed, submission
 
 RULE = "vez = n % (m + 1) == 0"
 START = '    print("Você começa!" if vez else "Computador começa!")\n'
@@ -265,3 +265,8 @@ def test_a_question_between_rounds_goes_to_review_and_is_not_a_missing_score(jud
 def test_a_fault_costs_what_names_it(judge, row):
     source, lost = ROWS[row]
     assert losses(judge, source) == set(lost.split())
+
+
+def test_a_win_announced_too_soon_is_not_put_down_to_a_move_that_nobody_saw(judge):
+    source = changed(REFERENCE, "        if n == 0:", "        if n == 0 or (n == 1 and vez_do_usuario):")
+    assert "match.play:ends-too-soon" in losses(judge, source)
