@@ -29,13 +29,12 @@ class Said:
     """One recognised message: its name, the index of its line on the screen, and its slots as attributes."""
 
     def __init__(self, name: str, line: int, /, **slots: Any) -> None:
+        vars(self).update(slots)
         self.name, self.line, self.slots = name, line, slots
         self.text = ""  # the printed line, which the screen fills in
 
     def __getattr__(self, slot: str) -> Any:
-        if slot not in vars(self).get("slots", ()):
-            raise AttributeError(f"the message {vars(self).get('name')!r} has no slot {slot!r}")
-        return self.slots[slot]
+        raise AttributeError(f"the message {vars(self).get('name')!r} has no slot {slot!r}")
 
     def __repr__(self) -> str:
         return f"Said({self.name!r}, {self.line}, **{self.slots})"
