@@ -18,7 +18,7 @@ from grader.grading.output import PAGES, OutputFolder, page_name
 from grader.grading.trials import StoredTrials
 from grader.intake import Handin
 from grader.reports.html.student import student_page
-from grader.results import Answers, Conditions, Grade, Mark, Origin, Seat, Work
+from grader.results import Answers, Conditions, Grade, Judgement, Mark, Origin, Seat, Work
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,8 @@ class Examiner:
             return self.failed(team, str(error))
         if answers is None:
             return self._as_before(team, work)
-        result = self._result(team, answers, digest([record.stamp for record in trials.records]))
+        stamps = [record.stamp for record in trials.records if isinstance(record.outcome, Judgement)]
+        result = self._result(team, answers, digest(stamps))
         files = {path: hash for record in trials.records for path, hash in record.files.items()}
         return replace(result, files=files, reused=bool(trials.records) and not trials.ran)
 

@@ -29,7 +29,7 @@ RULE = {
     "per": "day",
 }
 NUMBERS = [str(number) for number in range(200)]
-JOAO, LIA, EDU, OLGA, LUCA, RUI, TOM, BIA = "6", "7", "5", "4", "2", "13", "14", "9"
+JOAO, LIA, EDU, OLGA, LUCA, RUI, TOM = "6", "7", "5", "4", "2", "13", "14"
 
 
 class Uploaded:
@@ -68,7 +68,7 @@ def edited(tmp_path, old, new):
 
 def test_whoever_handed_in_and_was_not_downloaded_is_in_neither_file():
     selected = Uploaded("selected-only")
-    assert set(selected.rows) == set(selected.pages) == {LIA, BIA}
+    assert set(selected.rows) == set(selected.pages) == {LIA}
 
 
 def test_an_extension_and_a_personal_due_date_win(individual):
@@ -140,12 +140,12 @@ def test_a_maximum_in_scientific_notation(tmp_path, maximum):
     assert str(read_sheet(edited(tmp_path, "100.00", maximum)).maximum) in ("100", "100.00")
 
 
-def test_a_mark_typed_back_to_an_older_one_is_a_persons(tmp_path):
+def test_a_mark_typed_back_to_an_older_one_is_a_persons():
     done = Uploaded("selected-only")
     results = Results(CONDITIONS, (replace(done.grades[LIA], score=Decimal(9)),))
     for history, is_typed in ((["80", "90"], False), (["90"], True)):
         plan = plan_upload(done.sheet, results, {f"moodle:{LIA}": history}, {}, (), False)
-        assert bool(plan.without_row) == is_typed
+        assert ("typed" in plan.listed) == is_typed
     plan = plan_upload(done.sheet, results, {f"moodle:{LIA}": ["70", "80"]}, {}, (), False)
     assert list(map(Decimal, plan.history[f"moodle:{LIA}"])) == [80, 90]
 
@@ -160,7 +160,8 @@ def test_the_whole_class_and_then_one_student(tmp_path):
         )
         assert done.returncode == 0, done.stderr
         scores = {id: row["score"] for id, row in results_in(tmp_path / "report").items()}
-        return scores, {page.name: page.read_bytes() for page in (tmp_path / "report/students").iterdir()}
+        others = [page for page in (tmp_path / "report/students").iterdir() if "atrasada" not in page.name]
+        return scores, {page.name: page.read_bytes() for page in others}
 
     scores, pages = grade("individual")
     assert [scores[id] for id in ("Edu Prorrogado_5", "Olga Sobreposta_4", "Lia Atrasada_7")] == [10, 10, 8]

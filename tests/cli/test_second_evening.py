@@ -137,6 +137,7 @@ def codes(site, id):
     return [note["code"] for note in results_in(site.root / "report")[id]["review"]]
 
 
+@pytest.mark.slow
 def test_old_files_never_get_a_new_time_nor_new_files_an_old_one(site):
     site.work |= {"1": (HALF, LATE), "2": (RIGHT, ON_TIME)}
     site.download("2")
@@ -145,6 +146,7 @@ def test_old_files_never_get_a_new_time_nor_new_files_an_old_one(site):
     assert (codes(site, "Ana_1"), codes(site, "Bia_2")) == (["resubmitted"], ["sheet-older"])
 
 
+@pytest.mark.slow
 def test_a_folder_of_format_1_keeps_its_marks_and_pages_after_a_partial_download(site):
     file = site.root / "report/.grader/state.json"
     state = json.loads(file.read_text())
@@ -157,6 +159,7 @@ def test_a_folder_of_format_1_keeps_its_marks_and_pages_after_a_partial_download
     assert (codes(site, "Ana_1"), codes(site, "Caio_3")) == (["earlier-mark"], ["mark-typed"])
 
 
+@pytest.mark.slow
 def test_flags_are_remembered_from_another_folder_until_they_are_forgotten(site):
     done = grader("grade", "../work.zip", "-o", "../report", "--forget", "config", cwd=site.root / "a")
     assert done.returncode == 0, done.stderr

@@ -58,7 +58,9 @@ def plan_upload(
         if theirs is not None and theirs in known:  # the platform has moved on from the marks before it
             known = known[known.index(theirs) :]
         comment = "" if sheet.comment_column is None else row[sheet.comment_column]
-        is_current = ours is not None and ours == theirs and set(known) <= {ours}
+        is_current = ours in (None, theirs) and (ours is None or set(known) <= {ours})
+        if sheet.comment_column is not None:
+            is_current = is_current and _tells(comment, grade, ours)
 
         marks = say("marks", theirs=_shown(theirs), ours=_shown(ours))
         reason = ""
@@ -68,7 +70,7 @@ def plan_upload(
             reason = "typed"
         elif person.is_locked:
             reason = "locked" if ours != theirs else "current"
-        elif grade.id in carried and is_current and (sheet.comment_column is None or _tells(comment, grade)):
+        elif is_current and (grade.id in carried or (grade.state == "absent" and comment)):
             reason = "current"
         if reason:
             upload.without_row.add(grade.id)
@@ -109,7 +111,10 @@ def _is_not_at_hand(grade: Grade) -> bool:
     return grade.state == "absent" and bool(codes & {"submitted-without-work", "reopened"})
 
 
-def _tells(comment: str, grade: Grade) -> bool:
-    """Whether the platform's comment already has each of the adjustments."""
+def _tells(comment: str, grade: Grade, mark: Decimal | None) -> bool:
+    """Whether the platform's comment already has each adjustment and, with no mark, the reason."""
     told = letters(html.unescape(comment.replace("<br>", "")))
-    return all(letters(step.text.pt) in told or letters(step.text.en) in told for step in grade.adjustments)
+    texts = [step.text for step in grade.adjustments]
+    if mark is None:
+        texts.append(say("absent" if grade.state == "absent" else "pending"))
+    return all(letters(text.pt) in told or letters(text.en) in told for text in texts)
