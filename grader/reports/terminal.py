@@ -227,7 +227,7 @@ class Terminal:
     def _names(self, key: str, names: Sequence[str]) -> list[str]:
         """A counted list whose lines break between names, never inside one."""
         listed = [*map(_one_line, names[:_SHOWN_NAMES]), *(["…"] if names[_SHOWN_NAMES:] else [])]
-        lines = [self._say(key, count=len(names), names="").rstrip()]
+        lines = self._wrap(self._say(key, count=len(names), names=""))
         for name in [*(f"{name}," for name in listed[:-1]), listed[-1]]:
             if len(lines[-1]) + 1 + len(name) > self.width:
                 lines.append(" ")

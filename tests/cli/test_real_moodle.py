@@ -150,6 +150,12 @@ def test_a_mark_typed_back_to_an_older_one_is_a_persons():
     assert list(map(Decimal, plan.history[f"moodle:{LIA}"])) == [80, 90]
 
 
+def test_a_sheet_from_before_the_last_upload_is_pointed_out(individual):
+    results = Results(CONDITIONS, (individual.grades[LIA],))
+    again = plan_upload(individual.sheet, results, individual.plan.history, {}, (), False)
+    assert ("unseen" in individual.plan.listed, "unseen" in again.listed) == (False, True)
+
+
 @pytest.mark.slow
 def test_the_whole_class_and_then_one_student(tmp_path):
     def grade(name):

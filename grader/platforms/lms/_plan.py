@@ -82,6 +82,8 @@ def plan_upload(
             if ours is not None and theirs is not None and theirs != ours and theirs not in known:
                 upload.listed["replaced"].append((grade.id, marks))
                 known = [theirs]
+            if ours is not None and theirs is None and key in history:
+                upload.listed["unseen"].append((grade.id, Text()))
             if ours is not None and known[-1:] != [ours]:
                 known.append(ours)
             if teachers_part(comment).strip():
