@@ -279,7 +279,7 @@ class FunctionCheck:
             expected=expected,
             actual=actual,
             diagnosis=diagnosis
-            or usual_cause(run, reference.value, [c.value for c in every], first.student.tree),
+            or usual_cause(run, reference.value, [(c.run, c.expected) for c in every], first.student.tree),
         )
 
     def _diagnose(self, wrong: list[Comparison], every: list[Comparison]) -> Diagnosis | None:

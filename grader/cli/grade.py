@@ -100,6 +100,7 @@ def grade(
 
 def _tell_memory(memory: Memory, language: str) -> None:
     lines = [say("gone", path=path) for path in memory.gone]
+    lines += [say("replaced", path=path) for path in memory.replaced]
     if memory.state.assignment not in ("", memory.assignment):
         lines.append(say("other-assignment", before=memory.state.assignment))
     if memory.recalled:

@@ -30,6 +30,7 @@ class Memory:
     flags: Flags = field(default_factory=dict)  # of this run, given or remembered
     recalled: list[str] = field(default_factory=list)  # as they would be typed
     gone: list[str] = field(default_factory=list)  # files that were remembered and have been removed
+    replaced: list[str] = field(default_factory=list)  # overrides files that others took the place of
     assignment: str = ""
 
 
@@ -64,6 +65,9 @@ def remembering(command: Command) -> Command:
 def _recall(given: Flags, output: Path, state: State, forget: Collection[str]) -> Memory:
     memory, missing = Memory(state), []
     then = os.path.normpath(os.path.join(os.path.realpath(output), state.working_folder))
+    # To name only some of the overrides files is to forget the others. To name a new one is to choose again.
+    known = [_from_here(path, then) for path in state.flags.get("overrides", [])]
+    names_another = any(not any(_is_same(path, other) for other in known) for path in given["overrides"])
     for name in _NAMES:
         earlier = [] if name in forget else state.flags.get(name, [])
         values = []
@@ -78,6 +82,9 @@ def _recall(given: Flags, output: Path, state: State, forget: Collection[str]) -
                     memory.gone.append(value)
                 else:
                     missing.append((name, value))
+                continue
+            if name == "overrides" and names_another:
+                memory.replaced.append(value)
                 continue
             values.append(value)
             if value != _FOUND_UNASKED.get(name):
@@ -102,7 +109,7 @@ def _recall(given: Flags, output: Path, state: State, forget: Collection[str]) -
 
 
 def _not_replaced(name: str, earlier: list[str], given: list[str]) -> list[str]:
-    """Overrides files add up, and so do different limits."""
+    """Different limits add up. Overrides files are looked at one by one."""
     if name == "limit":
         names = {limit.partition("=")[0] for limit in given}
         return [limit for limit in earlier if limit.partition("=")[0] not in names]

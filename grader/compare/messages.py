@@ -41,10 +41,11 @@ def check_wording(
 ) -> None:
     """Raises one Failure, with evidence for each form that is wrong, however often it was printed."""
     models: dict[str, dict[str, str]] = {}
+    # Any accepted spelling passes, but the one shown as expected is the reference's own.
     for message in _distinct(reference, mode):
         text = _text_of(message, mode)[0]
         for spelling in [text] if mode == "strict" else [text, *spellings(text)]:
-            models.setdefault(message.forms[0], {}).setdefault(_template(spelling, mode), spelling)
+            models.setdefault(message.forms[0], {}).setdefault(_template(spelling, mode), text)
     if not models:
         raise AssignmentError("the reference never prints the messages that this check compares")
     seen = [message for message in _distinct(seen, mode) if any(form in models for form in message.forms)]

@@ -18,6 +18,7 @@ say = OwnCatalogue("wording")
 KINDS = ("words", "plural", "numeral", "accent", "capital", "punctuation", "space")
 _PLURAL_ENDINGS = ("s", "m", "es")
 _NUMERALS = {"um", "uma", "dois", "duas", "tres", "one", "two", "three"}
+_QUANTITY = re.compile(r"\d|\b(?:uma?|one)\b")
 _LONGEST = 2000
 
 
@@ -26,6 +27,8 @@ class Misworded(Doubtful):
 
     def __init__(self, evidence: list[Evidence]) -> None:
         kind = kinds_of_difference(evidence[0].expected or "", evidence[0].actual or "")[0]
+        if kind == "plural" and not _QUANTITY.search(evidence[0].expected or ""):
+            kind = "words"  # the hint for a plural speaks of a quantity
         message = say("differs") if len(evidence) == 1 else say("differ", count=len(evidence))
         super().__init__(message, diagnosis=Diagnosis(f"wording-{kind}", say(f"why.{kind}")))
         self._evidence = tuple(evidence)

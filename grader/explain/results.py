@@ -14,19 +14,26 @@ from grader.explain.failure import Diagnosis
 from grader.runner.run import Run
 
 
-def usual_cause(run: Run, expected: Any, every_value: Sequence[Any], tree: ast.Module) -> Diagnosis | None:
-    if run.value is None and any(value is not None for value in every_value):
+def usual_cause(
+    run: Run, expected: Any, every: Sequence[tuple[Run, Any]], tree: ast.Module
+) -> Diagnosis | None:
+    """`every` has each call that was made, with the value expected of it."""
+    if run.value is None and any(other.value is not None for other, _ in every):
         return cause("path-without-return")
     if run.value is None:
-        return replace(cause(f"returns-nothing{_why_nothing(run, expected, tree)}"), name="returns-nothing")
+        return replace(cause(f"returns-nothing{_why_nothing(run, every, tree)}"), name="returns-nothing")
     if isinstance(run.value, str) and type(expected) in (int, float):
         return cause("returns-text")
     is_reordered = isinstance(expected, dict) and run.value == expected and list(run.value) != list(expected)
     return cause("other-order") if is_reordered else None
 
 
-def _why_nothing(run: Run, expected: Any, tree: ast.Module) -> str:
-    if str(expected) and re.search(rf"(?<!\w){re.escape(str(expected))}(?!\w)", run.output):
+def _prints(run: Run, expected: Any) -> bool:
+    return bool(str(expected) and re.search(rf"(?<!\w){re.escape(str(expected))}(?!\w)", run.output))
+
+
+def _why_nothing(run: Run, every: Sequence[tuple[Run, Any]], tree: ast.Module) -> str:
+    if all(_prints(*call) for call in every if call[1] is not None):  # in one call it could be chance
         return ".printed"
     for function in tree.body:
         if isinstance(function, ast.FunctionDef) and function.name == run.function:

@@ -14,10 +14,7 @@ from grader.explain.failure import Blocked, Diagnosis, Failure
 from grader.referee.findings import Judged, quoted, say
 from grader.referee.screen import Label, Screen
 from grader.runner.run import Run
-from grader.texts import OwnCatalogue
 from grader.texts.printed import as_seen
-
-_QUANTITY = re.compile(r"\d|\b(?:uma?|one)\b")
 
 Shown = Callable[[Any], Iterable[tuple[Run, Sequence[Screen]]]]
 
@@ -92,9 +89,6 @@ def _correct(failure: Misworded, due: list[tuple[Message, Label]]) -> None:
                 shown[at] = replace(evidence, expected=filled)
                 break
     failure._evidence = tuple(shown)
-    is_plural = failure.diagnosis is not None and failure.diagnosis.name == "wording-plural"
-    if is_plural and not _QUANTITY.search(shown[0].expected or ""):
-        failure.diagnosis = Diagnosis("wording-words", OwnCatalogue("wording")("why.words"))
 
 
 def _is_free(student: Judged, message: Message) -> bool:

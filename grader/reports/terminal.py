@@ -86,7 +86,8 @@ class Terminal:
                 continue
             said |= {(verdict.diagnosis, verdict.location)} if verdict.diagnosis else set()
             lines += ["", *self._wrap(self._title(mark), f"{SYMBOLS['failed']} ")]
-            lines += [] if verdict.is_wording else self._wrap(verdict.message.get(language), "  ")
+            is_compared = verdict.is_wording and any(one.expected and one.actual for one in verdict.evidence)
+            lines += [] if is_compared else self._wrap(verdict.message.get(language), "  ")
             for evidence in verdict.evidence if verdict.is_wording else verdict.evidence[:1]:
                 is_told = evidence.expected and evidence.expected in verdict.message.get(language)
                 lines += self._comparison(evidence) if verdict.is_wording or not is_told else ()
@@ -255,8 +256,7 @@ class Terminal:
 
 
 def _handed_nothing_in(grade: Grade) -> bool:
-    is_elsewhere = any(note.code in ("submitted-without-work", "reopened") for note in grade.review)
-    return grade.state == "absent" and not is_elsewhere
+    return grade.state == "absent" and not grade.is_elsewhere
 
 
 def _unmistakable_names(grades: Sequence[Grade]) -> dict[str, str]:

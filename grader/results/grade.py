@@ -176,6 +176,13 @@ class Grade:
         return self.score == 0 and self.needs_review and not is_decided
 
     @property
+    def is_elsewhere(self) -> bool:
+        """The platform has work of theirs, or had, that is not in this download."""
+        return self.state == "absent" and any(
+            n.code in ("submitted-without-work", "reopened") for n in self.review
+        )
+
+    @property
     def team(self) -> str:
         return self.person.team if self.person else ""
 

@@ -103,7 +103,8 @@ def test_an_upload_a_partial_download_an_appeal_a_typed_mark_and_a_forgotten_fla
     site.records["4"] = (7, site.records["4"][1])
     site.decide("two.toml", "Caio", "mark = 6")
     site.download("12345")
-    assert (site.grade(*FLAGS, "--overrides", "two.toml"), site.marks) == (["Caio"], [10, 10, 6, 7, 9])
+    both = ("--overrides", "one.toml", "--overrides", "two.toml")
+    assert (site.grade(*FLAGS, *both), site.marks) == (["Caio"], [10, 10, 6, 7, 9])
     assert "replaces them (1): Davi: 7 in the sheet, 5 here" in site.printed
 
     site.download("12345")
@@ -111,6 +112,8 @@ def test_an_upload_a_partial_download_an_appeal_a_typed_mark_and_a_forgotten_fla
     for flag in ("--worksheet sheet.csv", "--config ep.toml", "--seed 77", "--overrides one.toml"):
         assert flag in site.printed
     assert (site.grade("--replace-marks"), site.marks) == (["Davi"], [10, 10, 6, 5, 9])
+
+    assert site.grade("--overrides", "two.toml") == []  # one.toml was only forgotten
 
     (tmp_path / "two.toml").unlink()
     done = grader("grade", "work.zip", cwd=tmp_path)
@@ -173,3 +176,13 @@ def test_another_assignment_inherits_no_sheet_and_no_work(site):
     site.download("1")
     done = grader("grade", "work.zip", "-a", "b", cwd=site.root)
     assert ("this folder held a" in done.stdout, list(results_in(site.root / "report"))) == (True, ["Ana_1"])
+
+
+def test_another_overrides_file_takes_the_place_of_the_last_and_says_so(tmp_path):
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class/ana.py").write_text("(")
+    for name, mark in (("old.toml", 3), ("new.toml", 4)):
+        (tmp_path / name).write_text(f'[[override]]\nstudent = "ana"\nmark = {mark}\nreason = "r"')
+        done = grader("grade", "class", "--overrides", name, "--lang", "en", cwd=tmp_path)
+    assert (done.returncode, "the decisions in old.toml no longer apply" in done.stdout) == (0, True)
+    assert '"4"' in (tmp_path / "report/grades.csv").read_text(encoding="utf-8")

@@ -107,10 +107,7 @@ def _shown(mark: Decimal | None) -> Text:
 
 
 def _is_not_at_hand(grade: Grade) -> bool:
-    codes = {note.code for note in grade.review}
-    if codes & {"resubmitted", "earlier-mark"}:
-        return True
-    return grade.state == "absent" and bool(codes & {"submitted-without-work", "reopened"})
+    return grade.is_elsewhere or any(note.code in ("resubmitted", "earlier-mark") for note in grade.review)
 
 
 def _tells(comment: str, grade: Grade, mark: Decimal | None) -> bool:

@@ -108,7 +108,8 @@ def _lateness(grade: Grade, language: str) -> str:
 def _row(grade: Grade, reasons: Sequence[str], conditions: Conditions) -> list[object]:
     """In the order in which `grid.js` unpacks it, after the name and the groups."""
     if grade.score is None:
-        score, shown, letters = None, say(f"state.{grade.state}").get(conditions.language), {}
+        state = "elsewhere" if grade.is_elsewhere else grade.state
+        score, shown, letters = None, say(f"state.{state}").get(conditions.language), {}
     else:
         score, shown = float(grade.score), format_points(grade.score, conditions.language)
         missing = {section.id for section in grade.sections if section.is_missing}
