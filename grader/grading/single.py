@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from grader.assignment.loader import bundled_assignments
 from grader.errors import InputError
 from grader.gradebook.sections import whole_grade
 from grader.grading.homework import Homework
@@ -17,7 +18,14 @@ from grader.results import Answer, Answers, Criterion, Grade, Judgement, Submiss
 
 
 def check_handin(homework: Homework, handin: Handin) -> tuple[Grade, Answers]:
-    homework.try_references()
+    settings = homework.settings
+    # Trying the solution costs a sixth of the time, and a bundled one passes unless the settings spoil it.
+    if (
+        homework.listed.folder not in bundled_assignments().values()
+        or settings.limits
+        or settings.free_messages
+    ):
+        homework.try_references()
     with _explained(handin):
         answers = answers_of(homework, handin, Trials())
     return whole_grade(handin.id, handin.name, answers, homework.conditions()), answers

@@ -70,9 +70,9 @@ class Terminal:
             for line in self._wrap(self._title(mark), f"{SYMBOLS[status]} "):
                 yield click.style(line, bold=True)
             yield from self.details(mark, is_brief=mark is not marks[0])
+        yield from (others := list(self._other_faults(grade, marks)))
         if command := replay_command(grade, marks[0].criterion.id, self.conditions):
-            yield from ("", self._say("replay"), f"  {_one_line(command)}")
-        yield from self._other_faults(grade, marks)
+            yield from ("", self._say("replay.first" if others else "replay"), f"  {_one_line(command)}")
 
     def _other_faults(self, grade: Grade, shown: Sequence[Mark]) -> Iterator[str]:
         """In brief, so that a round mends more than one. What was just said is not repeated."""

@@ -59,8 +59,7 @@ def test_a_missing_file_is_explained_in_the_students_language(tmp_path):
 
 def test_the_replay_command_that_check_prints_shows_the_same_failure():
     checked = grader("check", FLAWED, "--lang", "en", "--seed", "7")
-    command = checked.stdout.splitlines()[-1].split()
-    assert command[:2] == ["grader", "replay"]
+    (command,) = [line.split() for line in checked.stdout.splitlines() if line.startswith("  grader replay ")]
     replayed = grader(*command[1:])
     assert replayed.returncode == 1
     assert replayed.stdout.splitlines()[1] in checked.stdout

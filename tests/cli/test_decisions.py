@@ -1,5 +1,6 @@
 """Repaired files and replay commands, through the real commands."""
 
+import json
 import re
 
 import pytest
@@ -45,6 +46,10 @@ def test_a_repaired_file_is_graded_among_the_students_own(tmp_path):
     assert graded(tmp_path, *flags) == {"ana": (50, []), "bia": (0, []), "caio": (100, [])}
     ana, bia = ((tmp_path / f"report/students/{id}.html").read_text("utf-8") for id in ("ana", "bia"))
     assert re.findall(r"py kit\.pyz replay s\.py (\w+)", bia) == ["fixed", "mixed"]
+    replays = json.loads((tmp_path / "report/results.json").read_text())["replays"]
+    assert [one["command"].split()[:3] for one in replays if one["student"] == "bia"][:1] == [
+        ["grader", "replay", "class/bia/s.py"]
+    ]
     assert "kit.pyz" not in ana and "A missing colon." in ana and ">25 of 25<" in ana
 
     write(tmp_path, {"rui/ana.py": MENDED, "class/caio/s.py": "def f(x):\n    return 0\n"})

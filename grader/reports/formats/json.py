@@ -36,7 +36,21 @@ def render(results: Results) -> Iterator[str]:
     yield _dumps(head)[:-1] + ', "submissions": ['
     for index, grade in enumerate(results.grades):
         yield ("," if index else "") + "\n" + _dumps(_submission(grade, results.conditions))
+    # Apart from the submissions, which may be passed on to their students: these commands hold the seed.
+    yield '\n], "replays": ['
+    for index, replay in enumerate(_replays(results)):
+        yield ("," if index else "") + "\n" + _dumps(replay)
     yield "\n]}\n"
+
+
+def _replays(results: Results) -> Iterator[dict[str, str]]:
+    for grade in results.grades:
+        for mark in grade.marks:
+            id = mark.criterion.id
+            if mark.verdict.status in ("failed", "advice") and (
+                command := replay_command(grade, id, results.conditions)
+            ):
+                yield {"student": visible(grade.id), "check": id, "command": visible(command)}
 
 
 def _dumps(value: object) -> str:
@@ -71,7 +85,7 @@ def _submission(grade: Grade, conditions: Conditions) -> dict[str, Any]:
         "seconds": round(grade.seconds, 3),
         "first_to_fix": first.criterion.id if (first := grade.first_to_fix) else None,
         "exercises": [_exercise(section, grade.part(section)) for section in grade.sections],
-        "checks": [_check(mark, grade, conditions) for mark in grade.marks],
+        "checks": [_check(mark, language) for mark in grade.marks],
     }
 
 
@@ -90,9 +104,8 @@ def _adjustment(step: Adjustment, language: str) -> dict[str, Any]:
     return {"kind": step.kind, "message": message, "before": step.before, "after": step.after}
 
 
-def _check(mark: Mark, grade: Grade, conditions: Conditions) -> dict[str, Any]:
-    verdict, language = mark.verdict, conditions.language
-    replay = replay_command(grade, verdict.id, conditions) if verdict.status in ("failed", "advice") else ""
+def _check(mark: Mark, language: str) -> dict[str, Any]:
+    verdict = mark.verdict
     return {
         "id": verdict.id,
         "status": verdict.status,
@@ -101,7 +114,6 @@ def _check(mark: Mark, grade: Grade, conditions: Conditions) -> dict[str, Any]:
         "diagnosis": verdict.diagnosis,
         "message": visible(verdict.message.get(language)),
         "blocked_by": verdict.blocked_by,
-        "replay": visible(replay) or None,
         "evidence": [_evidence(shown, language) for shown in verdict.evidence if verdict.status != "passed"],
     }
 
