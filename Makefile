@@ -28,7 +28,7 @@ test-install: $(VENV)/.dev
 	$(BIN)/pytest -q -m install
 
 test-slow: $(VENV)/.dev
-	$(BIN)/pytest -q -m slow
+	$(BIN)/pytest -q -n auto -m slow
 
 test-wine: $(VENV)/.test
 	@scripts/need wine wine

@@ -32,6 +32,7 @@ def commands(page):
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("grader ")]
 
 
+@pytest.mark.slow
 def test_the_examples_of_the_commands_page_run(tmp_path):
     shutil.copytree(EXAMPLES, tmp_path / "submissions_example")
     for command in commands("docs/commands.md"):

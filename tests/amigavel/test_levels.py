@@ -77,6 +77,7 @@ def test_the_reference_passes_every_check(judge, wording):
     assert not_passed(judge("nim-amigavel", wording=wording).judge(submission(REFERENCE))) == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("row", ROWS)
 def test_a_change_costs_only_what_names_it(judge, row):
     old, new, lost = ROWS[row]

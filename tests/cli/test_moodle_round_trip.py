@@ -5,6 +5,8 @@ import io
 import zipfile
 from itertools import product
 
+import pytest
+
 from tests.importers import moodle_feedback, moodle_worksheet
 from tests.nim.beginner import program
 from tests.programs import grader, results_in
@@ -123,6 +125,7 @@ def grade(folder):
     return " ".join(done.stdout.split()), marks
 
 
+@pytest.mark.slow
 def test_from_the_download_to_the_upload_and_again_after_an_appeal(tmp_path):
     write_class(tmp_path)
     inputs = {path: path.read_bytes() for path in tmp_path.iterdir()}

@@ -148,6 +148,7 @@ def with_case(expression, start=""):
     return start + ASSIGNMENT.replace('int(Path(__file__).with_name("case.txt").read_text())', expression)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("assignment", "name", "before", "after"),
     [
@@ -275,7 +276,10 @@ def test_the_seed_reaches_the_teacher_and_no_page_of_a_students(folder):
     assert f"--seed {seed}" in done.stdout
     for name in ("report/index.html", "report/results.json"):
         assert seed in (folder.root / name).read_text(encoding="utf-8")
-    assert f"--seed {seed}" in folder.rows["bia"]["checks"][2]["replay"]
+    assert (
+        f"--seed {seed}"
+        in json.loads((folder.root / "report/results.json").read_text())["replays"][0]["command"]
+    )
     for name, command in (
         ("report/students/bia.html", "py kit.pyz replay bia.py large"),
         ("own.html", "grader replay class/bia.py large"),

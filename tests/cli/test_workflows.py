@@ -56,6 +56,7 @@ def test_a_students_job_follows_the_mark(platform, tiny, tmp_path):
         assert len(ElementTree.parse(tmp_path / "junit.xml").findall(".//failure")) == code
 
 
+@pytest.mark.slow
 @PLATFORMS
 def test_the_teachers_job_verifies_then_grades(platform, tiny, tmp_path):
     shutil.copytree(tiny, tmp_path / "tiny")

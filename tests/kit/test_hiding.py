@@ -257,6 +257,7 @@ def test_the_solutions_own_modules_stay_out(tmp_path):
         build(folder)
 
 
+@pytest.mark.slow
 def test_nim_builds_with_hidden_checks_added(tmp_path):
     for name in ("nim", "nim_common"):
         shutil.copytree(ROOT / "reference" / name, tmp_path / name)

@@ -98,6 +98,7 @@ def test_a_double_click_finds_the_file_waits_and_gives_a_replay_that_works(nim_k
     assert b"computador_escolhe_jogada(3, 2)" in run_kit(kit, *args).stdout
 
 
+@pytest.mark.slow
 def test_help_and_usage_errors_are_in_the_kits_language(nim_kit):
     printed = run_kit(nim_kit, "--help").stdout.decode()
     assert "Exemplo:" in printed and "--min-score NOTA" in printed and "Show" not in printed
@@ -111,6 +112,7 @@ def test_help_and_usage_errors_are_in_the_kits_language(nim_kit):
         assert (done.returncode, done.stderr.decode()[: len(start)]) == (2, start)
 
 
+@pytest.mark.slow
 def test_a_double_click_says_when_it_checked_a_program_of_another_name(own, tmp_path):
     kit = built(tmp_path, "-a", own)
     (tmp_path / "draft.py").write_text(SOLUTION)

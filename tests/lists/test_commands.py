@@ -28,6 +28,7 @@ def course(tmp_path):
     return write(tmp_path, {"grader.toml": 'assignment = "lista"\n'})
 
 
+@pytest.mark.slow
 def test_a_moodle_download_is_graded_settled_and_graded_again(course):
     students = {"Ana_1": RIGHT, "Bia_2": BIA, "Caio_3": {**without("vogal.py"), "q.py": "def vogais(c): 1"}}
     for who, files in students.items():
@@ -69,6 +70,7 @@ def test_a_moodle_download_is_graded_settled_and_graded_again(course):
     assert all(file.stat().st_mtime_ns == then for file, then in before.items())
 
 
+@pytest.mark.slow
 def test_a_canvas_download_fills_its_gradebook(course):
     write(course / "class", {f"limabia_22_{n}_{name}": text for n, (name, text) in enumerate(BIA.items())})
     write(course / "class", {"souzaana_11_9_vogal-1.py": VOWEL})
@@ -80,6 +82,7 @@ def test_a_canvas_download_fills_its_gradebook(course):
     assert '"pppfppp----"' in (course / "report/index.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_check_annotates_each_exercise_s_own_file(course):
     shutil.make_archive(course / "bia", "zip", course / "bia")
     assert (

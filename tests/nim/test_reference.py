@@ -32,6 +32,7 @@ def test_the_reference_survives_typing_mistakes_at_every_prompt():
     assert played.stdout.endswith("Fim do jogo! O computador ganhou!\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "check", "fails_in", "kind"),
     [

@@ -47,6 +47,7 @@ def carried(kit):
         return b"".join(name.encode() + archive.read(name) for name in names).decode()
 
 
+@pytest.mark.slow
 def test_an_edited_test_file_is_regraded(tmp_path):
     write(tmp_path, FILES)
 
@@ -87,6 +88,7 @@ def test_the_other_commands_need_no_solution(tmp_path):
         assert done.returncode == code and told in done.stdout + done.stderr, (command, done.stderr)
 
 
+@pytest.mark.slow
 def test_packages_and_a_solutions_doctests_in_a_kit_and_a_bundle(tmp_path):
     site = tmp_path / "site"
     solution = (

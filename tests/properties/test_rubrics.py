@@ -77,6 +77,7 @@ noises = st.builds(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("assignment", SOLUTIONS)
 @settings(max_examples=max(2, settings().max_examples // 50))  # each example plays a whole rubric
 @given(noise=noises)

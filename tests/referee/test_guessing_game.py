@@ -198,6 +198,7 @@ def test_a_program_that_does_not_play_passes_nothing(judged, source):
     assert losses(judged(SOLUTION, source)).keys() == {"hints", "count", "secret", "range", "text"}
 
 
+@pytest.mark.slow
 def test_it_works_in_a_kit(folder, tmp_path):
     kit = built(tmp_path, "-a", folder)
     for change, expected in ((RIGHT[2], {}), (REWORDED[1], {"text": "failed"})):

@@ -16,7 +16,8 @@ from tests.programs import ROOT, grader, results_in
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="follows processes through /proc")
 
 ASSIGNMENT = (
-    'from grader import Assignment\na = Assignment("a", file="s.py")\na.compare_function("f", "f", [()])'
+    'from grader import *\na = Assignment("a", file="s.py")\n'
+    'a.compare_function("f", "f", [Case(keys=[1])])'  # a case with keys is not called again to look for state
 )
 RIGHT = "def f():\n    return 1\n"
 # It says that it is running, and waits until the test lets it go on.

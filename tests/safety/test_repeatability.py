@@ -27,6 +27,7 @@ def graded(folder, out, *flags, env=None):
     return document, {path.name: path.read_bytes() for path in [*out.rglob("*.html"), out / "grades.csv"]}
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_the_run_the_jobs_or_the_locale(tmp_path):
     folder = tmp_path / "class"
     shutil.copytree(EXAMPLES / "nim/tiago", folder / "joão")
