@@ -18,7 +18,7 @@ say = OwnCatalogue("judging")
 
 Line = Callable[[str, int], Text]  # what to call a file's line
 
-_NEAR_ENOUGH = 0.7
+_NEAR_ENOUGH = 0.8  # below this, a helper such as `é_hipotenusa` is taken for `soma_hipotenusas`
 _CAUSE_OF_ENDING = {
     "cpu": "too-slow",
     "output": "endless-output",

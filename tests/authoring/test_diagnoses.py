@@ -91,3 +91,12 @@ def test_all_misworded_lines_are_listed_at_once_but_a_wrong_result_comes_first(j
     assert [shown.expected for shown in verdict.evidence] == ["Número:", "Olá!", "Total: 1"]
     verdict = not_passed(judged(checks, solution, misworded.replace(", n)", ", 7)")))["c"]
     assert "another result" in verdict.message.en
+
+
+@pytest.mark.parametrize(
+    ("name", "diagnosis"), [("soma_divisor", "misnamed-function"), ("e_divisor", "missing-function")]
+)
+def test_a_helper_is_not_taken_for_the_misnamed_function(judged, name, diagnosis):
+    checks = "a.compare_function('c', 'soma_divisores', [1])"
+    failed = not_passed(judged(checks, "def soma_divisores(n): return 1", f"def {name}(n): return 1"))
+    assert failed["c"].diagnosis == diagnosis
