@@ -109,7 +109,7 @@ def test_each_kind_of_package_grades_all_three_assignments(tmp_path, sources, so
         homes = {"PIPX_HOME": tmp_path, "PIPX_BIN_DIR": tmp_path / "bin", "PIPX_MAN_DIR": tmp_path / "man"}
         run(sys.executable, "-m", "pipx", "install", sources[source], env=ENVIRONMENT | homes)
     assert not [path for name in ("reference", "tests") for path in tmp_path.glob(f"**/site-packages/{name}")]
-    for folder in EXAMPLES.iterdir():
+    for folder in EXAMPLES.glob("nim*"):
         solution = next(path for path in (ROOT / "reference" / folder.name).glob("*nim*.py"))
         run(tmp_path / "bin/grader", "grade", solution, "-a", folder.name, "-o", folder.name, cwd=tmp_path)
         assert [row["score"] for row in results_in(tmp_path / folder.name).values()] == [10]

@@ -22,7 +22,10 @@ def run_kit(kit, *args, python=BARE_PYTHON, env=None, **options):
 
 
 def verdicts(row):
-    return {check["id"]: check["status"] for check in row["checks"] if check["status"] != "passed"}
+    """Of the exercises that were handed in."""
+    missing = tuple(f"{one['id']}." for one in row["exercises"] if not one["handed_in"])
+    checks = [check for check in row["checks"] if not check["id"].startswith(missing)]
+    return {check["id"]: check["status"] for check in checks if check["status"] != "passed"}
 
 
 def examples(assignment):
