@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import games
 import levels
@@ -48,8 +49,8 @@ POINTS = {
 
 
 class JudgedByMenuToo(Assignment):
-    def check(self, id, **options):
-        add = super().check(id, **options)
+    def check(self, id: str, **options: Any) -> Callable[[Any], Any]:
+        add: Callable[[Any], Any] = super().check(id, **options)
         return lambda body: add(or_by_menu(id, body))
 
 

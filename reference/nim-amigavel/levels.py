@@ -7,7 +7,7 @@ less than once in a million runs, all checks together.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nim_common.rules import COMPUTER, is_number, user_should_start
 from texts import failure, say
@@ -31,7 +31,7 @@ class Answer(NamedTuple):
     run: Run
     n: int
     m: int
-    move: object
+    move: Any
 
     @property
     def is_legal(self) -> bool:
@@ -62,7 +62,7 @@ def _calls(student: Student, level: int, states: list[tuple[int, int]]) -> Itera
     for run in student.calls(COMPUTER, [(n, m, level) for n, m in states]):
         if run.ending != "returned":
             raise student.failure(run)
-        yield Answer(run, *run.args[:2], run.value)
+        yield Answer(run, run.args[0], run.args[1], run.value)
 
 
 def legal(level: int, student: Student) -> list[Run]:

@@ -1,11 +1,12 @@
 """NIM with rows of sticks, for two people: judged through the dialogue alone."""
 
+from collections.abc import Callable
 from functools import partial
 
 from checks import holds, survives_typing_mistakes, text
 from referee import say
 
-from grader import Assignment, Text
+from grader import Assignment, Run, Student, Text
 
 POINTS = {
     "diagram.start": 1.0,
@@ -41,7 +42,8 @@ palitos = Assignment(
     sample_runs=[[3, 4, 1, 3, 2, 2, 3, 2, 2, 1, 1], [2, 1, 1, 2, 2], [1]],
 )
 for check, points in POINTS.items():
-    body, needs = partial(text if check.startswith("text.") else holds, check), []
+    body: Callable[[Student], Run | None] = partial(text if check.startswith("text.") else holds, check)
+    needs = []
     if check == "typing.mistakes":
         body, needs = survives_typing_mistakes, ["move.accepted"]
     palitos.check(check, points=points, title=say(f"title.{check}"), needs=needs)(body)

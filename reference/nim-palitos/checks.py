@@ -9,7 +9,7 @@ from plans import PROBE, plans
 from reading import Table, game
 from referee import Habits, Referee, say
 
-from grader import Diagnosis, Run, Student
+from grader import Diagnosis, Play, Run, Student
 
 # The messages that each check scores, and the check whose failure can keep them from ever appearing.
 _WORDED = {
@@ -46,15 +46,15 @@ def _all_games(student: Student) -> list[Referee]:
     return [first] + [Referee(student, plan, first.habits) for plan in plans(student)]
 
 
-def games(student: Student) -> list:
+def games(student: Student) -> list[Play[Table]]:
     return [referee.play for referee in student.once(_all_games)]
 
 
-def mistakes(student: Student) -> list:
+def mistakes(student: Student) -> list[Play[Table]]:
     return [referee.play for referee in student.once(_all_games) if referee.plan.mistakes] or games(student)
 
 
-def blunders(student: Student) -> list:
+def blunders(student: Student) -> list[Play[Table]]:
     return [referee.play for referee in student.once(_all_games) if referee.plan.blunder] or games(student)
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from drawings import keeps_empty_rows, shows
 from plans import MISTAKES, Move, Plan, mistaken
@@ -72,7 +73,14 @@ class Referee:
             ((basic, fault) for basic in _BASICS if basic in faulty), (self.after, "refusal-changes-game")
         )
 
-    def note(self, check: str, fault: str = "", line: int | None = None, unread=(), **slots: object) -> None:
+    def note(
+        self,
+        check: str,
+        fault: str = "",
+        line: int | None = None,
+        unread: Iterable[int | None] = (),
+        **slots: object,
+    ) -> None:
         """With no `fault` the check held. `line` is the one at fault; `unread` may be right in other words."""
         if not fault:
             return self.play.held(check)
@@ -88,7 +96,7 @@ class Referee:
             unread=[lines[index] for index in unread if index is not None and lines[index].strip()],
         )
 
-    def stop(self, check: str, fault: str = "", *evidence: object, **slots: object) -> NoReturn:
+    def stop(self, check: str, fault: str = "", *evidence: Any, **slots: Any) -> NoReturn:
         """A crash or a hang is charged in the fault's place."""
         if self.play.broke:
             self.habits.faulty |= set() if self.after else {check}
@@ -101,7 +109,8 @@ class Referee:
     def answer(self, key: int, expected: str) -> None:
         """Types a key, and works out what is asked next: by its words, else by its place."""
         if self.screen.waiting:
-            self.screen.label(f"ask-{self.asked}", {self.screen.prompt_line} - {None})
+            line = self.screen.prompt_line
+            self.screen.label(f"ask-{self.asked}", [] if line is None else [line])
         self.prompts.setdefault(self.screen.prompt, self.asked)
         screen = self.play.type(key)
         for rows in screen.diagrams:
