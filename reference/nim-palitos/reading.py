@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from typing import Any
 
 from drawings import Row, diagrams
 
@@ -57,7 +58,7 @@ def says_more_than_a_result(line: str, known: set[str]) -> bool:
 class Table(Screen):
     """A screen of a program that draws each stick as `stick`."""
 
-    def __init__(self, stick: str, *seen: object) -> None:
+    def __init__(self, stick: str, *seen: Any) -> None:
         super().__init__(*seen)
         self.stick = stick
 
@@ -100,8 +101,8 @@ def _read(screen: Screen) -> Iterator[Said]:
         for clause in re.split(r"[.!;] |(?=\bvez\b)", line):
             if not _PAST_MOVE.search(clause):
                 yield from (Said("call", index, player=int(number)) for number in _PLAYER.findall(clause))
-    for line, player, won in _results(lines):
-        yield Said("result", line, player=player, won=won)
+    for index, player, won in _results(lines):
+        yield Said("result", index, player=player, won=won)
 
 
 game = Game(reader=_read)

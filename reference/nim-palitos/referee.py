@@ -55,7 +55,8 @@ class Referee:
 
     @property
     def screen(self) -> Table:
-        return self.play.screen
+        screen: Table = self.play.screen
+        return screen
 
     @property
     def over(self) -> bool:
@@ -267,7 +268,7 @@ class Referee:
             self.note("refuse.redraw", "" if screen.diagram else "not-redrawn")
         if called is not None:
             line = screen.said("call")[-1].line if passed_on else None
-            self.note("refuse.same_player", "loses-turn" if passed_on else "", line, **slots)
+            self.note("refuse.same_player", "loses-turn" if passed_on else "", line, (), **slots)
         self.called = called if screen.player is None else screen.player
         self.player = 3 - self.player if passed_on else self.player
         self.after = check
