@@ -18,7 +18,7 @@ say = OwnCatalogue("judging")
 
 Line = Callable[[str, int], Text]  # what to call a file's line
 
-_NEAR_ENOUGH = 0.8  # below this, a helper such as `é_hipotenusa` is taken for `soma_hipotenusas`
+_NEAR_ENOUGH = 0.7
 _CAUSE_OF_ENDING = {
     "cpu": "too-slow",
     "output": "endless-output",
@@ -82,7 +82,9 @@ def _missing(run: Run, functions: Sequence[Function], asked_for: Sequence[str], 
 
 
 def _likeness(one: str, other: str) -> float:
-    return SequenceMatcher(None, fold(one).replace("_", ""), fold(other[:100]).replace("_", "")).ratio()
+    """A name that starts otherwise must be nearer: `é_hipotenusa` is a helper of `soma_hipotenusas`."""
+    one, other = (fold(name[:100]).replace("_", "") for name in (one, other))
+    return SequenceMatcher(None, one, other).ratio() - (0 if one[:3] == other[:3] else 0.1)
 
 
 def _other_parameters(run: Run, functions: Sequence[Function], line: Line) -> Failure:
