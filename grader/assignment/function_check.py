@@ -26,7 +26,6 @@ from grader.texts import OwnCatalogue, join
 say = OwnCatalogue("judging")
 
 _CALLED_AGAIN = 10  # of the smallest cases, twice over in one process
-_OTHER_DRAWS = 3
 
 
 @dataclass(frozen=True)
@@ -111,7 +110,9 @@ class FunctionCheck:
     def _is_by_chance(self, reference: Student, own: Cases) -> bool:
         for case, run in zip(*reference.once(self._prepare, own)[:2], strict=True):
             for other in (
-                reference._calls(self.function, [case] * (_OTHER_DRAWS + 1), self.writes) if run._drew else ()
+                reference._calls(self.function, [case] * (outcome.OTHER_DRAWS + 1), self.writes)
+                if run._drew
+                else ()
             ):
                 if not same_value(other.value, run.value) or other.output != run.output:
                     return True

@@ -13,6 +13,7 @@ from grader.texts import OwnCatalogue, join
 
 say = OwnCatalogue("judging")
 
+OTHER_DRAWS = 3  # runs of the reference, to see whether its result hangs on the draw
 _NOISY = re.compile(r"(?=[\d.]{16})\d+\.\d+")
 
 

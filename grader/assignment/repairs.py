@@ -30,8 +30,9 @@ def find_slip(
     passes: Callable[[Student], bool],
 ) -> None:
     """Gives the failure its diagnosis and line. `retry` runs the case that failed, and `passes` tries them all."""
-    is_open = failure and not failure.diagnosis and not isinstance(failure, Doubtful)
-    if not failure or not is_open or student is student.reference or len(student.source) > _LONGEST_SOURCE:
+    if not failure or failure.diagnosis or isinstance(failure, Doubtful):
+        return
+    if student is student.reference or len(student.source) > _LONGEST_SOURCE:
         return
     before = retry(student)
     for index, slip in enumerate(slips_in(student.tree, function)[:_MOST_TRIALS]):

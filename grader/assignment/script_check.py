@@ -21,8 +21,6 @@ from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.request import Case
 from grader.runner.run import Run
 
-_OTHER_DRAWS = 3
-
 
 @dataclass(frozen=True, eq=False)
 class ScriptCheck:
@@ -68,7 +66,7 @@ class ScriptCheck:
             case, run = self._reference_run(reference, asked)
             if not self._is_complete(run):
                 raise AssignmentError(f"with {_named(asked)} the reference does not finish ({_problem(run)})")
-            for repeat in range(1, _OTHER_DRAWS + 1) if run._drew and not by_chance else ():
+            for repeat in range(1, outcome.OTHER_DRAWS + 1) if run._drew and not by_chance else ():
                 other = reference.run(case, writes=self.writes, repeat=repeat)
                 by_chance |= (other.output, other.files) != (run.output, run.files)
             cases.append(case)
