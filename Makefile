@@ -8,7 +8,7 @@ BIN := $(VENV)/bin
 # Without cached bytecode, every command that a test starts would compile the package again.
 export PYTHONDONTWRITEBYTECODE :=
 
-.PHONY: demo test test-browser test-install test-slow test-wine test-versions fuzz lint bench bench-scale
+.PHONY: demo test test-browser test-install test-slow test-wine test-versions fuzz lint bench bench-scale bench-copies
 
 demo: $(VENV)/.test
 	$(BIN)/grader grade submissions_example/nim -o report
@@ -56,6 +56,10 @@ bench: $(VENV)/.test .venv-peers/.ready
 
 bench-scale: $(VENV)/.test
 	$(BIN)/python bench/run.py --scale 500 --scale 5000
+
+bench-copies: $(VENV)/.test
+	$(BIN)/python -m bench.copies 500
+	$(BIN)/python -m bench.copies 5000
 
 .venv-peers/.ready: bench/peers/requirements.txt
 	@scripts/make-venv "$(PYTHON)" .venv-peers

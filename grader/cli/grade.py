@@ -39,6 +39,17 @@ from grader.texts.numbers import format_points, sentence
     help="Your own decisions; may be repeated. [default: ./overrides.toml]",
 )
 @click.option("--replace-marks", is_flag=True, help="Replace the marks that were typed on the platform.")
+@click.option("--copies/--no-copies", default=None, help="Look for similar programs. [default: on]")
+@click.option(
+    "--compare-with",
+    type=PATH,
+    multiple=True,
+    metavar="PATH",
+    help="Other programs to compare with, such as last term's; may be repeated.",
+)
+@click.option(
+    "--starter", type=PATH, multiple=True, metavar="PATH", help="Code that you gave out; may be repeated."
+)
 @remembering
 @course_options
 @jobs_option("Submissions")

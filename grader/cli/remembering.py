@@ -18,8 +18,9 @@ from grader.errors import InputError
 from grader.grading.output import OutputFolder
 from grader.grading.state import State
 
-_FILES = ("config", "worksheet", "roster", "overrides")
-_NAMES = ("assignment", *_FILES, "column", "wording", "lang", "seed", "limit")
+_FILES = ("config", "worksheet", "roster", "overrides", "compare-with", "starter")
+_NAMES = ("assignment", *_FILES, "column", "wording", "lang", "seed", "limit", "no-copies")
+_REPEATED = ("overrides", "limit", "compare-with", "starter")
 _FOUND_UNASKED = {"config": FILE_NAME, "overrides": OVERRIDES_FILE}
 Flags = dict[str, list[str]]
 
@@ -40,9 +41,13 @@ def remembering(command: Command) -> Command:
     @wraps(command)
     def with_memory(forget: tuple[str, ...], **options: Any) -> None:
         given = {}
+        options["no_copies"] = "" if options["copies"] is False else None  # a flag without a value
+        forget += ("no-copies",) if options["copies"] else ()
         for name in _NAMES:
-            values = options[name] if isinstance(options[name], tuple) else [options[name]]
-            given[name] = [str(value) for value in values if value is not None]
+            typed = options[name.replace("-", "_")]
+            given[name] = [
+                str(value) for value in (typed if name in _REPEATED else [typed]) if value is not None
+            ]
         state = OutputFolder(options["output"]).state()
         memory = _recall(given, options["output"], state, forget)
         if state.assignment and memory.assignment != state.assignment:
@@ -50,7 +55,8 @@ def remembering(command: Command) -> Command:
         for name in _NAMES:
             kind: Any = Path if name in _FILES else int if name == "seed" else str
             values = tuple(map(kind, memory.flags.get(name, ())))
-            options[name] = values if name in ("overrides", "limit") else next(iter(values), None)
+            options[name.replace("-", "_")] = values if name in _REPEATED else next(iter(values), None)
+        options["copies"] = options.pop("no_copies") is None
         command(memory=memory, **options)
 
     return click.option(
@@ -77,7 +83,7 @@ def _recall(given: Flags, output: Path, state: State, forget: Collection[str]) -
             if name in _FILES and any(_is_same(value, other) for other in given[name]):
                 continue
             is_usual = Path(value).name == _FOUND_UNASKED.get(name)
-            if name in _FILES and not os.path.isfile(value):
+            if name in _FILES and not os.path.exists(value):
                 if is_usual or given[name]:  # removed on purpose, or renamed
                     memory.gone.append(value)
                 else:
@@ -88,7 +94,7 @@ def _recall(given: Flags, output: Path, state: State, forget: Collection[str]) -
                 continue
             values.append(value)
             if value != _FOUND_UNASKED.get(name):
-                memory.recalled.append(shlex.join([f"--{name}", value]))
+                memory.recalled.append(shlex.join([f"--{name}", value] if value else [f"--{name}"]))
         values += given[name]
         if not values and name in _FOUND_UNASKED and os.path.isfile(_FOUND_UNASKED[name]):
             values = [_FOUND_UNASKED[name]]

@@ -22,7 +22,7 @@ FORMAT = 1
 Kind = Literal["check", "mark", "comment", "entry", "file", "reviewed", "waive_lateness"]
 _KINDS: tuple[Kind, ...] = ("check", "mark", "comment", "entry", "file", "reviewed", "waive_lateness")
 _KEYS = ("student", "reason", "author", *_KINDS, "score", "status", "exercise", "sha256", "replaces")
-_SETTINGS = ("format", "author", "override")
+_SETTINGS = ("format", "author", "override", "dismissal")
 _STATUSES = ("passed", "failed")
 
 
@@ -95,13 +95,10 @@ def read_overrides(
             raise InputError(f"'{key}' is outside any entry: put a line [[override]] above it.")
         if key not in _SETTINGS:
             raise InputError(f"there is no setting '{key}': {did_you_mean(key, _SETTINGS)}")
-    entries = table.get("override", [])
-    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-        raise InputError("start each entry with [[override]], in double brackets.")
     points = {criterion.id: criterion.points for criterion in rubric}
     signature = {"author": _text(table, "author")} if "author" in table else {}
     read = []
-    for position, entry in enumerate(entries, 1):
+    for position, entry in enumerate(_entries(table, "override"), 1):
         try:
             override = _with_exercise(
                 _override(position, signature | entry, points, max_score), entry, rubric
@@ -114,10 +111,36 @@ def read_overrides(
     return read
 
 
-def _override(position: int, entry: dict[str, Any], points: dict[str, Decimal], most: Decimal) -> Override:
+def read_dismissals(table: dict[str, Any]) -> dict[str, str]:
+    """The reason for each group of similar programs that the teacher has set aside."""
+    reasons = {}
+    for position, entry in enumerate(_entries(table, "dismissal"), 1):
+        try:
+            _require_known(entry, ("group", "reason", "author"))
+            group = _text(entry, "group").lower()
+            if not re.fullmatch("[0-9a-f]{12}", group):
+                raise InputError("group must be 12 hexadecimal digits: copy it from the class page.")
+            reasons[group] = _text(entry, "reason")
+        except InputError as error:
+            raise InputError(f"dismissal {position}: {error}") from None
+    return reasons
+
+
+def _entries(table: dict[str, Any], name: str) -> list[dict[str, Any]]:
+    entries = table.get(name, [])
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise InputError(f"start each entry with [[{name}]], in double brackets.")
+    return entries
+
+
+def _require_known(entry: dict[str, Any], keys: Sequence[str]) -> None:
     for key in entry:
-        if key not in _KEYS:
-            raise InputError(f"there is no key '{key}': {did_you_mean(key, _KEYS)}")
+        if key not in keys:
+            raise InputError(f"there is no key '{key}': {did_you_mean(key, keys)}")
+
+
+def _override(position: int, entry: dict[str, Any], points: dict[str, Decimal], most: Decimal) -> Override:
+    _require_known(entry, _KEYS)
     kinds = [kind for kind in _KINDS if kind in entry]
     if "check" not in entry and ("score" in entry or "status" in entry):
         raise InputError("score and status belong to a check: add check, or set the final mark with mark.")

@@ -11,6 +11,7 @@ from grader.errors import RunnerError
 from grader.gradebook.adjustments import Adjuster
 from grader.gradebook.sections import whole_grade
 from grader.grading import earlier_work
+from grader.grading.comparison import programs_of
 from grader.grading.fingerprints import checksum, digest
 from grader.grading.homework import Homework
 from grader.grading.matching import answers_of
@@ -18,7 +19,7 @@ from grader.grading.output import PAGES, OutputFolder, page_name
 from grader.grading.trials import StoredTrials
 from grader.intake import Handin
 from grader.reports.html.student import student_page
-from grader.results import Answers, Conditions, Grade, Judgement, Mark, Origin, Seat, Work
+from grader.results import Answers, Compared, Conditions, Grade, Judgement, Mark, Origin, Seat, Work
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class TeamResult:
     stamp: str = ""  # differs whenever anything in these grades does
     files: Mapping[str, str] = field(default_factory=dict)  # as in its records
     reused: bool = False
+    programs: Mapping[str, Compared] = field(default_factory=dict)  # by exercise
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,7 @@ class Examiner:
                 result.pages[grade.id] = zlib.compress(page, 1)
             result.grades.append(replace(grade, marks=tuple(map(_without_output, grade.marks))))
             result.stamp = digest(result.stamp, key, grade.seconds)
+        result.programs = programs_of(result.grades, answers)
         return result
 
     def _page(self, grade: Grade, answers: Answers, key: str) -> bytes:

@@ -77,6 +77,18 @@ class OutputFolder:
                 stale.unlink(missing_ok=True)
         self.write(_STATE_FILE, dump_state(state))
 
+    def fill(self, folder: str, pages: Iterable[tuple[str, str]]) -> None:
+        """Leaves these pages in the folder, each under its key, and removes those of other keys."""
+        stale = {file.name for file in (self.path / folder).glob("[0-9a-f]" * 12 + ".html")}
+        for key, page in pages:
+            stale.discard(f"{key}.html")
+            content = page.encode("utf-8", "backslashreplace")
+            if content != self.read(f"{folder}/{key}.html"):
+                self.write(f"{folder}/{key}.html", content)
+        with _explained(self.path):
+            for name in stale:
+                (self.path / folder / name).unlink()
+
     def way_to(self, folder: Path) -> str:
         """Relative, so that it still holds when the course's folder is moved."""
         try:

@@ -25,11 +25,11 @@ def gather_statement(homework: Homework) -> Statement:
         most = sum_of(line.points for line in rubric)
         own = replace(conditions, title=section.title, rubric=rubric, max_score=most, sections=())
         exercises.append(_of_exercise(homework.courses[section.id], own))
-    opening = _text_in(homework.listed.folder, conditions.language) or ""
+    opening = text_in(homework.listed.folder, conditions.language) or ""
     return Statement(conditions, opening, (), (), tuple(exercises))
 
 
-def _text_in(folder: Path, language: str) -> str | None:
+def text_in(folder: Path, language: str) -> str | None:
     for file in (folder / f"statement.{language}.md", folder / "statement.md"):
         if file.is_file():
             return with_plain_line_ends(decode(file.read_bytes())[0])
@@ -38,7 +38,7 @@ def _text_in(folder: Path, language: str) -> str | None:
 
 def _of_exercise(course: Course, conditions: Conditions) -> Statement:
     assignment, judge = course.assignment, course.judge
-    text = _text_in(course.exercise.folder, conditions.language)
+    text = text_in(course.exercise.folder, conditions.language)
     if text is None:
         raise AssignmentError(
             f"{course.exercise.folder} has no statement.md: write the assignment's text in one."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
@@ -16,8 +16,9 @@ from grader.gradebook.adjustments import Adjuster, files_digest
 from grader.gradebook.changes import changes, summarise
 from grader.gradebook.lateness import with_own_dues
 from grader.gradebook.marks import grade_of
-from grader.gradebook.overrides import read_overrides
+from grader.gradebook.overrides import read_dismissals, read_overrides
 from grader.gradebook.roster import read_roster
+from grader.grading.comparison import Comparison, with_dismissals
 from grader.grading.earlier_work import EARLIER_MARK, SHEET_OLDER, enrol_with_earlier, has_old_time, works_of
 from grader.grading.examiner import Examiner, Team, TeamResult
 from grader.grading.fingerprints import are_unchanged, by_cause, course_fingerprints, digest, hashes_of
@@ -30,9 +31,10 @@ from grader.platforms.lms import Upload, feedback_zip, filled_sheet, plan_upload
 from grader.reports.grades_csv import grades_csv
 from grader.reports.grades_xlsx import grades_xlsx
 from grader.reports.html.overview import class_page
+from grader.reports.html.pair import FOLDER, pair_page
 from grader.reports.html.student import student_page
 from grader.reports.plugins import plugins
-from grader.results import Grade, Judgement, Mark, Results, Seat, Sheet, Submission, Work
+from grader.results import Compared, Grade, Judgement, Mark, Results, Seat, Sheet, Submission, Work
 from grader.texts import Text
 
 Progress = Callable[[Iterator[Any], int], Iterable[Any]]
@@ -48,6 +50,9 @@ class Inputs:
     roster: Path | None = None
     overrides: tuple[Path, ...] = ()
     replace_marks: bool = False
+    copies: bool = True
+    compare_with: tuple[Path, ...] = ()
+    starter: tuple[Path, ...] = ()
     assignment: str = ""  # this and the flags are for the folder to remember
     flags: dict[str, list[str]] = field(default_factory=dict)
 
@@ -81,8 +86,10 @@ def grade_class(
     works = [Work(handin.id, handin.name, handin.origin) for handin in intake.handins]
     seats = enrol_with_earlier(works, read_roster(inputs.roster) if inputs.roster else (), sheet, remembered)
     adjuster = Adjuster(seats, conditions, homework.settings.deadline)
+    dismissals: dict[str, str] = {}
     for overrides_file in inputs.overrides:
-        _add_overrides(overrides_file, homework, adjuster)
+        dismissals |= _add_overrides(overrides_file, homework, adjuster)
+    comparison = Comparison(homework, inputs.starter, inputs.compare_with, folder) if inputs.copies else None
     fingerprints = course_fingerprints(homework)
     causes, keys = by_cause(fingerprints), {id: digest(own) for id, own in fingerprints.items()}
     examiner = Examiner(homework, conditions, keys, adjuster, earlier.first_seen, output, bool(sheet), marked)
@@ -110,9 +117,10 @@ def grade_class(
         grades = tuple(
             _with_time_checked(tally.grades[seat.id], seat, homework, remembered) for seat in seats
         )
-        results = Results(
-            conditions, grades, intake.ignored, tuple(changes(grades, earlier.marks, differing))
-        )
+        copies = with_dismissals(comparison.copies(tally.programs), dismissals) if comparison else None
+        changed = tuple(changes(grades, earlier.marks, differing))
+        results = Results(conditions, grades, intake.ignored, changed, copies)
+        output.fill(FOLDER, _pair_pages(results))
         upload = Upload(remembered.uploads)
         if sheet:
             carried = {seat.id for team in teams if team.handin is None for seat in team.seats if seat.work}
@@ -121,7 +129,7 @@ def grade_class(
             results = replace(results, grades=upload.with_doubts(grades))
         doubts = [(grade.id, grade.review) for grade in results.grades if grade.review]
         stamp = digest(
-            sorted(tally.stamps), results.ignored, results.changes, sheet, doubts, sorted(upload.without_row)
+            sorted(tally.stamps), results.ignored, changed, sheet, doubts, sorted(upload.without_row), copies
         )
         for name, render in files.items():
             if earlier.stamps.get(name) != digest(stamp, output.last_written(name)):
@@ -152,6 +160,7 @@ class _Tally:
         self.grades: dict[str, Grade] = {}
         self.pages: dict[str, bytes] = {}
         self.stamps: list[str] = []
+        self.programs: list[Mapping[str, Compared]] = []
         self.reused = 0
         self._marks: dict[Mark, Mark] = {}
 
@@ -163,6 +172,7 @@ class _Tally:
         self.read.update(result.files)
         self.pages.update(result.pages)
         self.stamps.append(result.stamp)
+        self.programs.append(result.programs)
         self.reused += result.reused
 
 
@@ -170,6 +180,12 @@ def _class_files() -> dict[str, Render]:
     files = {form.FILE: form.render for form in plugins("grader.reports.formats") if hasattr(form, "FILE")}
     files |= {"grades.csv": grades_csv, "grades.xlsx": grades_xlsx, "index.html": class_page}
     return files
+
+
+def _pair_pages(results: Results) -> Iterator[tuple[str, str]]:
+    for group in results.copies.groups if results.copies else ():
+        for pair in group.pairs:
+            yield pair.key, pair_page(group, pair, results.conditions)
 
 
 def _upload_files(
@@ -206,10 +222,12 @@ def _teams(intake: Intake, seats: Iterable[Seat]) -> list[Team]:
     return teams + [Team(None, tuple(earlier)) for earlier in sharing.values()] + alone
 
 
-def _add_overrides(file: Path, homework: Homework, adjuster: Adjuster) -> None:
+def _add_overrides(file: Path, homework: Homework, adjuster: Adjuster) -> dict[str, str]:
+    """Gives the file's dismissals."""
     table = read_toml(file)
     try:
         for override in read_overrides(table, homework.rubric, homework.conditions().max_score, file):
             adjuster.add(override)
+        return read_dismissals(table)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None

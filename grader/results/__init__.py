@@ -1,6 +1,7 @@
 """Frozen data that every stage shares."""
 
 from grader.results.answers import Answer, Answers
+from grader.results.copies import Compared, Copies, Group, Match, Pair
 from grader.results.grade import Adjustment, Conditions, Criterion, Grade, Mark, Results, Section, prefix_of
 from grader.results.people import Origin, Person, Seat, Sheet, Work
 from grader.results.statement import Statement
@@ -23,17 +24,22 @@ __all__ = [
     "Adjustment",
     "Answer",
     "Answers",
+    "Compared",
     "Conditions",
+    "Copies",
     "Criterion",
     "DeskStep",
     "Event",
     "Evidence",
     "Grade",
+    "Group",
     "Judgement",
     "Location",
     "Mark",
+    "Match",
     "Note",
     "Origin",
+    "Pair",
     "Person",
     "Results",
     "Seat",

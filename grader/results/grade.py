@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal
 
+from grader.results.copies import Copies
 from grader.results.people import Origin, Person
 from grader.results.submission import Note
 from grader.results.urgency import by_urgency
@@ -267,6 +268,7 @@ class Results:
     grades: tuple[Grade, ...]
     ignored: tuple[tuple[str, Note], ...] = ()  # entries of the input that are nobody's work, and why
     changes: tuple[tuple[str, Text], ...] = ()  # whose mark differs from the run before, and why
+    copies: Copies | None = None  # None unless they were looked for
 
     @property
     def scores(self) -> list[Decimal]:

@@ -39,7 +39,8 @@ def axe():
 def pages(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
     solution = (ROOT / "reference" / "nim" / "jogo_nim.py").read_text(encoding="utf-8")
-    for name, program in {"Lia": solution.replace("inválida", "invalida"), "Rui": "def partida(:\n"}.items():
+    programs = {"Lia": solution.replace("inválida", "invalida"), "Rui": "def partida(:\n", "Teo": solution}
+    for name, program in programs.items():
         (folder / "class" / name).mkdir(parents=True)
         (folder / "class" / name / "jogo_nim.py").write_text(program, encoding="utf-8")
     (folder / "overrides.toml").write_text(OVERRIDES, encoding="utf-8")
@@ -56,6 +57,8 @@ def pages(tmp_path_factory):
     [
         ("out/index.html", "#rows .tag.advice"),
         ("out/index.html", "[data-group=Turma]"),
+        ("out/index.html", "#similar .pairs"),
+        ("out/similar/*.html", ".match a"),
         ("out/students/*ia*.html", "#first mark"),
         ("out/students/*ui*.html", "#adjustments"),
         ("sample/index.html", "#rows .unmarked"),

@@ -9,7 +9,7 @@ from typing import Any
 
 from grader.reports.replay_command import replay_command
 from grader.reports.visible import visible
-from grader.results import Adjustment, Conditions, Evidence, Grade, Mark, Note, Results, Section
+from grader.results import Adjustment, Conditions, Evidence, Grade, Group, Mark, Note, Results, Section
 
 FILE = "results.json"
 FORMAT = 1
@@ -32,6 +32,7 @@ def render(results: Results) -> Iterator[str]:
         "changes": [
             {"student": visible(who), "message": visible(why.get(language))} for who, why in results.changes
         ],
+        "copies": [_group(group, language) for group in (results.copies.groups if results.copies else ())],
     }
     yield _dumps(head)[:-1] + ', "submissions": ['
     for index, grade in enumerate(results.grades):
@@ -41,6 +42,22 @@ def render(results: Results) -> Iterator[str]:
     for index, replay in enumerate(_replays(results)):
         yield ("," if index else "") + "\n" + _dumps(replay)
     yield "\n]}\n"
+
+
+def _group(group: Group, language: str) -> dict[str, Any]:
+    pairs = []
+    for pair in group.pairs:
+        sides = [list(map(visible, side.ids or [side.name])) for side in (pair.one, pair.other)]
+        pairs.append({"sides": sides, "page": f"similar/{pair.key}.html"})
+    return {
+        "group": group.key,
+        "ids": [visible(id) for id in group.ids],
+        "sources": [visible(member.name) for member in group.members if not member.ids],
+        "exercise": visible(group.exercise) or None,
+        "reason": visible(group.reason.get(language)),
+        "dismissed": group.dismissal is not None,
+        "pairs": pairs,
+    }
 
 
 def _replays(results: Results) -> Iterator[dict[str, str]]:
