@@ -10,12 +10,14 @@ from datetime import datetime
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from grader.course.deadline import Deadline
+from grader.errors import InputError
 from grader.gradebook.appeals import with_appeals
 from grader.gradebook.decisions import Decisions
 from grader.gradebook.lateness import with_lateness
-from grader.gradebook.overrides import Override
+from grader.gradebook.overrides import Override, read_dismissals, read_overrides
 from grader.results import Adjustment, Conditions, Grade, Note, Seat
 from grader.texts import OwnCatalogue, Text, join
 from grader.texts.numbers import number_text
@@ -33,27 +35,39 @@ def files_digest(grade: Grade) -> str:
 class Adjuster:
     def __init__(self, seats: Sequence[Seat], conditions: Conditions, deadline: Deadline | None) -> None:
         self._conditions, self._deadline = conditions, deadline
-        self._decisions = decisions = Decisions(seats)
+        self.decisions = decisions = Decisions(seats)
+        self.dismissals: dict[str, str] = {}
         self._extensions: dict[str, datetime] = {}
         for student, until in deadline.extensions if deadline else ():
             for seat in decisions.with_partners(decisions.named(student, "[deadline.extensions]")):
                 self._extensions[seat.id] = max(until, self._extensions.get(seat.id, until))
 
     def add(self, override: Override) -> None:
-        self._decisions.add(override)
+        self.decisions.add(override)
+
+    def read(self, tables: Mapping[Path, dict[str, Any]]) -> None:
+        """Takes in all the overrides files."""
+        rubric, most = self._conditions.rubric, self._conditions.max_score
+        for file, table in tables.items():
+            try:
+                for override in read_overrides(table, rubric, most, file):
+                    self.add(override)
+                self.dismissals |= read_dismissals(table)
+            except InputError as error:
+                raise InputError(f"{file}: {error}") from None
 
     def entries_for(self, work_id: str) -> dict[str, str]:
-        return self._decisions.entries_for(work_id)
+        return self.decisions.entries_for(work_id)
 
     def repairs_for(self, seat_id: str) -> dict[str, Path]:
-        return self._decisions.repairs_for(seat_id)
+        return self.decisions.repairs_for(seat_id)
 
     def overrides_of(self, seat_id: str) -> list[str]:
-        return [_key(seat_id, override) for override in self._decisions.of(seat_id)]
+        return [_key(seat_id, override) for override in self.decisions.of(seat_id)]
 
     def apply(self, grade: Grade, first_seen: Mapping[str, str]) -> Grade:
         """`first_seen` has, for a key of `overrides_of`, the `files_digest` when it was first applied."""
-        overrides = self._decisions.of(grade.id)
+        overrides = self.decisions.of(grade.id)
         stale = [override for override in overrides if _is_stale(override, grade, first_seen)]
 
         def of_kind(*kinds: str) -> list[Override]:
@@ -63,8 +77,8 @@ class Adjuster:
             grade = _with_entry(grade, override)
         grade = self._with_checks(grade, of_kind("check"))
         if self._deadline:
-            seats = self._decisions.seats
-            partners = self._decisions.with_partners([seats[grade.id]] if grade.id in seats else [])
+            seats = self.decisions.seats
+            partners = self.decisions.with_partners([seats[grade.id]] if grade.id in seats else [])
             extension = self._extensions.get(grade.id)
             grade = with_lateness(grade, partners, self._deadline, extension, self._conditions)
         for override in of_kind("waive_lateness"):
@@ -93,7 +107,7 @@ class Adjuster:
 
     def _answered(self, grade: Grade, but: str = "") -> Grade:
         """Without the doubts about the work. Those about whose it is remain."""
-        whose = self._decisions.seats[grade.id].review
+        whose = self.decisions.seats[grade.id].review
         return _settled(grade, lambda note: note not in whose and note.code != but)
 
 

@@ -6,7 +6,7 @@ import hashlib
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal
@@ -28,7 +28,7 @@ _STATUSES = ("passed", "failed")
 
 @dataclass(frozen=True)
 class Override:
-    position: int  # in the file, from 1
+    position: int = field(compare=False)  # in the file, from 1
     student: str
     kind: Kind
     reason: str

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import pickle
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
@@ -17,7 +19,7 @@ from grader.grading.homework import Homework
 from grader.grading.matching import answers_of
 from grader.grading.output import PAGES, OutputFolder, page_name
 from grader.grading.trials import StoredTrials
-from grader.intake import Handin
+from grader.intake import Handin, Reader
 from grader.reports.html.student import student_page
 from grader.results import Answers, Compared, Conditions, Grade, Judgement, Mark, Origin, Seat, Work
 
@@ -38,6 +40,7 @@ class TeamResult:
     files: Mapping[str, str] = field(default_factory=dict)  # as in its records
     reused: bool = False
     programs: Mapping[str, Compared] = field(default_factory=dict)  # by exercise
+    kept: bytes = b""  # its answers and its files' names, compressed, if they were asked for
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ class Examiner:
     output: OutputFolder
     sends_pages: bool
     marked: Mapping[str, Decimal]  # by the run before
+    keeps_work: bool = False
 
     def grade(self, team: Team) -> TeamResult:
         seat = team.seats[0]
@@ -107,15 +111,7 @@ class Examiner:
     def _result(self, team: Team, answers: Answers, stamp: str = "") -> TeamResult:
         result = TeamResult()
         for seat in team.seats:
-            grade = whole_grade(seat.id, seat.name, answers, self.conditions)
-            grade = replace(
-                grade,
-                person=seat.person,
-                origin=seat.work.origin if seat.work else Origin(),
-                review=(*seat.review, *grade.review),
-                page=page_name(seat.id),
-            )
-            grade = self.adjuster.apply(grade, self.first_seen)
+            grade = self.adjuster.apply(seat_grade(seat, answers, self.conditions), self.first_seen)
             scores = [(mark.score, mark.verdict.status) for mark in grade.marks]
             # The platform's status changes with each upload, and no page shows it.
             person = grade.person and replace(grade.person, status="", is_locked=False)
@@ -124,9 +120,14 @@ class Examiner:
             page = self._page(grade, answers, key)
             if self.sends_pages:
                 result.pages[grade.id] = zlib.compress(page, 1)
-            result.grades.append(replace(grade, marks=tuple(map(_without_output, grade.marks))))
+            result.grades.append(in_brief(grade))
             result.stamp = digest(result.stamp, key, grade.seconds)
         result.programs = programs_of(result.grades, answers)
+        if self.keeps_work:
+            names: list[str] = []
+            with suppress(OSError):  # the grade already says so
+                names = Reader(team.handin, self.homework.wanted).names if team.handin else []
+            result.kept = zlib.compress(pickle.dumps((answers, names)), 1)
         return result
 
     def _page(self, grade: Grade, answers: Answers, key: str) -> bytes:
@@ -138,6 +139,22 @@ class Examiner:
             page = _sealed(text.encode("utf-8", "backslashreplace"), key)
             self.output.write(name, page)
         return page
+
+
+def seat_grade(seat: Seat, answers: Answers, conditions: Conditions) -> Grade:
+    """Before any adjustment."""
+    grade = whole_grade(seat.id, seat.name, answers, conditions)
+    return replace(
+        grade,
+        person=seat.person,
+        origin=seat.work.origin if seat.work else Origin(),
+        review=(*seat.review, *grade.review),
+        page=page_name(seat.id),
+    )
+
+
+def in_brief(grade: Grade) -> Grade:
+    return replace(grade, marks=tuple(map(_without_output, grade.marks)))
 
 
 def _sealed(page: bytes, key: str) -> bytes:

@@ -11,12 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from grader.course.settings import read_toml
-from grader.errors import InputError
 from grader.gradebook.adjustments import Adjuster, files_digest
 from grader.gradebook.changes import changes, summarise
 from grader.gradebook.lateness import with_own_dues
 from grader.gradebook.marks import grade_of
-from grader.gradebook.overrides import read_dismissals, read_overrides
 from grader.gradebook.roster import read_roster
 from grader.grading.comparison import Comparison, with_dismissals
 from grader.grading.earlier_work import EARLIER_MARK, SHEET_OLDER, enrol_with_earlier, has_old_time, works_of
@@ -53,6 +51,7 @@ class Inputs:
     copies: bool = True
     compare_with: tuple[Path, ...] = ()
     starter: tuple[Path, ...] = ()
+    keeps_work: bool = False  # for the desk
     assignment: str = ""  # this and the flags are for the folder to remember
     flags: dict[str, list[str]] = field(default_factory=dict)
 
@@ -68,6 +67,9 @@ class Outcome:
     reused: int
     upload: Upload
     warning: Text | None
+    adjuster: Adjuster
+    state: State
+    kept: dict[str, bytes]  # by the grade's id, as in `TeamResult`
 
 
 def grade_class(
@@ -86,13 +88,21 @@ def grade_class(
     works = [Work(handin.id, handin.name, handin.origin) for handin in intake.handins]
     seats = enrol_with_earlier(works, read_roster(inputs.roster) if inputs.roster else (), sheet, remembered)
     adjuster = Adjuster(seats, conditions, homework.settings.deadline)
-    dismissals: dict[str, str] = {}
-    for overrides_file in inputs.overrides:
-        dismissals |= _add_overrides(overrides_file, homework, adjuster)
+    adjuster.read({file: read_toml(file) for file in inputs.overrides})
     comparison = Comparison(homework, inputs.starter, inputs.compare_with, folder) if inputs.copies else None
     fingerprints = course_fingerprints(homework)
     causes, keys = by_cause(fingerprints), {id: digest(own) for id, own in fingerprints.items()}
-    examiner = Examiner(homework, conditions, keys, adjuster, earlier.first_seen, output, bool(sheet), marked)
+    examiner = Examiner(
+        homework,
+        conditions,
+        keys,
+        adjuster,
+        earlier.first_seen,
+        output,
+        bool(sheet),
+        marked,
+        inputs.keeps_work,
+    )
     same_files = are_unchanged(earlier.read)
     if not same_files or any(earlier.causes.get(name) != value for name, value in causes.items()):
         homework.try_references()
@@ -117,7 +127,9 @@ def grade_class(
         grades = tuple(
             _with_time_checked(tally.grades[seat.id], seat, homework, remembered) for seat in seats
         )
-        copies = with_dismissals(comparison.copies(tally.programs), dismissals) if comparison else None
+        copies = (
+            with_dismissals(comparison.copies(tally.programs), adjuster.dismissals) if comparison else None
+        )
         changed = tuple(changes(grades, earlier.marks, differing))
         results = Results(conditions, grades, intake.ignored, changed, copies)
         output.fill(FOLDER, _pair_pages(results))
@@ -143,13 +155,13 @@ def grade_class(
             stamps={name: digest(stamp, output.last_written(name)) for name in files},
             read=tally.read,
             assignment=inputs.assignment,
-            flags=inputs.flags,
+            flags=inputs.flags | {"submissions": [str(inputs.submissions)]},
             working_folder=output.way_to(Path.cwd()),
             works=works_of(seats, sheet) if sheet else {},
             uploads=upload.history,
         )
         output.settle(state)
-    return Outcome(results, sheet, tally.reused, upload, warning)
+    return Outcome(results, sheet, tally.reused, upload, warning, adjuster, state, tally.kept)
 
 
 class _Tally:
@@ -159,6 +171,7 @@ class _Tally:
         self.read = read
         self.grades: dict[str, Grade] = {}
         self.pages: dict[str, bytes] = {}
+        self.kept: dict[str, bytes] = {}
         self.stamps: list[str] = []
         self.programs: list[Mapping[str, Compared]] = []
         self.reused = 0
@@ -169,6 +182,7 @@ class _Tally:
         for grade in result.grades:
             marks = tuple(self._marks.setdefault(mark, mark) for mark in grade.marks)
             self.grades[grade.id] = replace(grade, marks=marks)
+            self.kept[grade.id] = result.kept
         self.read.update(result.files)
         self.pages.update(result.pages)
         self.stamps.append(result.stamp)
@@ -220,14 +234,3 @@ def _teams(intake: Intake, seats: Iterable[Seat]) -> list[Team]:
     alone = [Team(None, (seat,)) for seat in sharing.pop(None, [])]
     teams = [Team(handin, tuple(sharing.pop(handin.id))) for handin in intake.handins if handin.id in sharing]
     return teams + [Team(None, tuple(earlier)) for earlier in sharing.values()] + alone
-
-
-def _add_overrides(file: Path, homework: Homework, adjuster: Adjuster) -> dict[str, str]:
-    """Gives the file's dismissals."""
-    table = read_toml(file)
-    try:
-        for override in read_overrides(table, homework.rubric, homework.conditions().max_score, file):
-            adjuster.add(override)
-        return read_dismissals(table)
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from None

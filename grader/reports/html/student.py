@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from markupsafe import Markup, escape
 
@@ -54,25 +55,33 @@ def student_page(
     A page that `is_local` is read by whoever ran the grader, so it can repeat their own command.
     """
     conditions = conditions.without_seed()
+    has_desk = any(run.desk for mark in grade.marks for run in mark.verdict.evidence)
+    values = page_values(grade, sources, conditions, is_local)
+    return render("student", conditions, script="desk.js" if has_desk else "", **values)
+
+
+def page_values(
+    grade: Grade, sources: Mapping[str, Sequence[SourceFile]], conditions: Conditions, is_local: bool
+) -> dict[str, Any]:
+    """What `cards.html` and the page around it are filled with."""
     parts = []
     for index, section in enumerate(grade.sections or [None]):
         own = sources.get(section.id if section else "", ())
         parts.append(_part(grade, section, index, own, conditions, is_local))
     missing = {section.id for section in grade.sections if section.is_missing}
     statuses = {mark.verdict.status for mark in grade.marks}
-    return render(
-        "student",
-        conditions,
-        script="desk.js" if any(run.desk for mark in grade.marks for run in mark.verdict.evidence) else "",
-        grade=grade,
-        before=grade.score_before,
+    return {
+        "grade": grade,
+        "before": grade.score_before,
         # Escaped here, since a template would shorten a teacher's long comment.
-        steps=[(step, escape(visible(step.text.get(conditions.language)))) for step in grade.adjustments],
-        tally=Counter(mark.verdict.status for mark in grade.marks if mark.criterion.section not in missing),
-        is_perfect=statuses - {"advice"} == {"passed"} and grade.score == grade.max_score,
-        is_local=is_local,
-        parts=parts,
-    )
+        "steps": [(step, escape(visible(step.text.get(conditions.language)))) for step in grade.adjustments],
+        "tally": Counter(
+            mark.verdict.status for mark in grade.marks if mark.criterion.section not in missing
+        ),
+        "is_perfect": statuses - {"advice"} == {"passed"} and grade.score == grade.max_score,
+        "is_local": is_local,
+        "parts": parts,
+    }
 
 
 def _part(
