@@ -6,7 +6,7 @@ import sys
 
 from tests.programs import EXAMPLES, grader
 
-ASSIGNMENTS = sorted(path.name for path in EXAMPLES.iterdir())
+ASSIGNMENTS = sorted(path.parent.name for path in EXAMPLES.glob("*/expected.json"))
 BARE_PYTHON = [sys._base_executable, "-I", "-S"]
 
 
