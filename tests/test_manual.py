@@ -50,12 +50,12 @@ def test_the_readmes_commands_run(tmp_path):
         assert done.returncode == 0, (command, done.stderr)
 
 
-def test_the_instructors_guide_is_the_round_trip_that_is_tested():
-    assert [block.strip() for block in blocks("docs/instructor.md", "toml")] == [
+def test_the_terminal_guide_is_the_round_trip_that_is_tested():
+    assert [block.strip() for block in blocks("docs/grade.md", "toml")] == [
         SETTINGS.strip(),
         APPEAL.strip(),
     ]
-    assert commands("docs/instructor.md") == [
+    assert commands("docs/grade.md") == [
         ["grade", "envios.zip", "--worksheet", "Notas.csv", "--roster", "turma.csv"]
     ]
 
