@@ -1,12 +1,12 @@
 """The sample class shows what a teacher meets. `python -m tests.cli.test_sample_class` writes it again."""
 
 import json
-import unicodedata
 import zipfile
 from collections import defaultdict
 
 import pytest
 
+from tests.cli.test_moodle_round_trip import APPEAL, SETTINGS
 from tests.programs import EXAMPLES, changed, grader
 
 SAMPLE = EXAMPLES / "sample-class"
@@ -57,9 +57,8 @@ def write_sample(folder):
     with zipfile.ZipFile(folder / "envios.zip", "w") as download:
         for index, (name, files) in enumerate(works().items()):
             number, section = 101 + index, "AB"[index % 2]
-            login = unicodedata.normalize("NFKD", name.split()[0]).encode("ascii", "ignore").decode()
-            email = f"{login.lower()}@example.edu"
-            day, weekday = (3, "terça") if login == "Heitor" else (2, "segunda")
+            email = f"aluno{index + 1}@example.edu"
+            day, weekday = (3, "terça") if name == "Heitor Brandão" else (2, "segunda")
             hour, minute = 8 + index, index * 17 % 60
             for file, content in files.items():
                 path = f"{name}_{number}_assignsubmission_file/{file}"
@@ -86,10 +85,9 @@ def contents(folder):
 def test_the_sample_class_shows_what_a_teacher_meets(tmp_path):
     write_sample(tmp_path)
     assert contents(tmp_path) == contents(SAMPLE)
-    (tmp_path / "grader.toml").write_text(
-        '[deadline]\ndue = 2026-03-02T23:59:00\ntime_zone = "America/Sao_Paulo"\npenalty = "10%"\nper = "day"\n'
-    )
-    done = grader("grade", "envios.zip", "--worksheet", "Notas.csv", "--roster", "turma.csv", cwd=tmp_path)
+    (tmp_path / "grader.toml").write_text(SETTINGS)  # the files of docs/grade.md, as they are printed there
+    command = ("grade", "envios.zip", "--worksheet", "Notas.csv", "--roster", "turma.csv")
+    done = grader(*command, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     results = json.loads((tmp_path / "report/results.json").read_text(encoding="utf-8"))
     rows = {row["name"].split()[0]: row for row in results["submissions"]}
@@ -114,6 +112,10 @@ def test_the_sample_class_shows_what_a_teacher_meets(tmp_path):
     assert [group["ids"] for group in results["copies"]] == [["Camila Araújo_103", "Diego Fontes_104"]]
     assert "Atenção" not in done.stdout
     assert "Monitor" in (tmp_path / "report/index.html").read_text(encoding="utf-8")
+
+    (tmp_path / "overrides.toml").write_text(APPEAL, encoding="utf-8")
+    printed = " ".join(grader(*command, cwd=tmp_path).stdout.split())
+    assert "Notas que mudaram (1)" in printed and "Felipe Gonçalves" in printed and "9,3 → 9,6" in printed
 
 
 if __name__ == "__main__":
