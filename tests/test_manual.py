@@ -27,6 +27,12 @@ def blocks(page, language):
     return [dedent(block) for block in re.findall(rf"```{language}\n(.*?) *```", text_of(page), re.DOTALL)]
 
 
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", re.sub(r"```.*?```", "", text_of(page), flags=re.DOTALL), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def commands(page):
     lines = (line for block in blocks(page, "sh") for line in block.splitlines())
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("grader ")]
@@ -74,8 +80,10 @@ def test_the_settings_page_is_a_working_file_and_formats_names_every_field(tmp_p
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_commands_use_real_options(page):
-    for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", text_of(page)):
-        assert (page.parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", text_of(page)):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        assert not anchor or anchor in anchors(linked), (target, anchor)
     assert page.name == "README.md" or f"docs/{page.name}" in text_of("README.md")
     for name, rest in re.findall(r"(?:^|`)grader ([a-z]+)\b([^`\n#]*)", text_of(page), re.MULTILINE):
         if name in main.commands:
@@ -89,6 +97,16 @@ def test_every_command_is_listed_and_its_help_has_an_example_and_fits(name):
     assert f"  grader {name}" in printed.partition("Example")[2]
     assert max(map(len, printed.splitlines())) <= 80
     assert f"| `grader {name}" in text_of("docs/commands.md")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("graded_with", "default"), [(1, 0), (0, -1)])
+def test_the_kits_help_gives_the_seed_that_it_uses(tmp_path, graded_with, default):
+    printed = " ".join(CliRunner().invoke(main, ["kit", "--help"]).output.split())
+    assert "[default: 0, or -1 if you grade with 0]" in printed and "[default: 1]" not in printed
+    (tmp_path / "grader.toml").write_text(f"seed = {graded_with}")
+    done = grader("kit", cwd=tmp_path)
+    assert f"with seed {default}." in done.stdout
 
 
 def test_the_stated_limits_are_the_defaults():

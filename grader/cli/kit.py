@@ -40,3 +40,8 @@ def kit(homework: Homework, output: Path) -> None:
     tell(f"Wrote {output}, with seed {seed}.")
     program = "" if homework.is_list else f" {homework.wanted.files[0]}"
     show(f"Students run: python {output.name}{program}")
+
+
+for _option in kit.params:  # the shared option's help gives the default of the other commands
+    if isinstance(_option, click.Option) and _option.name == "seed":
+        _option.help = "Seed of the kit's cases. [default: 0, or -1 if you grade with 0]"
