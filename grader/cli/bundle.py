@@ -32,7 +32,7 @@ def bundle(homework: Homework, platform: str, output: Path | None) -> None:
     Example:
       grader bundle gradescope -a nim --seed 730194825561 -o autograder.zip
     """
-    output, conditions = output or Path(f"{platform}.zip"), homework.conditions()
+    output, conditions = output or Path(f"{platform}.zip"), homework.automatic().conditions()
     hosted = import_module(PLATFORMS[platform])
     files = hosted.files(conditions, build_kit(homework, graded=True))
     write_whole(output, repeatable_zip(files.items()))

@@ -60,7 +60,7 @@ def check(homework: Homework, path: Path, **options: Any) -> None:
       grader check program.py
       grader check program.py --watch
     """
-    sys.exit(run_check(homework, path, **options))
+    sys.exit(run_check(homework.automatic(), path, **options))
 
 
 def run_check(

@@ -68,6 +68,7 @@ def _command(
     except MissingPackage as missing:
         sentence = OwnCatalogue("packages")("install", packages=missing.names, command=missing.command)
         raise InputError(sentence.get(lang or _language(contents))) from None
+    homework.left_out = contents.by_hand
     homework.command = (_PYTHON, str(kit))
     homework.replay_options = ("--wording", wording) if wording else ()
     with homework:

@@ -44,7 +44,7 @@ def homework_of(config: pytest.Config) -> Homework:
         "seed": option("grader_seed"),
         "language": option("grader_lang"),
     }
-    return Homework(stored.changed(assignment=assignment, **flags))
+    return Homework(stored.changed(assignment=assignment, **flags)).automatic()
 
 
 def named_paths(config: pytest.Config) -> list[Path]:

@@ -11,6 +11,7 @@ from grader.errors import InputError, did_you_mean
 from grader.grading.homework import Homework
 from grader.grading.single import replay_check
 from grader.intake import single_handin
+from grader.reports.by_hand import say
 
 
 @click.command()
@@ -24,10 +25,12 @@ def replay(homework: Homework, path: Path, check_id: str) -> None:
     Example:
       grader replay program.py file.compiles
     """
-    sys.exit(run_replay(homework, path, check_id))
+    sys.exit(run_replay(homework.automatic(), path, check_id))
 
 
 def run_replay(homework: Homework, path: Path, check_id: str) -> int:
+    if any(criterion.id == check_id for criterion in homework.left_out):
+        raise InputError(say("no-replay", id=check_id).get(homework.conditions().language))
     known = {criterion.id: criterion for criterion in homework.rubric}
     if check_id not in known:
         raise InputError(f"There is no check '{check_id}': {did_you_mean(check_id, known)}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -11,8 +12,9 @@ from typing import Any
 
 from grader.course.deadline import Deadline, read_deadline
 from grader.errors import InputError, did_you_mean
+from grader.results import Criterion
 from grader.runner.limits import read_limits
-from grader.texts import LANGUAGES
+from grader.texts import LANGUAGES, Text
 from grader.texts.decoding import decode, with_plain_line_ends
 
 FILE_NAME = "grader.toml"
@@ -22,6 +24,17 @@ DEFAULT_ASSIGNMENT = "nim"
 DEFAULT_SEED = 1
 MODES = ("exact", "strict", "loose")
 ROUNDINGS = ("nearest", "up", "down")
+_COLUMNS = (
+    "id",
+    "name",
+    "state",
+    "score",
+    "max_score",
+    "needs_review",
+    "score_before",
+    "team",
+    "provisional",
+)
 _DEEPEST = 50
 _MOST_DIGITS = 1000
 
@@ -44,6 +57,7 @@ class Settings:
     rounding: str = ROUNDINGS[0]
     deadline: Deadline | None = None
     file: Path | None = None  # that they were read from
+    by_hand: tuple[Criterion, ...] = ()  # the criteria that the teacher marks
 
     def changed(self, **values: Any) -> Settings:
         """None, as from a flag not given, changes nothing."""
@@ -157,6 +171,38 @@ def read_weights(key: str, value: object, prefix: str = "") -> dict[str, Decimal
     return weights
 
 
+def _by_hand(key: str, value: object) -> tuple[Criterion, ...]:
+    criteria = []
+    for id, table in _of_type(dict, "a table for each criterion, as in [by_hand.style]")(key, value).items():
+        if not isinstance(table, dict):
+            raise InputError(f"give each criterion an id: put a line such as [by_hand.style] above '{id}'.")
+        try:
+            criteria.append(_hand_criterion(id, table))
+        except InputError as error:
+            raise InputError(f"[by_hand.{id}]: {error}") from None
+    return tuple(criteria)
+
+
+def _hand_criterion(id: str, table: dict[str, Any]) -> Criterion:
+    if not re.fullmatch(r"\w[\w.-]*", id):
+        raise InputError("write its id with letters, digits, - and _ only.")
+    if id in _COLUMNS:
+        raise InputError(f"grades.csv already has a column '{id}': choose another id.")
+    for key in table:
+        if key in _KINDS:
+            raise InputError(f"{key} is a setting of the whole file: move it above the first table.")
+        if key not in ("title", "points"):
+            raise InputError(f"there is no key '{key}': {did_you_mean(key, ('title', 'points'))}")
+    title = table.get("title")
+    titles: dict[str, Any] = title if isinstance(title, dict) and title else dict.fromkeys(LANGUAGES, title)
+    if not all(code in LANGUAGES and isinstance(text, str) and text.strip() for code, text in titles.items()):
+        raise InputError('it needs a title: write title = "...", or title = { pt = "...", en = "..." }.')
+    if "points" not in table:
+        raise InputError("say what it is worth, as in points = 2.")
+    words = {code: " ".join(text.split()) for code, text in titles.items()}
+    return Criterion(id, Text(**words), _number("points", table["points"]), by_hand=True)
+
+
 _KINDS: dict[str, Any] = {
     "format": _of_type(int, "a whole number"),
     "assignment": _of_type(str, "a name or a folder, in quotes"),
@@ -170,5 +216,6 @@ _KINDS: dict[str, Any] = {
     "rounding": _one_of(ROUNDINGS),
     "deadline": lambda key, value: read_deadline(_of_type(dict, "a table, as in [deadline]")(key, value)),
     "weights": read_weights,
+    "by_hand": _by_hand,
     "limits": lambda key, value: read_limits(_of_type(dict, "a table, as in [limits]")(key, value)),
 }

@@ -15,9 +15,11 @@ from typing import Any
 from grader.course.deadline import Deadline
 from grader.errors import InputError
 from grader.gradebook.appeals import with_appeals
+from grader.gradebook.bank import with_comments, with_deductions
+from grader.gradebook.by_hand import at_best, with_hand_marks
 from grader.gradebook.decisions import Decisions
 from grader.gradebook.lateness import with_lateness
-from grader.gradebook.overrides import Override, read_dismissals, read_overrides
+from grader.gradebook.overrides import BankComment, Override, read_bank, read_dismissals, read_overrides
 from grader.results import Adjustment, Conditions, Grade, Note, Seat
 from grader.texts import OwnCatalogue, Text, join
 from grader.texts.numbers import number_text
@@ -37,6 +39,7 @@ class Adjuster:
         self._conditions, self._deadline = conditions, deadline
         self.decisions = decisions = Decisions(seats)
         self.dismissals: dict[str, str] = {}
+        self.bank: dict[str, BankComment] = {}
         self._extensions: dict[str, datetime] = {}
         for student, until in deadline.extensions if deadline else ():
             for seat in decisions.with_partners(decisions.named(student, "[deadline.extensions]")):
@@ -46,15 +49,17 @@ class Adjuster:
         self.decisions.add(override)
 
     def read(self, tables: Mapping[Path, dict[str, Any]]) -> None:
-        """Takes in all the overrides files."""
+        """Takes in all the overrides files, in place of any read before. If one is refused, nothing changes."""
         rubric, most = self._conditions.rubric, self._conditions.max_score
+        bank, decisions, dismissals = _bank_of(tables, most), self.decisions.emptied(), {}
         for file, table in tables.items():
             try:
-                for override in read_overrides(table, rubric, most, file):
-                    self.add(override)
-                self.dismissals |= read_dismissals(table)
+                for override in read_overrides(table, rubric, most, file, bank):
+                    decisions.add(override)
+                dismissals.update(read_dismissals(table))
             except InputError as error:
                 raise InputError(f"{file}: {error}") from None
+        self.bank, self.decisions, self.dismissals = bank, decisions, dismissals
 
     def entries_for(self, work_id: str) -> dict[str, str]:
         return self.decisions.entries_for(work_id)
@@ -75,14 +80,10 @@ class Adjuster:
 
         for override in of_kind("entry", "file"):
             grade = _with_entry(grade, override)
-        grade = self._with_checks(grade, of_kind("check"))
-        if self._deadline:
-            seats = self.decisions.seats
-            partners = self.decisions.with_partners([seats[grade.id]] if grade.id in seats else [])
-            extension = self._extensions.get(grade.id)
-            grade = with_lateness(grade, partners, self._deadline, extension, self._conditions)
-        for override in of_kind("waive_lateness"):
-            grade = _with_waiver(grade, override)
+        grade, by_hand, appeals = _sorted_out(grade, of_kind("check"))
+        first = with_hand_marks(grade, by_hand, self._conditions)
+        later = [*appeals, *of_kind("bank", "waive_lateness")]
+        grade = self._worked_out(first, later)
         for override in of_kind("mark"):
             grade = _with_mark(self._answered(grade), override)
         for override in of_kind("reviewed"):
@@ -91,24 +92,64 @@ class Adjuster:
             elif override not in stale:  # nobody has looked at the new files
                 step = Adjustment("reviewed", override.told("reviewed"))
                 grade = _recorded(self._answered(grade, but="override-unused"), step)
-        for override in of_kind("comment"):
-            grade = _recorded(grade, Adjustment("comment", override.told("comment", comment=override.text)))
+        grade = with_comments(grade, of_kind("comment", "bank"), stale)
+        if grade.is_provisional:
+            grade = replace(grade, at_most=self._worked_out(at_best(first, self._conditions), later).score)
         for override in stale:
             grade = _flagged(grade, "stale-override", _staleness(override, grade))
         return grade
 
-    def _with_checks(self, grade: Grade, overrides: Sequence[Override]) -> Grade:
-        judged = {mark.criterion.id for mark in grade.marks if grade.score is not None}
+    def _worked_out(self, grade: Grade, overrides: Sequence[Override]) -> Grade:
+        """From the rubric's mark to the one that counts, unless the teacher sets another."""
+        grade = with_appeals(grade, [each for each in overrides if each.kind == "check"], self._conditions)
+        grade = with_deductions(grade, overrides, self._conditions)
+        if self._deadline:
+            seats = self.decisions.seats
+            partners = self.decisions.with_partners([seats[grade.id]] if grade.id in seats else [])
+            extension = self._extensions.get(grade.id)
+            grade = with_lateness(grade, partners, self._deadline, extension, self._conditions)
         for override in overrides:
-            if override.text not in judged:
-                text = say("override-unused", position=override.place, check=override.text)
-                grade = _flagged(grade, "override-unused", text)
-        return with_appeals(grade, [each for each in overrides if each.text in judged], self._conditions)
+            if override.kind == "waive_lateness":
+                grade = _with_waiver(grade, override)
+        return grade
 
     def _answered(self, grade: Grade, but: str = "") -> Grade:
         """Without the doubts about the work. Those about whose it is remain."""
         whose = self.decisions.seats[grade.id].review
         return _settled(grade, lambda note: note not in whose and note.code != but)
+
+
+def _bank_of(tables: Mapping[Path, dict[str, Any]], most: Decimal) -> dict[str, BankComment]:
+    bank: dict[str, BankComment] = {}
+    for file, table in tables.items():
+        try:
+            comments = read_bank(table, most, file)
+        except InputError as error:
+            raise InputError(f"{file}: {error}") from None
+        for comment in comments:
+            other = bank.setdefault(comment.id, comment)
+            if other != comment:
+                where = f"twice in {file}" if other.source == file else f"in {other.source} and in {file}"
+                raise InputError(
+                    f"The bank's comment '{comment.id}' is {where}, with different texts or deductions: "
+                    "keep one, or change an id."
+                )
+    return bank
+
+
+def _sorted_out(grade: Grade, overrides: Sequence[Override]) -> tuple[Grade, list[Override], list[Override]]:
+    """The marks by hand and the appeals. One of a check that has no result in this grade becomes a doubt."""
+    judged = {mark.criterion.id: mark.criterion for mark in grade.marks if grade.score is not None}
+    by_hand, appeals = [], []
+    for override in overrides:
+        if override.text not in judged:
+            text = say("override-unused", position=override.place, check=override.text)
+            grade = _flagged(grade, "override-unused", text)
+        elif judged[override.text].by_hand:
+            by_hand.append(override)
+        else:
+            appeals.append(override)
+    return grade, by_hand, appeals
 
 
 def _with_entry(grade: Grade, override: Override) -> Grade:

@@ -62,8 +62,10 @@ def _no_longer_waiting(mark: Mark) -> Mark:
 
 
 def _still_holds(note: Note, grade: Grade) -> bool:
-    own = tuple(mark for mark in grade.marks if mark.criterion.section == note.section)
-    earned = sum_of(mark.score for mark in own) if note.section or grade.score is None else grade.score
+    own = tuple(m for m in grade.marks if m.criterion.section == note.section and not m.criterion.by_hand)
+    earned = sum_of(mark.score for mark in own)
+    if grade.score is not None and not note.section and not grade.hand_marks:
+        earned = grade.score  # as it was rounded
     if note.code == "much-blocked":
         return any(doubt.code == note.code for doubt in doubts(own, earned))
     return note.code != "zero" or not earned

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from copy import copy
 from pathlib import Path
 
 from grader.errors import InputError, did_you_mean
 from grader.gradebook.overrides import Override
 from grader.results import Seat
 from grader.texts.names import folded
-
-_SHARED = ("check", "entry", "file", "waive_lateness")  # about the work, so they reach all who share it
 
 
 class Decisions:
@@ -29,14 +28,20 @@ class Decisions:
                 self._bearers[name].append(seat)
         self._placed: dict[str, dict[tuple[str, str], Override]] = {}
 
+    def emptied(self) -> Decisions:
+        """The same class, with nothing decided."""
+        fresh = copy(self)
+        fresh._placed = {}
+        return fresh
+
     def add(self, override: Override) -> None:
         seats = self.named(override.student, override.label)
         if override.kind in ("entry", "file"):
             _require_one_work(override, seats)
-        for seat in self.with_partners(seats) if override.kind in _SHARED else seats:
+        for seat in self.with_partners(seats) if override.is_about_the_work else seats:
             placed = self._placed.setdefault(seat.id, {})
             other = placed.setdefault(override.subject, override)
-            if not other.agrees_with(override):
+            if other is not override and not other.agrees_with(override):
                 raise InputError(
                     f"{other.full_label} and {override.full_label} disagree on the same "
                     f"{override.subject[0]} for {seat.name}: keep one of them."

@@ -41,8 +41,10 @@ def grade_of(
         return grade
     score = score_of(marks, conditions)
     # With full marks, an import that failed cost nothing.
-    review = [note for note in grade.review if note.code != "import-failed" or score < conditions.max_score]
-    return replace(grade, score=score, review=(*review, *doubts(marks, score, submission.refusal)))
+    is_full = score >= conditions.max_score or all(mark.score == mark.criterion.points for mark in marks)
+    review = [note for note in grade.review if note.code != "import-failed" or not is_full]
+    review += doubts(marks, score, submission.refusal, "zero.checks" if conditions.by_hand else "zero")
+    return replace(grade, score=score, review=tuple(review))
 
 
 def score_of(marks: tuple[Mark, ...], conditions: Conditions) -> Decimal:
@@ -80,13 +82,19 @@ def marks_of(judgement: Judgement, conditions: Conditions) -> tuple[Mark, ...]:
     return tuple(marks)
 
 
+def unmarked_lines(conditions: Conditions) -> tuple[Mark, ...]:
+    return tuple(Mark(line, Verdict(line.id, "unmarked"), Decimal(0)) for line in conditions.by_hand)
+
+
 def mark_of(criterion: Criterion, verdict: Verdict) -> Mark:
     if verdict.status == "failed" and not criterion.points and not criterion.is_compiles:
         verdict = replace(verdict, status="advice")
     return Mark(criterion, verdict, verdict.earned(criterion.points))
 
 
-def doubts(marks: tuple[Mark, ...], score: Decimal, refusal: Note | None = None) -> list[Note]:
+def doubts(
+    marks: tuple[Mark, ...], score: Decimal, refusal: Note | None = None, zero: str = "zero"
+) -> list[Note]:
     """Only what a person could change: a plain wrong answer is not a doubt, even if it leaves a zero."""
     if refusal:
         return [refusal]
@@ -95,7 +103,7 @@ def doubts(marks: tuple[Mark, ...], score: Decimal, refusal: Note | None = None)
     total = sum(mark.criterion.points for mark in marks)
     if blocked and sum(mark.criterion.points for mark in blocked) >= _MUCH_BLOCKED * total:
         return [Note("much-blocked", say("much-blocked", count=len(blocked), cause=_cause(blocked, marks)))]
-    return [Note("zero", say("zero", cause=_cause(doubtful, marks)))] if doubtful and not score else []
+    return [Note("zero", say(zero, cause=_cause(doubtful, marks)))] if doubtful and not score else []
 
 
 def _cause(lost: list[Mark], marks: tuple[Mark, ...]) -> Text:

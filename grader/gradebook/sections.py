@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 
-from grader.gradebook.marks import doubts, grade_of, marks_of, score_of, sum_of
+from grader.gradebook.marks import doubts, grade_of, marks_of, score_of, sum_of, unmarked_lines
 from grader.gradebook.scale import on_scale
 from grader.results import (
     COMPILES,
@@ -30,7 +30,10 @@ say_of_marks = OwnCatalogue("marking")
 
 
 def whole_grade(id: str, name: str, answers: Answers, conditions: Conditions) -> Grade:
-    grade = on_scale(_joined(id, name, answers, conditions), conditions)
+    grade = _joined(id, name, answers, conditions)
+    if grade.score is not None:  # after the doubts, which are about the checks alone
+        grade = replace(grade, marks=(*grade.marks, *unmarked_lines(conditions)))
+    grade = on_scale(grade, conditions)
     submissions = [answer.submission for answer in answers.by_exercise.values()]
     if not any(submission.original for submission in submissions):
         return grade

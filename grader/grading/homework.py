@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
@@ -42,7 +43,9 @@ class Homework:
             own = self._settings_of(id, folder)
             if id == ALONE or id not in settings.off:
                 self.courses[id] = Course(own, recordings[id] if recordings else None, id)
-        self.rubric = self._rubric()
+        self.rubric = self._rubric()  # the checks alone
+        self.left_out: tuple[Criterion, ...] = ()  # see `automatic`
+        self._require_own_ids()
         self._first = next(iter(self.courses.values()))
         self.name = self.listed.folder.name if self.is_list else self._first.assignment.name
         self.command: tuple[str, ...] = ("grader",)  # with the options below, it repeats this run
@@ -50,6 +53,12 @@ class Homework:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Homework, (self.settings,)
+
+    def __copy__(self) -> Homework:
+        """It shares the courses, which `__reduce__` would load again."""
+        twin = object.__new__(Homework)
+        vars(twin).update(vars(self))
+        return twin
 
     def __enter__(self) -> Homework:
         return self
@@ -65,6 +74,36 @@ class Homework:
         for course in self.courses.values():
             with course.read_by_checks:
                 course.try_reference()
+
+    def automatic(self) -> Homework:
+        """With the teacher's criteria out of the total, for wherever no teacher is marking.
+
+        Under a `scale`, the checks keep their share of it. Only a whole mark is rounded to `round_to`.
+        """
+        settings = self.settings
+        if not settings.by_hand:
+            return self
+        scale, points = settings.scale, [criterion.points for criterion in settings.by_hand]
+        if scale:
+            checks = sum_of(criterion.points for criterion in self.rubric)
+            scale, *points = shared_out(scale, [checks, *points])
+        alone = copy(self)
+        alone.settings = replace(settings, by_hand=(), scale=scale, round_to=None)
+        alone.left_out = tuple(
+            replace(line, points=p) for line, p in zip(settings.by_hand, points, strict=True)
+        )
+        return alone
+
+    def _require_own_ids(self) -> None:
+        taken = dict.fromkeys(self.listed.exercises, "an exercise")
+        for id, course in self.courses.items():
+            taken |= {prefix_of(id) + check: "a check" for check in course.exercise.checks}
+        for criterion in self.settings.by_hand:
+            if criterion.id in taken:
+                raise InputError(
+                    f"{self.settings.file}: [by_hand.{criterion.id}] has the id of {taken[criterion.id]}: "
+                    "choose another."
+                )
 
     def _settings_of(self, id: str, folder: Path) -> Settings:
         """Its part of the settings, under its checks' own ids."""
@@ -139,12 +178,15 @@ class Homework:
             checks = course.exercise.checks.items()
             hidden += [prefix_of(id) + name for name, check in checks if check.criterion.hidden]
             limits = tuple(limit for limit in limits if limit in vars(course.limits).items())
+        rubric = (*self.rubric, *self.settings.by_hand)
         return replace(
             first,
             assignment=self.name,
             title=self.listed.title or first.title,
-            rubric=self.rubric,
-            max_score=self.settings.scale or sum_of(criterion.points for criterion in self.rubric),
+            rubric=rubric,
+            max_score=self.settings.scale or sum_of(criterion.points for criterion in rubric),
+            round_to=self.settings.round_to,
+            left_out=self.left_out,
             limits=limits,
             replay_options=self.replay_options,
             command=self.command,

@@ -67,6 +67,7 @@ class _Copy:
 
 def build_kit(homework: Homework, graded: bool) -> bytes:
     """A `graded` kit, for a hosted grader, keeps the hidden checks."""
+    homework = homework.automatic()
     copies = _copies(homework, graded)
     contents, folders, weights, off, free, hidden = {}, {}, {}, [], [], 0
     points = {criterion.id: criterion.points for criterion in homework.rubric}
@@ -96,7 +97,7 @@ def build_kit(homework: Homework, graded: bool) -> bytes:
         free_messages=tuple(free),
     )
     recordings = {id: copy.recording for id, copy in copies.items()}
-    manifest = manifest_of(settings, homework.listed.title, folders, recordings, hidden)
+    manifest = manifest_of(settings, homework.listed.title, folders, recordings, hidden, homework.left_out)
     contents |= {"__main__.py": _MAIN.encode(), MANIFEST: json.dumps(manifest, default=str).encode()}
     buffer = io.BytesIO()
     buffer.write(b"#!/usr/bin/env python3\n")

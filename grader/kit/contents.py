@@ -14,6 +14,7 @@ from typing import Any
 
 from grader.assignment.exercise_list import ExerciseList
 from grader.course.settings import Settings
+from grader.results import Criterion
 from grader.runner.recording import Recording
 from grader.texts import Text
 
@@ -27,6 +28,7 @@ class Contents:
     listed: ExerciseList
     recordings: dict[str, Recording]  # by exercise
     hidden: int  # how many checks were left out
+    by_hand: tuple[Criterion, ...] = ()  # as in `Conditions.left_out`
 
 
 def manifest_of(
@@ -35,10 +37,13 @@ def manifest_of(
     folders: dict[str, str],
     recordings: dict[str, Recording],
     hidden: int,
+    by_hand: tuple[Criterion, ...],
 ) -> dict[str, Any]:
     """A kit carries the code that reads this, so the format needs no version."""
     shared = {
-        name: value for name, value in vars(settings).items() if name not in ("deadline", "file", "confined")
+        name: value
+        for name, value in vars(settings).items()
+        if name not in ("deadline", "file", "confined", "by_hand")
     }
     return {
         **shared,
@@ -46,6 +51,7 @@ def manifest_of(
         "folders": folders,
         "recordings": recordings,
         "hidden": hidden,
+        "by_hand": [(line.id, vars(line.title), line.points) for line in by_hand],
     }
 
 
@@ -59,6 +65,9 @@ def opened_kit(file: Path) -> Iterator[Contents]:
             )
         recordings, hidden, title = fields.pop("recordings"), fields.pop("hidden"), fields.pop("title")
         exercises = {id: Path(folder, name) for id, name in fields.pop("folders").items()}
+        by_hand = []
+        for id, words, points in fields.pop("by_hand"):
+            by_hand.append(Criterion(id, Text(**words), Decimal(points), by_hand=True))
         home = Path(folder, ASSIGNMENTS, fields["assignment"])
         fields.update(
             assignment=str(home),
@@ -67,6 +76,5 @@ def opened_kit(file: Path) -> Iterator[Contents]:
             off=tuple(fields["off"]),
             **{name: fields[name] and Decimal(fields[name]) for name in ("scale", "round_to")},
         )
-        yield Contents(
-            Settings(**fields), ExerciseList(home, exercises, title and Text(**title)), recordings, hidden
-        )
+        listed = ExerciseList(home, exercises, title and Text(**title))
+        yield Contents(Settings(**fields), listed, recordings, hidden, tuple(by_hand))

@@ -2,7 +2,17 @@
 
 from grader.results.answers import Answer, Answers
 from grader.results.copies import Compared, Copies, Group, Match, Pair
-from grader.results.grade import Adjustment, Conditions, Criterion, Grade, Mark, Results, Section, prefix_of
+from grader.results.grade import (
+    Adjustment,
+    Comment,
+    Conditions,
+    Criterion,
+    Grade,
+    Mark,
+    Results,
+    Section,
+    prefix_of,
+)
 from grader.results.people import Origin, Person, Seat, Sheet, Work
 from grader.results.statement import Statement
 from grader.results.submission import Note, SourceFile, Submission
@@ -24,6 +34,7 @@ __all__ = [
     "Adjustment",
     "Answer",
     "Answers",
+    "Comment",
     "Compared",
     "Conditions",
     "Copies",

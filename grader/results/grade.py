@@ -43,10 +43,11 @@ class Criterion:
     points: Decimal
     hidden: bool = False
     section: str = ""  # in a list, its exercise, whose id starts its id and whose title starts its title
+    by_hand: bool = False  # the teacher marks it
 
     @property
     def is_compiles(self) -> bool:
-        return self.id == prefix_of(self.section) + COMPILES
+        return not self.by_hand and self.id == prefix_of(self.section) + COMPILES
 
     def within(self, section: Section) -> Criterion:
         """Without the exercise's title, to be shown under it."""
@@ -69,15 +70,33 @@ class Mark:
         """Its score and its points: in the units of the mark, once the grade is `on_scale`."""
         return self.scaled or (self.score, self.criterion.points)
 
+    @property
+    def is_unmarked(self) -> bool:
+        """Then its `score` adds nothing to the sums, but it is no zero, and no report may show it."""
+        return self.verdict.status == "unmarked"
+
 
 @dataclass(frozen=True)
 class Adjustment:
     """Something other than a check that bears on a mark, with its reason."""
 
-    kind: Literal["check", "late", "mark", "entry", "comment", "waiver", "reviewed"]
+    kind: Literal["check", "late", "mark", "entry", "comment", "waiver", "reviewed", "deduction"]
     text: Text
     before: Decimal | None = None  # the mark, where this changed it
     after: Decimal | None = None
+
+
+@dataclass(frozen=True)
+class Comment:
+    """The teacher's words about a line of the code."""
+
+    text: Text
+    line: int  # in a notebook, of all its code cells together
+    file: str = ""  # empty for the entry
+    exercise: str = ""
+    bank: str = ""  # its id, if it is from the bank
+    deduction: Decimal = Decimal(0)  # which an adjustment has taken, once for all its lines
+    is_stale: bool = False  # it was written about other files, so its line may be another now
 
 
 @dataclass(frozen=True)
@@ -100,6 +119,8 @@ class Grade:
     adjustments: tuple[Adjustment, ...] = ()  # in the order in which they were applied
     sections: tuple[Section, ...] = ()  # only in a list
     originals: tuple[str, ...] | None = None  # if a repair was graded: the SHA-256 of the student's own files
+    comments: tuple[Comment, ...] = ()
+    at_most: Decimal | None = None  # what a provisional mark can still come to
 
     def part(self, section: Section) -> Grade:
         """One exercise as a grade of its own, in the rubric's points."""
@@ -116,6 +137,7 @@ class Grade:
             marks=tuple(marks),
             path=section.path,
             sections=(),
+            comments=tuple(comment for comment in self.comments if comment.exercise == section.id),
         )
 
     @property
@@ -171,10 +193,28 @@ class Grade:
         return bool(self.review)
 
     @property
+    def hand_marks(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.criterion.by_hand]
+
+    @property
+    def unmarked(self) -> list[Criterion]:
+        """What the teacher has still to mark: nothing, once they have set the whole mark."""
+        if any(step.kind == "mark" for step in self.adjustments):
+            return []
+        return [mark.criterion for mark in self.marks if mark.is_unmarked]
+
+    @property
+    def is_provisional(self) -> bool:
+        return bool(self.unmarked)
+
+    @property
     def is_held_back(self) -> bool:
         """A zero that stays out of a platform's sheet until the teacher has looked, and set or kept the mark."""
         is_decided = any(step.kind in ("mark", "reviewed") for step in self.adjustments)
-        return self.score == 0 and self.needs_review and not is_decided
+        earned = [mark.score for mark in self.marks if not mark.criterion.by_hand]
+        # Points for style do not settle a doubt about why the checks gave none.
+        is_zero = self.score == 0 or (bool(self.hand_marks) and not any(earned))
+        return is_zero and self.needs_review and not is_decided
 
     @property
     def is_elsewhere(self) -> bool:
@@ -193,7 +233,8 @@ class Grade:
         return next((step.before for step in self.adjustments if step.after is not None), self.score)
 
     def check_scores(self, rubric: tuple[Criterion, ...]) -> list[Decimal | None]:
-        scores = {mark.criterion.id: mark.score for mark in self.marks if self.state == "graded"}
+        marks = self.marks if self.state == "graded" else ()
+        scores = {mark.criterion.id: mark.score for mark in marks if not mark.is_unmarked}
         return [scores.get(criterion.id) for criterion in rubric]
 
     @property
@@ -249,6 +290,12 @@ class Conditions:
     hidden: tuple[str, ...] = ()  # the hidden checks, even those that are switched off
     sections: tuple[Section, ...] = ()  # only in a list
     packages: tuple[str, ...] = ()  # that programs may import, as pip names them
+    # Where only the checks count: the teacher's criteria, with their points in the units of the mark.
+    left_out: tuple[Criterion, ...] = ()
+
+    @property
+    def by_hand(self) -> list[Criterion]:
+        return [criterion for criterion in self.rubric if criterion.by_hand]
 
     @property
     def missing_protections(self) -> list[str]:

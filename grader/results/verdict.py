@@ -10,7 +10,8 @@ from grader.results.submission import Note
 from grader.texts import Text, join
 from grader.texts.numbers import line_name
 
-Status = Literal["passed", "failed", "blocked", "error", "advice"]
+# The last two are those of a criterion that the teacher marks, which neither passes nor fails.
+Status = Literal["passed", "failed", "blocked", "error", "advice", "marked", "unmarked"]
 
 COMPILES = "file.compiles"  # every assignment has this check, and all others hang on it
 NOT_HANDED_IN = "not-handed-in"  # its diagnosis for a missing exercise of a list

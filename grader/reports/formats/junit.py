@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import click
 
+from grader.reports.by_hand import hand_mark_told, left_out_told
 from grader.reports.terminal import Terminal
 from grader.reports.visible import visible
 from grader.results import Conditions, Grade, Mark, Results
@@ -69,10 +70,16 @@ def _cases(grade: Grade, conditions: Conditions, detailed: bool) -> Iterator[_Ca
         if status == "passed":
             yield _Case(mark.criterion.id)
             continue
+        if mark.criterion.by_hand:  # it neither passes nor fails
+            element = "skipped" if mark.is_unmarked else "system-out"
+            yield _Case(mark.criterion.id, element, status, hand_mark_told(mark).get(language))
+            continue
         # Skipped tests leave a report green, which lost points must never do.
         unexplained_loss = status == "blocked" and mark.score < mark.criterion.points and not cause_is_shown
         element = "failure" if unexplained_loss else elements[status]
         yield _Case(mark.criterion.id, element, status, _explanation(mark, conditions, detailed))
+    for criterion, told in zip(conditions.left_out, left_out_told(conditions), strict=True):
+        yield _Case(criterion.id, "skipped", "unmarked", told.get(language))
 
 
 def _explanation(mark: Mark, conditions: Conditions, detailed: bool) -> str:

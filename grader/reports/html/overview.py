@@ -6,12 +6,14 @@ from collections.abc import Sequence
 
 from jinja2.utils import htmlsafe_json_dumps
 
+from grader.reports import by_hand
 from grader.reports.html import figures, roll
 from grader.reports.html.environment import SYMBOLS, check_anchor, render, say, shortened, student_url
 from grader.results import Conditions, Grade, Note, Results
 from grader.texts.numbers import format_points
 
-_LETTERS = {status: status[0] for status in SYMBOLS}
+_SYMBOLS = SYMBOLS | by_hand.SYMBOLS
+_LETTERS = {status: status[0] for status in _SYMBOLS}
 _NO_VERDICT = "-"
 LONGEST_REASON = 300
 LONGEST_OPTION = 70
@@ -49,6 +51,8 @@ def class_page(results: Results) -> str:
         adjusted=sum(bool(_overrides(grade, conditions.language)) for grade in grades),
         late=sum(bool(_lateness(grade, conditions.language)) for grade in grades),
         graded=len(scores),
+        provisional=sum(grade.is_provisional for grade in grades),
+        legend=_SYMBOLS if conditions.by_hand else SYMBOLS,
         full_marks=sum(score >= conditions.max_score for score in scores),
         averages=results.averages,
         bands=figures.distribution(scores, conditions.max_score),
@@ -128,7 +132,21 @@ def _row(grade: Grade, reasons: Sequence[str], conditions: Conditions) -> list[o
         shortened(grade.team, roll.LONGEST_NAME),
         _overrides(grade, conditions.language),
         _lateness(grade, conditions.language),
+        *_of_the_teacher(grade, conditions),
     ]
+
+
+def _of_the_teacher(grade: Grade, conditions: Conditions) -> list[object]:
+    """Why the mark is provisional, if it is, and the teacher's score in each of their columns."""
+    if not grade.hand_marks:
+        return []
+    language = conditions.language
+    scores = {}
+    for column, score in enumerate(grade.check_scores(conditions.rubric)):
+        if conditions.rubric[column].by_hand and score is not None:
+            scores[column] = [float(score), format_points(score, language)]
+    why = by_hand.provisional_told(grade).get(language) if grade.is_provisional else ""
+    return [shortened(why), scores]
 
 
 def _labels(conditions: Conditions) -> dict[str, object]:
@@ -140,9 +158,9 @@ def _labels(conditions: Conditions) -> dict[str, object]:
         ],
         "statuses": {
             _LETTERS[status]: {"name": status, "symbol": sign, "label": say(f"status.{status}").get(language)}
-            for status, sign in SYMBOLS.items()
+            for status, sign in _SYMBOLS.items()
         },
         "range": say("grid.range", first="{first}", last="{last}", total="{total}").get(language),
         "none": say("grid.none").get(language),
-        **{tag: say(f"class.{tag}").get(language) for tag in ("review", "adjusted", "late")},
+        **{tag: say(f"class.{tag}").get(language) for tag in ("review", "adjusted", "late", "provisional")},
     }

@@ -10,8 +10,8 @@ const data = JSON.parse(byId("grid-data").textContent);
 const collator = new Intl.Collator(document.documentElement.lang, { numeric: true });
 
 const students = data.rows
-  .map(([name, groups, keys, url, score, shown, letters, reasons, team, adjusted, late], row) => ({
-    name, groups, url, score, shown, letters, reasons, team, adjusted, late, row,
+  .map(([name, groups, keys, url, score, shown, letters, reasons, team, adjusted, late, provisional, byHand = {}], row) => ({
+    name, groups, url, score, shown, letters, reasons, team, adjusted, late, provisional, byHand, row,
     haystack: fold(`${name} ${keys} ${team}`),
   }))
   .sort((a, b) => collator.compare(a.name, b.name));
@@ -30,7 +30,7 @@ const view = { ...UNFILTERED, sort: "", descending: false, page: 0 };
 function isShown() {
   const [kind, index] = view.show.split(":");
   if (kind === "review") return (student) => student.reasons;
-  if (kind === "adjusted" || kind === "late") return (student) => student[kind];
+  if (["adjusted", "late", "provisional"].includes(kind)) return (student) => student[kind];
   if (kind === "unmarked") return (student) => student.score === null;
   if (kind === "check") return (student) => student.letters[index] === "f";
   if (kind !== "cause") return () => true;
@@ -49,6 +49,7 @@ function sortKey(student) {
   if (view.sort === "") return student.reasons ? 0 : 1;
   if (view.sort === "name") return student.rank;
   if (view.sort === "score") return student.score;
+  if (student.byHand[view.sort]) return student.byHand[view.sort][0];
   const severity = WORST_FIRST.indexOf(student.letters[view.sort]);
   return severity < 0 ? null : severity;
 }
@@ -86,7 +87,7 @@ function drawRow(student) {
     heading.append(" ");
     add(heading, "span", { className: "id", textContent: student.team });
   }
-  for (const [kind, tone] of [["adjusted", "advice"], ["late", "failed"]]) {
+  for (const [kind, tone] of [["adjusted", "advice"], ["late", "failed"], ["provisional", "blocked"]]) {
     if (!student[kind]) continue;
     heading.append(" ");
     add(heading, "span", { className: `tag ${tone}`, textContent: data[kind], title: student[kind] });
@@ -109,9 +110,10 @@ function drawRow(student) {
     const status = data.statuses[student.letters[column]];
     if (!status) return;
     // The name leads to the same page, so the keyboard is spared a stop at every cell.
-    const title = `${status.label}: ${check.title}`;
+    const score = student.byHand[column]?.[1];
+    const title = `${status.label}: ${check.title}${score ? ` (${score})` : ""}`;
     addLink(cell, student, `#${check.anchor}`,
-      { className: `sign ${status.name}`, textContent: status.symbol, title, ariaLabel: title, tabIndex: -1 });
+      { className: `sign ${status.name}`, textContent: score ?? status.symbol, title, ariaLabel: title, tabIndex: -1 });
   });
   return row;
 }

@@ -1,0 +1,27 @@
+"""How the reports word the criteria that the teacher marks."""
+
+from __future__ import annotations
+
+from grader.results import Conditions, Grade, Mark
+from grader.texts import OwnCatalogue, Text, join
+from grader.texts.numbers import number_text
+
+say = OwnCatalogue("by_hand")
+
+SYMBOLS = {"marked": "✎", "unmarked": "…"}
+
+
+def hand_mark_told(mark: Mark) -> Text:
+    score, points = map(number_text, mark.shown)
+    key = "unmarked" if mark.is_unmarked else "marked"
+    return join([say(key, title=mark.criterion.title, score=score, points=points), mark.verdict.finding])
+
+
+def left_out_told(conditions: Conditions) -> list[Text]:
+    return [
+        say("left-out", title=line.title, points=number_text(line.points)) for line in conditions.left_out
+    ]
+
+
+def provisional_told(grade: Grade) -> Text:
+    return say("provisional", titles=join((line.title for line in grade.unmarked), "; "))
