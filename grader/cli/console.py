@@ -54,7 +54,12 @@ def exit_code(grades: Iterable[Grade], bar: Decimal | None) -> int:
     grades = list(grades)
     if any(grade.state == "error" for grade in grades):
         return GRADER_FAILED
-    scores = [grade.score for grade in grades if grade.score is not None]
+    scores = []
+    for grade in grades:
+        # A provisional mark is below the bar only if nothing that the teacher gives can lift it there.
+        score = grade.at_most if grade.is_provisional else grade.score
+        if score is not None:
+            scores.append(score)
     return BELOW_THE_BAR if bar is not None and any(score < bar for score in scores) else 0
 
 

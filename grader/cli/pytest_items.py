@@ -15,6 +15,7 @@ from grader.cli.pytest_targets import Target, find_targets, homework_of, is_own_
 from grader.errors import InputError, RunnerError
 from grader.gradebook.sections import whole_grade
 from grader.grading.homework import Homework
+from grader.reports import by_hand
 from grader.reports.replay_command import replay_command
 from grader.reports.terminal import say
 from grader.reports.visible import visible
@@ -71,10 +72,13 @@ class ProgramFile(pytest.File):
         self.homework = homework
         self.target = target
 
-    def collect(self) -> Iterator[CheckItem]:
+    def collect(self) -> Iterator[pytest.Item]:
         for criterion in self.homework.rubric:
             if criterion.section in self.target.exercises:
                 yield CheckItem.from_parent(self, name=criterion.id, program=self, criterion=criterion)
+        if next(iter(self.homework.courses)) in self.target.exercises:  # once for a whole list
+            for index, criterion in enumerate(self.homework.left_out):
+                yield HandItem.from_parent(self, name=criterion.id, homework=self.homework, index=index)
 
     @cached_property
     def grade(self) -> Grade:
@@ -85,6 +89,21 @@ class ProgramFile(pytest.File):
         except (InputError, RunnerError) as error:
             answers = Answers(error=str(error))
         return whole_grade(self.name, self.name, answers, self.homework.conditions())
+
+
+class HandItem(pytest.Item):
+    """A criterion that the teacher marks."""
+
+    def __init__(self, *, homework: Homework, index: int, **node: Any) -> None:
+        super().__init__(**node)
+        self._homework, self._index = homework, index
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+    def runtest(self) -> None:
+        conditions = self._homework.conditions()
+        pytest.skip(visible(by_hand.left_out_told(conditions)[self._index].get(conditions.language)))
 
 
 class CheckItem(pytest.Item):

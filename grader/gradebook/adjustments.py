@@ -196,8 +196,10 @@ def _hidden_by(override: Override, grade: Grade, score: Decimal) -> Text | None:
 
 
 def _staleness(override: Override, grade: Grade) -> Text:
-    digest = grade.identifier[:SHORT_HASH]
+    digest = (_module_digest(override, grade) or grade.identifier)[:SHORT_HASH]
     key = "stale-review" if override.kind == "reviewed" else "stale-override"
+    if override.line and digest:
+        key = "stale-line"
     return say(key if digest else f"{key}.no-file", position=override.place, digest=digest)
 
 
@@ -210,9 +212,20 @@ def _is_about_the_entry(exercise: str, note: Note) -> bool:
 
 
 def _is_stale(override: Override, grade: Grade, first_seen: Mapping[str, str]) -> bool:
-    if override.sha256:
-        return not grade.identifier.startswith(override.sha256)
-    return first_seen.get(_key(grade.id, override)) not in (None, files_digest(grade))
+    has_changed = first_seen.get(_key(grade.id, override)) not in (None, files_digest(grade))
+    if not override.sha256:
+        return has_changed
+    is_other_work = not grade.identifier.startswith(override.sha256)
+    if module := _module_digest(override, grade):
+        return not module.startswith(override.sha256) and (is_other_work or has_changed)
+    return is_other_work
+
+
+def _module_digest(override: Override, grade: Grade) -> str:
+    """Of the file that a comment is on, where the work's identifier is the entry's and says nothing of it."""
+    if not override.file_name or grade.sections:
+        return ""
+    return dict(grade.hashes[1:]).get(override.file_name, "")
 
 
 def _recorded(grade: Grade, adjustment: Adjustment) -> Grade:

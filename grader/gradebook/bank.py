@@ -50,12 +50,20 @@ def with_comments(grade: Grade, overrides: Sequence[Override], stale: Sequence[O
                 override.exercise,
                 bank=override.text if override.kind == "bank" else "",
                 deduction=deduction,
-                is_stale=override in stale,
+                is_stale=override in stale or _may_have_moved(override, grade),
             )
             comments.append(comment)
         elif not deduction:  # or else its step has told it
             steps.append(Adjustment("comment", _told(override)))
     return replace(grade, adjustments=(*grade.adjustments, *steps), comments=tuple(comments))
+
+
+def _may_have_moved(override: Override, grade: Grade) -> bool:
+    """Files do not say whether a comment was written before a repair or after it."""
+    for exercise, file, line in grade.repaired:
+        if override.exercise == exercise and override.file_name in ("", file):
+            return override.line >= line
+    return False
 
 
 def _told(override: Override, cost: Text | None = None) -> Text:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
+from difflib import SequenceMatcher
 
 from grader.gradebook.marks import doubts, grade_of, marks_of, score_of, sum_of, unmarked_lines
 from grader.gradebook.scale import on_scale
@@ -38,7 +39,21 @@ def whole_grade(id: str, name: str, answers: Answers, conditions: Conditions) ->
     if not any(submission.original for submission in submissions):
         return grade
     own = [(file.name, file.sha256) for each in submissions for file in (each.original or each).sources]
-    return replace(grade, originals=tuple(digest for _, digest in dict.fromkeys(own)))
+    originals = tuple(digest for _, digest in dict.fromkeys(own))
+    return replace(grade, originals=originals, repaired=tuple(_moved_lines(answers)))
+
+
+def _moved_lines(answers: Answers) -> Iterator[tuple[str, str, int]]:
+    """From where on a line's number may mean one line to the student and another in the repair."""
+    for exercise, answer in answers.by_exercise.items():
+        repair, original = answer.submission.entry, answer.submission.original
+        if not (repair and original and original.entry):
+            continue
+        theirs, ours = original.entry.text.splitlines(), repair.text.splitlines()
+        for change, start, end, new_start, new_end in SequenceMatcher(None, theirs, ours).get_opcodes():
+            if change != "equal" and end - start != new_end - new_start:
+                yield exercise, repair.name, start + 1
+                break
 
 
 def _joined(id: str, name: str, answers: Answers, conditions: Conditions) -> Grade:

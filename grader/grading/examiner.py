@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import pickle
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from grader.errors import RunnerError
 from grader.gradebook.adjustments import Adjuster
+from grader.gradebook.marks import unmarked_lines
 from grader.gradebook.sections import whole_grade
 from grader.grading import earlier_work
 from grader.grading.comparison import programs_of
@@ -54,6 +55,7 @@ class Examiner:
     sends_pages: bool
     marked: Mapping[str, Decimal]  # by the run before
     keeps_work: bool = False
+    provisional: Collection[str] = ()  # whose marks were, in the run before
 
     def grade(self, team: Team) -> TeamResult:
         seat = team.seats[0]
@@ -96,6 +98,7 @@ class Examiner:
                 "absent" if score is None else "graded",
                 score,
                 self.conditions.max_score,
+                marks=unmarked_lines(self.conditions) if seat.id in self.provisional else (),
                 review=(*seat.review, earlier_work.EARLIER_MARK),
                 page=page_name(seat.id),
                 person=seat.person,
@@ -115,7 +118,7 @@ class Examiner:
             scores = [(mark.score, mark.verdict.status) for mark in grade.marks]
             # The platform's status changes with each upload, and no page shows it.
             person = grade.person and replace(grade.person, status="", is_locked=False)
-            rest = replace(grade, marks=(), seconds=0.0, person=person)
+            rest = replace(grade, marks=tuple(grade.hand_marks), seconds=0.0, person=person)
             key = digest(self.keys, self.conditions, stamp, scores, rest)
             page = self._page(grade, answers, key)
             if self.sends_pages:

@@ -85,5 +85,5 @@ def _is_sound(state: State) -> bool:
     for mark in state.marks.values():
         if type(mark["adjustments"]) is not list or any(len(step) != 2 for step in mark["adjustments"]):
             return False
-        lists += [[mark["page"]], mark["files"], mark["lost"], *mark["adjustments"]]
+        lists += [[mark["page"]], mark["files"], mark["lost"], mark.get("by_hand", []), *mark["adjustments"]]
     return all(type(texts) is list and all(type(text) is str for text in texts) for texts in lists)

@@ -102,6 +102,7 @@ def grade_class(
         bool(sheet),
         marked,
         inputs.keeps_work,
+        {id for id, mark in remembered.marks.items() if mark.get("provisional")},
     )
     same_files = are_unchanged(earlier.read)
     if not same_files or any(earlier.causes.get(name) != value for name, value in causes.items()):

@@ -160,7 +160,8 @@ def _class_blocks(results: Results) -> Iterator[str]:
 def _mark(grade: Grade, language: str) -> str:
     if grade.score is None:
         return say(f"no-mark.{grade.state}").get(language)
-    return f"{format_points(grade.score, language)} / {format_points(grade.max_score, language)}"
+    mark = f"{format_points(grade.score, language)} / {format_points(grade.max_score, language)}"
+    return say("provisional", mark=mark).get(language) if grade.is_provisional else mark
 
 
 def _row(tag: str, cells: Iterable[str]) -> str:

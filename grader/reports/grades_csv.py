@@ -19,6 +19,8 @@ def grades_csv(results: Results) -> str:
     out = io.StringIO()
     first = ["id", "name", "state", "score", "max_score", "needs_review"]
     last = ["score_before", "team", *(f"{section.id} (total)" for section in sections)]
+    has_hand = bool(results.conditions.by_hand)
+    last += ["provisional"] if has_hand else []
     csv.writer(out).writerow(map(as_text_cell, [*first, *(criterion.id for criterion in rubric), *last]))
     # Quoting all keeps a semicolon in a name from opening a new cell where that is the list separator.
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
@@ -31,6 +33,8 @@ def grades_csv(results: Results) -> str:
             as_text_cell(grade.team),
             *map(_number, grade.subtotals(sections)),
         ]
+        if has_hand:
+            rest.append("yes" if grade.is_provisional else "no")
         writer.writerow([*who, *mark, *checks, *rest])
     return "\ufeff" + out.getvalue()
 

@@ -74,7 +74,7 @@ def _row(grade: Grade, conditions: Conditions) -> list[str | Decimal | None]:
         grade.id,
         ", ".join(grade.person.keys) if grade.person else "",
         grade.team,
-        say(f"xlsx.{grade.state}").get(language),
+        say("xlsx.provisional" if grade.is_provisional else f"xlsx.{grade.state}").get(language),
         grade.score,
         grade.max_score,
         grade.score_before,

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from html import escape
 
+from grader.reports import by_hand
 from grader.results import Conditions, Event, Statement
 from grader.texts import OwnCatalogue
 from grader.texts.numbers import format_points
@@ -71,7 +72,7 @@ def _sections(statement: Statement) -> Iterator[str]:
         yield _screen(events)
     rows = []
     for line in conditions.rubric:
-        if not line.hidden and (line.points or not line.is_compiles):
+        if not line.hidden and not line.by_hand and (line.points or not line.is_compiles):
             points = format_points(line.points, language) if line.points else words("advice")
             rows.append((line.title.get(language), points))
     hidden = sum(criterion.points for criterion in conditions.rubric if criterion.hidden)
@@ -84,6 +85,9 @@ def _table(conditions: Conditions, heading: str, rows: list[tuple[str, str]]) ->
     rubric, points, total_is = (say(key).get(language) for key in ("rubric", "points", "total"))
     total = sum((criterion.points for criterion in conditions.rubric), Decimal(0))
     lines = [f"## {rubric}\n", f"| {heading} | {points} |", "|---|---|"]
+    for line in conditions.by_hand:
+        row = by_hand.say("row", title=line.title).get(language)
+        rows = [*rows, (row, format_points(line.points, language))]
     for title, worth in [*rows, (f"**{total_is}**", f"**{format_points(total, language)}**")]:
         lines.append("| {} | {} |".format(title.replace("|", "\\|"), worth))
     yield "\n".join(lines)

@@ -11,6 +11,7 @@ from pathlib import PurePath
 
 import click
 
+from grader.reports.by_hand import left_out_told
 from grader.reports.desk import desk_lines
 from grader.reports.difference import marked
 from grader.reports.replay_command import replay_command
@@ -56,7 +57,10 @@ class Terminal:
         if grade.rounding:
             slots = dict(zip(("sum", "mark"), grade.rounding, strict=True))
             lines += self._wrap(sentence(say_of_marks, "rounding", self.conditions.language, **slots))
-        lines.append(click.style(self._say("mark", score=grade.score, most=grade.max_score), bold=True))
+        key = "mark.checks" if self.conditions.left_out else "mark"
+        lines.append(click.style(self._say(key, score=grade.score, most=grade.max_score), bold=True))
+        for told in left_out_told(self.conditions):
+            lines += self._wrap(told.get(self.conditions.language))
         marks = grade.to_fix_now or [mark for mark in grade.marks if mark.verdict.status == "advice"][:1]
         return "\n".join([*lines, *self._next_round(grade, marks)] if marks else lines)
 
@@ -185,11 +189,11 @@ class Terminal:
         yield from self._wrap(evidence.remark.get(self.conditions.language), "  ") if evidence.remark else ()
 
     def summary(self, results: Results, reused: int = 0, uploading: bool = False) -> str:
-        scores = results.scores
+        scores, provisional = results.scores, [grade for grade in results.grades if grade.is_provisional]
         lines = [self._say("graded", count=len(scores), total=len(results.grades))]
         if scores:
             figures = {**results.averages, "low": min(scores), "high": max(scores)}
-            lines.append(self._say("figures", **figures))
+            lines.append(self._say("figures.provisional" if provisional else "figures", **figures))
         lines += [self._say("summary.reused", count=reused)] if reused else []
         called = _unmistakable_names(results.grades)
         groups = {
@@ -197,8 +201,9 @@ class Terminal:
             "summary.review": [
                 called[grade.id] for grade in results.grades if grade.needs_review and not grade.error
             ],
+            "summary.provisional": [called[grade.id] for grade in provisional],
             "summary.error": [called[grade.id] for grade in results.grades if grade.error],
-            "summary.held": [
+            "summary.held.by_hand" if self.conditions.by_hand else "summary.held": [
                 called[grade.id] for grade in results.grades if uploading and grade.is_held_back
             ],
             "summary.ignored": [path for path, _ in results.ignored],

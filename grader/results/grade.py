@@ -119,6 +119,7 @@ class Grade:
     adjustments: tuple[Adjustment, ...] = ()  # in the order in which they were applied
     sections: tuple[Section, ...] = ()  # only in a list
     originals: tuple[str, ...] | None = None  # if a repair was graded: the SHA-256 of the student's own files
+    repaired: tuple[tuple[str, str, int], ...] = ()  # exercise, file and the first line that a repair moved
     comments: tuple[Comment, ...] = ()
     at_most: Decimal | None = None  # what a provisional mark can still come to
 
@@ -213,7 +214,7 @@ class Grade:
         is_decided = any(step.kind in ("mark", "reviewed") for step in self.adjustments)
         earned = [mark.score for mark in self.marks if not mark.criterion.by_hand]
         # Points for style do not settle a doubt about why the checks gave none.
-        is_zero = self.score == 0 or (bool(self.hand_marks) and not any(earned))
+        is_zero = self.score == 0 or (bool(self.hand_marks and earned) and not any(earned))
         return is_zero and self.needs_review and not is_decided
 
     @property

@@ -26,6 +26,8 @@ def verify(homework: Homework, seeds: int, min_caught: Decimal, jobs: int) -> It
         for finding in findings.verify(course, shares[id], seeds, min_caught, jobs):
             yield replace(finding, summary=f"{id}: {finding.summary}") if id else finding
         course.judge.rest()
+    if by_hand := ", ".join(criterion.id for criterion in homework.settings.by_hand):
+        yield Finding("note", f"Marked by the teacher, and left out here: {by_hand}.")
 
 
 def _share_out(homework: Homework, examples: Examples, shares: dict[str, Examples]) -> Finding:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import click
 
+from grader.reports.by_hand import left_out_told
 from grader.reports.terminal import Terminal
 from grader.reports.visible import visible
 from grader.results import NOT_HANDED_IN, Conditions, Criterion, Grade, Mark
@@ -28,6 +29,8 @@ class HostedFeedback:
         notes = grade.notes_for_student
         lines = [self.say("absent")] if grade.state == "absent" else []
         lines += [visible(note.text.get(self.conditions.language)) for note in notes]
+        if grade.state == "graded":
+            lines += [visible(told.get(self.conditions.language)) for told in left_out_told(self.conditions)]
         marks = replace(grade, marks=tuple(m for m in grade.marks if not m.criterion.hidden)).to_fix_now
         titles = "; ".join(self.title(mark.criterion) for mark in marks)
         return lines + ([self.say("fix-first", title=titles)] if marks else [])

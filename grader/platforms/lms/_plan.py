@@ -8,7 +8,15 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from grader.platforms.lms._uploads import by_number, say, scaled, teachers_part, uploaded_score
+from grader.platforms.lms._uploads import (
+    by_number,
+    say,
+    scaled,
+    teachers_lines,
+    teachers_part,
+    uploaded_score,
+    why_no_mark,
+)
 from grader.results import Grade, Note, Results, Sheet
 from grader.texts import Text
 from grader.texts.names import letters
@@ -112,8 +120,12 @@ def _is_not_at_hand(grade: Grade) -> bool:
 
 def _tells(comment: str, grade: Grade, mark: Decimal | None) -> bool:
     """Whether the platform's comment already has each adjustment and, with no mark, the reason."""
+    if grade.comments:  # their words are on the page alone, so nothing shows that they went up
+        return False
     told = letters(html.unescape(comment.replace("<br>", "")))
-    texts = [step.text for step in grade.adjustments]
+    texts = teachers_lines(grade)
+    if not grade.is_provisional:
+        texts += [step.text for step in grade.adjustments]
     if mark is None:
-        texts.append(say("absent" if grade.state == "absent" else "pending"))
+        texts.append(why_no_mark(grade))
     return all(letters(text.pt) in told or letters(text.en) in told for text in texts)

@@ -11,6 +11,7 @@ from collections.abc import Collection
 from decimal import ROUND_HALF_UP, Decimal
 
 from grader.errors import InputError
+from grader.reports import by_hand
 from grader.reports.visible import visible
 from grader.results import Grade, Results, Sheet
 from grader.texts import LANGUAGES, OwnCatalogue, Text
@@ -86,7 +87,7 @@ def by_number(results: Results) -> dict[str, Grade]:
 
 
 def uploaded_score(grade: Grade, maximum: Decimal) -> Decimal | None:
-    if grade.score is None or grade.is_held_back:
+    if grade.score is None or grade.is_held_back or grade.is_provisional:
         return None
     return scaled(grade.score, grade.max_score, maximum)
 
@@ -98,17 +99,31 @@ def scaled(score: Decimal, out_of: Decimal, maximum: Decimal) -> Decimal:
     return score.quantize(_CENT) if score == score.quantize(_CENT) else score
 
 
+def why_no_mark(grade: Grade) -> Text:
+    return say("provisional" if grade.is_provisional else "absent" if grade.state == "absent" else "pending")
+
+
+def teachers_lines(grade: Grade) -> list[Text]:
+    """What they gave by hand, and where to read their comments."""
+    lines = [by_hand.hand_mark_told(mark) for mark in grade.hand_marks if not mark.is_unmarked]
+    if grade.comments:
+        lines.append(by_hand.say("comments", count=len(grade.comments)))
+    return lines
+
+
 def _comment(grade: Grade, score: Decimal | None, maximum: Decimal, language: str) -> str:
     if score is not None:
         lines = [say("mark", score=number_text(score), maximum=number_text(maximum))]
     else:
-        lines = [say("absent" if grade.state == "absent" else "pending")]
+        lines = [why_no_mark(grade)]
     if grade.state == "graded" and (first := grade.first_to_fix):
         finding = (
             "" if first.criterion.hidden or first.hidden_cause else _short(first.verdict.finding, language)
         )
         lines.append(say("first", title=first.criterion.title.get(language).rstrip("."), finding=finding))
-    lines += grade.steps_told
+    lines += teachers_lines(grade)
+    if not grade.is_provisional:  # their figures would read as a mark
+        lines += grade.steps_told
     texts = [line.get(language).strip() for line in (say("opening"), *lines, say("closing"))]
     return "<p>" + html.escape(visible("\n".join(texts)), quote=False).replace("\n", " <br>") + "</p>"
 

@@ -9,7 +9,18 @@ from typing import Any
 
 from grader.reports.replay_command import replay_command
 from grader.reports.visible import visible
-from grader.results import Adjustment, Conditions, Evidence, Grade, Group, Mark, Note, Results, Section
+from grader.results import (
+    Adjustment,
+    Comment,
+    Conditions,
+    Evidence,
+    Grade,
+    Group,
+    Mark,
+    Note,
+    Results,
+    Section,
+)
 
 FILE = "results.json"
 FORMAT = 1
@@ -28,6 +39,10 @@ def render(results: Results) -> Iterator[str]:
         "versions": {"grader": conditions.grader_version, "python": conditions.python_version},
         "limits": dict(conditions.limits),
         "confinement": dict(conditions.protections),
+        "left_out": [
+            {"id": line.id, "title": visible(line.title.get(language)), "max_score": line.points}
+            for line in conditions.left_out
+        ],
         "ignored": [{"path": visible(path), **_note(note, language)} for path, note in results.ignored],
         "changes": [
             {"student": visible(who), "message": visible(why.get(language))} for who, why in results.changes
@@ -90,8 +105,10 @@ def _submission(grade: Grade, conditions: Conditions) -> dict[str, Any]:
         "state": grade.state,
         "score": grade.score,
         "max_score": grade.max_score,
+        "provisional": grade.is_provisional,
         "score_before": grade.score_before,
         "adjustments": [_adjustment(step, language) for step in grade.adjustments],
+        "comments": [_comment(comment, language) for comment in grade.comments],
         "team": visible(grade.team) or None,
         "needs_review": grade.needs_review,
         "review": [_note(note, language) for note in grade.review],
@@ -121,12 +138,23 @@ def _adjustment(step: Adjustment, language: str) -> dict[str, Any]:
     return {"kind": step.kind, "message": message, "before": step.before, "after": step.after}
 
 
+def _comment(comment: Comment, language: str) -> dict[str, Any]:
+    return {
+        "message": visible(comment.text.get(language)),
+        "exercise": visible(comment.exercise) or None,
+        "source": visible(comment.file) or None,
+        "line": comment.line,
+        "bank": visible(comment.bank) or None,
+        "stale": comment.is_stale,
+    }
+
+
 def _check(mark: Mark, language: str) -> dict[str, Any]:
     verdict = mark.verdict
     return {
         "id": verdict.id,
         "status": verdict.status,
-        "score": mark.score,
+        "score": None if mark.is_unmarked else mark.score,
         "max_score": mark.criterion.points,
         "diagnosis": verdict.diagnosis,
         "message": visible(verdict.message.get(language)),

@@ -49,9 +49,13 @@ class Listing:
 
 
 def listings(
-    sources: Sequence[SourceFile], cited: Mapping[tuple[str, int], Citation], part: int = 0, parts: int = 1
+    sources: Sequence[SourceFile],
+    cited: Mapping[tuple[str, int], Citation],
+    part: int = 0,
+    parts: int = 1,
+    remarks: Mapping[tuple[str, int], Markup] | None = None,
 ) -> list[Listing]:
-    """`cited` is by file and line. A list's `parts` share the room."""
+    """`cited` is by file and line, as are the `remarks` that follow a line. A list's `parts` share the room."""
     result = []
     room, to_highlight = ROOM // parts, _MOST_TO_HIGHLIGHT // parts
     for index, source in enumerate(sources[:MOST_FILES]):
@@ -72,7 +76,7 @@ def listings(
             if (size := len(row.encode())) > room:
                 break
             room -= size
-            rows.append(row)
+            rows.append(row + str(remarks.get((source.name, number), "")) if remarks else row)
         result.append(Listing(source.name, prefix, Markup("".join(rows)), len(rows), len(lines)))
     return result
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from markupsafe import Markup, escape
 
+from grader.reports import by_hand
 from grader.reports.desk import row_name
 from grader.reports.difference import marked
 from grader.reports.html.dialogue import dialogue_lines
@@ -16,7 +17,9 @@ from grader.reports.html.environment import check_anchor, render, say, template
 from grader.reports.html.listing import Citation, Listing, listings
 from grader.reports.replay_command import kit_command, replay_command
 from grader.reports.visible import visible
-from grader.results import Conditions, Evidence, Grade, Location, Mark, Section, SourceFile
+from grader.results import Comment, Conditions, Evidence, Grade, Location, Mark, Section, SourceFile
+from grader.texts import Text
+from grader.texts.numbers import number_text
 
 EVIDENCE_ROOM = 600_000  # bytes; with the listings' room, this keeps a page under 2 MB
 MOST_RUNS = 12  # shown for one check
@@ -45,6 +48,7 @@ class Part:
     passed: list[Card]
     files: list[Listing]
     files_left_out: int
+    loose: list[tuple[Comment, Markup]]  # the comments whose lines are not in those files
 
 
 def student_page(
@@ -69,12 +73,16 @@ def page_values(
         own = sources.get(section.id if section else "", ())
         parts.append(_part(grade, section, index, own, conditions, is_local))
     missing = {section.id for section in grade.sections if section.is_missing}
-    statuses = {mark.verdict.status for mark in grade.marks}
+    statuses = {mark.verdict.status for mark in grade.marks if not mark.criterion.by_hand}
+    language = conditions.language
     return {
         "grade": grade,
         "before": grade.score_before,
-        # Escaped here, since a template would shorten a teacher's long comment.
-        "steps": [(step, escape(visible(step.text.get(conditions.language)))) for step in grade.adjustments],
+        "steps": [(step, _whole(step.text, language)) for step in grade.adjustments],
+        "hand_marks": [(mark, _whole(mark.verdict.message, language)) for mark in grade.hand_marks],
+        "hand_symbols": by_hand.SYMBOLS,
+        "left_out": by_hand.left_out_told(conditions),
+        "provisional": by_hand.provisional_told(grade) if grade.is_provisional else None,
         "tally": Counter(
             mark.verdict.status for mark in grade.marks if mark.criterion.section not in missing
         ),
@@ -82,6 +90,11 @@ def page_values(
         "is_local": is_local,
         "parts": parts,
     }
+
+
+def _whole(text: Text, language: str) -> Markup:
+    """Escaped here, since a template would shorten a teacher's long comment."""
+    return escape(visible(text.get(language)))
 
 
 def _part(
@@ -108,11 +121,36 @@ def _part(
     by_id = {card.mark.criterion.id: card for card in cards}
     failed, unjudged = [by_id[mark.criterion.id] for mark in grade.failures], having("error", "blocked")
     advice, passed = having("advice"), having("passed")
-    files = listings(sources, _citations(failed + advice, conditions.language), index, parts)
+    comments = _comments(grade, conditions.language)
+    remarks: dict[tuple[str, int], Markup] = defaultdict(Markup)
+    for comment, remark in comments:
+        if not comment.is_stale and sources:
+            remarks[comment.file or sources[0].name, comment.line] += remark
+    files = listings(sources, _citations(failed + advice, conditions.language), index, parts, remarks)
+    loose = [(comment, remark) for comment, remark in comments if not _is_beside_its_line(comment, files)]
     _add_runs(failed + unjudged + advice + passed, files, conditions.language, EVIDENCE_ROOM // parts)
     prefix = f"exercise-{index + 1}-" if section else ""
     now, left_out = len(grade.to_fix_now), len(sources) - len(files)
-    return Part(section, grade, prefix, failed[:now], failed[now:], unjudged, advice, passed, files, left_out)
+    first, later = failed[:now], failed[now:]
+    return Part(section, grade, prefix, first, later, unjudged, advice, passed, files, left_out, loose)
+
+
+def _comments(grade: Grade, language: str) -> list[tuple[Comment, Markup]]:
+    uses = Counter(comment.bank for comment in grade.comments)
+    shown = []
+    for comment in sorted(grade.comments, key=lambda comment: (comment.file, comment.line)):
+        label = say("comment.label").get(language)
+        if comment.deduction:
+            key = "comment.deduction.once" if uses[comment.bank] > 1 else "comment.deduction"
+            label += " · " + say(key, amount=number_text(comment.deduction)).get(language)
+        remark = Markup('<small class="comment" role="note"><b>{}</b>{}</small>')
+        shown.append((comment, remark.format(label, _whole(comment.text, language))))
+    return shown
+
+
+def _is_beside_its_line(comment: Comment, files: Sequence[Listing]) -> bool:
+    named = [file for file in files if file.name == (comment.file or files[0].name)]
+    return not comment.is_stale and any(comment.line <= file.shown for file in named)
 
 
 def _citations(cards: Sequence[Card], language: str) -> dict[tuple[str, int], Citation]:
@@ -133,7 +171,7 @@ def _citations(cards: Sequence[Card], language: str) -> dict[tuple[str, int], Ci
 
 def _cards(grade: Grade) -> list[Card]:
     """A card for each check, except those that are listed on the card of the check that blocks them."""
-    marks = {mark.criterion.id: mark for mark in grade.marks}
+    marks = {mark.criterion.id: mark for mark in grade.marks if not mark.criterion.by_hand}
     blockers = {check_id: _blocker(mark, marks) for check_id, mark in marks.items()}
     cards = {check_id: Card(mark) for check_id, mark in marks.items() if blockers[check_id] is None}
     for check_id, blocker in blockers.items():

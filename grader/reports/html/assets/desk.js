@@ -14,7 +14,7 @@ for (const desk of document.querySelectorAll(".desk")) {
     if (listing !== line.parentElement) {
       listing = line.parentElement;
       const copy = listing.cloneNode(true);
-      copy.querySelectorAll("a").forEach((link) => link.remove());
+      copy.querySelectorAll("a, .comment").forEach((aside) => aside.remove());
       for (const each of copy.children) {
         each.removeAttribute("id");
         each.className = "";
@@ -22,7 +22,7 @@ for (const desk of document.querySelectorAll(".desk")) {
       pane.replaceChildren(copy);
     }
     pane.querySelector(".now")?.classList.remove("now");
-    const now = pane.firstChild.children[[...listing.children].indexOf(line)];
+    const now = pane.firstChild.children[[...listing.querySelectorAll(":scope > span")].indexOf(line)];
     now.classList.add("now");
     const isInView = now.offsetTop >= pane.scrollTop && now.offsetTop + now.offsetHeight <= pane.scrollTop + pane.clientHeight;
     if (!isInView) pane.scrollTop = now.offsetTop - pane.clientHeight / 2;
