@@ -107,6 +107,11 @@ def bundled_assignments() -> dict[str, Path]:
     return found
 
 
+def bundled_examples() -> Path:
+    installed = _PACKAGE / "bundled_examples"
+    return installed if installed.is_dir() else _PACKAGE.parent / "submissions_example"
+
+
 def sub_assignments(folder: Path) -> list[Path]:
     try:
         inside = [inner for inner in folder.iterdir() if not inner.name.startswith(".")]

@@ -14,7 +14,19 @@ from grader.cli.console import Commands
 from grader.grading.collector import collect_seldom
 from grader.version import __version__
 
-_NAMES = ("grade", "check", "replay", "play", "new", "statement", "verify", "kit", "bundle", "doctor")
+_NAMES = (
+    "grade",
+    "review",
+    "check",
+    "replay",
+    "play",
+    "new",
+    "statement",
+    "verify",
+    "kit",
+    "bundle",
+    "doctor",
+)
 
 
 class _Modules(UserDict[str, Any]):

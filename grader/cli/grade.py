@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from grader.cli.console import exit_code, show, tell, terminal
-from grader.cli.options import PATH, course_options, jobs_option, min_score_option
+from grader.cli.options import PATH, course_options, jobs_option, min_score_option, stacked
 from grader.cli.remembering import Memory, remembering
 from grader.grading.homework import Homework
 from grader.grading.pool import usable_cores
@@ -20,38 +20,43 @@ from grader.reports.terminal import say
 from grader.reports.visible import visible
 from grader.texts.numbers import format_points, sentence
 
+# The desk grades through these too.
+class_options = stacked(
+    click.argument("submissions", metavar="PATH", type=PATH),
+    click.option(
+        "-o", "--output", type=PATH, default="report", metavar="DIR", help="Where to write. [default: report]"
+    ),
+    click.option(
+        "--worksheet", type=PATH, metavar="CSV", help="A Moodle worksheet or Canvas gradebook to fill in."
+    ),
+    click.option("--column", metavar="TITLE", help="Which assignment of a Canvas gradebook."),
+    click.option("--roster", type=PATH, metavar="FILE", help="The class list and its teams, as CSV or xlsx."),
+    click.option(
+        "--overrides",
+        type=PATH,
+        multiple=True,
+        metavar="FILE",
+        help="Your own decisions; may be repeated. [default: ./overrides.toml]",
+    ),
+    click.option("--replace-marks", is_flag=True, help="Replace the marks that were typed on the platform."),
+    click.option("--copies/--no-copies", default=None, help="Look for similar programs. [default: on]"),
+    click.option(
+        "--compare-with",
+        type=PATH,
+        multiple=True,
+        metavar="PATH",
+        help="Other programs to compare with, such as last term's; may be repeated.",
+    ),
+    click.option(
+        "--starter", type=PATH, multiple=True, metavar="PATH", help="Code that you gave out; may be repeated."
+    ),
+    remembering,
+    course_options,
+)
+
 
 @click.command()
-@click.argument("submissions", metavar="PATH", type=PATH)
-@click.option(
-    "-o", "--output", type=PATH, default="report", metavar="DIR", help="Where to write. [default: report]"
-)
-@click.option(
-    "--worksheet", type=PATH, metavar="CSV", help="A Moodle worksheet or Canvas gradebook to fill in."
-)
-@click.option("--column", metavar="TITLE", help="Which assignment of a Canvas gradebook.")
-@click.option("--roster", type=PATH, metavar="FILE", help="The class list and its teams, as CSV or xlsx.")
-@click.option(
-    "--overrides",
-    type=PATH,
-    multiple=True,
-    metavar="FILE",
-    help="Your own decisions; may be repeated. [default: ./overrides.toml]",
-)
-@click.option("--replace-marks", is_flag=True, help="Replace the marks that were typed on the platform.")
-@click.option("--copies/--no-copies", default=None, help="Look for similar programs. [default: on]")
-@click.option(
-    "--compare-with",
-    type=PATH,
-    multiple=True,
-    metavar="PATH",
-    help="Other programs to compare with, such as last term's; may be repeated.",
-)
-@click.option(
-    "--starter", type=PATH, multiple=True, metavar="PATH", help="Code that you gave out; may be repeated."
-)
-@remembering
-@course_options
+@class_options
 @jobs_option("Submissions")
 @min_score_option
 def grade(

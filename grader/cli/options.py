@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from grader.errors import InputError
 from grader.grading.homework import Homework
 from grader.runner.limits import Limits, read_limits
 from grader.texts import LANGUAGES
+from grader.texts.numbers import typed_number
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -30,15 +31,6 @@ def stacked(*options: Decorator) -> Decorator:
         return command
 
     return decorate
-
-
-def typed_number(text: str) -> Decimal | None:
-    """With a decimal point or a decimal comma."""
-    try:
-        number = Decimal(text.replace(",", "."))
-    except InvalidOperation:
-        return None
-    return number if number.is_finite() else None
 
 
 def _score(text: str) -> Decimal:

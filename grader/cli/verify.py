@@ -6,10 +6,11 @@ from decimal import Decimal
 import click
 
 from grader.cli.console import BAD_INPUT, BELOW_THE_BAR, show, tell
-from grader.cli.options import course_options, jobs_option, typed_number
+from grader.cli.options import course_options, jobs_option
 from grader.grading.homework import Homework
 from grader.grading.pool import usable_cores
 from grader.reports.visible import visible
+from grader.texts.numbers import typed_number
 from grader.verify import lists
 
 _COLOURS = {"ok": "green", "note": "yellow", "warning": "yellow", "FAILED": "red", "BROKEN": "red"}

@@ -69,17 +69,20 @@ def assignment_named_in(folder: Path, name: str) -> str:
     return str(folder / name) if os.path.isdir(folder / name) else name
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    """As Notepad or PowerShell may have saved it."""
+def parse_toml(text: str) -> dict[str, Any]:
     if sys.version_info >= (3, 11):
         import tomllib
     else:
         import tomli as tomllib
+    table = tomllib.loads(text, parse_float=Decimal)
+    _require_ordinary(table)
+    return table
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """As Notepad or PowerShell may have saved it."""
     try:
-        text, _ = decode(path.read_bytes())
-        table = tomllib.loads(with_plain_line_ends(text), parse_float=Decimal)
-        _require_ordinary(table)
-        return table
+        return parse_toml(with_plain_line_ends(decode(path.read_bytes())[0]))
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}): check its name.") from None
     except (ValueError, RecursionError, ArithmeticError) as error:
@@ -103,7 +106,10 @@ def read_settings(path: Path | None) -> Settings:
     path = path or (Path(FILE_NAME) if Path(FILE_NAME).is_file() else None)
     if path is None:
         return Settings()
-    table = read_toml(path)
+    return settings_in(read_toml(path), path)
+
+
+def settings_in(table: dict[str, Any], path: Path) -> Settings:
     try:
         return _settings(table, path)
     except InputError as error:

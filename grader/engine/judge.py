@@ -33,7 +33,7 @@ class Judge:
         self._exercise = exercise
         self._settings = settings
         self._runner = runner
-        executor = reference or self._executor(exercise.solution, hidden=True)
+        executor = reference or self.executor(exercise.solution, hidden=True)
         self._reference = Hearing(exercise, settings, exercise.solution, lambda _: executor)
 
     def __enter__(self) -> Judge:
@@ -157,7 +157,7 @@ class Judge:
         if not references or not parses(submission.sources[0].text):
             return Fit()
         limits = self._exercise.limits(self._settings.limits)
-        with closing(self._executor(submission, hidden=False)) as executor:
+        with closing(self.executor(submission, hidden=False)) as executor:
             return script_fit(Program(executor, limits), references)
 
     def _hear(
@@ -168,7 +168,7 @@ class Judge:
             exercise,
             self._settings,
             submission,
-            partial(self._executor, submission),
+            partial(self.executor, submission),
             self.reference(),
             whole,
         )
@@ -203,7 +203,7 @@ class Judge:
             review["run-skipped"] = Note("run-skipped", say("review.skipped", count=not_run))
         return tuple(dict.fromkeys(notes)), tuple(review.values())
 
-    def _executor(self, submission: Submission, hidden: bool) -> Executor:
+    def executor(self, submission: Submission, hidden: bool = True) -> Executor:
         withheld = () if hidden else self._exercise.hidden_data(self._settings.seed)
         given = [(name, content) for name, content in self._exercise.data if name not in withheld]
         return self._runner.executor(

@@ -94,7 +94,7 @@ def _serve(work: Callable[[Any], Any], pipe: Any, core: int | None) -> None:
         os.sched_setaffinity(0, {core})
     collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    threading.Thread(target=die_with_parent, daemon=True).start()
     with suppress(EOFError, BrokenPipeError):
         while True:
             task = pipe.recv()
@@ -105,7 +105,7 @@ def _serve(work: Callable[[Any], Any], pipe: Any, core: int | None) -> None:
             pipe.send(result)
 
 
-def _die_with_parent() -> None:
+def die_with_parent() -> None:
     parent = multiprocessing.parent_process()
     if parent:
         parent.join()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 
 from grader.texts import LANGUAGES, Catalogue, Text
 
@@ -13,6 +13,15 @@ def format_points(value: Decimal, language: str) -> str:
     if "." in digits:
         digits = digits.rstrip("0").rstrip(".")
     return digits.replace(".", ",") if language == "pt" else digits
+
+
+def typed_number(text: str) -> Decimal | None:
+    """With a decimal point or a decimal comma."""
+    try:
+        number = Decimal(text.replace(",", "."))
+    except InvalidOperation:
+        return None
+    return number if number.is_finite() else None
 
 
 def number_text(value: Decimal | float | str) -> Text:

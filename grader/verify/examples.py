@@ -6,8 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import grader
-from grader.assignment.loader import bundled_assignments
+from grader.assignment.loader import bundled_assignments, bundled_examples
 from grader.errors import AssignmentError, did_you_mean
 from grader.grading.course import Course
 from grader.grading.homework import Homework
@@ -48,7 +47,7 @@ def _read(
     off: Collection[str] = (),
 ) -> Examples:
     bundled = home in bundled_assignments().values()
-    folder = _bundled_examples() / home.name if bundled else home / FOLDER
+    folder = bundled_examples() / home.name if bundled else home / FOLDER
     if not folder.is_dir():
         return Examples()
     path = folder / FILE_NAME
@@ -59,12 +58,6 @@ def _read(
     }
     empty = all(entry == path for entry in folder.iterdir())
     return Examples(() if empty else find_handins(folder, wanted).handins, expected, bundled)
-
-
-def _bundled_examples() -> Path:
-    package = Path(grader.__file__).resolve().parent
-    installed = package / "bundled_examples"
-    return installed if installed.is_dir() else package.parent / "submissions_example"
 
 
 def _statuses(

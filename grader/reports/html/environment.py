@@ -25,18 +25,18 @@ LONGEST_VALUE = 1000
 
 def render(name: str, conditions: Conditions, *, script: str = "", **values: object) -> str:
     """Fill `templates/NAME.html`, under a policy that admits its own style and script and nothing else."""
-    style = _resource("assets/base.css") + _resource(f"assets/{name}.css")
-    code = _resource(f"assets/{script}") if script else ""
-    policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_hash_source(style)}"
+    style = resource("assets/base.css") + resource(f"assets/{name}.css")
+    code = resource(f"assets/{script}") if script else ""
+    policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {hash_source(style)}"
     if code:
-        policy += f"; script-src {_hash_source(code)}"
+        policy += f"; script-src {hash_source(code)}"
     return template(name, conditions.language).render(
         conditions=conditions, policy=Markup(policy), style=Markup(style), script=Markup(code), **values
     )
 
 
 def template(name: str, language: str) -> jinja2.Template:
-    return _environment(language).get_template(f"{name}.html")
+    return environment(language).get_template(f"{name}.html")
 
 
 def shortened(text: str, limit: int = LONGEST_VALUE) -> str:
@@ -53,7 +53,7 @@ def check_anchor(check_id: str) -> str:
 
 
 @cache
-def _environment(language: str) -> jinja2.Environment:
+def environment(language: str) -> jinja2.Environment:
     def finalize(value: object) -> object:
         """Every `{{ value }}` passes here before it is escaped, so no template can forget to."""
         if isinstance(value, Text):
@@ -66,8 +66,8 @@ def _environment(language: str) -> jinja2.Environment:
     def sentence(key: str, **slots: object) -> Markup:
         return escape(finalize(say(key, **{name: finalize(value) for name, value in slots.items()})))
 
-    environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(lambda name: _resource(f"templates/{name}")),
+    made = jinja2.Environment(
+        loader=jinja2.FunctionLoader(lambda name: resource(f"templates/{name}")),
         autoescape=True,
         finalize=finalize,
         undefined=jinja2.StrictUndefined,
@@ -75,16 +75,16 @@ def _environment(language: str) -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(say=sentence, symbols=SYMBOLS, student_url=student_url, anchor=check_anchor)
-    return environment
+    made.globals.update(say=sentence, symbols=SYMBOLS, student_url=student_url, anchor=check_anchor)
+    return made
 
 
 @cache
-def _resource(name: str) -> str:
+def resource(name: str) -> str:
     # Browsers hash a style or script after turning CRLF, as in a Windows checkout, into LF.
     return (pkgutil.get_data(__name__, name) or b"").decode().replace("\r\n", "\n")
 
 
 @cache
-def _hash_source(content: str) -> str:
+def hash_source(content: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()}'"

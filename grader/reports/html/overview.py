@@ -24,7 +24,7 @@ def class_page(results: Results) -> str:
     """To be saved beside a `students/` folder. It reads no evidence."""
     conditions, grades, scores = results.conditions, results.grades, results.scores
     causes = figures.causes(grades)
-    doubts = [(grade, _reasons(grade, conditions.language)) for grade in grades]
+    doubts = [(grade, reasons_to_review(grade, conditions.language)) for grade in grades]
     by_id = {grade.id: grade for grade in grades}
     names, groupings = roll.names(grades), roll.groupings(grades)
     rows = []
@@ -64,7 +64,7 @@ def class_page(results: Results) -> str:
     )
 
 
-def _reasons(grade: Grade, language: str) -> list[str]:
+def reasons_to_review(grade: Grade, language: str) -> list[str]:
     """Why the instructor should look. Of a traceback, the last line says most."""
     told = [_for_the_teacher(note, grade, language) for note in grade.review if not _is_repeat(note, grade)]
     reasons = [reason for reason in told if not any(reason in other for other in told if other != reason)]

@@ -1,0 +1,125 @@
+from __future__ import annotations
+
+import logging
+import os
+import socket
+import threading
+import webbrowser
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+from werkzeug.serving import make_server
+
+from grader.cli.console import show, tell
+from grader.cli.grade import class_options
+from grader.cli.options import PATH
+from grader.cli.remembering import Memory
+from grader.desk.app import make_app
+from grader.desk.gate import HOST
+from grader.desk.job import Graded
+from grader.desk.refusals import Refusal, say
+from grader.desk.workplace import Workplace
+from grader.errors import InputError
+from grader.grading.homework import Homework
+from grader.grading.output import OutputFolder
+from grader.grading.pool import usable_cores
+from grader.grading.whole_class import Inputs, Progress, grade_class
+from grader.texts import LANGUAGES
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=PATH, default="report")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any free one]")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option("--author", metavar="NAME", help="Sign your decisions, and keep them in a file of your own.")
+@click.option(
+    "--overrides",
+    type=PATH,
+    multiple=True,
+    metavar="FILE",
+    help="More decisions to read; may be repeated. Without --author, yours go in the first.",
+)
+@click.option("--lang", type=click.Choice(LANGUAGES), help="Language of the desk. [default: the browser's]")
+def review(
+    folder: Path,
+    port: int,
+    no_browser: bool,
+    author: str | None,
+    overrides: tuple[Path, ...],
+    lang: str | None,
+) -> None:
+    """Review and mark a class in your browser.
+
+    DIR is the output folder, by default report. If it has no report yet, the desk asks for the download.
+    Each decision is saved at once in the overrides file. Ctrl-C closes the desk.
+
+    \b
+    Examples:
+      grader review
+      grader review report --author Rui
+    """
+    folder, overrides = folder.absolute(), tuple(path.absolute() for path in overrides)
+    _go_to_working_folder(folder)
+    place = Workplace(_near(folder), grade_for_desk, (author or "").strip(), list(map(_near, overrides)))
+    app, gate = make_app(place, lang)
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)  # it would print each address, the token's too
+    try:
+        with socket.create_server((HOST, port)) as listener:
+            port = listener.getsockname()[1]
+            server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
+    except OSError as error:
+        raise InputError(
+            f"Port {port} cannot be used ({error.strerror}): choose another with --port."
+        ) from None
+    try:
+        place.grade()
+    except Refusal as refusal:
+        raise InputError(str(refusal)) from None
+    languages = [lang] if lang else LANGUAGES
+    for language in languages:
+        tell(say("open").get(language))
+    show(f"http://{HOST}:{port}/?token={gate.token}")
+    if not no_browser:  # a text browser does not return until it is closed
+        address = f"http://{HOST}:{port}/?token={gate.launch_token}"
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    try:
+        server.serve_forever()
+        with place.lock:
+            place.close()
+    finally:
+        if place.job:
+            place.job.stop()
+    for language in languages if place.failure else ():
+        tell(say("closed.unwritten", reason=place.failure).get(language), err=True)
+
+
+def _go_to_working_folder(folder: Path) -> None:
+    """The paths that the folder remembers start there."""
+    if way := OutputFolder(folder).state().working_folder:
+        working = folder.resolve() / way
+        if working.is_dir():
+            os.chdir(working)
+
+
+def _near(path: Path) -> Path:
+    """Relative, so that it still holds when the course's folder is moved."""
+    whole = path.resolve()
+    return whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole
+
+
+@click.command()
+@class_options
+def _quietly(homework: Homework, memory: Memory, output: Path, **inputs: Any) -> None:
+    listener = click.get_current_context().obj
+    given = Inputs(**inputs, keeps_work=True, flags=memory.flags, assignment=memory.assignment)
+    outcome = grade_class(homework, given, output, memory.state, usable_cores(), listener["progress"])
+    listener["graded"] = Graded(outcome, homework.settings)
+
+
+def grade_for_desk(arguments: Sequence[str], progress: Progress) -> Graded:
+    listener: dict[str, Any] = {"progress": progress}
+    _quietly.main(list(arguments), standalone_mode=False, obj=listener, windows_expand_args=False)
+    graded: Graded = listener["graded"]
+    return graded

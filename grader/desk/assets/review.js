@@ -1,0 +1,109 @@
+// The desk's forms work by themselves. This adds keys, clicks on lines, dropped files and the progress bar.
+{
+  const one = (selector) => document.querySelector(selector);
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+  // Single keys can be turned off, since speech input types them by accident.
+  const keysAreOn = () => localStorage.getItem("keys") !== "off";
+  if (one("#shortcuts")) {
+    one("#shortcuts").checked = keysAreOn();
+    one("#shortcuts").onchange = (event) => localStorage.setItem("keys", event.target.checked ? "on" : "off");
+  }
+  const firstScore = () => one(".by-hand.open [name=score]") || one(".by-hand [name=score]");
+  const keys = {
+    n: () => one("#next")?.click(),
+    p: () => one("#previous")?.click(),
+    u: () => one("#undo")?.click(),
+    m: () => { firstScore()?.focus(); firstScore()?.select(); },
+    c: () => one("#comment :is([name=line], [name=text])")?.focus(),
+  };
+  Object.assign(keys, { j: keys.n, k: keys.p, ArrowRight: keys.n, ArrowLeft: keys.p });
+  document.addEventListener("keydown", (event) => {
+    const isTyping = event.target.closest("input:not([type=checkbox]), select, textarea, .stepper");
+    if (event.key === "Escape") event.target.blur();
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
+    if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !keys[event.key] || !keysAreOn()) return;
+    event.preventDefault();
+    keys[event.key]();
+  });
+
+  // A decision reloads the page. Each pane stays where it was, and what was typed in other forms stays too.
+  const typedFields = () => all("#marking form :is(input:not([type]), textarea), .appeal input:not([type])");
+  const nameOf = (field) => [field.form.elements.kind.value, field.form.elements.check?.value, field.form.elements.exercise?.value, field.name].join();
+  document.addEventListener("submit", (event) => {
+    const unsaved = typedFields().filter((field) => field.form !== event.target && field.value !== field.defaultValue);
+    sessionStorage.setItem("view", JSON.stringify({
+      path: location.pathname,
+      scrolls: all(".pane").map((pane) => pane.scrollTop),
+      unsaved: Object.fromEntries(unsaved.map((field) => [nameOf(field), field.value])),
+    }));
+  });
+  const view = JSON.parse(sessionStorage.getItem("view"));
+  sessionStorage.removeItem("view");
+  if (view?.path === location.pathname) {
+    all(".pane").forEach((pane, index) => { pane.scrollTop = view.scrolls[index]; });
+    for (const field of typedFields()) field.value = view.unsaved[nameOf(field)] ?? field.value;
+  }
+  one("#key, #ending")?.scrollIntoView({ block: "nearest" });
+
+  one("#code")?.addEventListener("click", (event) => {
+    const line = event.target.closest(".listing span[id]");
+    if (!line || event.target.closest("a") || !getSelection().isCollapsed) return;
+    const form = one("#comment").elements;
+    const file = line.closest(".file").querySelector(".name").textContent;
+    one("#code .chosen")?.classList.remove("chosen");
+    line.classList.add("chosen");
+    form.line.value = line.id.split("-L")[1];
+    form.place.value = `${line.closest("[data-exercise]").dataset.exercise}/${file}`;
+    (form.bank?.value ? form.bank : form.text).focus();
+  });
+  for (const choice of all("[name=bank]")) {
+    choice.onchange = () => { choice.form.querySelector(".new-comment").hidden = Boolean(choice.value); };
+  }
+
+  if (one("#many")) {
+    const action = one("#many [name=action]");
+    action.onchange = () => all("[data-for]").forEach((part) => { part.hidden = !part.dataset.for.includes(action.value); });
+    action.onchange();
+    for (const set of all("#many fieldset")) {
+      const boxes = all("[name=chosen]", set);
+      const whole = set.querySelector(".all");
+      whole.checked = boxes.every((box) => box.checked);
+      whole.onchange = () => boxes.forEach((box) => { box.checked = whole.checked; });
+    }
+  }
+
+  if (one("#start")) {
+    const form = one("#start");
+    form.elements.time_zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
+    const inputs = all("[type=file]", form);
+    form.onchange = () => {
+      const size = inputs.reduce((sum, input) => sum + (input.files[0]?.size ?? 0), 0);
+      inputs[0].setCustomValidity(size > form.dataset.most * 1e6 ? form.dataset.tooLarge : "");
+    };
+    for (const zone of all(".drop")) {
+      zone.ondragover = (event) => { event.preventDefault(); zone.classList.add("over"); };
+      zone.ondragleave = () => zone.classList.remove("over");
+      zone.ondrop = (event) => {
+        event.preventDefault();
+        zone.classList.remove("over");
+        zone.querySelector("input").files = event.dataTransfer.files;
+        form.onchange();
+      };
+    }
+  }
+
+  one("[data-back]")?.addEventListener("click", (event) => { event.preventDefault(); history.back(); });
+
+  const watch = async (box) => {
+    const response = await fetch("/progress");
+    const { done, total } = response.ok ? await response.json() : {};
+    if (total === undefined) return location.reload();
+    if (total) {
+      Object.assign(box.querySelector("progress"), { max: total, value: done });
+      box.querySelector("[role=status]").textContent = box.dataset.of.replace("{done}", done).replace("{total}", total);
+    }
+    setTimeout(() => watch(box), 300);
+  };
+  if (one("#grading")) watch(one("#grading"));
+}
