@@ -8,7 +8,7 @@ BIN := $(VENV)/bin
 # Without cached bytecode, every command that a test starts would compile the package again.
 export PYTHONDONTWRITEBYTECODE :=
 
-.PHONY: demo test test-browser test-install test-slow test-wine test-versions fuzz lint bench bench-scale bench-copies
+.PHONY: demo test test-browser test-install test-slow test-wine test-versions fuzz lint bench bench-scale bench-copies bench-desk
 
 demo: $(VENV)/.test
 	$(BIN)/grader grade submissions_example/nim -o report
@@ -56,6 +56,9 @@ bench: $(VENV)/.test .venv-peers/.ready
 
 bench-scale: $(VENV)/.test
 	$(BIN)/python bench/run.py --scale 500 --scale 5000
+
+bench-desk: $(VENV)/.test
+	$(BIN)/python -m bench.desk
 
 bench-copies: $(VENV)/.test
 	$(BIN)/python -m bench.copies 500

@@ -8,11 +8,12 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from itertools import cycle, islice
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
 import click
+from classes import write_class
 from measuring import Cost, Job, measure
 
 from grader.course.settings import Settings
@@ -24,18 +25,6 @@ from grader.reports.html.student import student_page
 HERE = Path(__file__).resolve().parent
 GRADER = Path(sys.executable).with_name("grader")
 CORES = len(os.sched_getaffinity(0))
-
-
-def write_class(folder: Path, size: int) -> list[Path]:
-    """The example class over and over, loops and crashes included, each copy made distinct."""
-    examples = sorted((HERE.parent / "submissions_example/nim").rglob("*.py"))
-    students = [folder / f"s{number:04}" for number in range(size)]
-    for student, example in zip(students, cycle(examples), strict=False):
-        student.mkdir(parents=True)
-        (student / "jogo_nim.py").write_bytes(
-            example.read_bytes() + f"\nmatricula = {student.name!r}\n".encode()
-        )
-    return students
 
 
 def grading(folder: Path, jobs: int, cold: bool = True) -> Cost:

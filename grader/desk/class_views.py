@@ -58,8 +58,8 @@ def decide_for_many() -> Response:
     action = form.get("action", "")
     form["kind"] = "check" if action in ("passed", "score") else action
     form["status"] = action
-    if action == "comment":
-        form.pop("reason", None)
+    # A field that is hidden for this action may still hold what was typed for another.
+    form.pop({"passed": "score", "comment": "reason"}.get(action, ""), None)
     if not request.form.getlist("chosen"):
         raise Refusal("nobody")
     for chosen in request.form.getlist("chosen"):

@@ -105,7 +105,7 @@ class Draft:
         )
         if criterion is None:
             raise Refusal("form")
-        if form.get("status") in ("passed", "failed"):
+        if form.get("status") in ("passed", "failed") and not form.get("score", "").strip():
             return {"check": criterion.id, "status": form["status"]}
         score = number_in(form.get("quick") or form.get("score", ""), criterion.points)
         return {"check": criterion.id, "score": score}

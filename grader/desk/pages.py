@@ -61,8 +61,7 @@ def page(name: str, status: int = 200, **values: Any) -> Response:
 @cache
 def _assets() -> tuple[Markup, Markup]:
     styles = [resource(f"assets/{name}.css") for name in ("base", "student", "pair")]
-    scripts = [resource("assets/desk.js"), _own("assets/review.js")]
-    return Markup("".join([*styles, _own("assets/review.css")])), Markup("".join(scripts))
+    return Markup("".join([*styles, _own("assets/review.css")])), Markup(_own("assets/review.js"))
 
 
 def _own(name: str) -> str:

@@ -20,7 +20,7 @@ from grader.grading.tryout import try_program
 from grader.reports.html.dialogue import dialogue_lines
 from grader.reports.html.overview import reasons_to_review
 from grader.reports.html.student import page_values
-from grader.results import Answers
+from grader.results import Answers, Grade
 from grader.runner.values import show
 
 blueprint = Blueprint("student", __name__, url_prefix="/student/<key>")
@@ -40,11 +40,10 @@ def view(key: str) -> Response:
     grade = sitting.whole_grade(id, answers)
     ids = filters.matching(sitting, chosen_filters())
     previous, following = filters.neighbours(sitting, id, ids)
-    values = page_values(grade, answers.sources, replace(sitting.conditions, language=spoken), False)
     copies = sitting.copies
     return page(
         "marking",
-        **values,
+        **_cards(grade, answers),
         seen=sitting.seen(id),
         doubts=reasons_to_review(grade, spoken),
         decisions=sitting.decisions(id),
@@ -58,6 +57,16 @@ def view(key: str) -> Response:
         quick_scores=_quick_scores,
         reasons=_reasons_given(sitting),
     )
+
+
+def _cards(grade: Grade, answers: Answers) -> dict[str, Any]:
+    """As on the student's page, but in the rubric's points, which the forms take, and with no desk check."""
+    marks = []
+    for mark in grade.marks:
+        evidence = tuple(replace(shown, desk=()) for shown in mark.verdict.evidence)
+        marks.append(replace(mark, scaled=None, verdict=replace(mark.verdict, evidence=evidence)))
+    conditions = replace(g.sitting.conditions, language=language())
+    return page_values(replace(grade, marks=tuple(marks)), answers.sources, conditions, False)
 
 
 def _quick_scores(points: Decimal) -> list[Decimal]:
@@ -115,8 +124,6 @@ def tryout(key: str) -> Response:
         screen = Markup("\n".join(dialogue_lines(run.events, language())))
         values = {"run": run, "screen": screen, "value": show(run.value)}
     grade = g.sitting.whole_grade(id, answers)
-    parts = page_values(grade, answers.sources, replace(g.sitting.conditions, language=language()), False)[
-        "parts"
-    ]
+    parts = _cards(grade, answers)["parts"]
     part = next(part for part in parts if (part.section.id if part.section else "") == exercise)
     return page("tryout", grade=grade, part=part, exercise=exercise, call=call, keys=keys, **values)

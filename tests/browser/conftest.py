@@ -2,6 +2,17 @@ import shutil
 
 import pytest
 
+from tests.programs import ROOT
+
+AXE = ROOT / "build" / "axe" / "node_modules" / "axe-core" / "axe.min.js"
+
+
+@pytest.fixture(scope="session")
+def axe():
+    if not AXE.exists():
+        pytest.skip("axe-core is missing: `make test-browser` fetches it")
+    return AXE.read_text(encoding="utf-8")
+
 
 @pytest.fixture(scope="session")
 def chromium():

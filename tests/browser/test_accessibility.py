@@ -6,19 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.browser.audit import violations
 from tests.sample_results import sample_class, write_pages
 
 pytestmark = pytest.mark.browser
 
 ROOT = Path(__file__).parents[2]
-AXE = ROOT / "build" / "axe" / "node_modules" / "axe-core" / "axe.min.js"
-
-# Folded parts are opened first, since axe skips what is hidden. WCAG 2.2's target size is off by default.
-AUDIT = """async () => {
-  document.querySelectorAll("details").forEach((part) => { part.open = true; });
-  const { violations } = await axe.run({ preload: false, rules: { "target-size": { enabled: true } } });
-  return violations.flatMap((rule) => rule.nodes.map((node) => `${rule.id}: ${node.html}`));
-}"""
 
 OVERRIDES = """format = 1
 [[override]]
@@ -26,13 +19,6 @@ student = "Rui"
 mark = 2
 reason = "Recurso aceito."
 """
-
-
-@pytest.fixture(scope="module")
-def axe():
-    if not AXE.exists():
-        pytest.skip("axe-core is missing: `make test-browser` fetches it")
-    return AXE.read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -73,8 +59,7 @@ def test_axe_finds_no_violation(tab, axe, pages, page, shows, scheme, width):
     tab.goto(next(pages.glob(page)).as_uri())
     assert tab.locator(shows).count()
     assert tab.evaluate("document.documentElement.scrollWidth") <= width
-    tab.evaluate(axe)
-    assert tab.evaluate(AUDIT) == []
+    assert violations(tab, axe) == []
 
 
 def tab_to(tab, selector):

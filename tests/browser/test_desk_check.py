@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.browser.test_accessibility import AUDIT, axe, tab_to  # noqa: F401 (a fixture)
+from tests.browser.audit import violations
+from tests.browser.test_accessibility import tab_to
 from tests.programs import grader
 
 pytestmark = pytest.mark.browser
@@ -72,10 +73,9 @@ def test_a_fault_looks_unlike_a_tip_and_each_leads_to_its_card(tab, page):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_axe_finds_no_violation(tab, axe, page, scheme, width):  # noqa: F811
+def test_axe_finds_no_violation(tab, axe, page, scheme, width):
     tab.set_viewport_size({"width": width, "height": 800})
     tab.emulate_media(color_scheme=scheme)
     tab.goto(page)
     assert tab.evaluate("document.documentElement.scrollWidth") <= width
-    tab.evaluate(axe)
-    assert tab.evaluate(AUDIT) == []
+    assert violations(tab, axe) == []

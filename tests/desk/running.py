@@ -53,7 +53,7 @@ class Desk:
         self.origin = self.address.partition("/?")[0]
         cookies = urllib.request.HTTPCookieProcessor(http.cookiejar.CookieJar())
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), cookies)
-        self.get(self.address.removeprefix(self.origin))
+        self.request(self.address.removeprefix(self.origin))
 
     def __enter__(self):
         return self

@@ -23,6 +23,7 @@ def graded(tmp_path_factory):
 @pytest.fixture(scope="module")
 def shared(graded, tmp_path_factory):
     with Desk(shutil.copytree(graded, tmp_path_factory.mktemp("shared") / "course"), "--lang", "en") as desk:
+        desk.get("/")
         yield desk
 
 

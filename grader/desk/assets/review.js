@@ -1,3 +1,4 @@
+"use strict";
 // The desk's forms work by themselves. This adds keys, clicks on lines, dropped files and the progress bar.
 {
   const one = (selector) => document.querySelector(selector);
@@ -19,7 +20,7 @@
   };
   Object.assign(keys, { j: keys.n, k: keys.p, ArrowRight: keys.n, ArrowLeft: keys.p });
   document.addEventListener("keydown", (event) => {
-    const isTyping = event.target.closest("input:not([type=checkbox]), select, textarea, .stepper");
+    const isTyping = event.target.closest("input:not([type=checkbox]), select, textarea");
     if (event.key === "Escape") event.target.blur();
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !keys[event.key] || !keysAreOn()) return;
