@@ -15,7 +15,7 @@ from typing import Any
 from grader.course.deadline import Deadline
 from grader.errors import InputError
 from grader.gradebook.appeals import with_appeals
-from grader.gradebook.bank import with_comments, with_deductions
+from grader.gradebook.bank import is_on_a_repair, with_comments, with_deductions
 from grader.gradebook.by_hand import at_best, with_hand_marks
 from grader.gradebook.decisions import Decisions
 from grader.gradebook.lateness import with_lateness
@@ -215,6 +215,8 @@ def _is_stale(override: Override, grade: Grade, first_seen: Mapping[str, str]) -
     has_changed = first_seen.get(_key(grade.id, override)) not in (None, files_digest(grade))
     if not override.sha256:
         return has_changed
+    if is_on_a_repair(override, grade):
+        return False
     is_other_work = not grade.identifier.startswith(override.sha256)
     if module := _module_digest(override, grade):
         return not module.startswith(override.sha256) and (is_other_work or has_changed)

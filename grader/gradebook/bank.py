@@ -58,8 +58,18 @@ def with_comments(grade: Grade, overrides: Sequence[Override], stale: Sequence[O
     return replace(grade, adjustments=(*grade.adjustments, *steps), comments=tuple(comments))
 
 
+def is_on_a_repair(override: Override, grade: Grade) -> bool:
+    """Its `sha256` is that of the teacher's repair, whose lines are the ones listed."""
+    if not (override.line and override.sha256):
+        return False
+    repairs = [digest for _, digest in grade.hashes if digest not in grade.handed_in]
+    return any(digest.startswith(override.sha256) for digest in repairs)
+
+
 def _may_have_moved(override: Override, grade: Grade) -> bool:
-    """Files do not say whether a comment was written before a repair or after it."""
+    """Unless it says so, a comment may have been written before a repair or after it."""
+    if is_on_a_repair(override, grade):
+        return False
     for exercise, file, line in grade.repaired:
         if override.exercise == exercise and override.file_name in ("", file):
             return override.line >= line
@@ -70,4 +80,6 @@ def _told(override: Override, cost: Text | None = None) -> Text:
     text = join([override.bank_text or override.text, cost], "\n")
     if override.reason:
         text = say("comment", comment=text, reason=override.reason)
+    if override.line and not cost:
+        return join([text, override.author and f"— {override.author}"], "\n")
     return join([text, override.signed(None)])

@@ -49,7 +49,7 @@ def _moved_lines(answers: Answers) -> Iterator[tuple[str, str, int]]:
         repair, original = answer.submission.entry, answer.submission.original
         if not (repair and original and original.entry):
             continue
-        theirs, ours = original.entry.text.splitlines(), repair.text.splitlines()
+        theirs, ours = original.entry.text.split("\n"), repair.text.split("\n")
         for change, start, end, new_start, new_end in SequenceMatcher(None, theirs, ours).get_opcodes():
             if change != "equal" and end - start != new_end - new_start:
                 yield exercise, repair.name, start + 1

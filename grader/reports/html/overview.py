@@ -52,7 +52,7 @@ def class_page(results: Results) -> str:
         late=sum(bool(_lateness(grade, conditions.language)) for grade in grades),
         graded=len(scores),
         provisional=sum(grade.is_provisional for grade in grades),
-        legend=_SYMBOLS if conditions.by_hand else SYMBOLS,
+        legend=_SYMBOLS | {"marked": "1"} if conditions.by_hand else SYMBOLS,  # such a cell has its score
         full_marks=sum(score >= conditions.max_score for score in scores),
         averages=results.averages,
         bands=figures.distribution(scores, conditions.max_score),
