@@ -111,7 +111,7 @@ function drawRow(student) {
     if (!status) return;
     // The name leads to the same page, so the keyboard is spared a stop at every cell.
     const score = student.byHand[column]?.[1];
-    const title = `${status.label}: ${check.title}${score ? ` (${score})` : ""}`;
+    const title = `${score ? `${score} · ` : ""}${status.label}: ${check.title}`;
     addLink(cell, student, `#${check.anchor}`,
       { className: `sign ${status.name}`, textContent: score ?? status.symbol, title, ariaLabel: title, tabIndex: -1 });
   });
