@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import logging
 import os
+import signal
 import socket
 import threading
 import webbrowser
@@ -16,9 +17,10 @@ from grader.cli.console import show, tell
 from grader.cli.grade import class_options
 from grader.cli.options import PATH
 from grader.cli.remembering import Memory
+from grader.course.settings import FILE_NAME
 from grader.desk.app import make_app
 from grader.desk.gate import HOST
-from grader.desk.job import Graded
+from grader.desk.job import Graded, times_of
 from grader.desk.refusals import Refusal, say
 from grader.desk.workplace import Workplace
 from grader.errors import InputError
@@ -85,6 +87,7 @@ def review(
         address = f"http://{HOST}:{port}/?token={gate.launch_token}"
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     try:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         server.serve_forever()
         with place.lock:
             place.close()
@@ -114,8 +117,16 @@ def _near(path: Path) -> Path:
 def _quietly(homework: Homework, memory: Memory, output: Path, **inputs: Any) -> None:
     listener = click.get_current_context().obj
     given = Inputs(**inputs, keeps_work=True, flags=memory.flags, assignment=memory.assignment)
+    files = [Path(FILE_NAME), *filter(None, [homework.settings.file])]
+    files += [path for path in given.paths if path not in given.overrides]
+    for course in homework.courses.values():
+        files += course.read_to_load.paths
+    read = times_of(files)
     outcome = grade_class(homework, given, output, memory.state, usable_cores(), listener["progress"])
-    listener["graded"] = Graded(outcome, homework.settings)
+    for id in outcome.kept:
+        read |= times_of(outcome.adjuster.repairs_for(id).values())
+    written = times_of(output / name for name in outcome.state.written)
+    listener["graded"] = Graded(outcome, homework.settings, read, written)
 
 
 def grade_for_desk(arguments: Sequence[str], progress: Progress) -> Graded:

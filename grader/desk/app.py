@@ -43,7 +43,7 @@ def make_app(place: Workplace, spoken: str | None = None) -> tuple[Flask, Gate]:
 
     @app.post("/undo")
     def undo() -> Response:
-        if request.form.get("count") != str(len(place.history)):  # another tab has decided something since
+        if request.form.get("count") != str(place.turn):  # another tab has decided something since
             raise Refusal("undo-other")
         place.undo()
         return _back()
@@ -56,7 +56,7 @@ def make_app(place: Workplace, spoken: str | None = None) -> tuple[Flask, Gate]:
 
     for views in (class_views, student_views, ends):
         app.register_blueprint(views.blueprint)
-    for kind in (Refusal, InputError, RunnerError, HTTPException):
+    for kind in (Refusal, InputError, RunnerError, OSError, HTTPException):
         app.register_error_handler(kind, _problem)
     return app, gate
 

@@ -33,7 +33,7 @@ class Draft:
         self._bank = dict(sitting.adjuster.bank)
         self._changes: list[Change] = []
         self._added: list[Entry] = []
-        self._dropped: dict[int, set[str]] = {}  # the names to take out of each entry, by its position
+        self._dropped: dict[int, set[str]] = {}  # the ids to take out of each entry, by its position
         self._made: set[tuple[object, ...]] = set()
 
     def require_seen(self, id: str, seen: str) -> None:
@@ -59,26 +59,45 @@ class Draft:
             return
         self._made.add((whose, override.subject))
         for earlier in self._sitting.decisions(id):
+            if (earlier.kind, kind) == ("mark", "reviewed"):  # the mark to keep is the one that was set
+                self.confirm(id, earlier)
+                return
             if earlier.subject == override.subject:
-                self.remove(earlier)
-        self._add(grade, entry)
+                self.remove(id, earlier)
+        # Another entry is another identifier, which only the next run knows.
+        self._add(grade, entry, is_tied=kind != "entry")
 
-    def remove(self, override: Override) -> None:
+    def remove(self, id: str, override: Override) -> None:
+        """For those whom a decision about this student reaches. Anyone else that it names keeps it."""
         if not self._place.is_own(override.source):
             raise Refusal("not-yours", file=override.source)
-        self._dropped.setdefault(override.position, set()).add(override.student)
+        decisions = self._sitting.adjuster.decisions
+        seats = [decisions.seats[id]]
+        for seat in decisions.with_partners(seats) if override.is_about_the_work else seats:
+            self._dropped.setdefault(override.position, set()).add(seat.id)
 
     def confirm(self, id: str, override: Override) -> None:
         """The same decision, about today's files and today's mark."""
-        self.remove(override)
+        self.remove(id, override)
         grade, entry = self._sitting.grades[id], dict(self._place.entries("override")[override.position - 1])
         for key in ("student", "sha256", "replaces"):
             entry.pop(key, None)
         self._add(grade, entry | (_replaced(grade) if override.kind == "mark" else {}))
 
-    def _add(self, grade: Grade, entry: Entry) -> None:
-        tie = {"sha256": grade.identifier[:SHORT_HASH]} if grade.identifier and "entry" not in entry else {}
+    def _add(self, grade: Grade, entry: Entry, is_tied: bool = True) -> None:
+        sha256 = self._identifier(grade, entry)[:SHORT_HASH] if is_tied else ""
+        tie = {"sha256": sha256} if sha256 else {}
         self._added.append({"student": grade.id, **entry, **self._signature(), **tie})
+
+    def _identifier(self, grade: Grade, entry: Entry) -> str:
+        """A line of a module or of a repair belongs to that file, of which the work's says nothing."""
+        if "line" in entry:
+            files = self._sitting.work(grade.id)[0].sources.get(str(entry.get("exercise", "")), ())
+            for file in files:
+                is_apart = not grade.sections or file.sha256 not in grade.handed_in
+                if is_apart and file.name == entry.get("source", files[0].name):
+                    return file.sha256
+        return grade.identifier
 
     def _signature(self) -> Entry:
         return {"author": self._place.author} if self._place.author else {}
@@ -168,7 +187,7 @@ class Draft:
         for student in self._sitting.grades:
             for override in self._sitting.decisions(student):
                 if (override.kind, override.text) == ("bank", id):
-                    self.remove(override)
+                    self.remove(student, override)
         self._changes.append(Change("bank", before, None))
 
     def _bank_entry(self, form: Form) -> Entry:
@@ -190,18 +209,26 @@ class Draft:
     def save(self) -> None:
         entries, added = self._place.entries("override"), list(self._added)
         changes = list(self._changes)
-        for position, names in self._dropped.items():
+        for position, ids in self._dropped.items():
             before = entries[position - 1]
-            listed = before["student"] if isinstance(before["student"], list) else []
-            if others := [name for name in listed if str(name).strip() not in names]:
+            if others := self._others(before["student"], ids):
                 changes.append(Change("override", before, before | {"student": others}))
             else:  # a new decision takes the place of the old
-                changes.append(Change("override", before, _taken(added, names)))
+                changes.append(Change("override", before, _taken(added, ids)))
         self._place.save(changes + [Change("override", None, entry) for entry in added])
 
+    def _others(self, named: object, ids: set[str]) -> list[object]:
+        """As they were written, except a team that loses a member."""
+        others: list[object] = []
+        for name in named if isinstance(named, list) else [named]:
+            seats = self._sitting.adjuster.decisions.named(str(name).strip(), "")
+            staying = [seat.id for seat in seats if seat.id not in ids]
+            others += [name] if len(staying) == len(seats) else staying
+        return others
 
-def _taken(added: list[Entry], names: set[str]) -> Entry | None:
-    places = (place for place, entry in enumerate(added) if len(added) == 1 or entry["student"] in names)
+
+def _taken(added: list[Entry], ids: set[str]) -> Entry | None:
+    places = (place for place, entry in enumerate(added) if len(added) == 1 or entry["student"] in ids)
     return None if (place := next(places, None)) is None else added.pop(place)
 
 

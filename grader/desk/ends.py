@@ -59,11 +59,14 @@ def start() -> Response:
     if place.job:
         return page("progress")
     state = place.state
+    settings = preferences.shown(_config(place), not state.marks, language())
+    settings["seed"] = state.flags.get("seed", [settings["seed"]])[0]
     return page(
         "start",
         assignments=_assignments(place),
         remembered={name: Path(values[0]).name for name, values in state.flags.items()},
-        settings=preferences.shown(_config(place), not state.marks),
+        column=state.flags.get("column", [""])[0],
+        settings=settings,
         sample=() if state.marks else _SAMPLE,
         most=g.most_upload_mb,
     )
@@ -78,19 +81,36 @@ def grade() -> Response:
     assignment = request.form.get("assignment", offered[0])
     if assignment not in offered:
         raise Refusal("form")
-    if place.state.assignment not in ("", find_assignment(assignment).name) and assignment != offered[0]:
-        raise Refusal("other-assignment", before=place.state.assignment)
+    state, form, is_another = place.state, request.form.to_dict(), assignment != offered[0]
+    if (
+        is_another
+        and state.assignment not in ("", find_assignment(assignment).name)
+        and _has_decisions(place)
+    ):
+        raise Refusal("other-assignment", before=state.assignment)
     given = {name: request.files.get(name) for name in ("submissions", "worksheet", "roster")}
-    if not given["submissions"] and "submissions" not in place.state.flags:
+    if not given["submissions"] and "submissions" not in state.flags:
         raise Refusal("no-download")
-    preferences.save(_config(place), request.form, assignment)
+    forgotten = [name for name in ("worksheet", "roster") if form.get(f"without-{name}")]
+    forgotten += ["column"] if "column" in form else []
+    if state.flags.get("seed") == [form.get("seed")]:  # it was given with --seed, and stays out of the file
+        del form["seed"]
+    elif "seed" in form:
+        forgotten.append("seed")
+    preferences.save(_config(place), form, assignment, is_another, place.sitting)
     kept = {name: _keep(upload, place.folder) for name, upload in given.items() if upload}
     submissions = kept.pop("submissions", None)
     flags = [f"--{name}={path}" for name, path in kept.items()]
     flags += [f"--assignment={assignment}"] if "assignment" in request.form else []
     flags += [f"--column={request.form['column']}"] if request.form.get("column") else []
-    place.grade(submissions, flags)
+    place.grade(submissions, flags + [f"--forget={name}" for name in forgotten])
     return redirect(url_for("class.roll"), 303)
+
+
+def _has_decisions(place: Workplace) -> bool:
+    if place.sitting:
+        return any(map(place.sitting.decisions, place.sitting.grades))
+    return bool(place.state.first_seen or place.history)
 
 
 def _keep(upload: FileStorage, folder: Path) -> Path:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import multiprocessing
+import os
 import signal
 import threading
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from grader.course.settings import Settings
@@ -16,11 +18,19 @@ from grader.errors import InputError, RunnerError
 from grader.grading.pool import die_with_parent
 from grader.grading.whole_class import Outcome, Progress
 
+Times = dict[Path, int | None]
+
+
+def times_of(files: Iterable[Path]) -> Times:
+    return {file: os.stat(file).st_mtime_ns if os.path.isfile(file) else None for file in files}
+
 
 @dataclass(frozen=True)
 class Graded:
     outcome: Outcome
     settings: Settings
+    read: Times  # of the inputs, before the run
+    written: Times  # of the files that it left
 
 
 Grader = Callable[[Sequence[str], Progress], Graded]  # given the command's arguments

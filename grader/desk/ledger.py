@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 import shutil
+import stat
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -47,7 +49,11 @@ def changed(raw: bytes, changes: Sequence[Change]) -> bytes:
         if place is None:
             raise Conflict("entry-changed")
         blocks[place] = _edited(blocks[place], section, before, after)
-    text = "".join(blocks)
+    return saved_like(raw, "".join(blocks))
+
+
+def saved_like(raw: bytes, text: str) -> bytes:
+    """With the same line ends."""
     return (text.replace("\n", "\r\n") if b"\r" in raw else text).encode(errors="backslashreplace")
 
 
@@ -84,20 +90,23 @@ def _table(block: str) -> dict[str, Any] | None:
 
 
 def _edited(block: str, section: str, before: Entry, after: Entry | None) -> str:
-    document: Any = tomlkit.parse(block)
+    lines, rest = re.findall(r".*\n|.+", block), ""
+    while _table("".join(lines[:-1])) == _table(block):  # comments at the end are about the next entry
+        rest = lines.pop() + rest
+    document: Any = tomlkit.parse("".join(lines))
     table: Table = document[section][0]
     if after is None:
-        return _comments_of(table)
+        return _comments_of(table) + rest.lstrip("\n")
     for key in before.keys() - after.keys():
         del table[key]
     for key, value in after.items():
         if before.get(key) != value:
             table[key] = toml_value(value)
-    return tomlkit.dumps(document)
+    return tomlkit.dumps(document) + rest
 
 
 def _comments_of(table: Table) -> str:
-    """They outlive their entry: those at its end are about the next one."""
+    """They outlive their entry."""
     items = [table, *(item for key, item in table.value.body if key or isinstance(item, Comment))]
     return "".join(f"{item.trivia.comment}\n" for item in items if item.trivia.comment)
 
@@ -111,6 +120,8 @@ def replace_file(file: Path, expected: bytes, content: bytes) -> None:
     file = file.resolve()  # a link stays a link
     draft = file.with_name(f".{file.name}.{os.getpid()}.part")
     try:
+        if file.exists() and not file.stat().st_mode & stat.S_IWUSR:  # a rename would not mind
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         with draft.open("wb") as stream:
             stream.write(content)
             stream.flush()

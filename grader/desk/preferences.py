@@ -17,6 +17,7 @@ from grader.course.settings import FORMAT, parse_toml, read_toml, settings_in
 from grader.desk import ledger
 from grader.desk.decisions import number_in
 from grader.desk.refusals import Conflict, Refusal
+from grader.desk.sitting import Sitting
 from grader.grading.fingerprints import checksum
 from grader.texts.names import first_free, folded
 
@@ -24,19 +25,19 @@ _BLANK_CRITERIA = 2
 _MOST_POINTS = Decimal(10**6)
 
 
-def shown(file: Path, is_new_class: bool) -> dict[str, Any]:
+def shown(file: Path, is_new_class: bool, language: str) -> dict[str, Any]:
     """Another seed may change marks, so one is proposed only before there are any."""
     table = read_toml(file) if file.is_file() else {}
-    settings_in(table, file)
+    by_hand = settings_in(table, file).by_hand
     deadline = table.get("deadline", {})
-    criteria = [(id, line.get("title", id), line["points"]) for id, line in table.get("by_hand", {}).items()]
+    criteria = [(line.id, line.title.get(language), line.points) for line in by_hand]
     return {
         "seen": checksum(ledger.bytes_of(file)),
         "seed": table.get(
             "seed", 10**11 + secrets.randbelow(9 * 10**11) if is_new_class and not table else ""
         ),
         "scale": table.get("scale", ""),
-        "criteria": criteria + [("", "", "")] * _BLANK_CRITERIA,
+        "criteria": [*criteria, *[("", "", "")] * _BLANK_CRITERIA],
         "due": _minute(deadline["due"]) if deadline else "",
         "time_zone": deadline.get("time_zone", ""),
         "penalty": deadline.get("penalty", ""),
@@ -44,7 +45,9 @@ def shown(file: Path, is_new_class: bool) -> dict[str, Any]:
     }
 
 
-def save(file: Path, form: Mapping[str, str], assignment: str) -> None:
+def save(
+    file: Path, form: Mapping[str, str], assignment: str, is_another: bool, sitting: Sitting | None
+) -> None:
     """Only what the teacher changed is touched."""
     raw = ledger.bytes_of(file)
     if "seen" not in form:
@@ -56,18 +59,23 @@ def save(file: Path, form: Mapping[str, str], assignment: str) -> None:
     except TOMLKitError as error:
         raise Refusal("cannot-read", file=file, reason=error) from None
     if not raw:
-        document.update(format=FORMAT, assignment=assignment)
-    seed = form.get("seed", "").strip()
-    if not re.fullmatch(r"(-?[0-9]{1,30})?", seed):
-        raise Refusal("seed")
-    _set(document, "seed", int(seed) if seed else None)
+        document["format"] = FORMAT
+    if not raw or is_another:
+        document["assignment"] = assignment
+    if "seed" in form:
+        seed = form["seed"].strip()
+        if not re.fullmatch(r"(-?[0-9]{1,30})?", seed):
+            raise Refusal("seed")
+        _set(document, "seed", int(seed) if seed else None)
     _set(document, "scale", _number(form.get("scale", "")))
     _set_criteria(document, form)
     _set_deadline(document, form)
     text = tomlkit.dumps(document)
-    settings_in(parse_toml(text), file)
+    settings = settings_in(parse_toml(text), file)
+    if sitting:
+        sitting.require_room(settings)
     if text != ledger.text_of(raw):
-        ledger.replace_file(file, raw, text.encode(errors="replace"))
+        ledger.replace_file(file, raw, ledger.saved_like(raw, text))
 
 
 def _set_criteria(document: Any, form: Mapping[str, str]) -> None:
@@ -82,7 +90,10 @@ def _set_criteria(document: Any, form: Mapping[str, str]) -> None:
                 re.sub("[^a-z0-9]+", "-", folded(title)).strip("-") or "c", criteria.__contains__, "-{}"
             )
             criteria[id] = tomlkit.table()
-        _set(criteria[id], "title", title)
+        known = criteria[id].get("title", "")
+        wordings = known.values() if isinstance(known, dict) else [known]  # it may have one for each language
+        if all(wording.split() != title.split() for wording in wordings):
+            criteria[id]["title"] = title
         _set(criteria[id], "points", number_in(form.get(f"points{row}", ""), _MOST_POINTS))
     if not document.get("by_hand", True):
         del document["by_hand"]

@@ -10,8 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from grader.desk.job import Graded
+from grader.course.settings import Settings
+from grader.desk.job import Graded, times_of
+from grader.desk.refusals import Refusal
 from grader.gradebook.adjustments import Adjuster
+from grader.gradebook.marks import sum_of
 from grader.gradebook.overrides import Override
 from grader.grading.comparison import with_dismissals
 from grader.grading.examiner import in_brief, seat_grade
@@ -34,8 +37,18 @@ class Sitting:
         self.ids = {key_of(grade): grade.id for grade in ordered}
         self.names = roll.names(ordered)
         self.groupings = roll.groupings(ordered)
-        self.is_written = True  # the output folder has these marks
-        self.needs_grading = False  # a decision chose other files
+        self._read, self._written = graded.read, graded.written
+        self._has_decided = False  # since the run
+        self._chose_files = False
+
+    @property
+    def is_written(self) -> bool:
+        """The output folder has these marks."""
+        return not self._has_decided and times_of(self._written) == self._written
+
+    @property
+    def needs_grading(self) -> bool:
+        return self._chose_files or times_of(self._read) != self._read
 
     @property
     def copies(self) -> Copies | None:
@@ -69,14 +82,25 @@ class Sitting:
         adjuster.read(tables)
         return adjuster
 
+    def require_room(self, settings: Settings) -> None:
+        """Under settings with no room for a decision, the class could not be opened to change it."""
+        points = {line.id: line.points for line in self.conditions.rubric if not line.by_hand}
+        points |= {line.id: line.points for line in settings.by_hand}
+        full = settings.scale or sum_of(points.values())
+        for id in self.grades:
+            for one in self.decisions(id):
+                most = points.get(one.text) if one.kind == "check" else full
+                if most is None or max(one.score, one.replaces or 0, one.deduction) > most:
+                    raise Refusal("no-room", name=self.names[id])
+
     def adopt(self, adjuster: Adjuster) -> None:
         earlier, self.adjuster = self.adjuster, adjuster
-        self.is_written &= earlier.dismissals == adjuster.dismissals
+        self._has_decided |= earlier.dismissals != adjuster.dismissals
         for id in self.grades:
             before, now = earlier.decisions.of(id), adjuster.decisions.of(id)
             if before != now:
-                self.is_written = False
-                self.needs_grading |= _files_chosen(before) != _files_chosen(now)
+                self._has_decided = True
+                self._chose_files |= _files_chosen(before) != _files_chosen(now)
                 self.grades[id] = in_brief(self.whole_grade(id, self.work(id)[0]))
 
 

@@ -95,7 +95,7 @@ def revise(key: str, number: int, action: str) -> Response:
     draft.require_seen(id, request.form.get("seen", ""))
     for override in g.sitting.decisions(id)[number : number + 1]:
         if action == "remove":
-            draft.remove(override)
+            draft.remove(id, override)
         else:
             draft.confirm(id, override)
     draft.save()

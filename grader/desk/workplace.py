@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import os
 import threading
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from filelock import FileLock
 
-from grader.course.settings import FILE_NAME, OVERRIDES_FILE, read_toml
+from grader.course.settings import OVERRIDES_FILE, read_toml
 from grader.desk import ledger
 from grader.desk.job import Grader, Job
 from grader.desk.ledger import Change
-from grader.desk.refusals import Refusal
+from grader.desk.refusals import Conflict, Refusal
 from grader.desk.sitting import Sitting
+from grader.errors import InputError
 from grader.gradebook.overrides import FORMAT
 from grader.grading.output import STATE, OutputFolder, page_name
 from grader.grading.state import State
-
-_FOLLOWED = ("submissions", "config", "worksheet", "roster")
 
 
 class Workplace:
@@ -34,10 +32,10 @@ class Workplace:
         self.job: Job | None = None
         self.failure = ""  # of the last run
         self.history: list[list[Change]] = []  # to undo, the latest last
+        self.turn = 0  # counts the decisions and the undos
         self._grader, self._output = grader, OutputFolder(folder)
         self._given = list(overrides)
         self._contents: dict[Path, bytes] = {}
-        self._times: list[object] = []
         self._state_time: object = None
         self.own_file = self._own_file()
 
@@ -75,10 +73,10 @@ class Workplace:
                 self.failure = result
                 return
             self.sitting, self._contents = Sitting(result), {}
-            self._times, self._state_time = self._input_times(self.sitting), None
+            self._state_time = None
         if self.sitting is None:
             return
-        if self._times != self._input_times(self.sitting) or self._was_graded_elsewhere(self.sitting):
+        if self.sitting.needs_grading or self._was_graded_elsewhere(self.sitting):
             self.grade()
             return
         contents = {path: _read(path) for path in map(Path, self.sitting.outcome.state.flags["overrides"])}
@@ -88,11 +86,6 @@ class Workplace:
             self._contents = contents
         if self.sitting.needs_grading:
             self.grade()
-
-    def _input_times(self, sitting: Sitting) -> list[object]:
-        flags = {"config": [FILE_NAME]} | sitting.outcome.state.flags
-        paths = [path for name in _FOLLOWED for path in flags.get(name, ())]
-        return [os.stat(path).st_mtime_ns if os.path.isfile(path) else None for path in paths]
 
     def _was_graded_elsewhere(self, sitting: Sitting) -> bool:
         """With other files or options. A run that only wrote our own marks changes nothing here."""
@@ -121,8 +114,15 @@ class Workplace:
     def undo(self) -> None:
         if not self.history:
             raise Refusal("nothing-to-undo")
-        changes = self.history.pop()
-        self._write([change.reversed() for change in reversed(changes)])
+        try:
+            self._write([change.reversed() for change in reversed(self.history[-1])])
+        except Conflict:  # or it would bar the way to those before it
+            self.history.pop()
+            self.turn += 1
+            raise
+        self.history.pop()
+        if self.failure:  # that decision may have been the cause
+            self.grade()
 
     def _write(self, changes: Sequence[Change]) -> None:
         """Nothing is written that `grade` would refuse."""
@@ -133,19 +133,27 @@ class Workplace:
         adjuster = self.sitting.adjuster_for(tables) if self.sitting else None
         with FileLock(self.folder / STATE / "decisions.lock"):  # against another desk
             ledger.replace_file(own, before, contents[own])
+        self.turn += 1
         if self.sitting and adjuster:
             self.sitting.adopt(adjuster)
             self._contents = contents
 
     def close(self) -> None:
         """Leaves the folder's pages and upload files with every decision in them, if it can."""
-        if self.job and not self.history:
+        if self.job and not self.turn:
             self.job.stop()
-        elif self.job or (self.sitting and not self.sitting.is_written):
-            self.grade()
+            return
+        if self.job:  # it may have read the file before an undo
+            self.job.wait()
+        try:
+            self.refresh()
+            if self.sitting and not self.sitting.is_written:
+                self.grade()
             if self.job:
                 self.job.wait()
                 self.failure = self.job.result if isinstance(self.job.result, str) else ""
+        except (Refusal, InputError) as error:
+            self.failure = str(error)
 
 
 def _grounds(state: State) -> object:

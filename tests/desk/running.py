@@ -1,5 +1,6 @@
 """A real `grader review`, on a small class of its own."""
 
+import html
 import http.cookiejar
 import os
 import re
@@ -99,3 +100,11 @@ class Desk:
     def undo(self):
         count = re.search(r'name="count" value="(\d+)"', self.get("/"))[1]
         return self.request("/undo", {"count": count})
+
+    def revise(self, student, number, action):
+        return self.request(f"/student/{student}/decision/{number}/{action}", {"seen": self.seen(student)})
+
+    def regrade(self, **changes):
+        """Sends "Files and criteria" as it stands, but for these fields."""
+        fields = re.findall(r'<input[^>]* name="(\w+)"[^>]* value="([^"]*)"', self.get("/start"))
+        return self.request("/start", {name: html.unescape(value) for name, value in fields} | changes)

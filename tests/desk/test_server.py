@@ -1,14 +1,15 @@
 """The desk over HTTP. The browser's part is in tests/browser/test_review.py."""
 
 import http.client
+import json
 import re
 import shutil
 import socket
 
 import pytest
 
-from tests.desk.running import FILES, RIGHT, Desk, write_course
-from tests.programs import grader, results_in
+from tests.desk.running import ASSIGNMENT, FILES, RIGHT, Desk, write_course
+from tests.programs import ROOT, grader, results_in
 
 OWN = "# My notes.\nformat = 1\n"
 
@@ -193,6 +194,150 @@ def test_a_regrade_made_elsewhere_is_picked_up_and_an_old_page_cannot_mark_the_n
         assert desk.mark("bia") == "8 of 10 Provisional"
         form = {"kind": "check", "check": "style", "score": "0", "seen": seen}
         assert desk.request("/student/bia/decide", form)[0] == 409
+
+
+def test_keeping_the_mark_keeps_the_one_that_the_teacher_set(desk):
+    desk.decide("bia", kind="mark", score="7", reason="Oral exam.")
+    desk.decide("bia", kind="check", check="style", score="1")
+    assert 'id="doubts"' in desk.get("/student/bia")
+    desk.decide("bia", kind="reviewed", reason="It stands.")
+    assert (desk.mark("bia"), 'id="doubts"' in desk.get("/student/bia")) == ("7 of 10", False)
+
+
+def test_a_comment_stays_above_the_entry_that_it_is_about(desk):
+    entry = '[[override]]\nstudent = "{}"\ncheck = "style"\nscore = 1\n'
+    following = "\n# Bia asked\u2028by e-mail.\n" + entry.format("bia")
+    (desk.folder / "overrides.toml").write_text(entry.format("ana") + following, encoding="utf-8")
+    desk.decide("ana", kind="check", check="style", score="2")
+    assert (desk.mark("ana"), overrides(desk).endswith(following)) == ("10 of 10", True)
+
+
+def test_a_read_only_file_is_left_alone_and_the_undo_waits(desk):
+    desk.decide("ana", kind="check", check="style", score="2")
+    file, before = desk.folder / "overrides.toml", overrides(desk)
+    file.chmod(0o444)
+    status, text = desk.undo()
+    file.chmod(0o644)
+    assert (status, "cannot be written" in text, overrides(desk)) == (400, True, before)
+    desk.undo()
+    assert desk.mark("ana") == "8 of 10 Provisional"
+
+
+def test_an_old_page_cannot_undo_a_decision_that_it_never_showed(desk):
+    desk.decide("ana", kind="check", check="style", score="2")
+    count = re.search(r'name="count" value="(\d+)"', desk.get("/"))[1]
+    desk.undo()
+    desk.decide("bia", kind="check", check="style", score="2")
+    assert (desk.request("/undo", {"count": count})[0], desk.mark("bia")) == (400, "5 of 10")
+
+
+def test_a_repair_that_cannot_be_kept_is_explained(desk):
+    (desk.folder / "repairs").write_text("")
+    status, text = desk.decide("bia", kind="file", name="conta.py", program=RIGHT, reason="One word.")
+    (desk.folder / "repairs").unlink()
+    assert (status, "Not a directory" in text, overrides(desk)) == (400, True, OWN)
+
+
+@pytest.mark.parametrize("change", [{"title1": ""}, {"points1": "1"}, {"scale": "5"}])
+def test_settings_with_no_room_for_a_decision_are_refused(desk, change):
+    desk.decide("ana", kind="check", check="style", score="2")
+    desk.decide("ana", kind="mark", score="9", reason="Oral exam.")
+    status, text = desk.regrade(**change)
+    assert (status, "A decision about ana" in text) == (400, True)
+    assert (desk.folder / "grader.toml").read_text() == FILES["grader.toml"]
+
+
+@pytest.mark.slow
+def test_a_decision_about_one_member_leaves_the_teams_to_the_others(course):
+    typed = '[[override]]\nstudent = "T1"\nmark = 7\nreason = "Oral exam."\n'
+    write_course(course, {"roster.csv": "id,team\nana,T1\nzeca,T1\n", "overrides.toml": typed})
+    assert grader("grade", "class", "--roster", "roster.csv", cwd=course).returncode == 0
+    with Desk(course, "--lang", "en") as desk:
+        desk.decide("ana", kind="mark", score="8", reason="She led it.")
+        assert (desk.mark("ana"), desk.mark("zeca")) == ("8 of 10", "7 of 10")
+        desk.undo()
+        assert overrides(desk).strip() == typed.strip()
+        desk.revise("zeca", 0, "remove")
+        assert (desk.mark("ana"), desk.mark("zeca")) == ("7 of 10", "8 of 10 Provisional")
+
+
+@pytest.mark.slow
+def test_confirming_settles_an_entry_or_a_modules_line_and_a_repair_takes_comments(course):
+    write_course(course, {"class/ana/conta.py": "import extra\n" + RIGHT, "class/ana/extra.py": "x = 1\n"})
+    with Desk(course, "--lang", "en") as desk:
+        desk.decide("ana", kind="comment", text="Why x?", line="1", place="/extra.py")
+        desk.decide("duda", kind="entry", entry="outra.py", reason="The other file.")
+        desk.decide("bia", kind="file", name="conta.py", program="\n" + RIGHT, reason="One word.")
+        desk.decide("bia", kind="comment", text="Like this.", line="3", place="/conta.py")
+        write_course(course, {"class/ana/extra.py": "x = 2\n", "class/duda/outra.py": RIGHT})
+        desk.regrade()
+        for name in ("ana", "duda"):
+            assert 'id="doubts"' in desk.get(f"/student/{name}")
+            desk.revise(name, 0, "confirm")
+            assert 'id="doubts"' not in desk.get(f"/student/{name}")
+        assert re.search(r'(?s)id="f0-L3".*Like this\..*id="f0-L4"', desk.get("/student/bia"))
+
+
+@pytest.mark.slow
+def test_a_wrong_assignment_roster_or_seed_is_put_right_on_the_page(tmp_path):
+    settings = 'assignment = "nim"\r\n[by_hand.style]\r\ntitle = { pt = "Clareza", en = "Clarity" }\r\npoints = 2\r\n'
+    course = write_course(tmp_path, FILES | {"grader.toml": settings, "roster.csv": "id\nzeca\n"})
+    assert grader("grade", "class", cwd=course).returncode == 0
+    with Desk(course, "--lang", "en") as desk:
+        desk.regrade(assignment="conta")
+        assert desk.mark("ana") == "8 of 10 Provisional"
+        assert (course / "grader.toml").read_bytes() == settings.replace("nim", "conta").encode()
+        assert grader("grade", "class", "--roster=roster.csv", "--seed=5", cwd=course).returncode == 0
+        assert "zeca" in desk.get("/")
+        desk.regrade(**{"without-roster": "on"})
+        assert "zeca" not in desk.get("/")
+        assert "seed" not in (course / "grader.toml").read_text()
+        desk.regrade(seed="6")
+        desk.decide("ana", kind="check", check="style", score="1")
+        assert json.loads((course / "report/.grader/state.json").read_text())["causes"]["seed"] == "6"
+        assert desk.regrade(assignment="nim")[0] == 400
+
+
+@pytest.mark.slow
+def test_a_canvas_column_with_a_slash_survives_grading_again(course):
+    sheet = (
+        "Student,ID,SIS Login ID,Section,EP 1/2 (12),EP 2/2 (13)\nPoints Possible,,,,10,10\nana,5,ana,A,,\n"
+    )
+    write_course(course, {"canvas.csv": sheet})
+    assert grader("grade", "class", "--worksheet=canvas.csv", "--column=EP 1/2", cwd=course).returncode == 0
+    with Desk(course, "--lang", "en") as desk:
+        desk.regrade()
+        desk.decide("ana", kind="check", check="style", score="1")
+        desk.get("/finish")
+        assert "ana,5,ana,A,9" in desk.get("/download/worksheet.csv")
+
+
+@pytest.mark.slow
+def test_files_changed_behind_the_desk_reach_its_marks_and_downloads(course):
+    def downloaded():
+        desk.get("/finish")
+        return desk.get("/download/grades.csv")
+
+    with Desk(course, "--lang", "en") as desk:
+        before = downloaded()
+        write_course(course, {"overrides.toml": '[[override]]\nstudent = "ana"\nmark = 1\nreason = "x"\n'})
+        assert grader("grade", "class", cwd=course).returncode == 0
+        write_course(course, {"overrides.toml": OWN})
+        assert downloaded() == before
+        (course / "report/grades.csv").unlink()
+        assert downloaded() == before
+        write_course(course, {"conta/assignment.py": ASSIGNMENT.replace("points=5", "points=15")})
+        assert desk.mark("ana") == "18 of 20 Provisional"
+        desk.decide("ana", kind="check", check="style", score="2")
+        desk.process.terminate()
+        assert desk.process.wait() == 0
+    assert results_in(course / "report")["ana"]["score"] == 20
+
+
+@pytest.mark.slow
+def test_a_folder_of_the_release_says_what_it_lacks(tmp_path):
+    with Desk(shutil.copytree(ROOT / "tests/stored/format-1", tmp_path / "course"), "--lang", "en") as desk:
+        assert "does not record where the submissions are" in desk.get("/")
 
 
 def test_check_never_imports_the_desk(graded):
