@@ -87,7 +87,8 @@ def review(
         address = f"http://{HOST}:{port}/?token={gate.launch_token}"
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     try:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):  # as when its terminal is closed
+            signal.signal(getattr(signal, name), signal.default_int_handler)
         server.serve_forever()
         with place.lock:
             place.close()

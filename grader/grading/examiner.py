@@ -78,9 +78,11 @@ class Examiner:
 
     def _answers(self, team: Team, work: Work, trials: StoredTrials) -> Answers | None:
         entries, repairs = self.adjuster.entries_for(work.id), self.adjuster.repairs_for(team.seats[0].id)
-        decisions = (entries, repairs)
-        if team.handin is None and team.seats[0].work and repairs.keys() != self.homework.courses.keys():
-            return earlier_work.kept(self.output, work.id, self.homework, trials, decisions)
+        decisions = (entries, {id: checksum(file.read_bytes()) for id, file in repairs.items()})
+        if team.handin is None and team.seats[0].work:
+            kept = earlier_work.kept(self.output, work.id, self.homework, trials, decisions)
+            if kept or repairs.keys() != self.homework.courses.keys():
+                return kept
         handin = team.handin or Handin(work.id, work.name, ())
         answers = answers_of(self.homework, handin, trials, entries, repairs)
         if handin.origin.platform:
