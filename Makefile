@@ -4,6 +4,7 @@ WINDOWS_PYTHON ?= build/windows-python
 OLDEST_PYTHON ?= python3.10
 NEWEST_PYTHON ?= python3.13
 BIN := $(VENV)/bin
+PYODIDE := build/pyodide/node_modules/pyodide/package.json
 
 # Without cached bytecode, every command that a test starts would compile the package again.
 export PYTHONDONTWRITEBYTECODE :=
@@ -16,13 +17,19 @@ demo: $(VENV)/.test
 test: $(VENV)/.test
 	$(BIN)/pytest -q -n auto
 
-test-browser: $(VENV)/.dev build/axe/node_modules/axe-core/axe.min.js
+test-browser: $(VENV)/.dev build/axe/node_modules/axe-core/axe.min.js $(PYODIDE)
 	@scripts/need chromium chromium
 	$(BIN)/pytest -q -m browser
 
 build/axe/node_modules/axe-core/axe.min.js:
 	@scripts/need npm npm
 	npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix build/axe axe-core@4.14.1
+
+$(PYODIDE): grader/kit/browser/runtime.py
+	@scripts/need npm npm
+	npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix build/pyodide \
+		pyodide@$$(sed -n 's/^VERSION = "\(.*\)"/\1/p' $<)
+	@touch $@
 
 test-install: $(VENV)/.dev
 	$(BIN)/pytest -q -m install

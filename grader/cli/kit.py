@@ -7,26 +7,48 @@ import click
 from grader.cli.console import show, tell
 from grader.cli.options import PATH, course_options
 from grader.course.settings import DEFAULT_SEED, read_settings
+from grader.errors import InputError
 from grader.grading.homework import Homework
 
 
 @click.command()
 @course_options
 @click.option(
-    "-o", "--output", type=PATH, default="kit.pyz", metavar="FILE", help="Where to write. [default: kit.pyz]"
+    "-o",
+    "--output",
+    type=PATH,
+    default="kit.pyz",
+    metavar="FILE",
+    help="Where to write. NAME.html is a page that needs no Python. [default: kit.pyz]",
 )
-def kit(homework: Homework, output: Path) -> None:
+@click.option(
+    "--runtime", type=PATH, metavar="FOLDER", help="Put this Pyodide in the page, so it works offline."
+)
+def kit(homework: Homework, output: Path, runtime: Path | None) -> None:
     """Write one file with which students check their own programs.
 
     It holds recordings of the reference, not its code, and no hidden check. Its cases come from --seed or,
     without that flag, from a seed other than the one that you grade with.
 
     \b
-    Example:
+    Examples:
+      grader kit -a nim -o autoteste.html
       grader kit -a nim -o kit.pyz
     """
     from grader.grading.output import write_whole
+    from grader.kit.browser.page import build_page
+    from grader.kit.browser.runtime import VERSION, is_pinned, read_runtime
     from grader.kit.building import build_kit
+
+    is_page = output.suffix.lower() in (".html", ".htm")
+    if runtime and not is_page:
+        raise InputError("--runtime is only for a page: add -o autoteste.html.")
+    embedded = read_runtime(runtime) if runtime else None
+    if embedded and not is_pinned(embedded):
+        tell(
+            f"Warning: the page was made for Pyodide {VERSION}, and this is another. Try it before you post it.",
+            err=True,
+        )
 
     seed = homework.settings.seed
     if click.get_current_context().params["seed"] is None:
@@ -36,8 +58,20 @@ def kit(homework: Homework, output: Path) -> None:
         tell(warning, err=True)
     own = Homework(homework.settings.changed(seed=seed))
     with own:
-        write_whole(output, build_kit(own, graded=False))
+        built = build_kit(own, graded=False)
+        write_whole(output, build_page(own, built, embedded) if is_page else built)
     tell(f"Wrote {output}, with seed {seed}.")
+    if is_page:
+        tell(
+            "Students open it in a browser"
+            + (", even offline." if embedded else ", which downloads Pyodide.")
+        )
+        if packages := own.conditions().packages:
+            tell(
+                f"Warning: a browser has no {', '.join(packages)}, so what needs it is not checked there.",
+                err=True,
+            )
+        return
     program = "" if homework.is_list else f" {homework.wanted.files[0]}"
     show(f"Students run: python {output.name}{program}")
 

@@ -21,7 +21,6 @@ from grader.reports.html.dialogue import dialogue_lines
 from grader.reports.html.overview import reasons_to_review
 from grader.reports.html.student import page_values
 from grader.results import Answers, Grade
-from grader.runner.values import show
 
 blueprint = Blueprint("student", __name__, url_prefix="/student/<key>")
 _REASONS_OFFERED = 30
@@ -118,11 +117,11 @@ def tryout(key: str) -> Response:
         if any("\n" in typed for typed in keys):
             raise Refusal("form")
         with Homework(g.sitting.settings) as homework:
-            run = try_program(
+            run, ending = try_program(
                 homework.courses[exercise], answers.by_exercise[exercise].submission, call, keys
             )
         screen = Markup("\n".join(dialogue_lines(run.events, language())))
-        values = {"run": run, "screen": screen, "value": show(run.value)}
+        values = {"run": run, "screen": screen, "ending": ending}
     grade = g.sitting.whole_grade(id, answers)
     parts = _cards(grade, answers)["parts"]
     part = next(part for part in parts if (part.section.id if part.section else "") == exercise)

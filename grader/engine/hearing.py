@@ -17,7 +17,7 @@ from grader.explain.evidence import evidence_of, fitted
 from grader.explain.failure import Blocked, Doubtful, Failure, Uncallable
 from grader.results import COMPILES, Evidence, Note, Submission, Verdict
 from grader.results.urgency import by_urgency
-from grader.runner.executor import Executor, NotRun
+from grader.runner.executor import Executor, NotRun, Unavailable
 from grader.runner.run import Run
 from grader.runner.values import show
 from grader.texts import OwnCatalogue, as_text
@@ -57,6 +57,7 @@ class Hearing:
         self._students: dict[bool, Student] = {}
         self._under_way: set[str] = set()
         self._failures: dict[str, Failure] = {}
+        self._unavailable: dict[str, Unavailable] = {}
         self._pointers: dict[Student, Pointer] = {}
 
     def student(self, hidden: bool = False) -> Student:
@@ -145,6 +146,8 @@ class Hearing:
 
     def _passed(self, id: str) -> bool:
         verdict = self.verdict(id)
+        if id in self._unavailable:
+            raise self._unavailable[id]
         if verdict.status == "error":
             raise AssignmentError(f"it depends on {id}, which could not be judged")
         return verdict.status == "passed"
@@ -156,6 +159,9 @@ class Hearing:
             return Verdict(id, "failed", None, refusal.code, refusal.text)
         try:
             return self._run(check, student)
+        except Unavailable as missing:
+            self._unavailable[id] = missing
+            return Verdict(id, "unchecked", missing.text)
         except NotRun:
             return Verdict(id, "failed", say("not-run"), NOT_RUN, say("why.not-run"))
         except RunnerError:
@@ -200,6 +206,8 @@ class Hearing:
 
     def _blocked(self, id: str, by: str) -> Verdict:
         cause = self.verdict(by)
+        if by in self._unavailable:
+            raise self._unavailable[by]
         if cause.status in ("passed", "error"):
             raise AssignmentError(f"{id} is blocked by {by}, which did not fail")
         by = cause.blocked_by or by

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -16,7 +16,7 @@ from grader.engine.hearing import NOT_RUN, Hearing
 from grader.errors import AssignmentError, InputError, RunnerError, did_you_mean
 from grader.intake.program.syntax import count_defined, parses
 from grader.results import COMPILES, Judgement, Note, SourceFile, Submission, Verdict
-from grader.runner.executor import Executor, Runner
+from grader.runner.executor import Executor, Runner, Unavailable
 from grader.runner.program import Program
 from grader.texts import OwnCatalogue
 
@@ -33,6 +33,7 @@ class Judge:
         self._exercise = exercise
         self._settings = settings
         self._runner = runner
+        self.on_check: Callable[[str], None] = lambda id: None  # told as each one starts
         executor = reference or self.executor(exercise.solution, hidden=True)
         self._reference = Hearing(exercise, settings, exercise.solution, lambda _: executor)
 
@@ -157,8 +158,9 @@ class Judge:
         if not references or not parses(submission.sources[0].text):
             return Fit()
         limits = self._exercise.limits(self._settings.limits)
-        with closing(self.executor(submission, hidden=False)) as executor:
+        with closing(self.executor(submission, hidden=False)) as executor, suppress(Unavailable):
             return script_fit(Program(executor, limits), references)
+        return Fit()
 
     def _hear(
         self, submission: Submission, only: list[str] | None, whole: bool, until_failure: bool
@@ -174,6 +176,7 @@ class Judge:
         )
         verdicts = []
         for id in [id for id in exercise.checks if id not in off] if only is None else only:
+            self.on_check(id)
             verdicts.append(hearing.verdict(id))
             if until_failure and verdicts[-1].status != "passed":
                 break

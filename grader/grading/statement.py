@@ -11,12 +11,20 @@ from grader.gradebook.marks import sum_of
 from grader.grading.course import Course
 from grader.grading.homework import Homework
 from grader.results import Conditions, Event, Statement, prefix_of
+from grader.texts import LANGUAGES
 from grader.texts.decoding import decode, with_plain_line_ends
 from grader.texts.printed import as_seen
 
 
-def gather_statement(homework: Homework) -> Statement:
+def has_statement(homework: Homework) -> bool:
+    return all(
+        text_in(course.exercise.folder, LANGUAGES[0]) is not None for course in homework.courses.values()
+    )
+
+
+def gather_statement(homework: Homework, language: str | None = None) -> Statement:
     conditions = homework.conditions()
+    conditions = replace(conditions, language=language or conditions.language)
     if not homework.is_list:
         return _of_exercise(homework.courses[ALONE], conditions)
     exercises = []
@@ -30,7 +38,8 @@ def gather_statement(homework: Homework) -> Statement:
 
 
 def text_in(folder: Path, language: str) -> str | None:
-    for file in (folder / f"statement.{language}.md", folder / "statement.md"):
+    for name in (f".{language}", "", *(f".{other}" for other in LANGUAGES)):
+        file = folder / f"statement{name}.md"
         if file.is_file():
             return with_plain_line_ends(decode(file.read_bytes())[0])
     return None

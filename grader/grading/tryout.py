@@ -1,32 +1,63 @@
-"""The teacher types into a student's program. Runs are seeded, so each key runs it again from the start."""
+"""Someone types into a student's program, in a page. Runs are seeded, so each key runs it again from the start."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from typing import Any
 
+from grader.explain.endings import explain
 from grader.grading.course import Course
 from grader.results import Submission
+from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.program import Program
 from grader.runner.run import Run
+from grader.runner.values import show
+from grader.texts import OwnCatalogue, Text, join
+from grader.texts.numbers import line_name
+
+say = OwnCatalogue("judging")
 
 
-def try_program(course: Course, submission: Submission, call: str, keys: Sequence[str]) -> Run:
-    """The whole script or, with a `call`, one function or some statements."""
+def try_program(
+    course: Course, submission: Submission, call: str, keys: Sequence[str], repeat: int = 0
+) -> tuple[Run, Text | None]:
+    """The whole script or, with a `call`, one function or some statements. With how it ended, unless it waits."""
     with closing(course.judge.executor(submission)) as executor:
         program = Program(executor, course.limits)
-        if program._syntax_error:
-            return Run(None, (), "crashed", crash=program._syntax_error)
-        asked = _plain_call(call) if call else (None, [])
-        if asked is None:
-            run = program.steps([call])
-            return run.steps[0] if run.steps else run
-        with program.talk(asked[0], *asked[1]) as dialogue:
-            for key in keys:
-                dialogue.type(key)
-            return dialogue.run
+
+        def line(file: str, number: int) -> Text:
+            cells = [source.cell_of(number) for source in submission.sources if source.name == file]
+            return line_name(number, cells[0] if cells else None)
+
+        if error := program._syntax_error:
+            told = say(
+                "tried.syntax", line=line(error.file, error.line), error=f"{error.kind}: {error.message}"
+            )
+            return Run(None, (), "crashed"), told
+        run = _run(program, call, keys, repeat)
+    if run.ending == "waiting" and (not call or run.function):
+        return run, None
+    if run.ending in ("returned", "exited"):
+        is_value = call and run.ending == "returned"
+        return run, say("tried.returned", value=show(run.value)) if is_value else say("tried.ended")
+    failure = explain(run, program, course.limits, course.assignment.functions, line)
+    return run, join([failure.message, failure.diagnosis.text if failure.diagnosis else None])
+
+
+def _run(program: Program, call: str, keys: Sequence[str], repeat: int) -> Run:
+    asked = _plain_call(call) if call else (None, [])
+    if asked is None:
+        run = program.steps([call])
+        return replace(run.steps[0] if run.steps else run, _command=call)
+    with program.talk(asked[0], *asked[1], repeat=repeat) as dialogue:
+        for key in keys:
+            dialogue.type(key)
+        while keys[-1:] == [""] and dialogue.waiting and dialogue.reads_to_the_end:
+            dialogue.type(END_OF_INPUT)  # there is no Ctrl-D in a page, so an empty line stands for it
+        return dialogue.run
 
 
 def _plain_call(text: str) -> tuple[str | None, list[Any]] | None:

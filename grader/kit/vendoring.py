@@ -22,7 +22,7 @@ _PACKAGES = (
 )
 _LEFT_OUT = re.compile(
     r"__pycache__|\.(pyc|pyi|so|pyd|c)$|/tests/"
-    r"|^grader/(bundled|cli/review|copies/|desk/|texts/desk|verify/|assignment/scaffold/|kit/(building|hiding|leaks|needs|vendoring))"
+    r"|^grader/(bundled|cli/review|copies/|desk/|texts/desk|verify/|assignment/scaffold/|kit/browser/(?!__init__|service)|kit/(building|hiding|leaks|needs|vendoring))"
     r"|^charset_normalizer/(cli/|__main__)|^pygments/(lexers|styles|formatters)/(?!__init__|_mapping|python\.py|special\.py)"
 )
 
@@ -36,6 +36,10 @@ def library_files() -> Iterator[tuple[str, bytes]]:
             name = file.relative_to(folder.parent).as_posix()
             if file.is_file() and not _LEFT_OUT.search(name):
                 yield name, file.read_bytes()
+    yield from licence_files()
+
+
+def licence_files() -> Iterator[tuple[str, bytes]]:
     for package in _PACKAGES[1:]:
         for listed in distribution(package).files or ():
             if listed.name.upper().startswith("LICENSE"):

@@ -109,11 +109,20 @@ def _fenced(text: str) -> str:
     return f"{fence}\n{text}\n{fence}"
 
 
-def statement_page(statement: Statement) -> str:
+def _as_html(markdown: str) -> str:
     from markdown_it import MarkdownIt
 
-    conditions = statement.conditions
-    body = MarkdownIt("commonmark").enable("table").render(statement_markdown(statement))
+    html: str = MarkdownIt("commonmark").enable("table").render(markdown)
+    return html
+
+
+def statement_body(statement: Statement) -> str:
+    """For a page that already has its title."""
+    return _as_html(statement_markdown(statement).partition("\n")[2])
+
+
+def statement_page(statement: Statement) -> str:
+    conditions, body = statement.conditions, _as_html(statement_markdown(statement))
     return (
         f'<!doctype html>\n<html lang="{"pt-BR" if conditions.language == "pt" else "en"}">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'

@@ -11,7 +11,7 @@ from grader.texts import Text, join
 from grader.texts.numbers import line_name
 
 # The last two are those of a criterion that the teacher marks, which neither passes nor fails.
-Status = Literal["passed", "failed", "blocked", "error", "advice", "marked", "unmarked"]
+Status = Literal["passed", "failed", "blocked", "error", "advice", "marked", "unmarked", "unchecked"]
 
 COMPILES = "file.compiles"  # every assignment has this check, and all others hang on it
 NOT_HANDED_IN = "not-handed-in"  # its diagnosis for a missing exercise of a list

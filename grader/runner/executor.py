@@ -8,12 +8,20 @@ from typing import Protocol
 from grader.results import Submission
 from grader.runner.frames import Compiled, Frame
 from grader.runner.request import Reply, Request
+from grader.texts import OwnCatalogue
 
 NOTHING_COMPILED = Compiled("", [], [], {})
 
 
 class NotRun(BaseException):
     """The program has had its share of timeouts. No `except Exception` in a check may take this for a result."""
+
+
+class Unavailable(NotRun):
+    """The run needs something that a browser does not have, which says nothing about the program."""
+
+    def __init__(self, need: str, name: str = "") -> None:
+        self.text = OwnCatalogue("judging")(f"unavailable.{need}", name=name)
 
 
 class Conversation(Protocol):

@@ -39,6 +39,10 @@ class LiveRunner:
     """It starts this system's back end when the first child is needed, and then keeps one child ready."""
 
     def __init__(self, limits: Limits, seed: int, confined: bool = True, offer: Offer | None = None) -> None:
+        if sys.platform == "emscripten":
+            from grader.runner.backends.browser import browser_limits
+
+            limits = browser_limits(limits)
         self.limits = limits
         self.seed = seed
         self.confined = confined
@@ -84,6 +88,10 @@ class LiveRunner:
 
     def _open_backend(self) -> Backend:
         offer = vars(self.offer) if self.offer else None
+        if sys.platform == "emscripten":
+            from grader.runner.backends.browser import BrowserBackend
+
+            return BrowserBackend(self._scratch_root, self.limits, offer)
         if sys.platform != "linux" or os.environ.get("GRADER_BACKEND") == "pipes":
             from grader.runner.backends.pipes import PipeBackend
 

@@ -35,6 +35,8 @@ class Offer:
 def find_packages(names: Sequence[str], place: str = "") -> Offer:
     """A name is pip's or the one that is imported, as in `scipy.stats`. `place` is the author's file and line."""
     offer = Offer()
+    if sys.platform == "emscripten":  # it has none, so a run that needs one is left unchecked
+        return offer
     missing = []
     for name in names:
         if not isinstance(name, str) or not re.fullmatch(r"\w[\w-]*(\.\w+)*", name, re.ASCII):

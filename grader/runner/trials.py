@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import socket
+import sys
 import tempfile
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -62,6 +63,8 @@ def writing(file):
 
 
 def try_protections(runner: LiveRunner) -> dict[str, bool]:
+    if sys.platform == "emscripten":  # the browser confines the whole page
+        return {}
     if runner.limits in (Limits(), Limits(cpu_seconds=0.5)):
         return _tried(runner)  # which spares starting another server
     with closing(LiveRunner(Limits(), 0, runner.confined)) as usual:  # other limits could spoil the trial

@@ -150,7 +150,7 @@ def test_trying_a_program_shows_its_dialogue_as_text_and_is_confined(desk):
 
     assert "&lt;b&gt;Número&lt;/b&gt;: </samp>" in tried()
     assert "<kbd>21</kbd>\n42" in tried(keys=["21"])
-    assert "stopped with ValueError" in tried(keys=["x"])
+    assert "ValueError: invalid literal" in tried(keys=["x"])
     assert "It returned None." in tried(call="dobro(2)")
     assert "PermissionError" in tried(call=f"open({str(desk.folder / 'grader.toml')!r}).read()")
     assert "<script>alert" not in desk.get("/student/caio")

@@ -13,7 +13,7 @@ from grader.reports import by_hand
 from grader.reports.desk import row_name
 from grader.reports.difference import marked
 from grader.reports.html.dialogue import dialogue_lines
-from grader.reports.html.environment import check_anchor, render, say, template
+from grader.reports.html.environment import SYMBOLS, check_anchor, render, say, template
 from grader.reports.html.listing import Citation, Listing, listings
 from grader.reports.replay_command import kit_command, replay_command
 from grader.reports.visible import visible
@@ -44,6 +44,7 @@ class Part:
     first: list[Card]
     failed: list[Card]  # after those
     unjudged: list[Card]
+    unchecked: list[Card]  # in a browser
     advice: list[Card]
     passed: list[Card]
     files: list[Listing]
@@ -89,6 +90,8 @@ def page_values(
         "is_perfect": statuses - {"advice"} == {"passed"} and grade.score == grade.max_score,
         "is_local": is_local,
         "parts": parts,
+        "symbols": SYMBOLS | {"unchecked": "?"},
+        "unchecked": [mark.shown[1] for mark in grade.marks if mark.verdict.status == "unchecked"],
     }
 
 
@@ -132,7 +135,20 @@ def _part(
     prefix = f"exercise-{index + 1}-" if section else ""
     now, left_out = len(grade.to_fix_now), len(sources) - len(files)
     first, later = failed[:now], failed[now:]
-    return Part(section, grade, prefix, first, later, unjudged, advice, passed, files, left_out, loose)
+    return Part(
+        section,
+        grade,
+        prefix,
+        first,
+        later,
+        unjudged,
+        having("unchecked"),
+        advice,
+        passed,
+        files,
+        left_out,
+        loose,
+    )
 
 
 def _comments(grade: Grade, language: str) -> list[tuple[Comment, Markup]]:

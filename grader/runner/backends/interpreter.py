@@ -61,11 +61,16 @@ for name, code in modules:
 """
 
 
+def load_and(then: str) -> str:
+    """Code that reads `child_code()` from its input and runs `then`, where `module` is the last one."""
+    return _BOOTSTRAP + then
+
+
 def interpreter_command(then: str) -> list[str]:
-    """A bare interpreter that reads `child_code()` from its input and runs `then`, where `module` is the last one."""
+    """A bare interpreter."""
     python = getattr(sys, "_base_executable", sys.executable)
     # Not -I, which would ignore PYTHONHASHSEED.
-    return [python, "-S", "-s", "-B", "-X", "utf8", "-W", "ignore", "-c", _BOOTSTRAP + then]
+    return [python, "-S", "-s", "-B", "-X", "utf8", "-W", "ignore", "-c", load_and(then)]
 
 
 def child_environment() -> dict[str, str]:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-if sys.platform != "win32":
+if sys.platform != "win32" and sys.platform != "emscripten":
     import resource
 
 MEGABYTE = 1 << 20
@@ -23,8 +23,8 @@ def enter_folder(scratch: str) -> None:
 
 def restrict(limits: dict[str, Any], packages_bytes: int) -> None:
     """The memory that the packages on offer took is not the program's."""
-    # Windows has no such limits: the grader's own clock and output cap still hold.
-    if sys.platform == "win32":
+    # Windows has no such limits: the grader's own clock and output cap still hold. A page limits memory itself.
+    if sys.platform == "win32" or sys.platform == "emscripten":
         return
     caps = {resource.RLIMIT_CORE: 0, resource.RLIMIT_NOFILE: 64}
     caps[resource.RLIMIT_FSIZE] = limits["scratch_mb"] * MEGABYTE

@@ -14,6 +14,7 @@ from typing import Any
 
 from ..sandbox.confinement import Confinement
 from .session import Session
+from .timers import SignalTimer
 from .wire import SERVER_MESSAGE, START, STILL_RUNNING, WAIT
 
 _COMMANDS_FD = 3
@@ -25,7 +26,7 @@ def serve(scratch_root: str, limits: dict[str, Any], confined: bool, offer: dict
     confinement = Confinement(
         scratch_root, confined, limits["processes"] > 1, offer["readable"] if offer else []
     )
-    session = Session(_COMMANDS_FD, limits, has_timers=True)
+    session = Session(_COMMANDS_FD, limits, SignalTimer)
     if offer:
         session.preload(offer, scratch_root)
     gc.freeze()  # a child's collector then leaves the shared pages alone

@@ -19,6 +19,7 @@ from .loader import Loader, Stop
 from .places import Places
 from .resources import Resources, enter_folder, limit_behind, restrict
 from .state import State, learn_harmless
+from .timers import Timer
 from .tracer import Tracer
 from .watchdog import Watchdog
 from .wire import ASKED, END_OF_INPUT, Wire, encode
@@ -39,10 +40,10 @@ class Session:
     _scratch: str
     _framework: Any  # the module that runs a teacher's test file
 
-    def __init__(self, commands: int, limits: dict[str, Any], has_timers: bool) -> None:
+    def __init__(self, commands: int, limits: dict[str, Any], timer: Timer) -> None:
         self._wire = Wire(commands)
         self._limits = limits
-        self._watchdog = Watchdog(self._die, self._outside, has_timers)
+        self._watchdog = Watchdog(self._die, self._outside, timer)
         self._resources = Resources(limits, lambda limit: self._die(limit, here(self._loader.files)))
         self._depths: probes.Depths | None = None
         self._tracer: Tracer | None = None

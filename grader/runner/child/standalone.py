@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from .session import Session
+from .timers import SignalTimer, ThreadTimer
 
 
 def main(scratch: str, limits: dict[str, Any], confined: bool, offer: dict[str, Any] | None) -> None:
@@ -16,7 +17,7 @@ def main(scratch: str, limits: dict[str, Any], confined: bool, offer: dict[str, 
             root, confined, limits["processes"] > 1, offer["readable"] if offer else []
         ).enter
     # Linux takes this path only in order to test what Windows runs, so it does without signal timers too.
-    session = Session(0, limits, has_timers=sys.platform == "darwin")
+    session = Session(0, limits, SignalTimer if sys.platform == "darwin" else ThreadTimer)
     if offer:
         session.preload(offer, root)
     session.live(scratch, confine)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from time import process_time, sleep
 
 TICK_SECONDS = 0.02
+_ALARM = 14
 
 
 class SignalTimer:
@@ -22,6 +23,19 @@ class SignalTimer:
         """After `seconds` the process is killed, since no tick reaches a loop inside C code. 0 turns it off."""
         signal.setitimer(signal.ITIMER_PROF, seconds and TICK_SECONDS, TICK_SECONDS)
         signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+
+
+class PolledTimer:
+    """For a browser, whose page answers with an alarm each tick when Python asks whether a signal has come."""
+
+    threads = 0
+
+    def __init__(self, tick: Callable[[], None]) -> None:
+        self._is_on = False
+        signal.signal(_ALARM, lambda *_: tick() if self._is_on else None)
+
+    def set(self, seconds: float) -> None:
+        self._is_on = bool(seconds)
 
 
 class ThreadTimer:
@@ -43,3 +57,6 @@ class ThreadTimer:
             if self._next_tick and process_time() > self._next_tick:
                 self._next_tick += TICK_SECONDS
                 interrupt_main()
+
+
+Timer = type[SignalTimer] | type[PolledTimer] | type[ThreadTimer]

@@ -12,9 +12,10 @@ from time import process_time
 from types import FrameType
 from typing import Any
 
+from .errors import here
 from .loops import Loops
 from .state import State
-from .timers import SignalTimer, ThreadTimer
+from .timers import Timer
 
 _LINES_AT_THE_LIMIT = 4000  # one sample lands on a different line each time; so many show the whole loop
 _LINES_BEFORE = 300
@@ -28,12 +29,12 @@ Outside = Callable[
 
 
 class Watchdog:
-    def __init__(self, stop: Stop, outside: Outside, has_timers: bool) -> None:
+    def __init__(self, stop: Stop, outside: Outside, timer: Timer) -> None:
         self.loops: dict[str, bytes] = {}  # for each of the student's files
         self.looks_early = True  # not while a tracer follows the program
         self._stop = stop
         self._outside = outside
-        self._timer = (SignalTimer if has_timers else ThreadTimer)(self._tick)
+        self._timer = timer(self._tick)
         self._unpacked: dict[str, Loops] = {}
         self._lines: list[tuple[int, str, int, str]] = []
         self._turns: dict[tuple[int, int, int], list[object]] = {}  # by frame, first line and last line
@@ -63,6 +64,8 @@ class Watchdog:
         overdue = process_time() - self._deadline
         if overdue > self._grace / 2 and self._reason and self._lines:  # each turn of the loop is slow
             self._report()
+        elif overdue > self._grace and self._reason:  # in C code that lets ticks in, and has no lines
+            self._stop("cpu", here(self.loops))
         elif overdue > 0:
             self.bite("cpu")
         elif self._reason or not self.looks_early:

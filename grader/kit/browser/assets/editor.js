@@ -1,0 +1,142 @@
+
+// The student's files and the box in which they are edited. A file is {name, text, bytes}: `bytes` are those
+// that were opened, until it is edited, and `text` is null for what is no program.
+
+const one = (selector) => document.querySelector(selector);
+
+const isTyped = (file) => file.bytes === undefined;
+const isBlank = (file) => isTyped(file) && !file.text.trim();
+
+class Editor {
+  // `unsaved` is told when the browser will not keep the draft.
+  constructor(unsaved) {
+    this.box = one("#code");
+    this.choice = one("#file");
+    this.unsaved = unsaved;
+    this.key = `grader draft ${SETTINGS.name} ${SETTINGS.files}`;
+    const draft = stored(this.key);
+    this.files = draft?.files ?? [];
+    this.show(draft?.current);
+    this.choice.onchange = () => this.show(this.choice.value);
+    this.box.oninput = () => this.edited();
+    this.box.onscroll = () => { one("#numbers").scrollTop = this.box.scrollTop; };
+    this.box.onkeydown = (event) => this.indent(event);
+    this.box.onblur = () => { this.letsTabOut = false; };
+  }
+
+  get current() {
+    return this.files.find((file) => file.name === this.choice.value);
+  }
+
+  // Those with something in them, the one on show first.
+  written() {
+    const files = this.files.filter((file) => !isBlank(file));
+    files.sort((a, b) => (b === this.current) - (a === this.current));
+    return files.map((file) => ({ name: file.name, bytes: file.bytes ?? toBase64(new TextEncoder().encode(file.text)) }));
+  }
+
+  show(name) {
+    const stem = (text) => text.replace(/\.[^.]*$/, "");
+    for (const wanted of SETTINGS.isList || !this.files.length ? SETTINGS.files : []) {
+      if (!this.files.some((file) => stem(file.name) === stem(wanted))) this.files.push({ name: wanted, text: "" });
+    }
+    this.choice.replaceChildren(...this.files.map((file) => new Option(file.name, file.name, false, file.name === name)));
+    this.box.value = this.current.text ?? "";
+    this.box.readOnly = this.current.text === null;
+    one("#not-text").hidden = !this.box.readOnly;
+    this.keep();
+  }
+
+  // A list's files add up. Any other work is what was opened last.
+  replaces(file, names) {
+    return !SETTINGS.isList || names.includes(file.name) || isBlank(file);
+  }
+
+  wouldLose(names) {
+    return this.files.some((file) => this.replaces(file, names) && isTyped(file) && !isBlank(file) && !file.isSaved);
+  }
+
+  add(opened) {
+    const names = opened.map((file) => file.name);
+    this.files = [...opened, ...this.files.filter((file) => !this.replaces(file, names))];
+    this.show((opened.find((file) => SETTINGS.files.includes(file.name)) ?? opened[0]).name);
+  }
+
+  remove() {
+    this.files = this.files.filter((file) => file !== this.current);
+    this.show();
+  }
+
+  edited() {
+    const file = Object.assign(this.current, { text: this.box.value, bytes: undefined, isSaved: false });
+    // A notebook's cells are edited as one program.
+    const name = file.name.replace(/\.ipynb$/i, ".py");
+    if (name !== file.name) {
+      const isTaken = this.files.some((other) => other.name === name);
+      file.name = isTaken ? `${file.name}.py` : name;
+      Object.assign(this.choice.selectedOptions[0], { value: file.name, text: file.name });
+    }
+    this.keep();
+  }
+
+  keep() {
+    const lines = this.box.value.split("\n").length;
+    one("#numbers").textContent = Array.from({ length: lines + 2 }, (_, at) => (at < lines ? at + 1 : "")).join("\n");
+    const withoutOriginals = this.files.filter((file) => file.text !== null).map(({ name, text }) => ({ name: name.replace(/\.ipynb$/i, ".py"), text }));
+    const isKept = [this.files, withoutOriginals].some((files) => store(this.key, { files, current: this.choice.value }));
+    this.unsaved(!isKept);
+  }
+
+  save() {
+    const file = this.current;
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([file.bytes ? fromBase64(file.bytes) : file.text], { type: "application/octet-stream" }));
+    link.download = file.name;
+    link.click();
+    file.isSaved = true;
+    this.keep();
+  }
+
+  goTo(name, line) {
+    if (!this.files.some((file) => file.name === name)) return;
+    this.show(name);
+    const lines = this.box.value.split("\n");
+    const start = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+    this.box.focus();
+    this.box.setSelectionRange(start, start + (lines[line - 1] ?? "").length);
+    this.box.scrollTop = (line - 4) * parseFloat(getComputedStyle(this.box).lineHeight);
+    this.box.scrollIntoView({ block: "center" });
+  }
+
+  // Tab indents, so Esc lets the next Tab leave the box.
+  indent(event) {
+    const before = this.box.value.slice(0, this.box.selectionStart);
+    const line = before.slice(before.lastIndexOf("\n") + 1);
+    const isPlain = !event.shiftKey && !event.ctrlKey && !event.metaKey && !event.altKey && !event.isComposing;
+    const step = /^\t/m.test(this.box.value) ? "\t" : "    ";
+    let typed = "";
+    if (event.key === "Enter") typed = `\n${line.match(/^[ \t]*/)[0]}${/^[^#]*:\s*$/.test(line) ? step : ""}`;
+    if (event.key === "Tab" && !this.letsTabOut && this.box.selectionStart === this.box.selectionEnd) typed = step;
+    this.letsTabOut = event.key === "Escape";
+    // Unlike setting the value, this can be undone.
+    if (typed && isPlain && !this.box.readOnly && document.execCommand("insertText", false, typed)) event.preventDefault();
+  }
+}
+
+// Storage may be full, or turned off.
+function stored(key) {
+  try {
+    return JSON.parse(localStorage.getItem(key));
+  } catch {
+    return null;
+  }
+}
+
+function store(key, value) {
+  try {
+    localStorage.setItem(key, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
+}

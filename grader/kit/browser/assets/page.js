@@ -1,0 +1,177 @@
+
+// The page: its words, its buttons, and what it shows of each answer.
+
+const MOST_MEGABYTES = 20;
+let language = stored("grader language") ?? SETTINGS.language;
+let [news, ending, keys, repeat] = [null, null, [], 0];
+
+const inLanguage = (value) => (value && typeof value === "object" ? value[language] || value.pt || value.en : value);
+const say = (key, slots = {}) => SETTINGS.texts[language][key].replace(/\{(\w+)\}/g, (_, name) => inLanguage(slots[name]));
+
+function tell(key, slots = {}, done = null) {
+  news = [key, slots, done];
+  one("#news").textContent = key ? say(key, slots) : "";
+  one("#news").className = /^(trouble|unsupported|problem)/.test(key) ? "card failed" : "";
+  one("#progress").hidden = done === null;
+  one("#progress").value = done ?? 0;
+}
+
+function translate() {
+  document.documentElement.lang = language === "pt" ? "pt-BR" : "en";
+  document.title = `${say("title")} · ${SETTINGS.titles[language]}`;
+  one("h1").textContent = SETTINGS.titles[language];
+  for (const part of document.querySelectorAll("[data-text]")) part.textContent = say(part.dataset.text);
+  for (const part of document.querySelectorAll("[data-language]")) part.hidden = part.dataset.language !== language;
+  one("#language").lang = language === "pt" ? "en" : "pt-BR";
+  one("#ending").textContent = inLanguage(ending);
+  if (news) tell(...news);
+}
+
+const engine = new Engine(({ loaded, checking }) => {
+  if (loaded !== undefined) tell("loading", {}, loaded);
+  if (checking) tell("checking", checking, checking.done / checking.total);
+});
+const editor = new Editor((isLost) => { one("#no-draft").hidden = !isLost; });
+
+// One thing at a time. The buttons keep their focus, so they are only marked as busy.
+async function busy(work) {
+  if (document.body.hasAttribute("data-busy")) return;
+  document.body.toggleAttribute("data-busy", true);
+  one("#stop").hidden = false;
+  try {
+    await work();
+  } catch (error) {
+    if (error instanceof Trouble) tell(error.key, error.slots);
+    else tell("trouble.failed", { error: error.message });
+  }
+  document.body.toggleAttribute("data-busy", false);
+  one("#stop").hidden = true;
+}
+
+async function ask(verb, question) {
+  const answer = await engine.ask({ verb, ...question });
+  if (answer.problem) throw new Trouble("problem", { text: answer.problem });
+  return answer;
+}
+
+function written() {
+  const files = editor.written();
+  if (!files.length) throw new Trouble("problem.empty");
+  return files;
+}
+
+function showFeedback({ page, remark, verdicts }) {
+  if (!page) return;
+  // The page is the grader's own, in which the student's text is already escaped.
+  const made = document.createElement("template");
+  made.innerHTML = page.slice(page.indexOf("<body>") + 6, page.lastIndexOf("<footer>"));
+  for (const part of made.content.querySelectorAll("h1, .masthead div > .eyebrow, .replay")) part.remove();
+  const main = made.content.querySelector("main");
+  main.replaceWith(...main.childNodes);
+  one("#feedback").replaceChildren(made.content);
+  one("#feedback").dataset.verdicts = JSON.stringify(verdicts);
+  one("#remark").textContent = inLanguage(remark);
+  one("#result").hidden = false;
+  addSteppers();
+}
+
+async function check() {
+  one("#result").hidden = one("#terminal").hidden = true;
+  const files = written();
+  tell("checking.start", {}, 0);
+  showFeedback(await ask("check", { files, language }));
+  one("#outdated").hidden = JSON.stringify(files) === JSON.stringify(editor.written());
+  tell("checked");
+  one("#result").focus();
+}
+
+let running = [];
+async function run(typed) {
+  if (typed === undefined) {
+    if (isBlank(editor.current)) throw new Trouble("problem.empty");
+    [running, keys, repeat] = [written(), [], Math.floor(Math.random() * 1e9)];
+  } else {
+    keys.push(typed);
+  }
+  tell("running", {}, 0);
+  const answer = await ask("run", { files: running, call: one("#call").value.trim(), keys, repeat, language });
+  tell("");
+  one("#terminal").hidden = false;
+  one("#screen").innerHTML = answer.screen;
+  one("#screen").parentElement.hidden = !answer.screen;
+  one("#screen").parentElement.scrollTop = 1e9;
+  ending = answer.ending;
+  one("#ending").textContent = inLanguage(ending);
+  one("#typing").hidden = Boolean(ending);
+  one("#key").value = "";
+  (ending ? one("#ending") : one("#key")).focus();
+}
+
+async function open(picked) {
+  if (picked.reduce((sum, file) => sum + file.size, 0) > MOST_MEGABYTES * 1e6) throw new Trouble("problem.large", { most: MOST_MEGABYTES });
+  if (!picked.length || (editor.wouldLose(picked.map((file) => file.name)) && !confirm(say("replace")))) return;
+  const opened = [];
+  for (const file of picked) {
+    const content = await file.arrayBuffer().catch(() => { throw new Trouble("problem.unreadable", { name: file.name }); });
+    const read = { name: file.name.normalize(), bytes: toBase64(new Uint8Array(content)) };
+    const { text } = await ask("read", { files: [read] });
+    opened.push({ ...read, text });
+  }
+  editor.add(opened);
+  one("#outdated").hidden = false;
+  tell("opened", { names: opened.map((file) => file.name).join(", ") });
+}
+
+one("#check").onclick = one("#again").onclick = () => busy(check);
+one("#run").onclick = () => busy(() => run());
+one("#typing").onsubmit = (event) => {
+  event.preventDefault();
+  busy(() => run(one("#key").value));
+};
+one("#calling").onsubmit = (event) => {
+  event.preventDefault();
+  busy(() => run());
+};
+one("#stop").onclick = () => engine.end(new Trouble("stopped"));
+one("#save").onclick = () => editor.save();
+one("#remove").onclick = () => (!editor.wouldLose([editor.current.name]) || confirm(say("remove.sure"))) && editor.remove();
+one("#open").onclick = () => one("#picker").click();
+one("#picker").onchange = ({ target }) => {
+  const picked = [...target.files];
+  busy(() => open(picked)).then(() => { target.value = ""; });
+};
+document.ondragover = (event) => event.dataTransfer.types.includes("Files") && event.preventDefault() || undefined;
+document.ondrop = (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  const picked = [...event.dataTransfer.files];
+  busy(() => open(picked));
+};
+one("#code").addEventListener("input", () => { one("#outdated").hidden = false; });
+document.onkeydown = (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) busy(check);
+};
+// A line that the feedback points at opens in the editor.
+one("#feedback").onclick = (event) => {
+  const line = document.getElementById(event.target.closest(".place a")?.hash.slice(1));
+  const name = line?.closest(".file").querySelector(".name").textContent;
+  if (!editor.files.some((file) => file.name === name)) return;
+  event.preventDefault();
+  editor.goTo(name, Number(line.id.split("-L")[1]));
+};
+one("#language").onclick = () => {
+  language = language === "pt" ? "en" : "pt";
+  store("grader language", language);
+  translate();
+  if (!one("#result").hidden && engine.worker) busy(async () => showFeedback(await ask("feedback", { language })));
+};
+
+translate();
+if (window.WebAssembly && window.Worker && window.DecompressionStream) {
+  one("#unsupported").hidden = true;
+  one("#work").hidden = false;
+  engine.start().then(
+    () => document.body.hasAttribute("data-busy") || tell("ready"),
+    (error) => tell(error.key ?? "unsupported", error.slots),
+  );
+}

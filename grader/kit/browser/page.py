@@ -1,0 +1,78 @@
+"""Writes the page: the statement, an editor, the kit and, if asked, Pyodide itself."""
+
+from __future__ import annotations
+
+import json
+import pkgutil
+from pathlib import Path
+
+from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import Markup
+
+from grader.grading.homework import Homework
+from grader.grading.statement import gather_statement, has_statement
+from grader.kit.browser import runtime
+from grader.kit.vendoring import licence_files
+from grader.reports.html.environment import environment, hash_source, resource
+from grader.reports.statement import statement_body
+from grader.texts import LANGUAGES
+
+_HERE = Path(__file__).parent
+
+
+def build_page(homework: Homework, kit: bytes, embedded: dict[str, bytes] | None) -> str:
+    conditions = homework.conditions()
+    style = resource("assets/base.css") + resource("assets/student.css") + _asset("page.css")
+    steppers = "function addSteppers() {\n" + resource("assets/desk.js") + "}\n"
+    script = "".join(['"use strict";\n', steppers, *map(_asset, ("engine.js", "editor.js", "page.js"))])
+    # The student's code can go nowhere: the page may ask only for Pyodide's files, which take nothing in.
+    allowed = " ".join(runtime.ADDRESS + name for name in runtime.HASHES) if embedded is None else "'none'"
+    policy = (
+        f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {hash_source(style)}; img-src data:; "
+        f"script-src {hash_source(script)} blob: 'wasm-unsafe-eval'; worker-src data: blob:; connect-src {allowed}"
+    )
+    settings = {
+        "name": homework.name,
+        "language": conditions.language,
+        "titles": {language: conditions.title.get(language) for language in LANGUAGES},
+        "files": [course.assignment.file for course in homework.courses.values()],
+        "isList": homework.is_list,
+        "texts": {language: _texts(language) for language in LANGUAGES},
+        "worker": _asset("child.js") + _asset("worker.js"),
+        "address": runtime.ADDRESS,
+        "hashes": runtime.HASHES,
+    }
+    languages = LANGUAGES if has_statement(homework) else ()
+    return (
+        environment(conditions.language)
+        .from_string(_asset("page.html"))
+        .render(
+            conditions=conditions,
+            texts=_texts(conditions.language),
+            policy=Markup(policy),
+            style=Markup(style),
+            script=Markup(script),
+            settings=htmlsafe_json_dumps(settings, ensure_ascii=False),
+            statements={code: Markup(statement_body(gather_statement(homework, code))) for code in languages},
+            payloads={
+                name: Markup(runtime.packed(raw)) for name, raw in {"kit": kit, **(embedded or {})}.items()
+            },
+            notices=_notices(bool(embedded)),
+        )
+    )
+
+
+def _asset(name: str) -> str:
+    return (_HERE / "assets" / name).read_text(encoding="utf-8")
+
+
+def _texts(language: str) -> dict[str, str]:
+    texts: dict[str, str] = json.loads(pkgutil.get_data("grader.texts", f"browser.{language}.json") or b"")
+    return texts
+
+
+def _notices(has_runtime: bool) -> list[tuple[str, Markup]]:
+    files = sorted((_HERE / "notices").glob("*.txt")) if has_runtime else []
+    notices = [(name.split("/")[1], content) for name, content in licence_files()]
+    notices += [(file.stem, file.read_bytes()) for file in files]
+    return [(name, Markup.escape(content.decode())) for name, content in notices]
