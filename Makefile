@@ -9,7 +9,7 @@ PYODIDE := build/pyodide/node_modules/pyodide/package.json
 # Without cached bytecode, every command that a test starts would compile the package again.
 export PYTHONDONTWRITEBYTECODE :=
 
-.PHONY: demo test test-browser test-install test-slow test-wine test-versions fuzz lint bench bench-scale bench-copies bench-desk
+.PHONY: demo test test-browser test-install test-slow test-wine test-versions fuzz lint bench bench-scale bench-copies bench-desk bench-page
 
 demo: $(VENV)/.test
 	$(BIN)/grader grade submissions_example/nim -o report
@@ -63,6 +63,10 @@ bench: $(VENV)/.test .venv-peers/.ready
 
 bench-scale: $(VENV)/.test
 	$(BIN)/python bench/run.py --scale 500 --scale 5000
+
+bench-page: $(VENV)/.dev $(PYODIDE)
+	@scripts/need chromium chromium
+	$(BIN)/python -m bench.self_check
 
 bench-desk: $(VENV)/.test
 	$(BIN)/python -m bench.desk

@@ -5,7 +5,7 @@ import json
 from tests.programs import ROOT, grader
 
 PYODIDE = ROOT / "build/pyodide/node_modules/pyodide"
-PATIENCE = 300_000  # ms
+PATIENCE = 90_000  # ms
 
 
 def build_page(file, *options, **run):

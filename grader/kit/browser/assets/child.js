@@ -53,13 +53,15 @@ class Child {
   run(inputs, seen, files, megabytes, seconds) {
     this.reset(files.toJs());
     this.feed(inputs.toJs(), seen);
+    if (seconds !== this.seconds) this.nextReport = 0;
     Object.assign(this, { seconds, mostBytes: this.ownBytes + megabytes * MEGABYTE, nextTick: performance.now() + TICK_MS });
     this.report();
     let ending = "exited";
     try {
       this.module._PyRun_SimpleString(this.command);
     } catch (error) {
-      ending = error instanceof Dropped ? error.ending : "depth"; // the browser's own stack is small
+      const isTooDeep = /call stack|recursion/.test(error?.message); // the browser's own stack is small
+      ending = error instanceof Dropped ? error.ending : isTooDeep ? "depth" : "system";
     }
     const output = new Uint8Array(this.size);
     this.output.reduce((at, piece) => (output.set(piece, at), at + piece.length), 0);

@@ -79,9 +79,13 @@ class Editor {
     this.keep();
   }
 
+  number(pointed) {
+    const numbers = this.box.value.split("\n").map((_, at) => (at + 1 === pointed ? `▶${pointed}` : at + 1));
+    one("#numbers").textContent = `${numbers.join("\n")}\n\n\n`; // room for the box's scroll bar
+  }
+
   keep() {
-    const lines = this.box.value.split("\n").length;
-    one("#numbers").textContent = Array.from({ length: lines + 2 }, (_, at) => (at < lines ? at + 1 : "")).join("\n");
+    this.number();
     const withoutOriginals = this.files.filter((file) => file.text !== null).map(({ name, text }) => ({ name: name.replace(/\.ipynb$/i, ".py"), text }));
     const isKept = [this.files, withoutOriginals].some((files) => store(this.key, { files, current: this.choice.value }));
     this.unsaved(!isKept);
@@ -100,10 +104,10 @@ class Editor {
   goTo(name, line) {
     if (!this.files.some((file) => file.name === name)) return;
     this.show(name);
-    const lines = this.box.value.split("\n");
-    const start = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+    const end = this.box.value.split("\n").slice(0, line).join("\n").length;
+    this.number(line);
     this.box.focus();
-    this.box.setSelectionRange(start, start + (lines[line - 1] ?? "").length);
+    this.box.setSelectionRange(end, end); // were the line selected, the first key would erase it
     this.box.scrollTop = (line - 4) * parseFloat(getComputedStyle(this.box).lineHeight);
     this.box.scrollIntoView({ block: "center" });
   }

@@ -62,11 +62,15 @@ class Engine {
       return [name, content];
     };
     this.listener({ loaded: 0 });
-    this.files ??= Object.fromEntries(await Promise.all(names.map(fetched)));
+    this.allowed = Infinity; // seconds of silence, until the first run says how many
+    const downloads = this.files ? [] : names.map(fetched);
+    await Promise.allSettled(downloads); // so that no news of one comes after the failure of another
+    this.files ??= Object.fromEntries(await Promise.all(downloads));
+    const kit = await payload("kit");
     // A page that was opened from disk may start a module worker only from a data address.
     const source = `data:text/javascript;base64,${toBase64(new TextEncoder().encode(SETTINGS.worker))}`;
     this.worker = new Worker(source, { type: "module" });
-    const { unsupported } = await this.send({ files: this.files, kit: await payload("kit") });
+    const { unsupported } = await this.send({ files: this.files, kit });
     if (unsupported) throw new Trouble("unsupported");
   }
 
@@ -77,15 +81,15 @@ class Engine {
   }
 
   send(message) {
-    let [silence, allowed, title] = [0, Infinity, null];
+    let [silence, title] = [0, null];
     // Counted in ticks, which stop while the device sleeps. Only a loop inside C code is ever silent.
-    const watch = setInterval(() => ++silence > allowed && this.end(new Trouble(title ? "trouble.stuck.check" : "trouble.stuck", { title })), 1000);
+    const watch = setInterval(() => ++silence > this.allowed && this.end(new Trouble(title ? "trouble.stuck.check" : "trouble.stuck", { title })), 1000);
     return new Promise((resolve, reject) => {
       this.reject = reject;
       this.worker.onerror = (event) => this.end(event.message ? new Trouble("trouble.failed", { error: event.message }) : new Trouble("unsupported"));
       this.worker.onmessage = ({ data }) => {
         silence = 0;
-        if (data.running) allowed = data.running + SPARE_SECONDS;
+        if (data.running) this.allowed = data.running + SPARE_SECONDS;
         if (data.checking) title = data.checking.title;
         if (data.failure) this.end(new Trouble("trouble.failed", { error: data.failure.trim().split("\n").pop() }));
         else if (data.answer) resolve(data.answer);

@@ -82,7 +82,8 @@ async function check() {
   showFeedback(await ask("check", { files, language }));
   one("#outdated").hidden = JSON.stringify(files) === JSON.stringify(editor.written());
   tell("checked");
-  one("#result").focus();
+  one("#result").focus({ preventScroll: true });
+  one("#result").scrollIntoView();
 }
 
 let running = [];
@@ -132,7 +133,7 @@ one("#calling").onsubmit = (event) => {
   event.preventDefault();
   busy(() => run());
 };
-one("#stop").onclick = () => engine.end(new Trouble("stopped"));
+one("#stop").onclick = () => engine.worker && engine.end(new Trouble("stopped"));
 one("#save").onclick = () => editor.save();
 one("#remove").onclick = () => (!editor.wouldLose([editor.current.name]) || confirm(say("remove.sure"))) && editor.remove();
 one("#open").onclick = () => one("#picker").click();
@@ -140,7 +141,9 @@ one("#picker").onchange = ({ target }) => {
   const picked = [...target.files];
   busy(() => open(picked)).then(() => { target.value = ""; });
 };
-document.ondragover = (event) => event.dataTransfer.types.includes("Files") && event.preventDefault() || undefined;
+document.ondragover = (event) => {
+  if (event.dataTransfer.types.includes("Files")) event.preventDefault();
+};
 document.ondrop = (event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();

@@ -1,0 +1,246 @@
+"""The kit's page, from disk and with the network off, against `grader check --seed 0`."""
+
+import base64
+import gzip
+import json
+import re
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from grader.kit.browser import runtime
+from tests.browser.audit import violations
+from tests.browser.self_check import PYODIDE, SelfCheck, build_page, native_verdicts
+from tests.programs import EXAMPLES, REFERENCE, changed
+
+pytestmark = pytest.mark.browser
+
+ASSIGNMENT = """from grader import Assignment
+task = Assignment("dobro", file="dobro.py", limits={"cpu_seconds": 0.3})
+task.compare_function("f", "f", [1, 2], points=5)
+task.compare_answers("fala", [[4]], points=3, needs=["f"])
+task.forbid("sem-eval", ["eval"], points=2)
+"""
+
+
+def program(*body):
+    lines = "".join(f"    {line}\n" for line in body)
+    return f"def f(n):\n{lines}    return 2 * n\n\n\nprint(f(int(input('Número: '))))\n"
+
+
+def opened(browser, address, **options):
+    """It fails its test on a script error, a policy violation or a request that the page should not make."""
+    page = browser.new_page(**{"offline": True, **options})
+    problems = []
+    page.on(
+        "request",
+        lambda request: request.url.startswith(("file:", "blob:", "data:")) or problems.append(request.url),
+    )
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("pageerror", lambda error: problems.append(str(error)))
+    yield SelfCheck(page, address)
+    page.close()
+    assert problems == []
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    if not PYODIDE.is_dir():
+        pytest.skip("Pyodide is missing: `make test-browser` fetches it")
+    folder = tmp_path_factory.mktemp("self-check")
+    (folder / "dobro").mkdir()
+    (folder / "dobro/assignment.py").write_text(ASSIGNMENT)
+    (folder / "dobro/dobro.py").write_text(program(), encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def small(chromium, folder):
+    file = build_page(folder / "dobro.html", "-a", folder / "dobro", "--runtime", PYODIDE)
+    yield from opened(chromium, file.as_uri())
+
+
+@pytest.fixture
+def bundled(chromium, folder, name):
+    yield from opened(
+        chromium, build_page(folder / f"{name}.html", "-a", name, "--runtime", PYODIDE).as_uri()
+    )
+
+
+@pytest.fixture
+def phone(chromium, folder):
+    file = build_page(folder / "phone.html", "--runtime", PYODIDE)
+    yield from opened(
+        chromium, file.as_uri(), viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True
+    )
+
+
+@pytest.mark.parametrize("name", sorted(file.parent.name for file in EXAMPLES.glob("*/expected.json")))
+def test_every_example_gets_the_verdicts_of_check(bundled, name):
+    for example in sorted(set((EXAMPLES / name).iterdir()) - {EXAMPLES / name / "expected.json"}):
+        bundled.open(example)
+        assert bundled.check() == native_verdicts(example, "-a", name), example
+
+
+def test_from_a_broken_program_to_full_marks_on_a_phone(phone, axe):
+    page = phone.page
+    broken = changed(REFERENCE, "def partida() -> bool:", "def partida() -> bool", "inválida", "invalida")
+    assert phone.check(broken)["file.compiles"] == "failed"
+    page.tap("#feedback .place a")
+    page.keyboard.type(":")
+    assert page.is_visible("#outdated")
+
+    phone = SelfCheck(page, page.url)  # the draft survives
+    assert [id for id, status in phone.check().items() if status == "failed"] == ["text.invalid"]
+    phone.click("#run")
+    for key in "131":
+        page.fill("#key", key)
+        page.keyboard.press("Enter")
+        phone.wait()
+    assert "Computador começa!" in page.inner_text("#screen")
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        assert violations(page, axe) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    phone.click("#language")
+    assert "Check" in page.inner_text("#check") and "Mark" in page.text_content("#feedback .score")
+    page.fill("#code", page.input_value("#code").replace("invalida", "inválida"))
+    page.keyboard.press("Control+Enter")
+    phone.wait()
+    assert page.inner_text("#feedback .score strong") == "10"
+    with page.expect_download() as download:
+        page.tap("#save")
+    assert download.value.suggested_filename == "jogo_nim.py"
+    assert download.value.path().read_text(encoding="utf-8") == REFERENCE
+
+
+@pytest.mark.parametrize(
+    ("body", "says"),
+    [
+        (["while n: pass"], "nunca"),
+        (["while n: n += 1"], "tempo|demor"),
+        (["9 ** 9 ** 9"], "tempo|demor"),
+        (["while True: n += 1; print('x' * 99, n)"], "imprim"),
+        (["todos = []", "while True: todos.append(str(n) * 10**6)"], "memória"),
+        (["return f(n)"], "RecursionError"),
+        (["import os; os._exit(0)"], "encerr"),
+        (["import nunpy"], "nunpy"),
+    ],
+)
+def test_a_bad_program_is_stopped_and_explained_and_leaves_no_trace(small, body, says):
+    assert small.check(program(*body))["f"] == "failed"
+    assert re.search(says, small.page.inner_text("#first"))
+    assert set(small.check(program()).values()) == {"passed"}
+
+
+def test_a_loop_inside_c_code_ends_the_worker_and_the_page_goes_on(small):
+    assert small.check(program("sum(iter(int, 1))")) is None
+    assert "única operação" in small.news
+    assert set(small.check(program()).values()) == {"passed"}
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("import threading; threading.Thread(target=int).start()", "threads"),
+        ("import tkinter", "tkinter"),
+        ("import asyncio; asyncio.run(asyncio.sleep(0))", "asyncio"),
+        ("len(range(10**10))", "2 bilhões"),
+    ],
+)
+def test_what_a_browser_lacks_is_neither_passed_nor_failed(small, line, says):
+    verdicts = small.check(program("try:", f"    {line}", "except Exception:", "    return 0"))
+    assert [verdicts[id] for id in ("f", "fala", "sem-eval")] == ["unchecked", "unchecked", "passed"]
+    assert says in small.page.inner_text("#unchecked")
+    assert "Nota incompleta" in small.page.text_content("#feedback .score")
+
+
+def test_each_run_is_fresh_and_has_the_usual_surroundings(small):
+    body = [
+        "import builtins, locale, os, subprocess, time",
+        "assert not os.path.exists('a') and not hasattr(builtins, 'visto')",
+        "builtins.visto = open('a', 'w')",
+        "time.sleep(99); subprocess.call('clear'); locale.setlocale(locale.LC_ALL, 'pt_BR')",
+        "assert locale.currency(1) == 'R$ 1,00'",
+    ]
+    assert set(small.check(program(*body)).values()) == {"passed"}
+
+
+def test_a_notebook_or_an_old_encoding_is_opened_and_markup_stays_text(small, folder):
+    text = program("print('<img src=x onerror=alert(1)>'); n = 0")
+    cells = [{"cell_type": "code", "source": source} for source in ("!pip install x", text)]
+    (folder / "dobro.ipynb").write_text(json.dumps({"cells": cells, "nbformat": 4}))
+    (folder / "windows.py").write_bytes(text.replace("\n", "\r\n").encode("cp1252"))
+    for name in ("dobro.ipynb", "windows.py"):
+        small.open(folder / name)
+        assert text in small.page.input_value("#code")
+        assert small.check()["f"] == "failed"
+        assert small.page.locator("#feedback .stepper").is_visible()
+        assert small.page.locator("#feedback img").count() == 0
+
+
+def test_a_package_that_is_on_offer_is_not_checked_here(chromium, folder):
+    shutil.copytree(folder / "dobro", folder / "numeric")
+    (folder / "numeric/assignment.py").write_text(
+        ASSIGNMENT.replace("limits=", 'packages=["numpy"], limits=')
+    )
+    file = build_page(folder / "numeric.html", "-a", folder / "numeric", "--runtime", PYODIDE)
+    for check in opened(chromium, file.as_uri()):
+        assert check.check("import numpy\n" + program())["f"] == "unchecked"
+        assert check.check(program())["f"] == "passed"
+
+
+class _Host(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        self.send_header("Access-Control-Allow-Origin", "*")
+        self.send_header("Cache-Control", "no-store")
+        super().end_headers()
+
+    def log_message(self, *line):
+        self.server.asked.append(self.requestline)
+
+
+def test_by_default_it_downloads_pyodide_and_refuses_one_that_was_altered(chromium, folder):
+    site = shutil.copytree(PYODIDE, folder / "site/pyodide").parent
+    text = build_page(site / "kit.html", "-a", folder / "dobro").read_text(encoding="utf-8")
+    with (
+        ThreadingHTTPServer(("127.0.0.1", 0), partial(_Host, directory=site)) as server,
+        chromium.new_context() as context,
+    ):
+        server.asked, address = [], f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        stand_in = text.replace(runtime.ADDRESS, f"{address}/pyodide/")
+        assert runtime.ORIGIN not in stand_in
+        (site / "kit.html").write_text(stand_in, encoding="utf-8")
+        original = (site / "pyodide/pyodide.mjs").read_bytes()
+        (site / "pyodide/pyodide.mjs").write_bytes(original + b"\n")
+        check = SelfCheck(context.new_page(), f"{address}/kit.html")
+        assert "alterado" in check.news
+        (site / "pyodide/pyodide.mjs").write_bytes(original)
+        assert set(check.check(program()).values()) == {"passed"}
+        assert set(SelfCheck(context.new_page(), (site / "kit.html").as_uri()).check(program()).values()) == {
+            "passed"
+        }
+        server.shutdown()
+    assert set(server.asked) == {
+        "GET /kit.html HTTP/1.1",
+        *(f"GET /pyodide/{name} HTTP/1.1" for name in runtime.HASHES),
+    }
+
+
+def test_it_holds_the_pyz_and_the_notices_and_tells_a_browser_that_cannot_run_it(chromium, small, folder):
+    text = (folder / "dobro.html").read_text(encoding="utf-8")
+    held = dict(re.findall(r'data-file="(.*?)">(.*?)<', text))
+    assert held.keys() == {"kit", *runtime.HASHES}
+    kit = build_page(folder / "kit.pyz", "-a", folder / "dobro").read_bytes()
+    assert gzip.decompress(base64.b64decode(held["kit"])) == kit
+    assert "Mozilla Public License" in text and "PYTHON SOFTWARE FOUNDATION" in text
+    assert not small.page.is_visible("#unsupported")
+    with chromium.new_page(offline=True) as page:
+        page.add_init_script("delete window.WebAssembly")
+        page.goto((folder / "dobro.html").as_uri())
+        assert page.is_visible("#unsupported") and not page.is_visible("#check")
