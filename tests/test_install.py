@@ -9,6 +9,7 @@ import pytest
 
 from grader.cli import main
 from tests.cli.test_hosted import on_gradescope, on_vpl
+from tests.desk.running import Desk
 from tests.kit.kits import kit_row
 from tests.programs import EXAMPLES, REFERENCE, ROOT, results_in
 
@@ -69,11 +70,26 @@ def installed(programs, tmp_path):
 
 
 @pytest.mark.install
-@pytest.mark.parametrize("command", main.commands)
+@pytest.mark.parametrize("command", [name for name in main.commands if name != "review"])
 def test_every_command_runs(installed, command):
     arguments, word = COMMANDS[command]
     installed("grader", "new", "week1")
     assert word in installed("grader", command, *arguments.split(), input="1\n2\n1\n1\n")
+
+
+@pytest.mark.install
+def test_the_desk_opens_with_its_sample_class_and_takes_a_decision(installed, programs, tmp_path):
+    installed("grader", "grade", "jogo_nim.py")
+    with Desk(tmp_path, "--lang", "en", command=[programs / "grader"]) as desk:
+        desk.decide("jogo_nim", kind="mark", score="7", reason="Oral exam.")
+        assert desk.mark("jogo_nim") == "7 of 10"
+        assert desk.request("/sample/envios.zip")[0] == 200
+
+
+@pytest.mark.install
+def test_the_kits_page_is_written(installed, tmp_path):
+    installed("grader", "kit", "-o", "autoteste.html")
+    assert "class Engine" in (tmp_path / "autoteste.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.install
