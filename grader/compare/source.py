@@ -6,11 +6,11 @@ import ast
 import builtins
 import keyword
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.errors import AssignmentError
+from grader.texts.parsing import parse
 
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -49,12 +49,8 @@ _DOTTED = r"[^\W\d]\w*(\.[^\W\d]\w*)*"
 
 def tree_of(source: str) -> ast.Module:
     """Empty, if it does not parse."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            return ast.parse(source)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return ast.Module([], [])
+    tree = parse(source)
+    return tree if isinstance(tree, ast.Module) else ast.Module([], [])
 
 
 def checked_rule(rule: object) -> str:

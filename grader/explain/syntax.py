@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import ast
-import warnings
+from grader.texts.parsing import parse
 
 _MOST = 30
 
@@ -30,15 +29,10 @@ def later_errors(source: str) -> list[int]:
 
 def _first_error(source: str) -> int:
     """0 if there is none, or if it is in the indentation, which passing over a line may itself upset."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            ast.parse(source)
-        except SyntaxError as error:
-            return 0 if isinstance(error, IndentationError) else error.lineno or 0
-        except (ValueError, RecursionError, MemoryError):
-            pass
-    return 0
+    error = parse(source)
+    if not isinstance(error, SyntaxError) or isinstance(error, IndentationError):
+        return 0
+    return error.lineno or 0
 
 
 def _indentation(line: str) -> str:

@@ -44,7 +44,7 @@ def grade_of(
     is_full = score >= conditions.max_score or all(mark.score == mark.criterion.points for mark in marks)
     review = [note for note in grade.review if note.code != "import-failed" or not is_full]
     review += doubts(marks, score, submission.refusal, "zero.checks" if conditions.by_hand else "zero")
-    return replace(grade, score=score, review=tuple(review))
+    return replace(grade, score=score, review=tuple(dict.fromkeys(review)))
 
 
 def score_of(marks: tuple[Mark, ...], conditions: Conditions) -> Decimal:

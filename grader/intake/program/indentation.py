@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from grader.intake.program.syntax import parse
+from grader.texts.parsing import parse
 
 TAB_WIDTHS = (8, 4)
 

@@ -4,21 +4,12 @@ from __future__ import annotations
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
+
+from grader.texts.parsing import parse
 
 _DEFINITION = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _IMPORT_LINE = re.compile(r"^[ \t]*((?:from|import)[ \t].*)", re.MULTILINE)
-
-
-def parse(text: str) -> ast.Module | Exception:
-    """The tree, or the reason why there is none."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            return ast.parse(text)
-        except (SyntaxError, RecursionError, MemoryError, ValueError) as problem:
-            return problem
 
 
 def parses(text: str) -> bool:

@@ -41,7 +41,7 @@ SENT_FROM_OUTSIDE = (1, 9, 15)
 # In import order.
 _CHILD_MODULES = (
     "wire loops compiler console surroundings errors loader state timers watchdog resources probes "
-    "places tracer session"
+    "places tracer watcher leaving session"
 )
 _LINUX_MODULES = "kernel landlock seccomp confinement"
 

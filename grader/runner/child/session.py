@@ -1,20 +1,19 @@
 """One child's life: one job, which is to compile, to hold one dialogue, or to call one function."""
 
-import atexit
 import builtins
-import gc
 import marshal
 import os
 import sys
 from _thread import _count
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import partial
 from types import ModuleType
 from typing import Any, NoReturn
 
 from . import console, probes, surroundings
 from .compiler import STOP, WATCH, compile_files
 from .errors import describe, here
+from .leaving import leave_as_python_does, other_threads
 from .loader import Loader, Stop
 from .places import Places
 from .resources import Resources, enter_folder, limit_behind, restrict
@@ -22,9 +21,9 @@ from .state import State, learn_harmless
 from .timers import Timer
 from .tracer import Tracer
 from .watchdog import Watchdog
+from .watcher import Watcher
 from .wire import ASKED, END_OF_INPUT, Wire, encode
 
-MOST_WATCHED_CALLS = 400
 MOST_IGNORED_STOPS = 100
 _MOST_UNSENT_PLACES = 30_000
 _THREAD_SECONDS = 1  # that a call waits for a thread, which may be one that idles for ever
@@ -49,12 +48,13 @@ class Session:
         self._tracer: Tracer | None = None
         self._was_stopped = False  # by its tracer
         self._keys: list[str] | None = None  # None in a live dialogue
-        self._printed = self._asked = self._stops = self._watched_calls = 0
+        self._printed = self._asked = self._stops = 0
+        self._watcher = Watcher(self._wire, lambda: self._loader.loading, self._pause)
         self._packages_bytes, self._packages_error = 0, ""
         self._is_preloading = False
         surroundings.prepare()
         self._keyboard = console.install(self._show, self._ask)
-        vars(builtins).update({STOP: Stop, WATCH: self._watch})
+        vars(builtins).update({STOP: Stop, WATCH: self._watcher.watch})
         vars(os).update(_exit=lambda status: self._die("exited", here(self._loader.files), status))
         learn_harmless()
 
@@ -100,6 +100,7 @@ class Session:
         files, self._watchdog.loops, declared_global = marshal.loads(self._job["code"])
         self._loader = Loader(files, declared_global, self._job["skipped"], self._announce)
         self._places = Places(self._wire, files)
+        self._watcher.watched, self._watcher.steered = self._job["watched"], self._job["steered"]
         if self._job["tracing"]:
             self._tracer = Tracer(self._job["tracing"], files, self._stop_tracing)
             self._watchdog.looks_early = False
@@ -177,14 +178,14 @@ class Session:
     def _is_alone(self) -> bool:
         """Whether the program left nothing of its own running, or standing in for the keyboard or the screen."""
         own_streams = sys.stdin is not sys.__stdin__ or sys.stdout is not sys.__stdout__
-        return not own_streams and not _other_threads()
+        return not own_streams and not other_threads()
 
     def _load(self, seed: int) -> tuple[dict[str, Any], bool]:
         """The module's names, and whether they may depend on the seed."""
         self._begin(list(self._job["load_keys"]), seed)
         luck = surroundings.luck()
         names = self._loader.load()
-        for thread in _other_threads():  # one may be about to ask for the first key
+        for thread in other_threads():  # one may be about to ask for the first key
             thread.join(_THREAD_SECONDS)
         self._watchdog.disarm()
         self._loader.loading = False
@@ -208,9 +209,9 @@ class Session:
         if self._job["writes"]:
             probes.flush_open_files()
         if self._job["function"] is None and ending[0] in ("returned", "exited"):
-            _leave_as_python_does()
+            leave_as_python_does()
         elif _count() and ending[0] == "returned":
-            for thread in _other_threads():
+            for thread in other_threads():
                 thread.join(_THREAD_SECONDS)
         console.flush()
         if self._watchdog.disarm() == "output":
@@ -252,7 +253,7 @@ class Session:
         _exit(0)
 
     def _outside(self, with_output: bool) -> object:
-        return surroundings.luck(), self._asked, self._watched_calls, with_output and self._printed
+        return surroundings.luck(), self._asked, self._watcher.calls, with_output and self._printed
 
     def _announce(self, file: str, line: int) -> None:
         """If this statement takes the child down, the grader knows which one to skip next time."""
@@ -287,12 +288,15 @@ class Session:
             return self._next_key(reads_to_the_end)
         if len(self._wire.places) < _MOST_UNSENT_PLACES:  # a program may ask for ever at the end of its input
             self._places.note(2, ASKED)
-        if self._tracer:
-            self._tracer.pause()
+        self._pause()
         key = self._next_key(reads_to_the_end)
         if self._tracer and key != END_OF_INPUT:
             self._tracer.typed(key)
         return key
+
+    def _pause(self) -> None:
+        if self._tracer:
+            self._tracer.pause()
 
     def _next_key(self, reads_to_the_end: bool) -> str:
         if self._keys is None:
@@ -310,38 +314,6 @@ class Session:
             self._die("waiting", {})
         raise Stop
 
-    def _watch(self, function: Any, name: str = "") -> Any:
-        name = name or function.__name__
-        steered = name in self._job["steered"]
-        if not steered and name not in self._job["watched"]:
-            return function
-        if not callable(function) or (hasattr(function, WATCH) and getattr(function, "__name__", "") == name):
-            return function  # not a function after all, or one that is watched already
-        code = getattr(function, "__code__", None)
-        parameters = code.co_varnames[: code.co_argcount] if code else ()
-
-        @wraps(function)
-        def watched(*args: Any, **named: Any) -> Any:
-            if self._loader.loading or self._watched_calls >= MOST_WATCHED_CALLS:
-                return function(*args, **named)
-            self._watched_calls += 1
-            values = list(args)
-            while len(values) < len(parameters) and parameters[len(values)] in named:
-                values.append(named.pop(parameters[len(values)]))
-            console.flush()
-            if steered and self._tracer:
-                self._tracer.pause()
-            (self._wire.send if steered else self._wire.queue)("enter", name, [encode(v) for v in values])
-            steering: Any = self._wire.command() if steered else ({}, None)
-            changes, result = steering
-            if changes is not None:
-                result = function(*(changes.get(index, value) for index, value in enumerate(values)), **named)
-            self._wire.queue("leave", name, encode(result))
-            return result
-
-        vars(watched)[WATCH], watched.__name__ = function, name
-        return watched
-
 
 def _evaluate(statement: str, names: dict[str, Any]) -> object:
     try:
@@ -349,20 +321,3 @@ def _evaluate(statement: str, names: dict[str, Any]) -> object:
     except SyntaxError:
         code = compile(statement, "<step>", "exec", dont_inherit=True)
     return eval(code, names)
-
-
-def _other_threads() -> list[Any]:
-    """Those that Python would wait for."""
-    threading = sys.modules.get("threading")
-    if threading is None or not hasattr(threading, "main_thread"):
-        return []
-    return [one for one in threading.enumerate() if not one.daemon and one is not threading.main_thread()]
-
-
-def _leave_as_python_does() -> None:
-    """Waits for threads, calls what was given to `atexit`, and lets objects see their end."""
-    getattr(sys.modules.get("threading"), "_shutdown", lambda: None)()
-    atexit._run_exitfuncs()
-    console.flush()
-    sys.modules.pop("__main__", None)
-    gc.collect()
