@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -59,7 +60,7 @@ def kit(homework: Homework, output: Path, runtime: Path | None) -> None:
     own = Homework(homework.settings.changed(seed=seed))
     with own:
         built = build_kit(own, graded=False)
-        write_whole(output, build_page(own, built, embedded) if is_page else built)
+        write_whole(output, build_page(own, built, embedded, partial(tell, err=True)) if is_page else built)
     tell(f"Wrote {output}, with seed {seed}.")
     if is_page:
         tell(

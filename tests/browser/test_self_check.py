@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 import threading
+import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -53,6 +54,7 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("self-check")
     (folder / "dobro").mkdir()
     (folder / "dobro/assignment.py").write_text(ASSIGNMENT)
+    (folder / "dobro/statement.md").write_text("O dobro.</script></div>\n\n<textarea>")
     (folder / "dobro/dobro.py").write_text(program(), encoding="utf-8")
     return folder
 
@@ -126,6 +128,12 @@ def test_from_a_broken_program_to_full_marks_on_a_phone(phone, axe):
         (["9 ** 9 ** 9"], "tempo|demor"),
         (["while True: n += 1; print('x' * 99, n)"], "imprim"),
         (["todos = []", "while True: todos.append(str(n) * 10**6)"], "memória"),
+        (
+            ["file = open('a', 'w')", "for _ in range(20): file.write('x' * 10**6)", "file.truncate(0)"],
+            "arquivos",
+        ),
+        (["open('/tmp/a', 'w')"], "PermissionError"),
+        (["open('../a', 'w')"], "PermissionError"),
         (["return f(n)"], "RecursionError"),
         (["import os; os._exit(0)"], "encerr"),
         (["import nunpy"], "nunpy"),
@@ -150,6 +158,7 @@ def test_a_loop_inside_c_code_ends_the_worker_and_the_page_goes_on(small):
         ("import tkinter", "tkinter"),
         ("import asyncio; asyncio.run(asyncio.sleep(0))", "asyncio"),
         ("len(range(10**10))", "2 bilhões"),
+        ("import itertools, sys; itertools.islice('a', sys.maxsize)", "2 bilhões"),
     ],
 )
 def test_what_a_browser_lacks_is_neither_passed_nor_failed(small, line, says):
@@ -161,7 +170,8 @@ def test_what_a_browser_lacks_is_neither_passed_nor_failed(small, line, says):
 
 def test_each_run_is_fresh_and_has_the_usual_surroundings(small):
     body = [
-        "import builtins, locale, os, subprocess, time",
+        "import builtins, locale, os, subprocess, sys, time",
+        "assert min(sys.maxsize, 10**10) == 10**10",
         "assert not os.path.exists('a') and not hasattr(builtins, 'visto')",
         "builtins.visto = open('a', 'w')",
         "time.sleep(99); subprocess.call('clear'); locale.setlocale(locale.LC_ALL, 'pt_BR')",
@@ -181,6 +191,75 @@ def test_a_notebook_or_an_old_encoding_is_opened_and_markup_stays_text(small, fo
         assert small.check()["f"] == "failed"
         assert small.page.locator("#feedback .stepper").is_visible()
         assert small.page.locator("#feedback img").count() == 0
+
+
+def test_it_promises_no_review_and_run_is_of_the_whole_program(small):
+    assert small.check("def f(n:")["file.compiles"] == "failed"
+    assert "revisada" not in small.page.inner_text("#feedback")
+    small.page.fill("#code", program())
+    small.click("#run")
+    small.page.fill("#call", "f(4)")
+    small.click("#calling button")
+    assert "8" in small.page.inner_text("#ending")
+    small.click("#run")
+    assert "Número:" in small.page.inner_text("#screen")
+
+
+def pick(check, name, content):
+    check.page.set_input_files("#picker", {"name": name, "mimeType": "", "buffer": content.encode()})
+    check.wait()
+    return set(check.page.locator("#file option").all_inner_texts())
+
+
+def test_a_program_keeps_the_files_that_it_uses_and_another_takes_its_place(small, folder):
+    text = program("import apoio", "open('dados.txt')")
+    small.open(folder / "dobro/dobro.py")
+    small.page.fill("#code", text)
+    assert pick(small, "apoio.py", "x = 1") == {"dobro.py", "apoio.py"}
+    assert pick(small, "dados.txt", "1 2") == {"dobro.py", "apoio.py", "dados.txt"}
+    assert pick(small, "dobro (1).py", text) == {"dobro (1).py", "apoio.py", "dados.txt"}
+    assert set(small.check().values()) == {"passed"}
+    assert pick(small, "outro.py", program()) == {"outro.py"}
+
+
+def test_a_zip_is_checked_but_not_edited(small, folder):
+    with zipfile.ZipFile(folder / "dobro.zip", "w") as archive:
+        archive.writestr("dobro.py", program())
+    small.open(folder / "dobro.zip")
+    assert not small.page.is_editable("#code")
+    assert set(small.check().values()) == {"passed"}
+    small.page.click("#remove")
+
+
+def test_stop_leaves_the_page_free_and_a_file_picked_meanwhile_is_opened(small):
+    page = small.page
+    page.fill("#code", "while input() == 'a':\n    sum(iter(int, 1))\n")
+    small.click("#run")
+    page.fill("#key", "a")
+    page.keyboard.press("Enter")
+    page.set_input_files("#picker", {"name": "novo.py", "mimeType": "", "buffer": b"pass"})
+    small.click("#stop")
+    assert page.input_value("#file") == "novo.py"
+    assert page.evaluate("document.activeElement.id") == "check"
+    page.fill("#key", "b")  # the key that was stopped is forgotten
+    page.keyboard.press("Enter")
+    small.wait()
+    assert page.inner_text("#ending")
+
+
+def test_two_tabs_share_one_draft_and_stop_works_while_python_loads(chromium, small):
+    with chromium.new_context(offline=True) as context:
+        context.add_init_script("Response.prototype.arrayBuffer = () => new Promise(() => {})")
+        first, second = context.new_page(), context.new_page()
+        for page in (first, second):
+            page.goto(small.page.url)
+        first.fill("#code", "print(1)")
+        second.wait_for_selector("#outdated:not([hidden])", state="attached")
+        assert second.input_value("#code") == "print(1)"
+        second.click("#check")
+        second.click("#stop")
+        assert second.inner_text("#news") == "Interrompido."
+        assert "O dobro." in second.text_content("#statement")
 
 
 def test_a_package_that_is_on_offer_is_not_checked_here(chromium, folder):

@@ -1,1 +1,1 @@
-"""The kit as one page. `page` and `runtime` build it; `service` and the scripts in `assets` run in the browser."""
+"""The kit as one page. `service` and the scripts in `assets` run in the browser; the rest builds it."""

@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import json
 import pkgutil
+from collections.abc import Callable
 from pathlib import Path
 
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from grader.grading.homework import Homework
-from grader.grading.statement import gather_statement, has_statement
 from grader.kit.browser import runtime
+from grader.kit.browser.assignment import refuse_packages, statements_of
 from grader.kit.vendoring import licence_files
 from grader.reports.html.environment import environment, hash_source, resource
-from grader.reports.statement import statement_body
 from grader.texts import LANGUAGES
 
 _HERE = Path(__file__).parent
 
 
-def build_page(homework: Homework, kit: bytes, embedded: dict[str, bytes] | None) -> str:
+def build_page(
+    homework: Homework, kit: bytes, embedded: dict[str, bytes] | None, warn: Callable[[str], None]
+) -> str:
+    refuse_packages(homework, kit)
     conditions = homework.conditions()
     style = resource("assets/base.css") + resource("assets/student.css") + _asset("page.css")
     steppers = "function addSteppers() {\n" + resource("assets/desk.js") + "}\n"
@@ -38,11 +41,11 @@ def build_page(homework: Homework, kit: bytes, embedded: dict[str, bytes] | None
         "files": [course.assignment.file for course in homework.courses.values()],
         "isList": homework.is_list,
         "texts": {language: _texts(language) for language in LANGUAGES},
+        "statements": statements_of(homework, warn),
         "worker": _asset("child.js") + _asset("worker.js"),
         "address": runtime.ADDRESS,
         "hashes": runtime.HASHES,
     }
-    languages = LANGUAGES if has_statement(homework) else ()
     return (
         environment(conditions.language)
         .from_string(_asset("page.html"))
@@ -53,7 +56,7 @@ def build_page(homework: Homework, kit: bytes, embedded: dict[str, bytes] | None
             style=Markup(style),
             script=Markup(script),
             settings=htmlsafe_json_dumps(settings, ensure_ascii=False),
-            statements={code: Markup(statement_body(gather_statement(homework, code))) for code in languages},
+            has_statement=bool(settings["statements"]),
             payloads={
                 name: Markup(runtime.packed(raw)) for name, raw in {"kit": kit, **(embedded or {})}.items()
             },

@@ -65,8 +65,10 @@ class Service:
 
     def read(self, files: Files) -> dict[str, Any]:
         """The text of one file, as the grader will read it, if it is a program."""
-        path = _lay_out(files)[0]
-        submission = open_handin(single_handin(path, self._homework.wanted), self._homework.wanted)
+        handin = single_handin(_lay_out(files)[0], self._homework.wanted)
+        if handin.entry is None:  # an archive, which an edit would turn into one of its files
+            return {"text": None}
+        submission = open_handin(handin, self._homework.wanted)
         return {"text": submission.entry.text if submission.entry else None}
 
     def check(self, files: Files, language: str) -> dict[str, Any]:
@@ -80,6 +82,7 @@ class Service:
         if self._last is None:
             return {}
         grade, answers = self._last
+        grade = replace(grade, review=())  # no teacher will see this result
         return {
             "page": student_page(grade, answers.sources, replace(self._conditions, language=language), True),
             "remark": say("hidden", count=self._hidden) if self._hidden else None,

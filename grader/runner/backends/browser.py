@@ -87,7 +87,9 @@ class _Child:
             files = (Path(folder, name) for name in names)
             self._files += [(str(file.relative_to(self._scratch)), file.read_bytes()) for file in files]
         limits = self._limits
-        ran = machine().run(self._inputs, self._given, self._files, limits.memory_mb, limits.cpu_seconds)
+        ran = machine().run(
+            self._inputs, self._given, self._files, limits.memory_mb, limits.scratch_mb, limits.cpu_seconds
+        )
         self._given, self._output, self._ending = len(self._inputs), ran.output.to_bytes(), ran.ending
 
     def cpu_seconds(self) -> float:

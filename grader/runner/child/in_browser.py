@@ -45,6 +45,15 @@ def prepare() -> None:
     sys.modules.pop("locale", None)
     for name in _COMMON:
         import_module(name)
+    vars(sys).update(maxsize=2**63 - 1)  # programs take it for a number above any other
+    _lock_folders()
+
+
+def _lock_folders() -> None:
+    """Only the scratch folder is new in each run, so nothing may be left in another."""
+    for folder, inner, _ in os.walk("/"):
+        inner[:] = set(inner) - {"proc", "scratch"}
+        os.chmod(folder, 0o555)
 
 
 def live() -> None:
@@ -71,6 +80,8 @@ def _lack_behind(error: BaseException) -> str:
         return "threads"
     if kind is OverflowError and any(word in str(error) for word in ("C ssize_t", "C long", "index-sized")):
         return "size"  # of 32 bits here
+    if kind is ValueError and "<= sys.maxsize" in str(error):  # from islice
+        return "size"
     if kind is OSError and getattr(error, "errno", None) in (errno.ENOSYS, errno.ENOTSUP):
         return "system"
     return "module tzdata" if kind.__name__ == "ZoneInfoNotFoundError" else ""

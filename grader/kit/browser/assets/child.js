@@ -5,6 +5,7 @@ const SIGNAL = 14; // as in runner/child/timers.py
 const TICK_MS = 20;
 const MOST_OUTPUT = 20e6;
 const MEGABYTE = 1 << 20;
+const EFBIG = 22; // as Emscripten numbers it
 
 class Dropped {
   constructor(ending) { this.ending = ending; }
@@ -20,11 +21,18 @@ class Child {
       if (memory.buffer.byteLength + pages * 65536 > this.mostBytes) throw new RangeError("memory limit");
       return grow(pages);
     };
+    const write = this.FS.write; // files live outside that memory
+    this.FS.write = (stream, bytes, start, length, ...more) => {
+      if (this.FS.isFile(stream.node.mode) && stream.position + length > this.mostFileBytes) throw new this.FS.ErrnoError(EFBIG);
+      return write.call(this.FS, stream, bytes, start, length, ...more);
+    };
   }
 
   prepare(source, modules) {
     const { FS, module } = this;
     FS.unlink("/dev/tty");
+    FS.mkdir("/scratch");
+    FS.mount(FS.filesystems.MEMFS, {}, "/scratch");
     const stop = (stream, bytes, start, length) => {
       throw new Dropped(new TextDecoder().decode(bytes.slice(start, start + length)));
     };
@@ -50,8 +58,10 @@ class Child {
   }
 
   // What it printed before input number `seen` was printed the last time too.
-  run(inputs, seen, files, megabytes, seconds) {
+  run(inputs, seen, files, megabytes, fileMegabytes, seconds) {
+    this.mostFileBytes = Infinity;
     this.reset(files.toJs());
+    this.mostFileBytes = fileMegabytes * MEGABYTE;
     this.feed(inputs.toJs(), seen);
     if (seconds !== this.seconds) this.nextReport = 0;
     Object.assign(this, { seconds, mostBytes: this.ownBytes + megabytes * MEGABYTE, nextTick: performance.now() + TICK_MS });
@@ -76,7 +86,7 @@ class Child {
     FS.streams.splice(0, Infinity, ...this.streams);
     for (const stream of this.streams) if (stream) stream.fd = this.streams.indexOf(stream);
     FS.chdir("/");
-    if (FS.analyzePath("/scratch").exists) FS.unmount("/scratch"); else FS.mkdir("/scratch");
+    FS.unmount("/scratch");
     FS.mount(FS.filesystems.MEMFS, {}, "/scratch");
     for (const [name, content] of files) {
       const path = `/scratch/${name}`;

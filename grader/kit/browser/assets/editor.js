@@ -6,17 +6,30 @@ const one = (selector) => document.querySelector(selector);
 
 const isTyped = (file) => file.bytes === undefined;
 const isBlank = (file) => isTyped(file) && !file.text.trim();
+const isOnlyHere = (file) => isTyped(file) && !isBlank(file) && !file.isSaved;
+const stem = (name) => name.replace(/\.[^.]*$/, "");
+
+// Whether the program imports the file, or names it in quotes.
+function uses(program, file) {
+  const imported = (program.text?.match(/^[ \t]*(import|from) .*/gm) ?? []).flatMap((line) => line.split(/[\s,;]+/));
+  return imported.includes(stem(file.name)) || ['"', "'"].some((quote) => program.text?.includes(file.name + quote));
+}
 
 class Editor {
-  // `unsaved` is told when the browser will not keep the draft.
-  constructor(unsaved) {
+  // `unsaved` is told when the browser will not keep the draft, and `changed` when the work does.
+  constructor(unsaved, changed) {
     this.box = one("#code");
     this.choice = one("#file");
-    this.unsaved = unsaved;
+    Object.assign(this, { unsaved, changed });
     this.key = `grader draft ${SETTINGS.name} ${SETTINGS.files}`;
-    const draft = stored(this.key);
-    this.files = draft?.files ?? [];
-    this.show(draft?.current);
+    this.restore();
+    this.keep();
+    window.onstorage = (event) => { // another tab's work, which this one would otherwise write over
+      if (event.key !== this.key || !event.newValue) return;
+      const before = JSON.stringify(this.files);
+      this.restore();
+      if (JSON.stringify(this.files) !== before) this.changed();
+    };
     this.choice.onchange = () => this.show(this.choice.value);
     this.box.oninput = () => this.edited();
     this.box.onscroll = () => { one("#numbers").scrollTop = this.box.scrollTop; };
@@ -35,8 +48,18 @@ class Editor {
     return files.map((file) => ({ name: file.name, bytes: file.bytes ?? toBase64(new TextEncoder().encode(file.text)) }));
   }
 
+  restore() {
+    const draft = stored(this.key);
+    this.files = draft?.files ?? [];
+    this.draw(draft?.current);
+  }
+
   show(name) {
-    const stem = (text) => text.replace(/\.[^.]*$/, "");
+    this.draw(name);
+    this.keep();
+  }
+
+  draw(name) {
     for (const wanted of SETTINGS.isList || !this.files.length ? SETTINGS.files : []) {
       if (!this.files.some((file) => stem(file.name) === stem(wanted))) this.files.push({ name: wanted, text: "" });
     }
@@ -44,26 +67,26 @@ class Editor {
     this.box.value = this.current.text ?? "";
     this.box.readOnly = this.current.text === null;
     one("#not-text").hidden = !this.box.readOnly;
-    this.keep();
+    this.number();
   }
 
-  // A list's files add up. Any other work is what was opened last.
-  replaces(file, names) {
-    return !SETTINGS.isList || names.includes(file.name) || isBlank(file);
-  }
-
-  wouldLose(names) {
-    return this.files.some((file) => this.replaces(file, names) && isTyped(file) && !isBlank(file) && !file.isSaved);
+  // A list's files add up, as do a program and the files that it uses. Another program takes its place.
+  replacedBy(opened) {
+    const addsUp = SETTINGS.isList || opened.every((other) => this.files.some((file) => uses(file, other)));
+    const stays = (file) => addsUp || opened.some((other) => uses(other, file));
+    return this.files.filter((file) => isBlank(file) || opened.some(({ name }) => name === file.name) || !stays(file));
   }
 
   add(opened) {
-    const names = opened.map((file) => file.name);
-    this.files = [...opened, ...this.files.filter((file) => !this.replaces(file, names))];
+    const replaced = this.replacedBy(opened);
+    this.files = [...opened, ...this.files.filter((file) => !replaced.includes(file))];
+    this.changed();
     this.show((opened.find((file) => SETTINGS.files.includes(file.name)) ?? opened[0]).name);
   }
 
   remove() {
     this.files = this.files.filter((file) => file !== this.current);
+    this.changed();
     this.show();
   }
 
@@ -76,6 +99,8 @@ class Editor {
       file.name = isTaken ? `${file.name}.py` : name;
       Object.assign(this.choice.selectedOptions[0], { value: file.name, text: file.name });
     }
+    this.number();
+    this.changed();
     this.keep();
   }
 
@@ -85,10 +110,9 @@ class Editor {
   }
 
   keep() {
-    this.number();
     const withoutOriginals = this.files.filter((file) => file.text !== null).map(({ name, text }) => ({ name: name.replace(/\.ipynb$/i, ".py"), text }));
-    const isKept = [this.files, withoutOriginals].some((files) => store(this.key, { files, current: this.choice.value }));
-    this.unsaved(!isKept);
+    const kept = [this.files, withoutOriginals].find((files) => store(this.key, { files, current: this.choice.value }));
+    this.unsaved(kept?.length !== this.files.length);
   }
 
   save() {

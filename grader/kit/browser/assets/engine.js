@@ -42,12 +42,13 @@ class Engine {
   // `listener` hears how loading and checking are getting on.
   constructor(listener) {
     this.listener = listener;
-    this.queue = Promise.resolve();
+    this.stop = () => {};
   }
 
   start() {
     this.started ??= this.load().catch((error) => {
       this.end();
+      this.listener({ trouble: error });
       throw error;
     });
     return this.started;
@@ -72,12 +73,14 @@ class Engine {
     this.worker = new Worker(source, { type: "module" });
     const { unsupported } = await this.send({ files: this.files, kit });
     if (unsupported) throw new Trouble("unsupported");
+    this.listener({ isReady: true });
   }
 
-  ask(question) {
-    const answer = this.queue.then(() => this.start()).then(() => this.send(question));
-    this.queue = answer.catch(() => {});
-    return answer;
+  // `stop` gives the question up. If Python is still loading, that goes on.
+  async ask(question) {
+    await Promise.race([this.start(), new Promise((_, reject) => { this.stop = reject; })]);
+    this.stop = this.end;
+    return this.send(question);
   }
 
   send(message) {

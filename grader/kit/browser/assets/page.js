@@ -3,7 +3,7 @@
 
 const MOST_MEGABYTES = 20;
 let language = stored("grader language") ?? SETTINGS.language;
-let [news, ending, keys, repeat] = [null, null, [], 0];
+let [news, ending] = [null, null];
 
 const inLanguage = (value) => (value && typeof value === "object" ? value[language] || value.pt || value.en : value);
 const say = (key, slots = {}) => SETTINGS.texts[language][key].replace(/\{(\w+)\}/g, (_, name) => inLanguage(slots[name]));
@@ -21,17 +21,21 @@ function translate() {
   document.title = `${say("title")} · ${SETTINGS.titles[language]}`;
   one("h1").textContent = SETTINGS.titles[language];
   for (const part of document.querySelectorAll("[data-text]")) part.textContent = say(part.dataset.text);
-  for (const part of document.querySelectorAll("[data-language]")) part.hidden = part.dataset.language !== language;
+  // Set here, so that a tag which its author left open cannot swallow the rest of the page.
+  if (SETTINGS.statements[language]) one("#statement > div").innerHTML = SETTINGS.statements[language];
   one("#language").lang = language === "pt" ? "en" : "pt-BR";
   one("#ending").textContent = inLanguage(ending);
   if (news) tell(...news);
 }
 
-const engine = new Engine(({ loaded, checking }) => {
+const engine = new Engine(({ loaded, isReady, trouble, checking }) => {
+  if (isReady && !document.body.hasAttribute("data-busy")) tell("ready");
+  if (trouble) tell(trouble.key ?? "unsupported", trouble.slots);
   if (loaded !== undefined) tell("loading", {}, loaded);
   if (checking) tell("checking", checking, checking.done / checking.total);
 });
-const editor = new Editor((isLost) => { one("#no-draft").hidden = !isLost; });
+const editor = new Editor((isLost) => { one("#no-draft").hidden = !isLost; }, () => { one("#outdated").hidden = false; });
+let afterwards = null; // what waits for the page to be free
 
 // One thing at a time. The buttons keep their focus, so they are only marked as busy.
 async function busy(work) {
@@ -45,7 +49,16 @@ async function busy(work) {
     else tell("trouble.failed", { error: error.message });
   }
   document.body.toggleAttribute("data-busy", false);
+  if (document.activeElement === one("#stop")) one("#check").focus();
   one("#stop").hidden = true;
+  const next = afterwards;
+  afterwards = null;
+  if (next) await busy(next);
+}
+
+function openSoon(picked) {
+  if (document.body.hasAttribute("data-busy")) afterwards = () => open(picked);
+  else busy(() => open(picked));
 }
 
 async function ask(verb, question) {
@@ -86,16 +99,17 @@ async function check() {
   one("#result").scrollIntoView();
 }
 
-let running = [];
+let running = null; // the run on show, with the keys so far
 async function run(typed) {
   if (typed === undefined) {
     if (isBlank(editor.current)) throw new Trouble("problem.empty");
-    [running, keys, repeat] = [written(), [], Math.floor(Math.random() * 1e9)];
-  } else {
-    keys.push(typed);
+    running = { files: written(), call: one("#call").value.trim(), keys: [], repeat: Math.floor(Math.random() * 1e9) };
+    one("#typing").hidden = true;
   }
+  const keys = typed === undefined ? [] : [...running.keys, typed];
   tell("running", {}, 0);
-  const answer = await ask("run", { files: running, call: one("#call").value.trim(), keys, repeat, language });
+  const answer = await ask("run", { ...running, keys, language });
+  running.keys = keys; // not one whose run was stopped
   tell("");
   one("#terminal").hidden = false;
   one("#screen").innerHTML = answer.screen;
@@ -110,7 +124,7 @@ async function run(typed) {
 
 async function open(picked) {
   if (picked.reduce((sum, file) => sum + file.size, 0) > MOST_MEGABYTES * 1e6) throw new Trouble("problem.large", { most: MOST_MEGABYTES });
-  if (!picked.length || (editor.wouldLose(picked.map((file) => file.name)) && !confirm(say("replace")))) return;
+  if (!picked.length) return;
   const opened = [];
   for (const file of picked) {
     const content = await file.arrayBuffer().catch(() => { throw new Trouble("problem.unreadable", { name: file.name }); });
@@ -118,13 +132,16 @@ async function open(picked) {
     const { text } = await ask("read", { files: [read] });
     opened.push({ ...read, text });
   }
+  if (editor.replacedBy(opened).some(isOnlyHere) && !confirm(say("replace"))) return tell("");
   editor.add(opened);
-  one("#outdated").hidden = false;
   tell("opened", { names: opened.map((file) => file.name).join(", ") });
 }
 
 one("#check").onclick = one("#again").onclick = () => busy(check);
-one("#run").onclick = () => busy(() => run());
+one("#run").onclick = () => {
+  one("#call").value = ""; // it may be of another file, and out of sight
+  busy(() => run());
+};
 one("#typing").onsubmit = (event) => {
   event.preventDefault();
   busy(() => run(one("#key").value));
@@ -133,13 +150,13 @@ one("#calling").onsubmit = (event) => {
   event.preventDefault();
   busy(() => run());
 };
-one("#stop").onclick = () => engine.worker && engine.end(new Trouble("stopped"));
+one("#stop").onclick = () => engine.stop(new Trouble("stopped"));
 one("#save").onclick = () => editor.save();
-one("#remove").onclick = () => (!editor.wouldLose([editor.current.name]) || confirm(say("remove.sure"))) && editor.remove();
+one("#remove").onclick = () => (!isOnlyHere(editor.current) || confirm(say("remove.sure"))) && editor.remove();
 one("#open").onclick = () => one("#picker").click();
 one("#picker").onchange = ({ target }) => {
-  const picked = [...target.files];
-  busy(() => open(picked)).then(() => { target.value = ""; });
+  openSoon([...target.files]);
+  target.value = "";
 };
 document.ondragover = (event) => {
   if (event.dataTransfer.types.includes("Files")) event.preventDefault();
@@ -147,10 +164,11 @@ document.ondragover = (event) => {
 document.ondrop = (event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
-  const picked = [...event.dataTransfer.files];
-  busy(() => open(picked));
+  openSoon([...event.dataTransfer.files]);
 };
-one("#code").addEventListener("input", () => { one("#outdated").hidden = false; });
+window.onbeforeunload = (event) => {
+  if (!one("#no-draft").hidden && editor.files.some(isOnlyHere)) event.preventDefault();
+};
 document.onkeydown = (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) busy(check);
 };
@@ -173,8 +191,5 @@ translate();
 if (window.WebAssembly && window.Worker && window.DecompressionStream) {
   one("#unsupported").hidden = true;
   one("#work").hidden = false;
-  engine.start().then(
-    () => document.body.hasAttribute("data-busy") || tell("ready"),
-    (error) => tell(error.key ?? "unsupported", error.slots),
-  );
+  engine.start().catch(() => {}); // its listener has told the student
 }
