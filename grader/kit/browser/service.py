@@ -82,7 +82,6 @@ class Service:
         if self._last is None:
             return {}
         grade, answers = self._last
-        grade = replace(grade, review=())  # no teacher will see this result
         return {
             "page": student_page(grade, answers.sources, replace(self._conditions, language=language), True),
             "remark": say("hidden", count=self._hidden) if self._hidden else None,
