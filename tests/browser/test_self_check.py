@@ -168,6 +168,17 @@ def test_what_a_browser_lacks_is_neither_passed_nor_failed(small, line, says):
     assert "Nota incompleta" in small.page.text_content("#feedback .score")
 
 
+def test_a_key_that_is_typed_again_and_again_and_then_another_is_answered_rightly(small):
+    small.page.fill(
+        "#code", "total = 0\nwhile total < 20:\n    total += int(input(f'{total}? '))\nprint('fim', total)\n"
+    )
+    small.click("#run")
+    for key in "1" * 12 + "35":
+        small.page.fill("#key", key)
+        small.click("#typing button")
+    assert small.page.inner_text("#screen").split("\n")[-4:] == ["11? 1", "12? 3", "15? 5", "fim 20"]
+
+
 def test_each_run_is_fresh_and_has_the_usual_surroundings(small):
     body = [
         "import builtins, locale, os, subprocess, sys, time",

@@ -12,6 +12,7 @@ import time
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from grader.runner.executor import Unavailable
 from grader.runner.limits import Limits
 
 _READ_BYTES = 65536
+_REPEATS = 8
 _LEAST_PATIENCE = 3
 _PROBE_TURNS = 500_000
 _PROBE_SECONDS = 0.015  # a little less than CPython takes on a fast computer
@@ -67,6 +69,7 @@ class _Child:
         self._given = 0  # of the inputs, when it last ran
         self._output = b""
         self._ending = "waiting"
+        self._ahead: list[tuple[bytes, str]] = []  # the output and ending for each repeat of the last input
         self._files: list[tuple[str, bytes]] = []
 
     def command(self, data: bytes) -> None:
@@ -76,7 +79,10 @@ class _Child:
 
     def read(self, timeout: float) -> bytes | None:
         if not self._output and self._ending == "waiting" and self._given < len(self._inputs):
-            self._run()
+            if not self._ahead or self._inputs[self._given :] != [self._inputs[self._given - 1]]:
+                self._run()
+            self._given = len(self._inputs)
+            self._output, self._ending = self._ahead.pop(0)
         if not self._output and self._ending not in ("waiting", "exited"):
             raise Unavailable(*self._ending.split(" ", 1))
         data, self._output = self._output[:_READ_BYTES], self._output[_READ_BYTES:]
@@ -86,11 +92,17 @@ class _Child:
         for folder, _, names in () if self._given else os.walk(self._scratch):
             files = (Path(folder, name) for name in names)
             self._files += [(str(file.relative_to(self._scratch)), file.read_bytes()) for file in files]
+        # A loop gets one answer hundreds of times, so the run goes on as if that answer were to come again.
+        is_repeating = self._inputs[-_REPEATS:] == self._inputs[-1:] * _REPEATS
+        inputs = self._inputs + self._inputs[-1:] * (len(self._inputs) if is_repeating else 0)
         limits = self._limits
         ran = machine().run(
-            self._inputs, self._given, self._files, limits.memory_mb, limits.scratch_mb, limits.cpu_seconds
+            inputs, self._given, self._files, limits.memory_mb, limits.scratch_mb, limits.cpu_seconds
         )
-        self._given, self._output, self._ending = len(self._inputs), ran.output.to_bytes(), ran.ending
+        output = ran.output.to_bytes()
+        cuts = [0, *list(ran.starts)[len(self._inputs) :], len(output)]
+        self._ahead = [(output[start:end], "waiting") for start, end in pairwise(cuts)]
+        self._ahead[-1] = (self._ahead[-1][0], ran.ending)
 
     def cpu_seconds(self) -> float:
         return 0.0

@@ -75,7 +75,7 @@ class Child {
     }
     const output = new Uint8Array(this.size);
     this.output.reduce((at, piece) => (output.set(piece, at), at + piece.length), 0);
-    return { output, ending };
+    return { output, ending, starts: this.starts };
   }
 
   reset(files) {
@@ -96,13 +96,14 @@ class Child {
   }
 
   feed(inputs, seen) {
-    Object.assign(this, { inputs, seen, next: 0, unread: new Uint8Array(), output: [], size: 0 });
+    Object.assign(this, { inputs, seen, next: 0, unread: new Uint8Array(), output: [], size: 0, starts: [] });
   }
 
   read(stream, bytes, start, length) {
     if (!this.unread.length) {
       if (this.next === this.inputs.length) throw new Dropped("waiting");
       if (this.next === this.seen) Object.assign(this, { output: [], size: 0 });
+      this.starts.push(this.size); // where the answer to this input begins
       this.unread = this.inputs[this.next++];
     }
     const piece = this.unread.subarray(0, length);
@@ -123,7 +124,7 @@ class Child {
     if (now < this.nextTick) return 0;
     this.nextTick = now + TICK_MS;
     this.report();
-    return SIGNAL;
+    return this.next > this.seen ? SIGNAL : 0; // up to there it is known not to hang
   }
 
   report() {
