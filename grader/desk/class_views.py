@@ -9,7 +9,7 @@ from werkzeug.wrappers import Response
 
 from grader.desk import filters
 from grader.desk.decisions import Draft
-from grader.desk.pages import address, chosen_filters, language, page
+from grader.desk.pages import address, chosen_filters, language, page, student_id
 from grader.desk.refusals import Refusal
 from grader.desk.sitting import Sitting
 from grader.grading.fingerprints import digest
@@ -65,7 +65,7 @@ def decide_for_many() -> Response:
     for chosen in request.form.getlist("chosen"):
         key, _, rest = chosen.partition(" ")
         seen, _, check = rest.partition(" ")
-        id = sitting.ids[key] if key in sitting.ids else abort(404)
+        id = student_id(key)
         draft.require_seen(id, seen)
         draft.decide(id, form | {"check": check})
     draft.save()

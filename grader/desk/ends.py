@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 from flask import Blueprint, abort, g, redirect, request, send_file, url_for
@@ -45,11 +46,10 @@ def _assignments(place: Workplace) -> list[str]:
         read_settings(config if config.is_file() else None).assignment
     ]
     own = ["."] if Path(ASSIGNMENT_FILE).is_file() else []
-    folders = sorted(
-        folder for folder in Path().iterdir() if folder.is_dir() and not folder.name.startswith(".")
-    )
-    own += [folder.name for folder in sub_assignments(Path()) or ()]
-    own += [folder.name for folder in folders if sub_assignments(folder)]
+    for folder in Path().iterdir():
+        is_visible = not folder.name.startswith(".")
+        if is_visible and (os.path.isfile(folder / ASSIGNMENT_FILE) or sub_assignments(folder)):
+            own.append(folder.name)
     return list(dict.fromkeys([*in_use, *sorted(own), *bundled_assignments()]))
 
 

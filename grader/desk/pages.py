@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import pkgutil
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import jinja2
-from flask import g, request, url_for
+from flask import abort, g, request, url_for
 from markupsafe import Markup, escape
 from werkzeug.wrappers import Response
 
@@ -28,6 +27,12 @@ def language() -> str:
     if chosen in LANGUAGES:
         return chosen
     return g.language or request.accept_languages.best_match(LANGUAGES) or LANGUAGES[0]
+
+
+def student_id(key: str) -> str:
+    """Of the student whom an address or a form names."""
+    ids: dict[str, str] = g.sitting.ids
+    return ids[key] if key in ids else abort(404)
 
 
 def chosen_filters() -> dict[str, str]:
@@ -61,16 +66,13 @@ def page(name: str, status: int = 200, **values: Any) -> Response:
 @cache
 def _assets() -> tuple[Markup, Markup]:
     styles = [resource(f"assets/{name}.css") for name in ("base", "student", "pair")]
-    return Markup("".join([*styles, _own("assets/review.css")])), Markup(_own("assets/review.js"))
-
-
-def _own(name: str) -> str:
-    return (pkgutil.get_data(__name__, name) or b"").decode().replace("\r\n", "\n")
+    styles.append(resource("assets/review.css", __name__))
+    return Markup("".join(styles)), Markup(resource("assets/review.js", __name__))
 
 
 def _template(name: str) -> str:
     try:
-        return _own(f"templates/{name}")
+        return resource(f"templates/{name}", __name__)
     except FileNotFoundError:
         return resource(f"templates/{name}")
 
@@ -89,6 +91,6 @@ def _environment(spoken: str) -> jinja2.Environment:
         "tell": tell,
         "key_of": key_of,
         "whole": lambda text: escape(visible(text)),
+        "address": lambda endpoint, **values: escape(address(endpoint, **values)),
     }
-    own.globals["address"] = lambda endpoint, **values: escape(address(endpoint, **values))
     return own

@@ -12,7 +12,7 @@ from werkzeug.wrappers import Response
 
 from grader.desk import filters
 from grader.desk.decisions import Draft
-from grader.desk.pages import address, chosen_filters, language, page
+from grader.desk.pages import address, chosen_filters, language, page, student_id
 from grader.desk.refusals import Refusal
 from grader.desk.sitting import Sitting
 from grader.grading.homework import Homework
@@ -26,15 +26,10 @@ blueprint = Blueprint("student", __name__, url_prefix="/student/<key>")
 _REASONS_OFFERED = 30
 
 
-def _id(key: str) -> str:
-    sitting: Sitting = g.sitting
-    return sitting.ids[key] if key in sitting.ids else abort(404)
-
-
 @blueprint.get("")
 def view(key: str) -> Response:
     sitting: Sitting = g.sitting
-    id, spoken = _id(key), language()
+    id, spoken = student_id(key), language()
     answers, files = sitting.work(id)
     grade = sitting.whole_grade(id, answers)
     ids = filters.matching(sitting, chosen_filters())
@@ -81,7 +76,7 @@ def _reasons_given(sitting: Sitting) -> list[str]:
 
 @blueprint.post("/decide")
 def decide(key: str) -> Response:
-    id, draft = _id(key), Draft(g.place, g.sitting)
+    id, draft = student_id(key), Draft(g.place, g.sitting)
     draft.require_seen(id, request.form.get("seen", ""))
     draft.decide(id, request.form)
     draft.save()
@@ -90,7 +85,7 @@ def decide(key: str) -> Response:
 
 @blueprint.post("/decision/<int:number>/<any(remove, confirm):action>")
 def revise(key: str, number: int, action: str) -> Response:
-    id, draft = _id(key), Draft(g.place, g.sitting)
+    id, draft = student_id(key), Draft(g.place, g.sitting)
     draft.require_seen(id, request.form.get("seen", ""))
     for override in g.sitting.decisions(id)[number : number + 1]:
         if action == "remove":
@@ -104,7 +99,7 @@ def revise(key: str, number: int, action: str) -> Response:
 @blueprint.route("/try", methods=["GET", "POST"])
 def tryout(key: str) -> Response:
     """Only a POST runs anything."""
-    id = _id(key)
+    id = student_id(key)
     answers: Answers = g.sitting.work(id)[0]
     exercise = request.values.get("exercise", "")
     if not answers.sources.get(exercise):

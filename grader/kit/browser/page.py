@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import pkgutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -66,11 +65,11 @@ def build_page(
 
 
 def _asset(name: str) -> str:
-    return (_HERE / "assets" / name).read_text(encoding="utf-8")
+    return resource(f"assets/{name}", __name__)
 
 
 def _texts(language: str) -> dict[str, str]:
-    texts: dict[str, str] = json.loads(pkgutil.get_data("grader.texts", f"browser.{language}.json") or b"")
+    texts: dict[str, str] = json.loads(resource(f"browser.{language}.json", "grader.texts"))
     return texts
 
 

@@ -80,9 +80,10 @@ def environment(language: str) -> jinja2.Environment:
 
 
 @cache
-def resource(name: str) -> str:
+def resource(name: str, module: str = __name__) -> str:
+    """A file beside `module`."""
     # Browsers hash a style or script after turning CRLF, as in a Windows checkout, into LF.
-    return (pkgutil.get_data(__name__, name) or b"").decode().replace("\r\n", "\n")
+    return (pkgutil.get_data(module, name) or b"").decode().replace("\r\n", "\n")
 
 
 @cache
