@@ -1,0 +1,2 @@
+def triplo(n):
+    return 3 * n
