@@ -8,12 +8,12 @@ import time
 
 import click
 
-from grader.copies.groups import find_copies
-from grader.copies.traits import Given
-from grader.course.settings import Settings
-from grader.grading.homework import Homework
+from grader.core.settings import Settings
+from grader.grading.problem_set import Homework
 from grader.reports.html.pair import pair_page
-from tests.copies import invented
+from grader.similarity.groups import find_copies
+from grader.similarity.traits import Given
+from tests.similarity import invented
 
 
 @click.command()

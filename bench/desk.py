@@ -12,7 +12,7 @@ import click
 
 from bench.classes import write_class
 from bench.measuring import measure
-from tests.desk.running import Desk
+from tests.web.running import Desk
 
 _SETTINGS = '[by_hand.style]\ntitle = "Style"\npoints = 2\n'
 _MARKED = '[[override]]\nstudent = "{0}"\ncheck = "style"\nscore = 1\nreason = "Fair names."\n\n'

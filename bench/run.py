@@ -16,10 +16,10 @@ import click
 from classes import write_class
 from measuring import Cost, Job, measure
 
-from grader.course.settings import Settings
-from grader.gradebook.marks import grade_of
-from grader.grading.course import Course
+from grader.core.settings import Settings
+from grader.grading.exercise import Course
 from grader.intake import find_handins, open_handin
+from grader.marking.marks import grade_of
 from grader.reports.html.student import student_page
 
 HERE = Path(__file__).resolve().parent

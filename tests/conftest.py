@@ -3,8 +3,8 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from grader.course.settings import Settings
-from grader.grading.course import Course
+from grader.core.settings import Settings
+from grader.grading.exercise import Course
 
 # A shell that starts the tests in the background ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

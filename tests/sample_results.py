@@ -4,9 +4,7 @@ import random
 from dataclasses import replace
 from decimal import Decimal
 
-from grader.reports.html.overview import class_page
-from grader.reports.html.student import student_page
-from grader.results import (
+from grader.core.results import (
     Conditions,
     Criterion,
     Event,
@@ -19,7 +17,9 @@ from grader.results import (
     SourceFile,
     Verdict,
 )
-from grader.texts import Text
+from grader.core.texts import Text
+from grader.reports.html.overview import class_page
+from grader.reports.html.student import student_page
 
 RUBRIC = (
     Criterion("file.compiles", Text("O arquivo compila", "The file compiles"), Decimal(0)),

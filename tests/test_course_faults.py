@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from grader.course.settings import Settings
-from grader.grading.homework import Homework
+from grader.core.settings import Settings
+from grader.grading.problem_set import Homework
 from grader.grading.single import check_handin
 from grader.intake import single_handin
 from tests.programs import ROOT, changed

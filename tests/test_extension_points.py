@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import grader
-from grader.assignment.loader import load_exercise
-from grader.assignment.scaffold import write_scaffold
+from grader.checks.assignment.loader import load_exercise
+from grader.checks.assignment.scaffold import write_scaffold
 from grader.intake import Wanted, find_handins
 from tests.kit.kits import run_kit
 
@@ -27,7 +27,7 @@ def render(results):
 """,
     "intake/layouts/lousa.py": """
 from grader.intake.layouts.label import Label
-from grader.results import Origin
+from grader.core.results import Origin
 
 def labels(entries, wanted):
     parts = {entry: entry.split("+") for entry in entries if entry.startswith("lousa+")}
@@ -38,7 +38,7 @@ def labels(entries, wanted):
 """,
     "platforms/lms/lousa.py": """
 from decimal import Decimal
-from grader.results import Person, Sheet
+from grader.core.results import Person, Sheet
 
 def is_header(row):
     return row == ["Lousa", "Who", "Points"]

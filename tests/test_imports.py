@@ -21,4 +21,4 @@ def test_no_files_import_each_other_in_a_circle():
                     member = f"{module}.{alias.name}"
                     imports[name].add(member if member in files else module)
     order = list(TopologicalSorter(imports).static_order())  # raises CycleError, which names the files
-    assert order.index("grader.runner.run") < order.index("grader.engine.judge")
+    assert order.index("grader.runner.run") < order.index("grader.checks.engine.judge")

@@ -9,9 +9,9 @@ import pytest
 
 from grader.cli import main
 from tests.cli.test_hosted import on_gradescope, on_vpl
-from tests.desk.running import Desk
 from tests.kit.kits import kit_row
 from tests.programs import EXAMPLES, REFERENCE, ROOT, results_in
+from tests.web.running import Desk
 
 ENVIRONMENT = {
     name: value

@@ -11,12 +11,12 @@ import pytest
 from click.testing import CliRunner
 
 from grader.cli import main
-from grader.runner.limits import Limits
+from grader.core.limits import Limits
 from tests.cli.test_moodle_round_trip import APPEAL, SETTINGS, write_class
 from tests.programs import EXAMPLES, ROOT, grader
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-CATALOGUES = sorted([*ROOT.glob("grader/texts/*.pt.json"), *ROOT.glob("reference/*/*.pt.json")])
+CATALOGUES = sorted([*ROOT.glob("grader/core/texts/*.pt.json"), *ROOT.glob("reference/*/*.pt.json")])
 
 
 def text_of(page):

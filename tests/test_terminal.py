@@ -3,8 +3,8 @@ from dataclasses import replace
 import click
 import pytest
 
+from grader.core.texts import as_text
 from grader.reports.terminal import Terminal
-from grader.texts import as_text
 from tests.sample_results import CONDITIONS, CRASH, graded, sample_class, unmarked
 
 

@@ -7,15 +7,15 @@ import click
 
 from grader.cli.console import tell
 from grader.cli.options import PATH, course_options
-from grader.course.settings import DEFAULT_SEED
-from grader.grading.homework import Homework
+from grader.core.settings import DEFAULT_SEED
+from grader.core.texts.numbers import format_points
 from grader.grading.output import write_whole
+from grader.grading.problem_set import Homework
 from grader.kit.building import build_kit
 from grader.reports.plugins import plugin_names
 from grader.reports.zips import repeatable_zip
-from grader.texts.numbers import format_points
 
-PLATFORMS = plugin_names("grader.platforms.hosted")
+PLATFORMS = plugin_names("grader.ci.hosted")
 
 
 @click.command()

@@ -12,22 +12,22 @@ from typing import Any
 
 import click
 
+from grader.ci import github
 from grader.cli.console import BELOW_THE_BAR, exit_code, show, tell, terminal
 from grader.cli.options import PATH, course_options, min_score_option, stacked
-from grader.errors import InputError
-from grader.grading.homework import Homework
+from grader.core.errors import InputError
+from grader.core.results import Results
+from grader.core.texts import OwnCatalogue
+from grader.grading.problem_set import Homework
 from grader.grading.single import check_handin
 from grader.intake import Handin, single_handin
-from grader.platforms import github
 from grader.reports.plugins import plugin_names
 from grader.reports.terminal import say
 from grader.reports.visible import visible
-from grader.results import Results
-from grader.texts import OwnCatalogue
 
 say_ci = OwnCatalogue("ci")
 
-FORMATS = plugin_names("grader.reports.formats", "grader.platforms.hosted")
+FORMATS = plugin_names("grader.reports.formats", "grader.ci.hosted")
 
 # The options of `run_check`, which a student's kit shares.
 check_options = stacked(

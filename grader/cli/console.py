@@ -14,10 +14,10 @@ from typing import Any
 
 import click
 
-from grader.errors import InputError, RunnerError
+from grader.core.errors import InputError, RunnerError
+from grader.core.results import Conditions, Grade
 from grader.reports.terminal import Terminal, without_symbols
 from grader.reports.visible import visible
-from grader.results import Conditions, Grade
 
 BELOW_THE_BAR, BAD_INPUT, GRADER_FAILED, INTERRUPTED = 1, 2, 3, 130
 

@@ -6,11 +6,11 @@ from contextlib import closing
 import click
 
 from grader.cli.console import show, tell
+from grader.core.limits import Limits
+from grader.core.texts import LANGUAGES
 from grader.reports.terminal import say
-from grader.runner.limits import Limits
 from grader.runner.live import LiveRunner
-from grader.runner.trials import try_protections
-from grader.texts import LANGUAGES
+from grader.runner.self_test import try_protections
 
 
 @click.command()

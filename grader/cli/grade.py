@@ -9,16 +9,17 @@ from typing import Any
 
 import click
 
+from grader import lms
+from grader.ci import github
 from grader.cli.console import exit_code, show, tell, terminal
 from grader.cli.options import PATH, course_options, jobs_option, min_score_option, stacked
 from grader.cli.remembering import Memory, remembering
-from grader.grading.homework import Homework
+from grader.core.texts.numbers import format_points, sentence
 from grader.grading.pool import usable_cores
+from grader.grading.problem_set import Homework
 from grader.grading.whole_class import Inputs, grade_class
-from grader.platforms import github, lms
 from grader.reports.terminal import say
 from grader.reports.visible import visible
-from grader.texts.numbers import format_points, sentence
 
 # The desk grades through these too.
 class_options = stacked(

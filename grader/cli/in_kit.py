@@ -14,13 +14,13 @@ from grader.cli.check import FORMATS, check_options, run_check
 from grader.cli.console import BAD_INPUT, GRADER_FAILED, errors_as_exit_codes, tell
 from grader.cli.options import PATH
 from grader.cli.replay import run_replay
-from grader.course.settings import MODES
-from grader.errors import InputError, MissingPackage
-from grader.grading.homework import Homework
+from grader.core.errors import InputError, MissingPackage
+from grader.core.settings import MODES
+from grader.core.texts import LANGUAGES, OwnCatalogue
+from grader.grading.problem_set import Homework
 from grader.intake import Handin, file_beside, files_beside, has_wanted_name
 from grader.kit.contents import Contents, opened_kit
 from grader.reports.replay_command import command_line
-from grader.texts import LANGUAGES, OwnCatalogue
 
 say = OwnCatalogue("kit")
 

@@ -7,9 +7,9 @@ import click
 
 from grader.cli.console import show, tell
 from grader.cli.options import PATH, course_options
-from grader.course.settings import DEFAULT_SEED, read_settings
-from grader.errors import InputError
-from grader.grading.homework import Homework
+from grader.core.errors import InputError
+from grader.core.settings import DEFAULT_SEED, read_settings
+from grader.grading.problem_set import Homework
 
 
 @click.command()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from grader.assignment.scaffold import WRONG_EXAMPLE, write_scaffold
+from grader.checks.assignment.scaffold import WRONG_EXAMPLE, write_scaffold
 from grader.cli.console import show
 from grader.cli.options import PATH
 from grader.reports.replay_command import command_line

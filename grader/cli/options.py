@@ -10,12 +10,12 @@ from typing import Any
 
 import click
 
-from grader.course.settings import DEFAULT_ASSIGNMENT, DEFAULT_SEED, FILE_NAME, MODES, Settings, read_settings
-from grader.errors import InputError
-from grader.grading.homework import Homework
-from grader.runner.limits import Limits, read_limits
-from grader.texts import LANGUAGES
-from grader.texts.numbers import typed_number
+from grader.core.errors import InputError
+from grader.core.limits import Limits, read_limits
+from grader.core.settings import DEFAULT_ASSIGNMENT, DEFAULT_SEED, FILE_NAME, MODES, Settings, read_settings
+from grader.core.texts import LANGUAGES
+from grader.core.texts.numbers import typed_number
+from grader.grading.problem_set import Homework
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
-from grader.assignment.exercise_list import ALONE, find_list
-from grader.assignment.loader import load_exercise
+from grader.checks.assignment.exercise_list import ALONE, find_list
+from grader.checks.assignment.loader import load_exercise
 from grader.cli.console import show
 from grader.cli.options import assignment_options
-from grader.course.settings import read_settings
-from grader.errors import InputError, did_you_mean
+from grader.core.errors import InputError, did_you_mean
+from grader.core.settings import read_settings
 from grader.reports.visible import visible
 
 # Ctrl-C and the end of input are ways to leave a game, not errors to trace.

@@ -12,14 +12,14 @@ import pytest
 
 from grader.cli.console import terminal
 from grader.cli.pytest_targets import Target, find_targets, homework_of, is_own_test, named_paths
-from grader.errors import InputError, RunnerError
-from grader.gradebook.sections import whole_grade
-from grader.grading.homework import Homework
+from grader.core.errors import InputError, RunnerError
+from grader.core.results import Answers, Criterion, Grade, Mark
+from grader.grading.problem_set import Homework
+from grader.marking.sections import whole_grade
 from grader.reports import by_hand
 from grader.reports.replay_command import replay_command
 from grader.reports.terminal import say
 from grader.reports.visible import visible
-from grader.results import Answers, Criterion, Grade, Mark
 
 
 class Checks:

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from grader.course.settings import FILE_NAME, MODES, assignment_named_in, read_settings
-from grader.errors import InputError, did_you_mean
-from grader.grading.homework import Homework
+from grader.core.errors import InputError, did_you_mean
+from grader.core.results import Submission
+from grader.core.settings import FILE_NAME, MODES, assignment_named_in, read_settings
+from grader.core.texts import LANGUAGES
+from grader.grading.cache import Trials
 from grader.grading.matching import Matching
-from grader.grading.trials import Trials
+from grader.grading.problem_set import Homework
 from grader.intake import single_handin
-from grader.results import Submission
-from grader.texts import LANGUAGES
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from typing import Any
 import click
 
 from grader.cli.options import Command
-from grader.course.settings import FILE_NAME, OVERRIDES_FILE, read_settings
-from grader.errors import InputError
+from grader.core.errors import InputError
+from grader.core.settings import FILE_NAME, OVERRIDES_FILE, read_settings
 from grader.grading.output import OutputFolder
 from grader.grading.state import State
 

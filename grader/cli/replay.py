@@ -7,8 +7,8 @@ import click
 
 from grader.cli.console import BELOW_THE_BAR, GRADER_FAILED, show, terminal
 from grader.cli.options import PATH, course_options
-from grader.errors import InputError, did_you_mean
-from grader.grading.homework import Homework
+from grader.core.errors import InputError, did_you_mean
+from grader.grading.problem_set import Homework
 from grader.grading.single import replay_check
 from grader.intake import single_handin
 from grader.reports.by_hand import say

@@ -17,18 +17,18 @@ from grader.cli.console import show, tell
 from grader.cli.grade import class_options
 from grader.cli.options import PATH
 from grader.cli.remembering import Memory
-from grader.course.settings import FILE_NAME
-from grader.desk.app import make_app
-from grader.desk.gate import HOST
-from grader.desk.job import Graded, times_of
-from grader.desk.refusals import Refusal, say
-from grader.desk.workplace import Workplace
-from grader.errors import InputError
-from grader.grading.homework import Homework
+from grader.core.errors import InputError
+from grader.core.settings import FILE_NAME
+from grader.core.texts import LANGUAGES
 from grader.grading.output import OutputFolder
 from grader.grading.pool import usable_cores
+from grader.grading.problem_set import Homework
 from grader.grading.whole_class import Inputs, Progress, grade_class
-from grader.texts import LANGUAGES
+from grader.web.app import make_app
+from grader.web.app_state import Workplace
+from grader.web.auth import HOST
+from grader.web.job import Graded, times_of
+from grader.web.refusals import Refusal, say
 
 
 @click.command()

@@ -6,8 +6,8 @@ import click
 
 from grader.cli.console import show
 from grader.cli.options import course_options
-from grader.grading.homework import Homework
 from grader.grading.output import write_whole
+from grader.grading.problem_set import Homework
 from grader.grading.statement import gather_statement
 from grader.reports.statement import statement_markdown, statement_page
 

@@ -7,10 +7,10 @@ import click
 
 from grader.cli.console import BAD_INPUT, BELOW_THE_BAR, show, tell
 from grader.cli.options import course_options, jobs_option
-from grader.grading.homework import Homework
+from grader.core.texts.numbers import typed_number
 from grader.grading.pool import usable_cores
+from grader.grading.problem_set import Homework
 from grader.reports.visible import visible
-from grader.texts.numbers import typed_number
 from grader.verify import lists
 
 _COLOURS = {"ok": "green", "note": "yellow", "warning": "yellow", "FAILED": "red", "BROKEN": "red"}

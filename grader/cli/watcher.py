@@ -9,13 +9,13 @@ from pathlib import Path
 
 import click
 
+from grader.ci.github import commands_stopped
 from grader.cli.console import show, tell
-from grader.errors import InputError, RunnerError
-from grader.grading.homework import Homework
+from grader.core.errors import InputError, RunnerError
+from grader.core.texts import OwnCatalogue
+from grader.grading.problem_set import Homework
 from grader.intake import Handin, Reader, has_wanted_name
-from grader.platforms.github import commands_stopped
 from grader.reports.visible import visible
-from grader.texts import OwnCatalogue
 
 say = OwnCatalogue("ci")
 

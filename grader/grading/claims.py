@@ -6,9 +6,9 @@ import posixpath
 from collections import Counter
 from collections.abc import Mapping
 
+from grader.core.texts import names as plain
 from grader.intake import Wanted
 from grader.intake.names import Likeness, is_python, letters, likeness
-from grader.texts import names as plain
 
 
 def claims(files: list[str], exercises: Mapping[str, Wanted]) -> dict[str, list[str]]:

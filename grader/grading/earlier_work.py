@@ -7,15 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from grader.gradebook.dates import readings
-from grader.gradebook.enrolment import enrol, has_handed_in, say
-from grader.grading.fingerprints import digest
-from grader.grading.homework import Homework
-from grader.grading.output import WORK, OutputFolder
-from grader.grading.state import State
-from grader.grading.store import dump_record, load_record
-from grader.grading.trials import Trials
-from grader.results import (
+from grader.core.results import (
     Answer,
     Answers,
     Grade,
@@ -28,6 +20,14 @@ from grader.results import (
     Submission,
     Work,
 )
+from grader.grading.cache import Trials
+from grader.grading.fingerprints import digest
+from grader.grading.output import WORK, OutputFolder
+from grader.grading.problem_set import Homework
+from grader.grading.state import State
+from grader.grading.store import dump_record, load_record
+from grader.marking.dates import readings
+from grader.marking.enrolment import enrol, has_handed_in, say
 
 Known = dict[str, dict[str, Any]]  # what the state holds of each piece of work, by its id
 EARLIER_MARK = Note("earlier-mark", say("earlier-mark"))

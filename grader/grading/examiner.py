@@ -9,20 +9,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from grader.errors import RunnerError
-from grader.gradebook.adjustments import Adjuster
-from grader.gradebook.marks import unmarked_lines
-from grader.gradebook.sections import whole_grade
+from grader.core.errors import RunnerError
+from grader.core.results import Answers, Compared, Conditions, Grade, Judgement, Mark, Origin, Seat, Work
 from grader.grading import earlier_work
-from grader.grading.comparison import programs_of
+from grader.grading.cache import StoredTrials
 from grader.grading.fingerprints import checksum, digest
-from grader.grading.homework import Homework
 from grader.grading.matching import answers_of
 from grader.grading.output import PAGES, OutputFolder, page_name
-from grader.grading.trials import StoredTrials
+from grader.grading.problem_set import Homework
+from grader.grading.similar_programs import programs_of
 from grader.intake import Handin, Reader
+from grader.marking.adjustments import Adjuster
+from grader.marking.marks import unmarked_lines
+from grader.marking.sections import whole_grade
 from grader.reports.html.student import student_page
-from grader.results import Answers, Compared, Conditions, Grade, Judgement, Mark, Origin, Seat, Work
 
 
 @dataclass(frozen=True)
@@ -173,5 +173,5 @@ def _without_output(mark: Mark) -> Mark:
     brief = []
     for shown in () if mark.verdict.status == "passed" else mark.verdict.evidence:
         typed = tuple(event for event in shown.transcript if event.kind == "typed")
-        brief.append(replace(shown, transcript=typed, desk=()))
+        brief.append(replace(shown, transcript=typed, trace_table=()))
     return replace(mark, verdict=replace(mark.verdict, evidence=tuple(brief)))

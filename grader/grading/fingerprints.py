@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from grader.assignment.files_read import FilesRead
-from grader.grading.homework import Homework
-from grader.results import Submission
+from grader.checks.assignment.files_read import FilesRead
+from grader.core.results import Submission
+from grader.grading.problem_set import Homework
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # Their files count as the versions of the grader and of Python.

@@ -7,18 +7,18 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from grader.engine.fit import Fit, is_rule
-from grader.errors import RunnerError
+from grader.checks.engine.fit import Fit, is_rule
+from grader.core.errors import RunnerError
+from grader.core.results import Answer, Answers, Judgement, Note, Submission
+from grader.core.texts import OwnCatalogue
+from grader.core.texts.names import first_few
+from grader.grading.cache import Trials
 from grader.grading.claims import claims, hinted
-from grader.grading.homework import Homework
-from grader.grading.trials import Trials
+from grader.grading.problem_set import Homework
 from grader.intake import Handin, Reader, open_repaired
 from grader.intake.names import Likeness, is_python, likeness, readable
 from grader.intake.notes import note as intake_note
 from grader.intake.program.syntax import count_defined, defined, parses
-from grader.results import Answer, Answers, Judgement, Note, Submission
-from grader.texts import OwnCatalogue
-from grader.texts.names import first_few
 
 say = OwnCatalogue("lists")
 

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from grader.errors import InputError
+from grader.core.errors import InputError
+from grader.core.texts.printed import fold
 from grader.grading.state import State, dump_state, read_state
-from grader.texts.printed import fold
 
 PAGES = "students"
 STATE = ".grader"

@@ -16,7 +16,7 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
-from grader.errors import InputError
+from grader.core.errors import InputError
 from grader.grading.collector import collect_seldom
 
 Task = TypeVar("Task")

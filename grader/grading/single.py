@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from grader.assignment.loader import bundled_assignments
-from grader.errors import InputError
-from grader.gradebook.sections import whole_grade
-from grader.grading.homework import Homework
+from grader.checks.assignment.loader import bundled_assignments
+from grader.core.errors import InputError
+from grader.core.results import Answer, Answers, Criterion, Grade, Judgement, Submission, prefix_of
+from grader.grading.cache import Trials
 from grader.grading.matching import Matching, answers_of
-from grader.grading.trials import Trials
+from grader.grading.problem_set import Homework
 from grader.intake import Handin, open_handin
-from grader.results import Answer, Answers, Criterion, Grade, Judgement, Submission, prefix_of
+from grader.marking.sections import whole_grade
 
 
 def check_handin(homework: Homework, handin: Handin) -> tuple[Grade, Answers]:

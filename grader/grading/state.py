@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from grader.errors import InputError
+from grader.core.errors import InputError
 
 FORMAT = 2
 _KEPT = "Nothing was changed. Restore it, or grade into another folder with -o and give every option again."

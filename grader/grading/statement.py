@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from grader.assignment.exercise_list import ALONE
-from grader.errors import AssignmentError
-from grader.gradebook.marks import sum_of
-from grader.grading.course import Course
-from grader.grading.homework import Homework
-from grader.results import Conditions, Event, Statement, prefix_of
-from grader.texts import LANGUAGES
-from grader.texts.decoding import decode, with_plain_line_ends
-from grader.texts.printed import as_seen
+from grader.checks.assignment.exercise_list import ALONE
+from grader.core.errors import AssignmentError
+from grader.core.results import Conditions, Event, Statement, prefix_of
+from grader.core.texts import LANGUAGES
+from grader.core.texts.decoding import decode, with_plain_line_ends
+from grader.core.texts.printed import as_seen
+from grader.grading.exercise import Course
+from grader.grading.problem_set import Homework
+from grader.marking.marks import sum_of
 
 
 def has_statement(homework: Homework) -> bool:

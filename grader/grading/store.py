@@ -6,11 +6,9 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from grader.engine.fit import Fit
-from grader.grading.fingerprints import checksum
-from grader.results import (
+from grader.checks.engine.fit import Fit
+from grader.core.results import (
     Answers,
-    DeskStep,
     Event,
     Evidence,
     Judgement,
@@ -18,9 +16,11 @@ from grader.results import (
     Note,
     SourceFile,
     Submission,
+    TraceStep,
     Verdict,
 )
-from grader.texts import Text
+from grader.core.texts import Text
+from grader.grading.fingerprints import checksum
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ _TYPES: dict[str, Any] = {
         Evidence,
         Event,
         Location,
-        DeskStep,
+        TraceStep,
         Note,
         Text,
     )

@@ -8,15 +8,15 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any
 
-from grader.explain.endings import explain
-from grader.grading.course import Course
-from grader.results import Submission
+from grader.core.results import Submission
+from grader.core.texts import OwnCatalogue, Text, join
+from grader.core.texts.numbers import line_name
+from grader.feedback.endings import explain
+from grader.grading.exercise import Course
 from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.program import Program
 from grader.runner.run import Run
 from grader.runner.values import show
-from grader.texts import OwnCatalogue, Text, join
-from grader.texts.numbers import line_name
 
 say = OwnCatalogue("judging")
 

@@ -10,30 +10,30 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from grader.course.settings import read_toml
-from grader.gradebook.adjustments import Adjuster, files_digest
-from grader.gradebook.changes import changes, summarise
-from grader.gradebook.lateness import with_own_dues
-from grader.gradebook.marks import grade_of
-from grader.gradebook.roster import read_roster
-from grader.grading.comparison import Comparison, with_dismissals
+from grader.core.results import Compared, Grade, Judgement, Mark, Results, Seat, Sheet, Submission, Work
+from grader.core.settings import read_toml
+from grader.core.texts import Text
 from grader.grading.earlier_work import EARLIER_MARK, SHEET_OLDER, enrol_with_earlier, has_old_time, works_of
 from grader.grading.examiner import Examiner, Team, TeamResult
 from grader.grading.fingerprints import are_unchanged, by_cause, course_fingerprints, digest, hashes_of
-from grader.grading.homework import Homework
 from grader.grading.output import OutputFolder
 from grader.grading.pool import run_all
+from grader.grading.problem_set import Homework
+from grader.grading.similar_programs import Comparison, with_dismissals
 from grader.grading.state import State
 from grader.intake import Intake, find_handins
-from grader.platforms.lms import Upload, feedback_zip, filled_sheet, plan_upload, read_sheet
+from grader.lms import Upload, feedback_zip, filled_sheet, plan_upload, read_sheet
+from grader.marking.adjustments import Adjuster, files_digest
+from grader.marking.changes import changes, summarise
+from grader.marking.lateness import with_own_dues
+from grader.marking.marks import grade_of
+from grader.marking.roster import read_roster
 from grader.reports.grades_csv import grades_csv
 from grader.reports.grades_xlsx import grades_xlsx
 from grader.reports.html.overview import class_page
 from grader.reports.html.pair import FOLDER, pair_page
 from grader.reports.html.student import student_page
 from grader.reports.plugins import plugins
-from grader.results import Compared, Grade, Judgement, Mark, Results, Seat, Sheet, Submission, Work
-from grader.texts import Text
 
 Progress = Callable[[Iterator[Any], int], Iterable[Any]]
 Render = Callable[[Results], str | bytes | Iterable[str]]

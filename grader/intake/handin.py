@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from grader.core.results import Note, Origin
 from grader.intake.sources.files import Part
-from grader.results import Note, Origin
 
 
 @dataclass(frozen=True)

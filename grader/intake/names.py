@@ -7,8 +7,8 @@ import re
 import unicodedata
 from enum import IntEnum
 
-from grader.texts import names as plain
-from grader.texts.decoding import utf8_or
+from grader.core.texts import names as plain
+from grader.core.texts.decoding import utf8_or
 
 _LITTER = {".ds_store", ".git", "__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"}
 _PYTHON_SUFFIX = re.compile(r"(\.(py[w3]?|ipynb|txt))*\.(py[w3]?|ipynb)(\.txt)*\s*$", re.IGNORECASE)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from grader.core.results import Note
+from grader.core.texts import OwnCatalogue
 from grader.intake.names import readable
-from grader.results import Note
-from grader.texts import OwnCatalogue
 
 say = OwnCatalogue("intake")
 

@@ -6,11 +6,11 @@ import posixpath
 from dataclasses import replace
 from pathlib import Path
 
+from grader.core.results import Submission
 from grader.intake.handin import Handin, Wanted
 from grader.intake.program.submission import open_handin
 from grader.intake.sources.files import Part
 from grader.intake.sources.places import OnDisk
-from grader.results import Submission
 
 
 def open_repaired(handin: Handin, wanted: Wanted, file: Path, original: Submission) -> Submission:

@@ -17,17 +17,17 @@ from copy import copy as shallow_copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.assignment.files_read import FilesRead
-from grader.assignment.loader import ASSIGNMENT_FILE, HIDDEN_FILE, Exercise, load_exercise
-from grader.engine.judge import Judge
-from grader.errors import AssignmentError
-from grader.grading.course import Course
-from grader.grading.homework import Homework
+from grader.checks.assignment.files_read import FilesRead
+from grader.checks.assignment.loader import ASSIGNMENT_FILE, HIDDEN_FILE, Exercise, load_exercise
+from grader.checks.engine.judge import Judge
+from grader.core.errors import AssignmentError
+from grader.core.results import Criterion, SourceFile, Submission, prefix_of
+from grader.grading.exercise import Course
+from grader.grading.problem_set import Homework
 from grader.kit.contents import ASSIGNMENTS, MANIFEST, manifest_of
 from grader.kit.hiding import Source
 from grader.kit.leaks import Asked, Listener, Secrets
 from grader.kit.vendoring import library_files
-from grader.results import Criterion, SourceFile, Submission, prefix_of
 from grader.runner.recording import Recorder, Recording
 from grader.runner.values import canonical
 

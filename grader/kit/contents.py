@@ -12,11 +12,11 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from grader.assignment.exercise_list import ExerciseList
-from grader.course.settings import Settings
-from grader.results import Criterion
+from grader.checks.assignment.exercise_list import ExerciseList
+from grader.core.results import Criterion
+from grader.core.settings import Settings
+from grader.core.texts import Text
 from grader.runner.recording import Recording
-from grader.texts import Text
 
 MANIFEST = "kit.json"
 ASSIGNMENTS = "assignments"

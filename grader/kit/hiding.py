@@ -9,13 +9,13 @@ from contextlib import suppress
 from copy import copy
 from pathlib import Path
 
-from grader.assignment.assignment import Caller, Check
-from grader.assignment.loader import HIDDEN_FILE, Exercise
+from grader.checks.assignment.assignment import Caller, Check
+from grader.checks.assignment.loader import HIDDEN_FILE, Exercise
+from grader.core.results import COMPILES
+from grader.core.texts import Text
 from grader.kit.needs import Needs, running
-from grader.results import COMPILES
 from grader.runner.request import Case
 from grader.runner.values import canonical
-from grader.texts import Text
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _EMPTIED = ast.parse("pass").body[0]  # unlike an author's own `pass`, whose loop must still run

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from grader.assignment.loader import values_in
+from grader.checks.assignment.loader import values_in
 from grader.kit.needs import running
 from grader.runner.executor import Conversation, Executor
 from grader.runner.frames import Compiled, Frame

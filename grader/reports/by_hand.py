@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from grader.results import Conditions, Grade, Mark
-from grader.texts import OwnCatalogue, Text, join
-from grader.texts.numbers import number_text
+from grader.core.results import Conditions, Grade, Mark
+from grader.core.texts import OwnCatalogue, Text, join
+from grader.core.texts.numbers import number_text
 
 say = OwnCatalogue("by_hand")
 

@@ -6,8 +6,8 @@ import re
 from difflib import SequenceMatcher
 from itertools import groupby
 
+from grader.core.texts.printed import first_difference
 from grader.reports.visible import visible
-from grader.texts.printed import first_difference
 
 Pieces = list[tuple[str, bool]]
 

@@ -6,9 +6,9 @@ import csv
 import io
 from decimal import Decimal
 
+from grader.core.results import Results
+from grader.core.texts.numbers import format_points
 from grader.reports.visible import visible
-from grader.results import Results
-from grader.texts.numbers import format_points
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 

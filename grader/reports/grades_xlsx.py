@@ -7,11 +7,11 @@ import zipfile
 from datetime import datetime
 from decimal import Decimal
 
+from grader.core.results import Conditions, Grade, Results
+from grader.core.texts import OwnCatalogue, join
+from grader.core.texts.numbers import format_points
 from grader.reports.visible import visible
 from grader.reports.zips import repeatable_zip
-from grader.results import Conditions, Grade, Results
-from grader.texts import OwnCatalogue, join
-from grader.texts.numbers import format_points
 
 say = OwnCatalogue("upload")
 

@@ -7,8 +7,8 @@ import shlex
 import sys
 from collections.abc import Sequence
 
+from grader.core.results import Conditions, Grade, Mark, SourceFile
 from grader.reports.visible import visible
-from grader.results import Conditions, Grade, Mark, SourceFile
 
 _PLAIN = re.compile(r"[\w./:=+-]+")
 _ACTIVE_IN_WINDOWS_QUOTES = re.compile(r'["“”„%!$`\n]')

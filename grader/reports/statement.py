@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from html import escape
 
+from grader.core.results import Conditions, Event, Statement
+from grader.core.texts import OwnCatalogue
+from grader.core.texts.numbers import format_points
 from grader.reports import by_hand
-from grader.results import Conditions, Event, Statement
-from grader.texts import OwnCatalogue
-from grader.texts.numbers import format_points
 
 say_of_lists = OwnCatalogue("lists")
 say = OwnCatalogue("statement")

@@ -11,14 +11,14 @@ from pathlib import PurePath
 
 import click
 
+from grader.core.results import Conditions, Evidence, Grade, Location, Mark, Results, Section
+from grader.core.texts import OwnCatalogue, Text
+from grader.core.texts.numbers import format_points, sentence
 from grader.reports.by_hand import left_out_told
-from grader.reports.desk import desk_lines
 from grader.reports.difference import marked
 from grader.reports.replay_command import replay_command
+from grader.reports.trace_table import trace_table_lines
 from grader.reports.visible import visible
-from grader.results import Conditions, Evidence, Grade, Location, Mark, Results, Section
-from grader.texts import OwnCatalogue, Text
-from grader.texts.numbers import format_points, sentence
 
 say_of_lists = OwnCatalogue("lists")
 say_of_marks = OwnCatalogue("adjusting")
@@ -132,7 +132,9 @@ class Terminal:
                 [*self._dialogue(evidence, whole)] if whole or not is_told else [],
                 [*self._comparison(evidence)],
                 [*self._place(evidence.location)] if evidence.location else [],
-                [*desk_lines(evidence.desk, language, self.width, whole)] if evidence.desk else [],
+                [*trace_table_lines(evidence.trace_table, language, self.width, whole)]
+                if evidence.trace_table
+                else [],
             ]
             for part in filter(None, parts):
                 yield from ("", *part)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.results import Event
+from grader.core.results import Event
 from grader.runner.executor import Executor
 from grader.runner.frames import End, Enter, Frame, Leave, Output, Prompt
 from grader.runner.request import Reply, Request, Steering

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
-from grader.results import Submission
+from grader.core.results import Submission
+from grader.core.texts import OwnCatalogue
 from grader.runner.frames import Compiled, Frame
 from grader.runner.request import Reply, Request
-from grader.texts import OwnCatalogue
 
 NOTHING_COMPILED = Compiled("", [], [], {})
 

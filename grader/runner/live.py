@@ -14,12 +14,12 @@ from dataclasses import replace
 from itertools import count, takewhile
 from typing import TYPE_CHECKING
 
-from grader.errors import RunnerError
-from grader.results import Submission
+from grader.core.errors import RunnerError
+from grader.core.limits import Limits
+from grader.core.results import Submission
 from grader.runner.backends.interpreter import Backend, module_code
 from grader.runner.executor import NOTHING_COMPILED, Conversation, Executor, NotRun
 from grader.runner.frames import Compiled, End, Frame, Loaded, Loading
-from grader.runner.limits import Limits
 from grader.runner.process import Process
 from grader.runner.request import Reply, Request
 from grader.runner.scratch import remove_scratch

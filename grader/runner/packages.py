@@ -13,7 +13,7 @@ from importlib.machinery import all_suffixes
 from importlib.util import find_spec
 from pathlib import Path
 
-from grader.errors import AssignmentError, MissingPackage
+from grader.core.errors import AssignmentError, MissingPackage
 
 _OURS = ("grader", "pytest_grader")  # the installed grader holds the bundled solutions
 # Where pip's name is not the one that is imported, and the package is not here to say so.

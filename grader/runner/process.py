@@ -8,11 +8,11 @@ import time
 from collections.abc import Container
 from typing import Any
 
-from grader.errors import RunnerError
+from grader.core.errors import RunnerError
+from grader.core.limits import Limits
 from grader.runner.backends.interpreter import Channel
 from grader.runner.child.wire import pack
 from grader.runner.frames import Compiled, End, Enter, Frame, FrameReader, Loaded, Output, Prompt, Ready, Step
-from grader.runner.limits import Limits
 from grader.runner.scratch import fill_scratch, remove_scratch
 
 _FRAME_BYTES = 16_000_000

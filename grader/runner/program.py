@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from grader.core.limits import Limits
 from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.dialogue import Dialogue, Wrapper
 from grader.runner.executor import Executor
-from grader.runner.limits import Limits
 from grader.runner.request import Case, Request, Setting, as_case, setting_of
 from grader.runner.run import Crash, Run, run_from_trail
 from grader.runner.trail import Trail

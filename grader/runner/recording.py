@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from grader.errors import AssignmentError
+from grader.core.errors import AssignmentError
 from grader.runner.executor import NOTHING_COMPILED, Conversation, Executor
 from grader.runner.frames import Compiled, Frame, Loaded, Loading, Places, as_json, from_json
 from grader.runner.request import Reply, Request

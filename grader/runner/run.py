@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from grader.results import Event
+from grader.core.results import Event
+from grader.core.texts import decoding
 from grader.runner.frames import Depth, End, Frame, Key, Loaded, Output, Step, Written
 from grader.runner.trail import Trail
 from grader.runner.values import decode, show
-from grader.texts import decoding
 
 _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]{6,}(?=>)")
 _KEPT_OF_A_LOOP = 1000

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 
-from grader.errors import RunnerError
+from grader.core.errors import RunnerError
 
 
 def fill_scratch(folder: str, files: Mapping[str, bytes]) -> None:

@@ -6,12 +6,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.assignment.loader import bundled_assignments, bundled_examples
-from grader.errors import AssignmentError, did_you_mean
-from grader.grading.course import Course
-from grader.grading.homework import Homework
+from grader.checks.assignment.loader import bundled_assignments, bundled_examples
+from grader.core.errors import AssignmentError, did_you_mean
+from grader.core.results import prefix_of
+from grader.grading.exercise import Course
+from grader.grading.problem_set import Homework
 from grader.intake import Handin, Wanted, find_handins
-from grader.results import prefix_of
 from grader.verify.json_files import only_keys, read_stored
 
 FOLDER, FILE_NAME = "examples", "expected.json"

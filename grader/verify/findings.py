@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
-from grader.course.settings import Settings
-from grader.grading.course import Course
+from grader.core.settings import Settings
+from grader.grading.exercise import Course
 from grader.verify import examples as stored_examples
 from grader.verify import set_aside, weak_checks
 from grader.verify.examples import Examples

@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from grader.errors import AssignmentError, did_you_mean
+from grader.core.errors import AssignmentError, did_you_mean
 
 FORMAT = 1
 

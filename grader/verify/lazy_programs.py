@@ -9,14 +9,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from grader.assignment.assignment import Check
-from grader.assignment.function_check import checked_cases
-from grader.assignment.own_tests.vpl_cases import read_cases
-from grader.grading.course import Course
+from grader.checks.assignment.assignment import Check
+from grader.checks.assignment.function_check import checked_cases
+from grader.checks.assignment.own_tests.vpl_cases import read_cases
+from grader.core.texts import decoding
+from grader.grading.exercise import Course
 from grader.runner.request import Case
 from grader.runner.run import Run
 from grader.runner.values import show
-from grader.texts import decoding
 from grader.verify import sketches
 
 _MOST_ARGUMENTS = 6

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from grader.grading.homework import Homework
+from grader.core.results import COMPILES, Submission, prefix_of
+from grader.grading.cache import Trials
 from grader.grading.matching import Matching
-from grader.grading.trials import Trials
-from grader.results import COMPILES, Submission, prefix_of
+from grader.grading.problem_set import Homework
 from grader.verify import findings
 from grader.verify.examples import FILE_NAME, MISSING, Examples, read_examples, read_list_examples
 from grader.verify.findings import Finding

@@ -9,12 +9,12 @@ from functools import partial
 from hashlib import sha256
 from typing import NamedTuple
 
-from grader.errors import InputError, RunnerError
-from grader.gradebook.marks import mark_of
-from grader.grading.course import Course
+from grader.core.errors import InputError, RunnerError
+from grader.core.results import Judgement, SourceFile
+from grader.grading.exercise import Course
 from grader.grading.pool import run_all
 from grader.intake import Handin, open_handin
-from grader.results import Judgement, SourceFile
+from grader.marking.marks import mark_of
 
 
 class Trial(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from pathlib import Path
 
-from grader.errors import AssignmentError
+from grader.core.errors import AssignmentError
 from grader.verify.json_files import only_keys, read_stored
 from grader.verify.mutants import Mutant
 

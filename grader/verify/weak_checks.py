@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from grader.engine.hearing import FUNCTIONS
-from grader.grading.course import Course
-from grader.results import COMPILES
+from grader.checks.engine.check_session import FUNCTIONS
+from grader.core.results import COMPILES
+from grader.grading.exercise import Course
 from grader.verify import sketches
 from grader.verify.lazy_programs import lazy_programs
 from grader.verify.outcomes import Trial, judge_trials

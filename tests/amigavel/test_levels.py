@@ -4,8 +4,8 @@ from math import comb
 
 import pytest
 
-from grader.course.settings import Settings
-from grader.grading.course import Course
+from grader.core.settings import Settings
+from grader.grading.exercise import Course
 from grader.grading.pool import run_all, usable_cores
 from tests.programs import ROOT, changed, not_passed, submission
 

@@ -1,7 +1,7 @@
 import pytest
 
-from grader.course.settings import Settings
-from grader.grading.course import Course
+from grader.core.settings import Settings
+from grader.grading.exercise import Course
 from tests.programs import submission
 
 

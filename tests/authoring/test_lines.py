@@ -1,13 +1,13 @@
-"""Each failure's line, the first failure's desk check, and the order of the fixes."""
+"""Each failure's line, the first failure's trace table, and the order of the fixes."""
 
 import json
 from decimal import Decimal
 
 import pytest
 
+from grader.core.results import Verdict
+from grader.core.results.urgency import by_urgency
 from grader.grading.store import Record, dump_record, load_record
-from grader.results import Verdict
-from grader.results.urgency import by_urgency
 from tests.programs import REFERENCE, changed, grader, not_passed, submission
 
 DOUBLE = "def f(n):\n    return 2 * n\n"
@@ -36,9 +36,9 @@ def c(student):
 """
 
 
-def desk_of(verdict):
+def trace_table_of(verdict):
     rows = []
-    for step in verdict.evidence[0].desk:
+    for step in verdict.evidence[0].trace_table:
         told = [*step.changed, step.printed, step.typed, step.remark and step.remark.en]
         rows.append((step.place.line, "; ".join(filter(None, told))))
     return rows
@@ -78,10 +78,10 @@ def test_a_failure_points_at_its_line(judged, checks, solution, source, line, re
     assert remark in place.remark.en
 
 
-def test_a_run_of_the_solution_gives_no_line_and_no_desk_check(judged):
+def test_a_run_of_the_solution_gives_no_line_and_no_trace_table(judged):
     checks = OWN.format("'Bad', student.reference.run(['Ana']), printed='Hello'")
     (shown,) = not_passed(judged(checks, GREETER, GREETER))["c"].evidence
-    assert (shown.location, shown.desk) == (None, ())
+    assert (shown.location, shown.trace_table) == (None, ())
 
 
 def test_output_through_a_buffer_of_the_programs_own_is_laid_at_no_line(judged):
@@ -104,14 +104,14 @@ def test_a_teachers_test_points_at_the_last_return(judged, tmp_path, file, text)
     source = "def f(n):\n    if n:\n        return n\n    return 0\n"
     verdict = not_passed(judged(f"a.use_tests('c', {file!r})", DOUBLE, source))["c"]
     assert verdict.location.line == 3
-    assert desk_of(verdict)[-3:] == [(1, "n = 3; f starts"), (2, "true"), (3, "returns 3")]
+    assert trace_table_of(verdict)[-3:] == [(1, "n = 3; f starts"), (2, "true"), (3, "returns 3")]
 
 
-def test_the_desk_check_follows_the_smallest_case_and_is_stored(judged):
+def test_the_trace_table_follows_the_smallest_case_and_is_stored(judged):
     source = "def f(n):\n    seen = []\n    while len(seen) < 1:\n        seen.append(\n"
     source += "            n)\n    print(g(n))\ndef g(k):\n    return k\n"
     judgement = judged(CALLS, DOUBLE, source)
-    assert desk_of(not_passed(judgement)["c"]) == [
+    assert trace_table_of(not_passed(judgement)["c"]) == [
         (1, "n = 3; f starts"),
         (2, "seen = []"),
         (3, "true"),
@@ -126,9 +126,9 @@ def test_the_desk_check_follows_the_smallest_case_and_is_stored(judged):
     assert load_record(dump_record(record, "key"), "key") == record
 
 
-def test_a_dialogues_desk_check_has_its_keys_and_ends_at_the_fault(judged):
+def test_a_dialogues_trace_table_has_its_keys_and_ends_at_the_fault(judged):
     source = "import math\n" + changed(GREETER, "'Hello,', n", "'Hello,', 7") + "x = 1\n"
-    assert desk_of(not_passed(judged(TALKS, GREETER, source))["c"]) == [
+    assert trace_table_of(not_passed(judged(TALKS, GREETER, source))["c"]) == [
         (2, "n = 'Ana'; Name? ; Ana"),
         (3, "Hello, 7"),
     ]
@@ -142,8 +142,8 @@ def test_a_dialogues_desk_check_has_its_keys_and_ends_at_the_fault(judged):
         ("while n: n = 3", "the run goes on…"),
     ],
 )
-def test_a_long_run_gives_a_short_desk_check(judged, loop, last):
-    rows = desk_of(not_passed(judged(CALLS, DOUBLE, f"def f(n):\n    {loop}\n    return n\n"))["c"])
+def test_a_long_run_gives_a_short_trace_table(judged, loop, last):
+    rows = trace_table_of(not_passed(judged(CALLS, DOUBLE, f"def f(n):\n    {loop}\n    return n\n"))["c"])
     assert len(rows) <= 32 and rows[0] == (1, "n = 3; f starts") and rows[-1][1].endswith(last)
 
 
@@ -151,15 +151,15 @@ def test_no_method_of_the_students_runs_to_show_a_value(judged):
     source = "class P(list):\n    __repr__ = __iter__ = __len__ = lambda self: exit()\n"
     source += "class Q:\n    __repr__ = __getattribute__ = lambda *_: exit()\n"
     source += "def f(n):\n    p = P([1])\n    q = Q()\n    q.x = n\n    return 0\n"
-    rows = desk_of(not_passed(judged(CALLS, DOUBLE, source))["c"])
+    rows = trace_table_of(not_passed(judged(CALLS, DOUBLE, source))["c"])
     assert rows[1:] == [(6, "p = [1]"), (7, "q = <Q>"), (8, "q = Q(x=3)"), (9, "returns 0")]
 
 
 def test_chance_is_repeated_but_a_repeat_that_differs_shows_nothing(judged):
     verdict = not_passed(judged(CALLS, DOUBLE, "import random\ndef f(n):\n    return random.random()\n"))["c"]
-    assert desk_of(verdict)[-1] == (3, f"returns {verdict.evidence[0].actual}")
+    assert trace_table_of(verdict)[-1] == (3, f"returns {verdict.evidence[0].actual}")
     verdict = not_passed(judged(CALLS, DOUBLE, "import time\ndef f(n):\n    return time.time()\n"))["c"]
-    assert (verdict.location.line, desk_of(verdict)) == (3, [])
+    assert (verdict.location.line, trace_table_of(verdict)) == (3, [])
 
 
 def test_only_the_first_open_failure_is_traced(judged):
@@ -167,16 +167,18 @@ def test_only_the_first_open_failure_is_traced(judged):
     failed = not_passed(
         judged(checks + "a.compare_function('y', 'f', [2], points=2)", DOUBLE, "def f(n): return -9")
     )
-    assert [id for id, verdict in failed.items() if verdict.evidence[0].desk] == ["y"]
+    assert [id for id, verdict in failed.items() if verdict.evidence[0].trace_table] == ["y"]
     assert failed["h"].location.line == 1
 
 
 def test_a_game_is_repeated_with_its_keys(judge):
     source = changed(REFERENCE, CHAMPIONSHIP, CHAMPIONSHIP + "\n    partida()\n    partida()\n    1 / 0")
     traced = [
-        v for v in not_passed(judge().judge(submission(source))).values() if v.evidence and v.evidence[0].desk
+        v
+        for v in not_passed(judge().judge(submission(source))).values()
+        if v.evidence and v.evidence[0].trace_table
     ]
-    assert [desk_of(verdict)[-1][1] for verdict in traced] == ["error: ZeroDivisionError"]
+    assert [trace_table_of(verdict)[-1][1] for verdict in traced] == ["error: ZeroDivisionError"]
 
 
 def test_stops_come_first_then_costs_with_what_they_block_then_wording():
@@ -233,11 +235,11 @@ def c(student):
             raise Failure('It goes on', dialogue.run)
 """
     source = "def g(): pass\ndef f():\n    n = g()\n    n += 1\n    input()\n    n = 0\n"
-    rows = desk_of(not_passed(judged(checks, source, source))["c"])
+    rows = trace_table_of(not_passed(judged(checks, source, source))["c"])
     assert rows == [(2, "f starts"), (3, "n = 5"), (4, "n = 6"), (5, "")]
 
 
-def test_in_a_lists_notebook_the_line_and_the_desk_check_name_the_cell(tmp_path):
+def test_in_a_lists_notebook_the_line_and_the_trace_table_name_the_cell(tmp_path):
     cells = [{"cell_type": "code", "source": text} for text in ("ano = input()", "x = 1\nprint(x)")]
     (tmp_path / "bissexto.ipynb").write_text(json.dumps({"cells": cells, "nbformat": 4}))
     told = grader("check", tmp_path, "-a", "lista-exemplo", "--lang", "en").stdout

@@ -2,9 +2,9 @@
 
 import pytest
 
-from grader.course.settings import Settings
-from grader.errors import AssignmentError
-from grader.grading.course import Course
+from grader.core.errors import AssignmentError
+from grader.core.settings import Settings
+from grader.grading.exercise import Course
 from tests.programs import not_passed
 
 SAME = "def f(x):\n    return x\n"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from grader.compare.source import Uses, breaks, checked_rule, tree_of
-from grader.errors import AssignmentError
+from grader.checks.compare.source import Uses, breaks, checked_rule, tree_of
+from grader.core.errors import AssignmentError
 from tests.programs import changed, not_passed
 
 SAME = "def f(x):\n    return x\n"

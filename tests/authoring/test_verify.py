@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from grader.assignment.loader import bundled_assignments
+from grader.checks.assignment.loader import bundled_assignments
 from tests.programs import ROOT, grader
 
 SOLUTION = "def adult(age):\n    return age >= 18\n"

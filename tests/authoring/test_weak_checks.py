@@ -1,7 +1,7 @@
 import pytest
 
-from grader.course.settings import Settings
-from grader.grading.course import Course
+from grader.core.settings import Settings
+from grader.grading.exercise import Course
 from grader.verify.weak_checks import lazy_winners, own_warnings
 from tests.programs import ROOT
 

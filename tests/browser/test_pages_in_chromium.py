@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from grader.core.results import Person
 from grader.reports.html.overview import class_page
-from grader.results import Person
 from tests.sample_results import large_class, sample_class, write_pages
 
 pytestmark = pytest.mark.browser

@@ -7,8 +7,8 @@ import zipfile
 import pytest
 
 from tests.browser.audit import violations
-from tests.desk.running import Desk, write_course
 from tests.programs import EXAMPLES, grader, results_in
+from tests.web.running import Desk, write_course
 
 pytestmark = pytest.mark.browser
 

@@ -8,10 +8,10 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from grader.platforms.github import annotation_commands, class_summary, student_summary
+from grader.ci.github import annotation_commands, class_summary, student_summary
+from grader.core.results import Results, Verdict
+from grader.core.texts import Text
 from grader.reports.formats import junit
-from grader.results import Results, Verdict
-from grader.texts import Text
 from tests.programs import grader
 from tests.sample_results import BLOCKED, CONDITIONS, graded, large_class, sample_class
 

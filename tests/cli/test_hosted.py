@@ -12,10 +12,10 @@ from decimal import Decimal
 
 import pytest
 
-from grader.platforms.hosted.gradescope import render as gradescope_json
-from grader.platforms.hosted.vpl import render as vpl_text
-from grader.results import Conditions, Criterion, Event, Evidence, Grade, Mark, Results, Verdict
-from grader.texts import as_text
+from grader.ci.hosted.gradescope import render as gradescope_json
+from grader.ci.hosted.vpl import render as vpl_text
+from grader.core.results import Conditions, Criterion, Event, Evidence, Grade, Mark, Results, Verdict
+from grader.core.texts import as_text
 from tests.programs import EXAMPLES, grader
 
 SOLUTION = """\

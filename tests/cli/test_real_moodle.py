@@ -8,14 +8,14 @@ from decimal import Decimal
 
 import pytest
 
-from grader.course.deadline import read_deadline
-from grader.gradebook.adjustments import Adjuster
-from grader.gradebook.enrolment import enrol
-from grader.gradebook.lateness import with_own_dues
+from grader.core.deadline import read_deadline
+from grader.core.results import Origin, Results, Work
 from grader.intake import Wanted, find_handins, open_handin
-from grader.platforms.lms import feedback_zip, filled_sheet, plan_upload, read_sheet
-from grader.platforms.lms.moodle import upload_steps
-from grader.results import Origin, Results, Work
+from grader.lms import feedback_zip, filled_sheet, plan_upload, read_sheet
+from grader.lms.moodle import upload_steps
+from grader.marking.adjustments import Adjuster
+from grader.marking.enrolment import enrol
+from grader.marking.lateness import with_own_dues
 from tests.importers import moodle_feedback, moodle_worksheet
 from tests.programs import ROOT, grader, results_in
 from tests.sample_results import CONDITIONS, graded, unmarked

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.course.settings import read_settings
-from grader.errors import InputError
-from grader.grading.course import Course
+from grader.core.errors import InputError
+from grader.core.settings import read_settings
+from grader.grading.exercise import Course
 from tests.nim.beginner import program
 from tests.programs import ROOT, grader
 

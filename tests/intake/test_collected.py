@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
-from grader.gradebook.enrolment import enrol
+from grader.core.results import Person, Sheet, Work
 from grader.intake import find_handins, open_handin
-from grader.platforms.lms._uploads import safe_name
-from grader.results import Person, Sheet, Work
+from grader.lms._uploads import safe_name
+from grader.marking.enrolment import enrol
 from tests.intake.handing import PROGRAM, WANTED, codes, write
 
 TYPED = "Ana_1_assignsubmission_onlinetext/onlinetext.html"

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.errors import InputError
+from grader.core.errors import InputError
+from grader.core.results import Origin
 from grader.intake import find_handins, open_handin, single_handin
-from grader.results import Origin
 from tests.intake.handing import HALF, PROGRAM, WANTED, codes, write
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from grader.errors import InputError
+from grader.core.errors import InputError
 from grader.intake.program.companions import MOST_DATA_BYTES
 from tests.intake.handing import HALF, PROGRAM, codes, open_folder
 

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from grader.errors import InputError
+from grader.core.errors import InputError
 from grader.intake import find_handins, open_handin, single_handin
 from grader.intake.names import readable
 from tests.intake.handing import PROGRAM, WANTED, codes, write
@@ -130,7 +130,7 @@ def test_bad_paths_get_one_sentence(tmp_path, find):
 
 def test_both_languages_have_the_same_sentences_and_slots():
     def slots(language):
-        sentences = json.loads(pkgutil.get_data("grader.texts", f"intake.{language}.json"))
+        sentences = json.loads(pkgutil.get_data("grader.core.texts", f"intake.{language}.json"))
         return {key: set(re.findall(r"{\w+}", sentence)) for key, sentence in sentences.items()}
 
     assert slots("pt") == slots("en")

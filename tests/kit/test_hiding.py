@@ -9,10 +9,10 @@ import zipfile
 
 import pytest
 
-from grader.assignment.loader import load_exercise
-from grader.course.settings import Settings
-from grader.errors import AssignmentError
-from grader.grading.homework import Homework
+from grader.checks.assignment.loader import load_exercise
+from grader.core.errors import AssignmentError
+from grader.core.settings import Settings
+from grader.grading.problem_set import Homework
 from grader.kit import building
 from grader.kit.contents import opened_kit
 from tests.programs import ROOT, grader, submission

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.course.settings import Settings
+from grader.core.settings import Settings
 from grader.grading import matching
-from grader.grading.homework import Homework
+from grader.grading.problem_set import Homework
 from grader.grading.single import check_handin
 from grader.intake import find_handins, single_handin
 from tests.intake.handing import codes, write

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.assignment.exercise_list import find_list
-from grader.assignment.loader import bundled_assignments
-from grader.course.settings import read_settings
-from grader.errors import InputError
-from grader.gradebook.overrides import read_overrides
-from grader.gradebook.scale import shared_out
-from grader.grading.homework import Homework
+from grader.checks.assignment.exercise_list import find_list
+from grader.checks.assignment.loader import bundled_assignments
+from grader.core.errors import InputError
+from grader.core.settings import read_settings
+from grader.grading.problem_set import Homework
+from grader.marking.overrides import read_overrides
+from grader.marking.scale import shared_out
 from tests.intake.handing import write
 from tests.lists.weekly import write_list
 

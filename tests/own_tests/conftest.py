@@ -2,8 +2,8 @@ from textwrap import dedent
 
 import pytest
 
-from grader.course.settings import Settings
-from grader.grading.course import Course
+from grader.core.settings import Settings
+from grader.grading.exercise import Course
 from tests.programs import submission
 
 

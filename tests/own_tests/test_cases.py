@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.assignment.own_tests.vpl_cases import read_cases
-from grader.compare.vpl_output import vpl_output
-from grader.errors import AssignmentError
+from grader.checks.assignment.own_tests.vpl_cases import read_cases
+from grader.checks.compare.vpl_output import vpl_output
+from grader.core.errors import AssignmentError
 
 PAIRS = {
     "c/2.in": "1\n2\n",

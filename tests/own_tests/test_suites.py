@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.errors import AssignmentError
+from grader.core.errors import AssignmentError
 from tests.programs import changed
 
 RIGHT = """\

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from grader.errors import InputError
+from grader.core.errors import InputError
 
 ODD_CHARACTERS = (
     "\0\t\r\n\x1b\x1e\x7f\x85\xa0\xad\u0301\u200b\u202e\u2028\ufeff\uffff²½①٣９İßﷺ😀\"'\\/{}%<>|,;.-#@= "

@@ -3,8 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.compare.answers.key import AnswerKey
-from grader.results import Event
+from grader.checks.compare.answers.key import AnswerKey
+from grader.core.results import Event
 from grader.runner.run import Run
 
 KEYS = ("1001", "1002", "1003")

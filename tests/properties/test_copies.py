@@ -3,9 +3,9 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.copies.tokens import read
-from grader.copies.traits import Given, traits_of
-from tests.copies import invented
+from grader.similarity.tokens import read
+from grader.similarity.traits import Given, traits_of
+from tests.similarity import invented
 
 # In an order in which each can follow the one before.
 DISGUISES = [

@@ -3,7 +3,7 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from grader.texts.decoding import decode
+from grader.core.texts.decoding import decode
 
 # With a zero byte, a tiny file is UTF-16 as much as it is UTF-8. The other two are dropped at a file's ends.
 any_text = st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff\x1a"))

@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
-from grader.course.settings import read_settings
-from grader.errors import InputError
-from grader.gradebook.roster import read_roster
+from grader.core.errors import InputError
+from grader.core.settings import read_settings
 from grader.intake import open_handin, single_handin
+from grader.marking.roster import read_roster
 from grader.runner.child.wire import encode
 from grader.runner.values import decode
 from tests.intake.handing import PROGRAM, WANTED

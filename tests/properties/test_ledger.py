@@ -3,8 +3,8 @@ from decimal import Decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.course.settings import parse_toml
-from grader.desk.ledger import Change, changed, table_of, text_of
+from grader.core.settings import parse_toml
+from grader.web.ledger import Change, changed, table_of, text_of
 
 TYPED = '''# Decisões de João
 format = 1

@@ -5,10 +5,10 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.core.limits import Limits
 from grader.runner.child.wire import encode
 from grader.runner.executor import NOTHING_COMPILED
 from grader.runner.frames import LIMIT_ENDINGS, End, Enter, FrameReader, Output, Prompt, Ready
-from grader.runner.limits import Limits
 from grader.runner.program import Program
 from grader.runner.values import canonical, decode, show
 

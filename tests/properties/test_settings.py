@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.assignment.loader import load_exercise
-from grader.course.settings import read_settings, read_toml
-from grader.gradebook.overrides import read_overrides
+from grader.checks.assignment.loader import load_exercise
+from grader.core.settings import read_settings, read_toml
+from grader.marking.overrides import read_overrides
 from tests.programs import ROOT
 from tests.properties.inputs import damaged, file_of, result_or_none, saved
 

@@ -8,10 +8,10 @@ import openpyxl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.gradebook.dates import readings
-from grader.gradebook.roster import read_roster
-from grader.gradebook.tables import read_rows
-from grader.platforms.lms import read_sheet
+from grader.core.tables import read_rows
+from grader.lms import read_sheet
+from grader.marking.dates import readings
+from grader.marking.roster import read_roster
 from tests.properties.inputs import (
     damaged,
     file_of,

@@ -5,14 +5,14 @@ from dataclasses import replace
 from decimal import Decimal
 from html import unescape
 
-from grader.gradebook.enrolment import enrol
-from grader.gradebook.marks import doubts
-from grader.gradebook.roster import read_roster
-from grader.reports.html import figures, roll
+from grader.core.results import Note, Person, Results, Verdict
+from grader.core.results.people import Sheet
+from grader.core.texts import OwnCatalogue, Text
+from grader.marking.enrolment import enrol
+from grader.marking.marks import doubts
+from grader.marking.roster import read_roster
+from grader.reports.html import class_list, figures
 from grader.reports.html.overview import class_page
-from grader.results import Note, Person, Results, Verdict
-from grader.results.people import Sheet
-from grader.texts import OwnCatalogue, Text
 from tests.sample_results import BLOCKED, CONDITIONS, CRASH, RUBRIC, WORDING, graded
 
 SYNTAX = Verdict("file.compiles", "failed", Text(en="SyntaxError"), evidence=CRASH.evidence, is_doubtful=True)
@@ -36,7 +36,7 @@ def test_only_namesakes_get_more_than_a_name():
         graded("JOSE  SA", id="b"),
         graded("Ana", id="c", person=Person("Ana", ("ana@x.br",))),
     ]
-    assert roll.names(grades) == {"a": "José Sá (js@x.br)", "b": "JOSE  SA (b)", "c": "Ana"}
+    assert class_list.names(grades) == {"a": "José Sá (js@x.br)", "b": "JOSE  SA (b)", "c": "Ana"}
 
 
 def test_columns_that_split_the_class_are_filters_even_with_a_platforms_sheet(tmp_path):
@@ -45,7 +45,7 @@ def test_columns_that_split_the_class_are_filters_even_with_a_platforms_sheet(tm
     sheet = Sheet("moodle", (), ((1, Person("Ana", number="7")),), 0)
     for seats in (enrol([], read_roster(tmp_path / "r.csv"), given) for given in (None, sheet)):
         grades = tuple(graded(seat.name, person=seat.person) for seat in seats)
-        assert roll.groupings(grades) == [roll.Grouping("Turma", ["A", "A", "B", ""])]
+        assert class_list.groupings(grades) == [class_list.Grouping("Turma", ["A", "A", "B", ""])]
         assert "5552" not in class_page(Results(CONDITIONS, grades))
 
 

@@ -10,10 +10,10 @@ from xml.sax.saxutils import escape
 
 import pytest
 
+from grader.core.texts.numbers import format_points
 from grader.reports.difference import LONGEST, marked
 from grader.reports.replay_command import quote_for_windows, replay_command
 from grader.reports.visible import visible
-from grader.texts.numbers import format_points
 from tests.sample_results import CONDITIONS, graded
 
 

@@ -10,13 +10,23 @@ from html import unescape
 
 import pytest
 
+from grader.core.results import (
+    Adjustment,
+    Event,
+    Evidence,
+    Location,
+    Note,
+    Person,
+    Results,
+    SourceFile,
+    Verdict,
+)
+from grader.core.texts import Text
 from grader.reports.formats.json import render as results_json
 from grader.reports.grades_csv import grades_csv
 from grader.reports.html.figures import distribution
 from grader.reports.html.overview import class_page
 from grader.reports.html.student import student_page
-from grader.results import Adjustment, Event, Evidence, Location, Note, Person, Results, SourceFile, Verdict
-from grader.texts import Text
 from tests.sample_results import (
     ADVICE,
     BLOCKED,
@@ -62,7 +72,9 @@ def test_checks_come_in_reading_order():
 def test_each_language_has_its_words_and_its_decimal_mark():
     assert "Mark 9.7 out of 10" in text_of(page_of(graded("Ana", WORDING)))
     assert "Nota 9,7 de 10" in text_of(page_of(graded("Ana", WORDING), language="pt"))
-    pt, en = (json.loads(pkgutil.get_data("grader.texts", f"pages.{code}.json")) for code in ("pt", "en"))
+    pt, en = (
+        json.loads(pkgutil.get_data("grader.core.texts", f"pages.{code}.json")) for code in ("pt", "en")
+    )
     assert pt.keys() == en.keys()
 
 

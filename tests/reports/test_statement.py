@@ -1,5 +1,5 @@
+from grader.core.results import Event, Statement
 from grader.reports.statement import statement_markdown, statement_page
-from grader.results import Event, Statement
 from tests.sample_results import CONDITIONS
 
 

@@ -10,11 +10,11 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from grader.platforms.lms import feedback_zip, filled_sheet, read_sheet
-from grader.platforms.lms.moodle import upload_steps
+from grader.core.results import Adjustment, Origin, Person, Results, Sheet
+from grader.core.texts import Text
+from grader.lms import feedback_zip, filled_sheet, read_sheet
+from grader.lms.moodle import upload_steps
 from grader.reports.grades_xlsx import grades_xlsx
-from grader.results import Adjustment, Origin, Person, Results, Sheet
-from grader.texts import Text
 from tests.importers import MOODLE, canvas_gradebook, moodle_feedback, moodle_worksheet, php_rows
 from tests.sample_results import CONDITIONS, CRASH, DOUBT, graded, unmarked
 

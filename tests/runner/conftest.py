@@ -3,7 +3,7 @@ from textwrap import dedent
 
 import pytest
 
-from grader.runner.limits import Limits
+from grader.core.limits import Limits
 from grader.runner.live import LiveRunner
 from grader.runner.program import Program
 from tests.programs import submission

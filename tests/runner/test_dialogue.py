@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from grader.core.limits import Limits
 from grader.runner.child.wire import encode
-from grader.runner.limits import Limits
 from grader.runner.values import Opaque, decode
 
 ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory")

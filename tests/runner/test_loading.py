@@ -1,6 +1,6 @@
 import pytest
 
-from grader.runner.limits import Limits
+from grader.core.limits import Limits
 
 DOUBLE = "\ndef f(x):\n    return x * FACTOR\n"
 

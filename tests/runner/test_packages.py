@@ -6,8 +6,8 @@ from textwrap import dedent
 
 import pytest
 
-from grader.errors import AssignmentError, MissingPackage, RunnerError
-from grader.runner.limits import Limits
+from grader.core.errors import AssignmentError, MissingPackage, RunnerError
+from grader.core.limits import Limits
 from grader.runner.live import LiveRunner
 from grader.runner.packages import find_packages
 from grader.runner.program import Program

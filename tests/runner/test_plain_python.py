@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from grader.runner.limits import Limits
+from grader.core.limits import Limits
 
 KEYS = ["7", "ação", " 2 "] * 40
 HEAD = """'''The docstring.'''

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.runner.limits import Limits
+from grader.core.limits import Limits
 
 HEAD = "import itertools, random, time\nn = 0\ndef step():\n    global n\n    n += 1\ndef f():\n    i = total = 0\n    "
 ENDLESS = [

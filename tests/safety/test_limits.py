@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
+from grader.core.limits import Limits
 from grader.runner import live
 from grader.runner.executor import NotRun
-from grader.runner.limits import Limits
 from grader.runner.program import Program
 from tests.programs import grader, submission
 

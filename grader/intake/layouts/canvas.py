@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from grader.core.results import Origin
 from grader.intake import names
 from grader.intake.handin import Wanted
 from grader.intake.layouts.label import Label
-from grader.results import Origin
 
 TRIED_LAST = True  # no word in these names says that they are Canvas's
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from grader.results import Origin
+from grader.core.results import Origin
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from grader.core.results import Origin
 from grader.intake.handin import Wanted
 from grader.intake.layouts.label import Label
-from grader.results import Origin
 
 # The default group has no number.
 _ENTRY = re.compile(r"(?P<name>.+?)(_(?P<number>\d+))?_assignsubmission_(?P<plugin>[a-z0-9]+)_?(?P<file>.*)")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from grader.errors import InputError
+from grader.core.errors import InputError
 from grader.intake.handin import Handin, Wanted
 from grader.intake.layouts import owners, paths, platforms
 from grader.intake.names import Likeness, is_junk, is_python, likeness, readable, suffix

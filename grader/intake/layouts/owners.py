@@ -7,6 +7,8 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
+from grader.core.texts.decoding import decode, with_plain_line_ends
+from grader.core.texts.names import first_free
 from grader.intake import names
 from grader.intake.handin import Handin, Wanted
 from grader.intake.layouts import platforms
@@ -18,8 +20,6 @@ from grader.intake.sources.archives import BadArchiveError, is_archive, is_close
 from grader.intake.sources.files import Part
 from grader.intake.sources.listing import has_python, holds, is_environment
 from grader.intake.sources.places import OnDisk, Place
-from grader.texts.decoding import decode, with_plain_line_ends
-from grader.texts.names import first_free
 
 _COURSE_FILES = {"readme", "leiame", "license", "enunciado", "statement", "index", "init", "setup"}
 _OUTPUT_FILES = ("results.json", "grades.csv")

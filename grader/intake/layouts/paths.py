@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 
-from grader.errors import InputError
+from grader.core.errors import InputError
 from grader.intake.names import readable
 from grader.intake.sources.archives import BadArchiveError
 

@@ -7,7 +7,8 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.errors import InputError
+from grader.core.errors import InputError
+from grader.core.results import Note
 from grader.intake import names
 from grader.intake.handin import Handin, Intake, Wanted
 from grader.intake.layouts import owners, paths
@@ -17,7 +18,6 @@ from grader.intake.sources.archives import BadArchiveError, is_archive
 from grader.intake.sources.files import Part
 from grader.intake.sources.listing import Listing
 from grader.intake.sources.places import OnDisk, Place
-from grader.results import Note
 
 MOST_WRAPPERS = 4  # folders or zips around the class
 _NUMBERED_EXERCISE = re.compile(r"(ex|exe|exer|exerc|exercicio|exercise|q|questao|question)\d{1,2}[a-z]?")

@@ -9,13 +9,13 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from grader.core.results import Note
 from grader.intake.handin import Wanted
 from grader.intake.names import is_python, readable
 from grader.intake.notes import note
 from grader.intake.program import syntax
 from grader.intake.program.source import Program, read_program
 from grader.intake.sources.files import Files
-from grader.results import Note
 
 MOST_MODULES = 100
 MOST_DATA_BYTES = 1_000_000  # for all of a student's data files together

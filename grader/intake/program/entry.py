@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from dataclasses import dataclass
 
+from grader.core.results import Note
 from grader.intake import names
 from grader.intake.handin import Wanted
 from grader.intake.names import Likeness
@@ -14,7 +15,6 @@ from grader.intake.program.companions import find_companions
 from grader.intake.program.source import Program, read_program
 from grader.intake.program.syntax import count_defined
 from grader.intake.sources.files import Files
-from grader.results import Note
 
 MOST_CANDIDATES = 200  # files read in search of the entry, likeliest names first
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from grader.texts.parsing import parse
+from grader.core.texts.parsing import parse
 
 TAB_WIDTHS = (8, 4)
 

@@ -6,8 +6,8 @@ import json
 import re
 from textwrap import dedent
 
+from grader.core.texts.decoding import with_plain_line_ends
 from grader.intake.program.syntax import parses
-from grader.texts.decoding import with_plain_line_ends
 
 MOST_BYTES = 20_000_000  # of the file, which is mostly pictures; the code has the usual limit
 

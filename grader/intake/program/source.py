@@ -5,6 +5,8 @@ from __future__ import annotations
 import hashlib
 from dataclasses import dataclass
 
+from grader.core.results import Note, SourceFile
+from grader.core.texts.decoding import decode, with_plain_line_ends
 from grader.intake.handin import Wanted
 from grader.intake.names import is_typed_in, readable
 from grader.intake.notes import note
@@ -12,8 +14,6 @@ from grader.intake.program import formats, indentation, notebooks, pasted
 from grader.intake.program.syntax import parses
 from grader.intake.program.text import program_text
 from grader.intake.sources.files import Files
-from grader.results import Note, SourceFile
-from grader.texts.decoding import decode, with_plain_line_ends
 
 _SIGNATURE_BYTES = 65536  # enough to recognise a format, however low the size limit is
 _MARKUP = 6  # bytes of HTML for one of code, as in &nbsp;

@@ -8,7 +8,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 
-from grader.errors import InputError
+from grader.core.errors import InputError
+from grader.core.results import Note, Submission
+from grader.core.texts.names import first_few
 from grader.intake.handin import Handin, Wanted
 from grader.intake.names import Likeness, is_python, is_typed_in, likeness, readable
 from grader.intake.notes import note
@@ -20,8 +22,6 @@ from grader.intake.program.syntax import count_defined, parses
 from grader.intake.sources.archives import BadArchiveError
 from grader.intake.sources.files import Files, RefusedArchiveError, damaged_download
 from grader.intake.sources.listing import Listing
-from grader.results import Note, Submission
-from grader.texts.names import first_few
 
 _NAMES_SHOWN = 5
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import tokenize
 
+from grader.core.results import Note
+from grader.core.texts.decoding import decode, with_plain_line_ends
 from grader.intake.notes import note
-from grader.results import Note
-from grader.texts.decoding import decode, with_plain_line_ends
 
 _CODING_LINE = re.compile(r"\A(?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)", re.ASCII)
 

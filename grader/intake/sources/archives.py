@@ -16,9 +16,9 @@ from functools import partial
 from importlib import import_module
 from typing import BinaryIO
 
+from grader.core.texts.decoding import utf8_or
+from grader.core.texts.names import first_free
 from grader.intake.names import readable, suffix
-from grader.texts.decoding import utf8_or
-from grader.texts.names import first_free
 
 MOST_ARCHIVE_BYTES = 50_000_000  # of a student's archives as stored, together
 MOST_UNPACKED_BYTES = 200_000_000  # of one archive of a student's

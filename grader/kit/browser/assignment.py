@@ -14,12 +14,12 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
-from grader.errors import AssignmentError
-from grader.grading.homework import Homework
+from grader.core.errors import AssignmentError
+from grader.core.texts import LANGUAGES
+from grader.grading.problem_set import Homework
 from grader.grading.statement import gather_statement, has_statement
 from grader.kit.contents import ASSIGNMENTS
 from grader.reports.statement import statement_body
-from grader.texts import LANGUAGES
 
 _PICTURE = re.compile(r"""(?i)(<img\b[^>]*?\ssrc=)(["'])(?!data:)(.*?)\2""")
 

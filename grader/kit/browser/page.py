@@ -9,12 +9,12 @@ from pathlib import Path
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
-from grader.grading.homework import Homework
+from grader.core.texts import LANGUAGES
+from grader.grading.problem_set import Homework
 from grader.kit.browser import runtime
 from grader.kit.browser.assignment import refuse_packages, statements_of
 from grader.kit.vendoring import licence_files
 from grader.reports.html.environment import environment, hash_source, resource
-from grader.texts import LANGUAGES
 
 _HERE = Path(__file__).parent
 
@@ -25,7 +25,7 @@ def build_page(
     refuse_packages(homework, kit)
     conditions = homework.conditions()
     style = resource("assets/base.css") + resource("assets/student.css") + _asset("page.css")
-    steppers = "function addSteppers() {\n" + resource("assets/desk.js") + "}\n"
+    steppers = "function addSteppers() {\n" + resource("assets/trace_table.js") + "}\n"
     script = "".join(['"use strict";\n', steppers, *map(_asset, ("engine.js", "editor.js", "page.js"))])
     # The student's code can go nowhere: the page may ask only for Pyodide's files, which take nothing in.
     allowed = " ".join(runtime.ADDRESS + name for name in runtime.HASHES) if embedded is None else "'none'"
@@ -69,7 +69,7 @@ def _asset(name: str) -> str:
 
 
 def _texts(language: str) -> dict[str, str]:
-    texts: dict[str, str] = json.loads(resource(f"browser.{language}.json", "grader.texts"))
+    texts: dict[str, str] = json.loads(resource(f"browser.{language}.json", "grader.core.texts"))
     return texts
 
 

@@ -7,7 +7,7 @@ import gzip
 import hashlib
 from pathlib import Path
 
-from grader.errors import InputError
+from grader.core.errors import InputError
 
 VERSION = "314.0.8"
 ORIGIN = "https://cdn.jsdelivr.net"

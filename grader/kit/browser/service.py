@@ -12,20 +12,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from grader.errors import InputError, RunnerError
-from grader.gradebook.marks import grade_of
-from grader.grading.homework import Homework
+from grader.core.errors import InputError, RunnerError
+from grader.core.results import Answers, Grade, Judgement, SourceFile, Submission, prefix_of
+from grader.core.texts import OwnCatalogue, Text, as_text
+from grader.grading.problem_set import Homework
 from grader.grading.single import check_handin
 from grader.grading.tryout import try_program
 from grader.intake import open_handin, single_handin
 from grader.intake.names import Likeness, likeness
 from grader.kit.contents import opened_kit
+from grader.marking.marks import grade_of
 from grader.reports.html.dialogue import dialogue_lines
 from grader.reports.html.student import student_page
-from grader.results import Answers, Grade, Judgement, SourceFile, Submission, prefix_of
 from grader.runner.backends.browser import machine
 from grader.runner.executor import Unavailable
-from grader.texts import OwnCatalogue, Text, as_text
 
 say = OwnCatalogue("browser")
 

@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from grader.reports.replay_command import replay_command
-from grader.reports.visible import visible
-from grader.results import (
+from grader.core.results import (
     Adjustment,
     Comment,
     Conditions,
@@ -21,6 +19,8 @@ from grader.results import (
     Results,
     Section,
 )
+from grader.reports.replay_command import replay_command
+from grader.reports.visible import visible
 
 FILE = "results.json"
 FORMAT = 1

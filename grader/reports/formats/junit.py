@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 import click
 
+from grader.core.results import Conditions, Grade, Mark, Results
+from grader.core.texts import OwnCatalogue, join
+from grader.core.texts.names import first_free
 from grader.reports.by_hand import hand_mark_told, left_out_told
 from grader.reports.terminal import Terminal
 from grader.reports.visible import visible
-from grader.results import Conditions, Grade, Mark, Results
-from grader.texts import OwnCatalogue, join
-from grader.texts.names import first_free
 
 say = OwnCatalogue("ci")
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 
+from grader.core.results import Event
 from grader.reports.html.environment import say, shortened
-from grader.results import Event
 
 FIRST_LINES = 60
 LAST_LINES = 90  # more, because a dialogue stops where it went wrong

@@ -12,10 +12,10 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
+from grader.core.results import Conditions, Grade
+from grader.core.texts import OwnCatalogue, Text
+from grader.core.texts.numbers import format_points
 from grader.reports.visible import visible
-from grader.results import Conditions, Grade
-from grader.texts import OwnCatalogue, Text
-from grader.texts.numbers import format_points
 
 say = OwnCatalogue("pages")
 

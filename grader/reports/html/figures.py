@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from grader.core.results import NOT_HANDED_IN, Criterion, Grade, Mark
+from grader.core.texts import Text
 from grader.reports.html.environment import say
-from grader.results import NOT_HANDED_IN, Criterion, Grade, Mark
-from grader.texts import Text
 
 BANDS = 10
 REFUSED = "no-program"

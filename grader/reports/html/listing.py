@@ -11,8 +11,8 @@ from markupsafe import Markup
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
 
+from grader.core.results import SourceFile
 from grader.reports.html.environment import shortened
-from grader.results import SourceFile
 
 ROOM = 900_000  # bytes of markup for all the files together
 MOST_FILES = 20

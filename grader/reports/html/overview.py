@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from jinja2.utils import htmlsafe_json_dumps
 
+from grader.core.results import Conditions, Grade, Note, Results
+from grader.core.texts.numbers import format_points
 from grader.reports import by_hand
-from grader.reports.html import figures, roll
+from grader.reports.html import class_list, figures
 from grader.reports.html.environment import SYMBOLS, check_anchor, render, say, shortened, student_url
-from grader.results import Conditions, Grade, Note, Results
-from grader.texts.numbers import format_points
 
 _SYMBOLS = SYMBOLS | by_hand.SYMBOLS
 _LETTERS = {status: status[0] for status in _SYMBOLS}
@@ -26,7 +26,7 @@ def class_page(results: Results) -> str:
     causes = figures.causes(grades)
     doubts = [(grade, reasons_to_review(grade, conditions.language)) for grade in grades]
     by_id = {grade.id: grade for grade in grades}
-    names, groupings = roll.names(grades), roll.groupings(grades)
+    names, groupings = class_list.names(grades), class_list.groupings(grades)
     rows = []
     for row, (grade, reasons) in enumerate(doubts):
         groups = [grouping.values[row] for grouping in groupings]
@@ -123,13 +123,13 @@ def _row(grade: Grade, reasons: Sequence[str], conditions: Conditions) -> list[o
         judged = [mark for mark in grade.marks if mark.score or mark.criterion.section not in missing]
         letters = {mark.criterion.id: _LETTERS[mark.verdict.status] for mark in judged}
     return [
-        roll.keys(grade),
+        class_list.keys(grade),
         student_url(grade),
         score,
         shown,
         "".join(letters.get(check.id, _NO_VERDICT) for check in conditions.rubric),
         " ".join(reasons),
-        shortened(grade.team, roll.LONGEST_NAME),
+        shortened(grade.team, class_list.LONGEST_NAME),
         _overrides(grade, conditions.language),
         _lateness(grade, conditions.language),
         *_of_the_teacher(grade, conditions),

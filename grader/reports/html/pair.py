@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from grader.core.results import Compared, Conditions, Group, Pair
 from grader.reports.html.environment import render, shortened
 from grader.reports.html.listing import LONGEST_LINE
-from grader.results import Compared, Conditions, Group, Pair
 
 FOLDER = "similar"
 MOST_LINES = 5000

@@ -9,17 +9,17 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from grader.core.results import Comment, Conditions, Evidence, Grade, Location, Mark, Section, SourceFile
+from grader.core.texts import Text
+from grader.core.texts.numbers import number_text
 from grader.reports import by_hand
-from grader.reports.desk import row_name
 from grader.reports.difference import marked
 from grader.reports.html.dialogue import dialogue_lines
 from grader.reports.html.environment import SYMBOLS, check_anchor, render, say, template
 from grader.reports.html.listing import Citation, Listing, listings
 from grader.reports.replay_command import kit_command, replay_command
+from grader.reports.trace_table import row_name
 from grader.reports.visible import visible
-from grader.results import Comment, Conditions, Evidence, Grade, Location, Mark, Section, SourceFile
-from grader.texts import Text
-from grader.texts.numbers import number_text
 
 EVIDENCE_ROOM = 600_000  # bytes; with the listings' room, this keeps a page under 2 MB
 MOST_RUNS = 12  # shown for one check
@@ -60,9 +60,9 @@ def student_page(
     A page that `is_local` is read by whoever ran the grader, so it can repeat their own command.
     """
     conditions = conditions.without_seed()
-    has_desk = any(run.desk for mark in grade.marks for run in mark.verdict.evidence)
+    has_trace_table = any(run.trace_table for mark in grade.marks for run in mark.verdict.evidence)
     values = page_values(grade, sources, conditions, is_local)
-    return render("student", conditions, script="desk.js" if has_desk else "", **values)
+    return render("student", conditions, script="trace_table.js" if has_trace_table else "", **values)
 
 
 def page_values(
@@ -239,7 +239,7 @@ def _run(evidence: Evidence, files: Sequence[Listing], language: str, *, unfolde
             sides=sides,
             draws_blanks=any(sign in differing for sign in "␣→↵"),
             line_anchor=_line_anchor(evidence.location, files),
-            desk=_desk(evidence, files, language),
+            trace_table=_trace_table(evidence, files, language),
             dialogue=Markup("\n".join(lines)),
             has_keys=any(event.kind == "typed" for event in evidence.transcript),
             unfolded=unfolded or len(lines) <= SHORT_DIALOGUE,
@@ -247,12 +247,12 @@ def _run(evidence: Evidence, files: Sequence[Listing], language: str, *, unfolde
     )
 
 
-def _desk(evidence: Evidence, files: Sequence[Listing], language: str) -> Markup:
-    if not evidence.desk:
+def _trace_table(evidence: Evidence, files: Sequence[Listing], language: str) -> Markup:
+    if not evidence.trace_table:
         return Markup()
-    steps = [(step, _line_anchor(step.place, files)) for step in evidence.desk]
-    entry = evidence.desk[0].place.file
-    return Markup(template("desk", language).render(steps=steps, row_name=row_name, entry=entry))
+    steps = [(step, _line_anchor(step.place, files)) for step in evidence.trace_table]
+    entry = evidence.trace_table[0].place.file
+    return Markup(template("trace_table", language).render(steps=steps, row_name=row_name, entry=entry))
 
 
 def _line_anchor(place: Location | None, files: Sequence[Listing]) -> str:

@@ -16,10 +16,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from grader.core.limits import Limits
 from grader.runner.backends.interpreter import child_code, load_and
 from grader.runner.child.wire import pack
 from grader.runner.executor import Unavailable
-from grader.runner.limits import Limits
 
 _READ_BYTES = 65536
 _REPEATS = 8

@@ -15,7 +15,8 @@ from typing import Any
 import pexpect
 from pexpect.fdpexpect import fdspawn
 
-from grader.errors import RunnerError
+from grader.core.errors import RunnerError
+from grader.core.limits import Limits
 from grader.runner.backends.interpreter import (
     SENT_FROM_OUTSIDE,
     child_code,
@@ -24,7 +25,6 @@ from grader.runner.backends.interpreter import (
     interpreter_command,
 )
 from grader.runner.child.wire import FINISH, SERVER_MESSAGE, START, WAIT
-from grader.runner.limits import Limits
 
 _PATIENCE_SECONDS = 5
 

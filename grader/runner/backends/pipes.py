@@ -14,6 +14,7 @@ import threading
 from contextlib import suppress
 from typing import IO, Any
 
+from grader.core.limits import Limits
 from grader.runner.backends.interpreter import (
     SENT_FROM_OUTSIDE,
     child_code,
@@ -21,7 +22,6 @@ from grader.runner.backends.interpreter import (
     cpu_seconds_of,
     interpreter_command,
 )
-from grader.runner.limits import Limits
 
 _QUEUED_READS = 16  # so that a flood waits in the pipe, not in our memory
 _EXIT_SECONDS = 0.5

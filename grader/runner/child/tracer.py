@@ -1,4 +1,4 @@
-"""Follows a repeated run line by line, for a desk check. It keeps the first steps and the last ones."""
+"""Follows a repeated run line by line, for a trace table. It keeps the first steps and the last ones."""
 
 import sys
 from collections import deque

@@ -1,0 +1,1 @@
+"""What an author writes against, and what runs those checks on one submission."""

@@ -1,0 +1,293 @@
+"""Compares the numbers of an answer, by value and in order."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from grader.checks.compare.answers.numerals import Numeral, numerals, values_in
+from grader.checks.compare.answers.sheets import Fault, Sheet
+from grader.checks.compare.answers.vocabulary import telling_words
+
+_NOISE = Decimal("1e-11")  # relative; two ways to work out one float differ by less
+_NEAR_ZERO = Decimal("1e-9")
+_HEDGE = re.compile(r"(?i)\b(talvez|pode ser|quem sabe|maybe|perhaps|could be)\b")
+_WORKING = re.compile(r"\s*[-+*/x×·=]\s*")
+
+
+@dataclass(frozen=True)
+class Precision:
+    tolerance: float | None
+    rounded_to: int | None = None  # the decimals that the reference always prints
+
+    def accepts(self, actual: Decimal, expected: Decimal, fewest_decimals: int = 2) -> bool:
+        gap = abs(actual - expected) if actual != expected else Decimal(0)
+        decimals, wanted = (max(-int(value.as_tuple().exponent), 0) for value in (actual, expected))
+        if not gap or not (decimals or wanted or "E" in f"{actual}{expected}"):
+            return not gap
+        room = _NEAR_ZERO + _NOISE * abs(expected)
+        if wanted and wanted == self.rounded_to and decimals > wanted:
+            room += Decimal(5).scaleb(-wanted - 1)
+        if self.tolerance is not None:
+            return gap <= max(room, Decimal(self.tolerance) * max(abs(expected), Decimal(1)))
+        if fewest_decimals <= decimals < wanted:
+            room += Decimal(5).scaleb(-decimals - 1)
+        return gap <= room
+
+
+class Page:
+    """The numbers of all the runs of one program."""
+
+    def __init__(self, sheets: Sequence[Sheet], style: str) -> None:
+        self.sheets = sheets
+        self.typed = [_typed(sheet) for sheet in sheets]
+        self.numerals = [numerals(s.lines, style, typed) for s, typed in zip(sheets, self.typed, strict=True)]
+        self._values: dict[object, set[Decimal]] = defaultdict(set)
+        self._runs: dict[object, set[int]] = defaultdict(set)
+        self._changing: dict[str, set[int]] = defaultdict(
+            set
+        )  # each sentence's numbers that depend on the case
+        for run, found in enumerate(self.numerals):
+            for numeral, slots in zip(found, _slots(found), strict=True):
+                for slot in slots:
+                    self._values[slot].add(numeral.value)
+                    self._runs[slot].add(run)
+                if len(self._values[slots[1]]) > 1:
+                    self._changing[numeral.slot[0]].add(numeral.slot[1])
+
+    def constants(self, run: int) -> list[bool]:
+        """Whether each number is the same wherever its sentence is printed, as in `equação do 2º grau`."""
+        fixed = []
+        for numeral, (anywhere, in_turn) in zip(self.numerals[run], _slots(self.numerals[run]), strict=True):
+            # A row's heading, as in `3 moedas de 25`, is the same each time that row comes round.
+            shape, index = numeral.slot
+            is_heading = not numeral.is_last or any(other != index for other in self._changing[shape])
+            slots = [anywhere, in_turn] if is_heading else [anywhere]
+            least = 2 if numeral.is_announced else 1
+            same = any(len(self._values[slot]) == 1 and len(self._runs[slot]) >= least for slot in slots)
+            fixed.append(same and numeral.is_in_a_sentence)
+        return fixed
+
+
+def _typed(sheet: Sheet) -> list[Decimal]:
+    text = " ".join(sheet.given)
+    return values_in(text, "point") + (values_in(text, "comma") if "," in text else [])
+
+
+def _whole_keys(sheet: Sheet) -> list[Decimal]:
+    """The day in a date that was typed is a result: the program had to take it out."""
+    keys = [key for key in " ".join(sheet.given).split() if re.fullmatch(r"-?[\d.,]+", key)]
+    return _typed(Sheet(tuple(keys), ()))
+
+
+def _slots(found: list[Numeral]) -> list[tuple[object, object]]:
+    """Each number's slot, and that with the repetition of its line. The items of a list have only the first."""
+    times: Counter[object] = Counter()
+    sizes = Counter(numeral.group for numeral in found)
+    slots: list[tuple[object, object]] = []
+    for numeral in found:
+        times[numeral.slot] += 1
+        is_item = sizes[numeral.group] > 1
+        slots.append((numeral.slot, numeral.slot if is_item else (numeral.slot, times[numeral.slot])))
+    return slots
+
+
+class NumberKey:
+    """Which of the reference's numbers are results. The rest are echoes of the input, or part of the wording."""
+
+    def __init__(
+        self, sheets: Sequence[Sheet], style: str, tolerance: float | None, words_tell: bool
+    ) -> None:
+        """`words_tell` is whether the answers also differ in words, so that an echo is not all there is."""
+        self._page = page = Page(sheets, style)
+        self._words = {word for sheet in sheets for word in telling_words(sheet.text)}
+        echoes = self._echoes()
+        everywhere = set.intersection(*({numeral.value for numeral in found} for found in page.numerals))
+        varies = len({sheet.lines for sheet in sheets}) > 1
+        all_echo = all(any(numeral.slot in echoes for numeral in found) for found in page.numerals)
+        self.results: list[list[Numeral]] = []
+        for run, found in enumerate(page.numerals):
+            kept = []
+            for numeral, is_constant in zip(found, page.constants(run), strict=True):
+                is_shared = numeral.value in everywhere or len(page._runs[numeral.slot]) > 1
+                if not (varies and is_constant and is_shared and not numeral.is_announced):
+                    kept.append(numeral)
+            results = [numeral for numeral in kept if numeral.slot not in echoes]
+            self.results.append(results if results or (words_tell and all_echo) else kept)
+        self.has_results = False  # that are more than the input
+        for results, typed in zip(self.results, page.typed, strict=True):
+            self.has_results |= not {numeral.value for numeral in results}.issubset(typed)
+        decimals = {numeral.decimals for found in self.results for numeral in found} - {0}
+        self.precision = Precision(tolerance, decimals.pop() if len(decimals) == 1 else None)
+
+    def _echoes(self) -> set[object]:
+        """The slots in sentences that always hold the same one of the inputs."""
+        page = self._page
+        places: dict[object, set[int]] = {}
+        printed: list[set[int]] = []
+        for found, typed in zip(page.numerals, map(_whole_keys, page.sheets), strict=True):
+            where = defaultdict(set)
+            for index, value in enumerate(typed):
+                where[value].add(index)
+            printed.append({index for numeral in found for index in where[numeral.value]})
+            for numeral in found:
+                if numeral.is_in_a_sentence:
+                    same = where[numeral.value]
+                    places[numeral.slot] = places.get(numeral.slot, same) & same
+        # With one value to go by, it may be a result that happens to equal an input.
+        always = set.intersection(*printed) if len(set(map(tuple, page.typed))) > 1 else set()
+        return {
+            slot for slot, same in places.items() if same and (len(page._values[slot]) > 1 or same & always)
+        }
+
+    def faults(self, sheets: Sequence[Sheet], cases: Sequence[int], style: str) -> list[Fault | None]:
+        page = Page(sheets, style)
+        expected = list(map(self._in_order_of, page.numerals, cases))
+        # A sentence has its answer in the same place every time, so printing many numbers does not help.
+        alike = defaultdict(list)
+        for run, found in enumerate(page.numerals):
+            alike[tuple(numeral.slot for numeral in found), len(expected[run])].append(run)
+        places: dict[int, tuple[int, ...] | None] = {}
+        for runs in alike.values():
+            places |= self._places(page, expected, runs)
+        labels = {page.numerals[run][at].label for run, found in places.items() for at in found or ()}
+        faults: list[Fault | None] = []
+        for run, found in enumerate(page.numerals):
+            at = places[run]
+            if at is None:
+                faults.append(self._mismatch(found, expected[run], cases[run]))
+            else:
+                faults.append(
+                    self._surplus(page, run, cases[run], at, labels) or self._layout(found, at, cases[run])
+                )
+        return faults
+
+    def _mismatch(self, found: list[Numeral], values: list[Decimal], case: int) -> Fault:
+        everywhere = range(len(found))
+        if self._find(found, values, everywhere) is not None:
+            return Fault.WRONG  # they are there by chance, in other places than in the other cases
+        if self._find(found, values, everywhere, fewest_decimals=1) is not None:
+            return Fault.ROUNDED
+        # In a list the order is the answer. Separate results may only be in another order, under other names.
+        is_separate = len({numeral.group for numeral in self.results[case]}) == len(values) > 1
+        by_size = sorted(found, key=lambda numeral: numeral.value)
+        is_shuffled = is_separate and self._find(by_size, sorted(values), everywhere) is not None
+        return Fault.UNREAD if is_shuffled and not self._named_places(found, case) else Fault.WRONG
+
+    def _in_order_of(self, found: list[Numeral], case: int) -> list[Decimal]:
+        """Results that have names, such as area and perimeter, may come in any order under those names."""
+        values = [numeral.value for numeral in self.results[case]]
+        order = self._named_places(found, case) or range(len(values))
+        return [value for _, value in sorted(zip(order, values, strict=True))]
+
+    def _named_places(self, found: list[Numeral], case: int) -> list[int]:
+        """Where each result's name stands, before a number or after it. Empty unless all are there."""
+        results = self.results[case]
+        if not 1 < len(results) <= 20:
+            return []
+        side = "before" if telling_words(results[0].before) else "after"
+        names = [set(telling_words(getattr(numeral, side))) for numeral in results]
+        times = Counter(word for own in names for word in own)
+        for side in ("before", "after"):
+            around = [telling_words(getattr(numeral, side)) for numeral in found]
+            order = []
+            for own in names:
+                shared = [sum(times[word] == 1 for word in own.intersection(words)) for words in around]
+                order += [max(range(len(found)), key=lambda at: (shared[at], at))] if any(shared) else []
+            if len(set(order)) == len(results):
+                return order
+        return []
+
+    def _places(
+        self, page: Page, expected: list[list[Decimal]], runs: list[int]
+    ) -> dict[int, tuple[int, ...] | None]:
+        candidates = []
+        for run in runs[:20]:
+            found = page.numerals[run]
+            announced = [at for at, numeral in enumerate(found) if numeral.is_announced]
+            for among in (announced[::-1], range(len(found))[::-1], range(len(found))):
+                candidates.append(self._find(found, expected[run], among))
+        best: dict[int, tuple[int, ...] | None] = {}
+        for candidate in dict.fromkeys(candidates):
+            fitting = {}
+            for run in runs if candidate is not None else ():
+                pairs = zip(candidate or (), expected[run], strict=True)
+                if all(self.precision.accepts(page.numerals[run][at].value, value) for at, value in pairs):
+                    fitting[run] = candidate
+            if len(fitting) > len(best):
+                best = fitting
+        return dict.fromkeys(runs) | best
+
+    def _find(
+        self, found: list[Numeral], values: list[Decimal], among: Sequence[int], fewest_decimals: int = 2
+    ) -> tuple[int, ...] | None:
+        """The first places that hold the values, searching `among` these, forwards or backwards."""
+        remaining = iter(among)
+        places = []
+        for value in values[::-1] if len(among) > 1 and among[0] > among[1] else values:
+            for at in remaining:
+                if self.precision.accepts(found[at].value, value, fewest_decimals):
+                    places.append(at)
+                    break
+            else:
+                return None
+        return tuple(sorted(places))
+
+    def _surplus(
+        self, page: Page, run: int, case: int, places: tuple[int, ...], labels: set[str]
+    ) -> Fault | None:
+        """What the other numbers are: another answer, an echo, wording, or a named step of the working."""
+        found, taken = page.numerals[run], set(places)
+        groups = {found[at].group for at in places}
+        optional = set(self._page.numerals[case]).difference(self.results[case])
+        harmless = {*page.typed[run], *(numeral.value for numeral in optional)}
+        lacks_an_echo = {numeral.value for numeral in optional} - {numeral.value for numeral in found}
+        typed = iter(page.typed[run])
+        is_copy = all(n.value in typed for at, n in enumerate(found) if at not in taken and not n.label)
+        named = self._words
+        fault = None
+        for at, (numeral, is_constant) in enumerate(zip(found, page.constants(run), strict=True)):
+            is_echo = numeral.value in harmless
+            if at in taken:
+                continue
+            is_loose = not numeral.label and any(self.results) and not (places and is_copy)
+            if numeral.group in groups or is_loose:
+                return Fault.EXTRA
+            if (
+                numeral.label
+                and numeral.label in labels
+                and (numeral.is_announced or not (is_echo or is_constant))
+            ):
+                return Fault.EXTRA
+            if is_echo or is_constant or _WORKING.fullmatch(numeral.after):
+                continue
+            if not places:  # it may stand where the reference repeats an input, and be a wrong copy of that
+                fault = Fault.UNREAD if lacks_an_echo else fault
+                continue
+            answer = found[places[-1]]
+            if _HEDGE.search(f"{numeral.before} {answer.before}"):
+                return Fault.EXTRA
+            # The answer is the one under the reference's words or, failing that, the one after the working.
+            if answer.label and (_naming(answer, named), places[-1]) < (_naming(numeral, named), at):
+                fault = Fault.UNREAD
+        return fault
+
+    def _layout(self, found: list[Numeral], places: tuple[int, ...], case: int) -> Fault | None:
+        """In the reference's own sentence a result keeps its place, and a table of bare numbers its rows."""
+        slots = [numeral.slot for numeral in self.results[case]]
+        for at, (shape, _) in zip(places, slots, strict=True):
+            if found[at].is_in_a_sentence and found[at].slot[0] == shape and found[at].slot not in slots:
+                return Fault.WRONG
+        rows = list(Counter(numeral.line for numeral in self.results[case]).values())
+        is_table = len(rows) > 1 and max(rows) > 1 and not any(n.label for n in self.results[case])
+        if is_table and list(Counter(found[at].line for at in places).values()) != rows:
+            return Fault.UNREAD
+        return None
+
+
+def _naming(numeral: Numeral, named: set[str]) -> int:
+    """How many of the reference's words introduce it."""
+    return sum(word in numeral.label for word in named)

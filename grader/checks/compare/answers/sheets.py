@@ -1,0 +1,80 @@
+"""The lines of a run in which its answer may be."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+
+from grader.core.texts.printed import as_seen, words
+from grader.runner.child.wire import END_OF_INPUT
+from grader.runner.run import Run
+
+
+class Fault(Enum):
+    WRONG = "wrong"
+    EXTRA = "extra"  # the right answer is there, and so is another
+    ROUNDED = "rounded"
+    UNREAD = "unread"  # it may be right, in words that the reference does not use
+
+
+@dataclass(frozen=True)
+class Sheet:
+    given: tuple[str, ...]  # the command line and the keys
+    lines: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines).strip("\n")
+
+
+def sheet_of(run: Run, only_last: bool = False, prompts: bool = False, errors: bool = False) -> Sheet:
+    """Nothing printed before the first key can be its answer."""
+    if not errors:
+        run = replace(run, events=tuple(event for event in run.events if not event.is_error))
+    keys = [key for key in run.typed if key != END_OF_INPUT]
+    screens = [as_seen(screen).replace("\r\n", "\n") for screen in run.screens]
+    opening = {tuple(words(line)) for line in screens[0].split("\n")} - {()} if keys else set()
+    lines: list[str] = []
+    first = len(keys) if only_last else min(len(keys), 1)
+    for index, screen in enumerate(screens[first:], first):
+        own = screen.split("\n")
+        is_asking = index < len(keys) or run.ending == "waiting"
+        if is_asking and not prompts:
+            own = _without_prompt(own, opening)
+        lines += [line.rstrip() for line in (own if own[-1:] != [""] else own[:-1])]
+    return Sheet((*run.argv, *keys), tuple(lines))
+
+
+def _without_prompt(lines: list[str], opening: set[tuple[str, ...]]) -> list[str]:
+    """`opening` has the words of each line of the first screen: a menu or a question that comes back."""
+    *before, prompt = lines
+    if not prompt.strip(" >") and before and re.search(r"[:?]\s*$", before[-1]):
+        before.pop()  # it was asked with print()
+    return [line for line in before if tuple(words(line)) not in opening]
+
+
+def readings(runs: Sequence[Run], answers_at_the_end: bool) -> Iterator[list[Sheet]]:
+    """The ways to take a program's output, likeliest first. One way must serve for all its runs."""
+    tried = []
+    for only_last in (True, False) if answers_at_the_end else (False,):
+        for prompts, errors in ((False, False), (False, True), (True, False)):
+            sheets = [sheet_of(run, only_last, prompts, errors) for run in runs]
+            for reading in (sheets, _without_bare_echo(sheets)):
+                if reading not in tried:
+                    tried.append(reading)
+                    yield reading
+
+
+def _without_bare_echo(sheets: list[Sheet]) -> list[Sheet]:
+    """A program may start by printing what it was given, with nothing around it."""
+    shorter = []
+    for sheet in sheets:
+        lines, echo = list(sheet.lines), " ".join(sheet.given).split()
+        while lines and echo and lines[0].split() == echo[: len(lines[0].split())]:
+            del echo[: len(lines.pop(0).split())]
+        if echo:
+            return sheets
+        shorter.append(replace(sheet, lines=tuple(lines)))
+    return shorter

@@ -1,0 +1,222 @@
+"""One submission's checks, each run when it is first asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from grader.checks.assignment.assignment import Check
+from grader.checks.assignment.loader import Exercise
+from grader.checks.assignment.student import Remarks, Student
+from grader.checks.engine.fixed_cases import is_on_a_fixed_case
+from grader.checks.engine.pointer import Pointer
+from grader.core.errors import AssignmentError, RunnerError
+from grader.core.results import COMPILES, Evidence, Note, Submission, Verdict
+from grader.core.results.urgency import by_urgency
+from grader.core.settings import Settings
+from grader.core.texts import OwnCatalogue, as_text
+from grader.feedback.evidence import evidence_of, fitted
+from grader.feedback.failure import Blocked, Doubtful, Failure, Uncallable
+from grader.runner.executor import Executor, NotRun, Unavailable
+from grader.runner.run import Run
+from grader.runner.values import show
+
+say = OwnCatalogue("judging")
+
+FUNCTIONS = "file.functions"
+NOT_RUN = "not-run"
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    verdict: Verdict
+    remarks: Remarks
+
+
+class Hearing:
+    """Hidden checks get a student of their own, so nothing that a program does in them shows in an open one."""
+
+    def __init__(
+        self,
+        exercise: Exercise,
+        settings: Settings,
+        submission: Submission,
+        executor_for: Callable[[bool], Executor],
+        reference: Student | None = None,
+        whole: bool = False,
+    ) -> None:
+        """`executor_for` is told whether the checks are hidden. With no `reference`, this is the reference's."""
+        self.results: dict[str, CheckResult] = {}
+        self._exercise = exercise
+        self._settings = settings
+        self._submission = submission
+        self._executor_for = executor_for
+        self._reference = reference
+        self._whole = whole
+        self._students: dict[bool, Student] = {}
+        self._under_way: set[str] = set()
+        self._failures: dict[str, Failure] = {}
+        self._unavailable: dict[str, Unavailable] = {}
+        self._pointers: dict[Student, Pointer] = {}
+
+    def student(self, hidden: bool = False) -> Student:
+        hidden = hidden and self._reference is not None  # nobody reads the reference's feedback
+        if hidden not in self._students:
+            limits = self._exercise.limits(self._settings.limits)
+            asked_for = self._exercise.assignment.functions
+            self._students[hidden] = Student(
+                self._executor_for(hidden),
+                self._submission.sources,
+                self._settings,
+                limits,
+                asked_for,
+                self._reference,
+                self._passed,
+                self._exercise.assignment.packages,
+                self._exercise.checks,
+            )
+        return self._students[hidden]
+
+    def end_processes(self) -> None:
+        for student in self._students.values():
+            student._executor.close()
+
+    def verdict(self, id: str) -> Verdict:
+        if id in self.results:
+            return self.results[id].verdict
+        if id not in self._exercise.checks:
+            raise AssignmentError(f"there is no check {id!r}")
+        if id in self._under_way:
+            raise AssignmentError(f"the check {id} depends on itself")
+        check = self._exercise.checks[id]
+        student = self.student(check.criterion.hidden)
+        remarks, outer = Remarks(), student._remarks  # one check may ask for another's verdict
+        student._remarks = remarks
+        self._under_way.add(id)
+        try:
+            self.end_processes()  # no process serves two checks
+            self.results[id] = CheckResult(self._located(self._reach(check, student)), remarks)
+        finally:
+            self._under_way.remove(id)
+            student._remarks = outer
+            self.end_processes()
+        return self.results[id].verdict
+
+    def traced(self, verdicts: Sequence[Verdict]) -> list[Verdict]:
+        """With the first open failure's trace table. Runs are repeated only now, when no verdict can change."""
+        losses = [(verdict, self._loss(verdict)) for verdict in verdicts]
+        needed = {verdict.blocked_by for verdict in verdicts}
+        costly = {verdict.id for verdict, lost in losses if lost or verdict.id in needed}
+        first = None
+        for verdict in by_urgency(losses):
+            if verdict.id in costly and not self._exercise.checks[verdict.id].criterion.hidden:
+                first = first or verdict
+        told = []
+        for verdict in verdicts:
+            failure = self._failures.get(verdict.id)
+            if failure and verdict is first:
+                verdict = replace(
+                    verdict, evidence=self._fit(self._pointer(verdict).with_trace_table(failure))
+                )
+            elif failure and not verdict.location and self._pointer(verdict).needs_a_repeat(failure):
+                verdict = replace(verdict, evidence=self._fit(self._pointer(verdict).located(failure, True)))
+            told.append(verdict)
+        return told
+
+    def _loss(self, verdict: Verdict) -> Decimal:
+        criterion = self._exercise.checks[verdict.id].criterion
+        points = self._settings.weights.get(verdict.id, criterion.points)
+        if verdict.id in self._settings.off:
+            return Decimal(0)
+        return points - verdict.earned(points)
+
+    def _located(self, verdict: Verdict) -> Verdict:
+        failure = self._failures.get(verdict.id)
+        if failure is None:
+            return verdict
+        pointer = self._pointer(verdict)
+        return replace(
+            verdict, evidence=self._fit(pointer.located(failure)), is_stop=pointer.is_stop(failure)
+        )
+
+    def _pointer(self, verdict: Verdict) -> Pointer:
+        student = self.student(self._exercise.checks[verdict.id].criterion.hidden)
+        if student not in self._pointers:
+            self._pointers[student] = Pointer(student)
+        return self._pointers[student]
+
+    def _passed(self, id: str) -> bool:
+        verdict = self.verdict(id)
+        if id in self._unavailable:
+            raise self._unavailable[id]
+        if verdict.status == "error":
+            raise AssignmentError(f"it depends on {id}, which could not be judged")
+        return verdict.status == "passed"
+
+    def _reach(self, check: Check, student: Student) -> Verdict:
+        id = check.criterion.id
+        refusal: Note | None = self._submission.refusal
+        if id == COMPILES and refusal:
+            return Verdict(id, "failed", None, refusal.code, refusal.text)
+        try:
+            return self._run(check, student)
+        except Unavailable as missing:
+            self._unavailable[id] = missing
+            return Verdict(id, "unchecked", missing.text)
+        except NotRun:
+            return Verdict(id, "failed", say("not-run"), NOT_RUN, say("why.not-run"))
+        except RunnerError:
+            raise
+        except (Exception, SystemExit) as error:  # the author's mistake is never the student's zero
+            return Verdict(id, "error", as_text(self._exercise.blame(error, check.declared_at)))
+
+    def _run(self, check: Check, student: Student) -> Verdict:
+        id = check.criterion.id
+        try:
+            for needed in check.needs:
+                # The stand-in for a solution passes nothing, and must still try every test file.
+                if not self._passed(needed) and (self._reference or self._exercise.has_solution):
+                    raise Blocked(needed)
+            return self._passing(id, check.body(student))
+        except Blocked as blocked:
+            return self._blocked(id, blocked.by)
+        except Failure as failure:
+            named_elsewhere = FUNCTIONS in self._exercise.checks and FUNCTIONS not in self._under_way
+            if isinstance(failure, Uncallable) and named_elsewhere and not self._passed(FUNCTIONS):
+                return self._blocked(id, FUNCTIONS)
+            diagnosis = failure.diagnosis
+            name, explanation = (diagnosis.name, as_text(diagnosis.text)) if diagnosis else (None, None)
+            self._failures[id], is_doubtful = failure, isinstance(failure, Doubtful)
+            verdict = Verdict(
+                id, "failed", failure.message, name, explanation, None, (), failure._share, is_doubtful
+            )
+            return replace(verdict, is_fixed=is_on_a_fixed_case(check, failure._run, student._has_drawn))
+
+    def _passing(self, id: str, shown: Run | Sequence[Run] | None) -> Verdict:
+        runs = [shown] if isinstance(shown, Run) else [] if shown is None else shown
+        if not isinstance(runs, Sequence) or not all(isinstance(run, Run) for run in runs):
+            raise AssignmentError(
+                f"a check passes by returning and fails by raising Failure; it returned {shown!r}"
+            )
+        evidence = []
+        for run in runs if self._whole else runs[-1:]:
+            remark = say("returned", value=show(run.value)) if run.args and run.ending == "returned" else None
+            evidence.append(evidence_of(run, remark=remark))
+        finding = say("passed-runs", count=len(runs)) if len(runs) > 1 else None
+        return Verdict(id, "passed", finding, evidence=self._fit(evidence))
+
+    def _blocked(self, id: str, by: str) -> Verdict:
+        cause = self.verdict(by)
+        if by in self._unavailable:
+            raise self._unavailable[by]
+        if cause.status in ("passed", "error"):
+            raise AssignmentError(f"{id} is blocked by {by}, which did not fail")
+        by = cause.blocked_by or by
+        # What an author's own check found may be anything, so only our comparisons count as plain.
+        is_doubtful = self.verdict(by).is_doubtful or not self._exercise.checks[by].is_ours
+        return Verdict(id, "blocked", say("blocked", check=by), blocked_by=by, is_doubtful=is_doubtful)
+
+    def _fit(self, evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:
+        every = (fitted(one, self._submission, self._whole) for one in evidence)
+        return tuple(one for one in every if one != Evidence())

@@ -1,0 +1,214 @@
+"""Runs an assignment's checks on one submission."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import cached_property, partial
+
+from grader.checks.assignment.loader import Exercise
+from grader.checks.assignment.student import Student
+from grader.checks.engine.check_session import NOT_RUN, Hearing
+from grader.checks.engine.fit import Fit, is_rule, script_cases, script_fit
+from grader.core.errors import AssignmentError, InputError, RunnerError, did_you_mean
+from grader.core.results import COMPILES, Judgement, Note, SourceFile, Submission, Verdict
+from grader.core.settings import Settings
+from grader.core.texts import OwnCatalogue
+from grader.intake.program.syntax import count_defined, parses
+from grader.runner.executor import Executor, Runner, Unavailable
+from grader.runner.program import Program
+
+say = OwnCatalogue("judging")
+
+
+class Judge:
+    """Keeps the reference's runs, for any number of submissions."""
+
+    def __init__(
+        self, exercise: Exercise, settings: Settings, runner: Runner, reference: Executor | None = None
+    ) -> None:
+        """`reference` answers for the solution, as a kit's recording does. By default `runner` runs that too."""
+        self._exercise = exercise
+        self._settings = settings
+        self._runner = runner
+        self.on_check: Callable[[str], None] = lambda id: None  # told as each one starts
+        executor = reference or self.executor(exercise.solution, hidden=True)
+        self._reference = Hearing(exercise, settings, exercise.solution, lambda _: executor)
+
+    def __enter__(self) -> Judge:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.rest()
+
+    def rest(self) -> None:
+        """Ends every process. They start again when needed."""
+        with suppress(RunnerError):
+            self._reference.end_processes()
+        self._runner.close()
+
+    def reference(self) -> Student:
+        return self._reference.student()
+
+    def reference_messages(self) -> dict[str, dict[str, str]]:
+        """After `try_reference`: each wording check's scored forms, as the reference prints them."""
+        printed: dict[str, dict[str, str]] = {}
+        for id, result in self._reference.results.items():
+            for message in result.remarks.messages:
+                if message.forms[0] not in self._settings.free_messages:
+                    printed.setdefault(id, {}).setdefault(message.forms[0], message.lines[-1].rstrip())
+        return printed
+
+    def reference_warnings(self) -> dict[str, list[str]]:
+        """After `try_reference`: what each check has to tell the author."""
+        return {id: result.remarks.warnings for id, result in self._reference.results.items()}
+
+    def try_reference(self) -> None:
+        """An assignment whose own solution does not earn full marks must grade nobody."""
+        for id, check in self._exercise.checks.items():
+            verdict = self._reference.verdict(id)
+            if id in self._settings.off:
+                continue  # it is run only for the messages that it finds
+            if verdict.status == "error":
+                raise AssignmentError(verdict.message.en)
+            if not self._exercise.has_solution:
+                continue
+            if verdict.status != "passed" and (check.criterion.points or id == COMPILES):
+                place = "{}:{}: ".format(*check.declared_at) if check.declared_at[0] else ""
+                raise AssignmentError(f"{place}{self._exercise.assignment.file} itself {self._loss(verdict)}")
+        results = self._reference.results.values()
+        forms = dict.fromkeys(message.forms[0] for result in results for message in result.remarks.messages)
+        for form in self._settings.free_messages:
+            if form not in forms:
+                raise InputError(
+                    f"free_messages names an unknown message, '{form}': {did_you_mean(form, forms)}"
+                )
+
+    def _loss(self, verdict: Verdict) -> str:
+        if verdict.blocked_by:
+            return f"earns nothing on {verdict.id}, as it {self._loss(self._reference.verdict(verdict.blocked_by))}"
+        return f"fails {verdict.id}: {verdict.message.en}"
+
+    def judge(
+        self,
+        submission: Submission,
+        only: Iterable[str] | None = None,
+        whole: bool = False,
+        until_failure: bool = False,
+    ) -> Judgement:
+        """`whole` keeps every run as evidence, uncut. A failure of the machinery is tried once more.
+
+        With `until_failure`, the verdicts end at the first check that does not pass.
+        """
+        checks = None if only is None else list(only)
+        started = time.perf_counter()
+        for _ in range(2):
+            try:
+                judgement = self._hear(submission, checks, whole, until_failure)
+                break
+            except RunnerError as error:
+                self.rest()
+                judgement = Judgement(error=str(error))
+        return replace(judgement, seconds=time.perf_counter() - started)
+
+    @cached_property
+    def is_script(self) -> bool:
+        return bool(script_cases(self._exercise, self._settings.seed))
+
+    def fit(self, submission: Submission) -> Fit:
+        """How far it behaves like this exercise, as open checks see it."""
+        functions, text = self._exercise.assignment.functions, submission.sources[0].text
+        fit = self._resemblance(submission)
+        if fit.is_slow or fit.is_unlike or not self._telling_checks:
+            return fit
+        judgement = self.judge(submission, self._telling_checks)
+        if judgement.error and not judgement.verdicts:
+            raise RunnerError(judgement.error)
+        passed = sum(verdict.status == "passed" for verdict in judgement.verdicts)
+        is_slow = judgement.seconds > self._exercise.limits(self._settings.limits).cpu_seconds
+        fit = replace(fit, passed=passed / len(self._telling_checks), is_slow=is_slow and not passed)
+        if self.is_script or not functions:
+            return fit
+        if not count_defined(text, functions) and fit.passed < 1:
+            return Fit(is_unlike=parses(text) and "(" in text, is_slow=fit.is_slow)
+        could_be_called = not any(verdict.is_doubtful for verdict in judgement.verdicts)
+        return replace(fit, resemblance=1.0 if could_be_called else 0.5)
+
+    @cached_property
+    def _telling_checks(self) -> list[str]:
+        """Any file passes "does not use sort", so rules do not count, nor does what an empty file passes."""
+        scored = []
+        for id, check in self._exercise.checks.items():
+            is_open = not check.criterion.hidden and id not in self._settings.off
+            if is_open and check.criterion.points and not is_rule(check):
+                scored.append(id)
+        empty = self.judge(Submission(SourceFile(self._exercise.assignment.file, "", "")), scored)
+        if empty.error and not empty.verdicts:
+            raise RunnerError(empty.error)
+        return [verdict.id for verdict in empty.verdicts if verdict.status != "passed"]
+
+    def _resemblance(self, submission: Submission) -> Fit:
+        references = []
+        with suppress(AssignmentError):  # a kit has no recording of a case that needs more than keys
+            for keys in script_cases(self._exercise, self._settings.seed):
+                run = self.reference().run(keys)
+                references += [(keys, run)] if run.ending in ("returned", "exited") else []
+        if not references or not parses(submission.sources[0].text):
+            return Fit()
+        limits = self._exercise.limits(self._settings.limits)
+        with closing(self.executor(submission, hidden=False)) as executor, suppress(Unavailable):
+            return script_fit(Program(executor, limits), references)
+        return Fit()
+
+    def _hear(
+        self, submission: Submission, only: list[str] | None, whole: bool, until_failure: bool
+    ) -> Judgement:
+        exercise, off = self._exercise, self._settings.off
+        hearing = Hearing(
+            exercise,
+            self._settings,
+            submission,
+            partial(self.executor, submission),
+            self.reference(),
+            whole,
+        )
+        verdicts = []
+        for id in [id for id in exercise.checks if id not in off] if only is None else only:
+            self.on_check(id)
+            verdicts.append(hearing.verdict(id))
+            if until_failure and verdicts[-1].status != "passed":
+                break
+        error = next((verdict.message.en for verdict in verdicts if verdict.status == "error"), None)
+        if only is None:  # a check that is off runs only if another needs it, and then explains that one
+            verdicts += [hearing.verdict(id) for id in off if id in hearing.results]
+        if not error and (only is None or (whole and len(only) == 1)):  # a student will read these
+            try:
+                verdicts = hearing.traced(verdicts)
+            except RunnerError:  # the verdicts stand without it
+                self.rest()
+        return Judgement(tuple(verdicts), *self._remarks(hearing), error)
+
+    def _remarks(self, hearing: Hearing) -> tuple[tuple[Note, ...], tuple[Note, ...]]:
+        """For the student, who hears nothing from hidden checks, and for the instructor, once for each code."""
+        notes: list[Note] = []
+        review: dict[str, Note] = {}
+        not_run = 0
+        for id, result in hearing.results.items():
+            if not self._exercise.checks[id].criterion.hidden:
+                notes += result.remarks.notes
+            for note in result.remarks.review:
+                review.setdefault(note.code, note)
+            if result.verdict.diagnosis == NOT_RUN:
+                not_run += 1
+        if not_run:
+            review["run-skipped"] = Note("run-skipped", say("review.skipped", count=not_run))
+        return tuple(dict.fromkeys(notes)), tuple(review.values())
+
+    def executor(self, submission: Submission, hidden: bool = True) -> Executor:
+        withheld = () if hidden else self._exercise.hidden_data(self._settings.seed)
+        given = [(name, content) for name, content in self._exercise.data if name not in withheld]
+        return self._runner.executor(
+            replace(submission, data=(*submission.data, *given))
+        )  # the later one wins

@@ -1,0 +1,171 @@
+"""The messages that a teacher declares, and how a printed line is matched with them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from grader.checks.referee.screen import LONGEST_LINE, Said, Screen
+from grader.core.errors import AssignmentError, did_you_mean
+from grader.core.texts.names import without_accents
+from grader.core.texts.printed import fold
+
+Phrase = str | re.Pattern[str] | Callable[[str], Mapping[str, Any] | bool | None]
+Declared = Mapping[str, Phrase | Sequence[Phrase]]
+Found = tuple[
+    str, dict[str, Any], range
+]  # the message, its slots and, for a template, the words that it took
+
+_TOKEN = re.compile(r"(?:(?<![\w-])-)?\d+(?:[.,]\d+)?|[^\W\d_]+")
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+_SLOT = re.compile(r"\{([^{}]*)\}")
+_TAKEN = ("name", "line", "text", "slots", "check", "rather_than")
+_NEGATIONS = {"nao", "not", "nunca", "never"}
+_SPELLED = {"nenhum": 0, "nenhuma": 0, "uma": 1, "duas": 2}
+for _words in (
+    "zero um dois tres quatro cinco seis sete oito nove dez",
+    "zero one two three four five six seven eight nine ten",
+):
+    _SPELLED.update(zip(_words.split(), range(11), strict=True))
+
+
+def _number(token: str) -> float | None:
+    if not _NUMBER.fullmatch(token):
+        return _SPELLED.get(token)
+    return int(token) if token.lstrip("-").isdigit() else float(token.replace(",", "."))
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(re.sub(r"\([sm]\)", "", fold(text)))
+
+
+def _singular(word: str) -> str:
+    return word[:-1] if len(word) > 3 and word[-1] in "sm" else word
+
+
+class _Template:
+    """Its words in a row, anywhere in a line, whatever their case, accents, punctuation and plural."""
+
+    def __init__(self, text: str) -> None:
+        pieces = _SLOT.split(text)
+        self.slots = pieces[1::2]
+        self._parts: list[tuple[bool, str]] = []  # whether it is a slot, and its name or word
+        for index, piece in enumerate(pieces):
+            if index % 2 == 0:
+                self._parts += [(False, _singular(word)) for word in _tokens(piece)]
+            elif piece.isidentifier() and piece not in _TAKEN and self.slots.count(piece) == 1:
+                self._parts.append((True, piece))
+            else:
+                raise AssignmentError(
+                    f"{{{piece}}} cannot be a slot in {text!r}; give it a name of its own, such as {{n}}"
+                )
+        if re.search("[{}\n]", "".join(pieces[::2])) or len(self._parts) == len(self.slots):
+            raise AssignmentError(
+                f'a message is one line with words, such as "Restam {{n}} peças", not {text!r}'
+            )
+
+    def find(self, tokens: list[str]) -> Iterator[tuple[dict[str, Any], range]]:
+        for start in range(len(tokens) - len(self._parts) + 1):
+            slots = self._fit(tokens, start)
+            if slots is not None and not (start and tokens[start - 1] in _NEGATIONS):
+                yield slots, range(start, start + len(self._parts))
+
+    def _fit(self, tokens: list[str], start: int) -> dict[str, Any] | None:
+        slots = {}
+        for at, (is_slot, part) in enumerate(self._parts, start):
+            if is_slot and (number := _number(tokens[at])) is not None:
+                slots[part] = number
+            elif is_slot or _singular(tokens[at]) != part:
+                return None
+        return slots
+
+
+class Phrases:
+    def __init__(self, declared: Declared) -> None:
+        if not isinstance(declared, Mapping):
+            raise AssignmentError('a Game takes its messages by name, as in {"won": "Você venceu!"}')
+        self.slots: dict[str, set[str] | None] = {}  # None where a function may give any
+        self.prompts: set[str] = set()
+        self._models: dict[str, str] = {}
+        self._templates: list[tuple[str, _Template]] = []
+        self._others: list[tuple[str, Callable[[str], Any]]] = []
+        self._read_line = lru_cache(maxsize=4096)(self._find)  # a game prints the same lines again and again
+        for name, phrases in declared.items():
+            self.slots[name] = set()
+            for phrase in phrases if isinstance(phrases, (list, tuple)) and phrases else [phrases]:
+                self._add(name, phrase)
+
+    def _add(self, name: str, phrase: object) -> None:
+        slots: Sequence[str] | None = None
+        if isinstance(phrase, str):
+            self._templates.append((name, template := _Template(phrase)))
+            slots = template.slots
+            if self._models.setdefault(name, phrase).rstrip().endswith(("?", ":")):
+                self.prompts.add(name)
+        elif isinstance(phrase, re.Pattern):
+            pattern = re.compile(without_accents(phrase.pattern), phrase.flags | re.IGNORECASE)
+            self._others.append((name, lambda line: _groups(pattern.search(fold(line)))))
+            slots = list(pattern.groupindex)
+        elif callable(phrase):
+            self._others.append((name, phrase))
+        else:
+            raise AssignmentError(
+                f"the message {name!r} must be a template, re.compile(...), a function of a line "
+                f"or a list of those, not {phrase!r}"
+            )
+        known = self.slots[name]
+        self.slots[name] = None if known is None or slots is None else known | set(slots)
+
+    def validate(self, names: Iterable[str], slots: Iterable[str] = ()) -> None:
+        for name in names:
+            if name not in self.slots:
+                raise AssignmentError(
+                    f"the game declares no message {name!r}: {did_you_mean(name, self.slots)}"
+                )
+            known = self.slots[name]
+            if known is not None and (unknown := set(slots) - known):
+                raise AssignmentError(f"the message {name!r} has no slot {{{min(unknown)}}}")
+
+    def model(self, name: str, slots: Mapping[str, Any]) -> str | None:
+        """The message as its first template words it."""
+        if name not in self._models:
+            return None
+        return _SLOT.sub(lambda slot: str(slots.get(slot[1], "…")), self._models[name]).strip()
+
+    def is_spelled_out(self, line: str) -> bool:
+        """Whether a template fits it."""
+        return any(words for _, _, words in self._read_line(line[:LONGEST_LINE]))
+
+    def read(self, screen: Screen) -> Iterator[Said]:
+        for index, line in enumerate(screen.lines if self.slots else ()):
+            for name, slots, _ in self._read_line(line[:LONGEST_LINE]):
+                yield Said(name, index, **slots)
+
+    def _find(self, line: str) -> list[Found]:
+        fits: list[Found] = []
+        tokens = _tokens(line)
+        for name, template in self._templates:
+            fits += [(name, slots, words) for slots, words in template.find(tokens)]
+        found = []
+        for fit in fits:  # "Errou" is not said in "Errou de novo", if both are declared
+            if not any(set(fit[2]) < set(longer) for _, _, longer in fits):
+                found.append(fit)
+        for name, reader in self._others if line.strip() else ():
+            if all(name != other for other, _, _ in found):
+                slots = reader(line)
+                if slots or slots == {}:
+                    found.append((name, dict(slots) if isinstance(slots, Mapping) else {}, range(0)))
+        return found
+
+
+def _groups(match: re.Match[str] | None) -> dict[str, Any] | None:
+    if match is None:
+        return None
+    slots = {}
+    for name, text in match.groupdict().items():
+        if text is not None:
+            number = _number(text)
+            slots[name] = text if number is None else number
+    return slots

@@ -1,0 +1,1 @@
+"""GitHub Actions and the hosted graders, a module for each."""

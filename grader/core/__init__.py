@@ -1,0 +1,1 @@
+"""What every stage shares: results, texts, settings, limits and errors."""

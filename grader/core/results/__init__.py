@@ -1,0 +1,66 @@
+"""Frozen data that every stage shares."""
+
+from grader.core.results.answers import Answer, Answers
+from grader.core.results.copies import Compared, Copies, Group, Match, Pair
+from grader.core.results.grade import (
+    Adjustment,
+    Comment,
+    Conditions,
+    Criterion,
+    Grade,
+    Mark,
+    Results,
+    Section,
+    prefix_of,
+)
+from grader.core.results.people import Origin, Person, Seat, Sheet, Work
+from grader.core.results.statement import Statement
+from grader.core.results.submission import Note, SourceFile, Submission
+from grader.core.results.verdict import (
+    COMPILES,
+    NOT_HANDED_IN,
+    Event,
+    Evidence,
+    Judgement,
+    Location,
+    Status,
+    TraceStep,
+    Verdict,
+)
+
+__all__ = [
+    "COMPILES",
+    "NOT_HANDED_IN",
+    "Adjustment",
+    "Answer",
+    "Answers",
+    "Comment",
+    "Compared",
+    "Conditions",
+    "Copies",
+    "Criterion",
+    "Event",
+    "Evidence",
+    "Grade",
+    "Group",
+    "Judgement",
+    "Location",
+    "Mark",
+    "Match",
+    "Note",
+    "Origin",
+    "Pair",
+    "Person",
+    "Results",
+    "Seat",
+    "Section",
+    "Sheet",
+    "SourceFile",
+    "Statement",
+    "Status",
+    "Submission",
+    "TraceStep",
+    "Verdict",
+    "Work",
+    "prefix_of",
+]

@@ -1,0 +1,330 @@
+"""Verdicts with their weights applied: what every report is made from."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Literal
+
+from grader.core.results.copies import Copies
+from grader.core.results.people import Origin, Person
+from grader.core.results.submission import Note
+from grader.core.results.urgency import by_urgency
+from grader.core.results.verdict import COMPILES, Verdict
+from grader.core.texts import OwnCatalogue, Text, join
+from grader.core.texts.numbers import number_text
+
+say = OwnCatalogue("adjusting")
+
+
+def prefix_of(exercise: str) -> str:
+    """What its checks' ids start with. A single assignment has an empty id, and no prefix."""
+    return f"{exercise}." if exercise else ""
+
+
+@dataclass(frozen=True)
+class Section:
+    """An exercise of a list. In a grade, it also says what was handed in for it."""
+
+    id: str
+    title: Text
+    file: str  # that the statement asks for
+    path: str = ""
+    is_missing: bool = False
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """A line of the rubric."""
+
+    id: str
+    title: Text
+    points: Decimal
+    hidden: bool = False
+    section: str = ""  # in a list, its exercise, whose id starts its id and whose title starts its title
+    by_hand: bool = False  # the teacher marks it
+
+    @property
+    def is_compiles(self) -> bool:
+        return not self.by_hand and self.id == prefix_of(self.section) + COMPILES
+
+    def within(self, section: Section) -> Criterion:
+        """Without the exercise's title, to be shown under it."""
+        pt, en = (self.title.get(code).removeprefix(f"{section.title.get(code)}: ") for code in ("pt", "en"))
+        return replace(self, title=Text(pt, en))
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What one submission earned on one criterion."""
+
+    criterion: Criterion
+    verdict: Verdict
+    score: Decimal
+    hidden_cause: bool = False  # it was lost to a hidden check, of which its verdict may tell
+    scaled: tuple[Decimal, Decimal] | None = None  # see `shown`
+
+    @property
+    def shown(self) -> tuple[Decimal, Decimal]:
+        """Its score and its points: in the units of the mark, once the grade is `on_scale`."""
+        return self.scaled or (self.score, self.criterion.points)
+
+    @property
+    def is_unmarked(self) -> bool:
+        """Then its `score` adds nothing to the sums, but it is no zero, and no report may show it."""
+        return self.verdict.status == "unmarked"
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """Something other than a check that bears on a mark, with its reason."""
+
+    kind: Literal["check", "late", "mark", "entry", "comment", "waiver", "reviewed", "deduction"]
+    text: Text
+    before: Decimal | None = None  # the mark, where this changed it
+    after: Decimal | None = None
+
+
+@dataclass(frozen=True)
+class Comment:
+    """The teacher's words about a line of the code."""
+
+    text: Text
+    line: int  # in a notebook, of all its code cells together
+    file: str = ""  # empty for the entry
+    exercise: str = ""
+    bank: str = ""  # its id, if it is from the bank
+    deduction: Decimal = Decimal(0)  # which an adjustment has taken, once for all its lines
+    is_stale: bool = False  # it was written about other files, so its line may be another now
+
+
+@dataclass(frozen=True)
+class Grade:
+    id: str
+    name: str
+    state: Literal["graded", "absent", "error"]
+    score: Decimal | None  # None unless graded: a missing mark is never a zero
+    max_score: Decimal
+    marks: tuple[Mark, ...] = ()
+    notes: tuple[Note, ...] = ()  # advice for the student
+    review: tuple[Note, ...] = ()  # why the instructor should look
+    error: str | None = None
+    path: str = ""  # of the entry file
+    hashes: tuple[tuple[str, str], ...] = ()  # name and SHA-256 of each graded file
+    page: str = ""  # the file name of its page under students/
+    seconds: float = 0.0
+    person: Person | None = None  # who it is on the roster or the platform's sheet
+    origin: Origin = Origin()  # noqa: RUF009 (frozen)
+    adjustments: tuple[Adjustment, ...] = ()  # in the order in which they were applied
+    sections: tuple[Section, ...] = ()  # only in a list
+    originals: tuple[str, ...] | None = None  # if a repair was graded: the SHA-256 of the student's own files
+    repaired: tuple[tuple[str, str, int], ...] = ()  # exercise, file and the first line that a repair moved
+    comments: tuple[Comment, ...] = ()
+    at_most: Decimal | None = None  # what a provisional mark can still come to
+
+    def part(self, section: Section) -> Grade:
+        """One exercise as a grade of its own, in the rubric's points."""
+        marks = []
+        for mark in self.marks:
+            if mark.criterion.section == section.id:
+                marks.append(replace(mark, criterion=mark.criterion.within(section)))
+        score = sum((mark.score for mark in marks), Decimal(0))
+        most = sum((mark.criterion.points for mark in marks), Decimal(0))
+        return replace(
+            self,
+            score=None if self.score is None else _short(score),
+            max_score=_short(most),
+            marks=tuple(marks),
+            path=section.path,
+            sections=(),
+            comments=tuple(comment for comment in self.comments if comment.exercise == section.id),
+        )
+
+    @property
+    def shown(self) -> tuple[Decimal, Decimal]:
+        """The sums of its checks' scores and points, as they are shown."""
+        score = sum((mark.shown[0] for mark in self.marks), Decimal(0))
+        return _short(score), _short(sum((mark.shown[1] for mark in self.marks), Decimal(0)))
+
+    @property
+    def rounding(self) -> tuple[Decimal, Decimal] | None:
+        """The sum of the checks as they are shown and the mark that it was rounded to, if the two differ."""
+        steps = [step.after for step in self.adjustments if step.kind == "check"]
+        mark = steps[-1] if steps else self.score_before
+        return None if mark is None or mark == self.shown[0] else (self.shown[0], mark)
+
+    @property
+    def steps_told(self) -> list[Text]:
+        """Each adjustment with the marks before and after it, where there is room only for text."""
+        told = []
+        for step in self.adjustments:
+            if step.before is None or step.after is None or step.before == step.after:
+                told.append(step.text)
+                continue
+            slots = {"before": step.before, "after": step.after, "most": self.max_score}
+            marks = say("step", **{name: number_text(value) for name, value in slots.items()})
+            told.append(join([step.text, marks]))
+        return told
+
+    def subtotals(self, sections: tuple[Section, ...]) -> list[Decimal | None]:
+        found = {section.id: self.part(section).score for section in self.sections}
+        return [found.get(section.id) for section in sections]
+
+    def path_of(self, check: str) -> str:
+        """The file that was graded on that check."""
+        exercise = next((mark.criterion.section for mark in self.marks if mark.criterion.id == check), "")
+        return next((section.path for section in self.sections if section.id == exercise), self.path)
+
+    @property
+    def handed_in(self) -> list[str]:
+        """The SHA-256 of each of the student's own files."""
+        return [digest for _, digest in self.hashes] if self.originals is None else list(self.originals)
+
+    @property
+    def identifier(self) -> str:
+        """The SHA-256 by which an override names the work: the entry's or, in a list, that of all the files."""
+        digests = self.handed_in
+        if self.sections and digests:
+            return hashlib.sha256(" ".join(digests).encode()).hexdigest()
+        return digests[0] if digests else ""
+
+    @property
+    def needs_review(self) -> bool:
+        return bool(self.review)
+
+    @property
+    def hand_marks(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.criterion.by_hand]
+
+    @property
+    def unmarked(self) -> list[Criterion]:
+        """What the teacher has still to mark: nothing, once they have set the whole mark."""
+        if any(step.kind == "mark" for step in self.adjustments):
+            return []
+        return [mark.criterion for mark in self.marks if mark.is_unmarked]
+
+    @property
+    def is_provisional(self) -> bool:
+        return bool(self.unmarked)
+
+    @property
+    def is_held_back(self) -> bool:
+        """A zero that stays out of a platform's sheet until the teacher has looked, and set or kept the mark."""
+        is_decided = any(step.kind in ("mark", "reviewed") for step in self.adjustments)
+        earned = [mark.score for mark in self.marks if not mark.criterion.by_hand]
+        # Points for style do not settle a doubt about why the checks gave none.
+        is_zero = self.score == 0 or (bool(self.hand_marks and earned) and not any(earned))
+        return is_zero and self.needs_review and not is_decided
+
+    @property
+    def is_elsewhere(self) -> bool:
+        """The platform has work of theirs, or had, that is not in this download."""
+        return self.state == "absent" and any(
+            n.code in ("submitted-without-work", "reopened") for n in self.review
+        )
+
+    @property
+    def team(self) -> str:
+        return self.person.team if self.person else ""
+
+    @property
+    def score_before(self) -> Decimal | None:
+        """What the checks alone gave: nothing, where a teacher marked work that had no mark."""
+        return next((step.before for step in self.adjustments if step.after is not None), self.score)
+
+    def check_scores(self, rubric: tuple[Criterion, ...]) -> list[Decimal | None]:
+        marks = self.marks if self.state == "graded" else ()
+        scores = {mark.criterion.id: mark.score for mark in marks if not mark.is_unmarked}
+        return [scores.get(criterion.id) for criterion in rubric]
+
+    @property
+    def notes_for_student(self) -> tuple[Note, ...]:
+        """Of the instructor's doubts, only the one that the student can settle."""
+        doubts = (note for note in self.review if note.code == "ambiguous-entry")
+        return tuple(dict.fromkeys((*self.notes, *doubts)))
+
+    @property
+    def failures(self) -> list[Mark]:
+        """The most urgent first."""
+        marks = {mark.verdict.id: mark for mark in self.marks}
+        losses = [(mark.verdict, mark.criterion.points - mark.score) for mark in self.marks]
+        return [marks[verdict.id] for verdict in by_urgency(losses)]
+
+    @property
+    def first_to_fix(self) -> Mark | None:
+        return next(iter(self.failures), None)
+
+    @property
+    def to_fix_now(self) -> list[Mark]:
+        """The first failure or, once only wording is left, all of it, since one round can mend that."""
+        failures = self.failures
+        if failures and failures[0].verdict.is_wording:
+            return [mark for mark in failures if mark.verdict.is_wording]
+        return failures[:1]
+
+
+def _short(points: Decimal) -> Decimal:
+    """Three checks worth 2/3 each make 2."""
+    return Decimal(f"{points.quantize(Decimal('0.000001')).normalize():f}")
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What a set of grades was given under: enough to give them again."""
+
+    assignment: str
+    title: Text
+    rubric: tuple[Criterion, ...]
+    max_score: Decimal
+    language: str
+    wording: str
+    seed: int | None  # None on what a student reads
+    grader_version: str
+    python_version: str
+    limits: tuple[tuple[str, float], ...] = ()
+    replay_options: tuple[str, ...] = ()  # the flags that make `grader replay` repeat this run
+    protections: tuple[tuple[str, bool], ...] = ()  # each one, and whether it held when it was tried
+    round_to: Decimal | None = None  # the step of final marks
+    rounding: str = "nearest"
+    command: tuple[str, ...] = ("grader",)  # how its reader starts the grader
+    hidden: tuple[str, ...] = ()  # the hidden checks, even those that are switched off
+    sections: tuple[Section, ...] = ()  # only in a list
+    packages: tuple[str, ...] = ()  # that programs may import, as pip names them
+    # Where only the checks count: the teacher's criteria, with their points in the units of the mark.
+    left_out: tuple[Criterion, ...] = ()
+
+    @property
+    def by_hand(self) -> list[Criterion]:
+        return [criterion for criterion in self.rubric if criterion.by_hand]
+
+    @property
+    def missing_protections(self) -> list[str]:
+        return [name for name, held in self.protections if not held]
+
+    def without_seed(self) -> Conditions:
+        options = list(self.replay_options)
+        if "--seed" in options:
+            at = options.index("--seed")
+            del options[at : at + 2]
+        return replace(self, seed=None, replay_options=tuple(options))
+
+
+@dataclass(frozen=True)
+class Results:
+    conditions: Conditions
+    grades: tuple[Grade, ...]
+    ignored: tuple[tuple[str, Note], ...] = ()  # entries of the input that are nobody's work, and why
+    changes: tuple[tuple[str, Text], ...] = ()  # whose mark differs from the run before, and why
+    copies: Copies | None = None  # None unless they were looked for
+
+    @property
+    def scores(self) -> list[Decimal]:
+        return [grade.score for grade in self.grades if grade.score is not None]
+
+    @property
+    def averages(self) -> dict[str, Decimal]:
+        from statistics import mean, median  # slow to import, and `check` needs neither
+
+        exact = {"mean": mean(self.scores), "median": median(self.scores)} if self.scores else {}
+        return {name: value.quantize(Decimal("0.01"), ROUND_HALF_UP) for name, value in exact.items()}

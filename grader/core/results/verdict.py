@@ -1,0 +1,116 @@
+"""What the checks found. Nothing here holds a weight or has chosen a language."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Decimal
+from typing import Literal
+
+from grader.core.results.submission import Note
+from grader.core.texts import Text, join
+from grader.core.texts.numbers import line_name
+
+# The last two are those of a criterion that the teacher marks, which neither passes nor fails.
+Status = Literal["passed", "failed", "blocked", "error", "advice", "marked", "unmarked", "unchecked"]
+
+COMPILES = "file.compiles"  # every assignment has this check, and all others hang on it
+NOT_HANDED_IN = "not-handed-in"  # its diagnosis for a missing exercise of a list
+
+
+@dataclass(frozen=True)
+class Event:
+    """A piece of a dialogue.
+
+    `output` is printed text, prompts included. `typed` is a key, without its Enter. `grader` is a whole
+    line in which a check changed one of the student's calls, such as `f(7, 4) → 2`. `gap` stands for
+    output that was left out.
+    """
+
+    kind: Literal["output", "typed", "grader", "gap"]
+    text: str
+    is_error: bool = False  # output that went to standard error
+
+
+@dataclass(frozen=True)
+class Location:
+    file: str
+    line: int
+    source: str
+    cell: tuple[int, int] | None = None  # in a notebook: the code cell, and the line within it
+    remark: Text | None = None  # what the line has to do with the failure
+
+    @property
+    def line_name(self) -> Text:
+        return line_name(self.line, self.cell)
+
+
+@dataclass(frozen=True)
+class TraceStep:
+    """A row of a trace table: a line that ran, and what it left."""
+
+    number: int  # it skips where steps were left out
+    place: Location
+    variables: tuple[str, ...] = ()  # each as `name = value`
+    changed: tuple[str, ...] = ()  # those of them that are new since the row before
+    printed: str = ""
+    typed: str | None = None
+    remark: Text | None = None  # such as what it returned
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One run of the program, and what in it mattered."""
+
+    command: str = ""  # such as `f(5, 3)` or `python main.py`
+    transcript: tuple[Event, ...] = ()
+    expected: str | None = None
+    actual: str | None = None
+    location: Location | None = None
+    remark: Text | None = None
+    trace_table: tuple[TraceStep, ...] = ()
+
+
+@dataclass(frozen=True)
+class Verdict:
+    id: str
+    status: Status
+    finding: Text | None = None  # what happened in this program
+    diagnosis: str | None = None  # the stable name of a recognised cause
+    explanation: Text | None = None  # that cause and its remedy, the same for everyone who has it
+    blocked_by: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+    share: tuple[int, int] | None = None  # with partial credit: the cases passed, and all of them
+    is_doubtful: bool = False  # it was lost to something other than a wrong answer, which a person may excuse
+    is_stop: bool = False  # the program could not be read, called or run to its end
+    is_fixed: bool = False  # it failed on a case that does not depend on the seed
+
+    def earned(self, points: Decimal) -> Decimal:
+        if self.status == "passed":
+            return points
+        passed, cases = self.share or (0, 1)
+        # Rounded down, so that a check which failed never shows its full points.
+        part = (points * passed / cases).quantize(Decimal("0.01"), ROUND_FLOOR)
+        return Decimal(f"{part.normalize():f}")
+
+    @property
+    def is_wording(self) -> bool:
+        return not self.is_stop and (self.diagnosis or "").startswith(("wording-", "message-missing"))
+
+    @property
+    def location(self) -> Location | None:
+        return next((shown.location for shown in self.evidence if shown.location), None)
+
+    @property
+    def message(self) -> Text:
+        return join([self.finding, self.explanation])
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Every verdict on one submission. With an `error`, the grader could not finish its job."""
+
+    verdicts: tuple[Verdict, ...] = ()
+    notes: tuple[Note, ...] = ()
+    review: tuple[Note, ...] = ()
+    error: str | None = None
+    seconds: float = 0.0

@@ -1,0 +1,227 @@
+"""`grader.toml`: a course's settings, without code."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from grader.core.deadline import Deadline, read_deadline
+from grader.core.errors import InputError, did_you_mean
+from grader.core.limits import read_limits
+from grader.core.results import Criterion
+from grader.core.texts import LANGUAGES, Text
+from grader.core.texts.decoding import decode, with_plain_line_ends
+
+FILE_NAME = "grader.toml"
+OVERRIDES_FILE = "overrides.toml"
+FORMAT = 1
+DEFAULT_ASSIGNMENT = "nim"
+DEFAULT_SEED = 1
+MODES = ("exact", "strict", "loose")
+ROUNDINGS = ("nearest", "up", "down")
+_COLUMNS = (
+    "id",
+    "name",
+    "state",
+    "score",
+    "max_score",
+    "needs_review",
+    "score_before",
+    "team",
+    "provisional",
+)
+_DEEPEST = 50
+_MOST_DIGITS = 1000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the file and the flags chose. Plain data, so that a worker or a kit can rebuild the course from it."""
+
+    assignment: str = DEFAULT_ASSIGNMENT
+    language: str | None = None
+    wording: str = MODES[0]
+    seed: int = DEFAULT_SEED
+    limits: dict[str, float] = field(default_factory=dict)  # only those that replace the assignment's
+    confined: bool = True
+    free_messages: tuple[str, ...] = ()  # forms whose wording is not scored
+    weights: dict[str, Decimal] = field(default_factory=dict)
+    off: tuple[str, ...] = ()
+    scale: Decimal | None = None
+    round_to: Decimal | None = None
+    rounding: str = ROUNDINGS[0]
+    deadline: Deadline | None = None
+    file: Path | None = None  # that they were read from
+    by_hand: tuple[Criterion, ...] = ()  # the criteria that the teacher marks
+
+    def changed(self, **values: Any) -> Settings:
+        """None, as from a flag not given, changes nothing."""
+        return replace(self, **{name: value for name, value in values.items() if value is not None})
+
+
+def assignment_named_in(folder: Path, name: str) -> str:
+    """A name in a settings file is a path from that file's folder, if there is such a folder."""
+    return str(folder / name) if os.path.isdir(folder / name) else name
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+    table = tomllib.loads(text, parse_float=Decimal)
+    _require_ordinary(table)
+    return table
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """As Notepad or PowerShell may have saved it."""
+    try:
+        return parse_toml(with_plain_line_ends(decode(path.read_bytes())[0]))
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}): check its name.") from None
+    except (ValueError, RecursionError, ArithmeticError) as error:
+        hint = 'put text in "straight quotes", and write decimals with a point'
+        raise InputError(f"{path} is not valid TOML: {error}; {hint}.") from None
+
+
+def _require_ordinary(value: object, depth: int = 0) -> None:
+    """TOML allows values that Python cannot print, even in an error about them."""
+    if depth > _DEEPEST:
+        raise ValueError("its tables or lists are nested too deeply")
+    if isinstance(value, (dict, list)):
+        for part in value.values() if isinstance(value, dict) else value:
+            _require_ordinary(part, depth + 1)
+    elif isinstance(value, (int, Decimal)) and abs(Decimal(value).adjusted()) > _MOST_DIGITS:
+        raise ValueError(f"a number has more than {_MOST_DIGITS} digits")
+
+
+def read_settings(path: Path | None) -> Settings:
+    """From `path`, or from a grader.toml in the working folder, or the defaults."""
+    path = path or (Path(FILE_NAME) if Path(FILE_NAME).is_file() else None)
+    if path is None:
+        return Settings()
+    return settings_in(read_toml(path), path)
+
+
+def settings_in(table: dict[str, Any], path: Path) -> Settings:
+    try:
+        return _settings(table, path)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _settings(table: dict[str, Any], path: Path) -> Settings:
+    version = table.get("format", FORMAT)
+    if type(version) is int and version != FORMAT:
+        raise InputError(f"format {version!r} is not one that this version reads: upgrade the grader.")
+    for key in table:
+        if key not in _KINDS:
+            raise InputError(f"there is no setting '{key}': {did_you_mean(key, _KINDS)}")
+    values = {key: _KINDS[key](key, value) for key, value in table.items()}
+    values.pop("format", None)
+    if "assignment" in values:
+        values["assignment"] = assignment_named_in(path.parent, values["assignment"])
+    return Settings(file=path).changed(**values)
+
+
+def _of_type(kind: type, description: str) -> Any:
+    def read(key: str, value: object) -> object:
+        if type(value) is not kind:
+            raise InputError(f"{key} must be {description}, not {value!r}.")
+        return value
+
+    return read
+
+
+def _one_of(options: tuple[str, ...]) -> Any:
+    def read(key: str, value: object) -> object:
+        if value not in options:
+            raise InputError(f"{key} cannot be {value!r}: {did_you_mean(str(value), options)}")
+        return value
+
+    return read
+
+
+def _names(key: str, value: object) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
+        raise InputError(f'{key} must be a list of names, as in {key} = ["a", "b"].')
+    return tuple(value)
+
+
+def _number(key: str, value: Any, least: str = "0.0001") -> Decimal:
+    if (
+        type(value) not in (int, Decimal)
+        or not Decimal(value).is_finite()
+        or not Decimal(least) <= value <= 10**6
+    ):
+        raise InputError(f"{key} must be a number from {least} to 1000000, without quotes, not {value}.")
+    return Decimal(value)
+
+
+def read_weights(key: str, value: object, prefix: str = "") -> dict[str, Decimal]:
+    """TOML reads the unquoted key `a.b` as a table inside a table."""
+    weights: dict[str, Decimal] = {}
+    for name, points in _of_type(dict, "a table, as in [weights]")(key, value).items():
+        id = prefix + name
+        weights |= (
+            read_weights(key, points, f"{id}.")
+            if isinstance(points, dict)
+            else {id: _number(id, points, "0")}
+        )
+    return weights
+
+
+def _by_hand(key: str, value: object) -> tuple[Criterion, ...]:
+    criteria = []
+    for id, table in _of_type(dict, "a table for each criterion, as in [by_hand.style]")(key, value).items():
+        if not isinstance(table, dict):
+            raise InputError(f"give each criterion an id: put a line such as [by_hand.style] above '{id}'.")
+        try:
+            criteria.append(_hand_criterion(id, table))
+        except InputError as error:
+            raise InputError(f"[by_hand.{id}]: {error}") from None
+    return tuple(criteria)
+
+
+def _hand_criterion(id: str, table: dict[str, Any]) -> Criterion:
+    if not re.fullmatch(r"\w[\w.-]*", id):
+        raise InputError("write its id with letters, digits, - and _ only.")
+    if id in _COLUMNS:
+        raise InputError(f"grades.csv already has a column '{id}': choose another id.")
+    for key in table:
+        if key in _KINDS:
+            raise InputError(f"{key} is a setting of the whole file: move it above the first table.")
+        if key not in ("title", "points"):
+            raise InputError(f"there is no key '{key}': {did_you_mean(key, ('title', 'points'))}")
+    title = table.get("title")
+    titles: dict[str, Any] = title if isinstance(title, dict) and title else dict.fromkeys(LANGUAGES, title)
+    if not all(code in LANGUAGES and isinstance(text, str) and text.strip() for code, text in titles.items()):
+        raise InputError('it needs a title: write title = "...", or title = { pt = "...", en = "..." }.')
+    if "points" not in table:
+        raise InputError("say what it is worth, as in points = 2.")
+    words = {code: " ".join(text.split()) for code, text in titles.items()}
+    return Criterion(id, Text(**words), _number("points", table["points"]), by_hand=True)
+
+
+_KINDS: dict[str, Any] = {
+    "format": _of_type(int, "a whole number"),
+    "assignment": _of_type(str, "a name or a folder, in quotes"),
+    "wording": _one_of(MODES),
+    "language": _one_of(LANGUAGES),
+    "seed": _of_type(int, "a whole number"),
+    "off": _names,
+    "free_messages": _names,
+    "scale": _number,
+    "round_to": _number,
+    "rounding": _one_of(ROUNDINGS),
+    "deadline": lambda key, value: read_deadline(_of_type(dict, "a table, as in [deadline]")(key, value)),
+    "weights": read_weights,
+    "by_hand": _by_hand,
+    "limits": lambda key, value: read_limits(_of_type(dict, "a table, as in [limits]")(key, value)),
+}

@@ -1,0 +1,214 @@
+"""Finds the student's own line behind a failure, from what its run noted on the way."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader.core.results import Location, SourceFile
+from grader.core.texts import OwnCatalogue, Text, join
+from grader.feedback.differences import kinds_of_difference
+from grader.feedback.evidence import Observation, line_in
+from grader.feedback.failure import Failure
+from grader.feedback.outline import Outline
+from grader.feedback.printed_lines import PrintedLine, printed_lines, writer
+from grader.runner.program import Function
+from grader.runner.repeat import Trace
+from grader.runner.run import Run
+from grader.runner.trail import Act
+from grader.runner.values import show
+
+say = OwnCatalogue("lines")
+
+_LONGEST_QUOTE = 60
+_MOST_OTHERS = 8
+
+
+@dataclass(frozen=True)
+class Culprit:
+    """A line, and how far into the run the fault shows, if that is before its end."""
+
+    place: Location
+    printed: int | None = None  # bytes of output
+    pauses: int | None = None
+
+
+class Culprits:
+    def __init__(
+        self, sources: Sequence[SourceFile], functions: Sequence[Function], outline: Outline
+    ) -> None:
+        self._sources = sources
+        self._functions = functions
+        self._outline = outline
+        self._screens: dict[object, list[PrintedLine]] = {}  # many messages come from one run
+
+    def of_stop(self, run: Run, near_name: str | None) -> Culprit | None:
+        """For a run that could not start, or did not come to its end."""
+        if run.ending in ("missing", "signature"):
+            for function in reversed(self._functions):
+                if function.name in (run.function, near_name):
+                    remark = say("parameters" if run.ending == "signature" else "defined", name=function.name)
+                    return Culprit(Location(function.file, function.line, "", remark=remark))
+            return None
+        return self._reached(run, run._trail.acts if run._trail else [], is_about_the_value=False)
+
+    def of(self, seen: Observation, failure: Failure) -> Culprit | None:
+        run = seen.run
+        if run is None:
+            return None
+        acts = run._trail.acts if run._trail else []
+        asks = [act for act in acts if act.kind == "asked"]
+        key = _bad_key(seen, run)
+        if key is not None and -len(run.typed) <= key < len(run.typed) <= len(asks):
+            ask = asks[key % len(run.typed)]
+            return self._at(ask, say("accepted", key=_short(run.typed[key])), pauses=_next_pause(asks, ask))
+        if seen.screen is not None and -len(run.screens) <= seen.screen < len(run.screens):
+            acts = [act for act in acts if act.screen == seen.screen % len(run.screens)]
+        has_a_value = run.function is not None and run.ending == "returned" and seen.printed is None
+        if has_a_value and seen.actual == show(run.value):
+            return self._ending(run, acts, is_about_the_value=True)
+        found = self._printer(seen, failure, acts) or self._file(seen, run) or self._misfit(run)
+        if not found and seen.screen is not None and acts and acts[-1].kind == "asked":
+            return self._at(acts[-1], say("asked"), pauses=acts[-1].pauses)
+        # A call is there for its value, unless something else was expected of it; a dialogue, for its words.
+        is_call = bool(run._trail and run._trail.request.keys is not None)
+        return found or self._reached(run, acts, is_about_the_value=is_call and seen.actual != "")
+
+    def of_step(self, run: Run, trace: Trace) -> Culprit | None:
+        """A test or a step may make several calls, so only a trace tells which came last."""
+        last = trace.rows[-1]
+        if trace.is_cut or last.returned is None:
+            return None
+        is_nothing = last.returned == "None"
+        kind = self._outline.way_out(last.file, last.line, is_nothing)
+        if last.function == "__init__":
+            return self.of_attribute(run, r".*\.(\w+)\b(?!\()")
+        remark = say(f"last-call.{kind}", name=last.function, value=last.returned)
+        return self._line(last.file, last.line, remark)
+
+    def of_attribute(self, run: Run, pattern: str = r"\.(\w+)$") -> Culprit | None:
+        """For a statement that reads an attribute which only one line sets."""
+        read = re.search(pattern, run._command[-500:])
+        places = self._outline.assignments_to(read[1]) if read else []
+        return self._line(*places[0], say("attribute", name=read[1])) if read and len(places) == 1 else None
+
+    def _printer(self, seen: Observation, failure: Failure, acts: Sequence[Act]) -> Culprit | None:
+        key = acts[0].screen if acts else 0, len(acts), seen.run and seen.run._trail
+        lines = self._screens[key] = self._screens.get(key) or printed_lines(acts)
+        text = seen.printed or seen.actual or _quoted_in(failure, seen, lines)
+        found = writer(lines, text, "" if seen.printed else seen.expected or "") if text else None
+        if not found:
+            return None
+        act, line = found
+        written = self._outline.written_elsewhere(act.file, act.line, line) if is_misworded(failure) else None
+        if written:
+            printer = line_in(self._sources, self._sources[act.file].name, act.line)
+            return self._line(act.file, written, say("written", text=_short(line), line=printer))
+        remark = say("printed", text=_short(line))
+        # A plural that is wrong here may be right there.
+        is_always_wrong = is_misworded(failure) and {"plural", "numeral"}.isdisjoint(
+            kinds_of_difference(seen.expected or "", line)
+        )
+        if is_always_wrong and (others := self._outline.same_words(act.file, act.line, line)[:_MOST_OTHERS]):
+            name = self._sources[act.file].name
+            lines_named = join([line_in(self._sources, name, other) for other in others], ", ")
+            remark = join([remark, say("also" if others[1:] else "also.one", lines=lines_named)])
+        return self._at(act, remark, printed=act.printed)
+
+    def _file(self, seen: Observation, run: Run) -> Culprit | None:
+        places = self._outline.files_opened_to_write() if seen.actual in run.files.values() else []
+        return self._line(*places[0], say("file")) if len(places) == 1 else None
+
+    def _misfit(self, run: Run) -> Culprit | None:
+        """An error in a step or a test itself, which names one of the student's functions or classes."""
+        named = re.match(r"(?:\w+\.)?(\w+)\(\) |'(\w+)' object has no", run.crash.message)
+        if not named or run.crash.line:
+            return None
+        name = named[1] or named[2]
+        places = self._outline.definitions_of(name)
+        is_function = any(function.name == name for function in self._functions)
+        remark = say("parameters" if is_function else "class", name=name)
+        return self._line(*places[0], remark) if len(places) == 1 else None
+
+    def _reached(self, run: Run, acts: Sequence[Act], is_about_the_value: bool) -> Culprit | None:
+        """Where the run had got to."""
+        is_asking = run.ending in ("waiting", "prompts") and acts and acts[-1].kind == "asked"
+        if is_asking and acts[-1].screen >= len(run.typed):
+            return self._at(acts[-1], say("waiting"), pauses=acts[-1].pauses)
+        crash = run.crash
+        if crash.line:
+            kind = "loop" if crash.last_line > crash.line or crash.endless else run.ending
+            kind = "unreadable" if run._trail is None and crash.kind else kind
+            remark = say(kind if kind in ("loop", "unreadable", "crashed", "exited") else "stopped")
+            return Culprit(Location(crash.file, crash.line, "", remark=remark))
+        if run._trail and run._trail.step is not None:
+            return None
+        return (
+            self._ending(run, acts, is_about_the_value)
+            if run.ending == "returned"
+            else self._last_print(acts)
+        )
+
+    def _ending(self, run: Run, acts: Sequence[Act], is_about_the_value: bool) -> Culprit | None:
+        if not acts or acts[-1].kind != "ended":
+            return None
+        end = acts[-1]
+        if run.function is None:
+            if name := self._outline.defines(end.file, end.line):
+                return self._at(end, say("never-called", name=name))
+            # `main()` on the file's last line tells nothing.
+            inside = self._last_print(acts) if self._outline.is_own_call(end.file, end.line) else None
+            return inside or self._at(end, say("script-ended"))
+        if not is_about_the_value:
+            return self._last_print(acts) if run.output.strip() else self._at(end, say("call-ended"))
+        kind = self._outline.way_out(end.file, end.line, run.value is None)
+        return self._at(end, say(kind, value=_short(show(run.value))))
+
+    def _last_print(self, acts: Sequence[Act]) -> Culprit | None:
+        shown = [act for act in acts if act.kind == "asked" or act.text.strip()]
+        return self._at(shown[-1], say(f"last.{shown[-1].kind}")) if shown else None
+
+    def _at(
+        self, act: Act, remark: Text, printed: int | None = None, pauses: int | None = None
+    ) -> Culprit | None:
+        found = self._line(act.file, act.line, remark)
+        return found and Culprit(found.place, printed, pauses)
+
+    def _line(self, file: int, line: int, remark: Text) -> Culprit | None:
+        if not 0 <= file < len(self._sources) or line < 1:
+            return None
+        return Culprit(Location(self._sources[file].name, line, "", remark=remark))
+
+
+def is_misworded(failure: Failure) -> bool:
+    return bool(failure.diagnosis and failure.diagnosis.name.startswith("wording-"))
+
+
+def _bad_key(seen: Observation, run: Run) -> int | None:
+    """A call that returns the last key that it read, when a later key was the one expected, took a bad one."""
+    keys = run._trail.request.keys if run._trail else None
+    if seen.key is None and keys and run.typed and seen.actual == show(run.value) == run.typed[-1]:
+        return -1 if seen.expected in keys[len(run.typed) :] else None
+    return seen.key
+
+
+def _next_pause(asks: Sequence[Act], ask: Act) -> int | None:
+    return next((later.pauses for later in asks if later.screen > ask.screen), None)
+
+
+def _quoted_in(failure: Failure, seen: Observation, lines: Sequence[PrintedLine]) -> str | None:
+    """A message that is missing here may well have been printed elsewhere, so quoting one points at nothing."""
+    if seen.expected or (failure.diagnosis and failure.diagnosis.name == "message-missing"):
+        return None
+    message = failure.message.get("en")
+    for line in reversed(lines):
+        text = line.text.strip()
+        is_quoted = f"“{text}”" in message or (f'"{text}"' in message and " " in text)
+        if is_quoted or message.endswith(f": {text}"):
+            return text
+    return None
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"

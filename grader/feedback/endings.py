@@ -1,0 +1,96 @@
+"""Explains a run that did not return."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+
+from grader.core.limits import Limits
+from grader.core.texts import OwnCatalogue, Text, join
+from grader.core.texts.numbers import number_text
+from grader.core.texts.printed import fold
+from grader.feedback.crashes import cause, diagnose
+from grader.feedback.failure import Diagnosis, Doubtful, Failure, Uncallable
+from grader.runner.program import Function, Program
+from grader.runner.run import Run, call_text
+
+say = OwnCatalogue("judging")
+
+Line = Callable[[str, int], Text]  # what to call a file's line
+
+_NEAR_ENOUGH = 0.7
+_CAUSE_OF_ENDING = {
+    "cpu": "too-slow",
+    "output": "endless-output",
+    "prompts": "endless-prompts",
+    "wall": "wall-time-limit",
+    "memory": "memory-limit",
+    "processes": "process-limit",
+    "scratch": "scratch-limit",
+    "exited": "exits-early",
+    "waiting": "unexpected-input",
+}
+# On its author's computer, with its own files, packages, keys and patience.
+_MAY_WORK_ELSEWHERE = {"missing-module", "file-not-found", "not-allowed", "unexpected-input", "too-slow"}
+_MAY_WORK_ELSEWHERE |= {"memory-limit", "process-limit", "scratch-limit"}
+
+
+def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str], line: Line) -> Failure:
+    if run.ending == "missing":
+        return _missing(run, program.functions, asked_for, line)
+    if run.ending == "signature":
+        return _other_parameters(run, program.functions, line)
+    what = say("the-program") if run.function is None else call_text(run.function, run.args)
+    what = run._command or what
+    crash = run.crash
+    error = f"{crash.kind}: {crash.message}".rstrip(": ")
+    amounts = {name: number_text(value) for name, value in vars(limits).items()}
+    message = say(f"ending.{run.ending}", what=what, error=error, **amounts)
+    diagnosis: Diagnosis | None = None
+    if run.ending == "crashed":
+        diagnosis = diagnose(crash, program)
+    elif run.ending == "cpu" and crash.endless:
+        message, diagnosis = say("ending.endless", what=what), cause("endless-loop")
+    elif run.ending in _CAUSE_OF_ENDING:
+        diagnosis = cause(_CAUSE_OF_ENDING[run.ending])
+    kind = Doubtful if diagnosis and diagnosis.name in _MAY_WORK_ELSEWHERE else Failure
+    return kind(join([message, _where(run, line)]), run, diagnosis=diagnosis)
+
+
+def _where(run: Run, line: Line) -> Text | None:
+    crash = run.crash
+    if crash.last_line > crash.line:
+        return say("where.loop", line=line(crash.file, crash.line), last=line(crash.file, crash.last_line))
+    return say("where.line", line=line(crash.file, crash.line)) if crash.line else None
+
+
+def _missing(run: Run, functions: Sequence[Function], asked_for: Sequence[str], line: Line) -> Failure:
+    name = run.function or ""
+    for same in functions:
+        if same.name == name:
+            key = "nested-function" if same.inside else "function-out-of-reach"
+            return Uncallable(
+                say(key, name=name, inside=same.inside, file=same.file, line=line(same.file, same.line)),
+                diagnosis=cause(key),
+            )
+    others = [function for function in functions if function.name not in asked_for]
+    near = max(others, key=lambda function: _likeness(name, function.name), default=None)
+    if near and _likeness(name, near.name) >= _NEAR_ENOUGH:
+        message = say("misnamed-function", name=name, near=near.name, line=line(near.file, near.line))
+        return Uncallable(message, diagnosis=cause("misnamed-function"), expected=name, actual=near.name)
+    return Uncallable(say("missing-function", name=name), diagnosis=cause("missing-function"))
+
+
+def _likeness(one: str, other: str) -> float:
+    """A name that starts otherwise must be nearer: `é_hipotenusa` is a helper of `soma_hipotenusas`."""
+    one, other = (fold(name[:100]).replace("_", "") for name in (one, other))
+    return SequenceMatcher(None, one, other).ratio() - (0 if one[:3] == other[:3] else 0.1)
+
+
+def _other_parameters(run: Run, functions: Sequence[Function], line: Line) -> Failure:
+    message = say("other-parameters", call=call_text(run.function or "", run.args))
+    found = [function for function in functions if function.name == run.function]
+    if found:
+        header = f"{found[-1].name}({', '.join(found[-1].parameters)})"
+        message = join([message, say("defined-as", header=header, line=line(found[-1].file, found[-1].line))])
+    return Uncallable(message, diagnosis=cause("other-parameters"))

@@ -1,0 +1,213 @@
+"""All that a student hands in for one mark: the exercises of a list, or a single assignment."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from grader.checks.assignment.exercise_list import ALONE, ExerciseList, exercise_of, find_list
+from grader.checks.assignment.loader import LIST_FILE
+from grader.core.errors import InputError
+from grader.core.results import Conditions, Criterion, Section, prefix_of
+from grader.core.settings import FILE_NAME, Settings, read_settings
+from grader.core.texts import join
+from grader.core.texts.names import first_few
+from grader.grading.exercise import Course
+from grader.intake import Wanted
+from grader.marking.marks import sum_of
+from grader.marking.scale import shared_out
+from grader.runner.recording import Recording
+
+
+class Homework:
+    """Each exercise is a `Course` of its own, which knows nothing of the others."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        listed: ExerciseList | None = None,
+        recordings: Mapping[str, Recording] | None = None,
+    ) -> None:
+        """A kit gives `listed` and `recordings`."""
+        self.settings = settings
+        self.listed = listed or find_list(settings.assignment)
+        self.is_list = ALONE not in self.listed.exercises
+        self._weights = self.listed.weights | settings.weights
+        self.courses: dict[str, Course] = {}
+        for id, folder in self.listed.exercises.items():
+            own = self._settings_of(id, folder)
+            if id == ALONE or id not in settings.off:
+                self.courses[id] = Course(own, recordings[id] if recordings else None, id)
+        self.rubric = self._rubric()  # the checks alone
+        self.left_out: tuple[Criterion, ...] = ()  # see `automatic`
+        self._require_own_ids()
+        self._first = next(iter(self.courses.values()))
+        self.name = self.listed.folder.name if self.is_list else self._first.assignment.name
+        self.command: tuple[str, ...] = ("grader",)  # with the options below, it repeats this run
+        self.replay_options = self._replay_options()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Homework, (self.settings,)
+
+    def __copy__(self) -> Homework:
+        """It shares the courses, which `__reduce__` would load again."""
+        twin = object.__new__(Homework)
+        vars(twin).update(vars(self))
+        return twin
+
+    def __enter__(self) -> Homework:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.rest()
+
+    def rest(self) -> None:
+        for course in self.courses.values():
+            course.judge.rest()
+
+    def try_references(self) -> None:
+        for course in self.courses.values():
+            with course.read_by_checks:
+                course.try_reference()
+
+    def automatic(self) -> Homework:
+        """With the teacher's criteria out of the total, for wherever no teacher is marking.
+
+        Under a `scale`, the checks keep their share of it. Only a whole mark is rounded to `round_to`.
+        """
+        settings = self.settings
+        if not settings.by_hand:
+            return self
+        scale, points = settings.scale, [criterion.points for criterion in settings.by_hand]
+        if scale:
+            checks = sum_of(criterion.points for criterion in self.rubric)
+            scale, *points = shared_out(scale, [checks, *points])
+        alone = copy(self)
+        alone.settings = replace(settings, by_hand=(), scale=scale, round_to=None)
+        alone.left_out = tuple(
+            replace(line, points=p) for line, p in zip(settings.by_hand, points, strict=True)
+        )
+        return alone
+
+    def _require_own_ids(self) -> None:
+        taken = dict.fromkeys(self.listed.exercises, "an exercise")
+        for id, course in self.courses.items():
+            taken |= {prefix_of(id) + check: "a check" for check in course.exercise.checks}
+        for criterion in self.settings.by_hand:
+            if criterion.id in taken:
+                raise InputError(
+                    f"{self.settings.file}: [by_hand.{criterion.id}] has the id of {taken[criterion.id]}: "
+                    "choose another."
+                )
+
+    def _settings_of(self, id: str, folder: Path) -> Settings:
+        """Its part of the settings, under its checks' own ids."""
+        if id == ALONE:
+            return self.settings
+
+        def own(names: tuple[str, ...]) -> tuple[str, ...]:
+            mine = [name for name in names if exercise_of(name, self.listed.exercises) == id and name != id]
+            return tuple(name.removeprefix(prefix_of(id)) for name in mine)
+
+        settings = self.settings
+        try:
+            weights = {name: self._weights[prefix_of(id) + name] for name in own(tuple(self._weights))}
+            return replace(
+                settings,
+                assignment=str(folder),
+                weights=weights,
+                off=own(settings.off),
+                free_messages=own(settings.free_messages),
+                scale=None,
+                file=self._blamed(id),
+            )
+        except InputError as error:
+            raise InputError(f"{settings.file}: {error}") from None
+
+    def _blamed(self, id: str) -> Path:
+        """The file to name if a check of this exercise is unknown."""
+        named = (*self.settings.weights, *self.settings.off)
+        if self.settings.file and any(name.startswith(prefix_of(id)) for name in named):
+            return self.settings.file
+        return self.listed.folder / LIST_FILE
+
+    def _rubric(self) -> tuple[Criterion, ...]:
+        rubric = []
+        for id, course in self.courses.items():
+            for criterion, points in zip(course.rubric, self._points(id, course), strict=True):
+                title = join([id and course.assignment.title, criterion.title], ": ")
+                rubric.append(Criterion(prefix_of(id) + criterion.id, title, points, criterion.hidden, id))
+        if not any(criterion.points for criterion in rubric):
+            raise InputError(
+                f"{self.settings.file or self.listed.folder / LIST_FILE}: no exercise is left that is worth "
+                "points; switch one on, or give it a weight."
+            )
+        return tuple(rubric)
+
+    def _points(self, id: str, course: Course) -> list[Decimal]:
+        """An exercise's weight is shared among its checks, in proportion to their points."""
+        points = [criterion.points for criterion in course.rubric]
+        return shared_out(self._weights[id], points) if id in self._weights and any(points) else points
+
+    @cached_property
+    def wanted(self) -> Wanted:
+        if not self.is_list:
+            return self._first.wanted
+        each = [course.wanted for course in self.courses.values()]
+        stated = first_few(list(dict.fromkeys(wanted.files[0] for wanted in each)), 8)
+        return Wanted(
+            (stated, *(file for wanted in each for file in wanted.files)),  # messages quote the first
+            tuple(function for wanted in each for function in wanted.functions),
+            max(wanted.source_bytes for wanted in each),
+            is_list=True,
+        )
+
+    def conditions(self) -> Conditions:
+        """The first call runs a program that tries the protections."""
+        first = self._first.conditions()
+        sections, hidden, limits = [], [], first.limits
+        packages: list[str] = []
+        for id, course in self.courses.items():
+            packages += course.exercise.offer.pip_names if course.exercise.offer else ()
+            sections.append(Section(id, course.assignment.title, course.assignment.file))
+            checks = course.exercise.checks.items()
+            hidden += [prefix_of(id) + name for name, check in checks if check.criterion.hidden]
+            limits = tuple(limit for limit in limits if limit in vars(course.limits).items())
+        rubric = (*self.rubric, *self.settings.by_hand)
+        return replace(
+            first,
+            assignment=self.name,
+            title=self.listed.title or first.title,
+            rubric=rubric,
+            max_score=self.settings.scale or sum_of(criterion.points for criterion in rubric),
+            round_to=self.settings.round_to,
+            left_out=self.left_out,
+            limits=limits,
+            replay_options=self.replay_options,
+            command=self.command,
+            hidden=tuple(hidden),
+            sections=tuple(sections) if self.is_list else (),
+            packages=tuple(dict.fromkeys(packages)),
+        )
+
+    def _replay_options(self) -> tuple[str, ...]:
+        """Whatever differs from what the command would pick by itself in the same folder."""
+        chosen = self.settings
+        usual = read_settings(chosen.file) if chosen.file else Settings()
+        flags = [
+            ("--config", str(chosen.file or FILE_NAME), FILE_NAME),
+            ("-a", chosen.assignment, usual.assignment),
+            ("--lang", chosen.language, usual.language),
+            ("--wording", chosen.wording, usual.wording),
+            ("--seed", chosen.seed, usual.seed),
+        ]
+        for course in self.courses.values():
+            defaults = vars(course.exercise.limits(usual.limits))
+            flags += [("--limit", f"{k}={v}", f"{k}={defaults[k]}") for k, v in vars(course.limits).items()]
+        differing = dict.fromkeys((flag, str(value)) for flag, value, default in flags if value != default)
+        return tuple(word for pair in differing for word in pair)

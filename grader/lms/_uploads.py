@@ -1,0 +1,152 @@
+"""What goes back to any platform: the teacher's own sheet with the marks in, and names for the students' pages."""
+
+from __future__ import annotations
+
+import csv
+import html
+import io
+import re
+import unicodedata
+from collections.abc import Collection
+from decimal import ROUND_HALF_UP, Decimal
+
+from grader.core.errors import InputError
+from grader.core.results import Grade, Results, Sheet
+from grader.core.texts import LANGUAGES, OwnCatalogue, Text
+from grader.core.texts.names import first_free
+from grader.core.texts.numbers import number_text
+from grader.reports import by_hand
+from grader.reports.visible import visible
+
+say = OwnCatalogue("upload")
+
+_CENT = Decimal("0.01")
+_MAX_NAME = 50  # characters, so that a name in any script fits a file system's 255 bytes
+_MAX_FINDING = 300  # characters: the student's page has the rest
+
+
+def filled_rows(sheet: Sheet, results: Results, left_out: Collection[str]) -> list[list[str]]:
+    """Those `left_out` get no row: even as it came, a row would overwrite what the platform holds."""
+    grades = by_number(results)
+    rows = [list(row) for row in sheet.rows]
+    for index, person in sheet.people:
+        if (grade := grades.get(person.number)) is None:
+            continue
+        if grade.id in left_out:
+            rows[index] = []
+            continue
+        row, maximum = rows[index], sheet.maximum or grade.max_score
+        score = uploaded_score(grade, maximum)
+        excused = row[sheet.grade_column].upper() == "EX"
+        if score is not None and not excused:
+            row[sheet.grade_column] = format(score, "f").replace(".", sheet.decimal_mark)
+        if sheet.comment_column is not None:
+            comment = _comment(grade, score, maximum, results.conditions.language)
+            row[sheet.comment_column] = (
+                f"{_as_html(teachers_part(row[sheet.comment_column]))} {comment}".lstrip()
+            )
+    return [row for row in rows if row]
+
+
+def plain_csv(rows: list[list[str]]) -> str:
+    out = io.StringIO()
+    csv.writer(out).writerows(rows)
+    return out.getvalue()
+
+
+def plain_names(grades: tuple[Grade, ...]) -> dict[str, Grade]:
+    named: dict[str, Grade] = {}
+    taken: set[str] = set()
+    for grade in grades:
+        number = grade.person.number if grade.person else grade.origin.number
+        name = first_free(
+            f"{safe_name(grade.name)} {number}".strip(), lambda tried: tried.casefold() in taken
+        )
+        taken.add(name.casefold())
+        named[f"{name}.html"] = grade
+    return named
+
+
+def safe_name(name: str) -> str:
+    """Moodle splits names at underscores, and skips those that start with a dot or a tilde."""
+    kept = ""
+    for letter in unicodedata.normalize("NFC", name):
+        kept += letter if unicodedata.category(letter)[0] in "LMN" or letter in "',-" else " "
+    words = kept.split()
+    return " ".join(words)[:_MAX_NAME].strip() or "feedback"
+
+
+def by_number(results: Results) -> dict[str, Grade]:
+    grades: dict[str, Grade] = {}
+    for grade in results.grades:
+        number = grade.person.number if grade.person else ""
+        if number and grades.setdefault(number, grade) is not grade:
+            both = f"{grades[number].id} and {grade.id}"
+            raise InputError(f"Both {both} belong in the sheet's row for {number}: keep one of them.")
+    return grades
+
+
+def uploaded_score(grade: Grade, maximum: Decimal) -> Decimal | None:
+    if grade.score is None or grade.is_held_back or grade.is_provisional:
+        return None
+    return scaled(grade.score, grade.max_score, maximum)
+
+
+def scaled(score: Decimal, out_of: Decimal, maximum: Decimal) -> Decimal:
+    if maximum != out_of and out_of:
+        score = (score * maximum / out_of).quantize(_CENT, ROUND_HALF_UP)
+    score = min(score, maximum)  # Moodle silently skips a grade above the maximum
+    return score.quantize(_CENT) if score == score.quantize(_CENT) else score
+
+
+def why_no_mark(grade: Grade) -> Text:
+    return say("provisional" if grade.is_provisional else "absent" if grade.state == "absent" else "pending")
+
+
+def teachers_lines(grade: Grade) -> list[Text]:
+    """What they gave by hand, and where to read their comments."""
+    lines = [by_hand.hand_mark_told(mark) for mark in grade.hand_marks if not mark.is_unmarked]
+    if grade.comments:
+        lines.append(by_hand.say("comments", count=len(grade.comments)))
+    return lines
+
+
+def _comment(grade: Grade, score: Decimal | None, maximum: Decimal, language: str) -> str:
+    if score is not None:
+        lines = [say("mark", score=number_text(score), maximum=number_text(maximum))]
+    else:
+        lines = [why_no_mark(grade)]
+    if grade.state == "graded" and (first := grade.first_to_fix):
+        finding = (
+            "" if first.criterion.hidden or first.hidden_cause else _short(first.verdict.finding, language)
+        )
+        lines.append(say("first", title=first.criterion.title.get(language).rstrip("."), finding=finding))
+    lines += teachers_lines(grade)
+    if not grade.is_provisional:  # their figures would read as a mark
+        lines += grade.steps_told
+    texts = [line.get(language).strip() for line in (say("opening"), *lines, say("closing"))]
+    return "<p>" + html.escape(visible("\n".join(texts)), quote=False).replace("\n", " <br>") + "</p>"
+
+
+def _short(finding: Text | None, language: str) -> str:
+    text = " ".join(finding.get(language).split()) if finding else ""
+    return text if len(text) <= _MAX_FINDING else text[: _MAX_FINDING - 1] + "…"
+
+
+def teachers_part(existing: str) -> str:
+    """What the teacher wrote stays, and the comment of an earlier upload gives way.
+
+    Plain sentences bound that comment, because an editor or an export may drop its tags.
+    """
+    for language in LANGUAGES:
+        opening, closing = (re.escape(say(key).get(language)) for key in ("opening", "closing"))
+        existing = re.sub(rf"(?s)\s*(<p>)?{opening}.*{closing}(</p>)?", "", existing)
+    return existing.rstrip()
+
+
+def _as_html(text: str) -> str:
+    """Moodle exports a comment as text, but for a few entities, and stores the cell as HTML."""
+    if re.fullmatch(r"(?s)\s*<(p|div)\b.*</\1>", text):
+        return text
+    text = re.sub(r"^'(?=[-=+@])", "", text)  # an export's guard against formulas
+    return re.sub(r"&(?!#?\w+;)", "&amp;", text).replace("<", "&lt;").replace(">", "&gt;")

@@ -1,0 +1,83 @@
+"""Whose mark differs from the run before, and why."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from grader.core.results import Grade
+from grader.core.texts import OwnCatalogue, Text, join
+from grader.core.texts.names import first_few
+from grader.core.texts.numbers import number_text
+
+say = OwnCatalogue("marking")
+
+Summary = dict[str, Any]
+
+
+def summarise(grade: Grade) -> Summary:
+    checks = [mark for mark in grade.marks if not mark.criterion.by_hand]
+    summary: Summary = {
+        "name": grade.name,
+        "score": None if grade.score is None else f"{grade.score.normalize():f}",
+        "files": [digest for _, digest in grade.hashes],
+        "lost": [mark.criterion.id for mark in checks if mark.score < mark.criterion.points],
+        "adjustments": [[step.kind, step.text.en] for step in grade.adjustments if step.kind != "comment"],
+        "page": grade.page,
+    }
+    if grade.hand_marks:
+        given = [mark for mark in grade.hand_marks if not mark.is_unmarked]
+        summary["by_hand"] = [f"{mark.criterion.id} {mark.score.normalize():f}" for mark in given]
+        summary["provisional"] = grade.is_provisional
+    return summary
+
+
+def changes(
+    grades: Sequence[Grade], earlier: Mapping[str, Summary], causes: Sequence[str]
+) -> Iterator[tuple[str, Text]]:
+    """`causes` names whatever differs for the whole class, such as `seed` or `weights`."""
+    for grade in grades if earlier else ():
+        now, before = summarise(grade), earlier.get(grade.id)
+        if before is None:
+            yield grade.id, say("change.new", after=_mark(now))
+        elif _mark(before) != _mark(now) and (causes or not _is_first_marking(before, now)):
+            why = join(_reasons(before, now, causes), "; ")
+            yield grade.id, say("change", before=_mark(before), after=_mark(now), why=why)
+    for id in sorted(earlier.keys() - {grade.id for grade in grades}):
+        yield id, say("change.gone", before=_mark(earlier[id]))
+
+
+def _is_first_marking(before: Summary, now: Summary) -> bool:
+    """Marking what was waiting changes no mark that anyone was given, and would list the whole class."""
+    if not before.get("provisional") or (before["files"], before["lost"]) != (now["files"], now["lost"]):
+        return False
+    was, given = before.get("by_hand", []), now.get("by_hand", [])
+    steps = [step for step in now["adjustments"] if step[0] != "deduction" or step in before["adjustments"]]
+    return set(was) < set(given) and steps == before["adjustments"]
+
+
+def _reasons(before: Summary, now: Summary, causes: Sequence[str]) -> list[Text]:
+    reasons = [say("why.files")] if before["files"] != now["files"] else []
+    reasons += [say(f"why.{cause}") for cause in causes]
+    differing = [
+        step
+        for step in before["adjustments"] + now["adjustments"]
+        if (step in before["adjustments"]) != (step in now["adjustments"])
+    ]
+    reasons += [
+        say(f"why.{kind}")
+        for kind in sorted({"late" if kind == "late" else "override" for kind, _ in differing})
+    ]
+    if before.get("by_hand", []) != now.get("by_hand", []):
+        reasons.append(say("why.by-hand"))
+    moved = sorted(set(before["lost"]) ^ set(now["lost"]))
+    if moved and before["score"] and now["score"]:
+        reasons.append(say("why.checks", checks=first_few(moved, 5)))
+    return reasons or [say("why.graded-again")]
+
+
+def _mark(summary: Summary) -> Text:
+    score = summary["score"]
+    if score is None:
+        return say("no-mark")
+    return say("provisional", mark=number_text(score)) if summary.get("provisional") else number_text(score)

@@ -1,0 +1,125 @@
+"""What the deadline does to a grade."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from grader.core.deadline import Deadline
+from grader.core.results import Adjustment, Conditions, Grade, Note, Person, Seat, Sheet
+from grader.core.texts import OwnCatalogue, Text, join
+from grader.core.texts.names import first_few
+from grader.core.texts.numbers import number_text
+from grader.marking.dates import is_stated, readings
+from grader.marking.directory import words
+from grader.marking.marks import rounded
+
+say = OwnCatalogue("adjusting")
+say_of_people = OwnCatalogue("enrolment")
+
+
+def with_lateness(
+    grade: Grade,
+    partners: Sequence[Seat],
+    deadline: Deadline,
+    extension: datetime | None,
+    conditions: Conditions,
+) -> Grade:
+    """`partners` share the work, and `extension` is the one in the settings."""
+    score = grade.score
+    if score is None:
+        return grade
+    stated = _submitted(grade, partners)
+    times = [deadline.moment(time) for time in readings(stated)]
+    if times and not any(deadline.periods(time, deadline.due) for time in times):
+        return grade
+    due = extension or deadline.due
+    for own in _own_dues(grade, partners):
+        if len(readings(own)) != 1:
+            return _remarked(
+                grade, say_of_people("own-due-unclear"), say_of_people("own-due-unreadable", stated=own)
+            )
+        due = max(due, deadline.moment(readings(own)[0]))
+    if len(times) == 1:
+        periods = deadline.periods(times[0], due)
+        slots = {"submitted": _time(deadline.local(times[0])), "due": _time(deadline.local(due))}
+        text = say("late" if periods else "extended", **slots)
+        if not periods:
+            return _remarked(grade, text)
+    elif stated:
+        doubt = say("time-ambiguous" if times else "time-unreadable", stated=stated)
+        return _remarked(grade, say("no-time"), doubt)
+    elif not grade.origin.late:
+        return _remarked(grade, say("canvas-on-time" if grade.origin.platform == "canvas" else "no-time"))
+    elif deadline.per != "once" or deadline.grace or extension:
+        return _remarked(grade, say("canvas-no-time"), say("canvas-review"))
+    else:
+        periods, text = 1, say("canvas-late")
+    cost = deadline.cost(score, periods)
+    after = min(score, rounded(score - cost, conditions)) if cost else score
+    step = Adjustment("late", join([text, _rule(deadline, periods)]), score, after)
+    return replace(grade, state="graded", score=after, adjustments=(*grade.adjustments, step))
+
+
+def with_own_dues(sheet: Sheet, deadline: Deadline) -> tuple[Sheet, Text | None]:
+    """The sheet with only those due dates that are a person's own, and a warning if the class's is not ours."""
+    counts = Counter(person.due for _, person in sheet.people if person.due)
+    ours = _time(deadline.local(deadline.due))
+    if not counts:
+        names = [person.name for _, person in sheet.people if _disagrees(person, deadline)]
+        warning = say_of_people("other-lateness", ours=ours, count=len(names), names=first_few(names, 5))
+        return sheet, warning if names else None
+    minute = deadline.due.replace(second=0, microsecond=0)
+    agreeing = [due for due in counts if minute in map(deadline.moment, readings(due))]
+    commonest = min(counts, key=lambda due: (-counts[due], due not in agreeing, readings(due)))
+    of_the_class = agreeing or [commonest]  # a large group may have a date of its own
+    people = []
+    for row, person in sheet.people:
+        people.append((row, replace(person, due="") if person.due in of_the_class else person))
+    warning = say_of_people("other-due", theirs=commonest, ours=ours)
+    return replace(sheet, people=tuple(people)), None if commonest in agreeing else warning
+
+
+def _disagrees(person: Person, deadline: Deadline) -> bool:
+    """Most worksheets have no due date, but the status says whom Moodle takes to be late."""
+    times, status = [deadline.moment(time) for time in readings(person.submitted)], words(person.status)
+    if len(times) != 1 or person.extension or status[:1] not in (("submitted",), ("enviado",)):
+        return False
+    is_late_there = "late" in status or "atrasado" in status
+    return abs(times[0] - deadline.due) > timedelta(minutes=1) and is_late_there != (times[0] > deadline.due)
+
+
+def _own_dues(grade: Grade, partners: Sequence[Seat]) -> list[str]:
+    people = [person for person in (grade.person, *(seat.person for seat in partners)) if person]
+    return [stated for person in people for stated in (person.due, person.extension) if stated]
+
+
+def _remarked(grade: Grade, text: Text, doubt: Text | None = None) -> Grade:
+    """The student reads `text`, and the teacher is asked about `doubt`."""
+    review = (*grade.review, Note("late-unknown", doubt)) if doubt else grade.review
+    return replace(grade, adjustments=(*grade.adjustments, Adjustment("late", text)), review=review)
+
+
+def _submitted(grade: Grade, partners: Sequence[Seat]) -> str:
+    """Where one member handed in for a team, the platform states the time on that member's row alone."""
+    people = [p for p in (grade.person, *(s.person for s in partners)) if p and is_stated(p.submitted)]
+    senders = [person for person in people if person.number and person.number == grade.origin.number]
+    return next((person.submitted for person in senders or people), "")
+
+
+def _rule(deadline: Deadline, periods: int) -> Text:
+    if not deadline.penalty:
+        return say("rule.none")
+    amounts = [
+        say("percent" if amount.percent else "points", value=number_text(amount.value))
+        for amount in (deadline.penalty, deadline.max_penalty)
+        if amount
+    ]
+    rule = say(f"rule.{deadline.per}", amount=amounts[0], count=periods)
+    return join([rule, *(say("rule.most", amount=amount) for amount in amounts[1:])])
+
+
+def _time(time: datetime) -> Text:
+    return Text(f"{time:%d/%m/%Y %H:%M}", f"{time:%Y-%m-%d %H:%M}")

@@ -1,0 +1,123 @@
+"""One grade from the exercises of a list."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from decimal import Decimal
+from difflib import SequenceMatcher
+
+from grader.core.results import (
+    COMPILES,
+    NOT_HANDED_IN,
+    Answer,
+    Answers,
+    Conditions,
+    Grade,
+    Judgement,
+    Mark,
+    Note,
+    Section,
+    Submission,
+    Verdict,
+    prefix_of,
+)
+from grader.core.texts import OwnCatalogue, join
+from grader.marking.marks import doubts, grade_of, marks_of, score_of, sum_of, unmarked_lines
+from grader.marking.scale import on_scale
+
+say = OwnCatalogue("lists")
+say_of_marks = OwnCatalogue("marking")
+
+
+def whole_grade(id: str, name: str, answers: Answers, conditions: Conditions) -> Grade:
+    grade = _joined(id, name, answers, conditions)
+    if grade.score is not None:  # after the doubts, which are about the checks alone
+        grade = replace(grade, marks=(*grade.marks, *unmarked_lines(conditions)))
+    grade = on_scale(grade, conditions)
+    submissions = [answer.submission for answer in answers.by_exercise.values()]
+    if not any(submission.original for submission in submissions):
+        return grade
+    own = [(file.name, file.sha256) for each in submissions for file in (each.original or each).sources]
+    originals = tuple(digest for _, digest in dict.fromkeys(own))
+    return replace(grade, originals=originals, repaired=tuple(_moved_lines(answers)))
+
+
+def _moved_lines(answers: Answers) -> Iterator[tuple[str, str, int]]:
+    """From where on a line's number may mean one line to the student and another in the repair."""
+    for exercise, answer in answers.by_exercise.items():
+        repair, original = answer.submission.entry, answer.submission.original
+        if not (repair and original and original.entry):
+            continue
+        theirs, ours = original.entry.text.split("\n"), repair.text.split("\n")
+        for change, start, end, new_start, new_end in SequenceMatcher(None, theirs, ours).get_opcodes():
+            if change != "equal" and end - start != new_end - new_start:
+                yield exercise, repair.name, start + 1
+                break
+
+
+def _joined(id: str, name: str, answers: Answers, conditions: Conditions) -> Grade:
+    if not conditions.sections or not answers.by_exercise:
+        only = answers.by_exercise.get("", Answer(Submission(), Judgement(error=answers.error)))
+        grade = grade_of(id, name, only.submission, only.judgement, conditions)
+        return replace(grade, review=(*(n for n in answers.review if n not in grade.review), *grade.review))
+    grade = Grade(
+        id, name, "graded", None, conditions.max_score, (), answers.notes, answers.review, path=answers.path
+    )
+    for section in conditions.sections:
+        grade = _with_section(grade, section, answers.by_exercise[section.id], conditions)
+    if grade.error:
+        failed = Note("grader-error", say_of_marks("grader-error"))
+        return replace(grade, state="error", review=(*grade.review, failed))
+    return replace(grade, score=score_of(grade.marks, conditions))
+
+
+def _with_section(grade: Grade, section: Section, answer: Answer, conditions: Conditions) -> Grade:
+    submission, judgement = answer.submission, answer.judgement
+    review = [*submission.review, *judgement.review]
+    if submission.absent:
+        marks = _not_handed_in(section, conditions)
+    else:
+        marks = marks_of(_prefixed(judgement, section.id), conditions)
+        if marks and not judgement.error:
+            review += doubts(marks, sum_of(mark.score for mark in marks), submission.refusal)
+    hashes = [(source.name, source.sha256) for source in submission.sources]
+    found = replace(section, path=submission.path, is_missing=submission.absent)
+    return replace(
+        grade,
+        marks=(*grade.marks, *marks),
+        notes=(*grade.notes, *_about(section, (*submission.notes, *judgement.notes))),
+        review=(*grade.review, *_about(section, review)),
+        error=grade.error or judgement.error,
+        hashes=tuple(dict.fromkeys((*grade.hashes, *hashes))),
+        seconds=grade.seconds + judgement.seconds,
+        sections=(*grade.sections, found),
+    )
+
+
+def _about(section: Section, notes: Iterable[Note]) -> list[Note]:
+    return [Note(n.code, join([section.title, n.text], ": "), section.id) for n in dict.fromkeys(notes)]
+
+
+def _prefixed(judgement: Judgement, exercise: str) -> Judgement:
+    prefix, verdicts = prefix_of(exercise), []
+    for verdict in judgement.verdicts:
+        cause = verdict.blocked_by and prefix + verdict.blocked_by
+        verdicts.append(replace(verdict, id=prefix + verdict.id, blocked_by=cause))
+    return replace(judgement, verdicts=tuple(verdicts))
+
+
+def _not_handed_in(section: Section, conditions: Conditions) -> tuple[Mark, ...]:
+    """The check that all others hang on says so, in its title too, since some formats show nothing else."""
+    marks = []
+    for criterion in conditions.rubric:
+        if criterion.section != section.id:
+            continue
+        if criterion.is_compiles:
+            criterion = replace(criterion, title=join([section.title, say("missing")], ": "))
+            verdict = Verdict(criterion.id, "failed", None, NOT_HANDED_IN, say("missing.why"))
+        else:
+            cause = prefix_of(section.id) + COMPILES
+            verdict = Verdict(criterion.id, "blocked", say("missing.why"), blocked_by=cause)
+        marks.append(Mark(criterion, verdict, Decimal(0)))
+    return tuple(marks)

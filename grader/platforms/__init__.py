@@ -1,1 +1,0 @@
-"""What the grader reads from other systems and writes for them, a module for each."""

@@ -1,0 +1,115 @@
+"""Links similar programs into families, through an index: most pairs are never compared."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from grader.similarity.rarity import MOST_HOLDERS, Rarity
+from grader.similarity.traits import Traits
+
+SHORTEST = 60  # runs in the class's median program; below it, honest students write the same thing
+_NEARLY_THE_SAME = 0.6  # of the longer program's runs
+_CANDIDATES = 4  # for each program
+_ROUNDS = 3
+_WEAK = 0.65  # of the strength that links any two programs
+_CIRCULATING = 3  # programs
+
+
+@dataclass(frozen=True)
+class Link:
+    strength: float
+    one: int
+    other: int
+    between: int  # as `Rarity.of` takes it
+
+
+def is_too_short(programs: Sequence[Traits]) -> bool:
+    lengths = [len(program.runs) for program in programs if program.runs]
+    return not lengths or median(lengths) < SHORTEST
+
+
+def find_links(programs: Sequence[Traits], teams: Sequence[str], students: int) -> tuple[list[Link], Rarity]:
+    """Strongest first. Each has one of the first `students` programs, and none is within a team."""
+    seeds, first_of = _near_duplicates(programs), dict[str, int]()
+    seeds += [(first_of.setdefault(team, number), number) for number, team in enumerate(teams) if team]
+    links: list[Link] = []
+    for _ in range(_ROUNDS):  # each family that is found makes its traits rarer
+        families, _ = joined(len(programs), [*seeds, *((link.one, link.other) for link in links)])
+        rarity = Rarity(programs, families)
+        links = _convincing(_links(programs, teams, families, rarity), len(programs))
+    return [link for link in links if link.one < students], rarity
+
+
+def joined(count: int, pairs: Sequence[tuple[int, int]]) -> tuple[list[list[int]], list[int]]:
+    """The numbers below `count` in the sets that the pairs connect, and which pairs it took to connect them."""
+    sets, needed = [[number] for number in range(count)], []
+    for place, (one, other) in enumerate(pairs):
+        small, large = sorted((sets[one], sets[other]), key=len)
+        if small is not large:
+            needed.append(place)
+            large += small
+            for member in small:
+                sets[member] = large
+    return [members for number, members in enumerate(sets) if members[0] == number], needed
+
+
+def _convincing(links: Sequence[Link], count: int) -> list[Link]:
+    """A weak link counts only towards a source that strong ones show to be going round."""
+    families, _ = joined(count, [(link.one, link.other) for link in links if link.strength >= 1])
+    known = {member for family in families if len(family) >= _CIRCULATING for member in family}
+    return [link for link in links if link.strength >= 1 or link.one in known or link.other in known]
+
+
+def _near_duplicates(programs: Sequence[Traits]) -> list[tuple[int, int]]:
+    """They only count as one. Whether they are similar depends on what everyone else wrote."""
+    pairs = []
+    firsts: dict[int, list[int]] = {}
+    for number, program in enumerate(programs):
+        runs, votes = set(program.runs), Counter[int]()
+        for run in runs:
+            votes.update(firsts.get(run, ()))
+        for first, _ in votes.most_common(_CANDIDATES):
+            longer = max(len(runs), len(programs[first].runs))
+            if len(runs.intersection(programs[first].runs)) >= _NEARLY_THE_SAME * longer:
+                pairs.append((first, number))
+                break
+        else:
+            for run in runs:
+                if len(holders := firsts.setdefault(run, [])) < MOST_HOLDERS:
+                    holders.append(number)
+    return pairs
+
+
+def _links(
+    programs: Sequence[Traits], teams: Sequence[str], families: Sequence[Sequence[int]], rarity: Rarity
+) -> list[Link]:
+    family_of = {member: number for number, family in enumerate(families) for member in family}
+    bearers: dict[int, list[int]] = {}
+    for number, program in enumerate(programs):
+        for run in program.runs:
+            is_rare = 0 < len(rarity.holders.get(run, ())) <= MOST_HOLDERS
+            if is_rare and len(found := bearers.setdefault(run, [])) < 2 * MOST_HOLDERS:
+                found.append(number)
+    links = []
+    for number, program in enumerate(programs):
+        votes = Counter[int]()
+        for run in program.runs:
+            votes.update(bearers.get(run, ()))
+        tried = Counter[int]()
+        for other, _ in votes.most_common(4 * MOST_HOLDERS):
+            if other == number or (teams[other] and teams[other] == teams[number]):
+                continue
+            # A few of each family, so that a large one does not crowd out the rest.
+            if tried[family_of[other]] == _CANDIDATES:
+                continue
+            tried[family_of[other]] += 1
+            between = 1 if family_of[other] == family_of[number] else 2
+            strength = rarity.strength(program, programs[other], between)
+            if strength >= _WEAK:
+                links.append(Link(strength, min(number, other), max(number, other), between))
+            if tried.total() == 3 * _CANDIDATES:
+                break
+    return sorted(set(links), key=lambda link: (-link.strength, link.one, link.other))

@@ -1,0 +1,83 @@
+"""The application: its gate, what every request starts with, and how a refusal is shown."""
+
+from __future__ import annotations
+
+from flask import Flask, g, redirect, request, url_for
+from werkzeug.exceptions import HTTPException
+from werkzeug.wrappers import Response
+
+from grader.core.errors import InputError, RunnerError
+from grader.core.texts import as_text
+from grader.web import class_views, start_finish, student_views
+from grader.web.app_state import Workplace
+from grader.web.auth import Gate
+from grader.web.gradebook import key_of
+from grader.web.pages import LANGUAGE_COOKIE, language, page
+from grader.web.refusals import Conflict, Refusal, say
+
+MOST_UPLOAD_MB = 200
+_TYPED = ("score", "quick", "line", "text", "deduction", "reason", "program")
+
+
+def make_app(place: Workplace, spoken: str | None = None) -> tuple[Flask, Gate]:
+    app = Flask(__name__, static_folder=None)
+    app.config.update(MAX_CONTENT_LENGTH=MOST_UPLOAD_MB * 10**6, MAX_FORM_MEMORY_SIZE=10**7)
+    gate = Gate(app)
+
+    @app.before_request
+    def catch_up() -> Response | None:
+        place.lock.acquire()  # one request at a time
+        g.place, g.language, g.most_upload_mb = place, spoken, MOST_UPLOAD_MB
+        place.refresh()
+        g.sitting = place.sitting
+        if place.sitting or request.blueprint in (None, "start_finish"):
+            return None
+        if request.method == "POST":
+            raise Conflict("grading")
+        return page("progress") if place.job else redirect(url_for("start_finish.start"))
+
+    @app.teardown_request
+    def let_go(error: BaseException | None) -> None:
+        if g.pop("place", None):
+            place.lock.release()
+
+    @app.post("/undo")
+    def undo() -> Response:
+        if request.form.get("count") != str(place.turn):  # another tab has decided something since
+            raise Refusal("undo-other")
+        place.undo()
+        return _back()
+
+    @app.post("/language")
+    def change_language() -> Response:
+        response = _back()
+        response.set_cookie(LANGUAGE_COOKIE, "en" if language() == "pt" else "pt", samesite="Lax")
+        return response
+
+    for views in (class_views, student_views, start_finish):
+        app.register_blueprint(views.blueprint)
+    for kind in (Refusal, InputError, RunnerError, OSError, HTTPException):
+        app.register_error_handler(kind, _problem)
+    return app, gate
+
+
+def _back() -> Response:
+    before = request.referrer or ""
+    is_page = before.startswith(request.host_url) and request.form.get("from") == "GET"
+    return redirect(before if is_page else "/", 303)
+
+
+def _problem(error: Exception) -> Response:
+    """It shows what was typed, so that nothing has to be written again."""
+    if "place" not in g:
+        return Response(" / ".join(vars(say("refused.stranger")).values()), 403, mimetype="text/plain")
+    if isinstance(error, HTTPException):
+        text = say("refused.too-large", most=MOST_UPLOAD_MB) if error.code == 413 else say("refused.no-page")
+        return page("problem", error.code or 400, text=text, typed={}, again=None)
+    text, status = (error.text, error.status) if isinstance(error, Refusal) else (as_text(str(error)), 400)
+    typed = {name: request.form[name] for name in _TYPED if request.form.get(name)}
+    sitting, again = g.place.sitting, None
+    if isinstance(error, Conflict) and sitting and request.endpoint == "student.decide":
+        id = sitting.ids.get((request.view_args or {})["key"])
+        again = id and {"id": id, "key": key_of(sitting.grades[id]), "seen": sitting.seen(id)}
+    return page("problem", status, text=text, typed=typed, again=again)

@@ -1,0 +1,120 @@
+"""The whole class: its list, one decision for many, the bank of comments and the similar programs."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from flask import Blueprint, abort, g, redirect, request
+from werkzeug.wrappers import Response
+
+from grader.core.results import Grade, Group, Mark
+from grader.grading.fingerprints import digest
+from grader.reports.html import figures
+from grader.reports.html.overview import reasons_to_review
+from grader.reports.html.pair import sides_of
+from grader.web import filters
+from grader.web.decisions import Draft
+from grader.web.gradebook import Sitting
+from grader.web.pages import address, chosen_filters, language, page, student_id
+from grader.web.refusals import Refusal
+
+blueprint = Blueprint("class", __name__)
+
+
+@blueprint.get("/")
+def class_list() -> Response:
+    sitting: Sitting = g.sitting
+    grades = [sitting.grades[id] for id in filters.matching(sitting, chosen_filters())]
+    authors = {one.author for id in sitting.grades for one in sitting.decisions(id) if one.author}
+    return page(
+        "class_list",
+        rows=[(grade, reasons_to_review(grade, language())) for grade in grades],
+        causes=[
+            cause for cause in figures.causes(list(sitting.grades.values())) if cause.name != figures.REFUSED
+        ],
+        authors=sorted(authors),
+        shown=filters.SHOWN,
+    )
+
+
+@blueprint.get("/many")
+def many() -> Response:
+    """Everyone with one diagnosis, or who failed one check, check by check."""
+    sitting: Sitting = g.sitting
+    diagnosis, check = request.args.get("diagnosis"), request.args.get("check")
+    failures: dict[str, list[tuple[Grade, Mark]]] = {}
+    for id in filters.matching(sitting, chosen_filters()):
+        for mark in sitting.grades[id].marks:
+            is_same = mark.verdict.diagnosis == diagnosis if diagnosis else mark.criterion.id == check
+            if is_same and mark.verdict.status in ("failed", "advice") and not mark.criterion.by_hand:
+                failures.setdefault(mark.criterion.id, []).append((sitting.grades[id], mark))
+    return page("many", failures=failures, diagnosis=diagnosis or "", check=check or "")
+
+
+@blueprint.post("/many")
+def decide_for_many() -> Response:
+    sitting: Sitting = g.sitting
+    draft, form = Draft(g.place, sitting), request.form.to_dict()
+    action = form.get("action", "")
+    form["kind"] = "check" if action in ("passed", "score") else action
+    form["status"] = action
+    # A field that is hidden for this action may still hold what was typed for another.
+    form.pop({"passed": "score", "comment": "reason"}.get(action, ""), None)
+    if not request.form.getlist("chosen"):
+        raise Refusal("nobody")
+    for chosen in request.form.getlist("chosen"):
+        key, _, rest = chosen.partition(" ")
+        seen, _, check = rest.partition(" ")
+        id = student_id(key)
+        draft.require_seen(id, seen)
+        draft.decide(id, form | {"check": check})
+    draft.save()
+    return redirect(address(".class_list"), 303)
+
+
+@blueprint.get("/bank")
+def bank() -> Response:
+    sitting: Sitting = g.sitting
+    uses = Counter[str]()
+    for id in sitting.grades:
+        uses.update({one.text for one in sitting.decisions(id) if one.kind == "bank"})
+    return page("saved_comments", uses=uses, digest=digest)
+
+
+@blueprint.post("/bank")
+def edit_bank() -> Response:
+    draft = Draft(g.place, g.sitting)
+    if id := request.form.get("id"):
+        draft.edit_bank(id, request.form)
+    else:
+        draft.add_to_bank(request.form)
+    draft.save()
+    return redirect(address(".bank"), 303)
+
+
+@blueprint.get("/similar")
+def similar() -> Response:
+    return page("groups_list", copies=g.sitting.copies)
+
+
+def _group(key: str) -> Group:
+    groups: tuple[Group, ...] = g.sitting.copies.groups if g.sitting.copies else ()
+    return next((group for group in groups if group.key == key), None) or abort(404)
+
+
+@blueprint.get("/similar/<key>")
+def evidence(key: str) -> Response:
+    group, number = _group(key), request.args.get("pair", 0, int)
+    if not 0 <= number < len(group.pairs):
+        abort(404)
+    return page(
+        "group", group=group, pair=group.pairs[number], number=number, sides=sides_of(group.pairs[number])
+    )
+
+
+@blueprint.post("/similar/<key>")
+def dismiss(key: str) -> Response:
+    draft = Draft(g.place, g.sitting)
+    draft.dismiss(_group(key).key, request.form)
+    draft.save()
+    return redirect(address(".similar"), 303)

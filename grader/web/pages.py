@@ -1,0 +1,96 @@
+"""The desk's pages, made with the reports' templates and styles."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import jinja2
+from flask import abort, g, request, url_for
+from markupsafe import Markup, escape
+from werkzeug.wrappers import Response
+
+from grader.core.texts import LANGUAGES
+from grader.reports.html.environment import environment, hash_source, resource
+from grader.reports.visible import visible
+from grader.web import filters
+from grader.web.gradebook import is_pending, key_of
+from grader.web.refusals import say
+
+LANGUAGE_COOKIE = "grader-language"
+
+
+def language() -> str:
+    """The teacher's, which need not be the students'."""
+    chosen = request.cookies.get(LANGUAGE_COOKIE)
+    if chosen in LANGUAGES:
+        return chosen
+    return g.language or request.accept_languages.best_match(LANGUAGES) or LANGUAGES[0]
+
+
+def student_id(key: str) -> str:
+    """Of the student whom an address or a form names."""
+    ids: dict[str, str] = g.sitting.ids
+    return ids[key] if key in ids else abort(404)
+
+
+def chosen_filters() -> dict[str, str]:
+    return {name: request.args[name] for name in filters.NAMES if request.args.get(name)}
+
+
+def address(endpoint: str, **values: Any) -> str:
+    """With the filters of the page that it is on."""
+    given: dict[str, Any] = chosen_filters() | values
+    return url_for(endpoint, **given)
+
+
+def page(name: str, status: int = 200, **values: Any) -> Response:
+    sitting, spoken = g.place.sitting, language()
+    if sitting:
+        pending = sum(map(is_pending, sitting.grades.values()))
+        values |= {"conditions": replace(sitting.conditions, language=spoken), "pending": pending}
+    style, script = _assets()
+    template = _environment(spoken).get_template(f"{name}.html")
+    text = template.render(
+        place=g.place, sitting=sitting, language=spoken, here=request, style=style, script=script, **values
+    )
+    response = Response(text.encode("utf-8", "backslashreplace"), status, mimetype="text/html")
+    response.headers["Content-Security-Policy"] = (
+        f"default-src 'none'; style-src {hash_source(style)}; script-src {hash_source(script)}; "
+        "connect-src 'self'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    )
+    return response
+
+
+@cache
+def _assets() -> tuple[Markup, Markup]:
+    styles = [resource(f"assets/{name}.css") for name in ("base", "student", "pair")]
+    styles.append(resource("assets/review.css", __name__))
+    return Markup("".join(styles)), Markup(resource("assets/review.js", __name__))
+
+
+def _template(name: str) -> str:
+    try:
+        return resource(f"templates/{name}", __name__)
+    except FileNotFoundError:
+        return resource(f"templates/{name}")
+
+
+@cache
+def _environment(spoken: str) -> jinja2.Environment:
+    reports = environment(spoken)
+
+    def tell(key: str, **slots: object) -> Markup:
+        finalize: Any = reports.finalize
+        return escape(say(key, **{name: finalize(value) for name, value in slots.items()}).get(spoken))
+
+    own = reports.overlay(loader=jinja2.FunctionLoader(_template))
+    own.globals = {
+        **reports.globals,
+        "tell": tell,
+        "key_of": key_of,
+        "whole": lambda text: escape(visible(text)),
+        "address": lambda endpoint, **values: escape(address(endpoint, **values)),
+    }
+    return own

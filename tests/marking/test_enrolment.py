@@ -1,0 +1,87 @@
+import random
+
+import pytest
+
+from grader.core.errors import InputError
+from grader.core.results.people import Origin, Person, Sheet, Work
+from grader.marking.enrolment import enrol
+
+CLASS = [
+    Person("Ana Lima", ("alima@example.org", "1234567")),
+    Person("Ana Souza", ("ana",)),
+    Person("João da Conceição", team="Os Feras"),
+    Person("Rui Sá", team="Os Feras"),
+    Person("Bia Reis", team="Os Feras"),
+]
+
+
+def plain(*names):
+    return [Work(name, name) for name in names]
+
+
+def moodle(name, number):
+    return Work(f"{name}_{number}", name, Origin("moodle", number))
+
+
+def sheet(*people, platform="moodle"):
+    return Sheet(platform, (), tuple(enumerate(people, 1)), 1)
+
+
+def summary(seats):
+    return {s.name: (s.work and s.work.id, *(note.code for note in s.review)) for s in seats}
+
+
+@pytest.mark.parametrize("label", ["ana_lima", "LIMA, Ana", "limaana", "ep1-alima", "ep1_01234567"])
+def test_keys_and_names(label):
+    assert summary(enrol(plain(label), CLASS))["Ana Lima"] == (label,)
+
+
+def test_doubt_is_never_silent():
+    seats = summary(enrol(plain("Lima", "Zeca"), CLASS))
+    assert seats["Ana Lima"] == ("Lima", "partial-name")
+    assert seats["Zeca"] == ("Zeca", "matches-nobody")
+    seats = enrol(plain("ana lima"), [Person("Ana Lima", ("1",)), Person("Ana Lima", ("2",))])
+    assert [s.review[0].code for s in seats] == ["matches-nobody", "may-be-theirs", "may-be-theirs"]
+
+
+def test_a_login_that_is_a_first_name_decides_nothing():
+    assert summary(enrol(plain("Ana"), CLASS))["Ana Souza"] == (None, "may-be-theirs")
+
+
+def test_teams():
+    assert summary(enrol(plain("ep1-os-feras"), CLASS))["Bia Reis"] == ("ep1-os-feras",)
+    seats = summary(enrol(plain("rui sa", "joao conceicao"), CLASS))
+    assert (seats["Rui Sá"], seats["Bia Reis"]) == (("rui sa", "team-differs"), (None, "team-differs"))
+
+
+def test_a_group_id_is_not_a_participant_number():
+    people = sheet(Person("Ana", team="A", number="1"), Person("Rui", team="B", number="7", status="Enviado"))
+    seats = summary(enrol([moodle("A", "7")], sheet=people))
+    assert seats == {"Ana": ("A_7",), "Rui": (None, "submitted-without-work")}
+
+
+def test_the_roster_adds_teams_to_the_sheet():
+    people = sheet(Person("Rui Sa", number="1"), Person("Bia Reis", number="2"))
+    assert summary(enrol([moodle("Rui Sa", "1")], CLASS[3:], people))["Bia Reis"] == ("Rui Sa_1",)
+
+
+@pytest.mark.parametrize(
+    "other", [sheet(Person("Ana", number="2")), sheet(Person("Rui", number="1")), sheet(platform="canvas")]
+)
+def test_another_assignments_sheet_is_refused(other):
+    with pytest.raises(InputError):
+        enrol([moodle("Ana", "1")], sheet=other)
+
+
+def test_everyone_and_every_work_has_a_seat():
+    names = ["Ana", "Rui", "Lima", "Sá", "Reis"]
+    for seed in range(200):
+        rng = random.Random(seed)
+        people = [
+            Person(" ".join(rng.sample(names, 2)), (str(i),), rng.choice(["", "A", "B"])) for i in range(6)
+        ]
+        works = plain(*sorted({"-".join(rng.sample(names, rng.randint(1, 3))).lower() for _ in range(5)}))
+        seats = enrol(works, people)
+        assert [s.id for s in seats] == sorted({s.id for s in seats})
+        assert {s.work for s in seats if s.work and s.id == s.work.id} == set(works)
+        assert {s.person for s in seats} - {None} == set(people)

@@ -1,0 +1,45 @@
+from dataclasses import replace
+from decimal import Decimal
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.core.results import Criterion, Mark, Verdict
+from grader.core.texts import Text
+from grader.marking.marks import score_of
+from grader.marking.scale import on_scale
+from grader.reports.html.student import student_page
+from grader.reports.terminal import Terminal
+from tests.sample_results import CONDITIONS, WORDING, graded
+
+
+def scaled(grade, conditions):
+    score = score_of(grade.marks, conditions)
+    return on_scale(replace(grade, score=score, max_score=conditions.max_score), conditions)
+
+
+@given(
+    st.lists(st.tuples(st.integers(1, 300), st.integers(0, 2)), min_size=1, max_size=12),
+    st.sampled_from([1, 7, 10, 100]),
+    st.sampled_from(["nearest", "up", "down"]),
+)
+def test_the_checks_add_up_to_the_mark_and_to_full_marks(checks, scale, rounding):
+    marks = []
+    for id, (tenths, halves) in enumerate(checks):
+        criterion = Criterion(str(id), Text(), Decimal(tenths) / 10)
+        marks.append(Mark(criterion, Verdict(str(id), "failed"), criterion.points * halves / 2))
+    rubric = tuple(mark.criterion for mark in marks)
+    conditions = replace(CONDITIONS, rubric=rubric, max_score=Decimal(scale), rounding=rounding)
+    grade = scaled(graded("Ana", marks=tuple(marks)), conditions)
+    assert grade.shown == (grade.score, scale)
+    for mark, (_, halves) in zip(grade.marks, checks, strict=True):
+        assert halves != 0 or mark.shown[0] == 0
+        assert halves != 2 or mark.shown[0] == mark.shown[1]
+
+
+def test_the_page_and_the_terminal_use_the_marks_units_and_tell_of_rounding():
+    conditions = replace(CONDITIONS, max_score=Decimal(100), round_to=Decimal(5))
+    grade = scaled(graded("Ana", WORDING), conditions)
+    page, printed = student_page(grade, {}, conditions), Terminal(conditions).feedback(grade)
+    assert ">0 de 3<" in page and " 0/3 " in printed
+    assert all("somam 97, que foi arredondado para 95" in text for text in (page, printed))
