@@ -36,7 +36,7 @@ def labels(entries, wanted):
         for entry, (_, number, name, file) in parts.items()
     }
 """,
-    "platforms/lms/lousa.py": """
+    "lms/lousa.py": """
 from decimal import Decimal
 from grader.core.results import Person, Sheet
 
@@ -51,7 +51,7 @@ def read(table, column):
 def upload_steps(sheet):
     return []
 """,
-    "platforms/hosted/lousa.py": """
+    "ci/hosted/lousa.py": """
 NEXT_STEP = "Give it to Lousa."
 
 def files(conditions, kit):

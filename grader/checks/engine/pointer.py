@@ -59,8 +59,8 @@ class Pointer:
             and self._trace(run, self._culprit(first, failure, may_repeat=False))
         )
         if traced:
-            trace_table = trace_table(traced, first.location, self._student._sources, self._outline)
-            first = replace(first, trace_table=trace_table)
+            steps = trace_table(traced, first.location, self._student._sources, self._outline)
+            first = replace(first, trace_table=steps)
         return [first, *others]
 
     def _culprit(self, seen: Evidence, failure: Failure, may_repeat: bool) -> Culprit | None:
