@@ -9,7 +9,7 @@ import time
 import click
 
 from grader.core.settings import Settings
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.reports.html.pair import pair_page
 from grader.similarity.groups import find_copies
 from grader.similarity.traits import Given
@@ -26,11 +26,11 @@ def main(size: int) -> None:
         texts[name] = invented.reworded(
             invented.renamed(invented.program(chance.randrange(20)), chance), chance
         )
-    with Homework(Settings()) as homework:
-        conditions = homework.conditions()
+    with ProblemSet(Settings()) as problem_set:
+        run_info = problem_set.run_info()
     started = time.perf_counter()
     found = find_copies("", [invented.compared(name, text) for name, text in texts.items()], Given())
-    pages = sum(bool(pair_page(group, pair, conditions)) for group in found.groups for pair in group.pairs)
+    pages = sum(bool(pair_page(group, pair, run_info)) for group in found.groups for pair in group.pairs)
     each = 1000 * (time.perf_counter() - started) / size
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     print(

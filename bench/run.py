@@ -17,7 +17,7 @@ from classes import write_class
 from measuring import Cost, Job, measure
 
 from grader.core.settings import Settings
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 from grader.intake import find_handins, open_handin
 from grader.marking.marks import grade_of
 from grader.reports.html.student import student_page
@@ -48,7 +48,7 @@ def ratio(name: str, above: list[float], below: list[float], target: str) -> Non
 
 def stages(folder: Path) -> None:
     """One process, one submission after another."""
-    course, spent = Course(Settings()), Counter[str]()
+    exercise, spent = Exercise(Settings()), Counter[str]()
 
     def timed(stage: str, work, *args):
         started = time.perf_counter()
@@ -56,17 +56,17 @@ def stages(folder: Path) -> None:
         spent[stage] += time.perf_counter() - started
         return result
 
-    handins = find_handins(folder, course.wanted).handins[:20]
-    with course.judge as judge:
+    handins = find_handins(folder, exercise.wanted).handins[:20]
+    with exercise.judge as judge:
         judge.try_reference()
         for handin in handins:
-            submission = timed("reading the files", open_handin, handin, course.wanted)
+            submission = timed("reading the files", open_handin, handin, exercise.wanted)
             started = time.process_time()
             judgement = timed("children, and waiting for them", judge.judge, submission)
             own = time.process_time() - started
             spent.update({"refereeing": own, "children, and waiting for them": -own})
-            grade = grade_of(handin.id, handin.name, submission, judgement, course.conditions())
-            timed("the page", student_page, grade, {"": submission.sources}, course.conditions())
+            grade = grade_of(handin.id, handin.name, submission, judgement, exercise.run_info())
+            timed("the page", student_page, grade, {"": submission.sources}, exercise.run_info())
     print("\nWhere a submission's time goes:")
     for stage, seconds in spent.most_common():
         print(f"  {stage:<32}{1000 * seconds / len(handins):6.1f} ms")

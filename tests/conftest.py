@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from grader.core.settings import Settings
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 
 # A shell that starts the tests in the background ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -32,7 +32,7 @@ def judge():
     def get(assignment="nim", **settings):
         key = repr(Settings(assignment, **settings))
         if key not in judges:
-            judges[key] = Course(Settings(assignment, **settings)).judge
+            judges[key] = Exercise(Settings(assignment, **settings)).judge
         return judges[key]
 
     yield get

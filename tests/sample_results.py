@@ -5,7 +5,6 @@ from dataclasses import replace
 from decimal import Decimal
 
 from grader.core.results import (
-    Conditions,
     Criterion,
     Event,
     Evidence,
@@ -14,6 +13,7 @@ from grader.core.results import (
     Mark,
     Note,
     Results,
+    RunInfo,
     SourceFile,
     Verdict,
 )
@@ -29,7 +29,7 @@ RUBRIC = (
     Criterion("text.result", Text("O texto do resultado", "The wording of the result"), Decimal("0.3")),
     Criterion("input.text", Text("Letras não travam o programa", "Letters do not crash it"), Decimal(0)),
 )
-CONDITIONS = Conditions(
+CONDITIONS = RunInfo(
     assignment="media",
     title=Text("Média das notas", "Mean of marks"),
     rubric=RUBRIC,
@@ -137,7 +137,7 @@ def write_pages(results, folder, sources=(SOURCE,)):
     """Lay the pages out as `grader grade` does, and give the class page's path."""
     (folder / "students").mkdir(parents=True, exist_ok=True)
     for grade in results.grades:
-        page = student_page(grade, {"": sources if grade.marks else ()}, results.conditions)
+        page = student_page(grade, {"": sources if grade.marks else ()}, results.run_info)
         (folder / "students" / grade.page).write_text(page, encoding="utf-8")
     (folder / "index.html").write_text(class_page(results), encoding="utf-8")
     return folder / "index.html"

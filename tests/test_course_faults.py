@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from grader.core.settings import Settings
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.grading.single import check_handin
 from grader.intake import single_handin
 from tests.programs import ROOT, changed
@@ -23,9 +23,9 @@ def graded(tmp_path, case, *edits):
     shutil.copytree(ROOT / "tests/faults/course" / case, tmp_path / case)
     checks = tmp_path / case / "assignment/assignment.py"
     checks.write_text(changed(checks.read_text(encoding="utf-8"), *edits), encoding="utf-8")
-    with Homework(Settings(str(checks.parent))) as homework:
-        handins = [single_handin(work, homework.wanted) for work in (tmp_path / case / "class").iterdir()]
-        return {handin.id: check_handin(homework, handin)[0] for handin in handins}
+    with ProblemSet(Settings(str(checks.parent))) as problem_set:
+        handins = [single_handin(work, problem_set.wanted) for work in (tmp_path / case / "class").iterdir()]
+        return {handin.id: check_handin(problem_set, handin)[0] for handin in handins}
 
 
 @pytest.mark.parametrize(

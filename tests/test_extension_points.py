@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import grader
-from grader.checks.assignment.loader import load_exercise
+from grader.checks.assignment.loader import load_assignment
 from grader.checks.assignment.scaffold import write_scaffold
 from grader.intake import Wanted, find_handins
 from tests.kit.kits import run_kit
@@ -54,7 +54,7 @@ def upload_steps(sheet):
     "ci/hosted/lousa.py": """
 NEXT_STEP = "Give it to Lousa."
 
-def files(conditions, kit):
+def files(run_info, kit):
     return {"lousa.pyz": kit}
 
 def render(results):
@@ -75,7 +75,7 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def solution(home):
-    return home / "week" / load_exercise(str(home / "week")).assignment.file
+    return home / "week" / load_assignment(str(home / "week")).assignment.file
 
 
 def run_copy(home, *args, python=("-m", "grader")):

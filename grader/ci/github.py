@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from grader.core.errors import InputError, RunnerError
-from grader.core.results import Conditions, Grade, Results
+from grader.core.results import Grade, Results, RunInfo
 from grader.core.texts import OwnCatalogue, join
 from grader.core.texts.numbers import format_points
 from grader.reports.terminal import Terminal
@@ -119,17 +119,17 @@ def _property(text: str) -> str:
     return _data(text).replace(":", "%3A").replace(",", "%2C")
 
 
-def student_summary(grade: Grade, conditions: Conditions, room: int = SUMMARY_BYTES) -> str:
-    return _fitted(_student_blocks(grade, conditions), "", room, conditions.language)
+def student_summary(grade: Grade, run_info: RunInfo, room: int = SUMMARY_BYTES) -> str:
+    return _fitted(_student_blocks(grade, run_info), "", room, run_info.language)
 
 
 def class_summary(results: Results, room: int = SUMMARY_BYTES) -> str:
-    return _fitted(_class_blocks(results), "</table>\n", room, results.conditions.language)
+    return _fitted(_class_blocks(results), "</table>\n", room, results.run_info.language)
 
 
-def _student_blocks(grade: Grade, conditions: Conditions) -> Iterator[str]:
-    language, terminal = conditions.language, Terminal(conditions, 100)
-    yield f"<h2>{_html(conditions.title.get(language))}: {_mark(grade, language)}</h2>"
+def _student_blocks(grade: Grade, run_info: RunInfo) -> Iterator[str]:
+    language, terminal = run_info.language, Terminal(run_info, 100)
+    yield f"<h2>{_html(run_info.title.get(language))}: {_mark(grade, language)}</h2>"
     yield _pre(terminal.feedback(grade))
     shown = grade.to_fix_now
     for mark in grade.marks:
@@ -140,10 +140,10 @@ def _student_blocks(grade: Grade, conditions: Conditions) -> Iterator[str]:
 
 
 def _class_blocks(results: Results) -> Iterator[str]:
-    conditions, language = results.conditions, results.conditions.language
+    run_info, language = results.run_info, results.run_info.language
     headings = (say(key).get(language) for key in ("student", "mark", "first-to-fix", "review"))
     yield (
-        f"<h2>{_html(conditions.title.get(language))}</h2>{_pre(Terminal(conditions, 100).summary(results))}"
+        f"<h2>{_html(run_info.title.get(language))}</h2>{_pre(Terminal(run_info, 100).summary(results))}"
         f"<table>{_row('th', headings)}"
     )
     for grade in results.grades:

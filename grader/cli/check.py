@@ -14,11 +14,11 @@ import click
 
 from grader.ci import github
 from grader.cli.console import BELOW_THE_BAR, exit_code, show, tell, terminal
-from grader.cli.options import PATH, course_options, min_score_option, stacked
+from grader.cli.options import PATH, exercise_options, min_score_option, stacked
 from grader.core.errors import InputError
 from grader.core.results import Results
 from grader.core.texts import OwnCatalogue
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.grading.single import check_handin
 from grader.intake import Handin, single_handin
 from grader.reports.plugins import plugin_names
@@ -48,9 +48,9 @@ check_options = stacked(
 
 @click.command()
 @click.argument("path", metavar="FILE_OR_FOLDER", type=PATH)
-@course_options
+@exercise_options
 @check_options
-def check(homework: Homework, path: Path, **options: Any) -> None:
+def check(problem_set: ProblemSet, path: Path, **options: Any) -> None:
     """Check one student's program, or list of exercises, and say what to fix first.
 
     It exits with 0 for full marks, or for at least --min-score.
@@ -60,11 +60,11 @@ def check(homework: Homework, path: Path, **options: Any) -> None:
       grader check program.py
       grader check program.py --watch
     """
-    sys.exit(run_check(homework.automatic(), path, **options))
+    sys.exit(run_check(problem_set.automatic(), path, **options))
 
 
 def run_check(
-    homework: Homework,
+    problem_set: ProblemSet,
     path: Path,
     *,
     form: str,
@@ -77,24 +77,24 @@ def run_check(
     find: Callable[[], Handin] | None = None,
 ) -> int:
     """`remarks` follow the feedback, when that is text. `find` gives the work, if it is not all of `path`."""
-    find = find or partial(single_handin, path, homework.wanted)
-    conditions = homework.conditions()
-    language = conditions.language
+    find = find or partial(single_handin, path, problem_set.wanted)
+    run_info = problem_set.run_info()
+    language = run_info.language
 
     def once() -> int:
         nonlocal page, open_page
         _must_exist(path, language)
-        grade, answers = check_handin(homework, find())
-        results = Results(conditions, (grade,))
+        grade, answers = check_handin(problem_set, find())
+        results = Results(run_info, (grade,))
         if form == "text":
             with github.commands_stopped():
-                show(terminal(conditions).feedback(grade))
+                show(terminal(run_info).feedback(grade))
                 for remark in remarks:
                     tell("\n" + visible(remark))
             github.annotate(grade, language)
         else:
             github.print_document(_render(form, results))
-        github.append_summary(partial(github.student_summary, grade, conditions), language)
+        github.append_summary(partial(github.student_summary, grade, run_info), language)
         if junit:
             _write_in_place(junit, _render("junit", results), language)
         if open_page and not page:  # left in place, since the browser reads it after this process ends
@@ -102,7 +102,7 @@ def run_check(
         if page:
             from grader.reports.html.student import student_page  # Jinja and Pygments are slow to import
 
-            _write_in_place(page, student_page(grade, answers.sources, conditions, is_local=True), language)
+            _write_in_place(page, student_page(grade, answers.sources, run_info, is_local=True), language)
             if open_page:
                 _open(page, language)
                 open_page = False  # later saves rewrite the page without opening more tabs
@@ -119,7 +119,7 @@ def run_check(
         from grader.cli import watcher
 
         _must_exist(path, language)
-        return watcher.watch(homework, find, once)
+        return watcher.watch(problem_set, find, once)
 
 
 def _render(form: str, results: Results) -> str:

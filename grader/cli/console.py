@@ -15,7 +15,7 @@ from typing import Any
 import click
 
 from grader.core.errors import InputError, RunnerError
-from grader.core.results import Conditions, Grade
+from grader.core.results import Grade, RunInfo
 from grader.reports.terminal import Terminal, without_symbols
 from grader.reports.visible import visible
 
@@ -46,8 +46,8 @@ def _width() -> int:
     return min(shutil.get_terminal_size().columns, 100)
 
 
-def terminal(conditions: Conditions) -> Terminal:
-    return Terminal(conditions, _width())
+def terminal(run_info: RunInfo) -> Terminal:
+    return Terminal(run_info, _width())
 
 
 def exit_code(grades: Iterable[Grade], bar: Decimal | None) -> int:

@@ -12,11 +12,11 @@ import click
 from grader import lms
 from grader.ci import github
 from grader.cli.console import exit_code, show, tell, terminal
-from grader.cli.options import PATH, course_options, jobs_option, min_score_option, stacked
+from grader.cli.options import PATH, exercise_options, jobs_option, min_score_option, stacked
 from grader.cli.remembering import Memory, remembering
 from grader.core.texts.numbers import format_points, sentence
 from grader.grading.pool import usable_cores
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.grading.whole_class import Inputs, grade_class
 from grader.reports.terminal import say
 from grader.reports.visible import visible
@@ -52,7 +52,7 @@ class_options = stacked(
         "--starter", type=PATH, multiple=True, metavar="PATH", help="Code that you gave out; may be repeated."
     ),
     remembering,
-    course_options,
+    exercise_options,
 )
 
 
@@ -61,7 +61,7 @@ class_options = stacked(
 @jobs_option("Submissions")
 @min_score_option
 def grade(
-    homework: Homework,
+    problem_set: ProblemSet,
     memory: Memory,
     output: Path,
     jobs: int | None,
@@ -78,15 +78,15 @@ def grade(
       grader grade submissions -o report
       grader grade download.zip --worksheet Notas.csv
     """
-    conditions = homework.conditions()
-    language = conditions.language
-    if conditions.missing_protections:
-        tell(say("unprotected", names=", ".join(conditions.missing_protections)).get(language), err=True)
+    run_info = problem_set.run_info()
+    language = run_info.language
+    if run_info.missing_protections:
+        tell(say("unprotected", names=", ".join(run_info.missing_protections)).get(language), err=True)
     _tell_memory(memory, language)
     progress = partial(_with_progress, say("progress").get(language))
     with github.errors_defused():
         outcome = grade_class(
-            homework,
+            problem_set,
             Inputs(**inputs, flags=memory.flags, assignment=memory.assignment),
             output,
             memory.state,
@@ -97,15 +97,15 @@ def grade(
     for path in inputs["overrides"]:
         show(say("overrides", path=path).get(language))
     with github.commands_stopped():
-        show(terminal(conditions).summary(results, outcome.reused, uploading=sheet is not None))
+        show(terminal(run_info).summary(results, outcome.reused, uploading=sheet is not None))
         if outcome.upload.listed:
-            show(terminal(conditions).upload(results, outcome.upload.listed))
+            show(terminal(run_info).upload(results, outcome.upload.listed))
         if outcome.warning:
             tell(visible(outcome.warning.get(language)))
     github.append_summary(partial(github.class_summary, results), language)
     show(say("report", path=(output / "index.html").resolve()).get(language))
-    if sheet and sheet.maximum and sheet.maximum != conditions.max_score:
-        scales = {"sheet": sheet.maximum, "ours": conditions.max_score}
+    if sheet and sheet.maximum and sheet.maximum != run_info.max_score:
+        scales = {"sheet": sheet.maximum, "ours": run_info.max_score}
         tell(
             "\n"
             + sentence(say, "other-scale", language, setting=format_points(sheet.maximum, "en"), **scales)

@@ -17,7 +17,7 @@ from grader.cli.replay import run_replay
 from grader.core.errors import InputError, MissingPackage
 from grader.core.settings import MODES
 from grader.core.texts import LANGUAGES, OwnCatalogue
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.intake import Handin, file_beside, files_beside, has_wanted_name
 from grader.kit.contents import Contents, opened_kit
 from grader.reports.replay_command import command_line
@@ -64,38 +64,38 @@ def _command(
     kit = Path(sys.argv[0])
     settings = contents.settings.changed(wording=wording, language=lang)
     try:
-        homework = Homework(settings, contents.listed, contents.recordings)
+        problem_set = ProblemSet(settings, contents.listed, contents.recordings)
     except MissingPackage as missing:
         sentence = OwnCatalogue("packages")("install", packages=missing.names, command=missing.command)
         raise InputError(sentence.get(lang or _language(contents))) from None
-    homework.left_out = contents.by_hand
-    homework.command = (_PYTHON, str(kit))
-    homework.replay_options = ("--wording", wording) if wording else ()
-    with homework:
-        language, wanted = homework.conditions().language, homework.wanted.files[0]
+    problem_set.left_out = contents.by_hand
+    problem_set.command = (_PYTHON, str(kit))
+    problem_set.replay_options = ("--wording", wording) if wording else ()
+    with problem_set:
+        language, wanted = problem_set.run_info().language, problem_set.wanted.files[0]
         if len(words) == 3 and str(words[0]) == "replay":
-            sys.exit(run_replay(homework, words[1], str(words[2])))
+            sys.exit(run_replay(problem_set, words[1], str(words[2])))
         if len(words) > 1:
             raise InputError(say("one-file").get(language))
-        path = words[0] if words else file_beside(kit.parent, homework.wanted)
-        if homework.is_list and not words:
-            path, options["find"] = kit.parent, partial(_list_beside, homework, kit.parent)
+        path = words[0] if words else file_beside(kit.parent, problem_set.wanted)
+        if problem_set.is_list and not words:
+            path, options["find"] = kit.parent, partial(_list_beside, problem_set, kit.parent)
         if path is None:
             raise InputError(say("no-file", name=wanted).get(language))
         remarks = [say("hidden", count=contents.hidden)] if contents.hidden else []
-        if not words and not homework.is_list and not has_wanted_name(path, homework.wanted):
+        if not words and not problem_set.is_list and not has_wanted_name(path, problem_set.wanted):
             remarks.append(say("only-program", name=wanted, found=path.name))
-        code = run_check(homework, path, remarks=[remark.get(language) for remark in remarks], **options)
+        code = run_check(problem_set, path, remarks=[remark.get(language) for remark in remarks], **options)
         if not sys.argv[1:] and _ask(say("open-page").get(language)).startswith(("s", "y")):
-            run_check(homework, path, **{**options, "open_page": True})
+            run_check(problem_set, path, **{**options, "open_page": True})
         sys.exit(code)
 
 
-def _list_beside(homework: Homework, folder: Path) -> Handin:
-    handin = files_beside(folder, homework.wanted, most=len(homework.courses))
+def _list_beside(problem_set: ProblemSet, folder: Path) -> Handin:
+    handin = files_beside(folder, problem_set.wanted, most=len(problem_set.exercises))
     if handin is None:
-        sentence = OwnCatalogue("lists")("no-files", names=homework.wanted.files[0])
-        raise InputError(sentence.get(homework.conditions().language))
+        sentence = OwnCatalogue("lists")("no-files", names=problem_set.wanted.files[0])
+        raise InputError(sentence.get(problem_set.run_info().language))
     return handin
 
 

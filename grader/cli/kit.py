@@ -6,14 +6,14 @@ from pathlib import Path
 import click
 
 from grader.cli.console import show, tell
-from grader.cli.options import PATH, course_options
+from grader.cli.options import PATH, exercise_options
 from grader.core.errors import InputError
 from grader.core.settings import DEFAULT_SEED, read_settings
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 
 
 @click.command()
-@course_options
+@exercise_options
 @click.option(
     "-o",
     "--output",
@@ -25,7 +25,7 @@ from grader.grading.problem_set import Homework
 @click.option(
     "--runtime", type=PATH, metavar="FOLDER", help="Put this Pyodide in the page, so it works offline."
 )
-def kit(homework: Homework, output: Path, runtime: Path | None) -> None:
+def kit(problem_set: ProblemSet, output: Path, runtime: Path | None) -> None:
     """Write one file with which students check their own programs.
 
     It holds recordings of the reference, not its code, and no hidden check. Its cases come from --seed or,
@@ -51,13 +51,13 @@ def kit(homework: Homework, output: Path, runtime: Path | None) -> None:
             err=True,
         )
 
-    seed = homework.settings.seed
+    seed = problem_set.settings.seed
     if click.get_current_context().params["seed"] is None:
         seed = 0 if seed else -1
-    elif seed == (read_settings(file).seed if (file := homework.settings.file) else DEFAULT_SEED):
+    elif seed == (read_settings(file).seed if (file := problem_set.settings.file) else DEFAULT_SEED):
         warning = f"Warning: you grade with seed {seed} too, so the kit gives it away. Leave out --seed."
         tell(warning, err=True)
-    own = Homework(homework.settings.changed(seed=seed))
+    own = ProblemSet(problem_set.settings.changed(seed=seed))
     with own:
         built = build_kit(own, graded=False)
         write_whole(output, build_page(own, built, embedded, partial(tell, err=True)) if is_page else built)
@@ -67,13 +67,13 @@ def kit(homework: Homework, output: Path, runtime: Path | None) -> None:
             "Students open it in a browser"
             + (", even offline." if embedded else ", which downloads Pyodide.")
         )
-        if packages := own.conditions().packages:
+        if packages := own.run_info().packages:
             tell(
                 f"Warning: a browser has no {', '.join(packages)}, so what needs it is not checked there.",
                 err=True,
             )
         return
-    program = "" if homework.is_list else f" {homework.wanted.files[0]}"
+    program = "" if problem_set.is_list else f" {problem_set.wanted.files[0]}"
     show(f"Students run: python {output.name}{program}")
 
 

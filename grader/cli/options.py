@@ -15,7 +15,7 @@ from grader.core.limits import Limits, read_limits
 from grader.core.settings import DEFAULT_ASSIGNMENT, DEFAULT_SEED, FILE_NAME, MODES, Settings, read_settings
 from grader.core.texts import LANGUAGES
 from grader.core.texts.numbers import typed_number
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -63,7 +63,7 @@ assignment_options = stacked(
         help=f"Settings, which these flags override. [default: ./{FILE_NAME}]",
     ),
 )
-_course_flags = stacked(
+_exercise_flags = stacked(
     assignment_options,
     click.option(
         "--wording", type=click.Choice(MODES), help="How closely messages must match. [default: exact]"
@@ -84,19 +84,19 @@ _course_flags = stacked(
 )
 
 
-def course_options(command: Command) -> Command:
+def exercise_options(command: Command) -> Command:
     """Gives the command a `homework` in place of these options."""
 
     @wraps(command)
-    def with_homework(require_confinement: bool, **flags: Any) -> None:
-        homework = Homework(_settings(flags))
-        with homework:
-            if require_confinement and homework.conditions().missing_protections:
-                missing = ", ".join(homework.conditions().missing_protections)
+    def with_problem_set(require_confinement: bool, **flags: Any) -> None:
+        problem_set = ProblemSet(_settings(flags))
+        with problem_set:
+            if require_confinement and problem_set.run_info().missing_protections:
+                missing = ", ".join(problem_set.run_info().missing_protections)
                 raise InputError(f'These protections are missing here: {missing}. See "grader doctor".')
-            command(homework, **flags)
+            command(problem_set, **flags)
 
-    return _course_flags(with_homework)
+    return _exercise_flags(with_problem_set)
 
 
 def _settings(flags: dict[str, Any]) -> Settings:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from grader.checks.assignment.exercise_list import ALONE, find_list
-from grader.checks.assignment.loader import load_exercise
+from grader.checks.assignment.loader import load_assignment
 from grader.cli.console import show
 from grader.cli.options import assignment_options
 from grader.core.errors import InputError, did_you_mean
@@ -42,7 +42,7 @@ def play(exercise: str | None, assignment: str | None, config: Path | None) -> N
         raise InputError(f"There is no exercise '{exercise}': {hint}")
     code = 0
     for id in [exercise] if exercise else folders:
-        loaded = load_exercise(str(folders[id]))
+        loaded = load_assignment(str(folders[id]))
         if id and not exercise:
             show(f"== {visible(id)} ==")
         if not loaded.has_solution:

@@ -14,7 +14,7 @@ from grader.cli.console import terminal
 from grader.cli.pytest_targets import Target, find_targets, homework_of, is_own_test, named_paths
 from grader.core.errors import InputError, RunnerError
 from grader.core.results import Answers, Criterion, Grade, Mark
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.marking.sections import whole_grade
 from grader.reports import by_hand
 from grader.reports.replay_command import replay_command
@@ -28,9 +28,9 @@ class Checks:
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         config = session.config
         try:
-            self._homework = homework_of(config)
-            config.add_cleanup(self._homework.rest)
-            self._targets = {target.file: target for target in find_targets(config, self._homework)}
+            self._problem_set = homework_of(config)
+            config.add_cleanup(self._problem_set.rest)
+            self._targets = {target.file: target for target in find_targets(config, self._problem_set)}
         except (InputError, OSError, RunnerError) as error:
             raise pytest.UsageError(visible(str(error))) from None
         self._sources = {
@@ -53,9 +53,11 @@ class Checks:
         """Drops the other collectors of a student's file: they would import it, unconfined."""
         outcome = yield
         if target := self._targets.get(file_path):
-            program = ProgramFile.from_parent(parent, path=file_path, homework=self._homework, target=target)
+            program = ProgramFile.from_parent(
+                parent, path=file_path, problem_set=self._problem_set, target=target
+            )
             outcome.force_result([program])
-        elif file_path in self._sources and not is_own_test(parent.config, self._homework, file_path):
+        elif file_path in self._sources and not is_own_test(parent.config, self._problem_set, file_path):
             outcome.force_result([])
 
     @pytest.hookimpl(hookwrapper=True)
@@ -67,43 +69,43 @@ class Checks:
 
 
 class ProgramFile(pytest.File):
-    def __init__(self, *, homework: Homework, target: Target, **node: Any) -> None:
+    def __init__(self, *, problem_set: ProblemSet, target: Target, **node: Any) -> None:
         super().__init__(**node)
-        self.homework = homework
+        self.problem_set = problem_set
         self.target = target
 
     def collect(self) -> Iterator[pytest.Item]:
-        for criterion in self.homework.rubric:
+        for criterion in self.problem_set.rubric:
             if criterion.section in self.target.exercises:
                 yield CheckItem.from_parent(self, name=criterion.id, program=self, criterion=criterion)
-        if next(iter(self.homework.courses)) in self.target.exercises:  # once for a whole list
-            for index, criterion in enumerate(self.homework.left_out):
-                yield HandItem.from_parent(self, name=criterion.id, homework=self.homework, index=index)
+        if next(iter(self.problem_set.exercises)) in self.target.exercises:  # once for a whole list
+            for index, criterion in enumerate(self.problem_set.left_out):
+                yield HandItem.from_parent(self, name=criterion.id, problem_set=self.problem_set, index=index)
 
     @cached_property
     def grade(self) -> Grade:
         """All checks run together, so a verdict never depends on which items were selected."""
         try:
-            self.homework.try_references()
+            self.problem_set.try_references()
             answers = self.target.matching.answers
         except (InputError, RunnerError) as error:
             answers = Answers(error=str(error))
-        return whole_grade(self.name, self.name, answers, self.homework.conditions())
+        return whole_grade(self.name, self.name, answers, self.problem_set.run_info())
 
 
 class HandItem(pytest.Item):
     """A criterion that the teacher marks."""
 
-    def __init__(self, *, homework: Homework, index: int, **node: Any) -> None:
+    def __init__(self, *, problem_set: ProblemSet, index: int, **node: Any) -> None:
         super().__init__(**node)
-        self._homework, self._index = homework, index
+        self._problem_set, self._index = problem_set, index
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
 
     def runtest(self) -> None:
-        conditions = self._homework.conditions()
-        pytest.skip(visible(by_hand.left_out_told(conditions)[self._index].get(conditions.language)))
+        run_info = self._problem_set.run_info()
+        pytest.skip(visible(by_hand.left_out_told(run_info)[self._index].get(run_info.language)))
 
 
 class CheckItem(pytest.Item):
@@ -118,7 +120,7 @@ class CheckItem(pytest.Item):
 
     def setup(self) -> None:
         """pytest counts a failure here as an error, which keeps the grader's faults apart."""
-        grade, language = self._program.grade, self._program.homework.conditions().language
+        grade, language = self._program.grade, self._program.problem_set.run_info().language
         if grade.error:
             pytest.fail(visible(say("error", error=grade.error).get(language)), pytrace=False)
         for note in grade.notes_for_student if self._criterion.is_compiles else ():
@@ -129,15 +131,15 @@ class CheckItem(pytest.Item):
         mark = next(mark for mark in self._program.grade.marks if mark.criterion.id == self.name)
         if mark.verdict.status == "passed":
             return
-        conditions = self._program.homework.conditions()
+        run_info = self._program.problem_set.run_info()
         if not self._criterion.points and not self._criterion.is_compiles:
-            pytest.xfail(visible(mark.verdict.message.get(conditions.language)))
+            pytest.xfail(visible(mark.verdict.message.get(run_info.language)))
         self.fault = self._place(mark)
-        lines = [*terminal(conditions).details(mark)]
-        if command := replay_command(self._program.grade, mark.verdict.blocked_by or self.name, conditions):
-            lines += ["", say("replay").get(conditions.language), f"  {command}"]
+        lines = [*terminal(run_info).details(mark)]
+        if command := replay_command(self._program.grade, mark.verdict.blocked_by or self.name, run_info):
+            lines += ["", say("replay").get(run_info.language), f"  {command}"]
         file = visible(str(Path(self.location[0]).parent / self.fault[0]))
-        lines += ["", f"{file}:{self.fault[1]}: {mark.criterion.title.get(conditions.language)}"]
+        lines += ["", f"{file}:{self.fault[1]}: {mark.criterion.title.get(run_info.language)}"]
         pytest.fail(click.unstyle("\n".join(lines)), pytrace=False)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:

@@ -15,7 +15,7 @@ from grader.core.settings import FILE_NAME, MODES, assignment_named_in, read_set
 from grader.core.texts import LANGUAGES
 from grader.grading.cache import Trials
 from grader.grading.matching import Matching
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.intake import single_handin
 
 
@@ -29,7 +29,7 @@ class Target:
         return self.matching.chosen.get(exercise, Submission())
 
 
-def homework_of(config: pytest.Config) -> Homework:
+def homework_of(config: pytest.Config) -> ProblemSet:
     option = config.getoption
     for flag, known in (("--grader-lang", LANGUAGES), ("--grader-wording", MODES)):
         if option(flag) not in (None, *known):
@@ -44,7 +44,7 @@ def homework_of(config: pytest.Config) -> Homework:
         "seed": option("grader_seed"),
         "language": option("grader_lang"),
     }
-    return Homework(stored.changed(assignment=assignment, **flags)).automatic()
+    return ProblemSet(stored.changed(assignment=assignment, **flags)).automatic()
 
 
 def named_paths(config: pytest.Config) -> list[Path]:
@@ -52,29 +52,29 @@ def named_paths(config: pytest.Config) -> list[Path]:
     return [Path(os.path.abspath(start / argument.partition("::")[0])) for argument in config.args]
 
 
-def find_targets(config: pytest.Config, homework: Homework) -> Iterator[Target]:
+def find_targets(config: pytest.Config, problem_set: ProblemSet) -> Iterator[Target]:
     by_option = config.getoption("grader") is not None
     home = config.invocation_params.dir if by_option else config.rootpath
     paths = named_paths(config) if config.args_source == config.ArgsSource.ARGS else [home]
     for path in dict.fromkeys(paths):
-        if path.is_file() and is_own_test(config, homework, path):
+        if path.is_file() and is_own_test(config, problem_set, path):
             continue
         # With the ini line, `pytest tests` still means the project's own tests.
         optional = path.is_dir() and not by_option and path != home
-        if optional and not any(file.name in homework.wanted.files for file in path.rglob("*")):
+        if optional and not any(file.name in problem_set.wanted.files for file in path.rglob("*")):
             continue
-        handin = single_handin(path, homework.wanted)
-        matching = Matching(homework, handin, Trials(), {})
+        handin = single_handin(path, problem_set.wanted)
+        matching = Matching(problem_set, handin, Trials(), {})
         files = {id: _file_of(path, found) for id, found in matching.chosen.items() if not found.absent}
         served: dict[Path, list[str]] = {}
         for id, file in files.items():
-            if file and not is_own_test(config, homework, file):
+            if file and not is_own_test(config, problem_set, file):
                 served.setdefault(file, []).append(id)
         if not served:
-            raise InputError(f"There is no program in {path}: it should hold {homework.wanted.files[0]}.")
+            raise InputError(f"There is no program in {path}: it should hold {problem_set.wanted.files[0]}.")
         if handin.entry is None:  # a folder is the whole list, so what it lacks must fail somewhere
             found = [id for ids in served.values() for id in ids]
-            next(iter(served.values())).extend(id for id in homework.courses if id not in found)
+            next(iter(served.values())).extend(id for id in problem_set.exercises if id not in found)
         for file, ids in served.items():
             yield Target(file, tuple(ids), matching)
 
@@ -84,6 +84,6 @@ def _file_of(path: Path, submission: Submission) -> Path | None:
     return path if path.is_file() else next((p for p in (entry, *entry.parents) if p.is_file()), None)
 
 
-def is_own_test(config: pytest.Config, homework: Homework, file: Path) -> bool:
+def is_own_test(config: pytest.Config, problem_set: ProblemSet, file: Path) -> bool:
     patterns = ("conftest.py", *config.getini("python_files"))
-    return file.name not in homework.wanted.files and any(map(file.match, patterns))
+    return file.name not in problem_set.wanted.files and any(map(file.match, patterns))

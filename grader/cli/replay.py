@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from grader.cli.console import BELOW_THE_BAR, GRADER_FAILED, show, terminal
-from grader.cli.options import PATH, course_options
+from grader.cli.options import PATH, exercise_options
 from grader.core.errors import InputError, did_you_mean
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.grading.single import replay_check
 from grader.intake import single_handin
 from grader.reports.by_hand import say
@@ -17,26 +17,26 @@ from grader.reports.by_hand import say
 @click.command()
 @click.argument("path", metavar="FILE", type=PATH)
 @click.argument("check_id")
-@course_options
-def replay(homework: Homework, path: Path, check_id: str) -> None:
+@exercise_options
+def replay(problem_set: ProblemSet, path: Path, check_id: str) -> None:
     """Run one check and show its whole dialogue.
 
     \b
     Example:
       grader replay program.py file.compiles
     """
-    sys.exit(run_replay(homework.automatic(), path, check_id))
+    sys.exit(run_replay(problem_set.automatic(), path, check_id))
 
 
-def run_replay(homework: Homework, path: Path, check_id: str) -> int:
-    if any(criterion.id == check_id for criterion in homework.left_out):
-        raise InputError(say("no-replay", id=check_id).get(homework.conditions().language))
-    known = {criterion.id: criterion for criterion in homework.rubric}
+def run_replay(problem_set: ProblemSet, path: Path, check_id: str) -> int:
+    if any(criterion.id == check_id for criterion in problem_set.left_out):
+        raise InputError(say("no-replay", id=check_id).get(problem_set.run_info().language))
+    known = {criterion.id: criterion for criterion in problem_set.rubric}
     if check_id not in known:
         raise InputError(f"There is no check '{check_id}': {did_you_mean(check_id, known)}")
-    grade = replay_check(homework, single_handin(path, homework.wanted), known[check_id])
+    grade = replay_check(problem_set, single_handin(path, problem_set.wanted), known[check_id])
     if grade.state != "graded":
-        show(terminal(homework.conditions()).feedback(grade))
+        show(terminal(problem_set.run_info()).feedback(grade))
         return GRADER_FAILED if grade.error else BELOW_THE_BAR
-    show(terminal(homework.conditions()).replay(grade.marks[0]))
+    show(terminal(problem_set.run_info()).replay(grade.marks[0]))
     return 0 if grade.marks[0].verdict.status in ("passed", "advice") else BELOW_THE_BAR

@@ -22,10 +22,10 @@ from grader.core.settings import FILE_NAME
 from grader.core.texts import LANGUAGES
 from grader.grading.output import OutputFolder
 from grader.grading.pool import usable_cores
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.grading.whole_class import Inputs, Progress, grade_class
 from grader.web.app import make_app
-from grader.web.app_state import Workplace
+from grader.web.app_state import AppState
 from grader.web.auth import HOST
 from grader.web.job import Graded, times_of
 from grader.web.refusals import Refusal, say
@@ -64,8 +64,8 @@ def review(
     """
     folder, overrides = folder.absolute(), tuple(path.absolute() for path in overrides)
     _go_to_working_folder(folder)
-    place = Workplace(_near(folder), grade_for_desk, (author or "").strip(), list(map(_near, overrides)))
-    app, gate = make_app(place, lang)
+    place = AppState(_near(folder), grade_for_desk, (author or "").strip(), list(map(_near, overrides)))
+    app, auth = make_app(place, lang)
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # it would print each address, the token's too
     try:
         with socket.create_server((HOST, port)) as listener:
@@ -82,9 +82,9 @@ def review(
     languages = [lang] if lang else LANGUAGES
     for language in languages:
         tell(say("open").get(language))
-    show(f"http://{HOST}:{port}/?token={gate.token}")
+    show(f"http://{HOST}:{port}/?token={auth.token}")
     if not no_browser:  # a text browser does not return until it is closed
-        address = f"http://{HOST}:{port}/?token={gate.launch_token}"
+        address = f"http://{HOST}:{port}/?token={auth.launch_token}"
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     try:
         for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):  # as when its terminal is closed
@@ -115,19 +115,19 @@ def _near(path: Path) -> Path:
 
 @click.command()
 @class_options
-def _quietly(homework: Homework, memory: Memory, output: Path, **inputs: Any) -> None:
+def _quietly(problem_set: ProblemSet, memory: Memory, output: Path, **inputs: Any) -> None:
     listener = click.get_current_context().obj
     given = Inputs(**inputs, keeps_work=True, flags=memory.flags, assignment=memory.assignment)
-    files = [Path(FILE_NAME), *filter(None, [homework.settings.file])]
+    files = [Path(FILE_NAME), *filter(None, [problem_set.settings.file])]
     files += [path for path in given.paths if path not in given.overrides]
-    for course in homework.courses.values():
-        files += course.read_to_load.paths
+    for exercise in problem_set.exercises.values():
+        files += exercise.read_to_load.paths
     read = times_of(files)
-    outcome = grade_class(homework, given, output, memory.state, usable_cores(), listener["progress"])
+    outcome = grade_class(problem_set, given, output, memory.state, usable_cores(), listener["progress"])
     for id in outcome.kept:
         read |= times_of(outcome.adjuster.repairs_for(id).values())
     written = times_of(output / name for name in outcome.state.written)
-    listener["graded"] = Graded(outcome, homework.settings, read, written)
+    listener["graded"] = Graded(outcome, problem_set.settings, read, written)
 
 
 def grade_for_desk(arguments: Sequence[str], progress: Progress) -> Graded:

@@ -6,10 +6,10 @@ from decimal import Decimal
 import click
 
 from grader.cli.console import BAD_INPUT, BELOW_THE_BAR, show, tell
-from grader.cli.options import course_options, jobs_option
+from grader.cli.options import exercise_options, jobs_option
 from grader.core.texts.numbers import typed_number
 from grader.grading.pool import usable_cores
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.reports.visible import visible
 from grader.verify import lists
 
@@ -24,7 +24,7 @@ def _percentage(text: str) -> Decimal:
 
 
 @click.command()
-@course_options
+@exercise_options
 @click.option(
     "--seeds", type=click.IntRange(0), default=2, metavar="N", help="Other seeds to try. [default: 2]"
 )
@@ -36,7 +36,7 @@ def _percentage(text: str) -> Decimal:
     help="Of the mutants that are not set aside. [default: 95]",
 )
 @jobs_option("Programs")
-def verify(homework: Homework, seeds: int, min_caught: Decimal, jobs: int | None) -> None:
+def verify(problem_set: ProblemSet, seeds: int, min_caught: Decimal, jobs: int | None) -> None:
     """Find out whether an assignment can be trusted.
 
     The reference must earn full marks, the examples their expected verdicts, under any seed, and small
@@ -49,7 +49,7 @@ def verify(homework: Homework, seeds: int, min_caught: Decimal, jobs: int | None
       grader verify -a my-assignment
     """
     results = []
-    for finding in lists.verify(homework, seeds, min_caught, jobs or usable_cores()):
+    for finding in lists.verify(problem_set, seeds, min_caught, jobs or usable_cores()):
         results.append(finding.result)
         label = click.style(f"{finding.result:<8}", fg=_COLOURS[finding.result])
         tell(label + visible(finding.summary), indent=8)
@@ -61,5 +61,5 @@ def verify(homework: Homework, seeds: int, min_caught: Decimal, jobs: int | None
     verdict = {0: "can be trusted", BELOW_THE_BAR: "cannot be trusted yet", BAD_INPUT: "is broken"}[code]
     if not code and (warnings := results.count("warning")):
         verdict = f"passes, but read the {'warning' if warnings == 1 else f'{warnings} warnings'} above first"
-    show(f"\n{visible(homework.name)} {verdict}.")
+    show(f"\n{visible(problem_set.name)} {verdict}.")
     sys.exit(code)

@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 
 from grader.checks.engine.fit import Fit
 from grader.core.results import Judgement, Submission
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 from grader.grading.fingerprints import are_unchanged, checksum, digest, hashes_of, submission_fingerprint
 from grader.grading.output import RECORDS, OutputFolder
 from grader.grading.store import Record, as_json, dump_record, load_record
@@ -17,11 +17,11 @@ T = TypeVar("T", Judgement, Fit)
 
 
 class Trials:
-    def judgement(self, course: Course, submission: Submission) -> Judgement:
-        return course.judge.judge(submission)
+    def judgement(self, exercise: Exercise, submission: Submission) -> Judgement:
+        return exercise.judge.judge(submission)
 
-    def fit(self, course: Course, submission: Submission) -> Fit:
-        return course.judge.fit(submission)
+    def fit(self, exercise: Exercise, submission: Submission) -> Fit:
+        return exercise.judge.fit(submission)
 
 
 class StoredTrials(Trials):
@@ -31,22 +31,24 @@ class StoredTrials(Trials):
         self.records: list[Record] = []
         self.ran = False
 
-    def judgement(self, course: Course, submission: Submission) -> Judgement:
-        name = digest(self._student, course.id) if course.id else digest(self._student)
-        return self._stored(name, course, submission, course.judge.judge)
+    def judgement(self, exercise: Exercise, submission: Submission) -> Judgement:
+        name = digest(self._student, exercise.id) if exercise.id else digest(self._student)
+        return self._stored(name, exercise, submission, exercise.judge.judge)
 
-    def fit(self, course: Course, submission: Submission) -> Fit:
-        name = digest(self._student, course.id, submission.found_as)
-        return self._stored(name, course, submission, course.judge.fit)
+    def fit(self, exercise: Exercise, submission: Submission) -> Fit:
+        name = digest(self._student, exercise.id, submission.found_as)
+        return self._stored(name, exercise, submission, exercise.judge.fit)
 
-    def _stored(self, name: str, course: Course, submission: Submission, run: Callable[[Submission], T]) -> T:
+    def _stored(
+        self, name: str, exercise: Exercise, submission: Submission, run: Callable[[Submission], T]
+    ) -> T:
         file = f"{RECORDS}/{name}.json"
-        key = digest(self._keys[course.id], submission_fingerprint(submission))
-        place = digest(course.exercise.folder, os.getcwd())
+        key = digest(self._keys[exercise.id], submission_fingerprint(submission))
+        place = digest(exercise.loaded.folder, os.getcwd())
         record = load_record(self._output.read(file), key)
         if not record or (record.files and not (record.place == place and are_unchanged(record.files))):
             self.ran = True
-            with course.read_by_checks as read:
+            with exercise.read_by_checks as read:
                 outcome = run(submission)
             stamp = checksum(as_json(outcome.verdicts if isinstance(outcome, Judgement) else outcome))
             # Also what was read for other students, since a check may have kept it.

@@ -10,12 +10,12 @@ from typing import Any, cast
 from grader.core.results import (
     Answer,
     Answers,
+    Enrolment,
     Grade,
     Judgement,
     Note,
     Origin,
     Person,
-    Seat,
     Sheet,
     Submission,
     Work,
@@ -23,7 +23,7 @@ from grader.core.results import (
 from grader.grading.cache import Trials
 from grader.grading.fingerprints import digest
 from grader.grading.output import WORK, OutputFolder
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.grading.state import State
 from grader.grading.store import dump_record, load_record
 from grader.marking.dates import readings
@@ -36,24 +36,30 @@ SHEET_OLDER = Note("sheet-older", say("sheet-older"))
 
 def enrol_with_earlier(
     works: Sequence[Work], roster: Sequence[Person], sheet: Sheet | None, state: State
-) -> tuple[Seat, ...]:
+) -> tuple[Enrolment, ...]:
     """Those who handed in and are not in this download get the work that the folder has of theirs."""
-    seats = enrol(works, roster, sheet)
+    enrolments = enrol(works, roster, sheet)
     if sheet is None:
-        return seats
+        return enrolments
     known, missing = state.works if state.assignment else _guessed(state, sheet), set()
-    for seat in seats:
-        if seat.person and not seat.work and (sheet.platform == "canvas" or has_handed_in(seat.person)):
-            missing.add(seat.person.number)
+    for enrolment in enrolments:
+        if (
+            enrolment.person
+            and not enrolment.work
+            and (sheet.platform == "canvas" or has_handed_in(enrolment.person))
+        ):
+            missing.add(enrolment.person.number)
     present, earlier = {work.id for work in works}, {}
     for id, work in known.items():
         if id not in present and work["sheet"] == sheet.key and missing & work["submitted"].keys():
             earlier[id] = Work(id, work["name"], Origin(work["platform"], work["number"], work["late"]))
     if not earlier:
-        return seats
+        return enrolments
     return tuple(
-        _as_it_was(seat, known[seat.work.id]) if seat.work and seat.work.id in earlier else seat
-        for seat in enrol([*works, *earlier.values()], roster, sheet)
+        _as_it_was(enrolment, known[enrolment.work.id])
+        if enrolment.work and enrolment.work.id in earlier
+        else enrolment
+        for enrolment in enrol([*works, *earlier.values()], roster, sheet)
     )
 
 
@@ -67,24 +73,31 @@ def _guessed(state: State, sheet: Sheet) -> Known:
     return known
 
 
-def _as_it_was(seat: Seat, work: dict[str, Any]) -> Seat:
+def _as_it_was(enrolment: Enrolment, work: dict[str, Any]) -> Enrolment:
     """Old files must not be given a new submission's time."""
-    if seat.person is None:
-        return seat
-    now = seat.person.submitted
-    then = work["submitted"].get(seat.person.number) or now
+    if enrolment.person is None:
+        return enrolment
+    now = enrolment.person.submitted
+    then = work["submitted"].get(enrolment.person.number) or now
     if then == now or set(readings(then)) & set(readings(now)):
-        return seat
-    review = (*seat.review, Note("resubmitted", say("resubmitted")))
-    return replace(seat, person=replace(seat.person, submitted=then), review=review)
+        return enrolment
+    review = (*enrolment.review, Note("resubmitted", say("resubmitted")))
+    return replace(enrolment, person=replace(enrolment.person, submitted=then), review=review)
 
 
-def works_of(seats: Sequence[Seat], sheet: Sheet) -> Known:
+def works_of(enrolments: Sequence[Enrolment], sheet: Sheet) -> Known:
     known: Known = {}
-    for seat in seats:
-        if seat.work and seat.work.origin.platform and seat.person and seat.person.number:
-            work = {"name": seat.work.name, **vars(seat.work.origin), "sheet": sheet.key, "submitted": {}}
-            known.setdefault(seat.work.id, work)["submitted"][seat.person.number] = seat.person.submitted
+    for enrolment in enrolments:
+        if enrolment.work and enrolment.work.origin.platform and enrolment.person and enrolment.person.number:
+            work = {
+                "name": enrolment.work.name,
+                **vars(enrolment.work.origin),
+                "sheet": sheet.key,
+                "submitted": {},
+            }
+            known.setdefault(enrolment.work.id, work)["submitted"][enrolment.person.number] = (
+                enrolment.person.submitted
+            )
     return known
 
 
@@ -100,27 +113,27 @@ def has_old_time(grade: Grade, work: Work | None, state: State) -> bool:
 def keep(output: OutputFolder, id: str, answers: Answers, decisions: object) -> None:
     """Only the files: their verdicts have records of their own. `decisions` are those that chose the files."""
     submissions = []
-    for exercise, answer in answers.by_exercise.items():
+    for exercise_id, answer in answers.by_exercise.items():
         data = [(name, content.decode("latin-1")) for name, content in answer.submission.data]
-        submissions.append((exercise, replace(answer.submission, data=()), data))
+        submissions.append((exercise_id, replace(answer.submission, data=()), data))
     stored = dump_record((replace(answers, by_exercise={}), submissions), digest(decisions))
     if stored != output.read(_file(id)):
         output.write(_file(id), stored)
 
 
 def kept(
-    output: OutputFolder, id: str, homework: Homework, trials: Trials, decisions: object
+    output: OutputFolder, id: str, problem_set: ProblemSet, trials: Trials, decisions: object
 ) -> Answers | None:
     """Judged by today's assignment. None if the files were not kept, or were chosen in another way."""
     stored = cast(Any, load_record(output.read(_file(id)), digest(decisions)))
-    if not stored or {exercise for exercise, _, _ in stored[1]} != homework.courses.keys():
+    if not stored or {exercise_id for exercise_id, _, _ in stored[1]} != problem_set.exercises.keys():
         return None
     by_exercise = {}
-    for exercise, files, data in stored[1]:
+    for exercise_id, files, data in stored[1]:
         submission: Submission = replace(files, data=tuple((n, text.encode("latin-1")) for n, text in data))
-        course = homework.courses[exercise]
-        judgement = Judgement() if submission.absent else trials.judgement(course, submission)
-        by_exercise[exercise] = Answer(submission, judgement)
+        exercise = problem_set.exercises[exercise_id]
+        judgement = Judgement() if submission.absent else trials.judgement(exercise, submission)
+        by_exercise[exercise_id] = Answer(submission, judgement)
     return replace(cast(Answers, stored[0]), by_exercise=by_exercise)
 
 

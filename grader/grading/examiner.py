@@ -10,13 +10,13 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from grader.core.errors import RunnerError
-from grader.core.results import Answers, Compared, Conditions, Grade, Judgement, Mark, Origin, Seat, Work
+from grader.core.results import Answers, Compared, Enrolment, Grade, Judgement, Mark, Origin, RunInfo, Work
 from grader.grading import earlier_work
 from grader.grading.cache import StoredTrials
 from grader.grading.fingerprints import checksum, digest
 from grader.grading.matching import answers_of
 from grader.grading.output import PAGES, OutputFolder, page_name
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.grading.similar_programs import programs_of
 from grader.intake import Handin, Reader
 from grader.marking.adjustments import Adjuster
@@ -30,7 +30,7 @@ class Team:
     """Everyone who shares a handin, most often one student."""
 
     handin: Handin | None  # None too if the seats' work is from an earlier download
-    seats: tuple[Seat, ...]
+    enrolments: tuple[Enrolment, ...]
 
 
 @dataclass
@@ -46,8 +46,8 @@ class TeamResult:
 
 @dataclass(frozen=True)
 class Examiner:
-    homework: Homework
-    conditions: Conditions
+    problem_set: ProblemSet
+    run_info: RunInfo
     keys: Mapping[str, str]  # by exercise: all that verdicts depend on, but for the files in each record
     adjuster: Adjuster
     first_seen: Mapping[str, str]
@@ -58,10 +58,10 @@ class Examiner:
     provisional: Collection[str] = ()  # whose marks were, in the run before
 
     def grade(self, team: Team) -> TeamResult:
-        seat = team.seats[0]
-        if seat.work is None and not self.adjuster.repairs_for(seat.id):
+        enrolment = team.enrolments[0]
+        if enrolment.work is None and not self.adjuster.repairs_for(enrolment.id):
             return self._result(team, Answers())
-        work = seat.work or Work(seat.id, seat.name)
+        work = enrolment.work or Work(enrolment.id, enrolment.name)
         trials = StoredTrials(self.output, self.keys, work.id)
         try:
             answers = self._answers(team, work, trials)
@@ -77,14 +77,17 @@ class Examiner:
         return replace(result, files=files, reused=bool(trials.records) and not trials.ran)
 
     def _answers(self, team: Team, work: Work, trials: StoredTrials) -> Answers | None:
-        entries, repairs = self.adjuster.entries_for(work.id), self.adjuster.repairs_for(team.seats[0].id)
+        entries, repairs = (
+            self.adjuster.entries_for(work.id),
+            self.adjuster.repairs_for(team.enrolments[0].id),
+        )
         decisions = (entries, {id: checksum(file.read_bytes()) for id, file in repairs.items()})
-        if team.handin is None and team.seats[0].work:
-            kept = earlier_work.kept(self.output, work.id, self.homework, trials, decisions)
-            if kept or repairs.keys() != self.homework.courses.keys():
+        if team.handin is None and team.enrolments[0].work:
+            kept = earlier_work.kept(self.output, work.id, self.problem_set, trials, decisions)
+            if kept or repairs.keys() != self.problem_set.exercises.keys():
                 return kept
         handin = team.handin or Handin(work.id, work.name, ())
-        answers = answers_of(self.homework, handin, trials, entries, repairs)
+        answers = answers_of(self.problem_set, handin, trials, entries, repairs)
         if handin.origin.platform:
             earlier_work.keep(self.output, work.id, answers, decisions)
         return answers
@@ -92,18 +95,18 @@ class Examiner:
     def _as_before(self, team: Team, work: Work) -> TeamResult:
         """With no files to grade, the marks and the pages stay."""
         result = TeamResult()
-        for seat in team.seats:
-            score = self.marked.get(seat.id)
+        for enrolment in team.enrolments:
+            score = self.marked.get(enrolment.id)
             grade = Grade(
-                seat.id,
-                seat.name,
+                enrolment.id,
+                enrolment.name,
                 "absent" if score is None else "graded",
                 score,
-                self.conditions.max_score,
-                marks=unmarked_lines(self.conditions) if seat.id in self.provisional else (),
-                review=(*seat.review, earlier_work.EARLIER_MARK),
-                page=page_name(seat.id),
-                person=seat.person,
+                self.run_info.max_score,
+                marks=unmarked_lines(self.run_info) if enrolment.id in self.provisional else (),
+                review=(*enrolment.review, earlier_work.EARLIER_MARK),
+                page=page_name(enrolment.id),
+                person=enrolment.person,
                 origin=work.origin,
             )
             result.grades.append(grade)
@@ -115,13 +118,13 @@ class Examiner:
 
     def _result(self, team: Team, answers: Answers, stamp: str = "") -> TeamResult:
         result = TeamResult()
-        for seat in team.seats:
-            grade = self.adjuster.apply(seat_grade(seat, answers, self.conditions), self.first_seen)
+        for enrolment in team.enrolments:
+            grade = self.adjuster.apply(enrolment_mark(enrolment, answers, self.run_info), self.first_seen)
             scores = [(mark.score, mark.verdict.status) for mark in grade.marks]
             # The platform's status changes with each upload, and no page shows it.
             person = grade.person and replace(grade.person, status="", is_locked=False)
             rest = replace(grade, marks=tuple(grade.hand_marks), seconds=0.0, person=person)
-            key = digest(self.keys, self.conditions, stamp, scores, rest)
+            key = digest(self.keys, self.run_info, stamp, scores, rest)
             page = self._page(grade, answers, key)
             if self.sends_pages:
                 result.pages[grade.id] = zlib.compress(page, 1)
@@ -131,7 +134,7 @@ class Examiner:
         if self.keeps_work:
             names: list[str] = []
             with suppress(OSError):  # the grade already says so
-                names = Reader(team.handin, self.homework.wanted).names if team.handin else []
+                names = Reader(team.handin, self.problem_set.wanted).names if team.handin else []
             result.kept = zlib.compress(pickle.dumps((answers, names)), 1)
         return result
 
@@ -140,21 +143,21 @@ class Examiner:
         name = f"{PAGES}/{grade.page}"
         page = self.output.read(name)
         if page != _sealed(page.rpartition(b"\n<!-- ")[0], key):
-            text = student_page(grade, answers.sources, self.conditions)
+            text = student_page(grade, answers.sources, self.run_info)
             page = _sealed(text.encode("utf-8", "backslashreplace"), key)
             self.output.write(name, page)
         return page
 
 
-def seat_grade(seat: Seat, answers: Answers, conditions: Conditions) -> Grade:
+def enrolment_mark(enrolment: Enrolment, answers: Answers, run_info: RunInfo) -> Grade:
     """Before any adjustment."""
-    grade = whole_grade(seat.id, seat.name, answers, conditions)
+    grade = whole_grade(enrolment.id, enrolment.name, answers, run_info)
     return replace(
         grade,
-        person=seat.person,
-        origin=seat.work.origin if seat.work else Origin(),
-        review=(*seat.review, *grade.review),
-        page=page_name(seat.id),
+        person=enrolment.person,
+        origin=enrolment.work.origin if enrolment.work else Origin(),
+        review=(*enrolment.review, *grade.review),
+        page=page_name(enrolment.id),
     )
 
 

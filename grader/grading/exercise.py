@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import Any
 
 from grader.checks.assignment.files_read import FilesRead
-from grader.checks.assignment.loader import load_exercise
+from grader.checks.assignment.loader import load_assignment
 from grader.checks.engine.judge import Judge
 from grader.core.errors import InputError, did_you_mean
-from grader.core.results import COMPILES, Conditions, Criterion
+from grader.core.results import COMPILES, Criterion, RunInfo
 from grader.core.settings import Settings
 from grader.intake import Wanted
 from grader.marking.marks import sum_of
@@ -21,22 +21,22 @@ from grader.runner.self_test import try_protections
 from grader.version import __version__
 
 
-class Course:
+class Exercise:
     def __init__(self, settings: Settings, recording: Recording | None = None, id: str = "") -> None:
         """`id` is its sub-folder, if it is an exercise of a list."""
         self.settings = settings
         self.id = id
         with FilesRead() as self.read_to_load:
-            self.exercise = load_exercise(settings.assignment)
+            self.loaded = load_assignment(settings.assignment)
         self.read_by_checks = FilesRead()
-        self.assignment = self.exercise.assignment
-        self.limits = self.exercise.limits(settings.limits)
+        self.assignment = self.loaded.assignment
+        self.limits = self.loaded.limits(settings.limits)
         self.rubric = self._rubric()
-        self.runner = LiveRunner(self.limits, settings.seed, settings.confined, self.exercise.offer)
+        self.runner = LiveRunner(self.limits, settings.seed, settings.confined, self.loaded.offer)
         self._protections: dict[str, bool] = {}
         self._is_recorded = recording is not None
         reference = None if recording is None else Recorder(recording)
-        self.judge = Judge(self.exercise, settings, self.runner, reference)
+        self.judge = Judge(self.loaded, settings, self.runner, reference)
 
     def try_reference(self) -> None:
         if not self._is_recorded:  # a recording was tried when it was made
@@ -44,7 +44,7 @@ class Course:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """An assignment holds functions, so a worker that is not forked loads it again."""
-        return Course, (self.settings, None, self.id)
+        return Exercise, (self.settings, None, self.id)
 
     def _rubric(self) -> tuple[Criterion, ...]:
         settings, checks = self.settings, self.assignment._checks
@@ -71,11 +71,11 @@ class Course:
             files += (f"{self.id}.py",)
         return Wanted(files, assignment.functions, self.limits.source_bytes)
 
-    def conditions(self) -> Conditions:
+    def run_info(self) -> RunInfo:
         """The first call runs a program that tries the protections."""
         assignment, settings = self.assignment, self.settings
         self._protections = self._protections or try_protections(self.runner)
-        return Conditions(
+        return RunInfo(
             assignment.name,
             assignment.title,
             self.rubric,
@@ -91,5 +91,5 @@ class Course:
             settings.round_to,
             settings.rounding,
             ("grader",),
-            tuple(id for id, check in self.exercise.checks.items() if check.criterion.hidden),
+            tuple(id for id, check in self.loaded.checks.items() if check.criterion.hidden),
         )

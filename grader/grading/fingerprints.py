@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader.checks.assignment.files_read import FilesRead
 from grader.core.results import Submission
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # Their files count as the versions of the grader and of Python.
@@ -25,24 +25,24 @@ def checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
-def course_fingerprints(homework: Homework) -> dict[str, dict[str, str]]:
+def exercise_fingerprints(problem_set: ProblemSet) -> dict[str, dict[str, str]]:
     """By exercise, then by cause. What the checks read only as they run is kept with each record instead."""
-    conditions = homework.conditions()
+    run_info = problem_set.run_info()
     own = [file_hash(str(file)) for file in sorted(_PACKAGE.rglob("*.*")) if file.suffix != ".pyc"]
     found = {}
-    for id, course in homework.courses.items():
-        settings, solution = course.settings, submission_fingerprint(course.exercise.solution)
+    for id, exercise in problem_set.exercises.items():
+        settings, solution = exercise.settings, submission_fingerprint(exercise.loaded.solution)
         loaded = sorted(
-            (Path(path).name, content) for path, content in hashes_of(course.read_to_load).items()
+            (Path(path).name, content) for path, content in hashes_of(exercise.read_to_load).items()
         )
-        versions = sorted(course.exercise.offer.versions.items()) if course.exercise.offer else []
+        versions = sorted(exercise.loaded.offer.versions.items()) if exercise.loaded.offer else []
         found[id] = {
-            "exercise": digest(course.assignment.name, loaded, solution, *versions),
-            "grader": digest(conditions.grader_version, conditions.python_version, own),
+            "exercise": digest(exercise.assignment.name, loaded, solution, *versions),
+            "grader": digest(run_info.grader_version, run_info.python_version, own),
             "seed": str(settings.seed),
             "off": digest(sorted(settings.off)),
             "wording": digest(settings.wording, settings.free_messages),
-            "limits": digest(course.limits, conditions.protections),
+            "limits": digest(exercise.limits, run_info.protections),
         }
     return found
 

@@ -14,7 +14,7 @@ from grader.core.texts import OwnCatalogue
 from grader.core.texts.names import first_few
 from grader.grading.cache import Trials
 from grader.grading.claims import claims, hinted
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.intake import Handin, Reader, open_repaired
 from grader.intake.names import Likeness, is_python, likeness, readable
 from grader.intake.notes import note as intake_note
@@ -28,7 +28,7 @@ _LIKELY, _SURE = 0.5, 0.75  # degrees of resemblance
 
 
 def answers_of(
-    homework: Homework,
+    problem_set: ProblemSet,
     handin: Handin,
     trials: Trials,
     entries: Mapping[str, str] | None = None,
@@ -39,10 +39,10 @@ def answers_of(
     An unreadable file raises OSError.
     """
     try:
-        matching = Matching(homework, handin, trials, entries or {})
+        matching = Matching(problem_set, handin, trials, entries or {})
         for id, file in (repairs or {}).items():
             original = matching.chosen.get(id, Submission())
-            matching.chosen[id] = open_repaired(handin, homework.courses[id].wanted, file, original)
+            matching.chosen[id] = open_repaired(handin, problem_set.exercises[id].wanted, file, original)
         return matching.answers
     except RunnerError as error:
         return Answers(error=str(error))
@@ -52,17 +52,17 @@ class Matching:
     """Once it is built, `chosen` has the submission for each exercise that was handed in."""
 
     def __init__(
-        self, homework: Homework, handin: Handin, trials: Trials, entries: Mapping[str, str]
+        self, problem_set: ProblemSet, handin: Handin, trials: Trials, entries: Mapping[str, str]
     ) -> None:
         self.chosen: dict[str, Submission] = {}
-        self._homework, self._trials, self._entries = homework, trials, entries
-        self._reader = Reader(handin, homework.wanted)
-        self._wanted = {id: course.wanted for id, course in homework.courses.items()}
+        self._problem_set, self._trials, self._entries = problem_set, trials, entries
+        self._reader = Reader(handin, problem_set.wanted)
+        self._wanted = {id: exercise.wanted for id, exercise in problem_set.exercises.items()}
         self._fits: dict[tuple[str, str], Fit] = {}
         self._gave_up = False
         self._claims: dict[str, list[str]] = {}
         for id, wanted in self._wanted.items():
-            if id in entries or (handin.entry and not homework.is_list):
+            if id in entries or (handin.entry and not problem_set.is_list):
                 self.chosen[id] = self._reader.submission(wanted, entries.get(id))
         if self._missing():
             self._match()
@@ -87,7 +87,7 @@ class Matching:
     def _by_name(self, id: str) -> None:
         own = [name for name, ids in self._claims.items() if ids == [id]]
         shared = [name for name, ids in self._claims.items() if id in ids and is_python(name)]
-        if not own and len(shared) == 1 and not self._homework.courses[id].judge.is_script:
+        if not own and len(shared) == 1 and not self._problem_set.exercises[id].judge.is_script:
             own = shared  # the statement asks for several exercises in one file
         if not any(is_python(name) or name in self._reader.programs for name in own):
             return
@@ -105,7 +105,7 @@ class Matching:
         definers = [name for name, text in self._reader.programs.items() if count_defined(text, functions)]
         if not definers:
             return []
-        among = definers if self._homework.is_list else self._reader.names
+        among = definers if self._problem_set.is_list else self._reader.names
         self.chosen[id] = self._reader.best_of(among, self._wanted[id])
         if len(definers) > 1:
             likeliest = self.chosen[id].found_as
@@ -136,7 +136,7 @@ class Matching:
                     pair for pair in pairs if pair[1] == name and self._rank(pair) == self._rank((id, name))
                 ]
                 is_likely = fit.resemblance >= _SURE or hinted(name, self._wanted) == id
-                if self._homework.is_list and fit.passed < 1 and (len(twins) > 1 or not is_likely):
+                if self._problem_set.is_list and fit.passed < 1 and (len(twins) > 1 or not is_likely):
                     self._doubt(id, _note("resembles", file=name))
         return rivals
 
@@ -148,7 +148,7 @@ class Matching:
                 not claimed or id in claimed or count_defined(text, self._wanted[id].functions)
             ):
                 found.append(name)
-        if len(self._reader.programs) == 1 and not self._homework.is_list:
+        if len(self._reader.programs) == 1 and not self._problem_set.is_list:
             return []  # there is nothing to choose between
         return sorted(found, key=lambda name: hinted(name, self._wanted) != id)
 
@@ -161,12 +161,14 @@ class Matching:
         serves = [other for other, found in self.chosen.items() if found.found_as == name]
         if self._fit(id, name).passed < 1:
             return not serves and not self._is_another_try(name)
-        courses = self._homework.courses
-        return not (courses[id].judge.is_script and any(courses[other].judge.is_script for other in serves))
+        exercises = self._problem_set.exercises
+        return not (
+            exercises[id].judge.is_script and any(exercises[other].judge.is_script for other in serves)
+        )
 
     def _by_default(self, id: str) -> None:
         """A single assignment takes whatever there is. A list takes only what a name or a count points to."""
-        if not self._homework.is_list:
+        if not self._problem_set.is_list:
             self.chosen[id] = self._reader.submission(self._wanted[id])
             return
         spare = self._spare([*self._reader.programs, *self._reader.documents])
@@ -185,7 +187,7 @@ class Matching:
         judgements = {}
         for id, found in self.chosen.items():
             if not found.absent:
-                judgements[id] = self._trials.judgement(self._homework.courses[id], found)
+                judgements[id] = self._trials.judgement(self._problem_set.exercises[id], found)
         lost = [id for id, judgement in judgements.items() if self._has_lost(id, judgement)]
         gave_up = self._gave_up  # the trials from here on only look for doubts
         for id in (*lost, *self._missing()):
@@ -203,7 +205,7 @@ class Matching:
 
     def _has_lost(self, id: str, judgement: Judgement) -> bool:
         """Whether it passed no check of what it does."""
-        checks = self._homework.courses[id].exercise.checks
+        checks = self._problem_set.exercises[id].loaded.checks
         for verdict in judgement.verdicts:
             check = checks[verdict.id]
             if verdict.status == "passed" and check.criterion.points and not is_rule(check):
@@ -218,7 +220,7 @@ class Matching:
         others = self._spare(list(self._reader.programs)) if id in self.chosen else []
         others += [self.chosen[other].found_as for other in lost if other != id]
         others = [name for name in others if name != found.found_as and name in self._reader.programs]
-        is_unnamed = bool(found.entry) and not self._claims[found.found_as] and not self._homework.is_list
+        is_unnamed = bool(found.entry) and not self._claims[found.found_as] and not self._problem_set.is_list
         if not others and not is_unnamed:
             return
         if not is_unnamed and any(note.code == "ambiguous-entry" for note in found.review):
@@ -240,11 +242,11 @@ class Matching:
         """About the work as a whole: for the student, and for the teacher."""
         notes, review = [], self._reader.doubts() if self._claims or self._missing() else []
         missing = [id for id in self._wanted if self.chosen.get(id, Submission()).absent]
-        if self._homework.is_list and missing:
+        if self._problem_set.is_list and missing:
             spare = self._spare([*self._reader.programs, *self._reader.documents])
             spare = [name for name in spare if not self._is_another_try(name)]
             if not self._reader.programs and len(missing) == len(self._wanted):
-                whole = self._reader.submission(self._homework.wanted)
+                whole = self._reader.submission(self._problem_set.wanted)
                 notes = [whole.refusal] if whole.refusal else list(whole.notes)
                 review += [*whole.review, *notes]
             elif spare:
@@ -290,8 +292,8 @@ class Matching:
                 self._gave_up = True
                 return Fit()
             submission = self._reader.best_of([name], self._wanted[id])
-            course = self._homework.courses[id]
-            self._fits[id, name] = self._trials.fit(course, submission) if submission.entry else Fit()
+            exercise = self._problem_set.exercises[id]
+            self._fits[id, name] = self._trials.fit(exercise, submission) if submission.entry else Fit()
         return self._fits[id, name]
 
     def _choose(self, id: str, name: str) -> None:

@@ -13,19 +13,19 @@ from typing import Any
 from grader.checks.assignment.exercise_list import ALONE, ExerciseList, exercise_of, find_list
 from grader.checks.assignment.loader import LIST_FILE
 from grader.core.errors import InputError
-from grader.core.results import Conditions, Criterion, Section, prefix_of
+from grader.core.results import Criterion, RunInfo, Section, prefix_of
 from grader.core.settings import FILE_NAME, Settings, read_settings
 from grader.core.texts import join
 from grader.core.texts.names import first_few
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 from grader.intake import Wanted
 from grader.marking.marks import sum_of
 from grader.marking.scale import shared_out
 from grader.runner.recording import Recording
 
 
-class Homework:
-    """Each exercise is a `Course` of its own, which knows nothing of the others."""
+class ProblemSet:
+    """Each exercise is a `Exercise` of its own, which knows nothing of the others."""
 
     def __init__(
         self,
@@ -38,44 +38,44 @@ class Homework:
         self.listed = listed or find_list(settings.assignment)
         self.is_list = ALONE not in self.listed.exercises
         self._weights = self.listed.weights | settings.weights
-        self.courses: dict[str, Course] = {}
+        self.exercises: dict[str, Exercise] = {}
         for id, folder in self.listed.exercises.items():
             own = self._settings_of(id, folder)
             if id == ALONE or id not in settings.off:
-                self.courses[id] = Course(own, recordings[id] if recordings else None, id)
+                self.exercises[id] = Exercise(own, recordings[id] if recordings else None, id)
         self.rubric = self._rubric()  # the checks alone
         self.left_out: tuple[Criterion, ...] = ()  # see `automatic`
         self._require_own_ids()
-        self._first = next(iter(self.courses.values()))
+        self._first = next(iter(self.exercises.values()))
         self.name = self.listed.folder.name if self.is_list else self._first.assignment.name
         self.command: tuple[str, ...] = ("grader",)  # with the options below, it repeats this run
         self.replay_options = self._replay_options()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Homework, (self.settings,)
+        return ProblemSet, (self.settings,)
 
-    def __copy__(self) -> Homework:
+    def __copy__(self) -> ProblemSet:
         """It shares the courses, which `__reduce__` would load again."""
-        twin = object.__new__(Homework)
+        twin = object.__new__(ProblemSet)
         vars(twin).update(vars(self))
         return twin
 
-    def __enter__(self) -> Homework:
+    def __enter__(self) -> ProblemSet:
         return self
 
     def __exit__(self, *error: object) -> None:
         self.rest()
 
     def rest(self) -> None:
-        for course in self.courses.values():
-            course.judge.rest()
+        for exercise in self.exercises.values():
+            exercise.judge.rest()
 
     def try_references(self) -> None:
-        for course in self.courses.values():
-            with course.read_by_checks:
-                course.try_reference()
+        for exercise in self.exercises.values():
+            with exercise.read_by_checks:
+                exercise.try_reference()
 
-    def automatic(self) -> Homework:
+    def automatic(self) -> ProblemSet:
         """With the teacher's criteria out of the total, for wherever no teacher is marking.
 
         Under a `scale`, the checks keep their share of it. Only a whole mark is rounded to `round_to`.
@@ -96,8 +96,8 @@ class Homework:
 
     def _require_own_ids(self) -> None:
         taken = dict.fromkeys(self.listed.exercises, "an exercise")
-        for id, course in self.courses.items():
-            taken |= {prefix_of(id) + check: "a check" for check in course.exercise.checks}
+        for id, exercise in self.exercises.items():
+            taken |= {prefix_of(id) + check: "a check" for check in exercise.loaded.checks}
         for criterion in self.settings.by_hand:
             if criterion.id in taken:
                 raise InputError(
@@ -138,9 +138,9 @@ class Homework:
 
     def _rubric(self) -> tuple[Criterion, ...]:
         rubric = []
-        for id, course in self.courses.items():
-            for criterion, points in zip(course.rubric, self._points(id, course), strict=True):
-                title = join([id and course.assignment.title, criterion.title], ": ")
+        for id, exercise in self.exercises.items():
+            for criterion, points in zip(exercise.rubric, self._points(id, exercise), strict=True):
+                title = join([id and exercise.assignment.title, criterion.title], ": ")
                 rubric.append(Criterion(prefix_of(id) + criterion.id, title, points, criterion.hidden, id))
         if not any(criterion.points for criterion in rubric):
             raise InputError(
@@ -149,16 +149,16 @@ class Homework:
             )
         return tuple(rubric)
 
-    def _points(self, id: str, course: Course) -> list[Decimal]:
+    def _points(self, id: str, exercise: Exercise) -> list[Decimal]:
         """An exercise's weight is shared among its checks, in proportion to their points."""
-        points = [criterion.points for criterion in course.rubric]
+        points = [criterion.points for criterion in exercise.rubric]
         return shared_out(self._weights[id], points) if id in self._weights and any(points) else points
 
     @cached_property
     def wanted(self) -> Wanted:
         if not self.is_list:
             return self._first.wanted
-        each = [course.wanted for course in self.courses.values()]
+        each = [exercise.wanted for exercise in self.exercises.values()]
         stated = first_few(list(dict.fromkeys(wanted.files[0] for wanted in each)), 8)
         return Wanted(
             (stated, *(file for wanted in each for file in wanted.files)),  # messages quote the first
@@ -167,17 +167,17 @@ class Homework:
             is_list=True,
         )
 
-    def conditions(self) -> Conditions:
+    def run_info(self) -> RunInfo:
         """The first call runs a program that tries the protections."""
-        first = self._first.conditions()
+        first = self._first.run_info()
         sections, hidden, limits = [], [], first.limits
         packages: list[str] = []
-        for id, course in self.courses.items():
-            packages += course.exercise.offer.pip_names if course.exercise.offer else ()
-            sections.append(Section(id, course.assignment.title, course.assignment.file))
-            checks = course.exercise.checks.items()
+        for id, exercise in self.exercises.items():
+            packages += exercise.loaded.offer.pip_names if exercise.loaded.offer else ()
+            sections.append(Section(id, exercise.assignment.title, exercise.assignment.file))
+            checks = exercise.loaded.checks.items()
             hidden += [prefix_of(id) + name for name, check in checks if check.criterion.hidden]
-            limits = tuple(limit for limit in limits if limit in vars(course.limits).items())
+            limits = tuple(limit for limit in limits if limit in vars(exercise.limits).items())
         rubric = (*self.rubric, *self.settings.by_hand)
         return replace(
             first,
@@ -206,8 +206,8 @@ class Homework:
             ("--wording", chosen.wording, usual.wording),
             ("--seed", chosen.seed, usual.seed),
         ]
-        for course in self.courses.values():
-            defaults = vars(course.exercise.limits(usual.limits))
-            flags += [("--limit", f"{k}={v}", f"{k}={defaults[k]}") for k, v in vars(course.limits).items()]
+        for exercise in self.exercises.values():
+            defaults = vars(exercise.loaded.limits(usual.limits))
+            flags += [("--limit", f"{k}={v}", f"{k}={defaults[k]}") for k, v in vars(exercise.limits).items()]
         differing = dict.fromkeys((flag, str(value)) for flag, value, default in flags if value != default)
         return tuple(word for pair in differing for word in pair)

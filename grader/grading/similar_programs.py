@@ -11,7 +11,7 @@ from grader.core.errors import InputError
 from grader.core.results import Answers, Compared, Copies, Grade, Group, SourceFile
 from grader.core.texts import LANGUAGES
 from grader.core.texts.names import folded
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.grading.statement import text_in
 from grader.intake import Reader, find_handins
 from grader.similarity.groups import find_copies
@@ -42,9 +42,9 @@ class Comparison:
     """It reads its files when it is made, so that a wrong path stops a run before any grading."""
 
     def __init__(
-        self, homework: Homework, starters: Sequence[Path], others: Sequence[Path], skip: Path
+        self, problem_set: ProblemSet, starters: Sequence[Path], others: Sequence[Path], skip: Path
     ) -> None:
-        self._homework = homework
+        self._problem_set = problem_set
         self._starters = [program.text for path in starters for program in self._read(path, "starter", skip)]
         self._elsewhere = [program for path in others for program in self._read(path, "compare-with", skip)]
 
@@ -58,7 +58,7 @@ class Comparison:
         return found
 
     def _programs_in(self, path: Path, skip: Path) -> Iterator[Compared]:
-        wanted = replace(self._homework.wanted, is_list=True)
+        wanted = replace(self._problem_set.wanted, is_list=True)
         for handin in find_handins(path, wanted, skip).handins:
             for file, text in Reader(handin, wanted).programs.items():
                 digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()
@@ -69,7 +69,7 @@ class Comparison:
 
     def copies(self, programs: Sequence[Mapping[str, Compared]]) -> Copies:
         groups, too_short = list[Group](), list[str]()
-        for exercise in self._homework.courses:
+        for exercise in self._problem_set.exercises:
             students = sorted((own[exercise] for own in programs if exercise in own), key=lambda one: one.ids)
             found = find_copies(exercise, students, self._given(exercise), self._elsewhere)
             groups += found.groups
@@ -77,14 +77,12 @@ class Comparison:
         return Copies(tuple(sorted(groups, key=lambda group: -group.strength)), tuple(too_short))
 
     def _given(self, id: str) -> Given:
-        exercise = self._homework.courses[id].exercise
-        folders = (self._homework.listed.folder, exercise.folder)
+        loaded = self._problem_set.exercises[id].loaded
+        folders = (self._problem_set.listed.folder, loaded.folder)
         statements = {text_in(folder, language) or "" for folder in folders for language in LANGUAGES}
-        asked = " ".join(exercise.assignment.functions)
-        modules = [
-            content.decode(errors="replace") for name, content in exercise.data if name.endswith(".py")
-        ]
-        solution = "\n".join(source.text for source in exercise.solution.sources)
+        asked = " ".join(loaded.assignment.functions)
+        modules = [content.decode(errors="replace") for name, content in loaded.data if name.endswith(".py")]
+        solution = "\n".join(source.text for source in loaded.solution.sources)
         return Given("\n".join([*sorted(statements), asked]), [*self._starters, *modules], solution)
 
 

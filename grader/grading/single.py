@@ -12,41 +12,41 @@ from grader.core.errors import InputError
 from grader.core.results import Answer, Answers, Criterion, Grade, Judgement, Submission, prefix_of
 from grader.grading.cache import Trials
 from grader.grading.matching import Matching, answers_of
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.intake import Handin, open_handin
 from grader.marking.sections import whole_grade
 
 
-def check_handin(homework: Homework, handin: Handin) -> tuple[Grade, Answers]:
-    settings = homework.settings
+def check_handin(problem_set: ProblemSet, handin: Handin) -> tuple[Grade, Answers]:
+    settings = problem_set.settings
     # Trying the solution costs a sixth of the time, and a bundled one passes unless the settings spoil it.
     if (
-        homework.listed.folder not in bundled_assignments().values()
+        problem_set.listed.folder not in bundled_assignments().values()
         or settings.limits
         or settings.free_messages
     ):
-        homework.try_references()
+        problem_set.try_references()
     with _explained(handin):
-        answers = answers_of(homework, handin, Trials())
-    return whole_grade(handin.id, handin.name, answers, homework.conditions()), answers
+        answers = answers_of(problem_set, handin, Trials())
+    return whole_grade(handin.id, handin.name, answers, problem_set.run_info()), answers
 
 
-def replay_check(homework: Homework, handin: Handin, criterion: Criterion) -> Grade:
+def replay_check(problem_set: ProblemSet, handin: Handin, criterion: Criterion) -> Grade:
     """Only that check runs, and all its dialogues are kept whole. A single file is taken to be its exercise."""
     id = criterion.section
-    course = homework.courses[id]
-    course.try_reference()
+    exercise = problem_set.exercises[id]
+    exercise.try_reference()
     with _explained(handin):
         if handin.entry:
-            submission = open_handin(handin, course.wanted)
+            submission = open_handin(handin, exercise.wanted)
         else:
-            submission = Matching(homework, handin, Trials(), {}).chosen.get(id, Submission())
+            submission = Matching(problem_set, handin, Trials(), {}).chosen.get(id, Submission())
     only = [criterion.id.removeprefix(prefix_of(id))]
-    judgement = Judgement() if submission.absent else course.judge.judge(submission, only, whole=True)
-    conditions = homework.conditions()
-    sections = tuple(section for section in conditions.sections if section.id == id)
+    judgement = Judgement() if submission.absent else exercise.judge.judge(submission, only, whole=True)
+    run_info = problem_set.run_info()
+    sections = tuple(section for section in run_info.sections if section.id == id)
     answers = Answers({id: Answer(submission, judgement)})
-    return whole_grade(handin.id, handin.name, answers, replace(conditions, sections=sections))
+    return whole_grade(handin.id, handin.name, answers, replace(run_info, sections=sections))
 
 
 @contextmanager

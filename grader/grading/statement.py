@@ -7,34 +7,35 @@ from pathlib import Path
 
 from grader.checks.assignment.exercise_list import ALONE
 from grader.core.errors import AssignmentError
-from grader.core.results import Conditions, Event, Statement, prefix_of
+from grader.core.results import Event, RunInfo, Statement, prefix_of
 from grader.core.texts import LANGUAGES
 from grader.core.texts.decoding import decode, with_plain_line_ends
 from grader.core.texts.printed import as_seen
-from grader.grading.exercise import Course
-from grader.grading.problem_set import Homework
+from grader.grading.exercise import Exercise
+from grader.grading.problem_set import ProblemSet
 from grader.marking.marks import sum_of
 
 
-def has_statement(homework: Homework) -> bool:
+def has_statement(problem_set: ProblemSet) -> bool:
     return all(
-        text_in(course.exercise.folder, LANGUAGES[0]) is not None for course in homework.courses.values()
+        text_in(exercise.loaded.folder, LANGUAGES[0]) is not None
+        for exercise in problem_set.exercises.values()
     )
 
 
-def gather_statement(homework: Homework, language: str | None = None) -> Statement:
-    conditions = homework.conditions()
-    conditions = replace(conditions, language=language or conditions.language)
-    if not homework.is_list:
-        return _of_exercise(homework.courses[ALONE], conditions)
+def gather_statement(problem_set: ProblemSet, language: str | None = None) -> Statement:
+    run_info = problem_set.run_info()
+    run_info = replace(run_info, language=language or run_info.language)
+    if not problem_set.is_list:
+        return _of_exercise(problem_set.exercises[ALONE], run_info)
     exercises = []
-    for section in conditions.sections:
-        rubric = tuple(line.within(section) for line in conditions.rubric if line.section == section.id)
+    for section in run_info.sections:
+        rubric = tuple(line.within(section) for line in run_info.rubric if line.section == section.id)
         most = sum_of(line.points for line in rubric)
-        own = replace(conditions, title=section.title, rubric=rubric, max_score=most, sections=())
-        exercises.append(_of_exercise(homework.courses[section.id], own))
-    opening = text_in(homework.listed.folder, conditions.language) or ""
-    return Statement(conditions, opening, (), (), tuple(exercises))
+        own = replace(run_info, title=section.title, rubric=rubric, max_score=most, sections=())
+        exercises.append(_of_exercise(problem_set.exercises[section.id], own))
+    opening = text_in(problem_set.listed.folder, run_info.language) or ""
+    return Statement(run_info, opening, (), (), tuple(exercises))
 
 
 def text_in(folder: Path, language: str) -> str | None:
@@ -45,27 +46,27 @@ def text_in(folder: Path, language: str) -> str | None:
     return None
 
 
-def _of_exercise(course: Course, conditions: Conditions) -> Statement:
-    assignment, judge = course.assignment, course.judge
-    text = text_in(course.exercise.folder, conditions.language)
+def _of_exercise(exercise: Exercise, run_info: RunInfo) -> Statement:
+    assignment, judge = exercise.assignment, exercise.judge
+    text = text_in(exercise.loaded.folder, run_info.language)
     if text is None:
         raise AssignmentError(
-            f"{course.exercise.folder} has no statement.md: write the assignment's text in one."
+            f"{exercise.loaded.folder} has no statement.md: write the assignment's text in one."
         )
     judge.try_reference()
-    if assignment.sample_runs and not course.exercise.has_solution:
+    if assignment.sample_runs and not exercise.loaded.has_solution:
         raise AssignmentError(
-            f"{course.exercise.folder}: sample_runs are typed into the solution, and there is no {assignment.file}."
+            f"{exercise.loaded.folder}: sample_runs are typed into the solution, and there is no {assignment.file}."
         )
     runs = []
     for keys in assignment.sample_runs:
         run = judge.reference().run(keys)
         if run.ending not in ("returned", "exited") or len(run.typed) < len(keys):
             raise AssignmentError(
-                f"{course.exercise.folder}: the sample run {list(keys)} does not take the reference to its end."
+                f"{exercise.loaded.folder}: the sample run {list(keys)} does not take the reference to its end."
             )
         runs.append(tuple(Event(event.kind, as_seen(event.text)) for event in run.events))
-    printed = {prefix_of(course.id) + id: forms for id, forms in judge.reference_messages().items()}
-    shown = [line for line in conditions.rubric if printed.get(line.id) and not line.hidden]
+    printed = {prefix_of(exercise.id) + id: forms for id, forms in judge.reference_messages().items()}
+    shown = [line for line in run_info.rubric if printed.get(line.id) and not line.hidden]
     messages = tuple((line.title, tuple(printed[line.id].values())) for line in shown)
-    return Statement(conditions, text, messages, tuple(runs))
+    return Statement(run_info, text, messages, tuple(runs))

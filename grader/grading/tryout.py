@@ -12,7 +12,7 @@ from grader.core.results import Submission
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.numbers import line_name
 from grader.feedback.endings import explain
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.program import Program
 from grader.runner.run import Run
@@ -22,11 +22,11 @@ say = OwnCatalogue("judging")
 
 
 def try_program(
-    course: Course, submission: Submission, call: str, keys: Sequence[str], repeat: int = 0
+    exercise: Exercise, submission: Submission, call: str, keys: Sequence[str], repeat: int = 0
 ) -> tuple[Run, Text | None]:
     """The whole script or, with a `call`, one function or some statements. With how it ended, unless it waits."""
-    with closing(course.judge.executor(submission)) as executor:
-        program = Program(executor, course.limits)
+    with closing(exercise.judge.executor(submission)) as executor:
+        program = Program(executor, exercise.limits)
 
         def line(file: str, number: int) -> Text:
             cells = [source.cell_of(number) for source in submission.sources if source.name == file]
@@ -43,7 +43,7 @@ def try_program(
     if run.ending in ("returned", "exited"):
         is_value = call and run.ending == "returned"
         return run, say("tried.returned", value=show(run.value)) if is_value else say("tried.ended")
-    failure = explain(run, program, course.limits, course.assignment.functions, line)
+    failure = explain(run, program, exercise.limits, exercise.assignment.functions, line)
     return run, join([failure.message, failure.diagnosis.text if failure.diagnosis else None])
 
 

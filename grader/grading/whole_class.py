@@ -10,15 +10,15 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from grader.core.results import Compared, Grade, Judgement, Mark, Results, Seat, Sheet, Submission, Work
+from grader.core.results import Compared, Enrolment, Grade, Judgement, Mark, Results, Sheet, Submission, Work
 from grader.core.settings import read_toml
 from grader.core.texts import Text
 from grader.grading.earlier_work import EARLIER_MARK, SHEET_OLDER, enrol_with_earlier, has_old_time, works_of
 from grader.grading.examiner import Examiner, Team, TeamResult
-from grader.grading.fingerprints import are_unchanged, by_cause, course_fingerprints, digest, hashes_of
+from grader.grading.fingerprints import are_unchanged, by_cause, digest, exercise_fingerprints, hashes_of
 from grader.grading.output import OutputFolder
 from grader.grading.pool import run_all
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.grading.similar_programs import Comparison, with_dismissals
 from grader.grading.state import State
 from grader.intake import Intake, find_handins
@@ -73,28 +73,32 @@ class Outcome:
 
 
 def grade_class(
-    homework: Homework, inputs: Inputs, folder: Path, earlier: State, jobs: int, progress: Progress
+    problem_set: ProblemSet, inputs: Inputs, folder: Path, earlier: State, jobs: int, progress: Progress
 ) -> Outcome:
-    output, conditions = OutputFolder(folder), homework.conditions()
+    output, run_info = OutputFolder(folder), problem_set.run_info()
     remembered = earlier if earlier.assignment in ("", inputs.assignment) else State()
     marked = {
         id: Decimal(mark["score"]) for id, mark in remembered.marks.items() if mark["score"] is not None
     }
-    intake = find_handins(inputs.submissions, homework.wanted, skip=folder)
+    intake = find_handins(inputs.submissions, problem_set.wanted, skip=folder)
     sheet = read_sheet(inputs.worksheet, inputs.column) if inputs.worksheet else None
     warning = None
-    if sheet and homework.settings.deadline:
-        sheet, warning = with_own_dues(sheet, homework.settings.deadline)
+    if sheet and problem_set.settings.deadline:
+        sheet, warning = with_own_dues(sheet, problem_set.settings.deadline)
     works = [Work(handin.id, handin.name, handin.origin) for handin in intake.handins]
-    seats = enrol_with_earlier(works, read_roster(inputs.roster) if inputs.roster else (), sheet, remembered)
-    adjuster = Adjuster(seats, conditions, homework.settings.deadline)
+    enrolments = enrol_with_earlier(
+        works, read_roster(inputs.roster) if inputs.roster else (), sheet, remembered
+    )
+    adjuster = Adjuster(enrolments, run_info, problem_set.settings.deadline)
     adjuster.read({file: read_toml(file) for file in inputs.overrides})
-    comparison = Comparison(homework, inputs.starter, inputs.compare_with, folder) if inputs.copies else None
-    fingerprints = course_fingerprints(homework)
+    comparison = (
+        Comparison(problem_set, inputs.starter, inputs.compare_with, folder) if inputs.copies else None
+    )
+    fingerprints = exercise_fingerprints(problem_set)
     causes, keys = by_cause(fingerprints), {id: digest(own) for id, own in fingerprints.items()}
     examiner = Examiner(
-        homework,
-        conditions,
+        problem_set,
+        run_info,
         keys,
         adjuster,
         earlier.first_seen,
@@ -106,37 +110,44 @@ def grade_class(
     )
     same_files = are_unchanged(earlier.read)
     if not same_files or any(earlier.causes.get(name) != value for name, value in causes.items()):
-        homework.try_references()
+        problem_set.try_references()
         # Forked workers inherit the reference's runs, and with this the compiled templates.
-        student_page(grade_of("", "", Submission(), Judgement(), conditions), {}, conditions)
-    homework.rest()  # each worker starts a fork server of its own
+        student_page(grade_of("", "", Submission(), Judgement(), run_info), {}, run_info)
+    problem_set.rest()  # each worker starts a fork server of its own
 
-    weights = [(criterion.id, criterion.points) for criterion in conditions.rubric]
-    causes["weights"] = digest(weights, conditions.max_score, conditions.round_to, conditions.rounding)
+    weights = [(criterion.id, criterion.points) for criterion in run_info.rubric]
+    causes["weights"] = digest(weights, run_info.max_score, run_info.round_to, run_info.rounding)
     differing = [name for name, value in causes.items() if earlier.causes.get(name, value) != value]
     if not same_files and "exercise" not in differing:
         differing.insert(0, "exercise")
 
     tally = _Tally(read={})
-    for course in homework.courses.values():
-        tally.read |= hashes_of(course.read_by_checks)
+    for exercise in problem_set.exercises.values():
+        tally.read |= hashes_of(exercise.read_by_checks)
     files = _class_files()
     with output.claimed(earlier, [*files, *(_UPLOADS if sheet else ())], inputs.paths):
-        teams = _teams(intake, seats)
+        teams = _teams(intake, enrolments)
         for team, result in progress(run_all(examiner.grade, teams, jobs), len(teams)):
             tally.add(result or examiner.failed(team, "the worker process died twice while grading it"))
         grades = tuple(
-            _with_time_checked(tally.grades[seat.id], seat, homework, remembered) for seat in seats
+            _with_time_checked(tally.grades[enrolment.id], enrolment, problem_set, remembered)
+            for enrolment in enrolments
         )
         copies = (
             with_dismissals(comparison.copies(tally.programs), adjuster.dismissals) if comparison else None
         )
         changed = tuple(changes(grades, earlier.marks, differing))
-        results = Results(conditions, grades, intake.ignored, changed, copies)
+        results = Results(run_info, grades, intake.ignored, changed, copies)
         output.fill(FOLDER, _pair_pages(results))
         upload = Upload(remembered.uploads)
         if sheet:
-            carried = {seat.id for team in teams if team.handin is None for seat in team.seats if seat.work}
+            carried = {
+                enrolment.id
+                for team in teams
+                if team.handin is None
+                for enrolment in team.enrolments
+                if enrolment.work
+            }
             upload = plan_upload(sheet, results, remembered.uploads, marked, carried, inputs.replace_marks)
             files |= _upload_files(sheet, upload, results, tally.pages)
             results = replace(results, grades=upload.with_doubts(grades))
@@ -158,7 +169,7 @@ def grade_class(
             assignment=inputs.assignment,
             flags=inputs.flags | {"submissions": [str(inputs.submissions)]},
             working_folder=output.way_to(Path.cwd()),
-            works=works_of(seats, sheet) if sheet else {},
+            works=works_of(enrolments, sheet) if sheet else {},
             uploads=upload.history,
         )
         output.settle(state)
@@ -200,7 +211,7 @@ def _class_files() -> dict[str, Render]:
 def _pair_pages(results: Results) -> Iterator[tuple[str, str]]:
     for group in results.copies.groups if results.copies else ():
         for pair in group.pairs:
-            yield pair.key, pair_page(group, pair, results.conditions)
+            yield pair.key, pair_page(group, pair, results.run_info)
 
 
 def _upload_files(
@@ -217,8 +228,8 @@ def _upload_files(
     }
 
 
-def _with_time_checked(grade: Grade, seat: Seat, homework: Homework, earlier: State) -> Grade:
-    if homework.settings.deadline and has_old_time(grade, seat.work, earlier):
+def _with_time_checked(grade: Grade, enrolment: Enrolment, problem_set: ProblemSet, earlier: State) -> Grade:
+    if problem_set.settings.deadline and has_old_time(grade, enrolment.work, earlier):
         return replace(grade, review=(*grade.review, SHEET_OLDER))
     return grade
 
@@ -228,10 +239,10 @@ def _summary(grade: Grade, earlier: State) -> dict[str, Any]:
     return earlier.marks[grade.id] if is_as_before else summarise(grade)
 
 
-def _teams(intake: Intake, seats: Iterable[Seat]) -> list[Team]:
+def _teams(intake: Intake, enrolments: Iterable[Enrolment]) -> list[Team]:
     sharing = defaultdict(list)
-    for seat in seats:
-        sharing[seat.work.id if seat.work else None].append(seat)
-    alone = [Team(None, (seat,)) for seat in sharing.pop(None, [])]
+    for enrolment in enrolments:
+        sharing[enrolment.work.id if enrolment.work else None].append(enrolment)
+    alone = [Team(None, (enrolment,)) for enrolment in sharing.pop(None, [])]
     teams = [Team(handin, tuple(sharing.pop(handin.id))) for handin in intake.handins if handin.id in sharing]
     return teams + [Team(None, tuple(earlier)) for earlier in sharing.values()] + alone

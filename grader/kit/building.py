@@ -18,12 +18,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.checks.assignment.files_read import FilesRead
-from grader.checks.assignment.loader import ASSIGNMENT_FILE, HIDDEN_FILE, Exercise, load_exercise
+from grader.checks.assignment.loader import ASSIGNMENT_FILE, HIDDEN_FILE, LoadedAssignment, load_assignment
 from grader.checks.engine.judge import Judge
 from grader.core.errors import AssignmentError
 from grader.core.results import Criterion, SourceFile, Submission, prefix_of
-from grader.grading.exercise import Course
-from grader.grading.problem_set import Homework
+from grader.grading.exercise import Exercise
+from grader.grading.problem_set import ProblemSet
 from grader.kit.contents import ASSIGNMENTS, MANIFEST, manifest_of
 from grader.kit.hiding import Source
 from grader.kit.leaks import Asked, Listener, Secrets
@@ -65,39 +65,41 @@ class _Copy:
     secrets: Secrets | None = None  # what was left out
 
 
-def build_kit(homework: Homework, graded: bool) -> bytes:
+def build_kit(problem_set: ProblemSet, graded: bool) -> bytes:
     """A `graded` kit, for a hosted grader, keeps the hidden checks."""
-    homework = homework.automatic()
-    copies = _copies(homework, graded)
+    problem_set = problem_set.automatic()
+    copies = _copies(problem_set, graded)
     contents, folders, weights, off, free, hidden = {}, {}, {}, [], [], 0
-    points = {criterion.id: criterion.points for criterion in homework.rubric}
+    points = {criterion.id: criterion.points for criterion in problem_set.rubric}
     for id, copy in copies.items():
-        exercise = homework.courses[id].exercise
+        loaded = problem_set.exercises[id].loaded
         # Each exercise has a folder above it to itself, as a shared module is cut to what that one needs.
         home = posixpath.join(ASSIGNMENTS, id)
-        folders[id] = posixpath.join(home, exercise.folder.name)
+        folders[id] = posixpath.join(home, loaded.folder.name)
         # The loader expects that name. It is empty, or holds the solution's doctests alone.
-        solution = exercise.folder / exercise.assignment.file
+        solution = loaded.folder / loaded.assignment.file
         files = {**copy.files, solution: copy.tests.get(solution, b"")}
         for file, content in files.items():
-            contents[posixpath.join(home, file.relative_to(exercise.folder.parent).as_posix())] = content
+            contents[posixpath.join(home, file.relative_to(loaded.folder.parent).as_posix())] = content
         for criterion, _ in copy.checks:
             if (check := prefix_of(id) + criterion.id) in points:
                 weights[check] = points[check]
             else:
                 off.append(check)
-        free += [prefix_of(id) + form for form in homework.courses[id].settings.free_messages]
-        hidden += len(exercise.checks) - len(copy.checks)
+        free += [prefix_of(id) + form for form in problem_set.exercises[id].settings.free_messages]
+        hidden += len(loaded.checks) - len(copy.checks)
     settings = replace(
-        homework.settings,
-        assignment=homework.listed.folder.name,
-        language=homework.conditions().language,
+        problem_set.settings,
+        assignment=problem_set.listed.folder.name,
+        language=problem_set.run_info().language,
         weights=weights,
         off=tuple(off),
         free_messages=tuple(free),
     )
     recordings = {id: copy.recording for id, copy in copies.items()}
-    manifest = manifest_of(settings, homework.listed.title, folders, recordings, hidden, homework.left_out)
+    manifest = manifest_of(
+        settings, problem_set.listed.title, folders, recordings, hidden, problem_set.left_out
+    )
     contents |= {"__main__.py": _MAIN.encode(), MANIFEST: json.dumps(manifest, default=str).encode()}
     buffer = io.BytesIO()
     buffer.write(b"#!/usr/bin/env python3\n")
@@ -107,54 +109,56 @@ def build_kit(homework: Homework, graded: bool) -> bytes:
     return buffer.getvalue()
 
 
-def _copies(homework: Homework, graded: bool) -> dict[str, _Copy]:
-    homework.try_references()
-    sources = {id: Source(course.exercise) for id, course in homework.courses.items()}
-    hiding = [] if graded else [homework.courses[id] for id in sources if sources[id].has_hidden()]
-    secret_code = {file for course in hiding for file in course.exercise.code_files}
+def _copies(problem_set: ProblemSet, graded: bool) -> dict[str, _Copy]:
+    problem_set.try_references()
+    sources = {id: Source(exercise.loaded) for id, exercise in problem_set.exercises.items()}
+    hiding = [] if graded else [problem_set.exercises[id] for id in sources if sources[id].has_hidden()]
+    secret_code = {file for exercise in hiding for file in exercise.loaded.code_files}
     copies = {}
-    for id, course in homework.courses.items():
-        exercise = course.exercise
-        is_open = secret_code.isdisjoint(exercise.code_files)
-        copy = copies[id] = _copy(course, sources[id]) if is_open else _open_copy(course)
-        course.judge.rest()
-        for module in exercise.solution.modules:
-            if exercise.folder / module.name in copy.files and module.name not in exercise.assignment.data:
+    for id, exercise in problem_set.exercises.items():
+        loaded = exercise.loaded
+        is_open = secret_code.isdisjoint(loaded.code_files)
+        copy = copies[id] = _copy(exercise, sources[id]) if is_open else _open_copy(exercise)
+        exercise.judge.rest()
+        for module in loaded.solution.modules:
+            if loaded.folder / module.name in copy.files and module.name not in loaded.assignment.data:
                 raise AssignmentError(
-                    f"{exercise.folder / module.name}:1: both the solution and the checks import this, so the kit "
+                    f"{loaded.folder / module.name}:1: both the solution and the checks import this, so the kit "
                     "would hold a part of the solution. Ask student.reference instead, "
                     "or list it in data= to hand it out."
                 )
-    for course in hiding:
-        _refuse_shared_leaks(course, copies)
+    for exercise in hiding:
+        _refuse_shared_leaks(exercise, copies)
     return copies
 
 
-def _refuse_shared_leaks(course: Course, copies: dict[str, _Copy]) -> None:
+def _refuse_shared_leaks(exercise: Exercise, copies: dict[str, _Copy]) -> None:
     """Another exercise of the list may need a file in which this one keeps its hidden cases."""
-    secrets = copies[course.id].secrets
-    used = {*course.exercise.code_files, *course.read_to_load.paths, *course.read_by_checks.paths}
+    secrets = copies[exercise.id].secrets
+    used = {*exercise.loaded.code_files, *exercise.read_to_load.paths, *exercise.read_by_checks.paths}
     for id, copy in copies.items():
-        for file in used.intersection(copy.files) if id != course.id else ():
+        for file in used.intersection(copy.files) if id != exercise.id else ():
             for _, value in secrets.in_text(copy.files[file]) if secrets else ():
                 raise AssignmentError(
                     f"{file}:1: {id} needs this, so the kit would give away {value}, "
-                    f"which only hidden checks of {course.id} use. {_ADVICE}"
+                    f"which only hidden checks of {exercise.id} use. {_ADVICE}"
                 )
 
 
-def _open_copy(course: Course) -> _Copy:
+def _open_copy(exercise: Exercise) -> _Copy:
     """A copy with no hidden check or value, whose open checks are shown to do what the original's do."""
-    exercise, shown = course.exercise, _without_hidden(course.exercise)
-    by_all = _hear(course, exercise)
-    by_open = _hear(course, shown, recording={})  # tried as the copy will be, so its own mistakes show first
-    withheld = exercise.data_named(by_all) - exercise.data_named(by_open)
-    data = [name for name in exercise.assignment.data if name not in withheld]
+    loaded, shown = exercise.loaded, _without_hidden(exercise.loaded)
+    by_all = _hear(exercise, loaded)
+    by_open = _hear(
+        exercise, shown, recording={}
+    )  # tried as the copy will be, so its own mistakes show first
+    withheld = loaded.data_named(by_all) - loaded.data_named(by_open)
+    data = [name for name in loaded.assignment.data if name not in withheld]
     for cautious in (False, True):
-        source = Source(exercise)
-        source.hide(course.settings.seed, data, cautious)
+        source = Source(loaded)
+        source.hide(exercise.settings.seed, data, cautious)
         try:
-            copy = _copy(course, source, withheld)
+            copy = _copy(exercise, source, withheld)
         except AssignmentError as error:
             problem = re.sub(r"^.*?:\d+: ", "", str(error))  # that line is the copy's
             continue
@@ -164,17 +168,17 @@ def _open_copy(course: Course) -> _Copy:
             problem = "the open checks' cases would change"
         else:
             secrets = Secrets(by_all, by_open)
-            _refuse_leaks(exercise, source, copy, secrets)
+            _refuse_leaks(loaded, source, copy, secrets)
             return replace(copy, secrets=secrets)
-    hidden = [check.declared_at for check in exercise.checks.values() if check.criterion.hidden]
-    file, line = hidden[0] if hidden else exercise.assignment._declared_at
+    hidden = [check.declared_at for check in loaded.checks.values() if check.criterion.hidden]
+    file, line = hidden[0] if hidden else loaded.assignment._declared_at
     raise AssignmentError(f"{file}:{line}: the kit cannot leave the hidden checks out ({problem}). {_ADVICE}")
 
 
-def _refuse_leaks(exercise: Exercise, source: Source, copy: _Copy, secrets: Secrets) -> None:
+def _refuse_leaks(loaded: LoadedAssignment, source: Source, copy: _Copy, secrets: Secrets) -> None:
     shared = "".join(map(ast.unparse, source.shared))
     code = "".join(map(ast.unparse, source.trees.values()))
-    handed_out = {*copy.tests, *(exercise.folder / name for name in exercise.assignment.data)}
+    handed_out = {*copy.tests, *(loaded.folder / name for name in loaded.assignment.data)}
     for file in copy.files:
         found: list[tuple[int, str]] = []
         if file in source.trees:
@@ -190,39 +194,39 @@ def _refuse_leaks(exercise: Exercise, source: Source, copy: _Copy, secrets: Secr
             )
 
 
-def _without_hidden(exercise: Exercise) -> Exercise:
-    assignment = shallow_copy(exercise.assignment)
+def _without_hidden(loaded: LoadedAssignment) -> LoadedAssignment:
+    assignment = shallow_copy(loaded.assignment)
     assignment._checks = {}
-    for id, check in exercise.checks.items():
+    for id, check in loaded.checks.items():
         if not check.criterion.hidden:
             needs = tuple(needed for needed in check.needs if needed in assignment._checks)
             assignment._checks[id] = replace(check, needs=needs)
-    return replace(exercise, assignment=assignment)
+    return replace(loaded, assignment=assignment)
 
 
-def _criteria(exercise: Exercise) -> list[tuple[Criterion, tuple[str, ...]]]:
-    return [(check.criterion, check.needs) for check in exercise.checks.values()]
+def _criteria(loaded: LoadedAssignment) -> list[tuple[Criterion, tuple[str, ...]]]:
+    return [(check.criterion, check.needs) for check in loaded.checks.values()]
 
 
-def _hear(course: Course, exercise: Exercise, recording: Recording | None = None) -> Asked:
+def _hear(exercise: Exercise, loaded: LoadedAssignment, recording: Recording | None = None) -> Asked:
     """What the checks ask of the reference when it is judged. A `recording` is filled with its answers."""
-    live = course.runner.executor(replace(exercise.solution, data=exercise.data))
+    live = exercise.runner.executor(replace(loaded.solution, data=loaded.data))
     with closing(Listener(live if recording is None else Recorder(recording, live))) as listener:
-        judge = Judge(exercise, replace(course.settings, free_messages=()), course.runner, listener)
+        judge = Judge(loaded, replace(exercise.settings, free_messages=()), exercise.runner, listener)
         judge.try_reference()
         asked = list(listener.asked)
         if recording is not None:
             # Checks may ask more of the reference when a program fails than when it passes.
-            for program in (exercise.solution, Submission(SourceFile(exercise.assignment.file, "", ""))):
+            for program in (loaded.solution, Submission(SourceFile(loaded.assignment.file, "", ""))):
                 judgement = judge.judge(program)
                 if judgement.error:
                     raise AssignmentError(judgement.error)
     return asked
 
 
-def _copy(course: Course, source: Source, withheld: Collection[str] = ()) -> _Copy:
+def _copy(exercise: Exercise, source: Source, withheld: Collection[str] = ()) -> _Copy:
     """Tries the source in a temporary folder, and takes the files that it is seen to read there."""
-    folder, above = course.exercise.folder, course.exercise.folder.parent
+    folder, above = exercise.loaded.folder, exercise.loaded.folder.parent
     texts = source.texts()
     left_out = {folder / name for name in withheld}
     if folder / HIDDEN_FILE not in texts:
@@ -232,19 +236,19 @@ def _copy(course: Course, source: Source, withheld: Collection[str] = ()) -> _Co
         root = Path(temporary).resolve()
         _lay_out(texts, left_out, above, root)
         with FilesRead() as read:
-            exercise = replace(load_exercise(str(root / folder.name)), solution=course.exercise.solution)
-            asked = _hear(course, exercise, recording)
+            loaded = replace(load_assignment(str(root / folder.name)), solution=exercise.loaded.solution)
+            asked = _hear(exercise, loaded, recording)
         opened = {Path(os.path.normpath(file)) for file in read.paths if file.suffix not in (".py", ".pyc")}
         wanted = {file for file in opened if root in file.parents and file.is_file()}
-        wanted.update(exercise.code_files, (exercise.folder / name for name in exercise.assignment.data))
-        for module in exercise.code_files:
+        wanted.update(loaded.code_files, (loaded.folder / name for name in loaded.assignment.data))
+        for module in loaded.code_files:
             wanted.update(filter(_is_catalogue, module.parent.iterdir()))
         files = {above / file.relative_to(root): file.read_bytes() for file in sorted(wanted)}
     tests = {}
-    for check in exercise.checks.values():
+    for check in loaded.checks.values():
         for name, content in (check.test_files or {}).items():
             tests[folder / name] = content
-    return _Copy(files | tests, recording, _criteria(exercise), asked, tests)
+    return _Copy(files | tests, recording, _criteria(loaded), asked, tests)
 
 
 def _lay_out(texts: dict[Path, str], left_out: set[Path], above: Path, root: Path) -> None:

@@ -10,7 +10,7 @@ from copy import copy
 from pathlib import Path
 
 from grader.checks.assignment.assignment import Caller, Check
-from grader.checks.assignment.loader import HIDDEN_FILE, Exercise
+from grader.checks.assignment.loader import HIDDEN_FILE, LoadedAssignment
 from grader.core.results import COMPILES
 from grader.core.texts import Text
 from grader.kit.needs import Needs, running
@@ -23,12 +23,12 @@ _LONGEST_LITERAL = 200_000  # the kit compiles it on every run
 
 
 class Source:
-    def __init__(self, exercise: Exercise) -> None:
-        self._exercise = exercise
-        self.trees = {file: _parse(file) for file in exercise.code_files}
+    def __init__(self, loaded: LoadedAssignment) -> None:
+        self._loaded = loaded
+        self.trees = {file: _parse(file) for file in loaded.code_files}
         self.shared: set[ast.stmt] = set()  # after `hide`: the statements that hidden checks need
-        self._hidden_file = exercise.folder / HIDDEN_FILE
-        self._hidden = {id for id, check in exercise.checks.items() if check.criterion.hidden}
+        self._hidden_file = loaded.folder / HIDDEN_FILE
+        self._hidden = {id for id, check in loaded.checks.items() if check.criterion.hidden}
         self._declared: dict[ast.stmt, set[str]] = defaultdict(set)  # the checks that each statement led to
 
     def has_hidden(self) -> bool:
@@ -39,7 +39,7 @@ class Source:
 
     def texts(self) -> dict[Path, str]:
         """Without comments or docstrings, as they may speak of hidden cases or of the solution."""
-        titles = {check.criterion.title.en for check in self._exercise.checks.values()}
+        titles = {check.criterion.title.en for check in self._loaded.checks.values()}
         nodes = [node for tree in self.trees.values() for node in ast.walk(tree)]
         module_docs_used = any(isinstance(node, ast.Name) and node.id == "__doc__" for node in nodes)
         other_docs_used = any(isinstance(node, ast.Attribute) and node.attr == "__doc__" for node in nodes)
@@ -54,12 +54,12 @@ class Source:
 
     def hide(self, seed: int, data: list[str], cautious: bool) -> None:
         """`data` are the files that stay. `cautious` also keeps what has nothing to do with hidden checks."""
-        for id, check in self._exercise.checks.items():
+        for id, check in self._loaded.checks.items():
             for caller in check.callers:
                 for node in self._statements_at(caller):
                     self._declared[node].add(id)
         variables = set()
-        for caller in self._exercise.checks[COMPILES].callers:
+        for caller in self._loaded.checks[COMPILES].callers:
             variables.update(self._variables(caller))
         declaring = [node for node in self._top_level() if self._declared[node] & self._hidden]
         self.shared = self._needs(variables).of(declaring, given=variables)
@@ -91,13 +91,11 @@ class Source:
         return [node for tree in self.trees.values() for node in tree.body]
 
     def _needs(self, variables: set[str]) -> Needs:
-        main = self.trees[self._exercise.code_files[0]].body
+        main = self.trees[self._loaded.code_files[0]].body
         return Needs(main, self._top_level()[len(main) :], variables)
 
     def _variables(self, caller: Caller) -> list[str]:
-        return [
-            name for name, value in (caller.variables or {}).items() if value is self._exercise.assignment
-        ]
+        return [name for name, value in (caller.variables or {}).items() if value is self._loaded.assignment]
 
     def _statements_at(self, caller: Caller) -> list[ast.stmt]:
         """Those that were running at that line, outermost first."""
@@ -107,7 +105,7 @@ class Source:
     def _declare_again(self, seed: int) -> set[str]:
         """Writes out the open checks' cases, so that no table which also holds hidden ones is needed."""
         written: dict[ast.stmt, dict[str, str]] = defaultdict(dict)
-        for id, check in self._exercise.checks.items():
+        for id, check in self._loaded.checks.items():
             if check.comparing and id not in self._hidden:
                 top = next(caller for caller in check.callers if caller.variables)
                 with suppress(ValueError, SyntaxError, IndexError):  # then it stays as its author wrote it
@@ -176,8 +174,8 @@ class Source:
                 ids = [ids] if isinstance(ids, str) else list(ids)
                 if self._hidden.intersection(ids):
                     keyword.value = _expression([id for id in ids if id not in self._hidden])
-        if len(data) < len(self._exercise.data):
-            for statement in self._statements_at(self._exercise.checks[COMPILES].callers[0])[-1:]:
+        if len(data) < len(self._loaded.data):
+            for statement in self._statements_at(self._loaded.checks[COMPILES].callers[0])[-1:]:
                 for keyword in _keywords(statement, "data"):
                     keyword.value = _expression(data)
 

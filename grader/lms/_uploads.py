@@ -41,7 +41,7 @@ def filled_rows(sheet: Sheet, results: Results, left_out: Collection[str]) -> li
         if score is not None and not excused:
             row[sheet.grade_column] = format(score, "f").replace(".", sheet.decimal_mark)
         if sheet.comment_column is not None:
-            comment = _comment(grade, score, maximum, results.conditions.language)
+            comment = _comment(grade, score, maximum, results.run_info.language)
             row[sheet.comment_column] = (
                 f"{_as_html(teachers_part(row[sheet.comment_column]))} {comment}".lstrip()
             )

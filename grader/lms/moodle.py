@@ -171,14 +171,14 @@ def page_names(grades: tuple[Grade, ...]) -> dict[str, Grade]:
 
 def _group_numbers(grades: tuple[Grade, ...]) -> set[str]:
     """Handins whose number is no member's own: not those that one student sent for a roster's team."""
-    seated = [
+    enrolled = [
         (grade.origin.number, grade.person.number)
         for grade in grades
         if grade.person and grade.person.number and grade.origin.platform == "moodle" and grade.origin.number
     ]
-    groups = {handin for handin, _ in seated} - {handin for handin, own in seated if handin == own}
+    groups = {handin for handin, _ in enrolled} - {handin for handin, own in enrolled if handin == own}
     # An assignment is by groups or it is not, so a group that has a member's number is still a group.
-    return {handin for handin, _ in seated} if groups else set()
+    return {handin for handin, _ in enrolled} if groups else set()
 
 
 def upload_steps(sheet: Sheet) -> list[Text]:

@@ -14,7 +14,7 @@ from typing import Any
 
 from grader.core.deadline import Deadline
 from grader.core.errors import InputError
-from grader.core.results import Adjustment, Conditions, Grade, Note, Seat
+from grader.core.results import Adjustment, Enrolment, Grade, Note, RunInfo
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.numbers import number_text
 from grader.marking.appeals import with_appeals
@@ -35,22 +35,22 @@ def files_digest(grade: Grade) -> str:
 
 
 class Adjuster:
-    def __init__(self, seats: Sequence[Seat], conditions: Conditions, deadline: Deadline | None) -> None:
-        self._conditions, self._deadline = conditions, deadline
-        self.decisions = decisions = Decisions(seats)
+    def __init__(self, enrolments: Sequence[Enrolment], run_info: RunInfo, deadline: Deadline | None) -> None:
+        self._run_info, self._deadline = run_info, deadline
+        self.decisions = decisions = Decisions(enrolments)
         self.dismissals: dict[str, str] = {}
         self.bank: dict[str, BankComment] = {}
         self._extensions: dict[str, datetime] = {}
         for student, until in deadline.extensions if deadline else ():
-            for seat in decisions.with_partners(decisions.named(student, "[deadline.extensions]")):
-                self._extensions[seat.id] = max(until, self._extensions.get(seat.id, until))
+            for enrolment in decisions.with_partners(decisions.named(student, "[deadline.extensions]")):
+                self._extensions[enrolment.id] = max(until, self._extensions.get(enrolment.id, until))
 
     def add(self, override: Override) -> None:
         self.decisions.add(override)
 
     def read(self, tables: Mapping[Path, dict[str, Any]]) -> None:
         """Takes in all the overrides files, in place of any read before. If one is refused, nothing changes."""
-        rubric, most = self._conditions.rubric, self._conditions.max_score
+        rubric, most = self._run_info.rubric, self._run_info.max_score
         bank, decisions, dismissals = _bank_of(tables, most), self.decisions.emptied(), {}
         for file, table in tables.items():
             try:
@@ -64,11 +64,11 @@ class Adjuster:
     def entries_for(self, work_id: str) -> dict[str, str]:
         return self.decisions.entries_for(work_id)
 
-    def repairs_for(self, seat_id: str) -> dict[str, Path]:
-        return self.decisions.repairs_for(seat_id)
+    def repairs_for(self, person_id: str) -> dict[str, Path]:
+        return self.decisions.repairs_for(person_id)
 
-    def overrides_of(self, seat_id: str) -> list[str]:
-        return [_key(seat_id, override) for override in self.decisions.of(seat_id)]
+    def overrides_of(self, person_id: str) -> list[str]:
+        return [_key(person_id, override) for override in self.decisions.of(person_id)]
 
     def apply(self, grade: Grade, first_seen: Mapping[str, str]) -> Grade:
         """`first_seen` has, for a key of `overrides_of`, the `files_digest` when it was first applied."""
@@ -81,7 +81,7 @@ class Adjuster:
         for override in of_kind("entry", "file"):
             grade = _with_entry(grade, override)
         grade, by_hand, appeals = _sorted_out(grade, of_kind("check"))
-        first = with_hand_marks(grade, by_hand, self._conditions)
+        first = with_hand_marks(grade, by_hand, self._run_info)
         later = [*appeals, *of_kind("bank", "waive_lateness")]
         grade = self._worked_out(first, later)
         for override in of_kind("mark"):
@@ -94,20 +94,20 @@ class Adjuster:
                 grade = _recorded(self._answered(grade, but="override-unused"), step)
         grade = with_comments(grade, of_kind("comment", "bank"), stale)
         if grade.is_provisional:
-            grade = replace(grade, at_most=self._worked_out(at_best(first, self._conditions), later).score)
+            grade = replace(grade, at_most=self._worked_out(at_best(first, self._run_info), later).score)
         for override in stale:
             grade = _flagged(grade, "stale-override", _staleness(override, grade))
         return grade
 
     def _worked_out(self, grade: Grade, overrides: Sequence[Override]) -> Grade:
         """From the rubric's mark to the one that counts, unless the teacher sets another."""
-        grade = with_appeals(grade, [each for each in overrides if each.kind == "check"], self._conditions)
-        grade = with_deductions(grade, overrides, self._conditions)
+        grade = with_appeals(grade, [each for each in overrides if each.kind == "check"], self._run_info)
+        grade = with_deductions(grade, overrides, self._run_info)
         if self._deadline:
-            seats = self.decisions.seats
-            partners = self.decisions.with_partners([seats[grade.id]] if grade.id in seats else [])
+            enrolments = self.decisions.enrolments
+            partners = self.decisions.with_partners([enrolments[grade.id]] if grade.id in enrolments else [])
             extension = self._extensions.get(grade.id)
-            grade = with_lateness(grade, partners, self._deadline, extension, self._conditions)
+            grade = with_lateness(grade, partners, self._deadline, extension, self._run_info)
         for override in overrides:
             if override.kind == "waive_lateness":
                 grade = _with_waiver(grade, override)
@@ -115,7 +115,7 @@ class Adjuster:
 
     def _answered(self, grade: Grade, but: str = "") -> Grade:
         """Without the doubts about the work. Those about whose it is remain."""
-        whose = self.decisions.seats[grade.id].review
+        whose = self.decisions.enrolments[grade.id].review
         return _settled(grade, lambda note: note not in whose and note.code != but)
 
 
@@ -203,8 +203,8 @@ def _staleness(override: Override, grade: Grade) -> Text:
     return say(key if digest else f"{key}.no-file", position=override.place, digest=digest)
 
 
-def _key(seat_id: str, override: Override) -> str:
-    return f"{seat_id}:{override.key}"
+def _key(person_id: str, override: Override) -> str:
+    return f"{person_id}:{override.key}"
 
 
 def _is_about_the_entry(exercise: str, note: Note) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.core.results import Adjustment, Conditions, Grade, Mark, Note, Verdict
+from grader.core.results import Adjustment, Grade, Mark, Note, RunInfo, Verdict
 from grader.core.texts import OwnCatalogue, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
@@ -16,7 +16,7 @@ from grader.marking.scale import on_scale
 say = OwnCatalogue("adjusting")
 
 
-def with_appeals(grade: Grade, overrides: Sequence[Override], conditions: Conditions) -> Grade:
+def with_appeals(grade: Grade, overrides: Sequence[Override], run_info: RunInfo) -> Grade:
     """Each of `overrides` is of a check that has a result in this grade."""
     if not overrides:
         return grade
@@ -24,12 +24,12 @@ def with_appeals(grade: Grade, overrides: Sequence[Override], conditions: Condit
     scores = [grade.score]
     for override in overrides:
         marks[override.text] = _overridden(marks[override.text], override)
-        scores.append(score_of(tuple(marks.values()), conditions))
+        scores.append(score_of(tuple(marks.values()), run_info))
     passed = {override.text: marks[override.text] for override in overrides if override.passed}
     stranded = [mark for mark in marks.values() if mark.verdict.blocked_by in passed]
     for mark in stranded:
         marks[mark.criterion.id] = _no_longer_waiting(mark)
-    grade = on_scale(replace(grade, marks=tuple(marks.values()), score=scores[-1]), conditions)
+    grade = on_scale(replace(grade, marks=tuple(marks.values()), score=scores[-1]), run_info)
 
     shown = {mark.criterion.id: mark.shown for mark in grade.marks}
     steps = []

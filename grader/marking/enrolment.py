@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from grader.core.errors import InputError
-from grader.core.results.people import Origin, Person, Seat, Sheet, Work
+from grader.core.results.people import Enrolment, Origin, Person, Sheet, Work
 from grader.core.results.submission import Note
 from grader.core.texts import OwnCatalogue
 from grader.core.texts.names import first_few, first_free, letters
@@ -22,11 +22,11 @@ _Notes = dict[int, list[Note]]  # by the person's position
 
 def enrol(
     works: Sequence[Work], roster: Sequence[Person] = (), sheet: Sheet | None = None
-) -> tuple[Seat, ...]:
+) -> tuple[Enrolment, ...]:
     """The seats, sorted by id. Raises InputError if the sheet is not this download's."""
     works = sorted(works, key=lambda work: work.id)
     if not roster and sheet is None:
-        return tuple(Seat(work.id, work.name, _platform_person(work), work) for work in works)
+        return tuple(Enrolment(work.id, work.name, _platform_person(work), work) for work in works)
     notes: _Notes = defaultdict(list)
     people = _merge([person for _, person in sheet.people], roster, notes) if sheet else list(roster)
     directory = Directory(people)
@@ -36,16 +36,16 @@ def enrol(
     matches = [(work, joined.get(work.id) or directory.find(work.name)) for work in works]
     for work, match in sorted(matches, key=lambda pair: pair[1].how == "partial"):
         if remarks := _claim(work, match, people, own, notes):
-            strays.append(Seat(work.id, work.name, None, work, remarks))
+            strays.append(Enrolment(work.id, work.name, None, work, remarks))
     shared = _share_in_teams(people, own, notes)
     taken = {work.id.casefold() for work in works}
-    seats = []
+    enrolments = []
     for index, person in enumerate(people):
-        work_of_seat = own.get(index) or shared.get(index)
-        seat_id = own[index].id if index in own else _new_id(person, taken)
-        review = tuple(dict.fromkeys((*notes[index], *_status_notes(person, work_of_seat))))
-        seats.append(Seat(seat_id, person.name or seat_id, person, work_of_seat, review))
-    return tuple(sorted(seats + strays, key=lambda seat: seat.id))
+        their_work = own.get(index) or shared.get(index)
+        person_id = own[index].id if index in own else _new_id(person, taken)
+        review = tuple(dict.fromkeys((*notes[index], *_status_notes(person, their_work))))
+        enrolments.append(Enrolment(person_id, person.name or person_id, person, their_work, review))
+    return tuple(sorted(enrolments + strays, key=lambda enrolment: enrolment.id))
 
 
 def _note(code: str, **slots: str) -> Note:
@@ -233,6 +233,6 @@ def _new_id(person: Person, taken: set[str]) -> str:
     name = "-".join(words(person.name))[:60]
     suffix = "-".join(words(detail))[:30]
     base = "-".join(dict.fromkeys(part for part in (name, suffix) if part)) or "student"
-    seat_id = first_free(base, taken.__contains__, "-{}")
-    taken.add(seat_id)
-    return seat_id
+    person_id = first_free(base, taken.__contains__, "-{}")
+    taken.add(person_id)
+    return person_id

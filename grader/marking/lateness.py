@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from grader.core.deadline import Deadline
-from grader.core.results import Adjustment, Conditions, Grade, Note, Person, Seat, Sheet
+from grader.core.results import Adjustment, Enrolment, Grade, Note, Person, RunInfo, Sheet
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
@@ -22,10 +22,10 @@ say_of_people = OwnCatalogue("enrolment")
 
 def with_lateness(
     grade: Grade,
-    partners: Sequence[Seat],
+    partners: Sequence[Enrolment],
     deadline: Deadline,
     extension: datetime | None,
-    conditions: Conditions,
+    run_info: RunInfo,
 ) -> Grade:
     """`partners` share the work, and `extension` is the one in the settings."""
     score = grade.score
@@ -58,7 +58,7 @@ def with_lateness(
     else:
         periods, text = 1, say("canvas-late")
     cost = deadline.cost(score, periods)
-    after = min(score, rounded(score - cost, conditions)) if cost else score
+    after = min(score, rounded(score - cost, run_info)) if cost else score
     step = Adjustment("late", join([text, _rule(deadline, periods)]), score, after)
     return replace(grade, state="graded", score=after, adjustments=(*grade.adjustments, step))
 
@@ -91,8 +91,8 @@ def _disagrees(person: Person, deadline: Deadline) -> bool:
     return abs(times[0] - deadline.due) > timedelta(minutes=1) and is_late_there != (times[0] > deadline.due)
 
 
-def _own_dues(grade: Grade, partners: Sequence[Seat]) -> list[str]:
-    people = [person for person in (grade.person, *(seat.person for seat in partners)) if person]
+def _own_dues(grade: Grade, partners: Sequence[Enrolment]) -> list[str]:
+    people = [person for person in (grade.person, *(enrolment.person for enrolment in partners)) if person]
     return [stated for person in people for stated in (person.due, person.extension) if stated]
 
 
@@ -102,7 +102,7 @@ def _remarked(grade: Grade, text: Text, doubt: Text | None = None) -> Grade:
     return replace(grade, adjustments=(*grade.adjustments, Adjustment("late", text)), review=review)
 
 
-def _submitted(grade: Grade, partners: Sequence[Seat]) -> str:
+def _submitted(grade: Grade, partners: Sequence[Enrolment]) -> str:
     """Where one member handed in for a team, the platform states the time on that member's row alone."""
     people = [p for p in (grade.person, *(s.person for s in partners)) if p and is_stated(p.submitted)]
     senders = [person for person in people if person.number and person.number == grade.origin.number]

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 
-from grader.core.results import Conditions, Criterion, Grade, Judgement, Mark, Note, Submission, Verdict
+from grader.core.results import Criterion, Grade, Judgement, Mark, Note, RunInfo, Submission, Verdict
 from grader.core.texts import OwnCatalogue, Text
 
 say = OwnCatalogue("marking")
@@ -17,16 +17,14 @@ _MUCH_BLOCKED = Decimal("0.4")  # of the rubric's points
 _FINEST = Decimal("0.000001")
 
 
-def grade_of(
-    id: str, name: str, submission: Submission, judgement: Judgement, conditions: Conditions
-) -> Grade:
-    marks = marks_of(judgement, conditions)
+def grade_of(id: str, name: str, submission: Submission, judgement: Judgement, run_info: RunInfo) -> Grade:
+    marks = marks_of(judgement, run_info)
     grade = Grade(
         id,
         name,
         "error" if judgement.error else "absent" if submission.absent else "graded",
         None,
-        conditions.max_score,
+        run_info.max_score,
         marks,
         (*submission.notes, *judgement.notes),
         (*submission.review, *judgement.review),
@@ -39,20 +37,20 @@ def grade_of(
         return replace(grade, review=(*grade.review, Note("grader-error", say("grader-error"))))
     if grade.state == "absent":
         return grade
-    score = score_of(marks, conditions)
+    score = score_of(marks, run_info)
     # With full marks, an import that failed cost nothing.
-    is_full = score >= conditions.max_score or all(mark.score == mark.criterion.points for mark in marks)
+    is_full = score >= run_info.max_score or all(mark.score == mark.criterion.points for mark in marks)
     review = [note for note in grade.review if note.code != "import-failed" or not is_full]
-    review += doubts(marks, score, submission.refusal, "zero.checks" if conditions.by_hand else "zero")
+    review += doubts(marks, score, submission.refusal, "zero.checks" if run_info.by_hand else "zero")
     return replace(grade, score=score, review=tuple(dict.fromkeys(review)))
 
 
-def score_of(marks: tuple[Mark, ...], conditions: Conditions) -> Decimal:
+def score_of(marks: tuple[Mark, ...], run_info: RunInfo) -> Decimal:
     earned = sum_of(mark.score for mark in marks)
-    total = sum_of(criterion.points for criterion in conditions.rubric)
-    if total == conditions.max_score:
-        return rounded(earned, conditions) if conditions.round_to else earned
-    return rounded(earned * conditions.max_score / total, conditions)
+    total = sum_of(criterion.points for criterion in run_info.rubric)
+    if total == run_info.max_score:
+        return rounded(earned, run_info) if run_info.round_to else earned
+    return rounded(earned * run_info.max_score / total, run_info)
 
 
 def sum_of(points: Iterable[Decimal]) -> Decimal:
@@ -62,28 +60,28 @@ def sum_of(points: Iterable[Decimal]) -> Decimal:
     return total if near == total else Decimal(f"{near.normalize():f}")
 
 
-def rounded(score: Decimal, conditions: Conditions) -> Decimal:
+def rounded(score: Decimal, run_info: RunInfo) -> Decimal:
     """Full marks stay full, whatever the step."""
-    step = conditions.round_to or Decimal("0.01")
-    steps = (score / step).to_integral_value(_ROUNDINGS[conditions.rounding])
-    return score if score == conditions.max_score else min(steps * step, conditions.max_score)
+    step = run_info.round_to or Decimal("0.01")
+    steps = (score / step).to_integral_value(_ROUNDINGS[run_info.rounding])
+    return score if score == run_info.max_score else min(steps * step, run_info.max_score)
 
 
-def marks_of(judgement: Judgement, conditions: Conditions) -> tuple[Mark, ...]:
+def marks_of(judgement: Judgement, run_info: RunInfo) -> tuple[Mark, ...]:
     verdicts = {verdict.id: verdict for verdict in judgement.verdicts}
-    scored = {criterion.id for criterion in conditions.rubric}
+    scored = {criterion.id for criterion in run_info.rubric}
     marks = []
-    for criterion in conditions.rubric:
+    for criterion in run_info.rubric:
         if verdict := verdicts.get(criterion.id):
             cause = verdict.blocked_by
             if cause in verdicts and cause not in scored:  # switched off, so its failure shows here
                 verdict = replace(verdicts[cause], id=verdict.id, share=None)
-            marks.append(replace(mark_of(criterion, verdict), hidden_cause=cause in conditions.hidden))
+            marks.append(replace(mark_of(criterion, verdict), hidden_cause=cause in run_info.hidden))
     return tuple(marks)
 
 
-def unmarked_lines(conditions: Conditions) -> tuple[Mark, ...]:
-    return tuple(Mark(line, Verdict(line.id, "unmarked"), Decimal(0)) for line in conditions.by_hand)
+def unmarked_lines(run_info: RunInfo) -> tuple[Mark, ...]:
+    return tuple(Mark(line, Verdict(line.id, "unmarked"), Decimal(0)) for line in run_info.by_hand)
 
 
 def mark_of(criterion: Criterion, verdict: Verdict) -> Mark:

@@ -6,20 +6,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import ROUND_FLOOR, Decimal
 
-from grader.core.results import Conditions, Grade
+from grader.core.results import Grade, RunInfo
 from grader.marking.marks import rounded, sum_of
 
 
-def on_scale(grade: Grade, conditions: Conditions) -> Grade:
+def on_scale(grade: Grade, run_info: RunInfo) -> Grade:
     """What was earned and what was lost are shared out apart, so that each adds up however it rounds."""
-    total = sum_of(criterion.points for criterion in conditions.rubric)
-    if total == conditions.max_score or not grade.marks:
+    total = sum_of(criterion.points for criterion in run_info.rubric)
+    if total == run_info.max_score or not grade.marks:
         return grade
     earned = [mark.score for mark in grade.marks]
     lost = [mark.criterion.points - mark.score for mark in grade.marks]
-    unstepped = replace(conditions, round_to=None)  # that step is shown as a line of its own
-    score = rounded(sum_of(earned) * conditions.max_score / total, unstepped)
-    most = rounded(sum_of([*earned, *lost]) * conditions.max_score / total, unstepped)
+    unstepped = replace(run_info, round_to=None)  # that step is shown as a line of its own
+    score = rounded(sum_of(earned) * run_info.max_score / total, unstepped)
+    most = rounded(sum_of([*earned, *lost]) * run_info.max_score / total, unstepped)
     marks = []
     for mark, got, missed in zip(
         grade.marks, _shares(score, earned), _shares(most - score, lost), strict=True

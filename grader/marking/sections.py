@@ -12,11 +12,11 @@ from grader.core.results import (
     NOT_HANDED_IN,
     Answer,
     Answers,
-    Conditions,
     Grade,
     Judgement,
     Mark,
     Note,
+    RunInfo,
     Section,
     Submission,
     Verdict,
@@ -30,11 +30,11 @@ say = OwnCatalogue("lists")
 say_of_marks = OwnCatalogue("marking")
 
 
-def whole_grade(id: str, name: str, answers: Answers, conditions: Conditions) -> Grade:
-    grade = _joined(id, name, answers, conditions)
+def whole_grade(id: str, name: str, answers: Answers, run_info: RunInfo) -> Grade:
+    grade = _joined(id, name, answers, run_info)
     if grade.score is not None:  # after the doubts, which are about the checks alone
-        grade = replace(grade, marks=(*grade.marks, *unmarked_lines(conditions)))
-    grade = on_scale(grade, conditions)
+        grade = replace(grade, marks=(*grade.marks, *unmarked_lines(run_info)))
+    grade = on_scale(grade, run_info)
     submissions = [answer.submission for answer in answers.by_exercise.values()]
     if not any(submission.original for submission in submissions):
         return grade
@@ -56,29 +56,29 @@ def _moved_lines(answers: Answers) -> Iterator[tuple[str, str, int]]:
                 break
 
 
-def _joined(id: str, name: str, answers: Answers, conditions: Conditions) -> Grade:
-    if not conditions.sections or not answers.by_exercise:
+def _joined(id: str, name: str, answers: Answers, run_info: RunInfo) -> Grade:
+    if not run_info.sections or not answers.by_exercise:
         only = answers.by_exercise.get("", Answer(Submission(), Judgement(error=answers.error)))
-        grade = grade_of(id, name, only.submission, only.judgement, conditions)
+        grade = grade_of(id, name, only.submission, only.judgement, run_info)
         return replace(grade, review=(*(n for n in answers.review if n not in grade.review), *grade.review))
     grade = Grade(
-        id, name, "graded", None, conditions.max_score, (), answers.notes, answers.review, path=answers.path
+        id, name, "graded", None, run_info.max_score, (), answers.notes, answers.review, path=answers.path
     )
-    for section in conditions.sections:
-        grade = _with_section(grade, section, answers.by_exercise[section.id], conditions)
+    for section in run_info.sections:
+        grade = _with_section(grade, section, answers.by_exercise[section.id], run_info)
     if grade.error:
         failed = Note("grader-error", say_of_marks("grader-error"))
         return replace(grade, state="error", review=(*grade.review, failed))
-    return replace(grade, score=score_of(grade.marks, conditions))
+    return replace(grade, score=score_of(grade.marks, run_info))
 
 
-def _with_section(grade: Grade, section: Section, answer: Answer, conditions: Conditions) -> Grade:
+def _with_section(grade: Grade, section: Section, answer: Answer, run_info: RunInfo) -> Grade:
     submission, judgement = answer.submission, answer.judgement
     review = [*submission.review, *judgement.review]
     if submission.absent:
-        marks = _not_handed_in(section, conditions)
+        marks = _not_handed_in(section, run_info)
     else:
-        marks = marks_of(_prefixed(judgement, section.id), conditions)
+        marks = marks_of(_prefixed(judgement, section.id), run_info)
         if marks and not judgement.error:
             review += doubts(marks, sum_of(mark.score for mark in marks), submission.refusal)
     hashes = [(source.name, source.sha256) for source in submission.sources]
@@ -107,10 +107,10 @@ def _prefixed(judgement: Judgement, exercise: str) -> Judgement:
     return replace(judgement, verdicts=tuple(verdicts))
 
 
-def _not_handed_in(section: Section, conditions: Conditions) -> tuple[Mark, ...]:
+def _not_handed_in(section: Section, run_info: RunInfo) -> tuple[Mark, ...]:
     """The check that all others hang on says so, in its title too, since some formats show nothing else."""
     marks = []
-    for criterion in conditions.rubric:
+    for criterion in run_info.rubric:
         if criterion.section != section.id:
             continue
         if criterion.is_compiles:

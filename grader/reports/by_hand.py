@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from grader.core.results import Conditions, Grade, Mark
+from grader.core.results import Grade, Mark, RunInfo
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.numbers import number_text
 
@@ -17,10 +17,8 @@ def hand_mark_told(mark: Mark) -> Text:
     return join([say(key, title=mark.criterion.title, score=score, points=points), mark.verdict.finding])
 
 
-def left_out_told(conditions: Conditions) -> list[Text]:
-    return [
-        say("left-out", title=line.title, points=number_text(line.points)) for line in conditions.left_out
-    ]
+def left_out_told(run_info: RunInfo) -> list[Text]:
+    return [say("left-out", title=line.title, points=number_text(line.points)) for line in run_info.left_out]
 
 
 def provisional_told(grade: Grade) -> Text:

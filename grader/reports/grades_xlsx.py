@@ -7,7 +7,7 @@ import zipfile
 from datetime import datetime
 from decimal import Decimal
 
-from grader.core.results import Conditions, Grade, Results
+from grader.core.results import Grade, Results, RunInfo
 from grader.core.texts import OwnCatalogue, join
 from grader.core.texts.numbers import format_points
 from grader.reports.visible import visible
@@ -30,12 +30,12 @@ def grades_xlsx(results: Results) -> bytes:
     from openpyxl.utils import get_column_letter
     from openpyxl.writer.excel import ExcelWriter
 
-    conditions, language = results.conditions, results.conditions.language
+    run_info, language = results.run_info, results.run_info.language
     book = Workbook(write_only=True)
     book.properties.creator = "grader"
     book.properties.created = book.properties.modified = _NO_DATE
     sheet = book.create_sheet(say("xlsx.sheet").get(language))
-    widths = [*_WIDTHS.values(), *[_CHECK_WIDTH] * (len(conditions.sections) + len(conditions.rubric))]
+    widths = [*_WIDTHS.values(), *[_CHECK_WIDTH] * (len(run_info.sections) + len(run_info.rubric))]
     for column, width in enumerate(widths, 1):
         sheet.column_dimensions[get_column_letter(column)].width = width
     sheet.freeze_panes = "B2"
@@ -48,9 +48,9 @@ def grades_xlsx(results: Results) -> bytes:
             cell.font, cell.alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
         return cell
 
-    sheet.append([text_cell(title, heading=True) for title in _header(conditions)])
+    sheet.append([text_cell(title, heading=True) for title in _header(run_info)])
     for grade in results.grades:
-        row = _row(grade, conditions)
+        row = _row(grade, run_info)
         sheet.append([(text_cell(v) if v else None) if isinstance(v, str) else v for v in row])
     out = io.BytesIO()
     ExcelWriter(book, zipfile.ZipFile(out, "w")).save()  # Workbook.save would stamp the time
@@ -58,17 +58,17 @@ def grades_xlsx(results: Results) -> bytes:
         return repeatable_zip((name, written.read(name)) for name in written.namelist())
 
 
-def _header(conditions: Conditions) -> list[str]:
-    language = conditions.language
+def _header(run_info: RunInfo) -> list[str]:
+    language = run_info.language
     checks = [
-        f"{c.title.get(language) or c.id} ({format_points(c.points, language)})" for c in conditions.rubric
+        f"{c.title.get(language) or c.id} ({format_points(c.points, language)})" for c in run_info.rubric
     ]
-    exercises = [section.title.get(language) for section in conditions.sections]
+    exercises = [section.title.get(language) for section in run_info.sections]
     return [*(say(f"xlsx.{key}").get(language) for key in _WIDTHS), *exercises, *checks]
 
 
-def _row(grade: Grade, conditions: Conditions) -> list[str | Decimal | None]:
-    language = conditions.language
+def _row(grade: Grade, run_info: RunInfo) -> list[str | Decimal | None]:
+    language = run_info.language
     return [
         grade.name,
         grade.id,
@@ -80,6 +80,6 @@ def _row(grade: Grade, conditions: Conditions) -> list[str | Decimal | None]:
         grade.score_before,
         join(grade.steps_told).get(language),
         join(note.text for note in grade.review).get(language),
-        *grade.subtotals(conditions.sections),
-        *grade.check_scores(conditions.rubric),
+        *grade.subtotals(run_info.sections),
+        *grade.check_scores(run_info.rubric),
     ]

@@ -7,31 +7,31 @@ import shlex
 import sys
 from collections.abc import Sequence
 
-from grader.core.results import Conditions, Grade, Mark, SourceFile
+from grader.core.results import Grade, Mark, RunInfo, SourceFile
 from grader.reports.visible import visible
 
 _PLAIN = re.compile(r"[\w./:=+-]+")
 _ACTIVE_IN_WINDOWS_QUOTES = re.compile(r'["“”„%!$`\n]')
 
 
-def replay_command(grade: Grade, check_id: str, conditions: Conditions) -> str:
+def replay_command(grade: Grade, check_id: str, run_info: RunInfo) -> str:
     """One printable line, or nothing if there is no file to run."""
     path = grade.path_of(check_id)
     if not path:
         return ""
     path = f"./{path}" if path.startswith("-") else path
-    return command_line(*conditions.command, "replay", path, check_id, *conditions.replay_options)
+    return command_line(*run_info.command, "replay", path, check_id, *run_info.replay_options)
 
 
-def kit_command(mark: Mark, sources: Sequence[SourceFile], conditions: Conditions) -> str:
+def kit_command(mark: Mark, sources: Sequence[SourceFile], run_info: RunInfo) -> str:
     """For a student, who has only the kit and their own file: nothing, unless those show the same failure."""
     if not sources or not mark.verdict.is_fixed or mark.criterion.hidden or mark.hidden_cause:
         return ""
     name = sources[0].name
     if not name.isprintable() or "\\" in name or _ACTIVE_IN_WINDOWS_QUOTES.search(name):
         return ""  # their shell is unknown, and no quoting of this name suits every shell
-    options = conditions.replay_options
-    wording = ["--wording", conditions.wording] if "--wording" in options else []
+    options = run_info.replay_options
+    wording = ["--wording", run_info.wording] if "--wording" in options else []
     words = ["py", "kit.pyz", "replay", f"./{name}" if name.startswith("-") else name, mark.criterion.id]
     return " ".join(map(quote_for_windows, [*words, *wording]))
 

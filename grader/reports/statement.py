@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from html import escape
 
-from grader.core.results import Conditions, Event, Statement
+from grader.core.results import Event, RunInfo, Statement
 from grader.core.texts import OwnCatalogue
 from grader.core.texts.numbers import format_points
 from grader.reports import by_hand
@@ -30,16 +30,16 @@ def statement_markdown(statement: Statement) -> str:
 
 
 def _of_a_list(statement: Statement) -> Iterator[str]:
-    conditions, language = statement.conditions, statement.conditions.language
-    yield f"# {conditions.title.get(language)}"
+    run_info, language = statement.run_info, statement.run_info.language
+    yield f"# {run_info.title.get(language)}"
     yield from [statement.text.strip()] if statement.text.strip() else ()
     rows = []
-    for section, exercise in zip(conditions.sections, statement.exercises, strict=True):
+    for section, exercise in zip(run_info.sections, statement.exercises, strict=True):
         title, *rest = _sections(exercise)
         file = say_of_lists("file", file=section.file).get(language)
         yield _one_level_down("\n\n".join([title, file, *rest]))
-        rows.append((section.title.get(language), format_points(exercise.conditions.max_score, language)))
-    yield from _table(conditions, say_of_lists("exercise").get(language), rows)
+        rows.append((section.title.get(language), format_points(exercise.run_info.max_score, language)))
+    yield from _table(run_info, say_of_lists("exercise").get(language), rows)
 
 
 def _one_level_down(markdown: str) -> str:
@@ -53,16 +53,16 @@ def _one_level_down(markdown: str) -> str:
 
 
 def _sections(statement: Statement) -> Iterator[str]:
-    conditions = statement.conditions
-    language = conditions.language
+    run_info = statement.run_info
+    language = run_info.language
 
     def words(key: str, **slots: object) -> str:
         return say(key, **slots).get(language)
 
-    yield f"# {conditions.title.get(language)}"
+    yield f"# {run_info.title.get(language)}"
     yield statement.text.strip()
     if statement.messages:
-        yield f"## {words('messages')}\n\n{words(f'wording.{conditions.wording}')} {words('numbers')}"
+        yield f"## {words('messages')}\n\n{words(f'wording.{run_info.wording}')} {words('numbers')}"
         for title, lines in statement.messages:
             yield f"{title.get(language)}:\n\n{_fenced(chr(10).join(lines))}"
     for number, events in enumerate(statement.sample_runs, 1):
@@ -71,28 +71,28 @@ def _sections(statement: Statement) -> Iterator[str]:
             yield words("typed")
         yield _screen(events)
     rows = []
-    for line in conditions.rubric:
+    for line in run_info.rubric:
         if not line.hidden and not line.by_hand and (line.points or not line.is_compiles):
             points = format_points(line.points, language) if line.points else words("advice")
             rows.append((line.title.get(language), points))
-    hidden = sum(criterion.points for criterion in conditions.rubric if criterion.hidden)
+    hidden = sum(criterion.points for criterion in run_info.rubric if criterion.hidden)
     rows += [(words("hidden"), format_points(Decimal(hidden), language))] if hidden else []
-    yield from _table(conditions, words("check"), rows)
+    yield from _table(run_info, words("check"), rows)
 
 
-def _table(conditions: Conditions, heading: str, rows: list[tuple[str, str]]) -> Iterator[str]:
-    language = conditions.language
+def _table(run_info: RunInfo, heading: str, rows: list[tuple[str, str]]) -> Iterator[str]:
+    language = run_info.language
     rubric, points, total_is = (say(key).get(language) for key in ("rubric", "points", "total"))
-    total = sum((criterion.points for criterion in conditions.rubric), Decimal(0))
+    total = sum((criterion.points for criterion in run_info.rubric), Decimal(0))
     lines = [f"## {rubric}\n", f"| {heading} | {points} |", "|---|---|"]
-    for line in conditions.by_hand:
+    for line in run_info.by_hand:
         row = by_hand.say("row", title=line.title).get(language)
         rows = [*rows, (row, format_points(line.points, language))]
     for title, worth in [*rows, (f"**{total_is}**", f"**{format_points(total, language)}**")]:
         lines.append("| {} | {} |".format(title.replace("|", "\\|"), worth))
     yield "\n".join(lines)
-    if total != conditions.max_score:
-        yield say("scaled", most=format_points(conditions.max_score, language)).get(language)
+    if total != run_info.max_score:
+        yield say("scaled", most=format_points(run_info.max_score, language)).get(language)
 
 
 def _screen(events: Iterable[Event]) -> str:
@@ -122,10 +122,10 @@ def statement_body(statement: Statement) -> str:
 
 
 def statement_page(statement: Statement) -> str:
-    conditions, body = statement.conditions, _as_html(statement_markdown(statement))
+    run_info, body = statement.run_info, _as_html(statement_markdown(statement))
     return (
-        f'<!doctype html>\n<html lang="{"pt-BR" if conditions.language == "pt" else "en"}">\n<meta charset="utf-8">\n'
+        f'<!doctype html>\n<html lang="{"pt-BR" if run_info.language == "pt" else "en"}">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{escape(conditions.title.get(conditions.language))}</title>\n"
+        f"<title>{escape(run_info.title.get(run_info.language))}</title>\n"
         f"<style>{_STYLE}</style>\n<main>\n{body}</main>\n</html>\n"
     )

@@ -11,7 +11,7 @@ from pathlib import PurePath
 
 import click
 
-from grader.core.results import Conditions, Evidence, Grade, Location, Mark, Results, Section
+from grader.core.results import Evidence, Grade, Location, Mark, Results, RunInfo, Section
 from grader.core.texts import OwnCatalogue, Text
 from grader.core.texts.numbers import format_points, sentence
 from grader.reports.by_hand import left_out_told
@@ -40,27 +40,27 @@ def without_symbols(text: str) -> str:
 
 @dataclass(frozen=True)
 class Terminal:
-    conditions: Conditions
+    run_info: RunInfo
     width: int = 80
 
     def feedback(self, grade: Grade) -> str:
         """A line for each check, the mark, then the first thing to fix."""
-        title = self.conditions.title.get(self.conditions.language)
+        title = self.run_info.title.get(self.run_info.language)
         lines = [click.style(f"{title}: {_one_line(grade.path or grade.name)}", bold=True), ""]
         for section in grade.sections:
             lines += [*self._section(section, grade.part(section)), ""]
         lines += [] if grade.sections else [*map(self.check_line, grade.marks), ""]
         for note in grade.notes_for_student:
-            lines += [*self._wrap(note.text.get(self.conditions.language), "! "), ""]
+            lines += [*self._wrap(note.text.get(self.run_info.language), "! "), ""]
         if grade.score is None:
             return "\n".join([*lines, *self._wrap(self._say(grade.state, error=grade.error))])
         if grade.rounding:
             slots = dict(zip(("sum", "mark"), grade.rounding, strict=True))
-            lines += self._wrap(sentence(say_of_marks, "rounding", self.conditions.language, **slots))
-        key = "mark.checks" if self.conditions.left_out else "mark"
+            lines += self._wrap(sentence(say_of_marks, "rounding", self.run_info.language, **slots))
+        key = "mark.checks" if self.run_info.left_out else "mark"
         lines.append(click.style(self._say(key, score=grade.score, most=grade.max_score), bold=True))
-        for told in left_out_told(self.conditions):
-            lines += self._wrap(told.get(self.conditions.language))
+        for told in left_out_told(self.run_info):
+            lines += self._wrap(told.get(self.run_info.language))
         marks = grade.to_fix_now or [mark for mark in grade.marks if mark.verdict.status == "advice"][:1]
         return "\n".join([*lines, *self._next_round(grade, marks)] if marks else lines)
 
@@ -75,12 +75,12 @@ class Terminal:
                 yield click.style(line, bold=True)
             yield from self.details(mark, is_brief=mark is not marks[0])
         yield from (others := list(self._other_faults(grade, marks)))
-        if command := replay_command(grade, marks[0].criterion.id, self.conditions):
+        if command := replay_command(grade, marks[0].criterion.id, self.run_info):
             yield from ("", self._say("replay.first" if others else "replay"), f"  {_one_line(command)}")
 
     def _other_faults(self, grade: Grade, shown: Sequence[Mark]) -> Iterator[str]:
         """In brief, so that a round mends more than one. What was just said is not repeated."""
-        language = self.conditions.language
+        language = self.run_info.language
         said = {(mark.verdict.diagnosis, mark.verdict.location) for mark in shown if mark.verdict.diagnosis}
         lines: list[str] = []
         for mark in grade.failures:
@@ -99,7 +99,7 @@ class Terminal:
         yield from ("", click.style(f"{self._say('fix-next')}:", bold=True), *lines) if lines else ()
 
     def _section(self, section: Section, part: Grade) -> list[str]:
-        language = self.conditions.language
+        language = self.run_info.language
         found = say_of_lists("missing").get(language) if section.is_missing else PurePath(section.path).name
         points = "" if part.score is None else "/".join(map(self._points, part.shown))
         heading = click.style(_one_line(f"{section.title.get(language)}: {found}  {points}"), bold=True)
@@ -112,8 +112,8 @@ class Terminal:
         status = mark.verdict.status
         points = "/".join(map(self._points, mark.shown)) if mark.criterion.points else ""
         points = self._say(f"status.{status}") if status in ("advice", "error") else points
-        id_width = max(len(criterion.id) for criterion in self.conditions.rubric)
-        points_width = max(7, *(2 * len(self._points(line.points)) + 1 for line in self.conditions.rubric))
+        id_width = max(len(criterion.id) for criterion in self.run_info.rubric)
+        points_width = max(7, *(2 * len(self._points(line.points)) + 1 for line in self.run_info.rubric))
         points_width = max(points_width, _SCALED_WIDTH) if mark.scaled else points_width
         room = max(self.width - id_width - points_width - 5, 20)
         title = self._title(mark)
@@ -123,7 +123,7 @@ class Terminal:
 
     def details(self, mark: Mark, whole: bool = False, is_brief: bool = False) -> Iterator[str]:
         """`is_brief` leaves out the dialogue of a message whose line and words are shown."""
-        language = self.conditions.language
+        language = self.run_info.language
         for text in (mark.verdict.finding, mark.verdict.explanation):
             yield from self._wrap(text.get(language)) if text else ()
         for index, evidence in enumerate(mark.verdict.evidence):
@@ -140,7 +140,7 @@ class Terminal:
                 yield from ("", *part)
 
     def _place(self, place: Location) -> Iterator[str]:
-        language = self.conditions.language
+        language = self.run_info.language
         yield f"  {_one_line(place.file)}:{place.line_name.get(language)}: {_one_line(place.source.strip())}"
         yield from self._wrap(place.remark.get(language), "  ^ ") if place.remark else ()
 
@@ -188,7 +188,7 @@ class Terminal:
             carets = "".join(("^" if differs else " ") * len(text) for text, differs in sides[1]).rstrip()
             if carets and "\n" not in evidence.actual and len(evidence.actual) > 5:
                 yield " " * indent + carets
-        yield from self._wrap(evidence.remark.get(self.conditions.language), "  ") if evidence.remark else ()
+        yield from self._wrap(evidence.remark.get(self.run_info.language), "  ") if evidence.remark else ()
 
     def summary(self, results: Results, reused: int = 0, uploading: bool = False) -> str:
         scores, provisional = results.scores, [grade for grade in results.grades if grade.is_provisional]
@@ -205,7 +205,7 @@ class Terminal:
             ],
             "summary.provisional": [called[grade.id] for grade in provisional],
             "summary.error": [called[grade.id] for grade in results.grades if grade.error],
-            "summary.held.by_hand" if self.conditions.by_hand else "summary.held": [
+            "summary.held.by_hand" if self.run_info.by_hand else "summary.held": [
                 called[grade.id] for grade in results.grades if uploading and grade.is_held_back
             ],
             "summary.ignored": [path for path, _ in results.ignored],
@@ -215,7 +215,7 @@ class Terminal:
         changes = results.changes
         lines += [self._say("summary.changes", count=len(changes))] if changes else []
         for id, change in changes[:_SHOWN_CHANGES]:
-            lines += self._wrap(f"{called.get(id, id)}: {change.get(self.conditions.language)}", "  ")
+            lines += self._wrap(f"{called.get(id, id)}: {change.get(self.run_info.language)}", "  ")
         if len(changes) > _SHOWN_CHANGES:
             lines.append(self._say("summary.more", count=len(changes) - _SHOWN_CHANGES))
         return "\n".join(lines)
@@ -229,7 +229,7 @@ class Terminal:
                 continue
             lines += self._wrap(self._say(f"upload.{reason}", count=len(people)))
             for id, marks in people:
-                lines += self._wrap(f"{called[id]}: {marks.get(self.conditions.language)}", "  ")
+                lines += self._wrap(f"{called[id]}: {marks.get(self.run_info.language)}", "  ")
         return "\n".join(lines)
 
     def _names(self, key: str, names: Sequence[str]) -> list[str]:
@@ -243,13 +243,13 @@ class Terminal:
         return lines
 
     def _title(self, mark: Mark) -> str:
-        return _one_line(mark.criterion.title.get(self.conditions.language))
+        return _one_line(mark.criterion.title.get(self.run_info.language))
 
     def _say(self, key: str, **slots: object) -> str:
-        return sentence(say, key, self.conditions.language, **slots)
+        return sentence(say, key, self.run_info.language, **slots)
 
     def _points(self, value: Decimal) -> str:
-        return format_points(value, self.conditions.language)
+        return format_points(value, self.run_info.language)
 
     def _wrap(self, text: str, lead: str = "") -> list[str]:
         return textwrap.wrap(

@@ -9,8 +9,8 @@ from pathlib import Path
 from grader.checks.assignment.loader import bundled_assignments, bundled_examples
 from grader.core.errors import AssignmentError, did_you_mean
 from grader.core.results import prefix_of
-from grader.grading.exercise import Course
-from grader.grading.problem_set import Homework
+from grader.grading.exercise import Exercise
+from grader.grading.problem_set import ProblemSet
 from grader.intake import Handin, Wanted, find_handins
 from grader.verify.json_files import only_keys, read_stored
 
@@ -26,17 +26,19 @@ class Examples:
     bundled: bool = False
 
 
-def read_examples(course: Course) -> Examples:
-    return _read(course.exercise.folder, course.wanted, course.exercise.checks)
+def read_examples(exercise: Exercise) -> Examples:
+    return _read(exercise.loaded.folder, exercise.wanted, exercise.loaded.checks)
 
 
-def read_list_examples(homework: Homework) -> Examples:
+def read_list_examples(problem_set: ProblemSet) -> Examples:
     """Each holds files for the whole list. An exercise that it leaves out has the status `MISSING`."""
     checks = [
-        prefix_of(id) + check for id, course in homework.courses.items() for check in course.exercise.checks
+        prefix_of(id) + check
+        for id, exercise in problem_set.exercises.items()
+        for check in exercise.loaded.checks
     ]
-    off = [id for id in homework.listed.exercises if id not in homework.courses]
-    return _read(homework.listed.folder, homework.wanted, checks, homework.listed.exercises, off)
+    off = [id for id in problem_set.listed.exercises if id not in problem_set.exercises]
+    return _read(problem_set.listed.folder, problem_set.wanted, checks, problem_set.listed.exercises, off)
 
 
 def _read(

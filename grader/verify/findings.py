@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Literal
 
 from grader.core.settings import Settings
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 from grader.verify import examples as stored_examples
 from grader.verify import set_aside, weak_checks
 from grader.verify.examples import Examples
@@ -28,44 +28,44 @@ class Finding:
 
 
 def verify(
-    course: Course, examples: Examples, seeds: int, min_caught: Decimal, jobs: int
+    exercise: Exercise, examples: Examples, seeds: int, min_caught: Decimal, jobs: int
 ) -> Iterator[Finding]:
-    reasons = read_set_aside(course.exercise.folder)
-    course.judge.try_reference()
-    if not course.exercise.has_solution:
-        file = course.assignment.file
+    reasons = read_set_aside(exercise.loaded.folder)
+    exercise.judge.try_reference()
+    if not exercise.loaded.has_solution:
+        file = exercise.assignment.file
         yield Finding(
             "note", f"Reference: there is no {file}, so nothing shows that the tests can be passed."
         )
-        yield _expected_verdicts(course, examples, judge_examples(course, examples.handins, jobs), jobs)
-        yield from _warnings(course, jobs)
+        yield _expected_verdicts(exercise, examples, judge_examples(exercise, examples.handins, jobs), jobs)
+        yield from _warnings(exercise, jobs)
         return
-    reference = judge_reference(course)
-    yield (first := _full_marks(course, reference))
+    reference = judge_reference(exercise)
+    yield (first := _full_marks(exercise, reference))
     if first.result != "ok":
         return
-    outcomes = judge_examples(course, examples.handins, jobs)
-    yield _expected_verdicts(course, examples, outcomes, jobs)
-    yield _steady_marks(course, examples, [reference, *outcomes.values()], seeds, jobs)
-    yield from _warnings(course, jobs)
-    yield from _caught_mutants(course, reference, reasons, min_caught, jobs)
+    outcomes = judge_examples(exercise, examples.handins, jobs)
+    yield _expected_verdicts(exercise, examples, outcomes, jobs)
+    yield _steady_marks(exercise, examples, [reference, *outcomes.values()], seeds, jobs)
+    yield from _warnings(exercise, jobs)
+    yield from _caught_mutants(exercise, reference, reasons, min_caught, jobs)
 
 
-def _warnings(course: Course, jobs: int) -> Iterator[Finding]:
-    for warning in weak_checks.own_warnings(course):
+def _warnings(exercise: Exercise, jobs: int) -> Iterator[Finding]:
+    for warning in weak_checks.own_warnings(exercise):
         yield Finding("warning", f"Check {warning}")
-    winners = weak_checks.lazy_winners(course, jobs)
+    winners = weak_checks.lazy_winners(exercise, jobs)
     for winner in winners:
         yield Finding("note" if winner.is_minor else "warning", f"Check {winner.text}")
     if not winners:
         yield Finding("ok", "Lazy programs: none earns a check's full points.")
 
 
-def _full_marks(course: Course, reference: Outcome) -> Finding:
-    file = course.assignment.file
+def _full_marks(exercise: Exercise, reference: Outcome) -> Finding:
+    file = exercise.assignment.file
     if reference.mistake:
         return Finding("BROKEN", f"Reference: {file} cannot be judged.", [reference.mistake])
-    statuses = [(c, reference.statuses[c.id]) for c in course.rubric if c.id not in reference.passed]
+    statuses = [(c, reference.statuses[c.id]) for c in exercise.rubric if c.id not in reference.passed]
     details = [f"{criterion.id}: {status}" for criterion, status in statuses]
     if any(criterion.points for criterion, _ in statuses):
         return Finding("FAILED", f"Reference: handed in as a student's, {file} loses marks.", details)
@@ -73,7 +73,7 @@ def _full_marks(course: Course, reference: Outcome) -> Finding:
 
 
 def _expected_verdicts(
-    course: Course, examples: Examples, outcomes: dict[str, Outcome], jobs: int
+    exercise: Exercise, examples: Examples, outcomes: dict[str, Outcome], jobs: int
 ) -> Finding:
     listing = stored_examples.FILE_NAME
     if not outcomes and not examples.expected:
@@ -83,7 +83,7 @@ def _expected_verdicts(
     mistakes = [f"{id}: {outcome.mistake}" for id, outcome in outcomes.items() if outcome.mistake]
     if mistakes:
         return Finding("BROKEN", "Examples: a check has a mistake of its own.", mistakes)
-    if examples.bundled and (shipped := _as_shipped(course)):
+    if examples.bundled and (shipped := _as_shipped(exercise)):
         with shipped.judge:
             outcomes = judge_examples(shipped, examples.handins, jobs)
     problems = [
@@ -101,25 +101,27 @@ def _expected_verdicts(
     return Finding("ok", f"Examples: {len(outcomes)} of {len(outcomes)} get their expected verdicts.")
 
 
-def _as_shipped(course: Course) -> Course | None:
+def _as_shipped(exercise: Exercise) -> Exercise | None:
     """The bundled examples' verdicts were written for the usual settings. None if these are those."""
-    chosen = course.settings
+    chosen = exercise.settings
     if chosen.wording == Settings().wording and not chosen.free_messages and not chosen.weights:
         return None
-    return Course(
+    return Exercise(
         Settings(chosen.assignment, seed=chosen.seed, limits=chosen.limits, confined=chosen.confined)
     )
 
 
-def _steady_marks(course: Course, examples: Examples, usual: list[Outcome], seeds: int, jobs: int) -> Finding:
+def _steady_marks(
+    exercise: Exercise, examples: Examples, usual: list[Outcome], seeds: int, jobs: int
+) -> Finding:
     if not seeds:
         return Finding("note", "Seeds: no other seed was tried.")
-    first = course.settings.seed
+    first = exercise.settings.seed
     names = ["the reference", *(handin.id for handin in examples.handins)]
-    scored = [criterion.id for criterion in course.rubric if criterion.points]
+    scored = [criterion.id for criterion in exercise.rubric if criterion.points]
     moves, mistakes, shares = [], [], set()
     for seed in range(first + 1, first + 1 + seeds):
-        other = Course(course.settings.changed(seed=seed), id=course.id)
+        other = Exercise(exercise.settings.changed(seed=seed), id=exercise.id)
         with other.judge:
             outcomes = [judge_reference(other), *judge_examples(other, examples.handins, jobs).values()]
         for name, before, after in zip(names, usual, outcomes, strict=True):
@@ -142,12 +144,12 @@ def _steady_marks(course: Course, examples: Examples, usual: list[Outcome], seed
 
 
 def _caught_mutants(
-    course: Course, reference: Outcome, reasons: dict[Name, str], min_caught: Decimal, jobs: int
+    exercise: Exercise, reference: Outcome, reasons: dict[Name, str], min_caught: Decimal, jobs: int
 ) -> Iterator[Finding]:
-    file, solution = course.assignment.file, course.exercise.solution.sources[0]
-    mutants = mutants_of(solution.text, blank_lines_count=course.settings.wording == "strict")
+    file, solution = exercise.assignment.file, exercise.loaded.solution.sources[0]
+    mutants = mutants_of(solution.text, blank_lines_count=exercise.settings.wording == "strict")
     trials = [Trial(mutant.source, tuple(reference.passed)) for mutant in mutants]
-    judged = dict(zip(mutants, judge_trials(course, trials, jobs), strict=True))
+    judged = dict(zip(mutants, judge_trials(exercise, trials, jobs), strict=True))
     broken = [(mutant, outcome.mistake) for mutant, outcome in judged.items() if outcome.mistake]
     alive = [mutant for mutant, outcome in judged.items() if outcome.passed == reference.passed]
     unexplained = [mutant for mutant in alive if name_of(mutant) not in reasons]
@@ -156,7 +158,7 @@ def _caught_mutants(
         for m in unexplained
         if m.is_error_message or (m.is_wording and judged[m].printed != reference.printed)
     ]
-    off = _caught_with_all_on(course, [mutant for mutant in unexplained if mutant not in free], jobs)
+    off = _caught_with_all_on(exercise, [mutant for mutant in unexplained if mutant not in free], jobs)
     survivors = [mutant for mutant in unexplained if mutant not in free and mutant not in off]
     caught, aside = len(mutants) - len(alive) - len(broken), len(alive) - len(survivors)
     counted = len(mutants) - aside
@@ -186,12 +188,12 @@ def _caught_mutants(
         yield Finding("note", f"Stale entries in {set_aside.FILE_NAME}:", stale)
 
 
-def _caught_with_all_on(course: Course, mutants: list[Mutant], jobs: int) -> list[Mutant]:
+def _caught_with_all_on(exercise: Exercise, mutants: list[Mutant], jobs: int) -> list[Mutant]:
     """These change something that the course has chosen not to score."""
-    settings = course.settings
+    settings = exercise.settings
     if not mutants or not (settings.off or settings.free_messages):
         return []
-    whole = Course(replace(settings, off=(), free_messages=()), id=course.id)
+    whole = Exercise(replace(settings, off=(), free_messages=()), id=exercise.id)
     with whole.judge:
         passed = judge_reference(whole).passed
         outcomes = judge_trials(whole, [Trial(mutant.source, tuple(passed)) for mutant in mutants], jobs)

@@ -13,7 +13,7 @@ from grader.checks.assignment.assignment import Check
 from grader.checks.assignment.function_check import checked_cases
 from grader.checks.assignment.own_tests.vpl_cases import read_cases
 from grader.core.texts import decoding
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 from grader.runner.request import Case
 from grader.runner.run import Run
 from grader.runner.values import show
@@ -30,33 +30,33 @@ class Lazy(NamedTuple):
     remedy: str = _ADD_A_CASE
 
 
-def lazy_programs(course: Course, check: Check) -> Iterator[Lazy]:
-    solution = course.exercise.solution.sources[0].text
+def lazy_programs(exercise: Exercise, check: Check) -> Iterator[Lazy]:
+    solution = exercise.loaded.solution.sources[0].text
     method = check.comparing.method if check.comparing else ""
     if method == "compare_function":
-        yield from _functions(course, check, solution)
+        yield from _functions(exercise, check, solution)
     elif method in ("compare_answers", "compare_dialogue"):
-        yield from _scripts(course, check, solution)
+        yield from _scripts(exercise, check, solution)
     elif method == "compare_steps":
-        yield from _classes(course, check, solution)
+        yield from _classes(exercise, check, solution)
     elif check.test_files:
         yield from _for_tests(check.test_files)
     else:
-        stubs = sketches.hollow(solution) if course.exercise.has_solution else "pass\n"
+        stubs = sketches.hollow(solution) if exercise.loaded.has_solution else "pass\n"
         yield Lazy("a stub that does nothing", stubs, "name a check of its results in needs=")
 
 
-def _functions(course: Course, check: Check, solution: str) -> Iterator[Lazy]:
+def _functions(exercise: Exercise, check: Check, solution: str) -> Iterator[Lazy]:
     assert check.comparing
     (name,), options = check.comparing.subject, check.comparing.options
-    cases = checked_cases(name, check.cases(course.settings.seed))
-    runs = list(course.judge.reference()._calls(name, cases, options["writes"]))
+    cases = checked_cases(name, check.cases(exercise.settings.seed))
+    runs = list(exercise.judge.reference()._calls(name, cases, options["writes"]))
     returned = [run for run in runs if run.ending == "returned"]
     if not returned:
         return
     yield Lazy(f"a function {name} that does nothing", sketches.with_function(solution, name, ["pass"]))
     usual = _commonest(returned)
-    if _takes_input(course, cases) and (usual.value is not None or usual.output or usual.files):
+    if _takes_input(exercise, cases) and (usual.value is not None or usual.output or usual.files):
         does = "gives the same output" if usual.value is None else f"returns {show(usual.value)}"
         body = [*sketches.replay(usual), f"return {usual.value!r}"]
         yield Lazy(f"a function {name} that always {does}", sketches.with_function(solution, name, body))
@@ -69,12 +69,12 @@ def _functions(course: Course, check: Check, solution: str) -> Iterator[Lazy]:
         yield Lazy(f"a function {name} that returns {which} as it came", source, remedy)
 
 
-def _scripts(course: Course, check: Check, solution: str) -> Iterator[Lazy]:
+def _scripts(exercise: Exercise, check: Check, solution: str) -> Iterator[Lazy]:
     assert check.comparing
-    cases = [c if isinstance(c, Case) else Case(keys=c) for c in check.cases(course.settings.seed)]
-    if not _takes_input(course, cases):
+    cases = [c if isinstance(c, Case) else Case(keys=c) for c in check.cases(exercise.settings.seed)]
+    if not _takes_input(exercise, cases):
         return
-    runs = [course.judge.reference().run(case, writes=check.comparing.options["writes"]) for case in cases]
+    runs = [exercise.judge.reference().run(case, writes=check.comparing.options["writes"]) for case in cases]
     usual, shortest = _commonest(runs), min(runs, key=lambda run: len(run.typed))
     ending = [f"raise SystemExit({usual.exit_code})"] if usual.exit_code else []
     asking = sketches.questions(shortest)
@@ -92,11 +92,11 @@ def _scripts(course: Course, check: Check, solution: str) -> Iterator[Lazy]:
         yield Lazy(f"a script that {does}", sketches.with_script(solution, lines))
 
 
-def _classes(course: Course, check: Check, solution: str) -> Iterator[Lazy]:
+def _classes(exercise: Exercise, check: Check, solution: str) -> Iterator[Lazy]:
     yield Lazy("a stub that does nothing", sketches.hollow(solution))
     valued = []
-    for statements in check.cases(course.settings.seed):
-        run = course.judge.reference().steps([statement.strip() for statement in statements])
+    for statements in check.cases(exercise.settings.seed):
+        run = exercise.judge.reference().steps([statement.strip() for statement in statements])
         valued += [step for step in run.steps if step.value is not None]
     if valued:
         value = _commonest(valued).value
@@ -133,9 +133,9 @@ def _for_tests(files: Mapping[str, bytes]) -> Iterator[Lazy]:
         yield Lazy(f"a program whose functions {does}", source, "add a test that it fails")
 
 
-def _takes_input(course: Course, cases: Sequence[Case]) -> bool:
+def _takes_input(exercise: Exercise, cases: Sequence[Case]) -> bool:
     """Otherwise the right program is itself a constant."""
-    return bool(course.exercise.data) or any(c.args or c.keys or c.argv or c.files for c in cases)
+    return bool(exercise.loaded.data) or any(c.args or c.keys or c.argv or c.files for c in cases)
 
 
 def _commonest(runs: list[Run]) -> Run:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from grader.core.errors import InputError, RunnerError
 from grader.core.results import Judgement, SourceFile
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 from grader.grading.pool import run_all
 from grader.intake import Handin, open_handin
 from grader.marking.marks import mark_of
@@ -36,22 +36,24 @@ class Outcome:
         return [check for check, status in self.statuses.items() if status == "passed"]
 
 
-def judge_reference(course: Course) -> Outcome:
+def judge_reference(exercise: Exercise) -> Outcome:
     """As a student's program. Done in this process, it leaves the reference's runs for workers to inherit."""
-    judgement = course.judge.judge(course.exercise.solution, _rubric(course), whole=bool(_lenient(course)))
-    return _checked(_outcome(course, judgement))
+    judgement = exercise.judge.judge(
+        exercise.loaded.solution, _rubric(exercise), whole=bool(_lenient(exercise))
+    )
+    return _checked(_outcome(exercise, judgement))
 
 
-def judge_examples(course: Course, handins: Sequence[Handin], jobs: int) -> dict[str, Outcome]:
-    course.judge.rest()  # each worker starts a fork server of its own
-    done = run_all(partial(_judge_example, course), handins, jobs)
+def judge_examples(exercise: Exercise, handins: Sequence[Handin], jobs: int) -> dict[str, Outcome]:
+    exercise.judge.rest()  # each worker starts a fork server of its own
+    done = run_all(partial(_judge_example, exercise), handins, jobs)
     outcomes = {handin.id: _checked(outcome) for handin, outcome in done}
     return {handin.id: outcomes[handin.id] for handin in handins}
 
 
-def judge_trials(course: Course, trials: list[Trial], jobs: int) -> list[Outcome]:
-    course.judge.rest()
-    done = dict(run_all(partial(_judge_trial, course), trials, jobs))
+def judge_trials(exercise: Exercise, trials: list[Trial], jobs: int) -> list[Outcome]:
+    exercise.judge.rest()
+    done = dict(run_all(partial(_judge_trial, exercise), trials, jobs))
     return [_checked(done[trial]) for trial in trials]
 
 
@@ -62,44 +64,48 @@ def _checked(outcome: Outcome | str | None) -> Outcome:
     return outcome
 
 
-def _judge_example(course: Course, handin: Handin) -> Outcome | str:
+def _judge_example(exercise: Exercise, handin: Handin) -> Outcome | str:
     try:
-        submission = open_handin(handin, course.wanted)
+        submission = open_handin(handin, exercise.wanted)
     except OSError as error:
         raise InputError(f"The example '{handin.id}' cannot be read ({error}): check its files.") from None
     if submission.absent:
-        raise InputError(f"The example '{handin.id}' holds no program: give it a {course.assignment.file}.")
-    return _outcome(course, course.judge.judge(submission, _rubric(course)))
+        raise InputError(f"The example '{handin.id}' holds no program: give it a {exercise.assignment.file}.")
+    return _outcome(exercise, exercise.judge.judge(submission, _rubric(exercise)))
 
 
-def _judge_trial(course: Course, trial: Trial) -> Outcome | str:
-    submission = replace(course.exercise.solution, entry=SourceFile(course.assignment.file, trial.source, ""))
-    judgement = course.judge.judge(submission, trial.checks, whole=bool(_lenient(course)), until_failure=True)
-    return _outcome(course, judgement)
+def _judge_trial(exercise: Exercise, trial: Trial) -> Outcome | str:
+    submission = replace(
+        exercise.loaded.solution, entry=SourceFile(exercise.assignment.file, trial.source, "")
+    )
+    judgement = exercise.judge.judge(
+        submission, trial.checks, whole=bool(_lenient(exercise)), until_failure=True
+    )
+    return _outcome(exercise, judgement)
 
 
-def _lenient(course: Course) -> list[str]:
+def _lenient(exercise: Exercise) -> list[str]:
     """The checks that leave some wording free."""
     ids = []
-    for id in _rubric(course):
-        check = course.exercise.checks[id]
+    for id in _rubric(exercise):
+        check = exercise.loaded.checks[id]
         if check.test_files or (check.comparing and check.comparing.method == "compare_answers"):
             ids.append(id)
     return ids
 
 
-def _rubric(course: Course) -> list[str]:
-    return [criterion.id for criterion in course.rubric]
+def _rubric(exercise: Exercise) -> list[str]:
+    return [criterion.id for criterion in exercise.rubric]
 
 
-def _outcome(course: Course, judgement: Judgement) -> Outcome | str:
+def _outcome(exercise: Exercise, judgement: Judgement) -> Outcome | str:
     """Text in place of an outcome says how the machinery failed."""
     if judgement.error and not judgement.verdicts:
         return judgement.error
-    criteria = {criterion.id: criterion for criterion in course.rubric}
+    criteria = {criterion.id: criterion for criterion in exercise.rubric}
     marks = {verdict.id: mark_of(criteria[verdict.id], verdict) for verdict in judgement.verdicts}
     dialogues = []
-    for id in _lenient(course):
+    for id in _lenient(exercise):
         dialogues += [evidence.transcript for evidence in marks[id].verdict.evidence] if id in marks else []
     return Outcome(
         {id: str(mark.verdict.status) for id, mark in marks.items()},

@@ -9,8 +9,8 @@ from werkzeug.wrappers import Response
 from grader.core.errors import InputError, RunnerError
 from grader.core.texts import as_text
 from grader.web import class_views, start_finish, student_views
-from grader.web.app_state import Workplace
-from grader.web.auth import Gate
+from grader.web.app_state import AppState
+from grader.web.auth import Auth
 from grader.web.gradebook import key_of
 from grader.web.pages import LANGUAGE_COOKIE, language, page
 from grader.web.refusals import Conflict, Refusal, say
@@ -19,18 +19,18 @@ MOST_UPLOAD_MB = 200
 _TYPED = ("score", "quick", "line", "text", "deduction", "reason", "program")
 
 
-def make_app(place: Workplace, spoken: str | None = None) -> tuple[Flask, Gate]:
+def make_app(place: AppState, spoken: str | None = None) -> tuple[Flask, Auth]:
     app = Flask(__name__, static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=MOST_UPLOAD_MB * 10**6, MAX_FORM_MEMORY_SIZE=10**7)
-    gate = Gate(app)
+    auth = Auth(app)
 
     @app.before_request
     def catch_up() -> Response | None:
         place.lock.acquire()  # one request at a time
         g.place, g.language, g.most_upload_mb = place, spoken, MOST_UPLOAD_MB
         place.refresh()
-        g.sitting = place.sitting
-        if place.sitting or request.blueprint in (None, "start_finish"):
+        g.gradebook = place.gradebook
+        if place.gradebook or request.blueprint in (None, "start_finish"):
             return None
         if request.method == "POST":
             raise Conflict("grading")
@@ -58,7 +58,7 @@ def make_app(place: Workplace, spoken: str | None = None) -> tuple[Flask, Gate]:
         app.register_blueprint(views.blueprint)
     for kind in (Refusal, InputError, RunnerError, OSError, HTTPException):
         app.register_error_handler(kind, _problem)
-    return app, gate
+    return app, auth
 
 
 def _back() -> Response:
@@ -76,8 +76,8 @@ def _problem(error: Exception) -> Response:
         return page("problem", error.code or 400, text=text, typed={}, again=None)
     text, status = (error.text, error.status) if isinstance(error, Refusal) else (as_text(str(error)), 400)
     typed = {name: request.form[name] for name in _TYPED if request.form.get(name)}
-    sitting, again = g.place.sitting, None
-    if isinstance(error, Conflict) and sitting and request.endpoint == "student.decide":
-        id = sitting.ids.get((request.view_args or {})["key"])
-        again = id and {"id": id, "key": key_of(sitting.grades[id]), "seen": sitting.seen(id)}
+    gradebook, again = g.place.gradebook, None
+    if isinstance(error, Conflict) and gradebook and request.endpoint == "student.decide":
+        id = gradebook.ids.get((request.view_args or {})["key"])
+        again = id and {"id": id, "key": key_of(gradebook.grades[id]), "seen": gradebook.seen(id)}
     return page("problem", status, text=text, typed=typed, again=again)

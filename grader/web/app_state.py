@@ -14,13 +14,13 @@ from grader.grading.output import STATE, OutputFolder, page_name
 from grader.grading.state import State
 from grader.marking.overrides import FORMAT
 from grader.web import ledger
-from grader.web.gradebook import Sitting
+from grader.web.gradebook import Gradebook
 from grader.web.job import Grader, Job
 from grader.web.ledger import Change
 from grader.web.refusals import Conflict, Refusal
 
 
-class Workplace:
+class AppState:
     """Paths are from the working folder in which the class was graded. Whoever uses it holds its `lock`."""
 
     def __init__(
@@ -28,7 +28,7 @@ class Workplace:
     ) -> None:
         self.folder, self.author = folder, author
         self.lock = threading.RLock()
-        self.sitting: Sitting | None = None
+        self.gradebook: Gradebook | None = None
         self.job: Job | None = None
         self.failure = ""  # of the last run
         self.history: list[list[Change]] = []  # to undo, the latest last
@@ -62,7 +62,7 @@ class Workplace:
         if not self.own_file.exists() and self.own_file not in self._remembered():
             ledger.replace_file(self.own_file, b"", f"format = {FORMAT}\n".encode())
         files = [f"--overrides={path}" for path in (*self._remembered(), *self._given, self.own_file)]
-        self.sitting, self.failure = None, ""
+        self.gradebook, self.failure = None, ""
         self.job = Job(self._grader, [f"--output={self.folder}", *files, *flags, "--", *paths])
 
     def refresh(self) -> None:
@@ -72,28 +72,28 @@ class Workplace:
             if isinstance(result, str):
                 self.failure = result
                 return
-            self.sitting, self._contents = Sitting(result), {}
+            self.gradebook, self._contents = Gradebook(result), {}
             self._state_time = None
-        if self.sitting is None:
+        if self.gradebook is None:
             return
-        if self.sitting.needs_grading or self._was_graded_elsewhere(self.sitting):
+        if self.gradebook.needs_grading or self._was_graded_elsewhere(self.gradebook):
             self.grade()
             return
-        contents = {path: _read(path) for path in map(Path, self.sitting.outcome.state.flags["overrides"])}
+        contents = {path: _read(path) for path in map(Path, self.gradebook.outcome.state.flags["overrides"])}
         if contents != self._contents:
-            self.sitting.adopt(self.sitting.adjuster_for({path: read_toml(path) for path in contents}))
+            self.gradebook.adopt(self.gradebook.adjuster_for({path: read_toml(path) for path in contents}))
             ledger.table_of(contents[self._own(contents)])  # so that the next decision finds it parsed
             self._contents = contents
-        if self.sitting.needs_grading:
+        if self.gradebook.needs_grading:
             self.grade()
 
-    def _was_graded_elsewhere(self, sitting: Sitting) -> bool:
+    def _was_graded_elsewhere(self, gradebook: Gradebook) -> bool:
         """With other files or options. A run that only wrote our own marks changes nothing here."""
         written = self._output.last_written(f"{STATE}/state.json")
         if written == self._state_time:
             return False
         self._state_time = written
-        return _grounds(self.state) != _grounds(sitting.outcome.state)
+        return _grounds(self.state) != _grounds(gradebook.outcome.state)
 
     def is_own(self, file: Path | None) -> bool:
         return file is not None and file.resolve() == self.own_file.resolve()
@@ -127,15 +127,15 @@ class Workplace:
     def _write(self, changes: Sequence[Change]) -> None:
         """Nothing is written that `grade` would refuse."""
         own = self._own(self._contents)
-        before = self._contents[own] if self.sitting else _read(own)
+        before = self._contents[own] if self.gradebook else _read(own)
         contents = self._contents | {own: ledger.changed(before, changes)}
         tables = {path: ledger.table_of(content) for path, content in contents.items()}
-        adjuster = self.sitting.adjuster_for(tables) if self.sitting else None
+        adjuster = self.gradebook.adjuster_for(tables) if self.gradebook else None
         with FileLock(self.folder / STATE / "decisions.lock"):  # against another desk
             ledger.replace_file(own, before, contents[own])
         self.turn += 1
-        if self.sitting and adjuster:
-            self.sitting.adopt(adjuster)
+        if self.gradebook and adjuster:
+            self.gradebook.adopt(adjuster)
             self._contents = contents
 
     def close(self) -> None:
@@ -147,7 +147,7 @@ class Workplace:
             self.job.wait()
         try:
             self.refresh()
-            if self.sitting and not self.sitting.is_written:
+            if self.gradebook and not self.gradebook.is_written:
                 self.grade()
             if self.job:
                 self.job.wait()

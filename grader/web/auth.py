@@ -11,7 +11,7 @@ from werkzeug.wrappers import Response
 HOST = "127.0.0.1"
 
 
-class Gate:
+class Auth:
     def __init__(self, app: Flask) -> None:
         self.token = secrets.token_urlsafe(24)
         # Other users can read a browser's command line, so the one that opens it works once.

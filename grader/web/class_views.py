@@ -14,7 +14,7 @@ from grader.reports.html.overview import reasons_to_review
 from grader.reports.html.pair import sides_of
 from grader.web import filters
 from grader.web.decisions import Draft
-from grader.web.gradebook import Sitting
+from grader.web.gradebook import Gradebook
 from grader.web.pages import address, chosen_filters, language, page, student_id
 from grader.web.refusals import Refusal
 
@@ -23,14 +23,16 @@ blueprint = Blueprint("class", __name__)
 
 @blueprint.get("/")
 def class_list() -> Response:
-    sitting: Sitting = g.sitting
-    grades = [sitting.grades[id] for id in filters.matching(sitting, chosen_filters())]
-    authors = {one.author for id in sitting.grades for one in sitting.decisions(id) if one.author}
+    gradebook: Gradebook = g.gradebook
+    grades = [gradebook.grades[id] for id in filters.matching(gradebook, chosen_filters())]
+    authors = {one.author for id in gradebook.grades for one in gradebook.decisions(id) if one.author}
     return page(
         "class_list",
         rows=[(grade, reasons_to_review(grade, language())) for grade in grades],
         causes=[
-            cause for cause in figures.causes(list(sitting.grades.values())) if cause.name != figures.REFUSED
+            cause
+            for cause in figures.causes(list(gradebook.grades.values()))
+            if cause.name != figures.REFUSED
         ],
         authors=sorted(authors),
         shown=filters.SHOWN,
@@ -40,21 +42,21 @@ def class_list() -> Response:
 @blueprint.get("/many")
 def many() -> Response:
     """Everyone with one diagnosis, or who failed one check, check by check."""
-    sitting: Sitting = g.sitting
+    gradebook: Gradebook = g.gradebook
     diagnosis, check = request.args.get("diagnosis"), request.args.get("check")
     failures: dict[str, list[tuple[Grade, Mark]]] = {}
-    for id in filters.matching(sitting, chosen_filters()):
-        for mark in sitting.grades[id].marks:
+    for id in filters.matching(gradebook, chosen_filters()):
+        for mark in gradebook.grades[id].marks:
             is_same = mark.verdict.diagnosis == diagnosis if diagnosis else mark.criterion.id == check
             if is_same and mark.verdict.status in ("failed", "advice") and not mark.criterion.by_hand:
-                failures.setdefault(mark.criterion.id, []).append((sitting.grades[id], mark))
+                failures.setdefault(mark.criterion.id, []).append((gradebook.grades[id], mark))
     return page("many", failures=failures, diagnosis=diagnosis or "", check=check or "")
 
 
 @blueprint.post("/many")
 def decide_for_many() -> Response:
-    sitting: Sitting = g.sitting
-    draft, form = Draft(g.place, sitting), request.form.to_dict()
+    gradebook: Gradebook = g.gradebook
+    draft, form = Draft(g.place, gradebook), request.form.to_dict()
     action = form.get("action", "")
     form["kind"] = "check" if action in ("passed", "score") else action
     form["status"] = action
@@ -74,16 +76,16 @@ def decide_for_many() -> Response:
 
 @blueprint.get("/bank")
 def bank() -> Response:
-    sitting: Sitting = g.sitting
+    gradebook: Gradebook = g.gradebook
     uses = Counter[str]()
-    for id in sitting.grades:
-        uses.update({one.text for one in sitting.decisions(id) if one.kind == "bank"})
+    for id in gradebook.grades:
+        uses.update({one.text for one in gradebook.decisions(id) if one.kind == "bank"})
     return page("saved_comments", uses=uses, digest=digest)
 
 
 @blueprint.post("/bank")
 def edit_bank() -> Response:
-    draft = Draft(g.place, g.sitting)
+    draft = Draft(g.place, g.gradebook)
     if id := request.form.get("id"):
         draft.edit_bank(id, request.form)
     else:
@@ -94,11 +96,11 @@ def edit_bank() -> Response:
 
 @blueprint.get("/similar")
 def similar() -> Response:
-    return page("groups_list", copies=g.sitting.copies)
+    return page("groups_list", copies=g.gradebook.copies)
 
 
 def _group(key: str) -> Group:
-    groups: tuple[Group, ...] = g.sitting.copies.groups if g.sitting.copies else ()
+    groups: tuple[Group, ...] = g.gradebook.copies.groups if g.gradebook.copies else ()
     return next((group for group in groups if group.key == key), None) or abort(404)
 
 
@@ -114,7 +116,7 @@ def evidence(key: str) -> Response:
 
 @blueprint.post("/similar/<key>")
 def dismiss(key: str) -> Response:
-    draft = Draft(g.place, g.sitting)
+    draft = Draft(g.place, g.gradebook)
     draft.dismiss(_group(key).key, request.form)
     draft.save()
     return redirect(address(".similar"), 303)

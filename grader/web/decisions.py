@@ -16,8 +16,8 @@ from grader.core.texts.numbers import number_text, typed_number
 from grader.grading.fingerprints import checksum, digest
 from grader.marking.adjustments import SHORT_HASH
 from grader.marking.overrides import BankComment, Override, read_overrides
-from grader.web.app_state import Workplace
-from grader.web.gradebook import Sitting
+from grader.web.app_state import AppState
+from grader.web.gradebook import Gradebook
 from grader.web.ledger import Change, Entry, replace_file
 from grader.web.refusals import Conflict, Refusal
 
@@ -28,37 +28,37 @@ REPAIRS = "repairs"
 class Draft:
     """One request's decisions. They are saved together or not at all, and one undo takes them all back."""
 
-    def __init__(self, place: Workplace, sitting: Sitting) -> None:
-        self._place, self._sitting = place, sitting
-        self._bank = dict(sitting.adjuster.bank)
+    def __init__(self, place: AppState, gradebook: Gradebook) -> None:
+        self._place, self._gradebook = place, gradebook
+        self._bank = dict(gradebook.adjuster.bank)
         self._changes: list[Change] = []
         self._added: list[Entry] = []
         self._dropped: dict[int, set[str]] = {}  # the ids to take out of each entry, by its position
         self._made: set[tuple[object, ...]] = set()
 
     def require_seen(self, id: str, seen: str) -> None:
-        if seen != self._sitting.seen(id):
-            raise Conflict("student-changed", name=self._sitting.names[id])
+        if seen != self._gradebook.seen(id):
+            raise Conflict("student-changed", name=self._gradebook.names[id])
 
     def decide(self, id: str, form: Form) -> None:
-        grade, kind = self._sitting.grades[id], form.get("kind", "")
-        if not self._sitting.outcome.kept[id]:
-            raise Refusal("not-at-hand", name=self._sitting.names[id])
+        grade, kind = self._gradebook.grades[id], form.get("kind", "")
+        if not self._gradebook.outcome.kept[id]:
+            raise Refusal("not-at-hand", name=self._gradebook.names[id])
         entry = self._fields(grade, kind, form)
         is_by_hand = any(
-            line.by_hand and line.id == entry.get("check") for line in self._sitting.conditions.rubric
+            line.by_hand and line.id == entry.get("check") for line in self._gradebook.run_info.rubric
         )
         if reason := _text(form, "reason", is_needed=not is_by_hand and kind != "comment"):
             entry["reason"] = reason
-        conditions, own = self._sitting.conditions, self._place.own_file
+        run_info, own = self._gradebook.run_info, self._place.own_file
         table = {"override": [{"student": id, **entry}]}
-        (override,) = read_overrides(table, conditions.rubric, conditions.max_score, own, self._bank)
-        seat = self._sitting.adjuster.decisions.seats[id]
-        whose = seat.work.id if seat.work and override.is_about_the_work else id
+        (override,) = read_overrides(table, run_info.rubric, run_info.max_score, own, self._bank)
+        enrolment = self._gradebook.adjuster.decisions.enrolments[id]
+        whose = enrolment.work.id if enrolment.work and override.is_about_the_work else id
         if (whose, override.subject) in self._made:  # a team's, which reaches all its members
             return
         self._made.add((whose, override.subject))
-        for earlier in self._sitting.decisions(id):
+        for earlier in self._gradebook.decisions(id):
             if (earlier.kind, kind) == ("mark", "reviewed"):  # the mark to keep is the one that was set
                 self.confirm(id, earlier)
                 return
@@ -71,15 +71,18 @@ class Draft:
         """For those whom a decision about this student reaches. Anyone else that it names keeps it."""
         if not self._place.is_own(override.source):
             raise Refusal("not-yours", file=override.source)
-        decisions = self._sitting.adjuster.decisions
-        seats = [decisions.seats[id]]
-        for seat in decisions.with_partners(seats) if override.is_about_the_work else seats:
-            self._dropped.setdefault(override.position, set()).add(seat.id)
+        decisions = self._gradebook.adjuster.decisions
+        enrolments = [decisions.enrolments[id]]
+        for enrolment in decisions.with_partners(enrolments) if override.is_about_the_work else enrolments:
+            self._dropped.setdefault(override.position, set()).add(enrolment.id)
 
     def confirm(self, id: str, override: Override) -> None:
         """The same decision, about today's files and today's mark."""
         self.remove(id, override)
-        grade, entry = self._sitting.grades[id], dict(self._place.entries("override")[override.position - 1])
+        grade, entry = (
+            self._gradebook.grades[id],
+            dict(self._place.entries("override")[override.position - 1]),
+        )
         for key in ("student", "sha256", "replaces"):
             entry.pop(key, None)
         self._add(grade, entry | (_replaced(grade) if override.kind == "mark" else {}))
@@ -92,7 +95,7 @@ class Draft:
     def _identifier(self, grade: Grade, entry: Entry) -> str:
         """A line of a module or of a repair belongs to that file, of which the work's says nothing."""
         if "line" in entry:
-            files = self._sitting.work(grade.id)[0].sources.get(str(entry.get("exercise", "")), ())
+            files = self._gradebook.work(grade.id)[0].sources.get(str(entry.get("exercise", "")), ())
             for file in files:
                 is_apart = not grade.sections or file.sha256 not in grade.handed_in
                 if is_apart and file.name == entry.get("source", files[0].name):
@@ -110,7 +113,7 @@ class Draft:
             return {"mark": number_in(form.get("score", ""), grade.max_score), **_replaced(grade)}
         if kind in ("reviewed", "waive_lateness"):
             return {kind: True}
-        if kind == "entry" and form.get("entry") in self._sitting.work(grade.id)[1]:
+        if kind == "entry" and form.get("entry") in self._gradebook.work(grade.id)[1]:
             return {"entry": form["entry"], **exercise}
         if kind == "file":
             return {"file": self._repair(form), **exercise}
@@ -120,7 +123,7 @@ class Draft:
 
     def _of_check(self, form: Form) -> Entry:
         criterion = next(
-            (line for line in self._sitting.conditions.rubric if line.id == form.get("check")), None
+            (line for line in self._gradebook.run_info.rubric if line.id == form.get("check")), None
         )
         if criterion is None:
             raise Refusal("form")
@@ -141,7 +144,7 @@ class Draft:
         if not typed:
             return {}
         exercise, _, name = form.get("place", "").partition("/")
-        sources = self._sitting.work(grade.id)[0].sources.get(exercise, ())
+        sources = self._gradebook.work(grade.id)[0].sources.get(exercise, ())
         lines = next(
             (file.text.removesuffix("\n").count("\n") + 1 for file in sources if file.name == name), 0
         )
@@ -174,7 +177,7 @@ class Draft:
         return id
 
     def edit_bank(self, id: str, form: Form) -> None:
-        known = self._sitting.adjuster.bank.get(id)
+        known = self._gradebook.adjuster.bank.get(id)
         if known is None or form.get("seen") != digest(known.text, known.deduction):
             raise Conflict("bank-changed")
         if not self._place.is_own(known.source):
@@ -184,20 +187,20 @@ class Draft:
             kept = {key: value for key, value in before.items() if key != "deduction"}
             self._changes.append(Change("bank", before, kept | self._bank_entry(form)))
             return
-        for student in self._sitting.grades:
-            for override in self._sitting.decisions(student):
+        for student in self._gradebook.grades:
+            for override in self._gradebook.decisions(student):
                 if (override.kind, override.text) == ("bank", id):
                     self.remove(student, override)
         self._changes.append(Change("bank", before, None))
 
     def _bank_entry(self, form: Form) -> Entry:
-        deduction = number_in(form.get("deduction", "").strip() or "0", self._sitting.conditions.max_score)
+        deduction = number_in(form.get("deduction", "").strip() or "0", self._gradebook.run_info.max_score)
         return {"text": _text(form, "text"), **({"deduction": deduction} if deduction else {})}
 
     def dismiss(self, group: str, form: Form) -> None:
         own = [entry for entry in self._place.entries("dismissal") if entry["group"].strip().lower() == group]
         if not form.get("restore"):
-            if group in self._sitting.adjuster.dismissals:
+            if group in self._gradebook.adjuster.dismissals:
                 raise Conflict("dismissed")
             entry = {"group": group, "reason": _text(form, "reason"), **self._signature()}
             self._changes.append(Change("dismissal", None, entry))
@@ -221,9 +224,9 @@ class Draft:
         """As they were written, except a team that loses a member."""
         others: list[object] = []
         for name in named if isinstance(named, list) else [named]:
-            seats = self._sitting.adjuster.decisions.named(str(name).strip(), "")
-            staying = [seat.id for seat in seats if seat.id not in ids]
-            others += [name] if len(staying) == len(seats) else staying
+            enrolments = self._gradebook.adjuster.decisions.named(str(name).strip(), "")
+            staying = [enrolment.id for enrolment in enrolments if enrolment.id not in ids]
+            others += [name] if len(staying) == len(enrolments) else staying
         return others
 
 

@@ -5,23 +5,25 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from grader.core.results import Grade
-from grader.web.gradebook import Sitting, is_pending
+from grader.web.gradebook import Gradebook, is_pending
 
 NAMES = ("show", "cause", "group", "author")
 SHOWN = ("pending", "doubt", "unmarked")
 
 
-def matching(sitting: Sitting, chosen: Mapping[str, str]) -> list[str]:
+def matching(gradebook: Gradebook, chosen: Mapping[str, str]) -> list[str]:
     """Ids, in the class's order."""
     found = []
     title, _, value = chosen.get("group", "").partition(": ")
-    groups = next((grouping.values for grouping in sitting.groupings if grouping.title == title), None)
-    for row, grade in enumerate(sitting.grades.values()):
+    groups = next((grouping.values for grouping in gradebook.groupings if grouping.title == title), None)
+    for row, grade in enumerate(gradebook.grades.values()):
         if not _is_shown(grade, chosen.get("show", "")) or (groups and groups[row] != value):
             continue
         if "cause" in chosen and all(mark.verdict.diagnosis != chosen["cause"] for mark in grade.marks):
             continue
-        if "author" in chosen and all(one.author != chosen["author"] for one in sitting.decisions(grade.id)):
+        if "author" in chosen and all(
+            one.author != chosen["author"] for one in gradebook.decisions(grade.id)
+        ):
             continue
         found.append(grade.id)
     return found
@@ -35,9 +37,9 @@ def _is_shown(grade: Grade, show: str) -> bool:
     return show != "pending" or is_pending(grade)
 
 
-def neighbours(sitting: Sitting, id: str, ids: list[str]) -> tuple[str | None, str | None]:
+def neighbours(gradebook: Gradebook, id: str, ids: list[str]) -> tuple[str | None, str | None]:
     """Of `ids`, the one before and the one after `id`, which a decision may just have taken out of them."""
-    rows = {other: row for row, other in enumerate(sitting.grades)}
+    rows = {other: row for row, other in enumerate(gradebook.grades)}
     before = [other for other in ids if rows[other] < rows[id]]
     after = [other for other in ids if rows[other] > rows[id]]
     return before[-1] if before else None, after[0] if after else None

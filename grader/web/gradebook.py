@@ -13,7 +13,7 @@ from typing import Any
 from grader.core.results import Answers, Copies, Grade
 from grader.core.settings import Settings
 from grader.core.texts.names import folded
-from grader.grading.examiner import in_brief, seat_grade
+from grader.grading.examiner import enrolment_mark, in_brief
 from grader.grading.fingerprints import digest
 from grader.grading.similar_programs import with_dismissals
 from grader.marking.adjustments import Adjuster
@@ -27,10 +27,10 @@ _ABOUT_THE_SHEET = ("sheet-older", "mark-typed", "mark-locked")  # a run adds th
 Tables = Mapping[Path, dict[str, Any]]
 
 
-class Sitting:
+class Gradebook:
     def __init__(self, graded: Graded) -> None:
         self.outcome, self.settings = graded.outcome, graded.settings
-        self.conditions = self.outcome.results.conditions
+        self.run_info = self.outcome.results.run_info
         self.adjuster = self.outcome.adjuster
         ordered = sorted(self.outcome.results.grades, key=lambda grade: (folded(grade.name), grade.id))
         self.grades = {grade.id: grade for grade in ordered}  # without their dialogues
@@ -71,7 +71,7 @@ class Sitting:
     def whole_grade(self, id: str, answers: Answers) -> Grade:
         if not self.outcome.kept[id]:  # its files are not at hand, so its mark stays
             return self.grades[id]
-        grade = seat_grade(self.adjuster.decisions.seats[id], answers, self.conditions)
+        grade = enrolment_mark(self.adjuster.decisions.enrolments[id], answers, self.run_info)
         grade = self.adjuster.apply(grade, self.outcome.state.first_seen)
         later = [note for note in self.grades[id].review if note.code in _ABOUT_THE_SHEET]
         return replace(grade, review=(*grade.review, *later))
@@ -84,7 +84,7 @@ class Sitting:
 
     def require_room(self, settings: Settings) -> None:
         """Under settings with no room for a decision, the class could not be opened to change it."""
-        points = {line.id: line.points for line in self.conditions.rubric if not line.by_hand}
+        points = {line.id: line.points for line in self.run_info.rubric if not line.by_hand}
         points |= {line.id: line.points for line in settings.by_hand}
         full = settings.scale or sum_of(points.values())
         for id in self.grades:

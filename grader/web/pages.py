@@ -31,7 +31,7 @@ def language() -> str:
 
 def student_id(key: str) -> str:
     """Of the student whom an address or a form names."""
-    ids: dict[str, str] = g.sitting.ids
+    ids: dict[str, str] = g.gradebook.ids
     return ids[key] if key in ids else abort(404)
 
 
@@ -46,14 +46,20 @@ def address(endpoint: str, **values: Any) -> str:
 
 
 def page(name: str, status: int = 200, **values: Any) -> Response:
-    sitting, spoken = g.place.sitting, language()
-    if sitting:
-        pending = sum(map(is_pending, sitting.grades.values()))
-        values |= {"conditions": replace(sitting.conditions, language=spoken), "pending": pending}
+    gradebook, spoken = g.place.gradebook, language()
+    if gradebook:
+        pending = sum(map(is_pending, gradebook.grades.values()))
+        values |= {"run_info": replace(gradebook.run_info, language=spoken), "pending": pending}
     style, script = _assets()
     template = _environment(spoken).get_template(f"{name}.html")
     text = template.render(
-        place=g.place, sitting=sitting, language=spoken, here=request, style=style, script=script, **values
+        place=g.place,
+        gradebook=gradebook,
+        language=spoken,
+        here=request,
+        style=style,
+        script=script,
+        **values,
     )
     response = Response(text.encode("utf-8", "backslashreplace"), status, mimetype="text/html")
     response.headers["Content-Security-Policy"] = (

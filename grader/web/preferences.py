@@ -18,7 +18,7 @@ from grader.core.texts.names import first_free, folded
 from grader.grading.fingerprints import checksum
 from grader.web import ledger
 from grader.web.decisions import number_in
-from grader.web.gradebook import Sitting
+from grader.web.gradebook import Gradebook
 from grader.web.refusals import Conflict, Refusal
 
 _BLANK_CRITERIA = 2
@@ -46,7 +46,7 @@ def shown(file: Path, is_new_class: bool, language: str) -> dict[str, Any]:
 
 
 def save(
-    file: Path, form: Mapping[str, str], assignment: str, is_another: bool, sitting: Sitting | None
+    file: Path, form: Mapping[str, str], assignment: str, is_another: bool, gradebook: Gradebook | None
 ) -> None:
     """Only what the teacher changed is touched."""
     raw = ledger.bytes_of(file)
@@ -72,8 +72,8 @@ def save(
     _set_deadline(document, form)
     text = tomlkit.dumps(document)
     settings = settings_in(parse_toml(text), file)
-    if sitting:
-        sitting.require_room(settings)
+    if gradebook:
+        gradebook.require_room(settings)
     if text != ledger.text_of(raw):
         ledger.replace_file(file, raw, ledger.saved_like(raw, text))
 

@@ -23,7 +23,7 @@ from grader.grading.fingerprints import checksum
 from grader.grading.output import write_whole
 from grader.reports.html.overview import reasons_to_review
 from grader.web import preferences
-from grader.web.app_state import Workplace
+from grader.web.app_state import AppState
 from grader.web.gradebook import is_pending
 from grader.web.pages import language, page
 from grader.web.refusals import Conflict, Refusal
@@ -35,11 +35,11 @@ _SAMPLE = ("envios.zip", "Notas.csv", "turma.csv")
 _DOWNLOADS = ("worksheet.csv", "feedback.zip", "grades.xlsx", "grades.csv")
 
 
-def _config(place: Workplace) -> Path:
+def _config(place: AppState) -> Path:
     return Path(place.state.flags.get("config", [FILE_NAME])[0])
 
 
-def _assignments(place: Workplace) -> list[str]:
+def _assignments(place: AppState) -> list[str]:
     """The one in use comes first. Only these can be chosen, since choosing one runs its code."""
     config = _config(place)
     in_use = place.state.flags.get("assignment") or [
@@ -55,7 +55,7 @@ def _assignments(place: Workplace) -> list[str]:
 
 @blueprint.get("/start")
 def start() -> Response:
-    place: Workplace = g.place
+    place: AppState = g.place
     if place.job:
         return page("progress")
     state = place.state
@@ -74,7 +74,7 @@ def start() -> Response:
 
 @blueprint.post("/start")
 def grade() -> Response:
-    place: Workplace = g.place
+    place: AppState = g.place
     if place.job:
         raise Conflict("grading")
     offered = _assignments(place)
@@ -97,7 +97,7 @@ def grade() -> Response:
         del form["seed"]
     elif "seed" in form:
         forgotten.append("seed")
-    preferences.save(_config(place), form, assignment, is_another, place.sitting)
+    preferences.save(_config(place), form, assignment, is_another, place.gradebook)
     kept = {name: _keep(upload, place.folder) for name, upload in given.items() if upload}
     submissions = kept.pop("submissions", None)
     flags = [f"--{name}={path}" for name, path in kept.items()]
@@ -107,9 +107,9 @@ def grade() -> Response:
     return redirect(url_for("class.class_list"), 303)
 
 
-def _has_decisions(place: Workplace) -> bool:
-    if place.sitting:
-        return any(map(place.sitting.decisions, place.sitting.grades))
+def _has_decisions(place: AppState) -> bool:
+    if place.gradebook:
+        return any(map(place.gradebook.decisions, place.gradebook.grades))
     return bool(place.state.first_seen or place.history)
 
 
@@ -136,19 +136,19 @@ def sample(name: str) -> Response:
     return send_file(bundled_examples() / "sample-class" / name, as_attachment=True)
 
 
-def _is_ready(place: Workplace) -> bool:
+def _is_ready(place: AppState) -> bool:
     """Otherwise the run that writes every decision into the folder is started."""
-    if place.sitting and not place.sitting.is_written:
+    if place.gradebook and not place.gradebook.is_written:
         place.grade()
-    return place.sitting is not None
+    return place.gradebook is not None
 
 
 @blueprint.get("/finish")
 def finish() -> Response:
     if not _is_ready(g.place):
         return page("progress") if g.place.job else redirect(url_for(".start"))
-    outcome = g.sitting.outcome
-    pending = [grade for grade in g.sitting.grades.values() if is_pending(grade)]
+    outcome = g.gradebook.outcome
+    pending = [grade for grade in g.gradebook.grades.values() if is_pending(grade)]
     return page(
         "finish",
         downloads=[name for name in _DOWNLOADS if name in outcome.state.written],
@@ -170,6 +170,6 @@ def replace_marks() -> Response:
 def download(name: str) -> Response:
     if not _is_ready(g.place):
         return redirect(url_for(".finish"))
-    if name not in _DOWNLOADS or name not in g.sitting.outcome.state.written:
+    if name not in _DOWNLOADS or name not in g.gradebook.outcome.state.written:
         abort(404)
     return send_file((g.place.folder / name).resolve(), as_attachment=True)

@@ -11,14 +11,14 @@ from markupsafe import Markup
 from werkzeug.wrappers import Response
 
 from grader.core.results import Answers, Grade
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.grading.tryout import try_program
 from grader.reports.html.dialogue import dialogue_lines
 from grader.reports.html.overview import reasons_to_review
 from grader.reports.html.student import page_values
 from grader.web import filters
 from grader.web.decisions import Draft
-from grader.web.gradebook import Sitting
+from grader.web.gradebook import Gradebook
 from grader.web.pages import address, chosen_filters, language, page, student_id
 from grader.web.refusals import Refusal
 
@@ -28,19 +28,19 @@ _REASONS_OFFERED = 30
 
 @blueprint.get("")
 def view(key: str) -> Response:
-    sitting: Sitting = g.sitting
+    gradebook: Gradebook = g.gradebook
     id, spoken = student_id(key), language()
-    answers, files = sitting.work(id)
-    grade = sitting.whole_grade(id, answers)
-    ids = filters.matching(sitting, chosen_filters())
-    previous, following = filters.neighbours(sitting, id, ids)
-    copies = sitting.copies
+    answers, files = gradebook.work(id)
+    grade = gradebook.whole_grade(id, answers)
+    ids = filters.matching(gradebook, chosen_filters())
+    previous, following = filters.neighbours(gradebook, id, ids)
+    copies = gradebook.copies
     return page(
         "marking",
         **_cards(grade, answers),
-        seen=sitting.seen(id),
+        seen=gradebook.seen(id),
         doubts=reasons_to_review(grade, spoken),
-        decisions=sitting.decisions(id),
+        decisions=gradebook.decisions(id),
         previous=previous,
         following=following,
         position=ids.index(id) + 1 if id in ids else 0,
@@ -49,7 +49,7 @@ def view(key: str) -> Response:
         sources=answers.sources,
         groups=[group for group in (copies.groups if copies else ()) if id in group.ids],
         quick_scores=_quick_scores,
-        reasons=_reasons_given(sitting),
+        reasons=_reasons_given(gradebook),
     )
 
 
@@ -59,24 +59,24 @@ def _cards(grade: Grade, answers: Answers) -> dict[str, Any]:
     for mark in grade.marks:
         evidence = tuple(replace(shown, trace_table=()) for shown in mark.verdict.evidence)
         marks.append(replace(mark, scaled=None, verdict=replace(mark.verdict, evidence=evidence)))
-    conditions = replace(g.sitting.conditions, language=language())
-    return page_values(replace(grade, marks=tuple(marks)), answers.sources, conditions, False)
+    run_info = replace(g.gradebook.run_info, language=language())
+    return page_values(replace(grade, marks=tuple(marks)), answers.sources, run_info, False)
 
 
 def _quick_scores(points: Decimal) -> list[Decimal]:
     return [points * quarters / 4 for quarters in range(5)]
 
 
-def _reasons_given(sitting: Sitting) -> list[str]:
+def _reasons_given(gradebook: Gradebook) -> list[str]:
     reasons = dict.fromkeys(
-        one.reason for id in sitting.grades for one in sitting.decisions(id) if one.reason
+        one.reason for id in gradebook.grades for one in gradebook.decisions(id) if one.reason
     )
     return list(reasons)[:_REASONS_OFFERED]
 
 
 @blueprint.post("/decide")
 def decide(key: str) -> Response:
-    id, draft = student_id(key), Draft(g.place, g.sitting)
+    id, draft = student_id(key), Draft(g.place, g.gradebook)
     draft.require_seen(id, request.form.get("seen", ""))
     draft.decide(id, request.form)
     draft.save()
@@ -85,9 +85,9 @@ def decide(key: str) -> Response:
 
 @blueprint.post("/decision/<int:number>/<any(remove, confirm):action>")
 def revise(key: str, number: int, action: str) -> Response:
-    id, draft = student_id(key), Draft(g.place, g.sitting)
+    id, draft = student_id(key), Draft(g.place, g.gradebook)
     draft.require_seen(id, request.form.get("seen", ""))
-    for override in g.sitting.decisions(id)[number : number + 1]:
+    for override in g.gradebook.decisions(id)[number : number + 1]:
         if action == "remove":
             draft.remove(id, override)
         else:
@@ -100,24 +100,24 @@ def revise(key: str, number: int, action: str) -> Response:
 def tryout(key: str) -> Response:
     """Only a POST runs anything."""
     id = student_id(key)
-    answers: Answers = g.sitting.work(id)[0]
+    answers: Answers = g.gradebook.work(id)[0]
     exercise = request.values.get("exercise", "")
     if not answers.sources.get(exercise):
         abort(404)
     call, keys = request.form.get("call", "").strip(), request.form.getlist("keys")
     values: dict[str, Any] = {"run": None}
     if request.method == "POST":
-        if g.sitting.conditions.missing_protections and not request.form.get("unconfined"):
+        if g.gradebook.run_info.missing_protections and not request.form.get("unconfined"):
             raise Refusal("unconfined")
         if any("\n" in typed for typed in keys):
             raise Refusal("form")
-        with Homework(g.sitting.settings) as homework:
+        with ProblemSet(g.gradebook.settings) as problem_set:
             run, ending = try_program(
-                homework.courses[exercise], answers.by_exercise[exercise].submission, call, keys
+                problem_set.exercises[exercise], answers.by_exercise[exercise].submission, call, keys
             )
         screen = Markup("\n".join(dialogue_lines(run.events, language())))
         values = {"run": run, "screen": screen, "ending": ending}
-    grade = g.sitting.whole_grade(id, answers)
+    grade = g.gradebook.whole_grade(id, answers)
     parts = _cards(grade, answers)["parts"]
     part = next(part for part in parts if (part.section.id if part.section else "") == exercise)
     return page("tryout", grade=grade, part=part, exercise=exercise, call=call, keys=keys, **values)

@@ -5,7 +5,7 @@ from math import comb
 import pytest
 
 from grader.core.settings import Settings
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 from grader.grading.pool import run_all, usable_cores
 from tests.programs import ROOT, changed, not_passed, submission
 
@@ -110,7 +110,7 @@ def _under_seed(seed):
     right = changed(
         REFERENCE, COIN, "MEDIO and random.random() >= 0.25", DRAW, "random.choice(range(min(n, m))) + 1"
     )
-    with Course(Settings("nim-amigavel", seed=seed)).judge as judge:
+    with Exercise(Settings("nim-amigavel", seed=seed)).judge as judge:
         return [set(not_passed(judge.judge(submission(source)))) for source in (right, MEDIUM_IS_EASY)]
 
 

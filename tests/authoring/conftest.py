@@ -1,7 +1,7 @@
 import pytest
 
 from grader.core.settings import Settings
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 from tests.programs import submission
 
 
@@ -11,7 +11,7 @@ def judged(tmp_path):
         head = f"from grader import *\na = Assignment('a', file='s.py', language='en', {keywords})\n"
         (tmp_path / "assignment.py").write_text(head + checks)
         (tmp_path / "s.py").write_text(solution)
-        with Course(Settings(str(tmp_path), **settings)).judge as made:
+        with Exercise(Settings(str(tmp_path), **settings)).judge as made:
             made.try_reference()
             return made.judge(submission(source, "s.py"))
 

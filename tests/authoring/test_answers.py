@@ -3,7 +3,7 @@
 import pytest
 
 from grader.core.settings import Settings
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 from tests.programs import submission
 
 READ = """
@@ -212,7 +212,7 @@ def test_right_programs_pass_wrong_ones_fail_and_unread_ones_go_to_review(tmp_pa
     (tmp_path / "assignment.py").write_text(checks, encoding="utf-8")
     (tmp_path / "s.py").write_text(read + solution, encoding="utf-8")
     wanted, found = {}, {}
-    with Course(Settings(str(tmp_path))).judge as judge:
+    with Exercise(Settings(str(tmp_path))).judge as judge:
         judge.try_reference()
         for label, sources in zip(("passed", "failed", "review"), programs, strict=True):
             for source in sources:

@@ -4,7 +4,7 @@ import pytest
 
 from grader.core.errors import AssignmentError
 from grader.core.settings import Settings
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 from tests.programs import not_passed
 
 SAME = "def f(x):\n    return x\n"
@@ -96,4 +96,4 @@ def test_a_check_that_is_off_still_blocks_one_that_needs_it(judged):
 def test_a_mistake_in_the_assignments_own_line_is_the_authors(tmp_path, call, words):
     (tmp_path / "assignment.py").write_text(f"from grader import *\na = Assignment('a', {call})")
     with pytest.raises(AssignmentError, match=f"assignment.py:2: .*{words}"):
-        Course(Settings(str(tmp_path)))
+        Exercise(Settings(str(tmp_path)))

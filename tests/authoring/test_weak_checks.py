@@ -1,7 +1,7 @@
 import pytest
 
 from grader.core.settings import Settings
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 from grader.verify.weak_checks import lazy_winners, own_warnings
 from tests.programs import ROOT
 
@@ -13,11 +13,11 @@ ANSWERS = 'a.compare_answers("c", [[2], [5]])'
 
 
 def warnings_of(folder, **settings):
-    course = Course(Settings(str(folder), **settings))
-    with course.judge:
-        course.judge.try_reference()
-        return own_warnings(course) + [
-            winner.text for winner in lazy_winners(course, 1) if not winner.is_minor
+    exercise = Exercise(Settings(str(folder), **settings))
+    with exercise.judge:
+        exercise.judge.try_reference()
+        return own_warnings(exercise) + [
+            winner.text for winner in lazy_winners(exercise, 1) if not winner.is_minor
         ]
 
 

@@ -39,13 +39,15 @@ class Uploaded:
         deadline = read_deadline(RULE | rule)
         self.sheet, self.warning = with_own_dues(read_sheet(sheet or SERVED / name / SHEET), deadline)
         handins = find_handins(SERVED / name / "download.zip", WANTED).handins
-        self.seats = enrol([Work(one.id, one.name, one.origin) for one in handins], (), self.sheet)
-        adjuster, self.grades = Adjuster(self.seats, CONDITIONS, deadline), {}
-        for seat in self.seats:
-            grade = graded(seat.name) if seat.work else unmarked(seat.name, "absent")
-            origin = seat.work.origin if seat.work else Origin()
-            grade = replace(grade, id=seat.id, person=seat.person, origin=origin, review=seat.review)
-            self.grades[seat.person.number] = adjuster.apply(grade, {})
+        self.enrolments = enrol([Work(one.id, one.name, one.origin) for one in handins], (), self.sheet)
+        adjuster, self.grades = Adjuster(self.enrolments, CONDITIONS, deadline), {}
+        for enrolment in self.enrolments:
+            grade = graded(enrolment.name) if enrolment.work else unmarked(enrolment.name, "absent")
+            origin = enrolment.work.origin if enrolment.work else Origin()
+            grade = replace(
+                grade, id=enrolment.id, person=enrolment.person, origin=origin, review=enrolment.review
+            )
+            self.grades[enrolment.person.number] = adjuster.apply(grade, {})
         results = Results(CONDITIONS, tuple(self.grades.values()))
         self.plan = plan_upload(self.sheet, results, {}, {}, (), False)
         filled = filled_sheet(self.sheet, results, self.plan.without_row).encode()
@@ -120,13 +122,18 @@ def test_pasted_code_is_the_program_and_an_empty_text_is_nothing():
 @pytest.mark.parametrize("name", ["group", "blind", "workflow", "separate-groups", "pt-br-partial-langpack"])
 def test_everyone_who_handed_in_gets_a_mark(name):
     done = Uploaded(name)
-    for seat in done.seats:
-        assert (done.rows[seat.person.number][0] is not None) == (seat.person.submitted != ""), seat
+    for enrolment in done.enrolments:
+        assert (done.rows[enrolment.person.number][0] is not None) == (enrolment.person.submitted != ""), (
+            enrolment
+        )
     assert done.warning is None
 
 
 def test_groups_are_found_under_the_names_that_moodle_gives_their_folders():
-    works = {seat.person.team: seat.work and seat.work.id for seat in Uploaded("group").seats}
+    works = {
+        enrolment.person.team: enrolment.work and enrolment.work.id
+        for enrolment in Uploaded("group").enrolments
+    }
     assert (works["Ana & João: T2/B"], works["D'Ávila_2"]) == ("Ana amp; João T2B_14", "DÁvila 2_15")
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from grader.core.errors import InputError
 from grader.core.settings import read_settings
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 from tests.nim.beginner import program
 from tests.programs import ROOT, grader
 
@@ -89,7 +89,7 @@ def test_a_cause_that_is_switched_off_is_still_explained(tmp_path):
 def test_a_mistake_names_the_file_and_the_remedy(tmp_path, settings, says):
     (tmp_path / "grader.toml").write_text(settings)
     with pytest.raises(InputError, match=r"grader\.toml") as caught:
-        Course(read_settings(tmp_path / "grader.toml"))
+        Exercise(read_settings(tmp_path / "grader.toml"))
     assert says in str(caught.value)
 
 
@@ -136,7 +136,7 @@ def test_the_statement_holds_the_rubric_and_a_run_of_the_reference(tmp_path, nam
     markdown, page = (
         Path(tmp_path, f"{name}.{suffix}").read_text(encoding="utf-8") for suffix in ("md", "html")
     )
-    exercise = Course(replace(read_settings(None), assignment=name)).exercise
+    exercise = Exercise(replace(read_settings(None), assignment=name)).loaded
     assignment = exercise.assignment
     keys = "".join(f"{key}\n" for key in assignment.sample_runs[0])
     played = subprocess.run(

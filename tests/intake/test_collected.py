@@ -34,8 +34,8 @@ def test_canvas_names_with_combining_marks(tmp_path, name):
     write(tmp_path, {name.replace(", ", "") + "_LATE_7_90_jogo_nim.py": PROGRAM})
     (handin,) = find_handins(tmp_path, WANTED).handins
     sheet = Sheet("canvas", (), ((1, Person(name, number="7")),), 0)
-    (seat,) = enrol([Work(handin.id, handin.name, handin.origin)], (), sheet)
-    assert (seat.work.origin.number, seat.work.origin.late, seat.review) == ("7", True, ())
+    (enrolment,) = enrol([Work(handin.id, handin.name, handin.origin)], (), sheet)
+    assert (enrolment.work.origin.number, enrolment.work.origin.late, enrolment.review) == ("7", True, ())
     assert safe_name(name) == name
 
 

@@ -9,10 +9,10 @@ import zipfile
 
 import pytest
 
-from grader.checks.assignment.loader import load_exercise
+from grader.checks.assignment.loader import load_assignment
 from grader.core.errors import AssignmentError
 from grader.core.settings import Settings
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.kit import building
 from grader.kit.contents import opened_kit
 from tests.programs import ROOT, grader, submission
@@ -175,9 +175,9 @@ def task(tmp_path, code, files=None, start=START):
 
 
 def build(folder, graded=False):
-    homework = Homework(Settings(str(folder), seed=0))
-    with homework:
-        return building.build_kit(homework, graded)
+    problem_set = ProblemSet(Settings(str(folder), seed=0))
+    with problem_set:
+        return building.build_kit(problem_set, graded)
 
 
 def members(kit):
@@ -188,7 +188,7 @@ def members(kit):
 def statuses(kit, *programs):
     with (
         opened_kit(io.BytesIO(kit)) as contents,
-        Homework(contents.settings, contents.listed, contents.recordings).courses[""].judge as judge,
+        ProblemSet(contents.settings, contents.listed, contents.recordings).exercises[""].judge as judge,
     ):
         judgements = [judge.judge(submission(text, "h.py")) for text in programs]
     return [{verdict.id: verdict.status for verdict in judgement.verdicts[1:]} for judgement in judgements]
@@ -225,7 +225,7 @@ def test_a_mistake_in_an_open_check_is_not_blamed_on_hidden_ones(tmp_path):
 
 def test_the_hidden_file_is_graded_and_goes_into_bundles(tmp_path):
     folder = task(tmp_path, *BUILDS["hidden-file"])
-    exercise = load_exercise(str(folder))
+    exercise = load_assignment(str(folder))
     assert exercise.checks["hid"].criterion.hidden and not exercise.checks["open"].criterion.hidden
     assert [file.name for file in exercise.code_files] == ["assignment.py", "hidden_checks.py"]
     assert not [name for name in members(build(folder)) if "hidden" in name]
@@ -239,7 +239,7 @@ a.compare_function("hid", "read", lambda chance: ["open.txt", "secret.txt"], hid
     solution = "def read(name):\n    return open(name).read()\n"
     files = {"h.py": solution, "open.txt": "1", "secret.txt": "770077"}
     folder = task(tmp_path, code, files, START.replace('"en"', '"en", data=["open.txt", "secret.txt"]'))
-    assert load_exercise(str(folder)).hidden_data(1) == {"secret.txt"}
+    assert load_assignment(str(folder)).hidden_data(1) == {"secret.txt"}
     kit = build(folder)
     assert not [name for name, text in members(kit).items() if b"770077" in text or b"secret.txt" in text]
     assert statuses(kit, solution) == [{"open": "passed"}]

@@ -4,7 +4,7 @@ import pytest
 
 from grader.core.settings import Settings
 from grader.grading import matching
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.grading.single import check_handin
 from grader.intake import find_handins, single_handin
 from tests.intake.handing import codes, write
@@ -21,18 +21,18 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def weekly(folder):
-    with Homework(Settings(str(folder))) as homework:
-        yield homework
+    with ProblemSet(Settings(str(folder))) as problem_set:
+        yield problem_set
 
 
 @pytest.fixture(scope="module")
 def parity(folder):
-    with Homework(Settings(str(folder / "paridade"))) as homework:
-        yield homework
+    with ProblemSet(Settings(str(folder / "paridade"))) as problem_set:
+        yield problem_set
 
 
-def graded(homework, root, files):
-    return check_handin(homework, single_handin(write(root, files), homework.wanted))[0]
+def graded(problem_set, root, files):
+    return check_handin(problem_set, single_handin(write(root, files), problem_set.wanted))[0]
 
 
 def chosen(grade, root):

@@ -8,7 +8,7 @@ from grader.checks.assignment.exercise_list import find_list
 from grader.checks.assignment.loader import bundled_assignments
 from grader.core.errors import InputError
 from grader.core.settings import read_settings
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.marking.overrides import read_overrides
 from grader.marking.scale import shared_out
 from tests.intake.handing import write
@@ -18,7 +18,7 @@ from tests.lists.weekly import write_list
 def homework_of(root, listed, course=""):
     write_list(root, listed)
     write(root, {"grader.toml": f'assignment = "lista"\n{course}'})
-    return Homework(read_settings(root / "grader.toml"))
+    return ProblemSet(read_settings(root / "grader.toml"))
 
 
 def test_the_course_has_the_last_word(tmp_path):

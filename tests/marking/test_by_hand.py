@@ -28,7 +28,7 @@ from grader.core.results import (
 from grader.core.settings import Settings, read_settings
 from grader.core.texts import Text
 from grader.grading.examiner import seat_grade
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.lms._uploads import uploaded_score
 from grader.marking.adjustments import Adjuster
 from grader.marking.changes import changes, summarise
@@ -49,17 +49,17 @@ WORK = Submission(SOURCE)
 STOPPED = [Verdict(line.id, "failed", Text("x", "x"), is_doubtful=True) for line in RUBRIC]
 
 
-def adjuster(*entries, conditions=HAND, deadline=None, bank=BANK):
-    made = Adjuster(SEATS, conditions, deadline)
+def adjuster(*entries, run_info=HAND, deadline=None, bank=BANK):
+    made = Adjuster(SEATS, run_info, deadline)
     made.read({FILE: {"bank": bank, "override": [{"student": "joão", **entry} for entry in entries]}})
     return made
 
 
-def grade(*entries, verdicts=(), seat=0, work=WORK, review=(), first_seen=None, **options):
+def grade(*entries, verdicts=(), enrolment=0, work=WORK, review=(), first_seen=None, **options):
     found = {line.id: Verdict(line.id, "passed") for line in RUBRIC} | {v.id: v for v in verdicts}
     judgement = Judgement(tuple(found.values()), review=review)
     answers = Answers({"": Answer(work, judgement)}) if work else Answers()
-    before = seat_grade(SEATS[seat], answers, options.get("conditions", HAND))
+    before = seat_grade(SEATS[enrolment], answers, options.get("conditions", HAND))
     return adjuster(*entries, **options).apply(before, first_seen or {})
 
 
@@ -87,8 +87,8 @@ def test_an_unmarked_criterion_is_no_zero_and_its_mark_is_not_uploaded():
 
 
 @pytest.mark.parametrize("seat", [0, 1])
-def test_a_hand_mark_reaches_the_team_and_is_neither_an_appeal_nor_a_failure(seat):
-    marked = grade(MARKED | {"reason": "Good names."}, seat=seat)
+def test_a_hand_mark_reaches_the_team_and_is_neither_an_appeal_nor_a_failure(enrolment):
+    marked = grade(MARKED | {"reason": "Good names."}, enrolment=enrolment)
     assert uploaded_score(marked, D(12)) == marked.score_before == D("11.5")
     assert (marked.adjustments, marked.first_to_fix, marked.is_provisional) == ((), None, False)
     shown = page(marked, SOURCE)
@@ -107,7 +107,7 @@ def test_points_by_hand_neither_raise_nor_settle_a_doubt_about_the_checks():
     assert codes(grade(review=(Note("import-failed", Text()),))) == []
     blocked = Verdict("mean.value", "blocked", blocked_by="mean.empty", is_doubtful=True)
     heavy = replace(HAND, rubric=(*RUBRIC, replace(STYLE, points=D(90))), max_score=D(100))
-    assert codes(grade(verdicts=[CRASH, blocked], conditions=heavy)) == ["much-blocked"]
+    assert codes(grade(verdicts=[CRASH, blocked], run_info=heavy)) == ["much-blocked"]
     appeal = {"check": "input.text", "status": "passed", "reason": "Fine."}
     stopped = grade(MARKED, appeal, verdicts=STOPPED)
     assert (stopped.score, codes(stopped), stopped.is_held_back) == (D("1.5"), ["zero"], True)
@@ -131,7 +131,7 @@ def test_the_first_marking_is_no_change_but_a_correction_is():
 
 def test_a_deduction_is_taken_once_between_the_checks_and_the_penalty():
     uses = [{"bank": "nomes", "line": 1}, {"bank": "nomes", "line": 3}, {"bank": "nomes"}]
-    marked = grade(*uses, MARKED, seat=1, deadline=LATE)
+    marked = grade(*uses, MARKED, enrolment=1, deadline=LATE)
     steps = [(step.kind, float(step.before), float(step.after)) for step in marked.adjustments]
     assert steps == [("deduction", 11.5, 11), ("late", 11, 9.9)]
     assert [comment.line for comment in marked.comments] == [1, 3]
@@ -142,7 +142,7 @@ def test_deductions_add_up_before_rounding_and_stop_at_zero(tenths, halves):
     bank = [{"id": f"b{n}", "text": "x", "deduction": D(cost) / 10} for n, cost in enumerate(tenths)]
     uses = [{"bank": entry["id"]} for entry in bank]
     stepped = replace(HAND, round_to=D("0.5"), rounding="down")
-    marked = grade(*uses, MARKED | {"score": D(halves) / 2}, bank=bank, conditions=stepped)
+    marked = grade(*uses, MARKED | {"score": D(halves) / 2}, bank=bank, run_info=stepped)
     assert marked.score == D(max(100 + 5 * halves - sum(tenths), 0) // 5) / 2
 
 
@@ -260,4 +260,4 @@ def test_a_mistaken_criterion_is_refused(tmp_path, text, message):
 
 def test_a_criterion_cannot_take_the_id_of_a_check_even_one_that_is_off():
     with pytest.raises(InputError, match="has the id of a check"):
-        Homework(Settings(off=("text.menu",), by_hand=(replace(STYLE, id="text.menu"),)))
+        ProblemSet(Settings(off=("text.menu",), by_hand=(replace(STYLE, id="text.menu"),)))

@@ -8,7 +8,7 @@ import pytest
 
 from grader.core.deadline import read_deadline
 from grader.core.errors import InputError
-from grader.core.results import Origin, Person, Seat, Work
+from grader.core.results import Enrolment, Origin, Person, Work
 from grader.marking.adjustments import Adjuster
 from grader.marking.dates import readings
 from tests.sample_results import CONDITIONS, graded
@@ -18,10 +18,10 @@ RULE = {"due": DUE, "time_zone": "America/Sao_Paulo", "penalty": "10%", "per": "
 MOODLE, CANVAS_LATE = Origin("moodle", "1"), Origin("canvas", "1", late=True)
 
 
-def adjusted(submitted, origin=MOODLE, conditions=CONDITIONS, **rule):
+def adjusted(submitted, origin=MOODLE, run_info=CONDITIONS, **rule):
     person = Person("Ana Lima", submitted=submitted)
-    seats = [Seat("ana", person.name, person, Work("w", "w", origin))]
-    adjuster = Adjuster(seats, conditions, read_deadline(RULE | rule))
+    enrolments = [Enrolment("ana", person.name, person, Work("w", "w", origin))]
+    adjuster = Adjuster(enrolments, run_info, read_deadline(RULE | rule))
     return pickle.loads(pickle.dumps(adjuster)).apply(graded("Ana", person=person, origin=origin), {})
 
 
@@ -82,8 +82,8 @@ def test_penalties(submitted, rule, score):
 
 
 def test_a_penalised_mark_keeps_the_course_s_step():
-    conditions = replace(CONDITIONS, round_to=Decimal("0.5"))
-    assert adjusted("2026-03-03 01:00", conditions=conditions, penalty="7%").score == Decimal("9.5")
+    run_info = replace(CONDITIONS, round_to=Decimal("0.5"))
+    assert adjusted("2026-03-03 01:00", run_info=run_info, penalty="7%").score == Decimal("9.5")
 
 
 @pytest.mark.parametrize(
@@ -112,9 +112,9 @@ def test_canvas_s_flag_is_enough_for_a_single_penalty():
 def test_a_team_shares_its_time_and_its_extension():
     work = Work("w", "w", MOODLE)
     people = Person("Ana", number="1", submitted="2026-03-05 10:00"), Person("Bia", number="2", submitted="-")
-    seats = [Seat(person.name.lower(), person.name, person, work) for person in people]
+    enrolments = [Enrolment(person.name.lower(), person.name, person, work) for person in people]
     deadline = read_deadline(RULE | {"extensions": {"Bia": DUE + timedelta(days=2)}})
-    adjuster = Adjuster(seats, CONDITIONS, deadline)
+    adjuster = Adjuster(enrolments, CONDITIONS, deadline)
     assert [adjuster.apply(graded(p.name, person=p, origin=MOODLE), {}).score for p in people] == [9, 9]
 
 

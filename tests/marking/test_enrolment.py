@@ -27,8 +27,8 @@ def sheet(*people, platform="moodle"):
     return Sheet(platform, (), tuple(enumerate(people, 1)), 1)
 
 
-def summary(seats):
-    return {s.name: (s.work and s.work.id, *(note.code for note in s.review)) for s in seats}
+def summary(enrolments):
+    return {s.name: (s.work and s.work.id, *(note.code for note in s.review)) for s in enrolments}
 
 
 @pytest.mark.parametrize("label", ["ana_lima", "LIMA, Ana", "limaana", "ep1-alima", "ep1_01234567"])
@@ -37,11 +37,11 @@ def test_keys_and_names(label):
 
 
 def test_doubt_is_never_silent():
-    seats = summary(enrol(plain("Lima", "Zeca"), CLASS))
-    assert seats["Ana Lima"] == ("Lima", "partial-name")
-    assert seats["Zeca"] == ("Zeca", "matches-nobody")
-    seats = enrol(plain("ana lima"), [Person("Ana Lima", ("1",)), Person("Ana Lima", ("2",))])
-    assert [s.review[0].code for s in seats] == ["matches-nobody", "may-be-theirs", "may-be-theirs"]
+    enrolments = summary(enrol(plain("Lima", "Zeca"), CLASS))
+    assert enrolments["Ana Lima"] == ("Lima", "partial-name")
+    assert enrolments["Zeca"] == ("Zeca", "matches-nobody")
+    enrolments = enrol(plain("ana lima"), [Person("Ana Lima", ("1",)), Person("Ana Lima", ("2",))])
+    assert [s.review[0].code for s in enrolments] == ["matches-nobody", "may-be-theirs", "may-be-theirs"]
 
 
 def test_a_login_that_is_a_first_name_decides_nothing():
@@ -50,14 +50,17 @@ def test_a_login_that_is_a_first_name_decides_nothing():
 
 def test_teams():
     assert summary(enrol(plain("ep1-os-feras"), CLASS))["Bia Reis"] == ("ep1-os-feras",)
-    seats = summary(enrol(plain("rui sa", "joao conceicao"), CLASS))
-    assert (seats["Rui Sá"], seats["Bia Reis"]) == (("rui sa", "team-differs"), (None, "team-differs"))
+    enrolments = summary(enrol(plain("rui sa", "joao conceicao"), CLASS))
+    assert (enrolments["Rui Sá"], enrolments["Bia Reis"]) == (
+        ("rui sa", "team-differs"),
+        (None, "team-differs"),
+    )
 
 
 def test_a_group_id_is_not_a_participant_number():
     people = sheet(Person("Ana", team="A", number="1"), Person("Rui", team="B", number="7", status="Enviado"))
-    seats = summary(enrol([moodle("A", "7")], sheet=people))
-    assert seats == {"Ana": ("A_7",), "Rui": (None, "submitted-without-work")}
+    enrolments = summary(enrol([moodle("A", "7")], sheet=people))
+    assert enrolments == {"Ana": ("A_7",), "Rui": (None, "submitted-without-work")}
 
 
 def test_the_roster_adds_teams_to_the_sheet():
@@ -81,7 +84,7 @@ def test_everyone_and_every_work_has_a_seat():
             Person(" ".join(rng.sample(names, 2)), (str(i),), rng.choice(["", "A", "B"])) for i in range(6)
         ]
         works = plain(*sorted({"-".join(rng.sample(names, rng.randint(1, 3))).lower() for _ in range(5)}))
-        seats = enrol(works, people)
-        assert [s.id for s in seats] == sorted({s.id for s in seats})
-        assert {s.work for s in seats if s.work and s.id == s.work.id} == set(works)
-        assert {s.person for s in seats} - {None} == set(people)
+        enrolments = enrol(works, people)
+        assert [s.id for s in enrolments] == sorted({s.id for s in enrolments})
+        assert {s.work for s in enrolments if s.work and s.id == s.work.id} == set(works)
+        assert {s.person for s in enrolments} - {None} == set(people)

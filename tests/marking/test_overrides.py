@@ -7,7 +7,7 @@ import pytest
 
 from grader.core.deadline import read_deadline
 from grader.core.errors import InputError
-from grader.core.results import Note, Person, Seat, Work
+from grader.core.results import Enrolment, Note, Person, Work
 from grader.core.texts import Text
 from grader.marking.adjustments import Adjuster, files_digest
 from grader.marking.overrides import read_overrides
@@ -17,10 +17,10 @@ from tests.sample_results import BLOCKED, CONDITIONS, CRASH, RUBRIC, graded, unm
 SHARED = Work("pair", "pair")
 UNMATCHED = Note("unmatched", Text(en="Whose is it?"))
 SEATS = [
-    Seat("joão", "João Sá", Person("João Sá", ("j@x.br",), "Dupla 1", "11", "2026-03-03 10:00"), SHARED),
-    Seat("bia", "Bia Luz", Person("Bia Luz", (), "Dupla 1", "12"), SHARED),
-    Seat("ana", "Ana Lima", Person("Ana Lima"), Work("a", "a"), (UNMATCHED,)),
-    Seat("ana-2", "Ana Lima", Person("Ana Lima")),
+    Enrolment("joão", "João Sá", Person("João Sá", ("j@x.br",), "Dupla 1", "11", "2026-03-03 10:00"), SHARED),
+    Enrolment("bia", "Bia Luz", Person("Bia Luz", (), "Dupla 1", "12"), SHARED),
+    Enrolment("ana", "Ana Lima", Person("Ana Lima"), Work("a", "a"), (UNMATCHED,)),
+    Enrolment("ana-2", "Ana Lima", Person("Ana Lima")),
 ]
 PASS = {"check": "mean.empty", "status": "passed"}
 LATE = read_deadline(
@@ -37,7 +37,7 @@ def adjuster(*entries, deadline=None):
 
 
 def reached(made):
-    return [seat.id for seat in SEATS if made.overrides_of(seat.id)]
+    return [enrolment.id for enrolment in SEATS if made.overrides_of(enrolment.id)]
 
 
 @pytest.mark.parametrize("student", ["joão", "JOAO  SA", "J@x.br", 11])

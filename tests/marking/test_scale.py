@@ -13,9 +13,9 @@ from grader.reports.terminal import Terminal
 from tests.sample_results import CONDITIONS, WORDING, graded
 
 
-def scaled(grade, conditions):
-    score = score_of(grade.marks, conditions)
-    return on_scale(replace(grade, score=score, max_score=conditions.max_score), conditions)
+def scaled(grade, run_info):
+    score = score_of(grade.marks, run_info)
+    return on_scale(replace(grade, score=score, max_score=run_info.max_score), run_info)
 
 
 @given(
@@ -29,8 +29,8 @@ def test_the_checks_add_up_to_the_mark_and_to_full_marks(checks, scale, rounding
         criterion = Criterion(str(id), Text(), Decimal(tenths) / 10)
         marks.append(Mark(criterion, Verdict(str(id), "failed"), criterion.points * halves / 2))
     rubric = tuple(mark.criterion for mark in marks)
-    conditions = replace(CONDITIONS, rubric=rubric, max_score=Decimal(scale), rounding=rounding)
-    grade = scaled(graded("Ana", marks=tuple(marks)), conditions)
+    run_info = replace(CONDITIONS, rubric=rubric, max_score=Decimal(scale), rounding=rounding)
+    grade = scaled(graded("Ana", marks=tuple(marks)), run_info)
     assert grade.shown == (grade.score, scale)
     for mark, (_, halves) in zip(grade.marks, checks, strict=True):
         assert halves != 0 or mark.shown[0] == 0
@@ -38,8 +38,8 @@ def test_the_checks_add_up_to_the_mark_and_to_full_marks(checks, scale, rounding
 
 
 def test_the_page_and_the_terminal_use_the_marks_units_and_tell_of_rounding():
-    conditions = replace(CONDITIONS, max_score=Decimal(100), round_to=Decimal(5))
-    grade = scaled(graded("Ana", WORDING), conditions)
-    page, printed = student_page(grade, {}, conditions), Terminal(conditions).feedback(grade)
+    run_info = replace(CONDITIONS, max_score=Decimal(100), round_to=Decimal(5))
+    grade = scaled(graded("Ana", WORDING), run_info)
+    page, printed = student_page(grade, {}, run_info), Terminal(run_info).feedback(grade)
     assert ">0 de 3<" in page and " 0/3 " in printed
     assert all("somam 97, que foi arredondado para 95" in text for text in (page, printed))

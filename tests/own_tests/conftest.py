@@ -3,7 +3,7 @@ from textwrap import dedent
 import pytest
 
 from grader.core.settings import Settings
-from grader.grading.exercise import Course
+from grader.grading.exercise import Exercise
 from tests.programs import submission
 
 
@@ -19,7 +19,7 @@ def course(tmp_path):
         for name, content in {"assignment.py": header + checks, **files}.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content if isinstance(content, bytes) else dedent(content).encode())
-        courses.append(Course(Settings(str(folder))))
+        courses.append(Exercise(Settings(str(folder))))
         courses[-1].try_reference()
         return courses[-1]
 

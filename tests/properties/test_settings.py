@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.checks.assignment.loader import load_exercise
+from grader.checks.assignment.loader import load_assignment
 from grader.core.settings import read_settings, read_toml
 from grader.marking.overrides import read_overrides
 from tests.programs import ROOT
@@ -62,7 +62,7 @@ def test_settings_and_deadlines(data, hours_late):
 
 @pytest.fixture(scope="module")
 def rubric():
-    return [check.criterion for check in load_exercise("nim").checks.values()]
+    return [check.criterion for check in load_assignment("nim").checks.values()]
 
 
 @given(st.data())

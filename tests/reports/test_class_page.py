@@ -43,8 +43,8 @@ def test_columns_that_split_the_class_are_filters_even_with_a_platforms_sheet(tm
     rows = "nome;Turma;Fone;Ano\nAna;A;5551;1\nBia;a;5552;1\nEva;B;5553;1\nRui;;5554;1\n"
     (tmp_path / "r.csv").write_text(rows, encoding="utf-8")
     sheet = Sheet("moodle", (), ((1, Person("Ana", number="7")),), 0)
-    for seats in (enrol([], read_roster(tmp_path / "r.csv"), given) for given in (None, sheet)):
-        grades = tuple(graded(seat.name, person=seat.person) for seat in seats)
+    for enrolments in (enrol([], read_roster(tmp_path / "r.csv"), given) for given in (None, sheet)):
+        grades = tuple(graded(enrolment.name, person=enrolment.person) for enrolment in enrolments)
         assert class_list.groupings(grades) == [class_list.Grouping("Turma", ["A", "A", "B", ""])]
         assert "5552" not in class_page(Results(CONDITIONS, grades))
 

@@ -132,7 +132,7 @@ def test_text_stays_text():
 def test_a_page_stays_under_two_megabytes(unit, length):
     flood = ("&" * 500 + "\n") * 200
     run = Evidence(flood, (Event("output", flood), Event("typed", flood)), "", flood)
-    rubric = large_class(0).conditions.rubric
+    rubric = large_class(0).run_info.rubric
     verdicts = [Verdict(c.id, "failed", Text(flood), "x", Text(flood), evidence=(run,) * 50) for c in rubric]
     source = SourceFile("a.py", unit * (length // len(unit)), "")
     page = page_of(graded("Ana", *verdicts, rubric=rubric), [source] * 3)

@@ -39,7 +39,7 @@ _STAND_IN = """def __getattr__(name):
 
 
 @dataclass(frozen=True)
-class Exercise:
+class LoadedAssignment:
     """An assignment as it was loaded from its folder."""
 
     assignment: Assignment
@@ -144,7 +144,7 @@ def find_assignment(name: str) -> Path:
     )
 
 
-def load_exercise(name: str) -> Exercise:
+def load_assignment(name: str) -> LoadedAssignment:
     folder = find_assignment(name)
     names, code_files = _import(folder)
     found = {id(value): value for value in names.values() if isinstance(value, Assignment)}
@@ -166,7 +166,7 @@ def load_exercise(name: str) -> Exercise:
     data = tuple((name, (folder / name).read_bytes()) for name in assignment.data)
     stand_in = Submission(SourceFile(assignment.file, _STAND_IN, ""))
     solution = stand_in if stands_in else _solution(folder / assignment.file)
-    return Exercise(assignment, folder, code_files, solution, data, _offer(assignment, place))
+    return LoadedAssignment(assignment, folder, code_files, solution, data, _offer(assignment, place))
 
 
 def _needs_no_solution(assignment: Assignment) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from grader.checks.assignment.assignment import Check
-from grader.checks.assignment.loader import Exercise
+from grader.checks.assignment.loader import LoadedAssignment
 from grader.checks.assignment.student import Remarks, Student
 from grader.checks.engine.fixed_cases import is_on_a_fixed_case
 from grader.checks.engine.pointer import Pointer
@@ -34,12 +34,12 @@ class CheckResult:
     remarks: Remarks
 
 
-class Hearing:
+class CheckSession:
     """Hidden checks get a student of their own, so nothing that a program does in them shows in an open one."""
 
     def __init__(
         self,
-        exercise: Exercise,
+        loaded: LoadedAssignment,
         settings: Settings,
         submission: Submission,
         executor_for: Callable[[bool], Executor],
@@ -48,7 +48,7 @@ class Hearing:
     ) -> None:
         """`executor_for` is told whether the checks are hidden. With no `reference`, this is the reference's."""
         self.results: dict[str, CheckResult] = {}
-        self._exercise = exercise
+        self._loaded = loaded
         self._settings = settings
         self._submission = submission
         self._executor_for = executor_for
@@ -63,8 +63,8 @@ class Hearing:
     def student(self, hidden: bool = False) -> Student:
         hidden = hidden and self._reference is not None  # nobody reads the reference's feedback
         if hidden not in self._students:
-            limits = self._exercise.limits(self._settings.limits)
-            asked_for = self._exercise.assignment.functions
+            limits = self._loaded.limits(self._settings.limits)
+            asked_for = self._loaded.assignment.functions
             self._students[hidden] = Student(
                 self._executor_for(hidden),
                 self._submission.sources,
@@ -73,8 +73,8 @@ class Hearing:
                 asked_for,
                 self._reference,
                 self._passed,
-                self._exercise.assignment.packages,
-                self._exercise.checks,
+                self._loaded.assignment.packages,
+                self._loaded.checks,
             )
         return self._students[hidden]
 
@@ -85,11 +85,11 @@ class Hearing:
     def verdict(self, id: str) -> Verdict:
         if id in self.results:
             return self.results[id].verdict
-        if id not in self._exercise.checks:
+        if id not in self._loaded.checks:
             raise AssignmentError(f"there is no check {id!r}")
         if id in self._under_way:
             raise AssignmentError(f"the check {id} depends on itself")
-        check = self._exercise.checks[id]
+        check = self._loaded.checks[id]
         student = self.student(check.criterion.hidden)
         remarks, outer = Remarks(), student._remarks  # one check may ask for another's verdict
         student._remarks = remarks
@@ -110,7 +110,7 @@ class Hearing:
         costly = {verdict.id for verdict, lost in losses if lost or verdict.id in needed}
         first = None
         for verdict in by_urgency(losses):
-            if verdict.id in costly and not self._exercise.checks[verdict.id].criterion.hidden:
+            if verdict.id in costly and not self._loaded.checks[verdict.id].criterion.hidden:
                 first = first or verdict
         told = []
         for verdict in verdicts:
@@ -125,7 +125,7 @@ class Hearing:
         return told
 
     def _loss(self, verdict: Verdict) -> Decimal:
-        criterion = self._exercise.checks[verdict.id].criterion
+        criterion = self._loaded.checks[verdict.id].criterion
         points = self._settings.weights.get(verdict.id, criterion.points)
         if verdict.id in self._settings.off:
             return Decimal(0)
@@ -141,7 +141,7 @@ class Hearing:
         )
 
     def _pointer(self, verdict: Verdict) -> Pointer:
-        student = self.student(self._exercise.checks[verdict.id].criterion.hidden)
+        student = self.student(self._loaded.checks[verdict.id].criterion.hidden)
         if student not in self._pointers:
             self._pointers[student] = Pointer(student)
         return self._pointers[student]
@@ -169,20 +169,20 @@ class Hearing:
         except RunnerError:
             raise
         except (Exception, SystemExit) as error:  # the author's mistake is never the student's zero
-            return Verdict(id, "error", as_text(self._exercise.blame(error, check.declared_at)))
+            return Verdict(id, "error", as_text(self._loaded.blame(error, check.declared_at)))
 
     def _run(self, check: Check, student: Student) -> Verdict:
         id = check.criterion.id
         try:
             for needed in check.needs:
                 # The stand-in for a solution passes nothing, and must still try every test file.
-                if not self._passed(needed) and (self._reference or self._exercise.has_solution):
+                if not self._passed(needed) and (self._reference or self._loaded.has_solution):
                     raise Blocked(needed)
             return self._passing(id, check.body(student))
         except Blocked as blocked:
             return self._blocked(id, blocked.by)
         except Failure as failure:
-            named_elsewhere = FUNCTIONS in self._exercise.checks and FUNCTIONS not in self._under_way
+            named_elsewhere = FUNCTIONS in self._loaded.checks and FUNCTIONS not in self._under_way
             if isinstance(failure, Uncallable) and named_elsewhere and not self._passed(FUNCTIONS):
                 return self._blocked(id, FUNCTIONS)
             diagnosis = failure.diagnosis
@@ -214,7 +214,7 @@ class Hearing:
             raise AssignmentError(f"{id} is blocked by {by}, which did not fail")
         by = cause.blocked_by or by
         # What an author's own check found may be anything, so only our comparisons count as plain.
-        is_doubtful = self.verdict(by).is_doubtful or not self._exercise.checks[by].is_ours
+        is_doubtful = self.verdict(by).is_doubtful or not self._loaded.checks[by].is_ours
         return Verdict(id, "blocked", say("blocked", check=by), blocked_by=by, is_doubtful=is_doubtful)
 
     def _fit(self, evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.checks.assignment.assignment import Check
-from grader.checks.assignment.loader import Exercise
+from grader.checks.assignment.loader import LoadedAssignment
 from grader.core.texts.names import folded
 from grader.runner.program import Program
 from grader.runner.request import Case
@@ -35,10 +35,10 @@ def is_rule(check: Check) -> bool:
     return check.is_ours and not check.comparing and not check.test_files
 
 
-def script_cases(exercise: Exercise, seed: int) -> list[list[object]]:
+def script_cases(loaded: LoadedAssignment, seed: int) -> list[list[object]]:
     """The keys that open checks type into the whole script, short and long ones, shortest first."""
     found: dict[str, list[object]] = {}
-    for check in exercise.checks.values():
+    for check in loaded.checks.values():
         comparing = check.comparing
         if check.criterion.hidden or not comparing:
             continue

@@ -8,9 +8,9 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 
-from grader.checks.assignment.loader import Exercise
+from grader.checks.assignment.loader import LoadedAssignment
 from grader.checks.assignment.student import Student
-from grader.checks.engine.check_session import NOT_RUN, Hearing
+from grader.checks.engine.check_session import NOT_RUN, CheckSession
 from grader.checks.engine.fit import Fit, is_rule, script_cases, script_fit
 from grader.core.errors import AssignmentError, InputError, RunnerError, did_you_mean
 from grader.core.results import COMPILES, Judgement, Note, SourceFile, Submission, Verdict
@@ -27,15 +27,15 @@ class Judge:
     """Keeps the reference's runs, for any number of submissions."""
 
     def __init__(
-        self, exercise: Exercise, settings: Settings, runner: Runner, reference: Executor | None = None
+        self, loaded: LoadedAssignment, settings: Settings, runner: Runner, reference: Executor | None = None
     ) -> None:
         """`reference` answers for the solution, as a kit's recording does. By default `runner` runs that too."""
-        self._exercise = exercise
+        self._loaded = loaded
         self._settings = settings
         self._runner = runner
         self.on_check: Callable[[str], None] = lambda id: None  # told as each one starts
-        executor = reference or self.executor(exercise.solution, hidden=True)
-        self._reference = Hearing(exercise, settings, exercise.solution, lambda _: executor)
+        executor = reference or self.executor(loaded.solution, hidden=True)
+        self._reference = CheckSession(loaded, settings, loaded.solution, lambda _: executor)
 
     def __enter__(self) -> Judge:
         return self
@@ -67,17 +67,17 @@ class Judge:
 
     def try_reference(self) -> None:
         """An assignment whose own solution does not earn full marks must grade nobody."""
-        for id, check in self._exercise.checks.items():
+        for id, check in self._loaded.checks.items():
             verdict = self._reference.verdict(id)
             if id in self._settings.off:
                 continue  # it is run only for the messages that it finds
             if verdict.status == "error":
                 raise AssignmentError(verdict.message.en)
-            if not self._exercise.has_solution:
+            if not self._loaded.has_solution:
                 continue
             if verdict.status != "passed" and (check.criterion.points or id == COMPILES):
                 place = "{}:{}: ".format(*check.declared_at) if check.declared_at[0] else ""
-                raise AssignmentError(f"{place}{self._exercise.assignment.file} itself {self._loss(verdict)}")
+                raise AssignmentError(f"{place}{self._loaded.assignment.file} itself {self._loss(verdict)}")
         results = self._reference.results.values()
         forms = dict.fromkeys(message.forms[0] for result in results for message in result.remarks.messages)
         for form in self._settings.free_messages:
@@ -115,11 +115,11 @@ class Judge:
 
     @cached_property
     def is_script(self) -> bool:
-        return bool(script_cases(self._exercise, self._settings.seed))
+        return bool(script_cases(self._loaded, self._settings.seed))
 
     def fit(self, submission: Submission) -> Fit:
         """How far it behaves like this exercise, as open checks see it."""
-        functions, text = self._exercise.assignment.functions, submission.sources[0].text
+        functions, text = self._loaded.assignment.functions, submission.sources[0].text
         fit = self._resemblance(submission)
         if fit.is_slow or fit.is_unlike or not self._telling_checks:
             return fit
@@ -127,7 +127,7 @@ class Judge:
         if judgement.error and not judgement.verdicts:
             raise RunnerError(judgement.error)
         passed = sum(verdict.status == "passed" for verdict in judgement.verdicts)
-        is_slow = judgement.seconds > self._exercise.limits(self._settings.limits).cpu_seconds
+        is_slow = judgement.seconds > self._loaded.limits(self._settings.limits).cpu_seconds
         fit = replace(fit, passed=passed / len(self._telling_checks), is_slow=is_slow and not passed)
         if self.is_script or not functions:
             return fit
@@ -140,11 +140,11 @@ class Judge:
     def _telling_checks(self) -> list[str]:
         """Any file passes "does not use sort", so rules do not count, nor does what an empty file passes."""
         scored = []
-        for id, check in self._exercise.checks.items():
+        for id, check in self._loaded.checks.items():
             is_open = not check.criterion.hidden and id not in self._settings.off
             if is_open and check.criterion.points and not is_rule(check):
                 scored.append(id)
-        empty = self.judge(Submission(SourceFile(self._exercise.assignment.file, "", "")), scored)
+        empty = self.judge(Submission(SourceFile(self._loaded.assignment.file, "", "")), scored)
         if empty.error and not empty.verdicts:
             raise RunnerError(empty.error)
         return [verdict.id for verdict in empty.verdicts if verdict.status != "passed"]
@@ -152,12 +152,12 @@ class Judge:
     def _resemblance(self, submission: Submission) -> Fit:
         references = []
         with suppress(AssignmentError):  # a kit has no recording of a case that needs more than keys
-            for keys in script_cases(self._exercise, self._settings.seed):
+            for keys in script_cases(self._loaded, self._settings.seed):
                 run = self.reference().run(keys)
                 references += [(keys, run)] if run.ending in ("returned", "exited") else []
         if not references or not parses(submission.sources[0].text):
             return Fit()
-        limits = self._exercise.limits(self._settings.limits)
+        limits = self._loaded.limits(self._settings.limits)
         with closing(self.executor(submission, hidden=False)) as executor, suppress(Unavailable):
             return script_fit(Program(executor, limits), references)
         return Fit()
@@ -165,9 +165,9 @@ class Judge:
     def _hear(
         self, submission: Submission, only: list[str] | None, whole: bool, until_failure: bool
     ) -> Judgement:
-        exercise, off = self._exercise, self._settings.off
-        hearing = Hearing(
-            exercise,
+        loaded, off = self._loaded, self._settings.off
+        session = CheckSession(
+            loaded,
             self._settings,
             submission,
             partial(self.executor, submission),
@@ -175,28 +175,28 @@ class Judge:
             whole,
         )
         verdicts = []
-        for id in [id for id in exercise.checks if id not in off] if only is None else only:
+        for id in [id for id in loaded.checks if id not in off] if only is None else only:
             self.on_check(id)
-            verdicts.append(hearing.verdict(id))
+            verdicts.append(session.verdict(id))
             if until_failure and verdicts[-1].status != "passed":
                 break
         error = next((verdict.message.en for verdict in verdicts if verdict.status == "error"), None)
         if only is None:  # a check that is off runs only if another needs it, and then explains that one
-            verdicts += [hearing.verdict(id) for id in off if id in hearing.results]
+            verdicts += [session.verdict(id) for id in off if id in session.results]
         if not error and (only is None or (whole and len(only) == 1)):  # a student will read these
             try:
-                verdicts = hearing.traced(verdicts)
+                verdicts = session.traced(verdicts)
             except RunnerError:  # the verdicts stand without it
                 self.rest()
-        return Judgement(tuple(verdicts), *self._remarks(hearing), error)
+        return Judgement(tuple(verdicts), *self._remarks(session), error)
 
-    def _remarks(self, hearing: Hearing) -> tuple[tuple[Note, ...], tuple[Note, ...]]:
+    def _remarks(self, session: CheckSession) -> tuple[tuple[Note, ...], tuple[Note, ...]]:
         """For the student, who hears nothing from hidden checks, and for the instructor, once for each code."""
         notes: list[Note] = []
         review: dict[str, Note] = {}
         not_run = 0
-        for id, result in hearing.results.items():
-            if not self._exercise.checks[id].criterion.hidden:
+        for id, result in session.results.items():
+            if not self._loaded.checks[id].criterion.hidden:
                 notes += result.remarks.notes
             for note in result.remarks.review:
                 review.setdefault(note.code, note)
@@ -207,8 +207,8 @@ class Judge:
         return tuple(dict.fromkeys(notes)), tuple(review.values())
 
     def executor(self, submission: Submission, hidden: bool = True) -> Executor:
-        withheld = () if hidden else self._exercise.hidden_data(self._settings.seed)
-        given = [(name, content) for name, content in self._exercise.data if name not in withheld]
+        withheld = () if hidden else self._loaded.hidden_data(self._settings.seed)
+        given = [(name, content) for name, content in self._loaded.data if name not in withheld]
         return self._runner.executor(
             replace(submission, data=(*submission.data, *given))
         )  # the later one wins

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import click
 
-from grader.core.results import NOT_HANDED_IN, Conditions, Criterion, Grade, Mark
+from grader.core.results import NOT_HANDED_IN, Criterion, Grade, Mark, RunInfo
 from grader.core.texts import OwnCatalogue
 from grader.core.texts.numbers import sentence
 from grader.reports.by_hand import left_out_told
@@ -18,7 +18,7 @@ say = OwnCatalogue("hosted")
 
 @dataclass(frozen=True)
 class HostedFeedback:
-    conditions: Conditions
+    run_info: RunInfo
     grade: Grade
 
     def summary(self) -> list[str]:
@@ -28,9 +28,9 @@ class HostedFeedback:
             return [self.say("failed")]
         notes = grade.notes_for_student
         lines = [self.say("absent")] if grade.state == "absent" else []
-        lines += [visible(note.text.get(self.conditions.language)) for note in notes]
+        lines += [visible(note.text.get(self.run_info.language)) for note in notes]
         if grade.state == "graded":
-            lines += [visible(told.get(self.conditions.language)) for told in left_out_told(self.conditions)]
+            lines += [visible(told.get(self.run_info.language)) for told in left_out_told(self.run_info)]
         marks = replace(grade, marks=tuple(m for m in grade.marks if not m.criterion.hidden)).to_fix_now
         titles = "; ".join(self.title(mark.criterion) for mark in marks)
         return lines + ([self.say("fix-first", title=titles)] if marks else [])
@@ -44,11 +44,11 @@ class HostedFeedback:
         for cause in self.grade.marks:
             if cause.criterion.id == verdict.blocked_by and cause.verdict.diagnosis != NOT_HANDED_IN:
                 return [self.say("blocked", title=self.title(cause.criterion))]
-        lines = [click.unstyle(line) for line in Terminal(self.conditions).details(mark)]
+        lines = [click.unstyle(line) for line in Terminal(self.run_info).details(mark)]
         return [self.say("advice"), *lines] if verdict.status == "advice" else lines
 
     def title(self, criterion: Criterion) -> str:
-        return " ".join(visible(criterion.title.get(self.conditions.language)).split())
+        return " ".join(visible(criterion.title.get(self.run_info.language)).split())
 
     def say(self, key: str, **slots: object) -> str:
-        return sentence(say, key, self.conditions.language, **slots)
+        return sentence(say, key, self.run_info.language, **slots)

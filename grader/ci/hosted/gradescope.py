@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.ci.hosted._feedback import HostedFeedback
 from grader.ci.hosted._shell import IS_EMPTY, script
-from grader.core.results import Conditions, Grade, Mark, Results
+from grader.core.results import Grade, Mark, Results, RunInfo
 
 NEXT_STEP = 'Upload it under "Configure Autograder", and set the autograder\'s points to {most}.'
 PACKAGES = "Its setup.sh installs {packages}."
@@ -70,9 +70,9 @@ printf '%s\\n' "$report" >"$results"
 """
 
 
-def files(conditions: Conditions, kit: bytes) -> dict[str, bytes]:
-    absent = Results(conditions, (Grade("", "", "absent", None, conditions.max_score),))
-    packages = " ".join(conditions.packages)
+def files(run_info: RunInfo, kit: bytes) -> dict[str, bytes]:
+    absent = Results(run_info, (Grade("", "", "absent", None, run_info.max_score),))
+    packages = " ".join(run_info.packages)
     return {
         "setup.sh": script(_SETUP, _INSTALL, packages=packages) if packages else script(_SETUP),
         "run_autograder": script(IS_EMPTY, _RUN, nothing_handed_in=render(absent)),
@@ -83,7 +83,7 @@ def files(conditions: Conditions, kit: bytes) -> dict[str, bytes]:
 def render(results: Results) -> str:
     """After a failure of the grader it has no score, which Gradescope takes for an autograder failure."""
     (grade,) = results.grades
-    feedback = HostedFeedback(results.conditions, grade)
+    feedback = HostedFeedback(results.run_info, grade)
     document: dict[str, Any] = {
         "output": "\n\n".join(feedback.summary()),
         "output_format": "text",  # the default would render a student's HTML
@@ -92,9 +92,9 @@ def render(results: Results) -> str:
         "stdout_visibility": "hidden",
         "extra_data": {
             "seed": None,  # this file may reach the student
-            "grader_version": results.conditions.grader_version,
-            "review": [note.text.get(results.conditions.language) for note in grade.review],
-            "missing_protections": results.conditions.missing_protections,
+            "grader_version": results.run_info.grader_version,
+            "review": [note.text.get(results.run_info.language) for note in grade.review],
+            "missing_protections": results.run_info.missing_protections,
             "error": grade.error,
         },
     }

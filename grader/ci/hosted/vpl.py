@@ -11,7 +11,7 @@ import re
 
 from grader.ci.hosted._feedback import HostedFeedback
 from grader.ci.hosted._shell import IS_EMPTY, script
-from grader.core.results import Conditions, Grade, Mark, Results
+from grader.core.results import Grade, Mark, Results, RunInfo
 from grader.core.texts.numbers import format_points
 from grader.reports.terminal import SYMBOLS
 from grader.reports.visible import visible
@@ -89,8 +89,8 @@ _RESCALE = (
 )
 
 
-def files(conditions: Conditions, kit: bytes) -> dict[str, bytes]:
-    most = conditions.max_score
+def files(run_info: RunInfo, kit: bytes) -> dict[str, bytes]:
+    most = run_info.max_score
     evaluate = script(
         IS_EMPTY,
         _EVALUATE,
@@ -98,8 +98,8 @@ def files(conditions: Conditions, kit: bytes) -> dict[str, bytes]:
         most=f"{most:f}",
         grade_tag=_GRADE,
         rescale=_RESCALE,
-        nothing_handed_in=render(Results(conditions, (Grade("", "", "absent", None, most),))),
-        grader_failed=render(Results(conditions, (Grade("", "", "error", None, most),))),
+        nothing_handed_in=render(Results(run_info, (Grade("", "", "absent", None, most),))),
+        grader_failed=render(Results(run_info, (Grade("", "", "error", None, most),))),
     )
     return {"vpl_evaluate.sh": evaluate, _KIT: base64.encodebytes(kit)}
 
@@ -107,7 +107,7 @@ def files(conditions: Conditions, kit: bytes) -> dict[str, bytes]:
 def render(results: Results) -> str:
     """The grade is the last line, on the course's scale. Without a mark there is no such line."""
     (grade,) = results.grades
-    feedback = HostedFeedback(results.conditions, grade)
+    feedback = HostedFeedback(results.run_info, grade)
     if grade.score is None:
         return _comment_block(_quoted(feedback.summary()))
     lines = [
@@ -132,7 +132,7 @@ def _quoted(texts: list[str]) -> list[str]:
 
 
 def _check_line(mark: Mark, feedback: HostedFeedback) -> str:
-    criterion, language = mark.criterion, feedback.conditions.language
+    criterion, language = mark.criterion, feedback.run_info.language
     title = feedback.say("hidden") if criterion.hidden else feedback.title(criterion)
     points = f" [{'/'.join(format_points(value, language) for value in mark.shown)}]"
     return f"{SYMBOLS[mark.verdict.status]} {title}{points if criterion.points else ''}"

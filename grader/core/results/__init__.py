@@ -5,15 +5,15 @@ from grader.core.results.copies import Compared, Copies, Group, Match, Pair
 from grader.core.results.grade import (
     Adjustment,
     Comment,
-    Conditions,
     Criterion,
     Grade,
     Mark,
     Results,
+    RunInfo,
     Section,
     prefix_of,
 )
-from grader.core.results.people import Origin, Person, Seat, Sheet, Work
+from grader.core.results.people import Enrolment, Origin, Person, Sheet, Work
 from grader.core.results.statement import Statement
 from grader.core.results.submission import Note, SourceFile, Submission
 from grader.core.results.verdict import (
@@ -36,9 +36,9 @@ __all__ = [
     "Answers",
     "Comment",
     "Compared",
-    "Conditions",
     "Copies",
     "Criterion",
+    "Enrolment",
     "Event",
     "Evidence",
     "Grade",
@@ -52,7 +52,7 @@ __all__ = [
     "Pair",
     "Person",
     "Results",
-    "Seat",
+    "RunInfo",
     "Section",
     "Sheet",
     "SourceFile",

@@ -270,7 +270,7 @@ def _short(points: Decimal) -> Decimal:
 
 
 @dataclass(frozen=True)
-class Conditions:
+class RunInfo:
     """What a set of grades was given under: enough to give them again."""
 
     assignment: str
@@ -302,7 +302,7 @@ class Conditions:
     def missing_protections(self) -> list[str]:
         return [name for name, held in self.protections if not held]
 
-    def without_seed(self) -> Conditions:
+    def without_seed(self) -> RunInfo:
         options = list(self.replay_options)
         if "--seed" in options:
             at = options.index("--seed")
@@ -312,7 +312,7 @@ class Conditions:
 
 @dataclass(frozen=True)
 class Results:
-    conditions: Conditions
+    run_info: RunInfo
     grades: tuple[Grade, ...]
     ignored: tuple[tuple[str, Note], ...] = ()  # entries of the input that are nobody's work, and why
     changes: tuple[tuple[str, Text], ...] = ()  # whose mark differs from the run before, and why

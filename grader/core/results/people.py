@@ -43,7 +43,7 @@ class Person:
 
 
 @dataclass(frozen=True)
-class Seat:
+class Enrolment:
     """A row of the gradebook: a person with or without work, or work that matches nobody."""
 
     id: str

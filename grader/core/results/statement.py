@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from grader.core.results.grade import Conditions
+from grader.core.results.grade import RunInfo
 from grader.core.results.verdict import Event
 from grader.core.texts import Text
 
 
 @dataclass(frozen=True)
 class Statement:
-    conditions: Conditions
+    run_info: RunInfo
     text: str  # Markdown
     messages: tuple[tuple[Text, tuple[str, ...]], ...]  # each wording check's title, and a line for each form
     sample_runs: tuple[tuple[Event, ...], ...]

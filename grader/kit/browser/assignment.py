@@ -16,7 +16,7 @@ from urllib.parse import unquote
 
 from grader.core.errors import AssignmentError
 from grader.core.texts import LANGUAGES
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.grading.statement import gather_statement, has_statement
 from grader.kit.contents import ASSIGNMENTS
 from grader.reports.statement import statement_body
@@ -24,9 +24,9 @@ from grader.reports.statement import statement_body
 _PICTURE = re.compile(r"""(?i)(<img\b[^>]*?\ssrc=)(["'])(?!data:)(.*?)\2""")
 
 
-def refuse_packages(homework: Homework, kit: bytes) -> None:
+def refuse_packages(problem_set: ProblemSet, kit: bytes) -> None:
     """It reads the kit's copy of the code, since hidden checks may import what they like."""
-    own = {file.name for course in homework.courses.values() for file in course.exercise.code_files}
+    own = {file.name for exercise in problem_set.exercises.values() for file in exercise.loaded.code_files}
     with zipfile.ZipFile(io.BytesIO(kit)) as archive:
         paths = [PurePosixPath(name) for name in archive.namelist()]
         held = [path for path in paths if path.is_relative_to(ASSIGNMENTS)]
@@ -50,9 +50,12 @@ def _imported(source: bytes) -> set[str]:
     return {name.partition(".")[0] for name in names}
 
 
-def statements_of(homework: Homework, warn: Callable[[str], None]) -> dict[str, str]:
+def statements_of(problem_set: ProblemSet, warn: Callable[[str], None]) -> dict[str, str]:
     """As HTML, by language."""
-    folders = {homework.listed.folder, *(course.exercise.folder for course in homework.courses.values())}
+    folders = {
+        problem_set.listed.folder,
+        *(exercise.loaded.folder for exercise in problem_set.exercises.values()),
+    }
     missing = set()
 
     def with_picture(tag: re.Match[str]) -> str:
@@ -63,9 +66,9 @@ def statements_of(homework: Homework, warn: Callable[[str], None]) -> dict[str, 
         return f'{tag[1]}"{address or "data:,"}"'
 
     statements = {}
-    for language in LANGUAGES if has_statement(homework) else ():
+    for language in LANGUAGES if has_statement(problem_set) else ():
         statements[language] = _PICTURE.sub(
-            with_picture, statement_body(gather_statement(homework, language))
+            with_picture, statement_body(gather_statement(problem_set, language))
         )
     for name in sorted(missing):
         warn(

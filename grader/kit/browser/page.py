@@ -10,7 +10,7 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from grader.core.texts import LANGUAGES
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.kit.browser import runtime
 from grader.kit.browser.assignment import refuse_packages, statements_of
 from grader.kit.vendoring import licence_files
@@ -20,10 +20,10 @@ _HERE = Path(__file__).parent
 
 
 def build_page(
-    homework: Homework, kit: bytes, embedded: dict[str, bytes] | None, warn: Callable[[str], None]
+    problem_set: ProblemSet, kit: bytes, embedded: dict[str, bytes] | None, warn: Callable[[str], None]
 ) -> str:
-    refuse_packages(homework, kit)
-    conditions = homework.conditions()
+    refuse_packages(problem_set, kit)
+    run_info = problem_set.run_info()
     style = resource("assets/base.css") + resource("assets/student.css") + _asset("page.css")
     steppers = "function addSteppers() {\n" + resource("assets/trace_table.js") + "}\n"
     script = "".join(['"use strict";\n', steppers, *map(_asset, ("engine.js", "editor.js", "page.js"))])
@@ -34,23 +34,23 @@ def build_page(
         f"script-src {hash_source(script)} blob: 'wasm-unsafe-eval'; worker-src data: blob:; connect-src {allowed}"
     )
     settings = {
-        "name": homework.name,
-        "language": conditions.language,
-        "titles": {language: conditions.title.get(language) for language in LANGUAGES},
-        "files": [course.assignment.file for course in homework.courses.values()],
-        "isList": homework.is_list,
+        "name": problem_set.name,
+        "language": run_info.language,
+        "titles": {language: run_info.title.get(language) for language in LANGUAGES},
+        "files": [exercise.assignment.file for exercise in problem_set.exercises.values()],
+        "isList": problem_set.is_list,
         "texts": {language: _texts(language) for language in LANGUAGES},
-        "statements": statements_of(homework, warn),
+        "statements": statements_of(problem_set, warn),
         "worker": _asset("child.js") + _asset("worker.js"),
         "address": runtime.ADDRESS,
         "hashes": runtime.HASHES,
     }
     return (
-        environment(conditions.language)
+        environment(run_info.language)
         .from_string(_asset("page.html"))
         .render(
-            conditions=conditions,
-            texts=_texts(conditions.language),
+            run_info=run_info,
+            texts=_texts(run_info.language),
             policy=Markup(policy),
             style=Markup(style),
             script=Markup(script),

@@ -15,7 +15,7 @@ from typing import Any
 from grader.core.errors import InputError, RunnerError
 from grader.core.results import Answers, Grade, Judgement, SourceFile, Submission, prefix_of
 from grader.core.texts import OwnCatalogue, Text, as_text
-from grader.grading.problem_set import Homework
+from grader.grading.problem_set import ProblemSet
 from grader.grading.single import check_handin
 from grader.grading.tryout import try_program
 from grader.intake import open_handin, single_handin
@@ -38,16 +38,16 @@ class Service:
         """`tell` sends the page news of a check under way."""
         self._opened = ExitStack()  # for as long as the worker lives
         contents = self._opened.enter_context(opened_kit(Path(kit)))
-        self._homework = homework = Homework(contents.settings, contents.listed, contents.recordings)
-        homework.left_out = contents.by_hand
-        self._conditions, self._hidden, self._tell = homework.conditions(), contents.hidden, tell
-        for id, course in homework.courses.items():
-            course.judge.on_check = partial(self._announce, id)
+        self._problem_set = problem_set = ProblemSet(contents.settings, contents.listed, contents.recordings)
+        problem_set.left_out = contents.by_hand
+        self._run_info, self._hidden, self._tell = problem_set.run_info(), contents.hidden, tell
+        for id, exercise in problem_set.exercises.items():
+            exercise.judge.on_check = partial(self._announce, id)
         machine()
         # So that the first check does not pay for compiling the templates and the highlighter.
         sample = Submission(SourceFile("a.py", "print(1)\n", ""))
         student_page(
-            grade_of("", "", sample, Judgement(), self._conditions), {"": sample.sources}, self._conditions
+            grade_of("", "", sample, Judgement(), self._run_info), {"": sample.sources}, self._run_info
         )
         self._last: tuple[Grade, Answers] | None = None
 
@@ -58,24 +58,24 @@ class Service:
         except (InputError, RunnerError) as error:
             result = {"problem": as_text(str(error).replace(f"{WORK}/", ""))}
         finally:
-            self._homework.rest()
+            self._problem_set.rest()
         return json.dumps(
             result, default=lambda value: vars(value) if isinstance(value, Text) else str(value)
         )
 
     def read(self, files: Files) -> dict[str, Any]:
         """The text of one file, as the grader will read it, if it is a program."""
-        handin = single_handin(_lay_out(files)[0], self._homework.wanted)
+        handin = single_handin(_lay_out(files)[0], self._problem_set.wanted)
         if handin.entry is None:  # an archive, which an edit would turn into one of its files
             return {"text": None}
-        submission = open_handin(handin, self._homework.wanted)
+        submission = open_handin(handin, self._problem_set.wanted)
         return {"text": submission.entry.text if submission.entry else None}
 
     def check(self, files: Files, language: str) -> dict[str, Any]:
         paths = _lay_out(files)
-        is_alone = len(paths) == 1 and not self._homework.is_list
-        handin = single_handin(paths[0] if is_alone else WORK, self._homework.wanted)
-        self._last = check_handin(self._homework, handin)
+        is_alone = len(paths) == 1 and not self._problem_set.is_list
+        handin = single_handin(paths[0] if is_alone else WORK, self._problem_set.wanted)
+        self._last = check_handin(self._problem_set, handin)
         return self.feedback(language)
 
     def feedback(self, language: str) -> dict[str, Any]:
@@ -83,26 +83,26 @@ class Service:
             return {}
         grade, answers = self._last
         return {
-            "page": student_page(grade, answers.sources, replace(self._conditions, language=language), True),
+            "page": student_page(grade, answers.sources, replace(self._run_info, language=language), True),
             "remark": say("hidden", count=self._hidden) if self._hidden else None,
             "verdicts": {mark.criterion.id: mark.verdict.status for mark in grade.marks},
         }
 
     def run(self, files: Files, call: str, keys: list[str], repeat: int, language: str) -> dict[str, Any]:
         """The first file is the program."""
-        path, courses = _lay_out(files)[0], list(self._homework.courses.values())
-        course = min(courses, key=lambda one: likeness(path.name, one.wanted.files) >= Likeness.OTHER)
-        submission = open_handin(single_handin(path, course.wanted), course.wanted)
+        path, exercises = _lay_out(files)[0], list(self._problem_set.exercises.values())
+        exercise = min(exercises, key=lambda one: likeness(path.name, one.wanted.files) >= Likeness.OTHER)
+        submission = open_handin(single_handin(path, exercise.wanted), exercise.wanted)
         if submission.refusal:
             return {"problem": submission.refusal.text}
         try:
-            run, told = try_program(course, submission, call, keys, repeat)
+            run, told = try_program(exercise, submission, call, keys, repeat)
         except Unavailable as missing:
             return {"problem": missing.text}
         return {"screen": "\n".join(dialogue_lines(run.events, language)), "ending": told}
 
     def _announce(self, exercise: str, check: str) -> None:
-        rubric = self._conditions.rubric
+        rubric = self._run_info.rubric
         for number, criterion in enumerate(rubric):
             if criterion.id == prefix_of(exercise) + check:
                 self._tell(json.dumps({"title": vars(criterion.title), "done": number, "total": len(rubric)}))

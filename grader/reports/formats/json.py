@@ -10,13 +10,13 @@ from typing import Any
 from grader.core.results import (
     Adjustment,
     Comment,
-    Conditions,
     Evidence,
     Grade,
     Group,
     Mark,
     Note,
     Results,
+    RunInfo,
     Section,
 )
 from grader.reports.replay_command import replay_command
@@ -28,20 +28,20 @@ FORMAT = 1
 
 def render(results: Results) -> Iterator[str]:
     """In pieces, a submission a line, so that a large class is never in memory as one string."""
-    conditions = results.conditions
-    language = conditions.language
+    run_info = results.run_info
+    language = run_info.language
     head = {
         "format": FORMAT,
-        "assignment": conditions.assignment,
-        "wording": conditions.wording,
+        "assignment": run_info.assignment,
+        "wording": run_info.wording,
         "language": language,
-        "seed": conditions.seed,
-        "versions": {"grader": conditions.grader_version, "python": conditions.python_version},
-        "limits": dict(conditions.limits),
-        "confinement": dict(conditions.protections),
+        "seed": run_info.seed,
+        "versions": {"grader": run_info.grader_version, "python": run_info.python_version},
+        "limits": dict(run_info.limits),
+        "confinement": dict(run_info.protections),
         "left_out": [
             {"id": line.id, "title": visible(line.title.get(language)), "max_score": line.points}
-            for line in conditions.left_out
+            for line in run_info.left_out
         ],
         "ignored": [{"path": visible(path), **_note(note, language)} for path, note in results.ignored],
         "changes": [
@@ -51,7 +51,7 @@ def render(results: Results) -> Iterator[str]:
     }
     yield _dumps(head)[:-1] + ', "submissions": ['
     for index, grade in enumerate(results.grades):
-        yield ("," if index else "") + "\n" + _dumps(_submission(grade, results.conditions))
+        yield ("," if index else "") + "\n" + _dumps(_submission(grade, results.run_info))
     # Apart from the submissions, which may be passed on to their students: these commands hold the seed.
     yield '\n], "replays": ['
     for index, replay in enumerate(_replays(results)):
@@ -80,7 +80,7 @@ def _replays(results: Results) -> Iterator[dict[str, str]]:
         for mark in grade.marks:
             id = mark.criterion.id
             if mark.verdict.status in ("failed", "advice") and (
-                command := replay_command(grade, id, results.conditions)
+                command := replay_command(grade, id, results.run_info)
             ):
                 yield {"student": visible(grade.id), "check": id, "command": visible(command)}
 
@@ -97,8 +97,8 @@ def _note(note: Note, language: str) -> dict[str, str]:
     return {"code": note.code, "message": visible(note.text.get(language))}
 
 
-def _submission(grade: Grade, conditions: Conditions) -> dict[str, Any]:
-    language = conditions.language
+def _submission(grade: Grade, run_info: RunInfo) -> dict[str, Any]:
+    language = run_info.language
     return {
         "id": visible(grade.id),
         "name": visible(grade.name),

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import click
 
-from grader.core.results import Conditions, Grade, Mark, Results
+from grader.core.results import Grade, Mark, Results, RunInfo
 from grader.core.texts import OwnCatalogue, join
 from grader.core.texts.names import first_free
 from grader.reports.by_hand import hand_mark_told, left_out_told
@@ -33,16 +33,16 @@ class _Case:
 
 def render(results: Results) -> Iterator[str]:
     """In pieces, a student at a time. It holds no timing, so equal results give equal files."""
-    conditions, grades = results.conditions, results.grades
+    run_info, grades = results.run_info, results.grades
     explained = sum(mark.verdict.status != "passed" for grade in grades for mark in grade.marks)
     room = min(_TEXT_BYTES // max(explained, 1), _MOST_BYTES_EACH)
-    yield f'<?xml version="1.0" encoding="utf-8"?>\n<testsuites name="{_xml(conditions.assignment)}">\n'
+    yield f'<?xml version="1.0" encoding="utf-8"?>\n<testsuites name="{_xml(run_info.assignment)}">\n'
     taken: set[str] = set()
     for grade in grades:
         # Two ids can be spelled alike once escaped, and GitLab drops a repeated test.
-        suite = first_free(_xml(f"{conditions.assignment}.{grade.id}"), taken.__contains__)
+        suite = first_free(_xml(f"{run_info.assignment}.{grade.id}"), taken.__contains__)
         taken.add(suite)
-        cases = list(_cases(grade, conditions, detailed=len(grades) == 1))
+        cases = list(_cases(grade, run_info, detailed=len(grades) == 1))
         count = Counter(case.element for case in cases)
         yield (
             f'<testsuite name="{suite}" tests="{len(cases)}" failures="{count["failure"]}"'
@@ -53,8 +53,8 @@ def render(results: Results) -> Iterator[str]:
     yield "</testsuites>\n"
 
 
-def _cases(grade: Grade, conditions: Conditions, detailed: bool) -> Iterator[_Case]:
-    language = conditions.language
+def _cases(grade: Grade, run_info: RunInfo, detailed: bool) -> Iterator[_Case]:
+    language = run_info.language
     if grade.state != "graded":
         text = say(grade.state, error=grade.error).get(language)
         yield _Case("(submission)", "error" if grade.state == "error" else "failure", grade.state, text)
@@ -77,18 +77,18 @@ def _cases(grade: Grade, conditions: Conditions, detailed: bool) -> Iterator[_Ca
         # Skipped tests leave a report green, which lost points must never do.
         unexplained_loss = status == "blocked" and mark.score < mark.criterion.points and not cause_is_shown
         element = "failure" if unexplained_loss else elements[status]
-        yield _Case(mark.criterion.id, element, status, _explanation(mark, conditions, detailed))
-    for criterion, told in zip(conditions.left_out, left_out_told(conditions), strict=True):
+        yield _Case(mark.criterion.id, element, status, _explanation(mark, run_info, detailed))
+    for criterion, told in zip(run_info.left_out, left_out_told(run_info), strict=True):
         yield _Case(criterion.id, "skipped", "unmarked", told.get(language))
 
 
-def _explanation(mark: Mark, conditions: Conditions, detailed: bool) -> str:
-    verdict, language = mark.verdict, conditions.language
+def _explanation(mark: Mark, run_info: RunInfo, detailed: bool) -> str:
+    verdict, language = mark.verdict, run_info.language
     message = verdict.message.get(language)
     if not message and verdict.blocked_by:
         message = say("blocked", by=verdict.blocked_by).get(language)
     elif detailed:
-        message = click.unstyle("\n".join(Terminal(conditions).details(mark)))
+        message = click.unstyle("\n".join(Terminal(run_info).details(mark)))
     elif place := verdict.location:
         where = say("place", file=place.file, line=place.line_name)
         message += "\n" + join([where, place.remark or place.source.strip()]).get(language)

@@ -12,7 +12,7 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
-from grader.core.results import Conditions, Grade
+from grader.core.results import Grade, RunInfo
 from grader.core.texts import OwnCatalogue, Text
 from grader.core.texts.numbers import format_points
 from grader.reports.visible import visible
@@ -23,15 +23,15 @@ SYMBOLS = {"passed": "✓", "failed": "✗", "blocked": "⊘", "error": "!", "ad
 LONGEST_VALUE = 1000
 
 
-def render(name: str, conditions: Conditions, *, script: str = "", **values: object) -> str:
+def render(name: str, run_info: RunInfo, *, script: str = "", **values: object) -> str:
     """Fill `templates/NAME.html`, under a policy that admits its own style and script and nothing else."""
     style = resource("assets/base.css") + resource(f"assets/{name}.css")
     code = resource(f"assets/{script}") if script else ""
     policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {hash_source(style)}"
     if code:
         policy += f"; script-src {hash_source(code)}"
-    return template(name, conditions.language).render(
-        conditions=conditions, policy=Markup(policy), style=Markup(style), script=Markup(code), **values
+    return template(name, run_info.language).render(
+        run_info=run_info, policy=Markup(policy), style=Markup(style), script=Markup(code), **values
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from jinja2.utils import htmlsafe_json_dumps
 
-from grader.core.results import Conditions, Grade, Note, Results
+from grader.core.results import Grade, Note, Results, RunInfo
 from grader.core.texts.numbers import format_points
 from grader.reports import by_hand
 from grader.reports.html import class_list, figures
@@ -22,23 +22,23 @@ _LOSSES = ("much-blocked", "zero")  # reasons that repeat the finding of a check
 
 def class_page(results: Results) -> str:
     """To be saved beside a `students/` folder. It reads no evidence."""
-    conditions, grades, scores = results.conditions, results.grades, results.scores
+    run_info, grades, scores = results.run_info, results.grades, results.scores
     causes = figures.causes(grades)
-    doubts = [(grade, reasons_to_review(grade, conditions.language)) for grade in grades]
+    doubts = [(grade, reasons_to_review(grade, run_info.language)) for grade in grades]
     by_id = {grade.id: grade for grade in grades}
     names, groupings = class_list.names(grades), class_list.groupings(grades)
     rows = []
     for row, (grade, reasons) in enumerate(doubts):
         groups = [grouping.values[row] for grouping in groupings]
-        rows.append([names[grade.id], groups, *_row(grade, reasons, conditions)])
+        rows.append([names[grade.id], groups, *_row(grade, reasons, run_info)])
     grid = {
-        **_labels(conditions),
+        **_labels(run_info),
         "rows": rows,
         "causes": {shortened(cause.name): list(cause.students) for cause in causes},
     }
     return render(
         "class",
-        conditions,
+        run_info,
         script="grid.js",
         grades=grades,
         names=names,
@@ -46,19 +46,19 @@ def class_page(results: Results) -> str:
         ignored=results.ignored,
         by_id=by_id,
         copies=results.copies,
-        titles={section.id: section.title for section in conditions.sections},
+        titles={section.id: section.title for section in run_info.sections},
         changes=[(by_id.get(who), who, why) for who, why in results.changes],
-        adjusted=sum(bool(_overrides(grade, conditions.language)) for grade in grades),
-        late=sum(bool(_lateness(grade, conditions.language)) for grade in grades),
+        adjusted=sum(bool(_overrides(grade, run_info.language)) for grade in grades),
+        late=sum(bool(_lateness(grade, run_info.language)) for grade in grades),
         graded=len(scores),
         provisional=sum(grade.is_provisional for grade in grades),
-        legend=_SYMBOLS | {"marked": "1"} if conditions.by_hand else SYMBOLS,  # such a cell has its score
-        full_marks=sum(score >= conditions.max_score for score in scores),
+        legend=_SYMBOLS | {"marked": "1"} if run_info.by_hand else SYMBOLS,  # such a cell has its score
+        full_marks=sum(score >= run_info.max_score for score in scores),
         averages=results.averages,
-        bands=figures.distribution(scores, conditions.max_score),
-        most_failed=figures.most_failed(grades, conditions.rubric),
+        bands=figures.distribution(scores, run_info.max_score),
+        most_failed=figures.most_failed(grades, run_info.rubric),
         causes=causes,
-        cause_labels=[shortened(cause.text.get(conditions.language), LONGEST_OPTION) for cause in causes],
+        cause_labels=[shortened(cause.text.get(run_info.language), LONGEST_OPTION) for cause in causes],
         doubts=[(grade, reasons) for grade, reasons in doubts if reasons],
         grid=htmlsafe_json_dumps(grid, ensure_ascii=False, separators=(",", ":")),
     )
@@ -112,13 +112,13 @@ def _lateness(grade: Grade, language: str) -> str:
     return say("class.late").get(language) if grade.origin.late else ""
 
 
-def _row(grade: Grade, reasons: Sequence[str], conditions: Conditions) -> list[object]:
+def _row(grade: Grade, reasons: Sequence[str], run_info: RunInfo) -> list[object]:
     """In the order in which `grid.js` unpacks it, after the name and the groups."""
     if grade.score is None:
         state = "elsewhere" if grade.is_elsewhere else grade.state
-        score, shown, letters = None, say(f"state.{state}").get(conditions.language), {}
+        score, shown, letters = None, say(f"state.{state}").get(run_info.language), {}
     else:
-        score, shown = float(grade.score), format_points(grade.score, conditions.language)
+        score, shown = float(grade.score), format_points(grade.score, run_info.language)
         missing = {section.id for section in grade.sections if section.is_missing}
         judged = [mark for mark in grade.marks if mark.score or mark.criterion.section not in missing]
         letters = {mark.criterion.id: _LETTERS[mark.verdict.status] for mark in judged}
@@ -127,34 +127,34 @@ def _row(grade: Grade, reasons: Sequence[str], conditions: Conditions) -> list[o
         student_url(grade),
         score,
         shown,
-        "".join(letters.get(check.id, _NO_VERDICT) for check in conditions.rubric),
+        "".join(letters.get(check.id, _NO_VERDICT) for check in run_info.rubric),
         " ".join(reasons),
         shortened(grade.team, class_list.LONGEST_NAME),
-        _overrides(grade, conditions.language),
-        _lateness(grade, conditions.language),
-        *_of_the_teacher(grade, conditions),
+        _overrides(grade, run_info.language),
+        _lateness(grade, run_info.language),
+        *_of_the_teacher(grade, run_info),
     ]
 
 
-def _of_the_teacher(grade: Grade, conditions: Conditions) -> list[object]:
+def _of_the_teacher(grade: Grade, run_info: RunInfo) -> list[object]:
     """Why the mark is provisional, if it is, and the teacher's score in each of their columns."""
     if not grade.hand_marks:
         return []
-    language = conditions.language
+    language = run_info.language
     scores = {}
-    for column, score in enumerate(grade.check_scores(conditions.rubric)):
-        if conditions.rubric[column].by_hand and score is not None:
+    for column, score in enumerate(grade.check_scores(run_info.rubric)):
+        if run_info.rubric[column].by_hand and score is not None:
             scores[column] = [float(score), format_points(score, language)]
     why = by_hand.provisional_told(grade).get(language) if grade.is_provisional else ""
     return [shortened(why), scores]
 
 
-def _labels(conditions: Conditions) -> dict[str, object]:
-    language = conditions.language
+def _labels(run_info: RunInfo) -> dict[str, object]:
+    language = run_info.language
     return {
         "checks": [
             {"anchor": check_anchor(check.id), "title": shortened(check.title.get(language))}
-            for check in conditions.rubric
+            for check in run_info.rubric
         ],
         "statuses": {
             _LETTERS[status]: {"name": status, "symbol": sign, "label": say(f"status.{status}").get(language)}

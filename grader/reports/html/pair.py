@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from grader.core.results import Compared, Conditions, Group, Pair
+from grader.core.results import Compared, Group, Pair, RunInfo
 from grader.reports.html.environment import render, shortened
 from grader.reports.html.listing import LONGEST_LINE
 
@@ -26,9 +26,9 @@ class Side:
     left_out: int  # lines
 
 
-def pair_page(group: Group, pair: Pair, conditions: Conditions) -> str:
+def pair_page(group: Group, pair: Pair, run_info: RunInfo) -> str:
     """To be saved in `FOLDER`, beside the class page."""
-    return render("pair", conditions, group=group, pair=pair, sides=sides_of(pair))
+    return render("pair", run_info, group=group, pair=pair, sides=sides_of(pair))
 
 
 def sides_of(pair: Pair) -> list[Side]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from grader.core.results import Comment, Conditions, Evidence, Grade, Location, Mark, Section, SourceFile
+from grader.core.results import Comment, Evidence, Grade, Location, Mark, RunInfo, Section, SourceFile
 from grader.core.texts import Text
 from grader.core.texts.numbers import number_text
 from grader.reports import by_hand
@@ -53,36 +53,36 @@ class Part:
 
 
 def student_page(
-    grade: Grade, sources: Mapping[str, Sequence[SourceFile]], conditions: Conditions, is_local: bool = False
+    grade: Grade, sources: Mapping[str, Sequence[SourceFile]], run_info: RunInfo, is_local: bool = False
 ) -> str:
     """`sources` are by exercise. It says nothing of anyone else, nor the seed, which generates every case.
 
     A page that `is_local` is read by whoever ran the grader, so it can repeat their own command.
     """
-    conditions = conditions.without_seed()
+    run_info = run_info.without_seed()
     has_trace_table = any(run.trace_table for mark in grade.marks for run in mark.verdict.evidence)
-    values = page_values(grade, sources, conditions, is_local)
-    return render("student", conditions, script="trace_table.js" if has_trace_table else "", **values)
+    values = page_values(grade, sources, run_info, is_local)
+    return render("student", run_info, script="trace_table.js" if has_trace_table else "", **values)
 
 
 def page_values(
-    grade: Grade, sources: Mapping[str, Sequence[SourceFile]], conditions: Conditions, is_local: bool
+    grade: Grade, sources: Mapping[str, Sequence[SourceFile]], run_info: RunInfo, is_local: bool
 ) -> dict[str, Any]:
     """What `cards.html` and the page around it are filled with."""
     parts = []
     for index, section in enumerate(grade.sections or [None]):
         own = sources.get(section.id if section else "", ())
-        parts.append(_part(grade, section, index, own, conditions, is_local))
+        parts.append(_part(grade, section, index, own, run_info, is_local))
     missing = {section.id for section in grade.sections if section.is_missing}
     statuses = {mark.verdict.status for mark in grade.marks if not mark.criterion.by_hand}
-    language = conditions.language
+    language = run_info.language
     return {
         "grade": grade,
         "before": grade.score_before,
         "steps": [(step, _whole(step.text, language)) for step in grade.adjustments],
         "hand_marks": [(mark, _whole(mark.verdict.message, language)) for mark in grade.hand_marks],
         "hand_symbols": by_hand.SYMBOLS,
-        "left_out": by_hand.left_out_told(conditions),
+        "left_out": by_hand.left_out_told(run_info),
         "provisional": by_hand.provisional_told(grade) if grade.is_provisional else None,
         "tally": Counter(
             mark.verdict.status for mark in grade.marks if mark.criterion.section not in missing
@@ -105,16 +105,16 @@ def _part(
     section: Section | None,
     index: int,
     sources: Sequence[SourceFile],
-    conditions: Conditions,
+    run_info: RunInfo,
     is_local: bool,
 ) -> Part:
     grade, parts = whole.part(section) if section else whole, max(len(whole.sections), 1)
     cards = _cards(grade)
     for card in cards:
         if is_local:
-            command = replay_command(grade, card.mark.criterion.id, conditions)
+            command = replay_command(grade, card.mark.criterion.id, run_info)
         else:  # their own file is not the one that the teacher repaired
-            command = kit_command(card.mark, sources, conditions) if grade.originals is None else ""
+            command = kit_command(card.mark, sources, run_info) if grade.originals is None else ""
         # Escaped here, since a template would shorten it, and half a command is another command.
         card.replay = escape(visible(command))
 
@@ -124,14 +124,14 @@ def _part(
     by_id = {card.mark.criterion.id: card for card in cards}
     failed, unjudged = [by_id[mark.criterion.id] for mark in grade.failures], having("error", "blocked")
     advice, passed = having("advice"), having("passed")
-    comments = _comments(grade, conditions.language)
+    comments = _comments(grade, run_info.language)
     remarks: dict[tuple[str, int], Markup] = defaultdict(Markup)
     for comment, remark in comments:
         if not comment.is_stale and sources:
             remarks[comment.file or sources[0].name, comment.line] += remark
-    files = listings(sources, _citations(failed + advice, conditions.language), index, parts, remarks)
+    files = listings(sources, _citations(failed + advice, run_info.language), index, parts, remarks)
     loose = [(comment, remark) for comment, remark in comments if not _is_beside_its_line(comment, files)]
-    _add_runs(failed + unjudged + advice + passed, files, conditions.language, EVIDENCE_ROOM // parts)
+    _add_runs(failed + unjudged + advice + passed, files, run_info.language, EVIDENCE_ROOM // parts)
     prefix = f"exercise-{index + 1}-" if section else ""
     now, left_out = len(grade.to_fix_now), len(sources) - len(files)
     first, later = failed[:now], failed[now:]

@@ -11,7 +11,7 @@ from grader.core.texts.decoding import decode, with_plain_line_ends
 MOST_BYTES = 5_000_000
 
 
-class Shelf:
+class TestFiles:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.kept: dict[str, bytes] = {}  # what a kit must hold of each file

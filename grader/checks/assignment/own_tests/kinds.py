@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader.checks.assignment.own_tests.case_check import CaseCheck
 from grader.checks.assignment.own_tests.doctests import doctests_in, only_doctests
-from grader.checks.assignment.own_tests.files import Shelf
+from grader.checks.assignment.own_tests.files import TestFiles
 from grader.checks.assignment.own_tests.pairs import read_pairs
 from grader.checks.assignment.own_tests.suite_check import SuiteCheck
 from grader.checks.assignment.own_tests.vpl_cases import read_cases
@@ -19,7 +19,7 @@ from grader.runner.request import Tests
 
 
 def read_tests(
-    files: Shelf, given: str | os.PathLike[str], programs: tuple[str, ...], partial: bool
+    files: TestFiles, given: str | os.PathLike[str], programs: tuple[str, ...], partial: bool
 ) -> CaseCheck | SuiteCheck:
     """`programs` are the names that students may give their file, the one asked for first."""
     name = files.name_of(given)

@@ -6,12 +6,12 @@ import os
 import re
 
 from grader.checks.assignment.own_tests.case_check import ScriptCase
-from grader.checks.assignment.own_tests.files import Shelf
+from grader.checks.assignment.own_tests.files import TestFiles
 from grader.checks.compare.given_output import Lines
 from grader.core.errors import AssignmentError
 
 
-def read_pairs(files: Shelf, folder: str) -> list[ScriptCase]:
+def read_pairs(files: TestFiles, folder: str) -> list[ScriptCase]:
     found: dict[str, dict[str, str]] = {}
     for name in sorted(os.listdir(files.folder / folder), key=_as_counted):
         # Windows hides the .txt that its editor adds.
