@@ -19,7 +19,7 @@ from measuring import Cost, Job, measure
 from grader.core.settings import Settings
 from grader.grading.exercise import Exercise
 from grader.intake import find_handins, open_handin
-from grader.marking.marks import grade_of
+from grader.marking.marks import mark_of
 from grader.reports.html.student import student_page
 
 HERE = Path(__file__).resolve().parent
@@ -65,7 +65,7 @@ def stages(folder: Path) -> None:
             judgement = timed("children, and waiting for them", judge.judge, submission)
             own = time.process_time() - started
             spent.update({"refereeing": own, "children, and waiting for them": -own})
-            grade = grade_of(handin.id, handin.name, submission, judgement, exercise.run_info())
+            grade = mark_of(handin.id, handin.name, submission, judgement, exercise.run_info())
             timed("the page", student_page, grade, {"": submission.sources}, exercise.run_info())
     print("\nWhere a submission's time goes:")
     for stage, seconds in spent.most_common():

@@ -5,10 +5,10 @@ from dataclasses import replace
 from decimal import Decimal
 
 from grader.core.results import (
+    CheckScore,
     Criterion,
     Event,
     Evidence,
-    Grade,
     Location,
     Mark,
     Note,
@@ -84,9 +84,9 @@ def graded(name, *verdicts, rubric=RUBRIC, **changes):
     marks = []
     for check in rubric:
         verdict = given.get(check.id) or Verdict(check.id, "passed")
-        marks.append(Mark(check, verdict, check.points if verdict.status == "passed" else Decimal(0)))
+        marks.append(CheckScore(check, verdict, check.points if verdict.status == "passed" else Decimal(0)))
     key = name.split()[0].lower()
-    grade = Grade(
+    grade = Mark(
         id=key,
         name=name,
         state="graded",
@@ -136,8 +136,8 @@ def large_class(students, checks=30, seed=1):
 def write_pages(results, folder, sources=(SOURCE,)):
     """Lay the pages out as `grader grade` does, and give the class page's path."""
     (folder / "students").mkdir(parents=True, exist_ok=True)
-    for grade in results.grades:
-        page = student_page(grade, {"": sources if grade.marks else ()}, results.run_info)
+    for grade in results.marks:
+        page = student_page(grade, {"": sources if grade.checks else ()}, results.run_info)
         (folder / "students" / grade.page).write_text(page, encoding="utf-8")
     (folder / "index.html").write_text(class_page(results), encoding="utf-8")
     return folder / "index.html"

@@ -17,13 +17,13 @@ from tests.kit.kits import run_kit
 NEW_FILES = {
     "reports/formats/brief.py": """
 def render(results):
-    return f"brief: {results.grades[0].state}"
+    return f"brief: {results.marks[0].state}"
 """,
     "reports/formats/names.py": """
 FILE = "names.txt"
 
 def render(results):
-    return " ".join(grade.name for grade in results.grades)
+    return " ".join(mark.name for mark in results.marks)
 """,
     "intake/layouts/lousa.py": """
 from grader.intake.layouts.label import Label
@@ -58,7 +58,7 @@ def files(run_info, kit):
     return {"lousa.pyz": kit}
 
 def render(results):
-    return str(results.grades[0].score)
+    return str(results.marks[0].score)
 """,
 }
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from grader.core.errors import InputError, RunnerError
-from grader.core.results import Grade, Results, RunInfo
+from grader.core.results import Mark, Results, RunInfo
 from grader.core.texts import OwnCatalogue, join
 from grader.core.texts.numbers import format_points
 from grader.reports.terminal import Terminal
@@ -64,17 +64,17 @@ def print_document(text: str) -> None:
         click.echo(data.removesuffix("\n").encode())
 
 
-def annotate(grade: Grade, language: str) -> None:
+def annotate(mark: Mark, language: str) -> None:
     if not on_github():
         return
     root = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
 
     def entry_of(check: str) -> str:
-        entry = Path(grade.path_of(check)).resolve()
+        entry = Path(mark.path_of(check)).resolve()
         named = entry.relative_to(root) if entry.is_relative_to(root) else entry
-        return named.as_posix() if grade.path_of(check) else ""
+        return named.as_posix() if mark.path_of(check) else ""
 
-    for command in annotation_commands(grade, entry_of, language):
+    for command in annotation_commands(mark, entry_of, language):
         click.echo(command.encode())
 
 
@@ -90,22 +90,22 @@ def append_summary(summary: Callable[[int], str], language: str) -> None:
         click.echo(say("cannot-write", path=file, reason=error.strerror).get(language), err=True)
 
 
-def annotation_commands(grade: Grade, entry_of: Callable[[str], str], language: str) -> list[str]:
+def annotation_commands(mark: Mark, entry_of: Callable[[str], str], language: str) -> list[str]:
     """Workflow commands, failures first. `entry_of` gives a check's file as the repository names it."""
     commands = []
-    advice = [mark for mark in grade.marks if mark.verdict.status == "advice"]
-    for marks, level in ((grade.failures, "error"), (advice, "notice")):
-        for mark in marks:
-            entry = entry_of(mark.criterion.id)
-            place = mark.verdict.location
+    advice = [check for check in mark.checks if check.verdict.status == "advice"]
+    for checks, level in ((mark.failures, "error"), (advice, "notice")):
+        for check in checks:
+            entry = entry_of(check.criterion.id)
+            place = check.verdict.location
             properties = {
                 "file": posixpath.join(posixpath.dirname(entry), place.file) if place else entry,
                 "line": str(place.line) if place and not place.cell else "",
-                "title": mark.criterion.title.get(language),
+                "title": check.criterion.title.get(language),
             }
             listed = ",".join(f"{name}={_property(value)}" for name, value in properties.items() if value)
             cell = say("place", file=place.file, line=place.line_name) if place and place.cell else None
-            told = join([mark.verdict.message, cell, place.remark if place else None])
+            told = join([check.verdict.message, cell, place.remark if place else None])
             message = visible(told.get(language))[:_MOST_CHARACTERS]
             commands.append(f"::{level} {listed}::{_data(message)}")
     return commands[:_MOST_ANNOTATIONS]
@@ -119,23 +119,23 @@ def _property(text: str) -> str:
     return _data(text).replace(":", "%3A").replace(",", "%2C")
 
 
-def student_summary(grade: Grade, run_info: RunInfo, room: int = SUMMARY_BYTES) -> str:
-    return _fitted(_student_blocks(grade, run_info), "", room, run_info.language)
+def student_summary(mark: Mark, run_info: RunInfo, room: int = SUMMARY_BYTES) -> str:
+    return _fitted(_student_blocks(mark, run_info), "", room, run_info.language)
 
 
 def class_summary(results: Results, room: int = SUMMARY_BYTES) -> str:
     return _fitted(_class_blocks(results), "</table>\n", room, results.run_info.language)
 
 
-def _student_blocks(grade: Grade, run_info: RunInfo) -> Iterator[str]:
+def _student_blocks(mark: Mark, run_info: RunInfo) -> Iterator[str]:
     language, terminal = run_info.language, Terminal(run_info, 100)
-    yield f"<h2>{_html(run_info.title.get(language))}: {_mark(grade, language)}</h2>"
-    yield _pre(terminal.feedback(grade))
-    shown = grade.to_fix_now
-    for mark in grade.marks:
-        if mark.verdict.status in ("failed", "advice") and mark not in shown:
-            title = _html(mark.criterion.title.get(language))
-            details = _pre("\n".join(terminal.details(mark)))
+    yield f"<h2>{_html(run_info.title.get(language))}: {_mark(mark, language)}</h2>"
+    yield _pre(terminal.feedback(mark))
+    shown = mark.to_fix_now
+    for check in mark.checks:
+        if check.verdict.status in ("failed", "advice") and check not in shown:
+            title = _html(check.criterion.title.get(language))
+            details = _pre("\n".join(terminal.details(check)))
             yield f"<details><summary>{title}</summary>{details}</details>"
 
 
@@ -146,22 +146,22 @@ def _class_blocks(results: Results) -> Iterator[str]:
         f"<h2>{_html(run_info.title.get(language))}</h2>{_pre(Terminal(run_info, 100).summary(results))}"
         f"<table>{_row('th', headings)}"
     )
-    for grade in results.grades:
-        first = grade.first_to_fix
+    for mark in results.marks:
+        first = mark.first_to_fix
         cells = (
-            f"<code>{_html(grade.name)}</code>",
-            _mark(grade, language),
+            f"<code>{_html(mark.name)}</code>",
+            _mark(mark, language),
             f"<code>{_html(first.criterion.id)}</code>" if first else "",
-            "!" if grade.needs_review else "",
+            "!" if mark.needs_review else "",
         )
         yield _row("td", cells)
 
 
-def _mark(grade: Grade, language: str) -> str:
-    if grade.score is None:
-        return say(f"no-mark.{grade.state}").get(language)
-    mark = f"{format_points(grade.score, language)} / {format_points(grade.max_score, language)}"
-    return say("provisional", mark=mark).get(language) if grade.is_provisional else mark
+def _mark(mark: Mark, language: str) -> str:
+    if mark.score is None:
+        return say(f"no-mark.{mark.state}").get(language)
+    shown = f"{format_points(mark.score, language)} / {format_points(mark.max_score, language)}"
+    return say("provisional", mark=shown).get(language) if mark.is_provisional else shown
 
 
 def _row(tag: str, cells: Iterable[str]) -> str:

@@ -84,17 +84,17 @@ def run_check(
     def once() -> int:
         nonlocal page, open_page
         _must_exist(path, language)
-        grade, answers = check_handin(problem_set, find())
-        results = Results(run_info, (grade,))
+        mark, answers = check_handin(problem_set, find())
+        results = Results(run_info, (mark,))
         if form == "text":
             with github.commands_stopped():
-                show(terminal(run_info).feedback(grade))
+                show(terminal(run_info).feedback(mark))
                 for remark in remarks:
                     tell("\n" + visible(remark))
-            github.annotate(grade, language)
+            github.annotate(mark, language)
         else:
             github.print_document(_render(form, results))
-        github.append_summary(partial(github.student_summary, grade, run_info), language)
+        github.append_summary(partial(github.student_summary, mark, run_info), language)
         if junit:
             _write_in_place(junit, _render("junit", results), language)
         if open_page and not page:  # left in place, since the browser reads it after this process ends
@@ -102,13 +102,13 @@ def run_check(
         if page:
             from grader.reports.html.student import student_page  # Jinja and Pygments are slow to import
 
-            _write_in_place(page, student_page(grade, answers.sources, run_info, is_local=True), language)
+            _write_in_place(page, student_page(mark, answers.sources, run_info, is_local=True), language)
             if open_page:
                 _open(page, language)
                 open_page = False  # later saves rewrite the page without opening more tabs
-        if grade.state == "absent":
+        if mark.state == "absent":
             return BELOW_THE_BAR
-        return exit_code([grade], grade.max_score if min_score is None else min_score)
+        return exit_code([mark], mark.max_score if min_score is None else min_score)
 
     with github.errors_defused():
         for report in filter(None, (junit, page)):

@@ -15,7 +15,7 @@ from typing import Any
 import click
 
 from grader.core.errors import InputError, RunnerError
-from grader.core.results import Grade, RunInfo
+from grader.core.results import Mark, RunInfo
 from grader.reports.terminal import Terminal, without_symbols
 from grader.reports.visible import visible
 
@@ -50,14 +50,14 @@ def terminal(run_info: RunInfo) -> Terminal:
     return Terminal(run_info, _width())
 
 
-def exit_code(grades: Iterable[Grade], bar: Decimal | None) -> int:
-    grades = list(grades)
-    if any(grade.state == "error" for grade in grades):
+def exit_code(marks: Iterable[Mark], bar: Decimal | None) -> int:
+    marks = list(marks)
+    if any(mark.state == "error" for mark in marks):
         return GRADER_FAILED
     scores = []
-    for grade in grades:
+    for mark in marks:
         # A provisional mark is below the bar only if nothing that the teacher gives can lift it there.
-        score = grade.at_most if grade.is_provisional else grade.score
+        score = mark.at_most if mark.is_provisional else mark.score
         if score is not None:
             scores.append(score)
     return BELOW_THE_BAR if bar is not None and any(score < bar for score in scores) else 0

@@ -112,7 +112,7 @@ def grade(
         )
     for step in lms.platform_of(sheet).upload_steps(sheet) if sheet else ():
         tell("\n" + step.get(language))
-    sys.exit(exit_code(results.grades, min_score))
+    sys.exit(exit_code(results.marks, min_score))
 
 
 def _tell_memory(memory: Memory, language: str) -> None:

@@ -13,9 +13,9 @@ import pytest
 from grader.cli.console import terminal
 from grader.cli.pytest_targets import Target, find_targets, homework_of, is_own_test, named_paths
 from grader.core.errors import InputError, RunnerError
-from grader.core.results import Answers, Criterion, Grade, Mark
+from grader.core.results import Answers, CheckScore, Criterion, Mark
 from grader.grading.problem_set import ProblemSet
-from grader.marking.sections import whole_grade
+from grader.marking.sections import whole_mark
 from grader.reports import by_hand
 from grader.reports.replay_command import replay_command
 from grader.reports.terminal import say
@@ -83,14 +83,14 @@ class ProgramFile(pytest.File):
                 yield HandItem.from_parent(self, name=criterion.id, problem_set=self.problem_set, index=index)
 
     @cached_property
-    def grade(self) -> Grade:
+    def mark(self) -> Mark:
         """All checks run together, so a verdict never depends on which items were selected."""
         try:
             self.problem_set.try_references()
             answers = self.target.matching.answers
         except (InputError, RunnerError) as error:
             answers = Answers(error=str(error))
-        return whole_grade(self.name, self.name, answers, self.problem_set.run_info())
+        return whole_mark(self.name, self.name, answers, self.problem_set.run_info())
 
 
 class HandItem(pytest.Item):
@@ -120,26 +120,26 @@ class CheckItem(pytest.Item):
 
     def setup(self) -> None:
         """pytest counts a failure here as an error, which keeps the grader's faults apart."""
-        grade, language = self._program.grade, self._program.problem_set.run_info().language
-        if grade.error:
-            pytest.fail(visible(say("error", error=grade.error).get(language)), pytrace=False)
-        for note in grade.notes_for_student if self._criterion.is_compiles else ():
+        mark, language = self._program.mark, self._program.problem_set.run_info().language
+        if mark.error:
+            pytest.fail(visible(say("error", error=mark.error).get(language)), pytrace=False)
+        for note in mark.notes_for_student if self._criterion.is_compiles else ():
             if note.section in ("", self._criterion.section):
                 self.warn(pytest.PytestWarning(visible(note.text.get(language))))
 
     def runtest(self) -> None:
-        mark = next(mark for mark in self._program.grade.marks if mark.criterion.id == self.name)
-        if mark.verdict.status == "passed":
+        check = next(check for check in self._program.mark.checks if check.criterion.id == self.name)
+        if check.verdict.status == "passed":
             return
         run_info = self._program.problem_set.run_info()
         if not self._criterion.points and not self._criterion.is_compiles:
-            pytest.xfail(visible(mark.verdict.message.get(run_info.language)))
-        self.fault = self._place(mark)
-        lines = [*terminal(run_info).details(mark)]
-        if command := replay_command(self._program.grade, mark.verdict.blocked_by or self.name, run_info):
+            pytest.xfail(visible(check.verdict.message.get(run_info.language)))
+        self.fault = self._place(check)
+        lines = [*terminal(run_info).details(check)]
+        if command := replay_command(self._program.mark, check.verdict.blocked_by or self.name, run_info):
             lines += ["", say("replay").get(run_info.language), f"  {command}"]
         file = visible(str(Path(self.location[0]).parent / self.fault[0]))
-        lines += ["", f"{file}:{self.fault[1]}: {mark.criterion.title.get(run_info.language)}"]
+        lines += ["", f"{file}:{self.fault[1]}: {check.criterion.title.get(run_info.language)}"]
         pytest.fail(click.unstyle("\n".join(lines)), pytrace=False)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
@@ -150,11 +150,11 @@ class CheckItem(pytest.Item):
             crash.message = str(excinfo.value)
         return failure
 
-    def _place(self, mark: Mark) -> tuple[str, int]:
+    def _place(self, check: CheckScore) -> tuple[str, int]:
         """The line in the evidence, or else the first."""
-        sources = self._program.target.submission(mark.criterion.section).sources
+        sources = self._program.target.submission(check.criterion.section).sources
         cause = next(
-            (m for m in self._program.grade.marks if m.criterion.id == mark.verdict.blocked_by), mark
+            (m for m in self._program.mark.checks if m.criterion.id == check.verdict.blocked_by), check
         )
         place = cause.verdict.location
         if place is None:

@@ -34,9 +34,9 @@ def run_replay(problem_set: ProblemSet, path: Path, check_id: str) -> int:
     known = {criterion.id: criterion for criterion in problem_set.rubric}
     if check_id not in known:
         raise InputError(f"There is no check '{check_id}': {did_you_mean(check_id, known)}")
-    grade = replay_check(problem_set, single_handin(path, problem_set.wanted), known[check_id])
-    if grade.state != "graded":
-        show(terminal(problem_set.run_info()).feedback(grade))
-        return GRADER_FAILED if grade.error else BELOW_THE_BAR
-    show(terminal(problem_set.run_info()).replay(grade.marks[0]))
-    return 0 if grade.marks[0].verdict.status in ("passed", "advice") else BELOW_THE_BAR
+    mark = replay_check(problem_set, single_handin(path, problem_set.wanted), known[check_id])
+    if mark.state != "graded":
+        show(terminal(problem_set.run_info()).feedback(mark))
+        return GRADER_FAILED if mark.error else BELOW_THE_BAR
+    show(terminal(problem_set.run_info()).replay(mark.checks[0]))
+    return 0 if mark.checks[0].verdict.status in ("passed", "advice") else BELOW_THE_BAR

@@ -11,8 +11,8 @@ from grader.core.results import (
     Answer,
     Answers,
     Enrolment,
-    Grade,
     Judgement,
+    Mark,
     Note,
     Origin,
     Person,
@@ -101,13 +101,13 @@ def works_of(enrolments: Sequence[Enrolment], sheet: Sheet) -> Known:
     return known
 
 
-def has_old_time(grade: Grade, work: Work | None, state: State) -> bool:
+def has_old_time(mark: Mark, work: Work | None, state: State) -> bool:
     """New files with the time of the old ones: the sheet is older than the download."""
-    before = state.marks.get(grade.id, {}).get("files")
-    if not (before and work and grade.person and grade.person.submitted):
+    before = state.marks.get(mark.id, {}).get("files")
+    if not (before and work and mark.person and mark.person.submitted):
         return False
-    then = state.works.get(work.id, {}).get("submitted", {}).get(grade.person.number)
-    return then == grade.person.submitted and not {digest for _, digest in grade.hashes} <= set(before)
+    then = state.works.get(work.id, {}).get("submitted", {}).get(mark.person.number)
+    return then == mark.person.submitted and not {digest for _, digest in mark.hashes} <= set(before)
 
 
 def keep(output: OutputFolder, id: str, answers: Answers, decisions: object) -> None:

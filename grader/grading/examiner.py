@@ -10,7 +10,17 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from grader.core.errors import RunnerError
-from grader.core.results import Answers, Compared, Enrolment, Grade, Judgement, Mark, Origin, RunInfo, Work
+from grader.core.results import (
+    Answers,
+    CheckScore,
+    Compared,
+    Enrolment,
+    Judgement,
+    Mark,
+    Origin,
+    RunInfo,
+    Work,
+)
 from grader.grading import earlier_work
 from grader.grading.cache import StoredTrials
 from grader.grading.fingerprints import checksum, digest
@@ -21,7 +31,7 @@ from grader.grading.similar_programs import programs_of
 from grader.intake import Handin, Reader
 from grader.marking.adjustments import Adjuster
 from grader.marking.marks import unmarked_lines
-from grader.marking.sections import whole_grade
+from grader.marking.sections import whole_mark
 from grader.reports.html.student import student_page
 
 
@@ -35,7 +45,7 @@ class Team:
 
 @dataclass
 class TeamResult:
-    grades: list[Grade] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
     pages: dict[str, bytes] = field(default_factory=dict)  # compressed, by the grade's id
     stamp: str = ""  # differs whenever anything in these grades does
     files: Mapping[str, str] = field(default_factory=dict)  # as in its records
@@ -97,20 +107,20 @@ class Examiner:
         result = TeamResult()
         for enrolment in team.enrolments:
             score = self.marked.get(enrolment.id)
-            grade = Grade(
+            mark = Mark(
                 enrolment.id,
                 enrolment.name,
                 "absent" if score is None else "graded",
                 score,
                 self.run_info.max_score,
-                marks=unmarked_lines(self.run_info) if enrolment.id in self.provisional else (),
+                checks=unmarked_lines(self.run_info) if enrolment.id in self.provisional else (),
                 review=(*enrolment.review, earlier_work.EARLIER_MARK),
                 page=page_name(enrolment.id),
                 person=enrolment.person,
                 origin=work.origin,
             )
-            result.grades.append(grade)
-            result.stamp = digest(result.stamp, grade)
+            result.marks.append(mark)
+            result.stamp = digest(result.stamp, mark)
         return result
 
     def failed(self, team: Team, error: str) -> TeamResult:
@@ -119,18 +129,18 @@ class Examiner:
     def _result(self, team: Team, answers: Answers, stamp: str = "") -> TeamResult:
         result = TeamResult()
         for enrolment in team.enrolments:
-            grade = self.adjuster.apply(enrolment_mark(enrolment, answers, self.run_info), self.first_seen)
-            scores = [(mark.score, mark.verdict.status) for mark in grade.marks]
+            mark = self.adjuster.apply(enrolment_mark(enrolment, answers, self.run_info), self.first_seen)
+            scores = [(check.score, check.verdict.status) for check in mark.checks]
             # The platform's status changes with each upload, and no page shows it.
-            person = grade.person and replace(grade.person, status="", is_locked=False)
-            rest = replace(grade, marks=tuple(grade.hand_marks), seconds=0.0, person=person)
+            person = mark.person and replace(mark.person, status="", is_locked=False)
+            rest = replace(mark, checks=tuple(mark.hand_checks), seconds=0.0, person=person)
             key = digest(self.keys, self.run_info, stamp, scores, rest)
-            page = self._page(grade, answers, key)
+            page = self._page(mark, answers, key)
             if self.sends_pages:
-                result.pages[grade.id] = zlib.compress(page, 1)
-            result.grades.append(in_brief(grade))
-            result.stamp = digest(result.stamp, key, grade.seconds)
-        result.programs = programs_of(result.grades, answers)
+                result.pages[mark.id] = zlib.compress(page, 1)
+            result.marks.append(in_brief(mark))
+            result.stamp = digest(result.stamp, key, mark.seconds)
+        result.programs = programs_of(result.marks, answers)
         if self.keeps_work:
             names: list[str] = []
             with suppress(OSError):  # the grade already says so
@@ -138,43 +148,43 @@ class Examiner:
             result.kept = zlib.compress(pickle.dumps((answers, names)), 1)
         return result
 
-    def _page(self, grade: Grade, answers: Answers, key: str) -> bytes:
+    def _page(self, mark: Mark, answers: Answers, key: str) -> bytes:
         """Rendering is slow, so the page on disk is kept if it is whole and was made from the same `key`."""
-        name = f"{PAGES}/{grade.page}"
+        name = f"{PAGES}/{mark.page}"
         page = self.output.read(name)
         if page != _sealed(page.rpartition(b"\n<!-- ")[0], key):
-            text = student_page(grade, answers.sources, self.run_info)
+            text = student_page(mark, answers.sources, self.run_info)
             page = _sealed(text.encode("utf-8", "backslashreplace"), key)
             self.output.write(name, page)
         return page
 
 
-def enrolment_mark(enrolment: Enrolment, answers: Answers, run_info: RunInfo) -> Grade:
+def enrolment_mark(enrolment: Enrolment, answers: Answers, run_info: RunInfo) -> Mark:
     """Before any adjustment."""
-    grade = whole_grade(enrolment.id, enrolment.name, answers, run_info)
+    mark = whole_mark(enrolment.id, enrolment.name, answers, run_info)
     return replace(
-        grade,
+        mark,
         person=enrolment.person,
         origin=enrolment.work.origin if enrolment.work else Origin(),
-        review=(*enrolment.review, *grade.review),
+        review=(*enrolment.review, *mark.review),
         page=page_name(enrolment.id),
     )
 
 
-def in_brief(grade: Grade) -> Grade:
-    return replace(grade, marks=tuple(map(_without_output, grade.marks)))
+def in_brief(mark: Mark) -> Mark:
+    return replace(mark, checks=tuple(map(_without_output, mark.checks)))
 
 
 def _sealed(page: bytes, key: str) -> bytes:
     return page + f"\n<!-- {checksum(key.encode() + page)} -->\n".encode()
 
 
-def _without_output(mark: Mark) -> Mark:
+def _without_output(check: CheckScore) -> CheckScore:
     """Dialogues live in the record and on the student's page; a large class's would not fit in memory."""
-    if not mark.verdict.evidence:
-        return mark
+    if not check.verdict.evidence:
+        return check
     brief = []
-    for shown in () if mark.verdict.status == "passed" else mark.verdict.evidence:
+    for shown in () if check.verdict.status == "passed" else check.verdict.evidence:
         typed = tuple(event for event in shown.transcript if event.kind == "typed")
         brief.append(replace(shown, transcript=typed, trace_table=()))
-    return replace(mark, verdict=replace(mark.verdict, evidence=tuple(brief)))
+    return replace(check, verdict=replace(check.verdict, evidence=tuple(brief)))

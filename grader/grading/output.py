@@ -69,7 +69,7 @@ class OutputFolder:
         """Removes what the run before wrote and this one did not, such as a worksheet with old marks."""
 
         def files(of: State) -> set[Path]:
-            pages = (self.path / PAGES / Path(mark["page"]).name for mark in of.marks.values())
+            pages = (self.path / PAGES / Path(summary["page"]).name for summary in of.marks.values())
             return {*(self.path / Path(name).name for name in of.written), *pages}
 
         with _explained(self.path):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.core.errors import InputError
-from grader.core.results import Answers, Compared, Copies, Grade, Group, SourceFile
+from grader.core.results import Answers, Compared, Copies, Group, Mark, SourceFile
 from grader.core.texts import LANGUAGES
 from grader.core.texts.names import folded
 from grader.grading.problem_set import ProblemSet
@@ -20,20 +20,20 @@ from grader.similarity.traits import Given
 _NAMES_SHOWN = 4
 
 
-def programs_of(grades: Sequence[Grade], answers: Answers) -> dict[str, Compared]:
+def programs_of(marks: Sequence[Mark], answers: Answers) -> dict[str, Compared]:
     """By exercise. `grades` are of those who share the work."""
-    first, programs = grades[0], {}
-    name = ", ".join(grade.name for grade in grades[:_NAMES_SHOWN]) + "…" * (len(grades) > _NAMES_SHOWN)
+    first, programs = marks[0], {}
+    name = ", ".join(mark.name for mark in marks[:_NAMES_SHOWN]) + "…" * (len(marks) > _NAMES_SHOWN)
     for exercise, answer in answers.by_exercise.items():
         bugs = []
-        for mark in first.marks:
-            if mark.criterion.section == exercise and mark.verdict.status == "failed":
-                for shown in mark.verdict.evidence[:1]:
-                    wrong = ascii((mark.criterion.id, shown.command, shown.actual))
-                    bugs += [(wrong, mark.criterion.title)] if shown.actual else []
+        for check in first.checks:
+            if check.criterion.section == exercise and check.verdict.status == "failed":
+                for shown in check.verdict.evidence[:1]:
+                    wrong = ascii((check.criterion.id, shown.command, shown.actual))
+                    bugs += [(wrong, check.criterion.title)] if shown.actual else []
         # A repair is the teacher's writing.
         if files := (answer.submission.original or answer.submission).sources:
-            ids = tuple(grade.id for grade in grades)
+            ids = tuple(mark.id for mark in marks)
             programs[exercise] = Compared(name, ids, files, folded(first.team), tuple(bugs))
     return programs
 

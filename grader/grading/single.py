@@ -9,15 +9,15 @@ from pathlib import Path
 
 from grader.checks.assignment.loader import bundled_assignments
 from grader.core.errors import InputError
-from grader.core.results import Answer, Answers, Criterion, Grade, Judgement, Submission, prefix_of
+from grader.core.results import Answer, Answers, Criterion, Judgement, Mark, Submission, prefix_of
 from grader.grading.cache import Trials
 from grader.grading.matching import Matching, answers_of
 from grader.grading.problem_set import ProblemSet
 from grader.intake import Handin, open_handin
-from grader.marking.sections import whole_grade
+from grader.marking.sections import whole_mark
 
 
-def check_handin(problem_set: ProblemSet, handin: Handin) -> tuple[Grade, Answers]:
+def check_handin(problem_set: ProblemSet, handin: Handin) -> tuple[Mark, Answers]:
     settings = problem_set.settings
     # Trying the solution costs a sixth of the time, and a bundled one passes unless the settings spoil it.
     if (
@@ -28,10 +28,10 @@ def check_handin(problem_set: ProblemSet, handin: Handin) -> tuple[Grade, Answer
         problem_set.try_references()
     with _explained(handin):
         answers = answers_of(problem_set, handin, Trials())
-    return whole_grade(handin.id, handin.name, answers, problem_set.run_info()), answers
+    return whole_mark(handin.id, handin.name, answers, problem_set.run_info()), answers
 
 
-def replay_check(problem_set: ProblemSet, handin: Handin, criterion: Criterion) -> Grade:
+def replay_check(problem_set: ProblemSet, handin: Handin, criterion: Criterion) -> Mark:
     """Only that check runs, and all its dialogues are kept whole. A single file is taken to be its exercise."""
     id = criterion.section
     exercise = problem_set.exercises[id]
@@ -46,7 +46,7 @@ def replay_check(problem_set: ProblemSet, handin: Handin, criterion: Criterion) 
     run_info = problem_set.run_info()
     sections = tuple(section for section in run_info.sections if section.id == id)
     answers = Answers({id: Answer(submission, judgement)})
-    return whole_grade(handin.id, handin.name, answers, replace(run_info, sections=sections))
+    return whole_mark(handin.id, handin.name, answers, replace(run_info, sections=sections))
 
 
 @contextmanager

@@ -67,7 +67,7 @@ def dump_state(state: State) -> str:
 def _is_sound(state: State) -> bool:
     """A value of the wrong type may also raise."""
     lists = [state.written, [state.assignment, state.working_folder], *state.flags.values()]
-    numbers = [mark["score"] for mark in state.marks.values() if mark["score"] is not None]
+    numbers = [summary["score"] for summary in state.marks.values() if summary["score"] is not None]
     numbers += state.flags.get("seed", [])
     for marks in state.uploads.values():
         lists.append(marks)
@@ -82,8 +82,14 @@ def _is_sound(state: State) -> bool:
             return False
     for table in (state.causes, state.first_seen, state.stamps, state.read):
         lists.append([*table, *table.values()])
-    for mark in state.marks.values():
-        if type(mark["adjustments"]) is not list or any(len(step) != 2 for step in mark["adjustments"]):
+    for summary in state.marks.values():
+        if type(summary["adjustments"]) is not list or any(len(step) != 2 for step in summary["adjustments"]):
             return False
-        lists += [[mark["page"]], mark["files"], mark["lost"], mark.get("by_hand", []), *mark["adjustments"]]
+        lists += [
+            [summary["page"]],
+            summary["files"],
+            summary["lost"],
+            summary.get("by_hand", []),
+            *summary["adjustments"],
+        ]
     return all(type(texts) is list and all(type(text) is str for text in texts) for texts in lists)

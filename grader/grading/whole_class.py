@@ -10,7 +10,17 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from grader.core.results import Compared, Enrolment, Grade, Judgement, Mark, Results, Sheet, Submission, Work
+from grader.core.results import (
+    CheckScore,
+    Compared,
+    Enrolment,
+    Judgement,
+    Mark,
+    Results,
+    Sheet,
+    Submission,
+    Work,
+)
 from grader.core.settings import read_toml
 from grader.core.texts import Text
 from grader.grading.earlier_work import EARLIER_MARK, SHEET_OLDER, enrol_with_earlier, has_old_time, works_of
@@ -26,7 +36,7 @@ from grader.lms import Upload, feedback_zip, filled_sheet, plan_upload, read_she
 from grader.marking.adjustments import Adjuster, files_digest
 from grader.marking.changes import changes, summarise
 from grader.marking.lateness import with_own_dues
-from grader.marking.marks import grade_of
+from grader.marking.marks import mark_of
 from grader.marking.roster import read_roster
 from grader.reports.grades_csv import grades_csv
 from grader.reports.grades_xlsx import grades_xlsx
@@ -78,7 +88,9 @@ def grade_class(
     output, run_info = OutputFolder(folder), problem_set.run_info()
     remembered = earlier if earlier.assignment in ("", inputs.assignment) else State()
     marked = {
-        id: Decimal(mark["score"]) for id, mark in remembered.marks.items() if mark["score"] is not None
+        id: Decimal(summary["score"])
+        for id, summary in remembered.marks.items()
+        if summary["score"] is not None
     }
     intake = find_handins(inputs.submissions, problem_set.wanted, skip=folder)
     sheet = read_sheet(inputs.worksheet, inputs.column) if inputs.worksheet else None
@@ -106,13 +118,13 @@ def grade_class(
         bool(sheet),
         marked,
         inputs.keeps_work,
-        {id for id, mark in remembered.marks.items() if mark.get("provisional")},
+        {id for id, summary in remembered.marks.items() if summary.get("provisional")},
     )
     same_files = are_unchanged(earlier.read)
     if not same_files or any(earlier.causes.get(name) != value for name, value in causes.items()):
         problem_set.try_references()
         # Forked workers inherit the reference's runs, and with this the compiled templates.
-        student_page(grade_of("", "", Submission(), Judgement(), run_info), {}, run_info)
+        student_page(mark_of("", "", Submission(), Judgement(), run_info), {}, run_info)
     problem_set.rest()  # each worker starts a fork server of its own
 
     weights = [(criterion.id, criterion.points) for criterion in run_info.rubric]
@@ -130,7 +142,7 @@ def grade_class(
         for team, result in progress(run_all(examiner.grade, teams, jobs), len(teams)):
             tally.add(result or examiner.failed(team, "the worker process died twice while grading it"))
         grades = tuple(
-            _with_time_checked(tally.grades[enrolment.id], enrolment, problem_set, remembered)
+            _with_time_checked(tally.marks[enrolment.id], enrolment, problem_set, remembered)
             for enrolment in enrolments
         )
         copies = (
@@ -150,8 +162,8 @@ def grade_class(
             }
             upload = plan_upload(sheet, results, remembered.uploads, marked, carried, inputs.replace_marks)
             files |= _upload_files(sheet, upload, results, tally.pages)
-            results = replace(results, grades=upload.with_doubts(grades))
-        doubts = [(grade.id, grade.review) for grade in results.grades if grade.review]
+            results = replace(results, marks=upload.with_doubts(grades))
+        doubts = [(grade.id, grade.review) for grade in results.marks if grade.review]
         stamp = digest(
             sorted(tally.stamps), results.ignored, changed, sheet, doubts, sorted(upload.without_row), copies
         )
@@ -181,19 +193,19 @@ class _Tally:
 
     def __init__(self, read: dict[str, str]) -> None:
         self.read = read
-        self.grades: dict[str, Grade] = {}
+        self.marks: dict[str, Mark] = {}
         self.pages: dict[str, bytes] = {}
         self.kept: dict[str, bytes] = {}
         self.stamps: list[str] = []
         self.programs: list[Mapping[str, Compared]] = []
         self.reused = 0
-        self._marks: dict[Mark, Mark] = {}
+        self._marks: dict[CheckScore, CheckScore] = {}
 
     def add(self, result: TeamResult) -> None:
         # Each grade arrives with its own copy of the rubric, and of verdicts that many have: keep one.
-        for grade in result.grades:
-            marks = tuple(self._marks.setdefault(mark, mark) for mark in grade.marks)
-            self.grades[grade.id] = replace(grade, marks=marks)
+        for grade in result.marks:
+            marks = tuple(self._marks.setdefault(check, check) for check in grade.checks)
+            self.marks[grade.id] = replace(grade, checks=marks)
             self.kept[grade.id] = result.kept
         self.read.update(result.files)
         self.pages.update(result.pages)
@@ -219,7 +231,7 @@ def _upload_files(
 ) -> dict[str, Render]:
     """Of these `results`: the doubts that the upload itself raises hold no mark back."""
 
-    def page_of(grade: Grade) -> bytes:
+    def page_of(grade: Mark) -> bytes:
         return zlib.decompress(pages[grade.id])
 
     return {
@@ -228,13 +240,13 @@ def _upload_files(
     }
 
 
-def _with_time_checked(grade: Grade, enrolment: Enrolment, problem_set: ProblemSet, earlier: State) -> Grade:
+def _with_time_checked(grade: Mark, enrolment: Enrolment, problem_set: ProblemSet, earlier: State) -> Mark:
     if problem_set.settings.deadline and has_old_time(grade, enrolment.work, earlier):
         return replace(grade, review=(*grade.review, SHEET_OLDER))
     return grade
 
 
-def _summary(grade: Grade, earlier: State) -> dict[str, Any]:
+def _summary(grade: Mark, earlier: State) -> dict[str, Any]:
     is_as_before = EARLIER_MARK in grade.review and grade.id in earlier.marks
     return earlier.marks[grade.id] if is_as_before else summarise(grade)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.core.errors import InputError
-from grader.core.results import Grade, Results, Sheet
+from grader.core.results import Mark, Results, Sheet
 from grader.core.tables import read_rows
 from grader.lms._plan import Upload, plan_upload
 from grader.lms._table import Table
@@ -47,9 +47,9 @@ def filled_sheet(sheet: Sheet, results: Results, left_out: Collection[str] = ())
 
 
 def feedback_zip(
-    sheet: Sheet, page_of: Callable[[Grade], bytes], results: Results, left_out: Collection[str] = ()
+    sheet: Sheet, page_of: Callable[[Mark], bytes], results: Results, left_out: Collection[str] = ()
 ) -> bytes:
-    named = getattr(platform_of(sheet), "page_names", plain_names)(results.grades)
+    named = getattr(platform_of(sheet), "page_names", plain_names)(results.marks)
     return repeatable_zip(
         (name, page_of(named[name])) for name in sorted(named) if named[name].id not in left_out
     )

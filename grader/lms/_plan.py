@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from grader.core.results import Grade, Note, Results, Sheet
+from grader.core.results import Mark, Note, Results, Sheet
 from grader.core.texts import Text
 from grader.core.texts.names import letters
 from grader.core.texts.numbers import number_text
@@ -33,7 +33,7 @@ class Upload:
     without_page: set[str] = field(default_factory=set)
     listed: dict[str, list[tuple[str, Text]]] = field(default_factory=lambda: defaultdict(list))  # by reason
 
-    def with_doubts(self, grades: tuple[Grade, ...]) -> tuple[Grade, ...]:
+    def with_doubts(self, grades: tuple[Mark, ...]) -> tuple[Mark, ...]:
         """For the class's reports, whose mark is not the platform's."""
         doubts: dict[str, tuple[Note, ...]] = {}
         for reason in _CONTRADICTED:
@@ -114,11 +114,11 @@ def _shown(mark: Decimal | None) -> Text:
     return say("no-mark") if mark is None else number_text(mark)
 
 
-def _is_not_at_hand(grade: Grade) -> bool:
+def _is_not_at_hand(grade: Mark) -> bool:
     return grade.is_elsewhere or any(note.code in ("resubmitted", "earlier-mark") for note in grade.review)
 
 
-def _tells(comment: str, grade: Grade, mark: Decimal | None) -> bool:
+def _tells(comment: str, grade: Mark, mark: Decimal | None) -> bool:
     """Whether the platform's comment already has each adjustment and, with no mark, the reason."""
     if grade.comments:  # their words are on the page alone, so nothing shows that they went up
         return False

@@ -11,7 +11,7 @@ from collections.abc import Collection
 from decimal import ROUND_HALF_UP, Decimal
 
 from grader.core.errors import InputError
-from grader.core.results import Grade, Results, Sheet
+from grader.core.results import Mark, Results, Sheet
 from grader.core.texts import LANGUAGES, OwnCatalogue, Text
 from grader.core.texts.names import first_free
 from grader.core.texts.numbers import number_text
@@ -27,21 +27,21 @@ _MAX_FINDING = 300  # characters: the student's page has the rest
 
 def filled_rows(sheet: Sheet, results: Results, left_out: Collection[str]) -> list[list[str]]:
     """Those `left_out` get no row: even as it came, a row would overwrite what the platform holds."""
-    grades = by_number(results)
+    marks = by_number(results)
     rows = [list(row) for row in sheet.rows]
     for index, person in sheet.people:
-        if (grade := grades.get(person.number)) is None:
+        if (mark := marks.get(person.number)) is None:
             continue
-        if grade.id in left_out:
+        if mark.id in left_out:
             rows[index] = []
             continue
-        row, maximum = rows[index], sheet.maximum or grade.max_score
-        score = uploaded_score(grade, maximum)
+        row, maximum = rows[index], sheet.maximum or mark.max_score
+        score = uploaded_score(mark, maximum)
         excused = row[sheet.grade_column].upper() == "EX"
         if score is not None and not excused:
             row[sheet.grade_column] = format(score, "f").replace(".", sheet.decimal_mark)
         if sheet.comment_column is not None:
-            comment = _comment(grade, score, maximum, results.run_info.language)
+            comment = _comment(mark, score, maximum, results.run_info.language)
             row[sheet.comment_column] = (
                 f"{_as_html(teachers_part(row[sheet.comment_column]))} {comment}".lstrip()
             )
@@ -54,16 +54,14 @@ def plain_csv(rows: list[list[str]]) -> str:
     return out.getvalue()
 
 
-def plain_names(grades: tuple[Grade, ...]) -> dict[str, Grade]:
-    named: dict[str, Grade] = {}
+def plain_names(marks: tuple[Mark, ...]) -> dict[str, Mark]:
+    named: dict[str, Mark] = {}
     taken: set[str] = set()
-    for grade in grades:
-        number = grade.person.number if grade.person else grade.origin.number
-        name = first_free(
-            f"{safe_name(grade.name)} {number}".strip(), lambda tried: tried.casefold() in taken
-        )
+    for mark in marks:
+        number = mark.person.number if mark.person else mark.origin.number
+        name = first_free(f"{safe_name(mark.name)} {number}".strip(), lambda tried: tried.casefold() in taken)
         taken.add(name.casefold())
-        named[f"{name}.html"] = grade
+        named[f"{name}.html"] = mark
     return named
 
 
@@ -76,20 +74,20 @@ def safe_name(name: str) -> str:
     return " ".join(words)[:_MAX_NAME].strip() or "feedback"
 
 
-def by_number(results: Results) -> dict[str, Grade]:
-    grades: dict[str, Grade] = {}
-    for grade in results.grades:
-        number = grade.person.number if grade.person else ""
-        if number and grades.setdefault(number, grade) is not grade:
-            both = f"{grades[number].id} and {grade.id}"
+def by_number(results: Results) -> dict[str, Mark]:
+    marks: dict[str, Mark] = {}
+    for mark in results.marks:
+        number = mark.person.number if mark.person else ""
+        if number and marks.setdefault(number, mark) is not mark:
+            both = f"{marks[number].id} and {mark.id}"
             raise InputError(f"Both {both} belong in the sheet's row for {number}: keep one of them.")
-    return grades
+    return marks
 
 
-def uploaded_score(grade: Grade, maximum: Decimal) -> Decimal | None:
-    if grade.score is None or grade.is_held_back or grade.is_provisional:
+def uploaded_score(mark: Mark, maximum: Decimal) -> Decimal | None:
+    if mark.score is None or mark.is_held_back or mark.is_provisional:
         return None
-    return scaled(grade.score, grade.max_score, maximum)
+    return scaled(mark.score, mark.max_score, maximum)
 
 
 def scaled(score: Decimal, out_of: Decimal, maximum: Decimal) -> Decimal:
@@ -99,31 +97,31 @@ def scaled(score: Decimal, out_of: Decimal, maximum: Decimal) -> Decimal:
     return score.quantize(_CENT) if score == score.quantize(_CENT) else score
 
 
-def why_no_mark(grade: Grade) -> Text:
-    return say("provisional" if grade.is_provisional else "absent" if grade.state == "absent" else "pending")
+def why_no_mark(mark: Mark) -> Text:
+    return say("provisional" if mark.is_provisional else "absent" if mark.state == "absent" else "pending")
 
 
-def teachers_lines(grade: Grade) -> list[Text]:
+def teachers_lines(mark: Mark) -> list[Text]:
     """What they gave by hand, and where to read their comments."""
-    lines = [by_hand.hand_mark_told(mark) for mark in grade.hand_marks if not mark.is_unmarked]
-    if grade.comments:
-        lines.append(by_hand.say("comments", count=len(grade.comments)))
+    lines = [by_hand.hand_score_told(check) for check in mark.hand_checks if not check.is_unmarked]
+    if mark.comments:
+        lines.append(by_hand.say("comments", count=len(mark.comments)))
     return lines
 
 
-def _comment(grade: Grade, score: Decimal | None, maximum: Decimal, language: str) -> str:
+def _comment(mark: Mark, score: Decimal | None, maximum: Decimal, language: str) -> str:
     if score is not None:
         lines = [say("mark", score=number_text(score), maximum=number_text(maximum))]
     else:
-        lines = [why_no_mark(grade)]
-    if grade.state == "graded" and (first := grade.first_to_fix):
+        lines = [why_no_mark(mark)]
+    if mark.state == "graded" and (first := mark.first_to_fix):
         finding = (
             "" if first.criterion.hidden or first.hidden_cause else _short(first.verdict.finding, language)
         )
         lines.append(say("first", title=first.criterion.title.get(language).rstrip("."), finding=finding))
-    lines += teachers_lines(grade)
-    if not grade.is_provisional:  # their figures would read as a mark
-        lines += grade.steps_told
+    lines += teachers_lines(mark)
+    if not mark.is_provisional:  # their figures would read as a mark
+        lines += mark.steps_told
     texts = [line.get(language).strip() for line in (say("opening"), *lines, say("closing"))]
     return "<p>" + html.escape(visible("\n".join(texts)), quote=False).replace("\n", " <br>") + "</p>"
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from grader.core.errors import InputError
-from grader.core.results import Grade, Person, Sheet
+from grader.core.results import Mark, Person, Sheet
 from grader.core.texts import Text
 from grader.core.texts.names import letters
 from grader.lms._table import Table, tidy
@@ -55,7 +55,7 @@ def read(table: Table, assignment: str | None) -> Sheet:
     if assignment is not None:
         raise InputError(f"{table.path} is a Moodle worksheet, with one assignment: leave out --column.")
     language = "pt" if "identificador" in map(letters, table.header) else "en"
-    mark = "," if language == "pt" else "."
+    separator = "," if language == "pt" else "."
     if _ROLES.get(letters(table.header[0])) == "comment":  # the importer ignores comments in first place
         body = [(number, cells[1:] + cells[:1]) for number, cells in table.body]
         table = replace(table, header=table.header[1:] + table.header[:1], body=body)
@@ -69,13 +69,13 @@ def read(table: Table, assignment: str | None) -> Sheet:
         person = _person(table, number, cells, at, identities, language)
         row = list(cells)
         row[at["id"]] = _PREFIX[language] + person.number
-        row[at["grade"]] = _existing_grade(table, number, cells[at["grade"]], mark)
+        row[at["grade"]] = _existing_grade(table, number, cells[at["grade"]], separator)
         people.append((len(rows), person))
         rows.append(tuple(row))
     table.require_distinct([(row, p.number) for (row, _), (_, p) in zip(table.body, people, strict=True)])
-    maximum = _maximum(table, at["maximum"], mark)
+    maximum = _maximum(table, at["maximum"], separator)
     return Sheet(
-        "moodle", tuple(rows), tuple(people), at["grade"], at.get("comment"), maximum, mark, language
+        "moodle", tuple(rows), tuple(people), at["grade"], at.get("comment"), maximum, separator, language
     )
 
 
@@ -123,24 +123,24 @@ def _person(
     )
 
 
-def _existing_grade(table: Table, row: int, cell: str, mark: str) -> str:
+def _existing_grade(table: Table, row: int, cell: str, separator: str) -> str:
     """Spelled so that Moodle reads it back unchanged: in English it takes `8,5` for 8, and `-` for 0."""
     if cell.strip() in ("", "-"):
         return ""
-    value = table.number(row, cell, mark)
+    value = table.number(row, cell, separator)
     if value is None:
         raise table.error(row, f"Moodle would misread the grade {cell!r}; write a number or clear the cell")
-    return format(value, "f").replace(".", mark)
+    return format(value, "f").replace(".", separator)
 
 
-def _maximum(table: Table, column: int, mark: str) -> Decimal:
+def _maximum(table: Table, column: int, separator: str) -> Decimal:
     first_row, first = table.body[0]
-    maximum = table.number(first_row, first[column], mark)
+    maximum = table.number(first_row, first[column], separator)
     if not maximum:
         cause = f"the maximum grade {first[column]!r} is not a plain number above zero"
         raise table.error(first_row, f"{cause}; {_AGAIN}")
     for row, cells in table.body:
-        if table.number(row, cells[column], mark) != maximum:
+        if table.number(row, cells[column], separator) != maximum:
             cause = f"the maximum grade is {cells[column]!r}, but {first[column]!r} in row {first_row}"
             raise table.error(row, f"{cause}; {_AGAIN}")
     return maximum
@@ -152,29 +152,29 @@ def csv_text(rows: list[list[str]]) -> str:
     return "\ufeff" + plain_csv(rows)  # Moodle drops a BOM, which keeps Excel from garbling the accents
 
 
-def page_names(grades: tuple[Grade, ...]) -> dict[str, Grade]:
+def page_names(marks: tuple[Mark, ...]) -> dict[str, Mark]:
     """The flat form, which the importers before and after Moodle 4.1 both take."""
-    groups = _group_numbers(grades)
-    chosen: dict[str, tuple[str, Grade]] = {}
+    groups = _group_numbers(marks)
+    chosen: dict[str, tuple[str, Mark]] = {}
     # A whole group reads one page, so it is that of the member with the least that is personal.
-    for grade in sorted(grades, key=lambda grade: (len(grade.adjustments), grade.id)):
+    for mark in sorted(marks, key=lambda mark: (len(mark.adjustments), mark.id)):
         if groups:
             # The importer would take a participant's number for a group's, and tell the wrong people.
-            number = grade.origin.number if grade.origin.number in groups else ""
-            name = grade.team
+            number = mark.origin.number if mark.origin.number in groups else ""
+            name = mark.team
         else:
-            number, name = (grade.person.number if grade.person else "") or grade.origin.number, ""
+            number, name = (mark.person.number if mark.person else "") or mark.origin.number, ""
         if number:
-            chosen.setdefault(number, (safe_name(name or grade.name), grade))
-    return {f"{name}_{n}_assignsubmission_file_feedback.html": grade for n, (name, grade) in chosen.items()}
+            chosen.setdefault(number, (safe_name(name or mark.name), mark))
+    return {f"{name}_{n}_assignsubmission_file_feedback.html": mark for n, (name, mark) in chosen.items()}
 
 
-def _group_numbers(grades: tuple[Grade, ...]) -> set[str]:
+def _group_numbers(marks: tuple[Mark, ...]) -> set[str]:
     """Handins whose number is no member's own: not those that one student sent for a roster's team."""
     enrolled = [
-        (grade.origin.number, grade.person.number)
-        for grade in grades
-        if grade.person and grade.person.number and grade.origin.platform == "moodle" and grade.origin.number
+        (mark.origin.number, mark.person.number)
+        for mark in marks
+        if mark.person and mark.person.number and mark.origin.platform == "moodle" and mark.origin.number
     ]
     groups = {handin for handin, _ in enrolled} - {handin for handin, own in enrolled if handin == own}
     # An assignment is by groups or it is not, so a group that has a member's number is still a group.

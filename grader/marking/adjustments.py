@@ -14,11 +14,11 @@ from typing import Any
 
 from grader.core.deadline import Deadline
 from grader.core.errors import InputError
-from grader.core.results import Adjustment, Enrolment, Grade, Note, RunInfo
+from grader.core.results import Adjustment, Enrolment, Mark, Note, RunInfo
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.numbers import number_text
 from grader.marking.appeals import with_appeals
-from grader.marking.by_hand import at_best, with_hand_marks
+from grader.marking.by_hand import at_best, with_hand_scores
 from grader.marking.decisions import Decisions
 from grader.marking.lateness import with_lateness
 from grader.marking.overrides import BankComment, Override, read_bank, read_dismissals, read_overrides
@@ -29,9 +29,9 @@ say = OwnCatalogue("adjusting")
 SHORT_HASH = 12
 
 
-def files_digest(grade: Grade) -> str:
+def files_digest(mark: Mark) -> str:
     """Of the contents of the student's files. Their names are left out, since a platform may renumber them."""
-    return hashlib.sha256(json.dumps(grade.handed_in).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(mark.handed_in).encode()).hexdigest()
 
 
 class Adjuster:
@@ -70,53 +70,53 @@ class Adjuster:
     def overrides_of(self, person_id: str) -> list[str]:
         return [_key(person_id, override) for override in self.decisions.of(person_id)]
 
-    def apply(self, grade: Grade, first_seen: Mapping[str, str]) -> Grade:
+    def apply(self, mark: Mark, first_seen: Mapping[str, str]) -> Mark:
         """`first_seen` has, for a key of `overrides_of`, the `files_digest` when it was first applied."""
-        overrides = self.decisions.of(grade.id)
-        stale = [override for override in overrides if _is_stale(override, grade, first_seen)]
+        overrides = self.decisions.of(mark.id)
+        stale = [override for override in overrides if _is_stale(override, mark, first_seen)]
 
         def of_kind(*kinds: str) -> list[Override]:
             return [override for override in overrides if override.kind in kinds]
 
         for override in of_kind("entry", "file"):
-            grade = _with_entry(grade, override)
-        grade, by_hand, appeals = _sorted_out(grade, of_kind("check"))
-        first = with_hand_marks(grade, by_hand, self._run_info)
+            mark = _with_entry(mark, override)
+        mark, by_hand, appeals = _sorted_out(mark, of_kind("check"))
+        first = with_hand_scores(mark, by_hand, self._run_info)
         later = [*appeals, *of_kind("bank", "waive_lateness")]
-        grade = self._worked_out(first, later)
+        mark = self._worked_out(first, later)
         for override in of_kind("mark"):
-            grade = _with_mark(self._answered(grade), override)
+            mark = _with_mark(self._answered(mark), override)
         for override in of_kind("reviewed"):
-            if grade.state == "error":
-                grade = _flagged(grade, "override-unused", say("nothing-to-keep", position=override.place))
+            if mark.state == "error":
+                mark = _flagged(mark, "override-unused", say("nothing-to-keep", position=override.place))
             elif override not in stale:  # nobody has looked at the new files
                 step = Adjustment("reviewed", override.told("reviewed"))
-                grade = _recorded(self._answered(grade, but="override-unused"), step)
-        grade = with_comments(grade, of_kind("comment", "bank"), stale)
-        if grade.is_provisional:
-            grade = replace(grade, at_most=self._worked_out(at_best(first, self._run_info), later).score)
+                mark = _recorded(self._answered(mark, but="override-unused"), step)
+        mark = with_comments(mark, of_kind("comment", "bank"), stale)
+        if mark.is_provisional:
+            mark = replace(mark, at_most=self._worked_out(at_best(first, self._run_info), later).score)
         for override in stale:
-            grade = _flagged(grade, "stale-override", _staleness(override, grade))
-        return grade
+            mark = _flagged(mark, "stale-override", _staleness(override, mark))
+        return mark
 
-    def _worked_out(self, grade: Grade, overrides: Sequence[Override]) -> Grade:
+    def _worked_out(self, mark: Mark, overrides: Sequence[Override]) -> Mark:
         """From the rubric's mark to the one that counts, unless the teacher sets another."""
-        grade = with_appeals(grade, [each for each in overrides if each.kind == "check"], self._run_info)
-        grade = with_deductions(grade, overrides, self._run_info)
+        mark = with_appeals(mark, [each for each in overrides if each.kind == "check"], self._run_info)
+        mark = with_deductions(mark, overrides, self._run_info)
         if self._deadline:
             enrolments = self.decisions.enrolments
-            partners = self.decisions.with_partners([enrolments[grade.id]] if grade.id in enrolments else [])
-            extension = self._extensions.get(grade.id)
-            grade = with_lateness(grade, partners, self._deadline, extension, self._run_info)
+            partners = self.decisions.with_partners([enrolments[mark.id]] if mark.id in enrolments else [])
+            extension = self._extensions.get(mark.id)
+            mark = with_lateness(mark, partners, self._deadline, extension, self._run_info)
         for override in overrides:
             if override.kind == "waive_lateness":
-                grade = _with_waiver(grade, override)
-        return grade
+                mark = _with_waiver(mark, override)
+        return mark
 
-    def _answered(self, grade: Grade, but: str = "") -> Grade:
+    def _answered(self, mark: Mark, but: str = "") -> Mark:
         """Without the doubts about the work. Those about whose it is remain."""
-        whose = self.decisions.enrolments[grade.id].review
-        return _settled(grade, lambda note: note not in whose and note.code != but)
+        whose = self.decisions.enrolments[mark.id].review
+        return _settled(mark, lambda note: note not in whose and note.code != but)
 
 
 def _bank_of(tables: Mapping[Path, dict[str, Any]], most: Decimal) -> dict[str, BankComment]:
@@ -137,50 +137,50 @@ def _bank_of(tables: Mapping[Path, dict[str, Any]], most: Decimal) -> dict[str, 
     return bank
 
 
-def _sorted_out(grade: Grade, overrides: Sequence[Override]) -> tuple[Grade, list[Override], list[Override]]:
+def _sorted_out(mark: Mark, overrides: Sequence[Override]) -> tuple[Mark, list[Override], list[Override]]:
     """The marks by hand and the appeals. One of a check that has no result in this grade becomes a doubt."""
-    judged = {mark.criterion.id: mark.criterion for mark in grade.marks if grade.score is not None}
+    judged = {check.criterion.id: check.criterion for check in mark.checks if mark.score is not None}
     by_hand, appeals = [], []
     for override in overrides:
         if override.text not in judged:
             text = say("override-unused", position=override.place, check=override.text)
-            grade = _flagged(grade, "override-unused", text)
+            mark = _flagged(mark, "override-unused", text)
         elif judged[override.text].by_hand:
             by_hand.append(override)
         else:
             appeals.append(override)
-    return grade, by_hand, appeals
+    return mark, by_hand, appeals
 
 
-def _with_entry(grade: Grade, override: Override) -> Grade:
+def _with_entry(mark: Mark, override: Override) -> Mark:
     text = override.told(override.kind, file=override.text.rpartition("/")[2])
-    titles = [section.title for section in grade.sections if section.id == override.exercise]
-    grade = _recorded(grade, Adjustment("entry", join([*titles, text], ": ")))
-    return _settled(grade, partial(_is_about_the_entry, override.exercise))
+    titles = [section.title for section in mark.sections if section.id == override.exercise]
+    mark = _recorded(mark, Adjustment("entry", join([*titles, text], ": ")))
+    return _settled(mark, partial(_is_about_the_entry, override.exercise))
 
 
-def _with_waiver(grade: Grade, override: Override) -> Grade:
+def _with_waiver(mark: Mark, override: Override) -> Mark:
     """The penalty is given back as a step of its own, so that the page shows what was waived."""
-    penalties = [step for step in grade.adjustments if step.kind == "late" and step.before != step.after]
+    penalties = [step for step in mark.adjustments if step.kind == "late" and step.before != step.after]
     if penalties:
-        step = Adjustment("waiver", override.told("waiver"), grade.score, penalties[0].before)
-        grade = _recorded(grade, step)
-    return _settled(grade, lambda note: note.code == "late-unknown")
+        step = Adjustment("waiver", override.told("waiver"), mark.score, penalties[0].before)
+        mark = _recorded(mark, step)
+    return _settled(mark, lambda note: note.code == "late-unknown")
 
 
-def _with_mark(grade: Grade, override: Override) -> Grade:
-    if grade.score is not None and grade.score not in (override.score, override.replaces):
-        hidden = _hidden_by(override, grade, grade.score)
-        grade = _flagged(grade, "mark-hides", hidden) if hidden else grade
-    return _recorded(grade, Adjustment("mark", override.told("mark"), grade.score, override.score))
+def _with_mark(mark: Mark, override: Override) -> Mark:
+    if mark.score is not None and mark.score not in (override.score, override.replaces):
+        hidden = _hidden_by(override, mark, mark.score)
+        mark = _flagged(mark, "mark-hides", hidden) if hidden else mark
+    return _recorded(mark, Adjustment("mark", override.told("mark"), mark.score, override.score))
 
 
-def _hidden_by(override: Override, grade: Grade, score: Decimal) -> Text | None:
+def _hidden_by(override: Override, mark: Mark, score: Decimal) -> Text | None:
     """Files do not say which decision came first, so the mark has to say what it knew, with `replaces`."""
-    kinds = {step.kind for step in grade.adjustments if step.before != step.after}
+    kinds = {step.kind for step in mark.adjustments if step.before != step.after}
     if "waiver" in kinds:
         kinds -= {"waiver", "late"}
-    if any(step.kind == "entry" for step in grade.adjustments):
+    if any(step.kind == "entry" for step in mark.adjustments):
         kinds.add("entry")
     hidden = [say(f"hidden.{kind}") for kind in sorted(kinds)]
     if not hidden and override.replaces is None:
@@ -195,8 +195,8 @@ def _hidden_by(override: Override, grade: Grade, score: Decimal) -> Text | None:
     )
 
 
-def _staleness(override: Override, grade: Grade) -> Text:
-    digest = (_module_digest(override, grade) or grade.identifier)[:SHORT_HASH]
+def _staleness(override: Override, mark: Mark) -> Text:
+    digest = (_module_digest(override, mark) or mark.identifier)[:SHORT_HASH]
     key = "stale-review" if override.kind == "reviewed" else "stale-override"
     if override.line and digest:
         key = "stale-line"
@@ -211,34 +211,34 @@ def _is_about_the_entry(exercise: str, note: Note) -> bool:
     return note.section == exercise and note.code in ("ambiguous-entry", "too-many-files")
 
 
-def _is_stale(override: Override, grade: Grade, first_seen: Mapping[str, str]) -> bool:
-    has_changed = first_seen.get(_key(grade.id, override)) not in (None, files_digest(grade))
+def _is_stale(override: Override, mark: Mark, first_seen: Mapping[str, str]) -> bool:
+    has_changed = first_seen.get(_key(mark.id, override)) not in (None, files_digest(mark))
     if not override.sha256:
         return has_changed
-    if is_on_a_repair(override, grade):
+    if is_on_a_repair(override, mark):
         return False
-    is_other_work = not grade.identifier.startswith(override.sha256)
-    if module := _module_digest(override, grade):
+    is_other_work = not mark.identifier.startswith(override.sha256)
+    if module := _module_digest(override, mark):
         return not module.startswith(override.sha256) and (is_other_work or has_changed)
     return is_other_work
 
 
-def _module_digest(override: Override, grade: Grade) -> str:
+def _module_digest(override: Override, mark: Mark) -> str:
     """Of the file that a comment is on, where the work's identifier is the entry's and says nothing of it."""
-    if not override.file_name or grade.sections:
+    if not override.file_name or mark.sections:
         return ""
-    return dict(grade.hashes[1:]).get(override.file_name, "")
+    return dict(mark.hashes[1:]).get(override.file_name, "")
 
 
-def _recorded(grade: Grade, adjustment: Adjustment) -> Grade:
+def _recorded(mark: Mark, adjustment: Adjustment) -> Mark:
     if adjustment.after is not None:
-        grade = replace(grade, state="graded", score=adjustment.after)
-    return replace(grade, adjustments=(*grade.adjustments, adjustment))
+        mark = replace(mark, state="graded", score=adjustment.after)
+    return replace(mark, adjustments=(*mark.adjustments, adjustment))
 
 
-def _flagged(grade: Grade, code: str, text: Text) -> Grade:
-    return replace(grade, review=(*grade.review, Note(code, text)))
+def _flagged(mark: Mark, code: str, text: Text) -> Mark:
+    return replace(mark, review=(*mark.review, Note(code, text)))
 
 
-def _settled(grade: Grade, answered: Callable[[Note], bool]) -> Grade:
-    return replace(grade, review=tuple(note for note in grade.review if not answered(note)))
+def _settled(mark: Mark, answered: Callable[[Note], bool]) -> Mark:
+    return replace(mark, review=tuple(note for note in mark.review if not answered(note)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from grader.core.results import Grade
+from grader.core.results import Mark
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
@@ -15,35 +15,35 @@ say = OwnCatalogue("marking")
 Summary = dict[str, Any]
 
 
-def summarise(grade: Grade) -> Summary:
-    checks = [mark for mark in grade.marks if not mark.criterion.by_hand]
+def summarise(mark: Mark) -> Summary:
+    checks = [check for check in mark.checks if not check.criterion.by_hand]
     summary: Summary = {
-        "name": grade.name,
-        "score": None if grade.score is None else f"{grade.score.normalize():f}",
-        "files": [digest for _, digest in grade.hashes],
-        "lost": [mark.criterion.id for mark in checks if mark.score < mark.criterion.points],
-        "adjustments": [[step.kind, step.text.en] for step in grade.adjustments if step.kind != "comment"],
-        "page": grade.page,
+        "name": mark.name,
+        "score": None if mark.score is None else f"{mark.score.normalize():f}",
+        "files": [digest for _, digest in mark.hashes],
+        "lost": [check.criterion.id for check in checks if check.score < check.criterion.points],
+        "adjustments": [[step.kind, step.text.en] for step in mark.adjustments if step.kind != "comment"],
+        "page": mark.page,
     }
-    if grade.hand_marks:
-        given = [mark for mark in grade.hand_marks if not mark.is_unmarked]
-        summary["by_hand"] = [f"{mark.criterion.id} {mark.score.normalize():f}" for mark in given]
-        summary["provisional"] = grade.is_provisional
+    if mark.hand_checks:
+        given = [check for check in mark.hand_checks if not check.is_unmarked]
+        summary["by_hand"] = [f"{check.criterion.id} {check.score.normalize():f}" for check in given]
+        summary["provisional"] = mark.is_provisional
     return summary
 
 
 def changes(
-    grades: Sequence[Grade], earlier: Mapping[str, Summary], causes: Sequence[str]
+    marks: Sequence[Mark], earlier: Mapping[str, Summary], causes: Sequence[str]
 ) -> Iterator[tuple[str, Text]]:
     """`causes` names whatever differs for the whole class, such as `seed` or `weights`."""
-    for grade in grades if earlier else ():
-        now, before = summarise(grade), earlier.get(grade.id)
+    for mark in marks if earlier else ():
+        now, before = summarise(mark), earlier.get(mark.id)
         if before is None:
-            yield grade.id, say("change.new", after=_mark(now))
+            yield mark.id, say("change.new", after=_mark(now))
         elif _mark(before) != _mark(now) and (causes or not _is_first_marking(before, now)):
             why = join(_reasons(before, now, causes), "; ")
-            yield grade.id, say("change", before=_mark(before), after=_mark(now), why=why)
-    for id in sorted(earlier.keys() - {grade.id for grade in grades}):
+            yield mark.id, say("change", before=_mark(before), after=_mark(now), why=why)
+    for id in sorted(earlier.keys() - {mark.id for mark in marks}):
         yield id, say("change.gone", before=_mark(earlier[id]))
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from grader.core.deadline import Deadline
-from grader.core.results import Adjustment, Enrolment, Grade, Note, Person, RunInfo, Sheet
+from grader.core.results import Adjustment, Enrolment, Mark, Note, Person, RunInfo, Sheet
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
@@ -21,25 +21,25 @@ say_of_people = OwnCatalogue("enrolment")
 
 
 def with_lateness(
-    grade: Grade,
+    mark: Mark,
     partners: Sequence[Enrolment],
     deadline: Deadline,
     extension: datetime | None,
     run_info: RunInfo,
-) -> Grade:
+) -> Mark:
     """`partners` share the work, and `extension` is the one in the settings."""
-    score = grade.score
+    score = mark.score
     if score is None:
-        return grade
-    stated = _submitted(grade, partners)
+        return mark
+    stated = _submitted(mark, partners)
     times = [deadline.moment(time) for time in readings(stated)]
     if times and not any(deadline.periods(time, deadline.due) for time in times):
-        return grade
+        return mark
     due = extension or deadline.due
-    for own in _own_dues(grade, partners):
+    for own in _own_dues(mark, partners):
         if len(readings(own)) != 1:
             return _remarked(
-                grade, say_of_people("own-due-unclear"), say_of_people("own-due-unreadable", stated=own)
+                mark, say_of_people("own-due-unclear"), say_of_people("own-due-unreadable", stated=own)
             )
         due = max(due, deadline.moment(readings(own)[0]))
     if len(times) == 1:
@@ -47,20 +47,20 @@ def with_lateness(
         slots = {"submitted": _time(deadline.local(times[0])), "due": _time(deadline.local(due))}
         text = say("late" if periods else "extended", **slots)
         if not periods:
-            return _remarked(grade, text)
+            return _remarked(mark, text)
     elif stated:
         doubt = say("time-ambiguous" if times else "time-unreadable", stated=stated)
-        return _remarked(grade, say("no-time"), doubt)
-    elif not grade.origin.late:
-        return _remarked(grade, say("canvas-on-time" if grade.origin.platform == "canvas" else "no-time"))
+        return _remarked(mark, say("no-time"), doubt)
+    elif not mark.origin.late:
+        return _remarked(mark, say("canvas-on-time" if mark.origin.platform == "canvas" else "no-time"))
     elif deadline.per != "once" or deadline.grace or extension:
-        return _remarked(grade, say("canvas-no-time"), say("canvas-review"))
+        return _remarked(mark, say("canvas-no-time"), say("canvas-review"))
     else:
         periods, text = 1, say("canvas-late")
     cost = deadline.cost(score, periods)
     after = min(score, rounded(score - cost, run_info)) if cost else score
     step = Adjustment("late", join([text, _rule(deadline, periods)]), score, after)
-    return replace(grade, state="graded", score=after, adjustments=(*grade.adjustments, step))
+    return replace(mark, state="graded", score=after, adjustments=(*mark.adjustments, step))
 
 
 def with_own_dues(sheet: Sheet, deadline: Deadline) -> tuple[Sheet, Text | None]:
@@ -91,21 +91,21 @@ def _disagrees(person: Person, deadline: Deadline) -> bool:
     return abs(times[0] - deadline.due) > timedelta(minutes=1) and is_late_there != (times[0] > deadline.due)
 
 
-def _own_dues(grade: Grade, partners: Sequence[Enrolment]) -> list[str]:
-    people = [person for person in (grade.person, *(enrolment.person for enrolment in partners)) if person]
+def _own_dues(mark: Mark, partners: Sequence[Enrolment]) -> list[str]:
+    people = [person for person in (mark.person, *(enrolment.person for enrolment in partners)) if person]
     return [stated for person in people for stated in (person.due, person.extension) if stated]
 
 
-def _remarked(grade: Grade, text: Text, doubt: Text | None = None) -> Grade:
+def _remarked(mark: Mark, text: Text, doubt: Text | None = None) -> Mark:
     """The student reads `text`, and the teacher is asked about `doubt`."""
-    review = (*grade.review, Note("late-unknown", doubt)) if doubt else grade.review
-    return replace(grade, adjustments=(*grade.adjustments, Adjustment("late", text)), review=review)
+    review = (*mark.review, Note("late-unknown", doubt)) if doubt else mark.review
+    return replace(mark, adjustments=(*mark.adjustments, Adjustment("late", text)), review=review)
 
 
-def _submitted(grade: Grade, partners: Sequence[Enrolment]) -> str:
+def _submitted(mark: Mark, partners: Sequence[Enrolment]) -> str:
     """Where one member handed in for a team, the platform states the time on that member's row alone."""
-    people = [p for p in (grade.person, *(s.person for s in partners)) if p and is_stated(p.submitted)]
-    senders = [person for person in people if person.number and person.number == grade.origin.number]
+    people = [p for p in (mark.person, *(s.person for s in partners)) if p and is_stated(p.submitted)]
+    senders = [person for person in people if person.number and person.number == mark.origin.number]
     return next((person.submitted for person in senders or people), "")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 
-from grader.core.results import Criterion, Grade, Judgement, Mark, Note, RunInfo, Submission, Verdict
+from grader.core.results import CheckScore, Criterion, Judgement, Mark, Note, RunInfo, Submission, Verdict
 from grader.core.texts import OwnCatalogue, Text
 
 say = OwnCatalogue("marking")
@@ -17,15 +17,15 @@ _MUCH_BLOCKED = Decimal("0.4")  # of the rubric's points
 _FINEST = Decimal("0.000001")
 
 
-def grade_of(id: str, name: str, submission: Submission, judgement: Judgement, run_info: RunInfo) -> Grade:
-    marks = marks_of(judgement, run_info)
-    grade = Grade(
+def mark_of(id: str, name: str, submission: Submission, judgement: Judgement, run_info: RunInfo) -> Mark:
+    checks = check_scores(judgement, run_info)
+    mark = Mark(
         id,
         name,
         "error" if judgement.error else "absent" if submission.absent else "graded",
         None,
         run_info.max_score,
-        marks,
+        checks,
         (*submission.notes, *judgement.notes),
         (*submission.review, *judgement.review),
         judgement.error,
@@ -33,20 +33,20 @@ def grade_of(id: str, name: str, submission: Submission, judgement: Judgement, r
         tuple((source.name, source.sha256) for source in submission.sources),
         seconds=judgement.seconds,
     )
-    if grade.state == "error":
-        return replace(grade, review=(*grade.review, Note("grader-error", say("grader-error"))))
-    if grade.state == "absent":
-        return grade
-    score = score_of(marks, run_info)
+    if mark.state == "error":
+        return replace(mark, review=(*mark.review, Note("grader-error", say("grader-error"))))
+    if mark.state == "absent":
+        return mark
+    score = score_of(checks, run_info)
     # With full marks, an import that failed cost nothing.
-    is_full = score >= run_info.max_score or all(mark.score == mark.criterion.points for mark in marks)
-    review = [note for note in grade.review if note.code != "import-failed" or not is_full]
-    review += doubts(marks, score, submission.refusal, "zero.checks" if run_info.by_hand else "zero")
-    return replace(grade, score=score, review=tuple(dict.fromkeys(review)))
+    is_full = score >= run_info.max_score or all(check.score == check.criterion.points for check in checks)
+    review = [note for note in mark.review if note.code != "import-failed" or not is_full]
+    review += doubts(checks, score, submission.refusal, "zero.checks" if run_info.by_hand else "zero")
+    return replace(mark, score=score, review=tuple(dict.fromkeys(review)))
 
 
-def score_of(marks: tuple[Mark, ...], run_info: RunInfo) -> Decimal:
-    earned = sum_of(mark.score for mark in marks)
+def score_of(checks: tuple[CheckScore, ...], run_info: RunInfo) -> Decimal:
+    earned = sum_of(check.score for check in checks)
     total = sum_of(criterion.points for criterion in run_info.rubric)
     if total == run_info.max_score:
         return rounded(earned, run_info) if run_info.round_to else earned
@@ -67,47 +67,47 @@ def rounded(score: Decimal, run_info: RunInfo) -> Decimal:
     return score if score == run_info.max_score else min(steps * step, run_info.max_score)
 
 
-def marks_of(judgement: Judgement, run_info: RunInfo) -> tuple[Mark, ...]:
+def check_scores(judgement: Judgement, run_info: RunInfo) -> tuple[CheckScore, ...]:
     verdicts = {verdict.id: verdict for verdict in judgement.verdicts}
     scored = {criterion.id for criterion in run_info.rubric}
-    marks = []
+    checks = []
     for criterion in run_info.rubric:
         if verdict := verdicts.get(criterion.id):
             cause = verdict.blocked_by
             if cause in verdicts and cause not in scored:  # switched off, so its failure shows here
                 verdict = replace(verdicts[cause], id=verdict.id, share=None)
-            marks.append(replace(mark_of(criterion, verdict), hidden_cause=cause in run_info.hidden))
-    return tuple(marks)
+            checks.append(replace(check_score(criterion, verdict), hidden_cause=cause in run_info.hidden))
+    return tuple(checks)
 
 
-def unmarked_lines(run_info: RunInfo) -> tuple[Mark, ...]:
-    return tuple(Mark(line, Verdict(line.id, "unmarked"), Decimal(0)) for line in run_info.by_hand)
+def unmarked_lines(run_info: RunInfo) -> tuple[CheckScore, ...]:
+    return tuple(CheckScore(line, Verdict(line.id, "unmarked"), Decimal(0)) for line in run_info.by_hand)
 
 
-def mark_of(criterion: Criterion, verdict: Verdict) -> Mark:
+def check_score(criterion: Criterion, verdict: Verdict) -> CheckScore:
     if verdict.status == "failed" and not criterion.points and not criterion.is_compiles:
         verdict = replace(verdict, status="advice")
-    return Mark(criterion, verdict, verdict.earned(criterion.points))
+    return CheckScore(criterion, verdict, verdict.earned(criterion.points))
 
 
 def doubts(
-    marks: tuple[Mark, ...], score: Decimal, refusal: Note | None = None, zero: str = "zero"
+    checks: tuple[CheckScore, ...], score: Decimal, refusal: Note | None = None, zero: str = "zero"
 ) -> list[Note]:
     """Only what a person could change: a plain wrong answer is not a doubt, even if it leaves a zero."""
     if refusal:
         return [refusal]
-    doubtful = [mark for mark in marks if mark.verdict.is_doubtful and mark.criterion.points]
-    blocked = [mark for mark in doubtful if mark.verdict.status == "blocked"]
-    total = sum(mark.criterion.points for mark in marks)
-    if blocked and sum(mark.criterion.points for mark in blocked) >= _MUCH_BLOCKED * total:
-        return [Note("much-blocked", say("much-blocked", count=len(blocked), cause=_cause(blocked, marks)))]
-    return [Note("zero", say(zero, cause=_cause(doubtful, marks)))] if doubtful and not score else []
+    doubtful = [check for check in checks if check.verdict.is_doubtful and check.criterion.points]
+    blocked = [check for check in doubtful if check.verdict.status == "blocked"]
+    total = sum(check.criterion.points for check in checks)
+    if blocked and sum(check.criterion.points for check in blocked) >= _MUCH_BLOCKED * total:
+        return [Note("much-blocked", say("much-blocked", count=len(blocked), cause=_cause(blocked, checks)))]
+    return [Note("zero", say(zero, cause=_cause(doubtful, checks)))] if doubtful and not score else []
 
 
-def _cause(lost: list[Mark], marks: tuple[Mark, ...]) -> Text:
+def _cause(lost: list[CheckScore], checks: tuple[CheckScore, ...]) -> Text:
     """What happened in the check that cost most of these. Of a hidden one, only that it failed."""
-    id, _ = Counter(mark.verdict.blocked_by or mark.criterion.id for mark in lost).most_common(1)[0]
-    cause = next((mark for mark in marks if mark.criterion.id == id), lost[0])
+    id, _ = Counter(check.verdict.blocked_by or check.criterion.id for check in lost).most_common(1)[0]
+    cause = next((check for check in checks if check.criterion.id == id), lost[0])
     if cause.criterion.hidden or cause.hidden_cause:
         return say("cause.hidden")
     if cause.criterion.is_compiles and (place := cause.verdict.location):

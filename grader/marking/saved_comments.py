@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from grader.core.results import Adjustment, Comment, Grade, RunInfo
+from grader.core.results import Adjustment, Comment, Mark, RunInfo
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.numbers import number_text
 from grader.marking.marks import rounded
@@ -15,30 +15,30 @@ from grader.marking.overrides import Override
 say = OwnCatalogue("adjusting")
 
 
-def with_deductions(grade: Grade, uses: Sequence[Override], run_info: RunInfo) -> Grade:
+def with_deductions(mark: Mark, uses: Sequence[Override], run_info: RunInfo) -> Mark:
     """Each comment of the bank costs once, however many lines have it."""
     costly: dict[str, Override] = {}
     for use in uses:
         if use.deduction:
             costly.setdefault(use.text, use)
-    if grade.score is None or not costly:
-        return grade
-    score, steps = grade.score, []
+    if mark.score is None or not costly:
+        return mark
+    score, steps = mark.score, []
     for use in costly.values():
         after = max(score - use.deduction, Decimal(0))
         cost = say("deduction", amount=number_text(use.deduction))
         steps.append(Adjustment("deduction", _told(use, cost), score, after))
         score = after
     # Once for all, or small deductions would each be rounded away.
-    if run_info.round_to and (after := min(grade.score, rounded(score, run_info))) != score:
+    if run_info.round_to and (after := min(mark.score, rounded(score, run_info))) != score:
         text = say("deduction.rounded", step=number_text(run_info.round_to))
         steps.append(Adjustment("deduction", text, score, after))
         score = after
-    return replace(grade, score=score, adjustments=(*grade.adjustments, *steps))
+    return replace(mark, score=score, adjustments=(*mark.adjustments, *steps))
 
 
-def with_comments(grade: Grade, overrides: Sequence[Override], stale: Sequence[Override]) -> Grade:
-    is_deducted = any(step.kind == "deduction" for step in grade.adjustments)
+def with_comments(mark: Mark, overrides: Sequence[Override], stale: Sequence[Override]) -> Mark:
+    is_deducted = any(step.kind == "deduction" for step in mark.adjustments)
     steps, comments = [], []
     for override in overrides:
         deduction = override.deduction if is_deducted else Decimal(0)
@@ -50,27 +50,27 @@ def with_comments(grade: Grade, overrides: Sequence[Override], stale: Sequence[O
                 override.exercise,
                 bank=override.text if override.kind == "bank" else "",
                 deduction=deduction,
-                is_stale=override in stale or _may_have_moved(override, grade),
+                is_stale=override in stale or _may_have_moved(override, mark),
             )
             comments.append(comment)
         elif not deduction:  # or else its step has told it
             steps.append(Adjustment("comment", _told(override)))
-    return replace(grade, adjustments=(*grade.adjustments, *steps), comments=tuple(comments))
+    return replace(mark, adjustments=(*mark.adjustments, *steps), comments=tuple(comments))
 
 
-def is_on_a_repair(override: Override, grade: Grade) -> bool:
+def is_on_a_repair(override: Override, mark: Mark) -> bool:
     """Its `sha256` is that of the teacher's repair, whose lines are the ones listed."""
     if not (override.line and override.sha256):
         return False
-    repairs = [digest for _, digest in grade.hashes if digest not in grade.handed_in]
+    repairs = [digest for _, digest in mark.hashes if digest not in mark.handed_in]
     return any(digest.startswith(override.sha256) for digest in repairs)
 
 
-def _may_have_moved(override: Override, grade: Grade) -> bool:
+def _may_have_moved(override: Override, mark: Mark) -> bool:
     """Unless it says so, a comment may have been written before a repair or after it."""
-    if is_on_a_repair(override, grade):
+    if is_on_a_repair(override, mark):
         return False
-    for exercise, file, line in grade.repaired:
+    for exercise, file, line in mark.repaired:
         if override.exercise == exercise and override.file_name in ("", file):
             return override.line >= line
     return False

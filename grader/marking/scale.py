@@ -6,26 +6,26 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import ROUND_FLOOR, Decimal
 
-from grader.core.results import Grade, RunInfo
+from grader.core.results import Mark, RunInfo
 from grader.marking.marks import rounded, sum_of
 
 
-def on_scale(grade: Grade, run_info: RunInfo) -> Grade:
+def on_scale(mark: Mark, run_info: RunInfo) -> Mark:
     """What was earned and what was lost are shared out apart, so that each adds up however it rounds."""
     total = sum_of(criterion.points for criterion in run_info.rubric)
-    if total == run_info.max_score or not grade.marks:
-        return grade
-    earned = [mark.score for mark in grade.marks]
-    lost = [mark.criterion.points - mark.score for mark in grade.marks]
+    if total == run_info.max_score or not mark.checks:
+        return mark
+    earned = [check.score for check in mark.checks]
+    lost = [check.criterion.points - check.score for check in mark.checks]
     unstepped = replace(run_info, round_to=None)  # that step is shown as a line of its own
     score = rounded(sum_of(earned) * run_info.max_score / total, unstepped)
     most = rounded(sum_of([*earned, *lost]) * run_info.max_score / total, unstepped)
-    marks = []
-    for mark, got, missed in zip(
-        grade.marks, _shares(score, earned), _shares(most - score, lost), strict=True
+    checks = []
+    for check, got, missed in zip(
+        mark.checks, _shares(score, earned), _shares(most - score, lost), strict=True
     ):
-        marks.append(replace(mark, scaled=(got, got + missed)))
-    return replace(grade, marks=tuple(marks))
+        checks.append(replace(check, scaled=(got, got + missed)))
+    return replace(mark, checks=tuple(checks))
 
 
 def _shares(total: Decimal, points: list[Decimal]) -> list[Decimal]:

@@ -12,7 +12,7 @@ from grader.core.results import (
     NOT_HANDED_IN,
     Answer,
     Answers,
-    Grade,
+    CheckScore,
     Judgement,
     Mark,
     Note,
@@ -23,24 +23,24 @@ from grader.core.results import (
     prefix_of,
 )
 from grader.core.texts import OwnCatalogue, join
-from grader.marking.marks import doubts, grade_of, marks_of, score_of, sum_of, unmarked_lines
+from grader.marking.marks import check_scores, doubts, mark_of, score_of, sum_of, unmarked_lines
 from grader.marking.scale import on_scale
 
 say = OwnCatalogue("lists")
 say_of_marks = OwnCatalogue("marking")
 
 
-def whole_grade(id: str, name: str, answers: Answers, run_info: RunInfo) -> Grade:
-    grade = _joined(id, name, answers, run_info)
-    if grade.score is not None:  # after the doubts, which are about the checks alone
-        grade = replace(grade, marks=(*grade.marks, *unmarked_lines(run_info)))
-    grade = on_scale(grade, run_info)
+def whole_mark(id: str, name: str, answers: Answers, run_info: RunInfo) -> Mark:
+    mark = _joined(id, name, answers, run_info)
+    if mark.score is not None:  # after the doubts, which are about the checks alone
+        mark = replace(mark, checks=(*mark.checks, *unmarked_lines(run_info)))
+    mark = on_scale(mark, run_info)
     submissions = [answer.submission for answer in answers.by_exercise.values()]
     if not any(submission.original for submission in submissions):
-        return grade
+        return mark
     own = [(file.name, file.sha256) for each in submissions for file in (each.original or each).sources]
     originals = tuple(digest for _, digest in dict.fromkeys(own))
-    return replace(grade, originals=originals, repaired=tuple(_moved_lines(answers)))
+    return replace(mark, originals=originals, repaired=tuple(_moved_lines(answers)))
 
 
 def _moved_lines(answers: Answers) -> Iterator[tuple[str, str, int]]:
@@ -56,42 +56,42 @@ def _moved_lines(answers: Answers) -> Iterator[tuple[str, str, int]]:
                 break
 
 
-def _joined(id: str, name: str, answers: Answers, run_info: RunInfo) -> Grade:
+def _joined(id: str, name: str, answers: Answers, run_info: RunInfo) -> Mark:
     if not run_info.sections or not answers.by_exercise:
         only = answers.by_exercise.get("", Answer(Submission(), Judgement(error=answers.error)))
-        grade = grade_of(id, name, only.submission, only.judgement, run_info)
-        return replace(grade, review=(*(n for n in answers.review if n not in grade.review), *grade.review))
-    grade = Grade(
+        mark = mark_of(id, name, only.submission, only.judgement, run_info)
+        return replace(mark, review=(*(n for n in answers.review if n not in mark.review), *mark.review))
+    mark = Mark(
         id, name, "graded", None, run_info.max_score, (), answers.notes, answers.review, path=answers.path
     )
     for section in run_info.sections:
-        grade = _with_section(grade, section, answers.by_exercise[section.id], run_info)
-    if grade.error:
+        mark = _with_section(mark, section, answers.by_exercise[section.id], run_info)
+    if mark.error:
         failed = Note("grader-error", say_of_marks("grader-error"))
-        return replace(grade, state="error", review=(*grade.review, failed))
-    return replace(grade, score=score_of(grade.marks, run_info))
+        return replace(mark, state="error", review=(*mark.review, failed))
+    return replace(mark, score=score_of(mark.checks, run_info))
 
 
-def _with_section(grade: Grade, section: Section, answer: Answer, run_info: RunInfo) -> Grade:
+def _with_section(mark: Mark, section: Section, answer: Answer, run_info: RunInfo) -> Mark:
     submission, judgement = answer.submission, answer.judgement
     review = [*submission.review, *judgement.review]
     if submission.absent:
-        marks = _not_handed_in(section, run_info)
+        checks = _not_handed_in(section, run_info)
     else:
-        marks = marks_of(_prefixed(judgement, section.id), run_info)
-        if marks and not judgement.error:
-            review += doubts(marks, sum_of(mark.score for mark in marks), submission.refusal)
+        checks = check_scores(_prefixed(judgement, section.id), run_info)
+        if checks and not judgement.error:
+            review += doubts(checks, sum_of(check.score for check in checks), submission.refusal)
     hashes = [(source.name, source.sha256) for source in submission.sources]
     found = replace(section, path=submission.path, is_missing=submission.absent)
     return replace(
-        grade,
-        marks=(*grade.marks, *marks),
-        notes=(*grade.notes, *_about(section, (*submission.notes, *judgement.notes))),
-        review=(*grade.review, *_about(section, review)),
-        error=grade.error or judgement.error,
-        hashes=tuple(dict.fromkeys((*grade.hashes, *hashes))),
-        seconds=grade.seconds + judgement.seconds,
-        sections=(*grade.sections, found),
+        mark,
+        checks=(*mark.checks, *checks),
+        notes=(*mark.notes, *_about(section, (*submission.notes, *judgement.notes))),
+        review=(*mark.review, *_about(section, review)),
+        error=mark.error or judgement.error,
+        hashes=tuple(dict.fromkeys((*mark.hashes, *hashes))),
+        seconds=mark.seconds + judgement.seconds,
+        sections=(*mark.sections, found),
     )
 
 
@@ -107,9 +107,9 @@ def _prefixed(judgement: Judgement, exercise: str) -> Judgement:
     return replace(judgement, verdicts=tuple(verdicts))
 
 
-def _not_handed_in(section: Section, run_info: RunInfo) -> tuple[Mark, ...]:
+def _not_handed_in(section: Section, run_info: RunInfo) -> tuple[CheckScore, ...]:
     """The check that all others hang on says so, in its title too, since some formats show nothing else."""
-    marks = []
+    checks = []
     for criterion in run_info.rubric:
         if criterion.section != section.id:
             continue
@@ -119,5 +119,5 @@ def _not_handed_in(section: Section, run_info: RunInfo) -> tuple[Mark, ...]:
         else:
             cause = prefix_of(section.id) + COMPILES
             verdict = Verdict(criterion.id, "blocked", say("missing.why"), blocked_by=cause)
-        marks.append(Mark(criterion, verdict, Decimal(0)))
-    return tuple(marks)
+        checks.append(CheckScore(criterion, verdict, Decimal(0)))
+    return tuple(checks)

@@ -24,18 +24,18 @@ def grades_csv(results: Results) -> str:
     csv.writer(out).writerow(map(as_text_cell, [*first, *(criterion.id for criterion in rubric), *last]))
     # Quoting all keeps a semicolon in a name from opening a new cell where that is the list separator.
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
-    for grade in results.grades:
-        who = [as_text_cell(grade.id), as_text_cell(grade.name), grade.state]
-        mark = [_number(grade.score), _number(grade.max_score), "yes" if grade.needs_review else "no"]
-        checks = map(_number, grade.check_scores(rubric))
+    for mark in results.marks:
+        who = [as_text_cell(mark.id), as_text_cell(mark.name), mark.state]
+        cells = [_number(mark.score), _number(mark.max_score), "yes" if mark.needs_review else "no"]
+        checks = map(_number, mark.check_scores(rubric))
         rest = [
-            _number(grade.score_before),
-            as_text_cell(grade.team),
-            *map(_number, grade.subtotals(sections)),
+            _number(mark.score_before),
+            as_text_cell(mark.team),
+            *map(_number, mark.subtotals(sections)),
         ]
         if has_hand:
-            rest.append("yes" if grade.is_provisional else "no")
-        writer.writerow([*who, *mark, *checks, *rest])
+            rest.append("yes" if mark.is_provisional else "no")
+        writer.writerow([*who, *cells, *checks, *rest])
     return "\ufeff" + out.getvalue()
 
 

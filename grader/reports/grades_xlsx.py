@@ -7,7 +7,7 @@ import zipfile
 from datetime import datetime
 from decimal import Decimal
 
-from grader.core.results import Grade, Results, RunInfo
+from grader.core.results import Mark, Results, RunInfo
 from grader.core.texts import OwnCatalogue, join
 from grader.core.texts.numbers import format_points
 from grader.reports.visible import visible
@@ -39,7 +39,7 @@ def grades_xlsx(results: Results) -> bytes:
     for column, width in enumerate(widths, 1):
         sheet.column_dimensions[get_column_letter(column)].width = width
     sheet.freeze_panes = "B2"
-    sheet.auto_filter.ref = f"A1:{get_column_letter(len(widths))}{len(results.grades) + 1}"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(widths))}{len(results.marks) + 1}"
 
     def text_cell(text: str, heading: bool = False) -> object:
         cell = WriteOnlyCell(sheet, visible(text))
@@ -49,8 +49,8 @@ def grades_xlsx(results: Results) -> bytes:
         return cell
 
     sheet.append([text_cell(title, heading=True) for title in _header(run_info)])
-    for grade in results.grades:
-        row = _row(grade, run_info)
+    for mark in results.marks:
+        row = _row(mark, run_info)
         sheet.append([(text_cell(v) if v else None) if isinstance(v, str) else v for v in row])
     out = io.BytesIO()
     ExcelWriter(book, zipfile.ZipFile(out, "w")).save()  # Workbook.save would stamp the time
@@ -67,19 +67,19 @@ def _header(run_info: RunInfo) -> list[str]:
     return [*(say(f"xlsx.{key}").get(language) for key in _WIDTHS), *exercises, *checks]
 
 
-def _row(grade: Grade, run_info: RunInfo) -> list[str | Decimal | None]:
+def _row(mark: Mark, run_info: RunInfo) -> list[str | Decimal | None]:
     language = run_info.language
     return [
-        grade.name,
-        grade.id,
-        ", ".join(grade.person.keys) if grade.person else "",
-        grade.team,
-        say("xlsx.provisional" if grade.is_provisional else f"xlsx.{grade.state}").get(language),
-        grade.score,
-        grade.max_score,
-        grade.score_before,
-        join(grade.steps_told).get(language),
-        join(note.text for note in grade.review).get(language),
-        *grade.subtotals(run_info.sections),
-        *grade.check_scores(run_info.rubric),
+        mark.name,
+        mark.id,
+        ", ".join(mark.person.keys) if mark.person else "",
+        mark.team,
+        say("xlsx.provisional" if mark.is_provisional else f"xlsx.{mark.state}").get(language),
+        mark.score,
+        mark.max_score,
+        mark.score_before,
+        join(mark.steps_told).get(language),
+        join(note.text for note in mark.review).get(language),
+        *mark.subtotals(run_info.sections),
+        *mark.check_scores(run_info.rubric),
     ]

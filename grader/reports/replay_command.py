@@ -7,32 +7,32 @@ import shlex
 import sys
 from collections.abc import Sequence
 
-from grader.core.results import Grade, Mark, RunInfo, SourceFile
+from grader.core.results import CheckScore, Mark, RunInfo, SourceFile
 from grader.reports.visible import visible
 
 _PLAIN = re.compile(r"[\w./:=+-]+")
 _ACTIVE_IN_WINDOWS_QUOTES = re.compile(r'["“”„%!$`\n]')
 
 
-def replay_command(grade: Grade, check_id: str, run_info: RunInfo) -> str:
+def replay_command(mark: Mark, check_id: str, run_info: RunInfo) -> str:
     """One printable line, or nothing if there is no file to run."""
-    path = grade.path_of(check_id)
+    path = mark.path_of(check_id)
     if not path:
         return ""
     path = f"./{path}" if path.startswith("-") else path
     return command_line(*run_info.command, "replay", path, check_id, *run_info.replay_options)
 
 
-def kit_command(mark: Mark, sources: Sequence[SourceFile], run_info: RunInfo) -> str:
+def kit_command(check: CheckScore, sources: Sequence[SourceFile], run_info: RunInfo) -> str:
     """For a student, who has only the kit and their own file: nothing, unless those show the same failure."""
-    if not sources or not mark.verdict.is_fixed or mark.criterion.hidden or mark.hidden_cause:
+    if not sources or not check.verdict.is_fixed or check.criterion.hidden or check.hidden_cause:
         return ""
     name = sources[0].name
     if not name.isprintable() or "\\" in name or _ACTIVE_IN_WINDOWS_QUOTES.search(name):
         return ""  # their shell is unknown, and no quoting of this name suits every shell
     options = run_info.replay_options
     wording = ["--wording", run_info.wording] if "--wording" in options else []
-    words = ["py", "kit.pyz", "replay", f"./{name}" if name.startswith("-") else name, mark.criterion.id]
+    words = ["py", "kit.pyz", "replay", f"./{name}" if name.startswith("-") else name, check.criterion.id]
     return " ".join(map(quote_for_windows, [*words, *wording]))
 
 

@@ -11,7 +11,7 @@ from pathlib import PurePath
 
 import click
 
-from grader.core.results import Evidence, Grade, Location, Mark, Results, RunInfo, Section
+from grader.core.results import CheckScore, Evidence, Location, Mark, Results, RunInfo, Section
 from grader.core.texts import OwnCatalogue, Text
 from grader.core.texts.numbers import format_points, sentence
 from grader.reports.by_hand import left_out_told
@@ -43,53 +43,55 @@ class Terminal:
     run_info: RunInfo
     width: int = 80
 
-    def feedback(self, grade: Grade) -> str:
+    def feedback(self, mark: Mark) -> str:
         """A line for each check, the mark, then the first thing to fix."""
         title = self.run_info.title.get(self.run_info.language)
-        lines = [click.style(f"{title}: {_one_line(grade.path or grade.name)}", bold=True), ""]
-        for section in grade.sections:
-            lines += [*self._section(section, grade.part(section)), ""]
-        lines += [] if grade.sections else [*map(self.check_line, grade.marks), ""]
-        for note in grade.notes_for_student:
+        lines = [click.style(f"{title}: {_one_line(mark.path or mark.name)}", bold=True), ""]
+        for section in mark.sections:
+            lines += [*self._section(section, mark.part(section)), ""]
+        lines += [] if mark.sections else [*map(self.check_line, mark.checks), ""]
+        for note in mark.notes_for_student:
             lines += [*self._wrap(note.text.get(self.run_info.language), "! "), ""]
-        if grade.score is None:
-            return "\n".join([*lines, *self._wrap(self._say(grade.state, error=grade.error))])
-        if grade.rounding:
-            slots = dict(zip(("sum", "mark"), grade.rounding, strict=True))
+        if mark.score is None:
+            return "\n".join([*lines, *self._wrap(self._say(mark.state, error=mark.error))])
+        if mark.rounding:
+            slots = dict(zip(("sum", "mark"), mark.rounding, strict=True))
             lines += self._wrap(sentence(say_of_marks, "rounding", self.run_info.language, **slots))
         key = "mark.checks" if self.run_info.left_out else "mark"
-        lines.append(click.style(self._say(key, score=grade.score, most=grade.max_score), bold=True))
+        lines.append(click.style(self._say(key, score=mark.score, most=mark.max_score), bold=True))
         for told in left_out_told(self.run_info):
             lines += self._wrap(told.get(self.run_info.language))
-        marks = grade.to_fix_now or [mark for mark in grade.marks if mark.verdict.status == "advice"][:1]
-        return "\n".join([*lines, *self._next_round(grade, marks)] if marks else lines)
+        checks = mark.to_fix_now or [check for check in mark.checks if check.verdict.status == "advice"][:1]
+        return "\n".join([*lines, *self._next_round(mark, checks)] if checks else lines)
 
-    def _next_round(self, grade: Grade, marks: Sequence[Mark]) -> Iterator[str]:
-        status = marks[0].verdict.status
-        heading = "fix-wording" if marks[1:] else "fix-first" if status == "failed" else "advice"
+    def _next_round(self, mark: Mark, checks: Sequence[CheckScore]) -> Iterator[str]:
+        status = checks[0].verdict.status
+        heading = "fix-wording" if checks[1:] else "fix-first" if status == "failed" else "advice"
         yield from ("", click.style(f"{self._say(heading)}:", bold=True))
-        for mark in marks:
-            yield from [] if mark is marks[0] else [""]
+        for check in checks:
+            yield from [] if check is checks[0] else [""]
             # A title says what should hold, so it keeps the symbol that says it did not.
-            for line in self._wrap(self._title(mark), f"{SYMBOLS[status]} "):
+            for line in self._wrap(self._title(check), f"{SYMBOLS[status]} "):
                 yield click.style(line, bold=True)
-            yield from self.details(mark, is_brief=mark is not marks[0])
-        yield from (others := list(self._other_faults(grade, marks)))
-        if command := replay_command(grade, marks[0].criterion.id, self.run_info):
+            yield from self.details(check, is_brief=check is not checks[0])
+        yield from (others := list(self._other_faults(mark, checks)))
+        if command := replay_command(mark, checks[0].criterion.id, self.run_info):
             yield from ("", self._say("replay.first" if others else "replay"), f"  {_one_line(command)}")
 
-    def _other_faults(self, grade: Grade, shown: Sequence[Mark]) -> Iterator[str]:
+    def _other_faults(self, mark: Mark, shown: Sequence[CheckScore]) -> Iterator[str]:
         """In brief, so that a round mends more than one. What was just said is not repeated."""
         language = self.run_info.language
-        said = {(mark.verdict.diagnosis, mark.verdict.location) for mark in shown if mark.verdict.diagnosis}
+        said = {
+            (check.verdict.diagnosis, check.verdict.location) for check in shown if check.verdict.diagnosis
+        }
         lines: list[str] = []
-        for mark in grade.failures:
-            verdict = mark.verdict
+        for check in mark.failures:
+            verdict = check.verdict
             is_repeated = verdict.location and (verdict.diagnosis, verdict.location) in said
-            if mark in shown or (is_repeated and not verdict.is_wording):
+            if check in shown or (is_repeated and not verdict.is_wording):
                 continue
             said |= {(verdict.diagnosis, verdict.location)} if verdict.diagnosis else set()
-            lines += ["", *self._wrap(self._title(mark), f"{SYMBOLS['failed']} ")]
+            lines += ["", *self._wrap(self._title(check), f"{SYMBOLS['failed']} ")]
             is_compared = verdict.is_wording and any(one.expected and one.actual for one in verdict.evidence)
             lines += [] if is_compared else self._wrap(verdict.message.get(language), "  ")
             for evidence in verdict.evidence if verdict.is_wording else verdict.evidence[:1]:
@@ -98,35 +100,35 @@ class Terminal:
                 lines += self._place(evidence.location) if evidence.location else ()
         yield from ("", click.style(f"{self._say('fix-next')}:", bold=True), *lines) if lines else ()
 
-    def _section(self, section: Section, part: Grade) -> list[str]:
+    def _section(self, section: Section, part: Mark) -> list[str]:
         language = self.run_info.language
         found = say_of_lists("missing").get(language) if section.is_missing else PurePath(section.path).name
         points = "" if part.score is None else "/".join(map(self._points, part.shown))
         heading = click.style(_one_line(f"{section.title.get(language)}: {found}  {points}"), bold=True)
-        return [heading, *map(self.check_line, () if section.is_missing else part.marks)]
+        return [heading, *map(self.check_line, () if section.is_missing else part.checks)]
 
-    def replay(self, mark: Mark) -> str:
-        return "\n".join([self.check_line(mark), *self.details(mark, whole=True)])
+    def replay(self, check: CheckScore) -> str:
+        return "\n".join([self.check_line(check), *self.details(check, whole=True)])
 
-    def check_line(self, mark: Mark) -> str:
-        status = mark.verdict.status
-        points = "/".join(map(self._points, mark.shown)) if mark.criterion.points else ""
+    def check_line(self, check: CheckScore) -> str:
+        status = check.verdict.status
+        points = "/".join(map(self._points, check.shown)) if check.criterion.points else ""
         points = self._say(f"status.{status}") if status in ("advice", "error") else points
         id_width = max(len(criterion.id) for criterion in self.run_info.rubric)
         points_width = max(7, *(2 * len(self._points(line.points)) + 1 for line in self.run_info.rubric))
-        points_width = max(points_width, _SCALED_WIDTH) if mark.scaled else points_width
+        points_width = max(points_width, _SCALED_WIDTH) if check.scaled else points_width
         room = max(self.width - id_width - points_width - 5, 20)
-        title = self._title(mark)
+        title = self._title(check)
         title = title if len(title) <= room else title[: room - 1] + "…"
         symbol = click.style(SYMBOLS[status], fg=_COLOURS[status], bold=True)
-        return f"{symbol} {click.style(mark.criterion.id.ljust(id_width), dim=True)} {points:>{points_width}} {title}"
+        return f"{symbol} {click.style(check.criterion.id.ljust(id_width), dim=True)} {points:>{points_width}} {title}"
 
-    def details(self, mark: Mark, whole: bool = False, is_brief: bool = False) -> Iterator[str]:
+    def details(self, check: CheckScore, whole: bool = False, is_brief: bool = False) -> Iterator[str]:
         """`is_brief` leaves out the dialogue of a message whose line and words are shown."""
         language = self.run_info.language
-        for text in (mark.verdict.finding, mark.verdict.explanation):
+        for text in (check.verdict.finding, check.verdict.explanation):
             yield from self._wrap(text.get(language)) if text else ()
-        for index, evidence in enumerate(mark.verdict.evidence):
+        for index, evidence in enumerate(check.verdict.evidence):
             is_told = index > 0 or (is_brief and evidence.location and evidence.actual)
             parts = [
                 [*self._dialogue(evidence, whole)] if whole or not is_told else [],
@@ -191,22 +193,22 @@ class Terminal:
         yield from self._wrap(evidence.remark.get(self.run_info.language), "  ") if evidence.remark else ()
 
     def summary(self, results: Results, reused: int = 0, uploading: bool = False) -> str:
-        scores, provisional = results.scores, [grade for grade in results.grades if grade.is_provisional]
-        lines = [self._say("graded", count=len(scores), total=len(results.grades))]
+        scores, provisional = results.scores, [mark for mark in results.marks if mark.is_provisional]
+        lines = [self._say("graded", count=len(scores), total=len(results.marks))]
         if scores:
             figures = {**results.averages, "low": min(scores), "high": max(scores)}
             lines.append(self._say("figures.provisional" if provisional else "figures", **figures))
         lines += [self._say("summary.reused", count=reused)] if reused else []
-        called = _unmistakable_names(results.grades)
+        called = _unmistakable_names(results.marks)
         groups = {
-            "summary.absent": [called[grade.id] for grade in results.grades if _handed_nothing_in(grade)],
+            "summary.absent": [called[mark.id] for mark in results.marks if _handed_nothing_in(mark)],
             "summary.review": [
-                called[grade.id] for grade in results.grades if grade.needs_review and not grade.error
+                called[mark.id] for mark in results.marks if mark.needs_review and not mark.error
             ],
-            "summary.provisional": [called[grade.id] for grade in provisional],
-            "summary.error": [called[grade.id] for grade in results.grades if grade.error],
+            "summary.provisional": [called[mark.id] for mark in provisional],
+            "summary.error": [called[mark.id] for mark in results.marks if mark.error],
             "summary.held.by_hand" if self.run_info.by_hand else "summary.held": [
-                called[grade.id] for grade in results.grades if uploading and grade.is_held_back
+                called[mark.id] for mark in results.marks if uploading and mark.is_held_back
             ],
             "summary.ignored": [path for path, _ in results.ignored],
         }
@@ -222,14 +224,14 @@ class Terminal:
 
     def upload(self, results: Results, listed: Mapping[str, Sequence[tuple[str, Text]]]) -> str:
         """Whom the upload files leave alone or overrule, by reason. Marks are listed in full."""
-        called, lines = _unmistakable_names(results.grades), []
+        called, lines = _unmistakable_names(results.marks), []
         for reason, people in sorted(listed.items()):
             if people[0][1] == Text():
                 lines += self._names(f"upload.{reason}", [called[id] for id, _ in people])
                 continue
             lines += self._wrap(self._say(f"upload.{reason}", count=len(people)))
-            for id, marks in people:
-                lines += self._wrap(f"{called[id]}: {marks.get(self.run_info.language)}", "  ")
+            for id, told in people:
+                lines += self._wrap(f"{called[id]}: {told.get(self.run_info.language)}", "  ")
         return "\n".join(lines)
 
     def _names(self, key: str, names: Sequence[str]) -> list[str]:
@@ -242,8 +244,8 @@ class Terminal:
             lines[-1] += f" {name}"
         return lines
 
-    def _title(self, mark: Mark) -> str:
-        return _one_line(mark.criterion.title.get(self.run_info.language))
+    def _title(self, check: CheckScore) -> str:
+        return _one_line(check.criterion.title.get(self.run_info.language))
 
     def _say(self, key: str, **slots: object) -> str:
         return sentence(say, key, self.run_info.language, **slots)
@@ -262,14 +264,14 @@ class Terminal:
         )
 
 
-def _handed_nothing_in(grade: Grade) -> bool:
-    return grade.state == "absent" and not grade.is_elsewhere
+def _handed_nothing_in(mark: Mark) -> bool:
+    return mark.state == "absent" and not mark.is_elsewhere
 
 
-def _unmistakable_names(grades: Sequence[Grade]) -> dict[str, str]:
+def _unmistakable_names(marks: Sequence[Mark]) -> dict[str, str]:
     """By id, which is also what tells namesakes apart."""
-    bearers = Counter(grade.name for grade in grades)
-    return {grade.id: grade.name if bearers[grade.name] == 1 else grade.id for grade in grades}
+    bearers = Counter(mark.name for mark in marks)
+    return {mark.id: mark.name if bearers[mark.name] == 1 else mark.id for mark in marks}
 
 
 def _one_line(text: str) -> str:

@@ -14,7 +14,7 @@ from grader.core.results import Judgement, SourceFile
 from grader.grading.exercise import Exercise
 from grader.grading.pool import run_all
 from grader.intake import Handin, open_handin
-from grader.marking.marks import mark_of
+from grader.marking.marks import check_score
 
 
 class Trial(NamedTuple):
@@ -103,13 +103,13 @@ def _outcome(exercise: Exercise, judgement: Judgement) -> Outcome | str:
     if judgement.error and not judgement.verdicts:
         return judgement.error
     criteria = {criterion.id: criterion for criterion in exercise.rubric}
-    marks = {verdict.id: mark_of(criteria[verdict.id], verdict) for verdict in judgement.verdicts}
+    checks = {verdict.id: check_score(criteria[verdict.id], verdict) for verdict in judgement.verdicts}
     dialogues = []
     for id in _lenient(exercise):
-        dialogues += [evidence.transcript for evidence in marks[id].verdict.evidence] if id in marks else []
+        dialogues += [evidence.transcript for evidence in checks[id].verdict.evidence] if id in checks else []
     return Outcome(
-        {id: str(mark.verdict.status) for id, mark in marks.items()},
+        {id: str(check.verdict.status) for id, check in checks.items()},
         judgement.error,
-        {id: mark.score for id, mark in marks.items()},
+        {id: check.score for id, check in checks.items()},
         sha256(ascii(dialogues).encode()).hexdigest(),
     )

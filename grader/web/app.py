@@ -79,5 +79,5 @@ def _problem(error: Exception) -> Response:
     gradebook, again = g.place.gradebook, None
     if isinstance(error, Conflict) and gradebook and request.endpoint == "student.decide":
         id = gradebook.ids.get((request.view_args or {})["key"])
-        again = id and {"id": id, "key": key_of(gradebook.grades[id]), "seen": gradebook.seen(id)}
+        again = id and {"id": id, "key": key_of(gradebook.marks[id]), "seen": gradebook.seen(id)}
     return page("problem", status, text=text, typed=typed, again=again)

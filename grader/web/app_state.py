@@ -157,7 +157,7 @@ class AppState:
 
 
 def _grounds(state: State) -> object:
-    return state.flags, state.causes, {id: mark["files"] for id, mark in state.marks.items()}
+    return state.flags, state.causes, {id: summary["files"] for id, summary in state.marks.items()}
 
 
 def _read(file: Path) -> bytes:

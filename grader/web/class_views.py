@@ -7,7 +7,7 @@ from collections import Counter
 from flask import Blueprint, abort, g, redirect, request
 from werkzeug.wrappers import Response
 
-from grader.core.results import Grade, Group, Mark
+from grader.core.results import CheckScore, Group, Mark
 from grader.grading.fingerprints import digest
 from grader.reports.html import figures
 from grader.reports.html.overview import reasons_to_review
@@ -24,15 +24,13 @@ blueprint = Blueprint("class", __name__)
 @blueprint.get("/")
 def class_list() -> Response:
     gradebook: Gradebook = g.gradebook
-    grades = [gradebook.grades[id] for id in filters.matching(gradebook, chosen_filters())]
-    authors = {one.author for id in gradebook.grades for one in gradebook.decisions(id) if one.author}
+    marks = [gradebook.marks[id] for id in filters.matching(gradebook, chosen_filters())]
+    authors = {one.author for id in gradebook.marks for one in gradebook.decisions(id) if one.author}
     return page(
         "class_list",
-        rows=[(grade, reasons_to_review(grade, language())) for grade in grades],
+        rows=[(mark, reasons_to_review(mark, language())) for mark in marks],
         causes=[
-            cause
-            for cause in figures.causes(list(gradebook.grades.values()))
-            if cause.name != figures.REFUSED
+            cause for cause in figures.causes(list(gradebook.marks.values())) if cause.name != figures.REFUSED
         ],
         authors=sorted(authors),
         shown=filters.SHOWN,
@@ -43,14 +41,14 @@ def class_list() -> Response:
 def many() -> Response:
     """Everyone with one diagnosis, or who failed one check, check by check."""
     gradebook: Gradebook = g.gradebook
-    diagnosis, check = request.args.get("diagnosis"), request.args.get("check")
-    failures: dict[str, list[tuple[Grade, Mark]]] = {}
+    diagnosis, check_id = request.args.get("diagnosis"), request.args.get("check")
+    failures: dict[str, list[tuple[Mark, CheckScore]]] = {}
     for id in filters.matching(gradebook, chosen_filters()):
-        for mark in gradebook.grades[id].marks:
-            is_same = mark.verdict.diagnosis == diagnosis if diagnosis else mark.criterion.id == check
-            if is_same and mark.verdict.status in ("failed", "advice") and not mark.criterion.by_hand:
-                failures.setdefault(mark.criterion.id, []).append((gradebook.grades[id], mark))
-    return page("many", failures=failures, diagnosis=diagnosis or "", check=check or "")
+        for check in gradebook.marks[id].checks:
+            is_same = check.verdict.diagnosis == diagnosis if diagnosis else check.criterion.id == check_id
+            if is_same and check.verdict.status in ("failed", "advice") and not check.criterion.by_hand:
+                failures.setdefault(check.criterion.id, []).append((gradebook.marks[id], check))
+    return page("many", failures=failures, diagnosis=diagnosis or "", check_id=check_id or "")
 
 
 @blueprint.post("/many")
@@ -78,7 +76,7 @@ def decide_for_many() -> Response:
 def bank() -> Response:
     gradebook: Gradebook = g.gradebook
     uses = Counter[str]()
-    for id in gradebook.grades:
+    for id in gradebook.marks:
         uses.update({one.text for one in gradebook.decisions(id) if one.kind == "bank"})
     return page("saved_comments", uses=uses, digest=digest)
 

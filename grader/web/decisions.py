@@ -10,7 +10,7 @@ from pathlib import Path
 
 from werkzeug.utils import secure_filename
 
-from grader.core.results import Grade
+from grader.core.results import Mark
 from grader.core.texts.decoding import with_plain_line_ends
 from grader.core.texts.numbers import number_text, typed_number
 from grader.grading.fingerprints import checksum, digest
@@ -41,10 +41,10 @@ class Draft:
             raise Conflict("student-changed", name=self._gradebook.names[id])
 
     def decide(self, id: str, form: Form) -> None:
-        grade, kind = self._gradebook.grades[id], form.get("kind", "")
+        mark, kind = self._gradebook.marks[id], form.get("kind", "")
         if not self._gradebook.outcome.kept[id]:
             raise Refusal("not-at-hand", name=self._gradebook.names[id])
-        entry = self._fields(grade, kind, form)
+        entry = self._fields(mark, kind, form)
         is_by_hand = any(
             line.by_hand and line.id == entry.get("check") for line in self._gradebook.run_info.rubric
         )
@@ -65,7 +65,7 @@ class Draft:
             if earlier.subject == override.subject:
                 self.remove(id, earlier)
         # Another entry is another identifier, which only the next run knows.
-        self._add(grade, entry, is_tied=kind != "entry")
+        self._add(mark, entry, is_tied=kind != "entry")
 
     def remove(self, id: str, override: Override) -> None:
         """For those whom a decision about this student reaches. Anyone else that it names keeps it."""
@@ -79,46 +79,46 @@ class Draft:
     def confirm(self, id: str, override: Override) -> None:
         """The same decision, about today's files and today's mark."""
         self.remove(id, override)
-        grade, entry = (
-            self._gradebook.grades[id],
+        mark, entry = (
+            self._gradebook.marks[id],
             dict(self._place.entries("override")[override.position - 1]),
         )
         for key in ("student", "sha256", "replaces"):
             entry.pop(key, None)
-        self._add(grade, entry | (_replaced(grade) if override.kind == "mark" else {}))
+        self._add(mark, entry | (_replaced(mark) if override.kind == "mark" else {}))
 
-    def _add(self, grade: Grade, entry: Entry, is_tied: bool = True) -> None:
-        sha256 = self._identifier(grade, entry)[:SHORT_HASH] if is_tied else ""
+    def _add(self, mark: Mark, entry: Entry, is_tied: bool = True) -> None:
+        sha256 = self._identifier(mark, entry)[:SHORT_HASH] if is_tied else ""
         tie = {"sha256": sha256} if sha256 else {}
-        self._added.append({"student": grade.id, **entry, **self._signature(), **tie})
+        self._added.append({"student": mark.id, **entry, **self._signature(), **tie})
 
-    def _identifier(self, grade: Grade, entry: Entry) -> str:
+    def _identifier(self, mark: Mark, entry: Entry) -> str:
         """A line of a module or of a repair belongs to that file, of which the work's says nothing."""
         if "line" in entry:
-            files = self._gradebook.work(grade.id)[0].sources.get(str(entry.get("exercise", "")), ())
+            files = self._gradebook.work(mark.id)[0].sources.get(str(entry.get("exercise", "")), ())
             for file in files:
-                is_apart = not grade.sections or file.sha256 not in grade.handed_in
+                is_apart = not mark.sections or file.sha256 not in mark.handed_in
                 if is_apart and file.name == entry.get("source", files[0].name):
                     return file.sha256
-        return grade.identifier
+        return mark.identifier
 
     def _signature(self) -> Entry:
         return {"author": self._place.author} if self._place.author else {}
 
-    def _fields(self, grade: Grade, kind: str, form: Form) -> Entry:
+    def _fields(self, mark: Mark, kind: str, form: Form) -> Entry:
         exercise = {"exercise": form["exercise"]} if form.get("exercise") else {}
         if kind == "check":
             return self._of_check(form)
         if kind == "mark":
-            return {"mark": number_in(form.get("score", ""), grade.max_score), **_replaced(grade)}
+            return {"mark": number_in(form.get("score", ""), mark.max_score), **_replaced(mark)}
         if kind in ("reviewed", "waive_lateness"):
             return {kind: True}
-        if kind == "entry" and form.get("entry") in self._gradebook.work(grade.id)[1]:
+        if kind == "entry" and form.get("entry") in self._gradebook.work(mark.id)[1]:
             return {"entry": form["entry"], **exercise}
         if kind == "file":
             return {"file": self._repair(form), **exercise}
         if kind == "comment":
-            return self._comment(form) | self._line(grade, form)
+            return self._comment(form) | self._line(mark, form)
         raise Refusal("form")
 
     def _of_check(self, form: Form) -> Entry:
@@ -139,12 +139,12 @@ class Draft:
             return {"bank": self.add_to_bank(form)}
         return {"comment": _text(form, "text")}
 
-    def _line(self, grade: Grade, form: Form) -> Entry:
+    def _line(self, mark: Mark, form: Form) -> Entry:
         typed = form.get("line", "").strip()
         if not typed:
             return {}
         exercise, _, name = form.get("place", "").partition("/")
-        sources = self._gradebook.work(grade.id)[0].sources.get(exercise, ())
+        sources = self._gradebook.work(mark.id)[0].sources.get(exercise, ())
         lines = next(
             (file.text.removesuffix("\n").count("\n") + 1 for file in sources if file.name == name), 0
         )
@@ -187,7 +187,7 @@ class Draft:
             kept = {key: value for key, value in before.items() if key != "deduction"}
             self._changes.append(Change("bank", before, kept | self._bank_entry(form)))
             return
-        for student in self._gradebook.grades:
+        for student in self._gradebook.marks:
             for override in self._gradebook.decisions(student):
                 if (override.kind, override.text) == ("bank", id):
                     self.remove(student, override)
@@ -235,9 +235,9 @@ def _taken(added: list[Entry], ids: set[str]) -> Entry | None:
     return None if (place := next(places, None)) is None else added.pop(place)
 
 
-def _replaced(grade: Grade) -> Entry:
+def _replaced(mark: Mark) -> Entry:
     """The mark that the teacher saw, so that a later change of it is reported."""
-    score = next((step.before for step in grade.adjustments if step.kind == "mark"), grade.score)
+    score = next((step.before for step in mark.adjustments if step.kind == "mark"), mark.score)
     return {} if score is None else {"replaces": score}
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from grader.core.results import Grade
+from grader.core.results import Mark
 from grader.web.gradebook import Gradebook, is_pending
 
 NAMES = ("show", "cause", "group", "author")
@@ -16,30 +16,28 @@ def matching(gradebook: Gradebook, chosen: Mapping[str, str]) -> list[str]:
     found = []
     title, _, value = chosen.get("group", "").partition(": ")
     groups = next((grouping.values for grouping in gradebook.groupings if grouping.title == title), None)
-    for row, grade in enumerate(gradebook.grades.values()):
-        if not _is_shown(grade, chosen.get("show", "")) or (groups and groups[row] != value):
+    for row, mark in enumerate(gradebook.marks.values()):
+        if not _is_shown(mark, chosen.get("show", "")) or (groups and groups[row] != value):
             continue
-        if "cause" in chosen and all(mark.verdict.diagnosis != chosen["cause"] for mark in grade.marks):
+        if "cause" in chosen and all(check.verdict.diagnosis != chosen["cause"] for check in mark.checks):
             continue
-        if "author" in chosen and all(
-            one.author != chosen["author"] for one in gradebook.decisions(grade.id)
-        ):
+        if "author" in chosen and all(one.author != chosen["author"] for one in gradebook.decisions(mark.id)):
             continue
-        found.append(grade.id)
+        found.append(mark.id)
     return found
 
 
-def _is_shown(grade: Grade, show: str) -> bool:
+def _is_shown(mark: Mark, show: str) -> bool:
     if show == "doubt":
-        return grade.needs_review
+        return mark.needs_review
     if show == "unmarked":
-        return grade.is_provisional
-    return show != "pending" or is_pending(grade)
+        return mark.is_provisional
+    return show != "pending" or is_pending(mark)
 
 
 def neighbours(gradebook: Gradebook, id: str, ids: list[str]) -> tuple[str | None, str | None]:
     """Of `ids`, the one before and the one after `id`, which a decision may just have taken out of them."""
-    rows = {other: row for row, other in enumerate(gradebook.grades)}
+    rows = {other: row for row, other in enumerate(gradebook.marks)}
     before = [other for other in ids if rows[other] < rows[id]]
     after = [other for other in ids if rows[other] > rows[id]]
     return before[-1] if before else None, after[0] if after else None

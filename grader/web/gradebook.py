@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from grader.core.results import Answers, Copies, Grade
+from grader.core.results import Answers, Copies, Mark
 from grader.core.settings import Settings
 from grader.core.texts.names import folded
 from grader.grading.examiner import enrolment_mark, in_brief
@@ -32,9 +32,9 @@ class Gradebook:
         self.outcome, self.settings = graded.outcome, graded.settings
         self.run_info = self.outcome.results.run_info
         self.adjuster = self.outcome.adjuster
-        ordered = sorted(self.outcome.results.grades, key=lambda grade: (folded(grade.name), grade.id))
-        self.grades = {grade.id: grade for grade in ordered}  # without their dialogues
-        self.ids = {key_of(grade): grade.id for grade in ordered}
+        ordered = sorted(self.outcome.results.marks, key=lambda mark: (folded(mark.name), mark.id))
+        self.marks = {mark.id: mark for mark in ordered}  # without their dialogues
+        self.ids = {key_of(mark): mark.id for mark in ordered}
         self.names = class_list.names(ordered)
         self.groupings = class_list.groupings(ordered)
         self._read, self._written = graded.read, graded.written
@@ -61,20 +61,20 @@ class Gradebook:
     def seen(self, id: str) -> str:
         """A form carries this, so that it cannot overrule what its page did not show."""
         decisions = [(one.key, one.reason, one.line, one.file_name, one.sha256) for one in self.decisions(id)]
-        return digest(self.grades[id].identifier, decisions)[:12]
+        return digest(self.marks[id].identifier, decisions)[:12]
 
     def work(self, id: str) -> tuple[Answers, list[str]]:
         """With the names of the files that were handed in."""
         kept = self.outcome.kept[id]
         return pickle.loads(zlib.decompress(kept)) if kept else (Answers(), [])
 
-    def whole_grade(self, id: str, answers: Answers) -> Grade:
+    def whole_mark(self, id: str, answers: Answers) -> Mark:
         if not self.outcome.kept[id]:  # its files are not at hand, so its mark stays
-            return self.grades[id]
-        grade = enrolment_mark(self.adjuster.decisions.enrolments[id], answers, self.run_info)
-        grade = self.adjuster.apply(grade, self.outcome.state.first_seen)
-        later = [note for note in self.grades[id].review if note.code in _ABOUT_THE_SHEET]
-        return replace(grade, review=(*grade.review, *later))
+            return self.marks[id]
+        mark = enrolment_mark(self.adjuster.decisions.enrolments[id], answers, self.run_info)
+        mark = self.adjuster.apply(mark, self.outcome.state.first_seen)
+        later = [note for note in self.marks[id].review if note.code in _ABOUT_THE_SHEET]
+        return replace(mark, review=(*mark.review, *later))
 
     def adjuster_for(self, tables: Tables) -> Adjuster:
         """Raises InputError for whatever `grade` would refuse."""
@@ -87,7 +87,7 @@ class Gradebook:
         points = {line.id: line.points for line in self.run_info.rubric if not line.by_hand}
         points |= {line.id: line.points for line in settings.by_hand}
         full = settings.scale or sum_of(points.values())
-        for id in self.grades:
+        for id in self.marks:
             for one in self.decisions(id):
                 most = points.get(one.text) if one.kind == "check" else full
                 if most is None or max(one.score, one.replaces or 0, one.deduction) > most:
@@ -96,21 +96,21 @@ class Gradebook:
     def adopt(self, adjuster: Adjuster) -> None:
         earlier, self.adjuster = self.adjuster, adjuster
         self._has_decided |= earlier.dismissals != adjuster.dismissals
-        for id in self.grades:
+        for id in self.marks:
             before, now = earlier.decisions.of(id), adjuster.decisions.of(id)
             if before != now:
                 self._has_decided = True
                 self._chose_files |= _files_chosen(before) != _files_chosen(now)
-                self.grades[id] = in_brief(self.whole_grade(id, self.work(id)[0]))
+                self.marks[id] = in_brief(self.whole_mark(id, self.work(id)[0]))
 
 
-def key_of(grade: Grade) -> str:
+def key_of(mark: Mark) -> str:
     """Names a student in an address."""
-    return grade.page.removesuffix(".html")
+    return mark.page.removesuffix(".html")
 
 
-def is_pending(grade: Grade) -> bool:
-    return grade.needs_review or grade.is_provisional
+def is_pending(mark: Mark) -> bool:
+    return mark.needs_review or mark.is_provisional
 
 
 def _files_chosen(overrides: list[Override]) -> set[str]:

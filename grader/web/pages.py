@@ -48,7 +48,7 @@ def address(endpoint: str, **values: Any) -> str:
 def page(name: str, status: int = 200, **values: Any) -> Response:
     gradebook, spoken = g.place.gradebook, language()
     if gradebook:
-        pending = sum(map(is_pending, gradebook.grades.values()))
+        pending = sum(map(is_pending, gradebook.marks.values()))
         values |= {"run_info": replace(gradebook.run_info, language=spoken), "pending": pending}
     style, script = _assets()
     template = _environment(spoken).get_template(f"{name}.html")

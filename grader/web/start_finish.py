@@ -109,7 +109,7 @@ def grade() -> Response:
 
 def _has_decisions(place: AppState) -> bool:
     if place.gradebook:
-        return any(map(place.gradebook.decisions, place.gradebook.grades))
+        return any(map(place.gradebook.decisions, place.gradebook.marks))
     return bool(place.state.first_seen or place.history)
 
 
@@ -148,7 +148,7 @@ def finish() -> Response:
     if not _is_ready(g.place):
         return page("progress") if g.place.job else redirect(url_for(".start"))
     outcome = g.gradebook.outcome
-    pending = [grade for grade in g.gradebook.grades.values() if is_pending(grade)]
+    pending = [mark for mark in g.gradebook.marks.values() if is_pending(mark)]
     return page(
         "finish",
         downloads=[name for name in _DOWNLOADS if name in outcome.state.written],
@@ -156,7 +156,7 @@ def finish() -> Response:
         sheet=outcome.sheet,
         warning=outcome.warning,
         listed=sorted(outcome.upload.listed.items()),
-        rows=[(grade, reasons_to_review(grade, language())) for grade in pending],
+        rows=[(mark, reasons_to_review(mark, language())) for mark in pending],
     )
 
 

@@ -10,7 +10,7 @@ from flask import Blueprint, abort, g, redirect, request
 from markupsafe import Markup
 from werkzeug.wrappers import Response
 
-from grader.core.results import Answers, Grade
+from grader.core.results import Answers, Mark
 from grader.grading.problem_set import ProblemSet
 from grader.grading.tryout import try_program
 from grader.reports.html.dialogue import dialogue_lines
@@ -31,15 +31,15 @@ def view(key: str) -> Response:
     gradebook: Gradebook = g.gradebook
     id, spoken = student_id(key), language()
     answers, files = gradebook.work(id)
-    grade = gradebook.whole_grade(id, answers)
+    mark = gradebook.whole_mark(id, answers)
     ids = filters.matching(gradebook, chosen_filters())
     previous, following = filters.neighbours(gradebook, id, ids)
     copies = gradebook.copies
     return page(
         "marking",
-        **_cards(grade, answers),
+        **_cards(mark, answers),
         seen=gradebook.seen(id),
-        doubts=reasons_to_review(grade, spoken),
+        doubts=reasons_to_review(mark, spoken),
         decisions=gradebook.decisions(id),
         previous=previous,
         following=following,
@@ -53,14 +53,14 @@ def view(key: str) -> Response:
     )
 
 
-def _cards(grade: Grade, answers: Answers) -> dict[str, Any]:
+def _cards(mark: Mark, answers: Answers) -> dict[str, Any]:
     """As on the student's page, but in the rubric's points, which the forms take, and with no trace table."""
-    marks = []
-    for mark in grade.marks:
-        evidence = tuple(replace(shown, trace_table=()) for shown in mark.verdict.evidence)
-        marks.append(replace(mark, scaled=None, verdict=replace(mark.verdict, evidence=evidence)))
+    checks = []
+    for check in mark.checks:
+        evidence = tuple(replace(shown, trace_table=()) for shown in check.verdict.evidence)
+        checks.append(replace(check, scaled=None, verdict=replace(check.verdict, evidence=evidence)))
     run_info = replace(g.gradebook.run_info, language=language())
-    return page_values(replace(grade, marks=tuple(marks)), answers.sources, run_info, False)
+    return page_values(replace(mark, checks=tuple(checks)), answers.sources, run_info, False)
 
 
 def _quick_scores(points: Decimal) -> list[Decimal]:
@@ -69,7 +69,7 @@ def _quick_scores(points: Decimal) -> list[Decimal]:
 
 def _reasons_given(gradebook: Gradebook) -> list[str]:
     reasons = dict.fromkeys(
-        one.reason for id in gradebook.grades for one in gradebook.decisions(id) if one.reason
+        one.reason for id in gradebook.marks for one in gradebook.decisions(id) if one.reason
     )
     return list(reasons)[:_REASONS_OFFERED]
 
@@ -117,7 +117,7 @@ def tryout(key: str) -> Response:
             )
         screen = Markup("\n".join(dialogue_lines(run.events, language())))
         values = {"run": run, "screen": screen, "ending": ending}
-    grade = g.gradebook.whole_grade(id, answers)
-    parts = _cards(grade, answers)["parts"]
+    mark = g.gradebook.whole_mark(id, answers)
+    parts = _cards(mark, answers)["parts"]
     part = next(part for part in parts if (part.section.id if part.section else "") == exercise)
-    return page("tryout", grade=grade, part=part, exercise=exercise, call=call, keys=keys, **values)
+    return page("tryout", mark=mark, part=part, exercise=exercise, call=call, keys=keys, **values)

@@ -79,7 +79,7 @@ def test_a_cell_leads_to_its_check_and_back_to_the_same_view(index):
 @pytest.fixture
 def enrolled(tab, tmp_path):
     results, grades = large_class(240), []
-    for n, grade in enumerate(results.grades):
+    for n, grade in enumerate(results.marks):
         columns = (("Turma", f"T{n % 2}"), ("Monitor", ("Lia", "Rui", "Téo")[n % 3]))
         grades.append(replace(grade, person=Person(grade.name, (f"m{n}@x.br",), columns=columns)))
     (tmp_path / "index.html").write_text(class_page(replace(results, grades=tuple(grades))), encoding="utf-8")

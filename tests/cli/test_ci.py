@@ -124,6 +124,4 @@ def test_a_large_class_fits_the_platforms_limits():
     assert sum(len(piece.encode()) for piece in junit.render(results)) < 20_000_000
     summary = class_summary(results, 100_000)
     assert 99_000 < len(summary.encode()) <= 100_000 and "</table>\n<p>The rest did not fit" in summary
-    assert (
-        max(len(annotation_commands(grade, lambda _: "a.py", "en")) for grade in results.grades[:100]) == 10
-    )
+    assert max(len(annotation_commands(grade, lambda _: "a.py", "en")) for grade in results.marks[:100]) == 10

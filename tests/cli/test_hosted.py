@@ -14,7 +14,7 @@ import pytest
 
 from grader.ci.hosted.gradescope import render as gradescope_json
 from grader.ci.hosted.vpl import render as vpl_text
-from grader.core.results import Criterion, Event, Evidence, Grade, Mark, Results, RunInfo, Verdict
+from grader.core.results import CheckScore, Criterion, Event, Evidence, Mark, Results, RunInfo, Verdict
 from grader.core.texts import as_text
 from tests.programs import EXAMPLES, grader
 
@@ -198,9 +198,9 @@ def test_a_bundled_assignment_gets_the_mark_that_check_gives(tmp_path):
 def results_with(state, score, text):
     criterion = Criterion("a", as_text("A"), Decimal(1))
     evidence = Evidence(text, (Event("output", text), Event("typed", text)), text, text[::-1])
-    mark = Mark(criterion, Verdict("a", "failed", as_text(text), evidence=(evidence,)), Decimal(0))
+    mark = CheckScore(criterion, Verdict("a", "failed", as_text(text), evidence=(evidence,)), Decimal(0))
     run_info = RunInfo("t", as_text("T"), (criterion,), Decimal(1), "pt", "exact", 1, "1", "3")
-    return Results(run_info, (Grade("s", "s", state, score, Decimal(1), (mark,)),))
+    return Results(run_info, (Mark("s", "s", state, score, Decimal(1), (mark,)),))
 
 
 def test_no_text_of_a_students_changes_what_either_platform_reads():

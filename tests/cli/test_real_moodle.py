@@ -40,15 +40,15 @@ class Uploaded:
         self.sheet, self.warning = with_own_dues(read_sheet(sheet or SERVED / name / SHEET), deadline)
         handins = find_handins(SERVED / name / "download.zip", WANTED).handins
         self.enrolments = enrol([Work(one.id, one.name, one.origin) for one in handins], (), self.sheet)
-        adjuster, self.grades = Adjuster(self.enrolments, CONDITIONS, deadline), {}
+        adjuster, self.marks = Adjuster(self.enrolments, CONDITIONS, deadline), {}
         for enrolment in self.enrolments:
             grade = graded(enrolment.name) if enrolment.work else unmarked(enrolment.name, "absent")
             origin = enrolment.work.origin if enrolment.work else Origin()
             grade = replace(
                 grade, id=enrolment.id, person=enrolment.person, origin=origin, review=enrolment.review
             )
-            self.grades[enrolment.person.number] = adjuster.apply(grade, {})
-        results = Results(CONDITIONS, tuple(self.grades.values()))
+            self.marks[enrolment.person.number] = adjuster.apply(grade, {})
+        results = Results(CONDITIONS, tuple(self.marks.values()))
         self.plan = plan_upload(self.sheet, results, {}, {}, (), False)
         filled = filled_sheet(self.sheet, results, self.plan.without_row).encode()
         self.rows = moodle_worksheet(filled, NUMBERS, self.sheet.maximum, self.sheet.language)
@@ -97,7 +97,7 @@ def test_the_settings_hold_for_the_class_with_a_warning():
 def test_an_extension_may_be_missed_or_unclear(tmp_path, stated, mark, doubts):
     sheet = edited(tmp_path, "Extension granted until: Tuesday, 15 December 2026, 11:59 PM", stated)
     done = Uploaded("individual", sheet)
-    assert (done.rows[EDU][0], [note.code for note in done.grades[EDU].review]) == (mark, doubts)
+    assert (done.rows[EDU][0], [note.code for note in done.marks[EDU].review]) == (mark, doubts)
 
 
 def test_the_teachers_text_survives_as_html(individual):
@@ -109,7 +109,7 @@ def test_the_teachers_text_survives_as_html(individual):
 def test_a_locked_grade_and_a_reopened_submission_are_told_nothing(individual):
     assert not {LUCA, RUI} & {*individual.rows, *individual.pages}
     assert [id for id, _ in individual.plan.listed["locked"]] == ["Luca Travado_2"]
-    assert [note.code for note in individual.grades[RUI].review] == ["reopened"]
+    assert [note.code for note in individual.marks[RUI].review] == ["reopened"]
 
 
 def test_pasted_code_is_the_program_and_an_empty_text_is_nothing():
@@ -149,7 +149,7 @@ def test_a_maximum_in_scientific_notation(tmp_path, maximum):
 
 def test_a_mark_typed_back_to_an_older_one_is_a_persons():
     done = Uploaded("selected-only")
-    results = Results(CONDITIONS, (replace(done.grades[LIA], score=Decimal(9)),))
+    results = Results(CONDITIONS, (replace(done.marks[LIA], score=Decimal(9)),))
     for history, is_typed in ((["80", "90"], False), (["90"], True)):
         plan = plan_upload(done.sheet, results, {f"moodle:{LIA}": history}, {}, (), False)
         assert ("typed" in plan.listed) == is_typed
@@ -158,7 +158,7 @@ def test_a_mark_typed_back_to_an_older_one_is_a_persons():
 
 
 def test_a_sheet_from_before_the_last_upload_is_pointed_out(individual):
-    results = Results(CONDITIONS, (individual.grades[LIA],))
+    results = Results(CONDITIONS, (individual.marks[LIA],))
     again = plan_upload(individual.sheet, results, individual.plan.history, {}, (), False)
     assert ("unseen" in individual.plan.listed, "unseen" in again.listed) == (False, True)
 

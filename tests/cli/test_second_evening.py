@@ -87,31 +87,31 @@ def test_an_upload_a_partial_download_an_appeal_a_typed_mark_and_a_forgotten_fla
     site.records["1"] = (3, "")
     site.download("1234")
     site.grade(*FLAGS)
-    assert site.marks == [10, 5, 4.5, 5, None]
+    assert site.checks == [10, 5, 4.5, 5, None]
     assert "will replace (1): Ana: 3 in the sheet, 10 here" in site.printed
 
     site.work["5"] = (RIGHT, LATE)
     site.records["1"] = (10, '<a href="x">See</a> ' + site.records["1"][1])
     site.download("5")
-    assert (site.grade(*FLAGS), site.marks) == (["Eva"], [10, 5, 4.5, 5, 9])
+    assert (site.grade(*FLAGS), site.checks) == (["Eva"], [10, 5, 4.5, 5, 9])
 
     site.decide("one.toml", "Bia", 'check = "large"\nstatus = "passed"')
     site.download("5")
-    assert (site.grade(*FLAGS, "--overrides", "one.toml"), site.marks) == (["Bia"], [10, 10, 4.5, 5, 9])
+    assert (site.grade(*FLAGS, "--overrides", "one.toml"), site.checks) == (["Bia"], [10, 10, 4.5, 5, 9])
 
     site.records["1"] = (10, site.records["1"][1].partition("</a> ")[2])
     site.records["4"] = (7, site.records["4"][1])
     site.decide("two.toml", "Caio", "mark = 6")
     site.download("12345")
     both = ("--overrides", "one.toml", "--overrides", "two.toml")
-    assert (site.grade(*FLAGS, *both), site.marks) == (["Caio"], [10, 10, 6, 7, 9])
+    assert (site.grade(*FLAGS, *both), site.checks) == (["Caio"], [10, 10, 6, 7, 9])
     assert "replaces them (1): Davi: 7 in the sheet, 5 here" in site.printed
 
     site.download("12345")
     assert site.grade() == []
     for flag in ("--worksheet sheet.csv", "--config ep.toml", "--seed 77", "--overrides one.toml"):
         assert flag in site.printed
-    assert (site.grade("--replace-marks"), site.marks) == (["Davi"], [10, 10, 6, 5, 9])
+    assert (site.grade("--replace-marks"), site.checks) == (["Davi"], [10, 10, 6, 5, 9])
 
     assert site.grade("--overrides", "two.toml") == []  # one.toml was only forgotten
 
@@ -145,7 +145,7 @@ def test_old_files_never_get_a_new_time_nor_new_files_an_old_one(site):
     site.work |= {"1": (HALF, LATE), "2": (RIGHT, ON_TIME)}
     site.download("2")
     site.grade()
-    assert (site.marks[0], results_in(site.root / "report")["Ana_1"]["score"]) == (10, 10)
+    assert (site.checks[0], results_in(site.root / "report")["Ana_1"]["score"]) == (10, 10)
     assert (codes(site, "Ana_1"), codes(site, "Bia_2")) == (["resubmitted"], ["sheet-older"])
 
 
@@ -158,7 +158,7 @@ def test_a_folder_of_format_1_keeps_its_marks_and_pages_after_a_partial_download
     shutil.rmtree(site.root / "report/.grader/work")
     site.records["3"] = (8, site.records["3"][1])
     site.download("3")
-    assert (site.grade(*FLAGS), site.marks) == ([], [10, 5, 8, 5, None])
+    assert (site.grade(*FLAGS), site.checks) == ([], [10, 5, 8, 5, None])
     assert (codes(site, "Ana_1"), codes(site, "Caio_3")) == (["earlier-mark"], ["mark-typed"])
 
 

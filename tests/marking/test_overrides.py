@@ -194,7 +194,7 @@ def test_an_appeal_on_a_blocking_check_asks_for_the_others():
     grade = adjuster(PASS).apply(waiting, {})
     assert (grade.score, codes_of(grade)) == (8, ["still-blocked"])
     assert "script.run" in grade.review[0].text.en
-    assert grade.marks[3].verdict.finding.en.startswith("This check was not made")
+    assert grade.checks[3].verdict.finding.en.startswith("This check was not made")
     for answer in ({"check": "script.run", "score": 1}, {"reviewed": True}):
         assert not adjuster(answer, PASS).apply(waiting, {}).review
 

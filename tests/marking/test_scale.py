@@ -4,7 +4,7 @@ from decimal import Decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.core.results import Criterion, Mark, Verdict
+from grader.core.results import CheckScore, Criterion, Verdict
 from grader.core.texts import Text
 from grader.marking.marks import score_of
 from grader.marking.scale import on_scale
@@ -14,7 +14,7 @@ from tests.sample_results import CONDITIONS, WORDING, graded
 
 
 def scaled(grade, run_info):
-    score = score_of(grade.marks, run_info)
+    score = score_of(grade.checks, run_info)
     return on_scale(replace(grade, score=score, max_score=run_info.max_score), run_info)
 
 
@@ -27,12 +27,12 @@ def test_the_checks_add_up_to_the_mark_and_to_full_marks(checks, scale, rounding
     marks = []
     for id, (tenths, halves) in enumerate(checks):
         criterion = Criterion(str(id), Text(), Decimal(tenths) / 10)
-        marks.append(Mark(criterion, Verdict(str(id), "failed"), criterion.points * halves / 2))
+        marks.append(CheckScore(criterion, Verdict(str(id), "failed"), criterion.points * halves / 2))
     rubric = tuple(mark.criterion for mark in marks)
     run_info = replace(CONDITIONS, rubric=rubric, max_score=Decimal(scale), rounding=rounding)
     grade = scaled(graded("Ana", marks=tuple(marks)), run_info)
     assert grade.shown == (grade.score, scale)
-    for mark, (_, halves) in zip(grade.marks, checks, strict=True):
+    for mark, (_, halves) in zip(grade.checks, checks, strict=True):
         assert halves != 0 or mark.shown[0] == 0
         assert halves != 2 or mark.shown[0] == mark.shown[1]
 

@@ -50,16 +50,16 @@ def test_columns_that_split_the_class_are_filters_even_with_a_platforms_sheet(tm
 
 
 def test_a_reason_says_what_happened():
-    (note,) = doubts(graded("Ana", SYNTAX, *WAITING).marks, Decimal(0))
+    (note,) = doubts(graded("Ana", SYNTAX, *WAITING).checks, Decimal(0))
     assert note.code == "much-blocked"
     assert note.text.en == "Line 3 has a syntax error. Checks left unjudged: 4."
-    (note,) = doubts(graded("Ana", replace(CRASH, is_doubtful=True), BLOCKED).marks, Decimal(0))
+    (note,) = doubts(graded("Ana", replace(CRASH, is_doubtful=True), BLOCKED).checks, Decimal(0))
     assert note.code == "zero" and note.text.en.startswith(CRASH.finding.en)
 
 
 def test_a_reason_tells_nothing_of_a_hidden_check():
     rubric = (replace(RUBRIC[0], hidden=True), *RUBRIC[1:])
-    (note,) = doubts(graded("Ana", SYNTAX, *WAITING, rubric=rubric).marks, Decimal(0))
+    (note,) = doubts(graded("Ana", SYNTAX, *WAITING, rubric=rubric).checks, Decimal(0))
     assert note.text.en.startswith("A hidden check did not pass.")
 
 

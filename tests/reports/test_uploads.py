@@ -63,7 +63,7 @@ def test_marks_are_scaled_and_no_zero_is_silent(tmp_path, language):
     assert "78,5 de 100" in records["1"][1] and "ZeroDivisionError" in records["1"][1]
     assert "aguarda revisão" in records["2"][1] and "Arquivo vazio." in records["3"][1]
     assert re.match("Fez prova oral.*Nenhuma entrega", records["4"][1])
-    assert [grade for grade in results.grades if grade.is_held_back] == [results.grades[1]]
+    assert [grade for grade in results.marks if grade.is_held_back] == [results.marks[1]]
 
 
 @pytest.mark.parametrize("tags", ["keep", "drop"])
@@ -96,7 +96,7 @@ def test_a_hidden_check_gives_only_its_title(tmp_path):
 
 def test_a_check_lost_to_a_hidden_one_gives_only_its_title(tmp_path):
     ana = graded("Ana", CRASH)
-    ana = replace(ana, marks=tuple(replace(mark, hidden_cause=True) for mark in ana.marks))
+    ana = replace(ana, marks=tuple(replace(mark, hidden_cause=True) for mark in ana.checks))
     comment = uploaded(worksheet(tmp_path), seated(ana))["1"][1]
     assert "Uma lista vazia" in comment and "media([])" not in comment
 

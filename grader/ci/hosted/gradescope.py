@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.ci.hosted._feedback import HostedFeedback
 from grader.ci.hosted._shell import IS_EMPTY, script
-from grader.core.results import Grade, Mark, Results, RunInfo
+from grader.core.results import CheckScore, Mark, Results, RunInfo
 
 NEXT_STEP = 'Upload it under "Configure Autograder", and set the autograder\'s points to {most}.'
 PACKAGES = "Its setup.sh installs {packages}."
@@ -71,7 +71,7 @@ printf '%s\\n' "$report" >"$results"
 
 
 def files(run_info: RunInfo, kit: bytes) -> dict[str, bytes]:
-    absent = Results(run_info, (Grade("", "", "absent", None, run_info.max_score),))
+    absent = Results(run_info, (Mark("", "", "absent", None, run_info.max_score),))
     packages = " ".join(run_info.packages)
     return {
         "setup.sh": script(_SETUP, _INSTALL, packages=packages) if packages else script(_SETUP),
@@ -82,8 +82,8 @@ def files(run_info: RunInfo, kit: bytes) -> dict[str, bytes]:
 
 def render(results: Results) -> str:
     """After a failure of the grader it has no score, which Gradescope takes for an autograder failure."""
-    (grade,) = results.grades
-    feedback = HostedFeedback(results.run_info, grade)
+    (mark,) = results.marks
+    feedback = HostedFeedback(results.run_info, mark)
     document: dict[str, Any] = {
         "output": "\n\n".join(feedback.summary()),
         "output_format": "text",  # the default would render a student's HTML
@@ -93,29 +93,29 @@ def render(results: Results) -> str:
         "extra_data": {
             "seed": None,  # this file may reach the student
             "grader_version": results.run_info.grader_version,
-            "review": [note.text.get(results.run_info.language) for note in grade.review],
+            "review": [note.text.get(results.run_info.language) for note in mark.review],
             "missing_protections": results.run_info.missing_protections,
-            "error": grade.error,
+            "error": mark.error,
         },
     }
-    if grade.state != "error":
-        document["score"] = float(grade.score or 0)  # Gradescope has no way to say "nothing handed in"
-        document["execution_time"] = round(grade.seconds)
-        document["tests"] = [_test(mark, feedback) for mark in grade.marks]
+    if mark.state != "error":
+        document["score"] = float(mark.score or 0)  # Gradescope has no way to say "nothing handed in"
+        document["execution_time"] = round(mark.seconds)
+        document["tests"] = [_test(check, feedback) for check in mark.checks]
     return json.dumps(document, indent=2) + "\n"
 
 
-def _test(mark: Mark, feedback: HostedFeedback) -> dict[str, Any]:
-    criterion, status = mark.criterion, mark.verdict.status
+def _test(check: CheckScore, feedback: HostedFeedback) -> dict[str, Any]:
+    criterion, status = check.criterion, check.verdict.status
     title = feedback.title(criterion)
     # A check that is worth nothing and waits for another has nothing to be blamed for.
     fine = status in ("passed", "advice") or (status == "blocked" and not criterion.points)
     return {
         "name": f"{feedback.say('advice')}: {title}" if fine and status != "passed" else title,
-        "score": float(mark.score),
+        "score": float(check.score),
         "max_score": float(criterion.points),
         "status": "passed" if fine else "failed",
-        "output": "\n".join(feedback.details(mark)),
+        "output": "\n".join(feedback.details(check)),
         "visibility": "after_published" if criterion.hidden else "visible",
         "tags": [criterion.id],
     }

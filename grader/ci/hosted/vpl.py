@@ -11,7 +11,7 @@ import re
 
 from grader.ci.hosted._feedback import HostedFeedback
 from grader.ci.hosted._shell import IS_EMPTY, script
-from grader.core.results import Grade, Mark, Results, RunInfo
+from grader.core.results import CheckScore, Mark, Results, RunInfo
 from grader.core.texts.numbers import format_points
 from grader.reports.terminal import SYMBOLS
 from grader.reports.visible import visible
@@ -98,28 +98,28 @@ def files(run_info: RunInfo, kit: bytes) -> dict[str, bytes]:
         most=f"{most:f}",
         grade_tag=_GRADE,
         rescale=_RESCALE,
-        nothing_handed_in=render(Results(run_info, (Grade("", "", "absent", None, most),))),
-        grader_failed=render(Results(run_info, (Grade("", "", "error", None, most),))),
+        nothing_handed_in=render(Results(run_info, (Mark("", "", "absent", None, most),))),
+        grader_failed=render(Results(run_info, (Mark("", "", "error", None, most),))),
     )
     return {"vpl_evaluate.sh": evaluate, _KIT: base64.encodebytes(kit)}
 
 
 def render(results: Results) -> str:
     """The grade is the last line, on the course's scale. Without a mark there is no such line."""
-    (grade,) = results.grades
-    feedback = HostedFeedback(results.run_info, grade)
-    if grade.score is None:
+    (mark,) = results.marks
+    feedback = HostedFeedback(results.run_info, mark)
+    if mark.score is None:
         return _comment_block(_quoted(feedback.summary()))
     lines = [
-        "-" + feedback.say("mark", score=grade.score, most=grade.max_score),
+        "-" + feedback.say("mark", score=mark.score, most=mark.max_score),
         *_quoted(feedback.summary()),
     ]
-    lines += ["-" + feedback.say("checks"), *_quoted([_check_line(mark, feedback) for mark in grade.marks])]
-    for mark in grade.marks:
-        worth_telling = mark.verdict.status != "blocked" or mark.criterion.points
-        if not mark.criterion.hidden and worth_telling and (details := feedback.details(mark)):
-            lines += ["-" + _check_line(mark, feedback), *_quoted(details)]
-    return f"{_comment_block(lines)}{_GRADE}{grade.score:f}\n"
+    lines += ["-" + feedback.say("checks"), *_quoted([_check_line(check, feedback) for check in mark.checks])]
+    for check in mark.checks:
+        worth_telling = check.verdict.status != "blocked" or check.criterion.points
+        if not check.criterion.hidden and worth_telling and (details := feedback.details(check)):
+            lines += ["-" + _check_line(check, feedback), *_quoted(details)]
+    return f"{_comment_block(lines)}{_GRADE}{mark.score:f}\n"
 
 
 def _comment_block(lines: list[str]) -> str:
@@ -131,8 +131,8 @@ def _quoted(texts: list[str]) -> list[str]:
     return [f">{line}" for text in texts for line in visible(text).split("\n")]
 
 
-def _check_line(mark: Mark, feedback: HostedFeedback) -> str:
-    criterion, language = mark.criterion, feedback.run_info.language
+def _check_line(check: CheckScore, feedback: HostedFeedback) -> str:
+    criterion, language = check.criterion, feedback.run_info.language
     title = feedback.say("hidden") if criterion.hidden else feedback.title(criterion)
-    points = f" [{'/'.join(format_points(value, language) for value in mark.shown)}]"
-    return f"{SYMBOLS[mark.verdict.status]} {title}{points if criterion.points else ''}"
+    points = f" [{'/'.join(format_points(value, language) for value in check.shown)}]"
+    return f"{SYMBOLS[check.verdict.status]} {title}{points if criterion.points else ''}"

@@ -2,11 +2,11 @@
 
 from grader.core.results.answers import Answer, Answers
 from grader.core.results.copies import Compared, Copies, Group, Match, Pair
-from grader.core.results.grade import (
+from grader.core.results.marks import (
     Adjustment,
+    CheckScore,
     Comment,
     Criterion,
-    Grade,
     Mark,
     Results,
     RunInfo,
@@ -34,6 +34,7 @@ __all__ = [
     "Adjustment",
     "Answer",
     "Answers",
+    "CheckScore",
     "Comment",
     "Compared",
     "Copies",
@@ -41,7 +42,6 @@ __all__ = [
     "Enrolment",
     "Event",
     "Evidence",
-    "Grade",
     "Group",
     "Judgement",
     "Location",

@@ -1,4 +1,4 @@
-"""Programs that are similar, and the evidence. It is for the teacher alone, so no `Grade` holds any of it."""
+"""Programs that are similar, and the evidence. It is for the teacher alone, so no `Mark` holds any of it."""
 
 from __future__ import annotations
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from grader.core.results.grade import RunInfo
+from grader.core.results.marks import RunInfo
 from grader.core.results.verdict import Event
 from grader.core.texts import Text
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.core.errors import InputError, RunnerError
-from grader.core.results import Answers, Grade, Judgement, SourceFile, Submission, prefix_of
+from grader.core.results import Answers, Judgement, Mark, SourceFile, Submission, prefix_of
 from grader.core.texts import OwnCatalogue, Text, as_text
 from grader.grading.problem_set import ProblemSet
 from grader.grading.single import check_handin
@@ -21,7 +21,7 @@ from grader.grading.tryout import try_program
 from grader.intake import open_handin, single_handin
 from grader.intake.names import Likeness, likeness
 from grader.kit.contents import opened_kit
-from grader.marking.marks import grade_of
+from grader.marking.marks import mark_of
 from grader.reports.html.dialogue import dialogue_lines
 from grader.reports.html.student import student_page
 from grader.runner.backends.browser import machine
@@ -47,9 +47,9 @@ class Service:
         # So that the first check does not pay for compiling the templates and the highlighter.
         sample = Submission(SourceFile("a.py", "print(1)\n", ""))
         student_page(
-            grade_of("", "", sample, Judgement(), self._run_info), {"": sample.sources}, self._run_info
+            mark_of("", "", sample, Judgement(), self._run_info), {"": sample.sources}, self._run_info
         )
-        self._last: tuple[Grade, Answers] | None = None
+        self._last: tuple[Mark, Answers] | None = None
 
     def answer(self, question: str) -> str:
         asked = json.loads(question)
@@ -81,11 +81,11 @@ class Service:
     def feedback(self, language: str) -> dict[str, Any]:
         if self._last is None:
             return {}
-        grade, answers = self._last
+        mark, answers = self._last
         return {
-            "page": student_page(grade, answers.sources, replace(self._run_info, language=language), True),
+            "page": student_page(mark, answers.sources, replace(self._run_info, language=language), True),
             "remark": say("hidden", count=self._hidden) if self._hidden else None,
-            "verdicts": {mark.criterion.id: mark.verdict.status for mark in grade.marks},
+            "verdicts": {check.criterion.id: check.verdict.status for check in mark.checks},
         }
 
     def run(self, files: Files, call: str, keys: list[str], repeat: int, language: str) -> dict[str, Any]:

@@ -9,9 +9,9 @@ from typing import Any
 
 from grader.core.results import (
     Adjustment,
+    CheckScore,
     Comment,
     Evidence,
-    Grade,
     Group,
     Mark,
     Note,
@@ -50,8 +50,8 @@ def render(results: Results) -> Iterator[str]:
         "copies": [_group(group, language) for group in (results.copies.groups if results.copies else ())],
     }
     yield _dumps(head)[:-1] + ', "submissions": ['
-    for index, grade in enumerate(results.grades):
-        yield ("," if index else "") + "\n" + _dumps(_submission(grade, results.run_info))
+    for index, mark in enumerate(results.marks):
+        yield ("," if index else "") + "\n" + _dumps(_submission(mark, results.run_info))
     # Apart from the submissions, which may be passed on to their students: these commands hold the seed.
     yield '\n], "replays": ['
     for index, replay in enumerate(_replays(results)):
@@ -76,13 +76,13 @@ def _group(group: Group, language: str) -> dict[str, Any]:
 
 
 def _replays(results: Results) -> Iterator[dict[str, str]]:
-    for grade in results.grades:
-        for mark in grade.marks:
-            id = mark.criterion.id
-            if mark.verdict.status in ("failed", "advice") and (
-                command := replay_command(grade, id, results.run_info)
+    for mark in results.marks:
+        for check in mark.checks:
+            id = check.criterion.id
+            if check.verdict.status in ("failed", "advice") and (
+                command := replay_command(mark, id, results.run_info)
             ):
-                yield {"student": visible(grade.id), "check": id, "command": visible(command)}
+                yield {"student": visible(mark.id), "check": id, "command": visible(command)}
 
 
 def _dumps(value: object) -> str:
@@ -97,33 +97,33 @@ def _note(note: Note, language: str) -> dict[str, str]:
     return {"code": note.code, "message": visible(note.text.get(language))}
 
 
-def _submission(grade: Grade, run_info: RunInfo) -> dict[str, Any]:
+def _submission(mark: Mark, run_info: RunInfo) -> dict[str, Any]:
     language = run_info.language
     return {
-        "id": visible(grade.id),
-        "name": visible(grade.name),
-        "state": grade.state,
-        "score": grade.score,
-        "max_score": grade.max_score,
-        "provisional": grade.is_provisional,
-        "score_before": grade.score_before,
-        "adjustments": [_adjustment(step, language) for step in grade.adjustments],
-        "comments": [_comment(comment, language) for comment in grade.comments],
-        "team": visible(grade.team) or None,
-        "needs_review": grade.needs_review,
-        "review": [_note(note, language) for note in grade.review],
-        "notes": [_note(note, language) for note in grade.notes],
-        "error": grade.error and visible(grade.error),
-        "files": [{"name": visible(name), "sha256": digest} for name, digest in grade.hashes],
-        "page": f"students/{grade.page}" if grade.page else None,
-        "seconds": round(grade.seconds, 3),
-        "first_to_fix": first.criterion.id if (first := grade.first_to_fix) else None,
-        "exercises": [_exercise(section, grade.part(section)) for section in grade.sections],
-        "checks": [_check(mark, language) for mark in grade.marks],
+        "id": visible(mark.id),
+        "name": visible(mark.name),
+        "state": mark.state,
+        "score": mark.score,
+        "max_score": mark.max_score,
+        "provisional": mark.is_provisional,
+        "score_before": mark.score_before,
+        "adjustments": [_adjustment(step, language) for step in mark.adjustments],
+        "comments": [_comment(comment, language) for comment in mark.comments],
+        "team": visible(mark.team) or None,
+        "needs_review": mark.needs_review,
+        "review": [_note(note, language) for note in mark.review],
+        "notes": [_note(note, language) for note in mark.notes],
+        "error": mark.error and visible(mark.error),
+        "files": [{"name": visible(name), "sha256": digest} for name, digest in mark.hashes],
+        "page": f"students/{mark.page}" if mark.page else None,
+        "seconds": round(mark.seconds, 3),
+        "first_to_fix": first.criterion.id if (first := mark.first_to_fix) else None,
+        "exercises": [_exercise(section, mark.part(section)) for section in mark.sections],
+        "checks": [_check(check, language) for check in mark.checks],
     }
 
 
-def _exercise(section: Section, part: Grade) -> dict[str, Any]:
+def _exercise(section: Section, part: Mark) -> dict[str, Any]:
     return {
         "id": visible(section.id),
         "handed_in": not section.is_missing,
@@ -149,13 +149,13 @@ def _comment(comment: Comment, language: str) -> dict[str, Any]:
     }
 
 
-def _check(mark: Mark, language: str) -> dict[str, Any]:
-    verdict = mark.verdict
+def _check(check: CheckScore, language: str) -> dict[str, Any]:
+    verdict = check.verdict
     return {
         "id": verdict.id,
         "status": verdict.status,
-        "score": None if mark.is_unmarked else mark.score,
-        "max_score": mark.criterion.points,
+        "score": None if check.is_unmarked else check.score,
+        "max_score": check.criterion.points,
         "diagnosis": verdict.diagnosis,
         "message": visible(verdict.message.get(language)),
         "blocked_by": verdict.blocked_by,

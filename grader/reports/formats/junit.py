@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import click
 
-from grader.core.results import Grade, Mark, Results, RunInfo
+from grader.core.results import CheckScore, Mark, Results, RunInfo
 from grader.core.texts import OwnCatalogue, join
 from grader.core.texts.names import first_free
-from grader.reports.by_hand import hand_mark_told, left_out_told
+from grader.reports.by_hand import hand_score_told, left_out_told
 from grader.reports.terminal import Terminal
 from grader.reports.visible import visible
 
@@ -33,16 +33,16 @@ class _Case:
 
 def render(results: Results) -> Iterator[str]:
     """In pieces, a student at a time. It holds no timing, so equal results give equal files."""
-    run_info, grades = results.run_info, results.grades
-    explained = sum(mark.verdict.status != "passed" for grade in grades for mark in grade.marks)
+    run_info, marks = results.run_info, results.marks
+    explained = sum(check.verdict.status != "passed" for mark in marks for check in mark.checks)
     room = min(_TEXT_BYTES // max(explained, 1), _MOST_BYTES_EACH)
     yield f'<?xml version="1.0" encoding="utf-8"?>\n<testsuites name="{_xml(run_info.assignment)}">\n'
     taken: set[str] = set()
-    for grade in grades:
+    for mark in marks:
         # Two ids can be spelled alike once escaped, and GitLab drops a repeated test.
-        suite = first_free(_xml(f"{run_info.assignment}.{grade.id}"), taken.__contains__)
+        suite = first_free(_xml(f"{run_info.assignment}.{mark.id}"), taken.__contains__)
         taken.add(suite)
-        cases = list(_cases(grade, run_info, detailed=len(grades) == 1))
+        cases = list(_cases(mark, run_info, detailed=len(marks) == 1))
         count = Counter(case.element for case in cases)
         yield (
             f'<testsuite name="{suite}" tests="{len(cases)}" failures="{count["failure"]}"'
@@ -53,46 +53,46 @@ def render(results: Results) -> Iterator[str]:
     yield "</testsuites>\n"
 
 
-def _cases(grade: Grade, run_info: RunInfo, detailed: bool) -> Iterator[_Case]:
+def _cases(mark: Mark, run_info: RunInfo, detailed: bool) -> Iterator[_Case]:
     language = run_info.language
-    if grade.state != "graded":
-        text = say(grade.state, error=grade.error).get(language)
-        yield _Case("(submission)", "error" if grade.state == "error" else "failure", grade.state, text)
-    cause_is_shown = any(mark.verdict.status in ("failed", "error") for mark in grade.marks)
+    if mark.state != "graded":
+        text = say(mark.state, error=mark.error).get(language)
+        yield _Case("(submission)", "error" if mark.state == "error" else "failure", mark.state, text)
+    cause_is_shown = any(check.verdict.status in ("failed", "error") for check in mark.checks)
     elements = {
         "failed": "failure",
         "error": "error",
         "advice": "system-out",
         "blocked": "skipped",
     }
-    for mark in grade.marks:
-        status = mark.verdict.status
+    for check in mark.checks:
+        status = check.verdict.status
         if status == "passed":
-            yield _Case(mark.criterion.id)
+            yield _Case(check.criterion.id)
             continue
-        if mark.criterion.by_hand:  # it neither passes nor fails
-            element = "skipped" if mark.is_unmarked else "system-out"
-            yield _Case(mark.criterion.id, element, status, hand_mark_told(mark).get(language))
+        if check.criterion.by_hand:  # it neither passes nor fails
+            element = "skipped" if check.is_unmarked else "system-out"
+            yield _Case(check.criterion.id, element, status, hand_score_told(check).get(language))
             continue
         # Skipped tests leave a report green, which lost points must never do.
-        unexplained_loss = status == "blocked" and mark.score < mark.criterion.points and not cause_is_shown
+        unexplained_loss = status == "blocked" and check.score < check.criterion.points and not cause_is_shown
         element = "failure" if unexplained_loss else elements[status]
-        yield _Case(mark.criterion.id, element, status, _explanation(mark, run_info, detailed))
+        yield _Case(check.criterion.id, element, status, _explanation(check, run_info, detailed))
     for criterion, told in zip(run_info.left_out, left_out_told(run_info), strict=True):
         yield _Case(criterion.id, "skipped", "unmarked", told.get(language))
 
 
-def _explanation(mark: Mark, run_info: RunInfo, detailed: bool) -> str:
-    verdict, language = mark.verdict, run_info.language
+def _explanation(check: CheckScore, run_info: RunInfo, detailed: bool) -> str:
+    verdict, language = check.verdict, run_info.language
     message = verdict.message.get(language)
     if not message and verdict.blocked_by:
         message = say("blocked", by=verdict.blocked_by).get(language)
     elif detailed:
-        message = click.unstyle("\n".join(Terminal(run_info).details(mark)))
+        message = click.unstyle("\n".join(Terminal(run_info).details(check)))
     elif place := verdict.location:
         where = say("place", file=place.file, line=place.line_name)
         message += "\n" + join([where, place.remark or place.source.strip()]).get(language)
-    return f"{mark.criterion.title.get(language)}\n{message}"
+    return f"{check.criterion.title.get(language)}\n{message}"
 
 
 def _testcase(suite: str, case: _Case, room: int) -> str:

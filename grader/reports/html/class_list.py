@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.core.results import Grade
+from grader.core.results import Mark
 from grader.reports.html.environment import shortened
 
 LONGEST_NAME = 200
@@ -25,34 +25,34 @@ class Grouping:
         return list(Counter(self.values).items())
 
 
-def names(grades: Sequence[Grade]) -> dict[str, str]:
+def names(marks: Sequence[Mark]) -> dict[str, str]:
     """By id. A namesake's is followed by their first key or, if that does not settle it, by their id."""
-    bearers = Counter(_plain(grade.name or grade.id) for grade in grades)
-    holders = Counter(_first_key(grade) for grade in grades)
+    bearers = Counter(_plain(mark.name or mark.id) for mark in marks)
+    holders = Counter(_first_key(mark) for mark in marks)
     found = {}
-    for grade in grades:
-        name = grade.name or grade.id
-        detail = _first_key(grade) if holders[_first_key(grade)] == 1 else grade.id
-        found[grade.id] = shortened(name, LONGEST_NAME)
+    for mark in marks:
+        name = mark.name or mark.id
+        detail = _first_key(mark) if holders[_first_key(mark)] == 1 else mark.id
+        found[mark.id] = shortened(name, LONGEST_NAME)
         if bearers[_plain(name)] > 1 and detail != name:
-            found[grade.id] += f" ({shortened(detail, LONGEST_NAME)})"
+            found[mark.id] += f" ({shortened(detail, LONGEST_NAME)})"
     return found
 
 
-def keys(grade: Grade) -> str:
+def keys(mark: Mark) -> str:
     """What a search finds, beside the name and the team."""
-    known = (*grade.person.keys, grade.person.number) if grade.person else ()
-    return " ".join(shortened(key, LONGEST_NAME) for key in (grade.id, *known) if key)
+    known = (*mark.person.keys, mark.person.number) if mark.person else ()
+    return " ".join(shortened(key, LONGEST_NAME) for key in (mark.id, *known) if key)
 
 
-def groupings(grades: Sequence[Grade]) -> list[Grouping]:
+def groupings(marks: Sequence[Mark]) -> list[Grouping]:
     """A column whose values are mostly one person's, such as a phone number, stays off the page."""
     columns: dict[str, list[str]] = {}
     spellings: dict[tuple[str, str], str] = {}
-    for row, grade in enumerate(grades):
-        for title, cell in grade.person.columns if grade.person else ():
+    for row, mark in enumerate(marks):
+        for title, cell in mark.person.columns if mark.person else ():
             if title not in columns:
-                columns[title] = [""] * len(grades)
+                columns[title] = [""] * len(marks)
             columns[title][row] = spellings.setdefault((title, _plain(cell)), shortened(cell, LONGEST_NAME))
     found = []
     for title, values in columns.items():
@@ -63,8 +63,8 @@ def groupings(grades: Sequence[Grade]) -> list[Grouping]:
     return found
 
 
-def _first_key(grade: Grade) -> str:
-    return grade.person.keys[0] if grade.person and grade.person.keys else grade.id
+def _first_key(mark: Mark) -> str:
+    return mark.person.keys[0] if mark.person and mark.person.keys else mark.id
 
 
 def _plain(text: str) -> str:

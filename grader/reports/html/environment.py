@@ -12,7 +12,7 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
-from grader.core.results import Grade, RunInfo
+from grader.core.results import Mark, RunInfo
 from grader.core.texts import OwnCatalogue, Text
 from grader.core.texts.numbers import format_points
 from grader.reports.visible import visible
@@ -44,8 +44,8 @@ def shortened(text: str, limit: int = LONGEST_VALUE) -> str:
     return shown if len(shown) <= limit else shown[:limit] + "…"
 
 
-def student_url(grade: Grade) -> str:
-    return "students/" + quote(grade.page, safe="", errors="surrogateescape") if grade.page else ""
+def student_url(mark: Mark) -> str:
+    return "students/" + quote(mark.page, safe="", errors="surrogateescape") if mark.page else ""
 
 
 def check_anchor(check_id: str) -> str:

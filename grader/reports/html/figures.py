@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from grader.core.results import NOT_HANDED_IN, Criterion, Grade, Mark
+from grader.core.results import NOT_HANDED_IN, CheckScore, Criterion, Mark
 from grader.core.texts import Text
 from grader.reports.html.environment import say
 
@@ -43,39 +43,39 @@ def distribution(scores: Sequence[Decimal], max_score: Decimal) -> list[tuple[De
     return [(max_score * band / BANDS, counts[band]) for band in range(BANDS + 1)]
 
 
-def most_failed(grades: Sequence[Grade], rubric: Sequence[Criterion]) -> list[tuple[int, int]]:
+def most_failed(marks: Sequence[Mark], rubric: Sequence[Criterion]) -> list[tuple[int, int]]:
     """The position in the rubric of each check that someone failed, and how many did; most first."""
     counts = Counter(
-        mark.criterion.id
-        for grade in grades
-        if grade.score is not None
-        for mark in grade.marks
-        if mark.verdict.status == "failed" and mark.verdict.diagnosis != NOT_HANDED_IN
+        check.criterion.id
+        for mark in marks
+        if mark.score is not None
+        for check in mark.checks
+        if check.verdict.status == "failed" and check.verdict.diagnosis != NOT_HANDED_IN
     )
-    failed = [(column, counts[check.id]) for column, check in enumerate(rubric) if counts[check.id]]
+    failed = [(column, counts[line.id]) for column, line in enumerate(rubric) if counts[line.id]]
     return sorted(failed, key=lambda entry: -entry[1])
 
 
-def causes(grades: Sequence[Grade]) -> list[Cause]:
+def causes(marks: Sequence[Mark]) -> list[Cause]:
     """The most common first; among equals, those that cost points."""
     found: dict[str, Cause] = {}
-    for row, grade in enumerate(grades):
-        for mark in grade.marks if grade.score is not None else ():
-            name, status = mark.verdict.diagnosis, mark.verdict.status
+    for row, mark in enumerate(marks):
+        for check in mark.checks if mark.score is not None else ():
+            name, status = check.verdict.diagnosis, check.verdict.status
             if not name or name == NOT_HANDED_IN or status not in ("failed", "advice"):
                 continue  # there is no mistake in it to go over in class
-            explanation = mark.verdict.explanation
-            if is_refusal(mark):  # its explanation names one student's file
+            explanation = check.verdict.explanation
+            if is_refusal(check):  # its explanation names one student's file
                 name, explanation = REFUSED, say("class.refused")
-            cause = found.setdefault(name, Cause(name, mark.criterion.title))
+            cause = found.setdefault(name, Cause(name, check.criterion.title))
             cause.advice_only &= status == "advice"
             if explanation and row not in cause.students:
                 cause.explanations[explanation] += 1
-            cause.students.setdefault(row, mark.criterion.id)
+            cause.students.setdefault(row, check.criterion.id)
     return sorted(found.values(), key=lambda cause: (-len(cause.students), cause.advice_only, cause.name))
 
 
-def is_refusal(mark: Mark) -> bool:
+def is_refusal(check: CheckScore) -> bool:
     """What was handed in never reached Python, so there is a cause but no finding."""
-    verdict = mark.verdict
-    return mark.criterion.is_compiles and verdict.status == "failed" and verdict.finding is None
+    verdict = check.verdict
+    return check.criterion.is_compiles and verdict.status == "failed" and verdict.finding is None

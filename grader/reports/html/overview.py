@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from jinja2.utils import htmlsafe_json_dumps
 
-from grader.core.results import Grade, Note, Results, RunInfo
+from grader.core.results import Mark, Note, Results, RunInfo
 from grader.core.texts.numbers import format_points
 from grader.reports import by_hand
 from grader.reports.html import class_list, figures
@@ -22,15 +22,15 @@ _LOSSES = ("much-blocked", "zero")  # reasons that repeat the finding of a check
 
 def class_page(results: Results) -> str:
     """To be saved beside a `students/` folder. It reads no evidence."""
-    run_info, grades, scores = results.run_info, results.grades, results.scores
-    causes = figures.causes(grades)
-    doubts = [(grade, reasons_to_review(grade, run_info.language)) for grade in grades]
-    by_id = {grade.id: grade for grade in grades}
-    names, groupings = class_list.names(grades), class_list.groupings(grades)
+    run_info, marks, scores = results.run_info, results.marks, results.scores
+    causes = figures.causes(marks)
+    doubts = [(mark, reasons_to_review(mark, run_info.language)) for mark in marks]
+    by_id = {mark.id: mark for mark in marks}
+    names, groupings = class_list.names(marks), class_list.groupings(marks)
     rows = []
-    for row, (grade, reasons) in enumerate(doubts):
+    for row, (mark, reasons) in enumerate(doubts):
         groups = [grouping.values[row] for grouping in groupings]
-        rows.append([names[grade.id], groups, *_row(grade, reasons, run_info)])
+        rows.append([names[mark.id], groups, *_row(mark, reasons, run_info)])
     grid = {
         **_labels(run_info),
         "rows": rows,
@@ -40,7 +40,7 @@ def class_page(results: Results) -> str:
         "class",
         run_info,
         script="grid.js",
-        grades=grades,
+        marks=marks,
         names=names,
         groupings=groupings,
         ignored=results.ignored,
@@ -48,104 +48,104 @@ def class_page(results: Results) -> str:
         copies=results.copies,
         titles={section.id: section.title for section in run_info.sections},
         changes=[(by_id.get(who), who, why) for who, why in results.changes],
-        adjusted=sum(bool(_overrides(grade, run_info.language)) for grade in grades),
-        late=sum(bool(_lateness(grade, run_info.language)) for grade in grades),
+        adjusted=sum(bool(_overrides(mark, run_info.language)) for mark in marks),
+        late=sum(bool(_lateness(mark, run_info.language)) for mark in marks),
         graded=len(scores),
-        provisional=sum(grade.is_provisional for grade in grades),
+        provisional=sum(mark.is_provisional for mark in marks),
         legend=_SYMBOLS | {"marked": "1"} if run_info.by_hand else SYMBOLS,  # such a cell has its score
         full_marks=sum(score >= run_info.max_score for score in scores),
         averages=results.averages,
         bands=figures.distribution(scores, run_info.max_score),
-        most_failed=figures.most_failed(grades, run_info.rubric),
+        most_failed=figures.most_failed(marks, run_info.rubric),
         causes=causes,
         cause_labels=[shortened(cause.text.get(run_info.language), LONGEST_OPTION) for cause in causes],
-        doubts=[(grade, reasons) for grade, reasons in doubts if reasons],
+        doubts=[(mark, reasons) for mark, reasons in doubts if reasons],
         grid=htmlsafe_json_dumps(grid, ensure_ascii=False, separators=(",", ":")),
     )
 
 
-def reasons_to_review(grade: Grade, language: str) -> list[str]:
+def reasons_to_review(mark: Mark, language: str) -> list[str]:
     """Why the instructor should look. Of a traceback, the last line says most."""
-    told = [_for_the_teacher(note, grade, language) for note in grade.review if not _is_repeat(note, grade)]
+    told = [_for_the_teacher(note, mark, language) for note in mark.review if not _is_repeat(note, mark)]
     reasons = [reason for reason in told if not any(reason in other for other in told if other != reason)]
-    if grade.state == "error":
+    if mark.state == "error":
         label = say("state.error").get(language)
-        detail = (grade.error or "").strip().rpartition("\n")[2]
+        detail = (mark.error or "").strip().rpartition("\n")[2]
         reasons.insert(0, f"{label}: {detail}" if detail else label)
     return [shortened(reason, LONGEST_REASON) for reason in dict.fromkeys(reasons)]
 
 
-def _is_repeat(note: Note, grade: Grade) -> bool:
+def _is_repeat(note: Note, mark: Mark) -> bool:
     """Another reason says the same in other words."""
     if note.code == "grader-error":
-        return grade.state == "error"
+        return mark.state == "error"
     if note.code not in _LOSSES:
         return False
-    verdicts = [mark.verdict for mark in grade.marks if mark.criterion.section == note.section]
+    verdicts = [check.verdict for check in mark.checks if check.criterion.section == note.section]
     stops = {verdict.diagnosis for verdict in verdicts if verdict.status == "failed" and verdict.is_doubtful}
-    others = {other.code for other in grade.review if other.section == note.section}
+    others = {other.code for other in mark.review if other.section == note.section}
     return stops == {"missing-module"} and "import-failed" in others
 
 
-def _for_the_teacher(note: Note, grade: Grade, language: str) -> str:
+def _for_the_teacher(note: Note, mark: Mark, language: str) -> str:
     """Of an empty or refused file, the fact alone: the last sentence tells the student what to do."""
-    empty = [own for own in grade.notes if own.code == "empty-file" and own.section == note.section]
+    empty = [own for own in mark.notes if own.code == "empty-file" and own.section == note.section]
     if empty and note.code in _LOSSES:
         note = empty[0]
-    refusals = [mark.verdict.diagnosis for mark in grade.marks if figures.is_refusal(mark)]
+    refusals = [check.verdict.diagnosis for check in mark.checks if figures.is_refusal(check)]
     text = note.text.get(language)
     fact, stop, _ = text.rpartition(". ")
     return fact + "." if stop and note.code in ("empty-file", *refusals) else text
 
 
-def _overrides(grade: Grade, language: str) -> str:
-    steps = zip(grade.adjustments, grade.steps_told, strict=True)
+def _overrides(mark: Mark, language: str) -> str:
+    steps = zip(mark.adjustments, mark.steps_told, strict=True)
     texts = (told.get(language) for step, told in steps if step.kind != "late")
     return shortened("\n".join(texts))
 
 
-def _lateness(grade: Grade, language: str) -> str:
+def _lateness(mark: Mark, language: str) -> str:
     """Empty unless the work is known to be late: a step may also say that no time was stated."""
-    for step, told in zip(grade.adjustments, grade.steps_told, strict=True):
-        if step.kind == "late" and (step.after is not None or grade.origin.late):
+    for step, told in zip(mark.adjustments, mark.steps_told, strict=True):
+        if step.kind == "late" and (step.after is not None or mark.origin.late):
             return shortened(told.get(language), LONGEST_REASON)
-    return say("class.late").get(language) if grade.origin.late else ""
+    return say("class.late").get(language) if mark.origin.late else ""
 
 
-def _row(grade: Grade, reasons: Sequence[str], run_info: RunInfo) -> list[object]:
+def _row(mark: Mark, reasons: Sequence[str], run_info: RunInfo) -> list[object]:
     """In the order in which `grid.js` unpacks it, after the name and the groups."""
-    if grade.score is None:
-        state = "elsewhere" if grade.is_elsewhere else grade.state
+    if mark.score is None:
+        state = "elsewhere" if mark.is_elsewhere else mark.state
         score, shown, letters = None, say(f"state.{state}").get(run_info.language), {}
     else:
-        score, shown = float(grade.score), format_points(grade.score, run_info.language)
-        missing = {section.id for section in grade.sections if section.is_missing}
-        judged = [mark for mark in grade.marks if mark.score or mark.criterion.section not in missing]
-        letters = {mark.criterion.id: _LETTERS[mark.verdict.status] for mark in judged}
+        score, shown = float(mark.score), format_points(mark.score, run_info.language)
+        missing = {section.id for section in mark.sections if section.is_missing}
+        judged = [check for check in mark.checks if check.score or check.criterion.section not in missing]
+        letters = {check.criterion.id: _LETTERS[check.verdict.status] for check in judged}
     return [
-        class_list.keys(grade),
-        student_url(grade),
+        class_list.keys(mark),
+        student_url(mark),
         score,
         shown,
-        "".join(letters.get(check.id, _NO_VERDICT) for check in run_info.rubric),
+        "".join(letters.get(line.id, _NO_VERDICT) for line in run_info.rubric),
         " ".join(reasons),
-        shortened(grade.team, class_list.LONGEST_NAME),
-        _overrides(grade, run_info.language),
-        _lateness(grade, run_info.language),
-        *_of_the_teacher(grade, run_info),
+        shortened(mark.team, class_list.LONGEST_NAME),
+        _overrides(mark, run_info.language),
+        _lateness(mark, run_info.language),
+        *_of_the_teacher(mark, run_info),
     ]
 
 
-def _of_the_teacher(grade: Grade, run_info: RunInfo) -> list[object]:
+def _of_the_teacher(mark: Mark, run_info: RunInfo) -> list[object]:
     """Why the mark is provisional, if it is, and the teacher's score in each of their columns."""
-    if not grade.hand_marks:
+    if not mark.hand_checks:
         return []
     language = run_info.language
     scores = {}
-    for column, score in enumerate(grade.check_scores(run_info.rubric)):
+    for column, score in enumerate(mark.check_scores(run_info.rubric)):
         if run_info.rubric[column].by_hand and score is not None:
             scores[column] = [float(score), format_points(score, language)]
-    why = by_hand.provisional_told(grade).get(language) if grade.is_provisional else ""
+    why = by_hand.provisional_told(mark).get(language) if mark.is_provisional else ""
     return [shortened(why), scores]
 
 

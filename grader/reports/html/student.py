@@ -9,7 +9,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from grader.core.results import Comment, Evidence, Grade, Location, Mark, RunInfo, Section, SourceFile
+from grader.core.results import CheckScore, Comment, Evidence, Location, Mark, RunInfo, Section, SourceFile
 from grader.core.texts import Text
 from grader.core.texts.numbers import number_text
 from grader.reports import by_hand
@@ -28,9 +28,9 @@ SHORT_DIALOGUE = 12  # lines: one that is no longer starts unfolded
 
 @dataclass
 class Card:
-    mark: Mark
+    check: CheckScore
     replay: Markup = field(default_factory=Markup)
-    blocks: list[Mark] = field(default_factory=list)
+    blocks: list[CheckScore] = field(default_factory=list)
     runs: list[Markup] = field(default_factory=list)
 
 
@@ -39,7 +39,7 @@ class Part:
     """The whole of a single assignment's page, or one exercise of a list's."""
 
     section: Section | None
-    grade: Grade
+    mark: Mark
     prefix: str  # of its anchors
     first: list[Card]
     failed: list[Card]  # after those
@@ -53,45 +53,45 @@ class Part:
 
 
 def student_page(
-    grade: Grade, sources: Mapping[str, Sequence[SourceFile]], run_info: RunInfo, is_local: bool = False
+    mark: Mark, sources: Mapping[str, Sequence[SourceFile]], run_info: RunInfo, is_local: bool = False
 ) -> str:
     """`sources` are by exercise. It says nothing of anyone else, nor the seed, which generates every case.
 
     A page that `is_local` is read by whoever ran the grader, so it can repeat their own command.
     """
     run_info = run_info.without_seed()
-    has_trace_table = any(run.trace_table for mark in grade.marks for run in mark.verdict.evidence)
-    values = page_values(grade, sources, run_info, is_local)
+    has_trace_table = any(run.trace_table for check in mark.checks for run in check.verdict.evidence)
+    values = page_values(mark, sources, run_info, is_local)
     return render("student", run_info, script="trace_table.js" if has_trace_table else "", **values)
 
 
 def page_values(
-    grade: Grade, sources: Mapping[str, Sequence[SourceFile]], run_info: RunInfo, is_local: bool
+    mark: Mark, sources: Mapping[str, Sequence[SourceFile]], run_info: RunInfo, is_local: bool
 ) -> dict[str, Any]:
     """What `cards.html` and the page around it are filled with."""
     parts = []
-    for index, section in enumerate(grade.sections or [None]):
+    for index, section in enumerate(mark.sections or [None]):
         own = sources.get(section.id if section else "", ())
-        parts.append(_part(grade, section, index, own, run_info, is_local))
-    missing = {section.id for section in grade.sections if section.is_missing}
-    statuses = {mark.verdict.status for mark in grade.marks if not mark.criterion.by_hand}
+        parts.append(_part(mark, section, index, own, run_info, is_local))
+    missing = {section.id for section in mark.sections if section.is_missing}
+    statuses = {check.verdict.status for check in mark.checks if not check.criterion.by_hand}
     language = run_info.language
     return {
-        "grade": grade,
-        "before": grade.score_before,
-        "steps": [(step, _whole(step.text, language)) for step in grade.adjustments],
-        "hand_marks": [(mark, _whole(mark.verdict.message, language)) for mark in grade.hand_marks],
+        "mark": mark,
+        "before": mark.score_before,
+        "steps": [(step, _whole(step.text, language)) for step in mark.adjustments],
+        "hand_checks": [(check, _whole(check.verdict.message, language)) for check in mark.hand_checks],
         "hand_symbols": by_hand.SYMBOLS,
         "left_out": by_hand.left_out_told(run_info),
-        "provisional": by_hand.provisional_told(grade) if grade.is_provisional else None,
+        "provisional": by_hand.provisional_told(mark) if mark.is_provisional else None,
         "tally": Counter(
-            mark.verdict.status for mark in grade.marks if mark.criterion.section not in missing
+            check.verdict.status for check in mark.checks if check.criterion.section not in missing
         ),
-        "is_perfect": statuses - {"advice"} == {"passed"} and grade.score == grade.max_score,
+        "is_perfect": statuses - {"advice"} == {"passed"} and mark.score == mark.max_score,
         "is_local": is_local,
         "parts": parts,
         "symbols": SYMBOLS | {"unchecked": "?"},
-        "unchecked": [mark.shown[1] for mark in grade.marks if mark.verdict.status == "unchecked"],
+        "unchecked": [check.shown[1] for check in mark.checks if check.verdict.status == "unchecked"],
     }
 
 
@@ -101,30 +101,30 @@ def _whole(text: Text, language: str) -> Markup:
 
 
 def _part(
-    whole: Grade,
+    whole: Mark,
     section: Section | None,
     index: int,
     sources: Sequence[SourceFile],
     run_info: RunInfo,
     is_local: bool,
 ) -> Part:
-    grade, parts = whole.part(section) if section else whole, max(len(whole.sections), 1)
-    cards = _cards(grade)
+    mark, parts = whole.part(section) if section else whole, max(len(whole.sections), 1)
+    cards = _cards(mark)
     for card in cards:
         if is_local:
-            command = replay_command(grade, card.mark.criterion.id, run_info)
+            command = replay_command(mark, card.check.criterion.id, run_info)
         else:  # their own file is not the one that the teacher repaired
-            command = kit_command(card.mark, sources, run_info) if grade.originals is None else ""
+            command = kit_command(card.check, sources, run_info) if mark.originals is None else ""
         # Escaped here, since a template would shorten it, and half a command is another command.
         card.replay = escape(visible(command))
 
     def having(*statuses: str) -> list[Card]:
-        return [card for card in cards if card.mark.verdict.status in statuses]
+        return [card for card in cards if card.check.verdict.status in statuses]
 
-    by_id = {card.mark.criterion.id: card for card in cards}
-    failed, unjudged = [by_id[mark.criterion.id] for mark in grade.failures], having("error", "blocked")
+    by_id = {card.check.criterion.id: card for card in cards}
+    failed, unjudged = [by_id[check.criterion.id] for check in mark.failures], having("error", "blocked")
     advice, passed = having("advice"), having("passed")
-    comments = _comments(grade, run_info.language)
+    comments = _comments(mark, run_info.language)
     remarks: dict[tuple[str, int], Markup] = defaultdict(Markup)
     for comment, remark in comments:
         if not comment.is_stale and sources:
@@ -133,11 +133,11 @@ def _part(
     loose = [(comment, remark) for comment, remark in comments if not _is_beside_its_line(comment, files)]
     _add_runs(failed + unjudged + advice + passed, files, run_info.language, EVIDENCE_ROOM // parts)
     prefix = f"exercise-{index + 1}-" if section else ""
-    now, left_out = len(grade.to_fix_now), len(sources) - len(files)
+    now, left_out = len(mark.to_fix_now), len(sources) - len(files)
     first, later = failed[:now], failed[now:]
     return Part(
         section,
-        grade,
+        mark,
         prefix,
         first,
         later,
@@ -151,10 +151,10 @@ def _part(
     )
 
 
-def _comments(grade: Grade, language: str) -> list[tuple[Comment, Markup]]:
-    uses = Counter(comment.bank for comment in grade.comments)
+def _comments(mark: Mark, language: str) -> list[tuple[Comment, Markup]]:
+    uses = Counter(comment.bank for comment in mark.comments)
     shown = []
-    for comment in sorted(grade.comments, key=lambda comment: (comment.file, comment.line)):
+    for comment in sorted(mark.comments, key=lambda comment: (comment.file, comment.line)):
         label = say("comment.label").get(language)
         if comment.deduction:
             key = "comment.deduction.once" if uses[comment.bank] > 1 else "comment.deduction"
@@ -173,40 +173,40 @@ def _citations(cards: Sequence[Card], language: str) -> dict[tuple[str, int], Ci
     """A line that several cards point at leads to the first of them."""
     cited: dict[tuple[str, int], Citation] = {}
     for card in cards:
-        criterion, status = card.mark.criterion, card.mark.verdict.status
+        criterion, status = card.check.criterion, card.check.verdict.status
         link = Markup('<a href="#{}" title="{}">{}</a>').format(
             check_anchor(criterion.id),
             visible(criterion.title.get(language)),
             say(f"listing.{status}").get(language),
         )
-        for run in card.mark.verdict.evidence:
+        for run in card.check.verdict.evidence:
             if run.location:
                 cited.setdefault((run.location.file, run.location.line), Citation(status, link))
     return cited
 
 
-def _cards(grade: Grade) -> list[Card]:
+def _cards(mark: Mark) -> list[Card]:
     """A card for each check, except those that are listed on the card of the check that blocks them."""
-    marks = {mark.criterion.id: mark for mark in grade.marks if not mark.criterion.by_hand}
-    blockers = {check_id: _blocker(mark, marks) for check_id, mark in marks.items()}
-    cards = {check_id: Card(mark) for check_id, mark in marks.items() if blockers[check_id] is None}
+    checks = {check.criterion.id: check for check in mark.checks if not check.criterion.by_hand}
+    blockers = {check_id: _blocker(check, checks) for check_id, check in checks.items()}
+    cards = {check_id: Card(check) for check_id, check in checks.items() if blockers[check_id] is None}
     for check_id, blocker in blockers.items():
         if blocker is not None:
-            cards[blocker].blocks.append(marks[check_id])
+            cards[blocker].blocks.append(checks[check_id])
     return list(cards.values())
 
 
-def _blocker(mark: Mark, marks: Mapping[str, Mark]) -> str | None:
+def _blocker(check: CheckScore, checks: Mapping[str, CheckScore]) -> str | None:
     """The check at the far end of a chain of blocked ones."""
     seen: list[str] = []
-    while mark.verdict.status == "blocked":
-        cause = marks.get(mark.verdict.blocked_by or "")
+    while check.verdict.status == "blocked":
+        cause = checks.get(check.verdict.blocked_by or "")
         if cause is None or cause.verdict.status == "passed":
             break
         if cause.criterion.id in seen:
             return None
         seen.append(cause.criterion.id)
-        mark = cause
+        check = cause
     return seen[-1] if seen else None
 
 
@@ -214,7 +214,7 @@ def _add_runs(cards: Sequence[Card], files: Sequence[Listing], language: str, ro
     """Every card gets its first run before any gets a second, until the room is used up."""
     for index in range(MOST_RUNS):
         for card in cards:
-            evidence = card.mark.verdict.evidence
+            evidence = card.check.verdict.evidence
             if index >= len(evidence) or room <= 0:
                 continue
             leading = card is cards[0] and index == 0

@@ -56,7 +56,7 @@ class Criterion:
 
 
 @dataclass(frozen=True)
-class Mark:
+class CheckScore:
     """What one submission earned on one criterion."""
 
     criterion: Criterion
@@ -100,13 +100,13 @@ class Comment:
 
 
 @dataclass(frozen=True)
-class Grade:
+class Mark:
     id: str
     name: str
     state: Literal["graded", "absent", "error"]
     score: Decimal | None  # None unless graded: a missing mark is never a zero
     max_score: Decimal
-    marks: tuple[Mark, ...] = ()
+    checks: tuple[CheckScore, ...] = ()
     notes: tuple[Note, ...] = ()  # advice for the student
     review: tuple[Note, ...] = ()  # why the instructor should look
     error: str | None = None
@@ -123,19 +123,19 @@ class Grade:
     comments: tuple[Comment, ...] = ()
     at_most: Decimal | None = None  # what a provisional mark can still come to
 
-    def part(self, section: Section) -> Grade:
+    def part(self, section: Section) -> Mark:
         """One exercise as a grade of its own, in the rubric's points."""
-        marks = []
-        for mark in self.marks:
-            if mark.criterion.section == section.id:
-                marks.append(replace(mark, criterion=mark.criterion.within(section)))
-        score = sum((mark.score for mark in marks), Decimal(0))
-        most = sum((mark.criterion.points for mark in marks), Decimal(0))
+        checks = []
+        for check in self.checks:
+            if check.criterion.section == section.id:
+                checks.append(replace(check, criterion=check.criterion.within(section)))
+        score = sum((check.score for check in checks), Decimal(0))
+        most = sum((check.criterion.points for check in checks), Decimal(0))
         return replace(
             self,
             score=None if self.score is None else _short(score),
             max_score=_short(most),
-            marks=tuple(marks),
+            checks=tuple(checks),
             path=section.path,
             sections=(),
             comments=tuple(comment for comment in self.comments if comment.exercise == section.id),
@@ -144,15 +144,15 @@ class Grade:
     @property
     def shown(self) -> tuple[Decimal, Decimal]:
         """The sums of its checks' scores and points, as they are shown."""
-        score = sum((mark.shown[0] for mark in self.marks), Decimal(0))
-        return _short(score), _short(sum((mark.shown[1] for mark in self.marks), Decimal(0)))
+        score = sum((check.shown[0] for check in self.checks), Decimal(0))
+        return _short(score), _short(sum((check.shown[1] for check in self.checks), Decimal(0)))
 
     @property
     def rounding(self) -> tuple[Decimal, Decimal] | None:
         """The sum of the checks as they are shown and the mark that it was rounded to, if the two differ."""
         steps = [step.after for step in self.adjustments if step.kind == "check"]
-        mark = steps[-1] if steps else self.score_before
-        return None if mark is None or mark == self.shown[0] else (self.shown[0], mark)
+        score = steps[-1] if steps else self.score_before
+        return None if score is None or score == self.shown[0] else (self.shown[0], score)
 
     @property
     def steps_told(self) -> list[Text]:
@@ -163,17 +163,19 @@ class Grade:
                 told.append(step.text)
                 continue
             slots = {"before": step.before, "after": step.after, "most": self.max_score}
-            marks = say("step", **{name: number_text(value) for name, value in slots.items()})
-            told.append(join([step.text, marks]))
+            scores = say("step", **{name: number_text(value) for name, value in slots.items()})
+            told.append(join([step.text, scores]))
         return told
 
     def subtotals(self, sections: tuple[Section, ...]) -> list[Decimal | None]:
         found = {section.id: self.part(section).score for section in self.sections}
         return [found.get(section.id) for section in sections]
 
-    def path_of(self, check: str) -> str:
+    def path_of(self, check_id: str) -> str:
         """The file that was graded on that check."""
-        exercise = next((mark.criterion.section for mark in self.marks if mark.criterion.id == check), "")
+        exercise = next(
+            (check.criterion.section for check in self.checks if check.criterion.id == check_id), ""
+        )
         return next((section.path for section in self.sections if section.id == exercise), self.path)
 
     @property
@@ -194,15 +196,15 @@ class Grade:
         return bool(self.review)
 
     @property
-    def hand_marks(self) -> list[Mark]:
-        return [mark for mark in self.marks if mark.criterion.by_hand]
+    def hand_checks(self) -> list[CheckScore]:
+        return [check for check in self.checks if check.criterion.by_hand]
 
     @property
     def unmarked(self) -> list[Criterion]:
         """What the teacher has still to mark: nothing, once they have set the whole mark."""
         if any(step.kind == "mark" for step in self.adjustments):
             return []
-        return [mark.criterion for mark in self.marks if mark.is_unmarked]
+        return [check.criterion for check in self.checks if check.is_unmarked]
 
     @property
     def is_provisional(self) -> bool:
@@ -212,9 +214,9 @@ class Grade:
     def is_held_back(self) -> bool:
         """A zero that stays out of a platform's sheet until the teacher has looked, and set or kept the mark."""
         is_decided = any(step.kind in ("mark", "reviewed") for step in self.adjustments)
-        earned = [mark.score for mark in self.marks if not mark.criterion.by_hand]
+        earned = [check.score for check in self.checks if not check.criterion.by_hand]
         # Points for style do not settle a doubt about why the checks gave none.
-        is_zero = self.score == 0 or (bool(self.hand_marks and earned) and not any(earned))
+        is_zero = self.score == 0 or (bool(self.hand_checks and earned) and not any(earned))
         return is_zero and self.needs_review and not is_decided
 
     @property
@@ -234,8 +236,8 @@ class Grade:
         return next((step.before for step in self.adjustments if step.after is not None), self.score)
 
     def check_scores(self, rubric: tuple[Criterion, ...]) -> list[Decimal | None]:
-        marks = self.marks if self.state == "graded" else ()
-        scores = {mark.criterion.id: mark.score for mark in marks if not mark.is_unmarked}
+        checks = self.checks if self.state == "graded" else ()
+        scores = {check.criterion.id: check.score for check in checks if not check.is_unmarked}
         return [scores.get(criterion.id) for criterion in rubric]
 
     @property
@@ -245,22 +247,22 @@ class Grade:
         return tuple(dict.fromkeys((*self.notes, *doubts)))
 
     @property
-    def failures(self) -> list[Mark]:
+    def failures(self) -> list[CheckScore]:
         """The most urgent first."""
-        marks = {mark.verdict.id: mark for mark in self.marks}
-        losses = [(mark.verdict, mark.criterion.points - mark.score) for mark in self.marks]
-        return [marks[verdict.id] for verdict in by_urgency(losses)]
+        checks = {check.verdict.id: check for check in self.checks}
+        losses = [(check.verdict, check.criterion.points - check.score) for check in self.checks]
+        return [checks[verdict.id] for verdict in by_urgency(losses)]
 
     @property
-    def first_to_fix(self) -> Mark | None:
+    def first_to_fix(self) -> CheckScore | None:
         return next(iter(self.failures), None)
 
     @property
-    def to_fix_now(self) -> list[Mark]:
+    def to_fix_now(self) -> list[CheckScore]:
         """The first failure or, once only wording is left, all of it, since one round can mend that."""
         failures = self.failures
         if failures and failures[0].verdict.is_wording:
-            return [mark for mark in failures if mark.verdict.is_wording]
+            return [check for check in failures if check.verdict.is_wording]
         return failures[:1]
 
 
@@ -313,14 +315,14 @@ class RunInfo:
 @dataclass(frozen=True)
 class Results:
     run_info: RunInfo
-    grades: tuple[Grade, ...]
+    marks: tuple[Mark, ...]
     ignored: tuple[tuple[str, Note], ...] = ()  # entries of the input that are nobody's work, and why
     changes: tuple[tuple[str, Text], ...] = ()  # whose mark differs from the run before, and why
     copies: Copies | None = None  # None unless they were looked for
 
     @property
     def scores(self) -> list[Decimal]:
-        return [grade.score for grade in self.grades if grade.score is not None]
+        return [mark.score for mark in self.marks if mark.score is not None]
 
     @property
     def averages(self) -> dict[str, Decimal]:
