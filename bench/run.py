@@ -17,7 +17,7 @@ from classes import write_class
 from measuring import Cost, Job, measure
 
 from grader.core.settings import Settings
-from grader.grading.exercise import Exercise
+from grader.grading.problem_set import ProblemSet
 from grader.intake import find_handins, open_handin
 from grader.marking.marks import mark_of
 from grader.reports.html.student import student_page
@@ -48,7 +48,8 @@ def ratio(name: str, above: list[float], below: list[float], target: str) -> Non
 
 def stages(folder: Path) -> None:
     """One process, one submission after another."""
-    exercise, spent = Exercise(Settings()), Counter[str]()
+    problem_set, spent = ProblemSet(Settings()), Counter[str]()
+    exercise, run_info = problem_set.exercises[""], problem_set.run_info()
 
     def timed(stage: str, work, *args):
         started = time.perf_counter()
@@ -65,8 +66,8 @@ def stages(folder: Path) -> None:
             judgement = timed("children, and waiting for them", judge.judge, submission)
             own = time.process_time() - started
             spent.update({"refereeing": own, "children, and waiting for them": -own})
-            grade = mark_of(handin.id, handin.name, submission, judgement, exercise.run_info())
-            timed("the page", student_page, grade, {"": submission.sources}, exercise.run_info())
+            grade = mark_of(handin.id, handin.name, submission, judgement, run_info.rubric)
+            timed("the page", student_page, grade, {"": submission.sources}, run_info)
     print("\nWhere a submission's time goes:")
     for stage, seconds in spent.most_common():
         print(f"  {stage:<32}{1000 * seconds / len(handins):6.1f} ms")

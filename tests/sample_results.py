@@ -13,6 +13,7 @@ from grader.core.results import (
     Mark,
     Note,
     Results,
+    Rubric,
     RunInfo,
     SourceFile,
     Verdict,
@@ -29,11 +30,10 @@ RUBRIC = (
     Criterion("text.result", Text("O texto do resultado", "The wording of the result"), Decimal("0.3")),
     Criterion("input.text", Text("Letras não travam o programa", "Letters do not crash it"), Decimal(0)),
 )
-CONDITIONS = RunInfo(
+RUN_INFO = RunInfo(
     assignment="media",
     title=Text("Média das notas", "Mean of marks"),
-    rubric=RUBRIC,
-    max_score=Decimal(10),
+    rubric=Rubric(RUBRIC, Decimal(10)),
     language="pt",
     wording="exact",
     seed=7,
@@ -92,7 +92,7 @@ def graded(name, *verdicts, rubric=RUBRIC, **changes):
         state="graded",
         score=sum(mark.score for mark in marks),
         max_score=sum(check.points for check in rubric),
-        marks=tuple(marks),
+        checks=tuple(marks),
         path=f"turma/{key}/media.py",
         hashes=((SOURCE.name, SOURCE.sha256),),
         page=f"{key}.html",
@@ -101,7 +101,7 @@ def graded(name, *verdicts, rubric=RUBRIC, **changes):
 
 
 def unmarked(name, state, **changes):
-    return graded(name, state=state, score=None, marks=(), path="", hashes=(), **changes)
+    return graded(name, state=state, score=None, checks=(), path="", hashes=(), **changes)
 
 
 def sample_class(language="pt"):
@@ -114,7 +114,7 @@ def sample_class(language="pt"):
         unmarked("Davi Luz", "error", error="Traceback:\n  worker.py\nOSError: the worker died"),
     )
     ignored = (("leia-me.pdf", Note("not-python", Text("Não é um programa.", "It is not a program."))),)
-    return Results(replace(CONDITIONS, language=language), grades, ignored)
+    return Results(replace(RUN_INFO, language=language), grades, ignored)
 
 
 def large_class(students, checks=30, seed=1):
@@ -130,7 +130,7 @@ def large_class(students, checks=30, seed=1):
         )
         for number in range(students)
     )
-    return Results(replace(CONDITIONS, rubric=rubric, max_score=Decimal(checks), language="en"), grades)
+    return Results(replace(RUN_INFO, rubric=Rubric(rubric, Decimal(checks)), language="en"), grades)
 
 
 def write_pages(results, folder, sources=(SOURCE,)):

@@ -37,7 +37,7 @@ def bundle(problem_set: ProblemSet, platform: str, output: Path | None) -> None:
     files = hosted.files(run_info, build_kit(problem_set, graded=True))
     write_whole(output, repeatable_zip(files.items()))
     tell(f"Wrote {output}, with seed {run_info.seed}. Keep it from students.")
-    tell(hosted.NEXT_STEP.format(most=format_points(run_info.max_score, "en")))
+    tell(hosted.NEXT_STEP.format(most=format_points(run_info.rubric.max_score, "en")))
     if run_info.packages:
         advice = getattr(hosted, "PACKAGES", "The Python that runs it needs: {packages}.")
         tell(advice.format(packages=" ".join(run_info.packages)))

@@ -104,8 +104,8 @@ def grade(
             tell(visible(outcome.warning.get(language)))
     github.append_summary(partial(github.class_summary, results), language)
     show(say("report", path=(output / "index.html").resolve()).get(language))
-    if sheet and sheet.maximum and sheet.maximum != run_info.max_score:
-        scales = {"sheet": sheet.maximum, "ours": run_info.max_score}
+    if sheet and sheet.maximum and sheet.maximum != run_info.rubric.max_score:
+        scales = {"sheet": sheet.maximum, "ours": run_info.rubric.max_score}
         tell(
             "\n"
             + sentence(say, "other-scale", language, setting=format_points(sheet.maximum, "en"), **scales)

@@ -90,7 +90,7 @@ class ProgramFile(pytest.File):
             answers = self.target.matching.answers
         except (InputError, RunnerError) as error:
             answers = Answers(error=str(error))
-        return whole_mark(self.name, self.name, answers, self.problem_set.run_info())
+        return whole_mark(self.name, self.name, answers, self.problem_set.run_info().rubric)
 
 
 class HandItem(pytest.Item):

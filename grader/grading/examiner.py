@@ -112,8 +112,8 @@ class Examiner:
                 enrolment.name,
                 "absent" if score is None else "graded",
                 score,
-                self.run_info.max_score,
-                checks=unmarked_lines(self.run_info) if enrolment.id in self.provisional else (),
+                self.run_info.rubric.max_score,
+                checks=unmarked_lines(self.run_info.rubric) if enrolment.id in self.provisional else (),
                 review=(*enrolment.review, earlier_work.EARLIER_MARK),
                 page=page_name(enrolment.id),
                 person=enrolment.person,
@@ -161,7 +161,7 @@ class Examiner:
 
 def enrolment_mark(enrolment: Enrolment, answers: Answers, run_info: RunInfo) -> Mark:
     """Before any adjustment."""
-    mark = whole_mark(enrolment.id, enrolment.name, answers, run_info)
+    mark = whole_mark(enrolment.id, enrolment.name, answers, run_info.rubric)
     return replace(
         mark,
         person=enrolment.person,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import platform
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -11,14 +10,12 @@ from grader.checks.assignment.files_read import FilesRead
 from grader.checks.assignment.loader import load_assignment
 from grader.checks.engine.judge import Judge
 from grader.core.errors import InputError, did_you_mean
-from grader.core.results import COMPILES, Criterion, RunInfo
+from grader.core.results import COMPILES, Criterion
 from grader.core.settings import Settings
 from grader.intake import Wanted
-from grader.marking.marks import sum_of
 from grader.runner.live import LiveRunner
 from grader.runner.recording import Recorder, Recording
 from grader.runner.self_test import try_protections
-from grader.version import __version__
 
 
 class Exercise:
@@ -33,7 +30,6 @@ class Exercise:
         self.limits = self.loaded.limits(settings.limits)
         self.rubric = self._rubric()
         self.runner = LiveRunner(self.limits, settings.seed, settings.confined, self.loaded.offer)
-        self._protections: dict[str, bool] = {}
         self._is_recorded = recording is not None
         reference = None if recording is None else Recorder(recording)
         self.judge = Judge(self.loaded, settings, self.runner, reference)
@@ -71,25 +67,7 @@ class Exercise:
             files += (f"{self.id}.py",)
         return Wanted(files, assignment.functions, self.limits.source_bytes)
 
-    def run_info(self) -> RunInfo:
-        """The first call runs a program that tries the protections."""
-        assignment, settings = self.assignment, self.settings
-        self._protections = self._protections or try_protections(self.runner)
-        return RunInfo(
-            assignment.name,
-            assignment.title,
-            self.rubric,
-            settings.scale or sum_of(criterion.points for criterion in self.rubric),
-            settings.language or assignment.language,
-            settings.wording,
-            settings.seed,
-            __version__,
-            platform.python_version(),
-            tuple(vars(self.limits).items()),
-            (),
-            tuple(self._protections.items()),
-            settings.round_to,
-            settings.rounding,
-            ("grader",),
-            tuple(id for id, check in self.loaded.checks.items() if check.criterion.hidden),
-        )
+    @cached_property
+    def protections(self) -> dict[str, bool]:
+        """Each protection, and whether it held against a program that tried it."""
+        return try_protections(self.runner)

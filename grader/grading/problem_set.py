@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import platform
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
@@ -13,7 +14,7 @@ from typing import Any
 from grader.checks.assignment.exercise_list import ALONE, ExerciseList, exercise_of, find_list
 from grader.checks.assignment.loader import LIST_FILE
 from grader.core.errors import InputError
-from grader.core.results import Criterion, RunInfo, Section, prefix_of
+from grader.core.results import Criterion, Rubric, RunInfo, Section, prefix_of
 from grader.core.settings import FILE_NAME, Settings, read_settings
 from grader.core.texts import join
 from grader.core.texts.names import first_few
@@ -22,6 +23,7 @@ from grader.intake import Wanted
 from grader.marking.marks import sum_of
 from grader.marking.scale import shared_out
 from grader.runner.recording import Recording
+from grader.version import __version__
 
 
 class ProblemSet:
@@ -169,30 +171,44 @@ class ProblemSet:
 
     def run_info(self) -> RunInfo:
         """The first call runs a program that tries the protections."""
-        first = self._first.run_info()
-        sections, hidden, limits = [], [], first.limits
+        first, settings = self._first, self.settings
+        limits = tuple(vars(first.limits).items())
         packages: list[str] = []
-        for id, exercise in self.exercises.items():
+        for exercise in self.exercises.values():
             packages += exercise.loaded.offer.pip_names if exercise.loaded.offer else ()
+            limits = tuple(limit for limit in limits if limit in vars(exercise.limits).items())
+        return RunInfo(
+            assignment=self.name,
+            title=self.listed.title or first.assignment.title,
+            rubric=self._whole_rubric(),
+            language=settings.language or first.assignment.language,
+            wording=settings.wording,
+            seed=settings.seed,
+            grader_version=__version__,
+            python_version=platform.python_version(),
+            limits=limits,
+            replay_options=self.replay_options,
+            protections=tuple(first.protections.items()),
+            command=self.command,
+            packages=tuple(dict.fromkeys(packages)),
+        )
+
+    def _whole_rubric(self) -> Rubric:
+        """The checks, and after them the criteria that the teacher marks."""
+        sections, hidden = [], []
+        for id, exercise in self.exercises.items():
             sections.append(Section(id, exercise.assignment.title, exercise.assignment.file))
             checks = exercise.loaded.checks.items()
             hidden += [prefix_of(id) + name for name, check in checks if check.criterion.hidden]
-            limits = tuple(limit for limit in limits if limit in vars(exercise.limits).items())
-        rubric = (*self.rubric, *self.settings.by_hand)
-        return replace(
-            first,
-            assignment=self.name,
-            title=self.listed.title or first.title,
-            rubric=rubric,
-            max_score=self.settings.scale or sum_of(criterion.points for criterion in rubric),
+        criteria = (*self.rubric, *self.settings.by_hand)
+        return Rubric(
+            criteria=criteria,
+            max_score=self.settings.scale or sum_of(criterion.points for criterion in criteria),
             round_to=self.settings.round_to,
-            left_out=self.left_out,
-            limits=limits,
-            replay_options=self.replay_options,
-            command=self.command,
+            rounding=self.settings.rounding,
             hidden=tuple(hidden),
             sections=tuple(sections) if self.is_list else (),
-            packages=tuple(dict.fromkeys(packages)),
+            left_out=self.left_out,
         )
 
     def _replay_options(self) -> tuple[str, ...]:

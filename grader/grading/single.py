@@ -28,7 +28,7 @@ def check_handin(problem_set: ProblemSet, handin: Handin) -> tuple[Mark, Answers
         problem_set.try_references()
     with _explained(handin):
         answers = answers_of(problem_set, handin, Trials())
-    return whole_mark(handin.id, handin.name, answers, problem_set.run_info()), answers
+    return whole_mark(handin.id, handin.name, answers, problem_set.run_info().rubric), answers
 
 
 def replay_check(problem_set: ProblemSet, handin: Handin, criterion: Criterion) -> Mark:
@@ -44,9 +44,9 @@ def replay_check(problem_set: ProblemSet, handin: Handin, criterion: Criterion) 
     only = [criterion.id.removeprefix(prefix_of(id))]
     judgement = Judgement() if submission.absent else exercise.judge.judge(submission, only, whole=True)
     run_info = problem_set.run_info()
-    sections = tuple(section for section in run_info.sections if section.id == id)
+    sections = tuple(section for section in run_info.rubric.sections if section.id == id)
     answers = Answers({id: Answer(submission, judgement)})
-    return whole_mark(handin.id, handin.name, answers, replace(run_info, sections=sections))
+    return whole_mark(handin.id, handin.name, answers, replace(run_info.rubric, sections=sections))
 
 
 @contextmanager

@@ -29,10 +29,16 @@ def gather_statement(problem_set: ProblemSet, language: str | None = None) -> St
     if not problem_set.is_list:
         return _of_exercise(problem_set.exercises[ALONE], run_info)
     exercises = []
-    for section in run_info.sections:
-        rubric = tuple(line.within(section) for line in run_info.rubric if line.section == section.id)
+    for section in run_info.rubric.sections:
+        rubric = tuple(
+            line.within(section) for line in run_info.rubric.criteria if line.section == section.id
+        )
         most = sum_of(line.points for line in rubric)
-        own = replace(run_info, title=section.title, rubric=rubric, max_score=most, sections=())
+        own = replace(
+            run_info,
+            title=section.title,
+            rubric=replace(run_info.rubric, criteria=rubric, max_score=most, sections=()),
+        )
         exercises.append(_of_exercise(problem_set.exercises[section.id], own))
     opening = text_in(problem_set.listed.folder, run_info.language) or ""
     return Statement(run_info, opening, (), (), tuple(exercises))
@@ -67,6 +73,6 @@ def _of_exercise(exercise: Exercise, run_info: RunInfo) -> Statement:
             )
         runs.append(tuple(Event(event.kind, as_seen(event.text)) for event in run.events))
     printed = {prefix_of(exercise.id) + id: forms for id, forms in judge.reference_messages().items()}
-    shown = [line for line in run_info.rubric if printed.get(line.id) and not line.hidden]
+    shown = [line for line in run_info.rubric.criteria if printed.get(line.id) and not line.hidden]
     messages = tuple((line.title, tuple(printed[line.id].values())) for line in shown)
     return Statement(run_info, text, messages, tuple(runs))

@@ -101,7 +101,7 @@ def grade_class(
     enrolments = enrol_with_earlier(
         works, read_roster(inputs.roster) if inputs.roster else (), sheet, remembered
     )
-    adjuster = Adjuster(enrolments, run_info, problem_set.settings.deadline)
+    adjuster = Adjuster(enrolments, run_info.rubric, problem_set.settings.deadline)
     adjuster.read({file: read_toml(file) for file in inputs.overrides})
     comparison = (
         Comparison(problem_set, inputs.starter, inputs.compare_with, folder) if inputs.copies else None
@@ -124,11 +124,13 @@ def grade_class(
     if not same_files or any(earlier.causes.get(name) != value for name, value in causes.items()):
         problem_set.try_references()
         # Forked workers inherit the reference's runs, and with this the compiled templates.
-        student_page(mark_of("", "", Submission(), Judgement(), run_info), {}, run_info)
+        student_page(mark_of("", "", Submission(), Judgement(), run_info.rubric), {}, run_info)
     problem_set.rest()  # each worker starts a fork server of its own
 
-    weights = [(criterion.id, criterion.points) for criterion in run_info.rubric]
-    causes["weights"] = digest(weights, run_info.max_score, run_info.round_to, run_info.rounding)
+    weights = [(criterion.id, criterion.points) for criterion in run_info.rubric.criteria]
+    causes["weights"] = digest(
+        weights, run_info.rubric.max_score, run_info.rubric.round_to, run_info.rubric.rounding
+    )
     differing = [name for name, value in causes.items() if earlier.causes.get(name, value) != value]
     if not same_files and "exercise" not in differing:
         differing.insert(0, "exercise")

@@ -14,7 +14,7 @@ from typing import Any
 
 from grader.core.deadline import Deadline
 from grader.core.errors import InputError
-from grader.core.results import Adjustment, Enrolment, Mark, Note, RunInfo
+from grader.core.results import Adjustment, Enrolment, Mark, Note, Rubric
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.numbers import number_text
 from grader.marking.appeals import with_appeals
@@ -35,8 +35,8 @@ def files_digest(mark: Mark) -> str:
 
 
 class Adjuster:
-    def __init__(self, enrolments: Sequence[Enrolment], run_info: RunInfo, deadline: Deadline | None) -> None:
-        self._run_info, self._deadline = run_info, deadline
+    def __init__(self, enrolments: Sequence[Enrolment], rubric: Rubric, deadline: Deadline | None) -> None:
+        self._rubric, self._deadline = rubric, deadline
         self.decisions = decisions = Decisions(enrolments)
         self.dismissals: dict[str, str] = {}
         self.bank: dict[str, BankComment] = {}
@@ -50,11 +50,11 @@ class Adjuster:
 
     def read(self, tables: Mapping[Path, dict[str, Any]]) -> None:
         """Takes in all the overrides files, in place of any read before. If one is refused, nothing changes."""
-        rubric, most = self._run_info.rubric, self._run_info.max_score
+        criteria, most = self._rubric.criteria, self._rubric.max_score
         bank, decisions, dismissals = _bank_of(tables, most), self.decisions.emptied(), {}
         for file, table in tables.items():
             try:
-                for override in read_overrides(table, rubric, most, file, bank):
+                for override in read_overrides(table, criteria, most, file, bank):
                     decisions.add(override)
                 dismissals.update(read_dismissals(table))
             except InputError as error:
@@ -81,7 +81,7 @@ class Adjuster:
         for override in of_kind("entry", "file"):
             mark = _with_entry(mark, override)
         mark, by_hand, appeals = _sorted_out(mark, of_kind("check"))
-        first = with_hand_scores(mark, by_hand, self._run_info)
+        first = with_hand_scores(mark, by_hand, self._rubric)
         later = [*appeals, *of_kind("bank", "waive_lateness")]
         mark = self._worked_out(first, later)
         for override in of_kind("mark"):
@@ -94,20 +94,20 @@ class Adjuster:
                 mark = _recorded(self._answered(mark, but="override-unused"), step)
         mark = with_comments(mark, of_kind("comment", "bank"), stale)
         if mark.is_provisional:
-            mark = replace(mark, at_most=self._worked_out(at_best(first, self._run_info), later).score)
+            mark = replace(mark, at_most=self._worked_out(at_best(first, self._rubric), later).score)
         for override in stale:
             mark = _flagged(mark, "stale-override", _staleness(override, mark))
         return mark
 
     def _worked_out(self, mark: Mark, overrides: Sequence[Override]) -> Mark:
         """From the rubric's mark to the one that counts, unless the teacher sets another."""
-        mark = with_appeals(mark, [each for each in overrides if each.kind == "check"], self._run_info)
-        mark = with_deductions(mark, overrides, self._run_info)
+        mark = with_appeals(mark, [each for each in overrides if each.kind == "check"], self._rubric)
+        mark = with_deductions(mark, overrides, self._rubric)
         if self._deadline:
             enrolments = self.decisions.enrolments
             partners = self.decisions.with_partners([enrolments[mark.id]] if mark.id in enrolments else [])
             extension = self._extensions.get(mark.id)
-            mark = with_lateness(mark, partners, self._deadline, extension, self._run_info)
+            mark = with_lateness(mark, partners, self._deadline, extension, self._rubric)
         for override in overrides:
             if override.kind == "waive_lateness":
                 mark = _with_waiver(mark, override)

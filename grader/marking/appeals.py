@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.core.results import Adjustment, CheckScore, Mark, Note, RunInfo, Verdict
+from grader.core.results import Adjustment, CheckScore, Mark, Note, Rubric, Verdict
 from grader.core.texts import OwnCatalogue, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
@@ -16,7 +16,7 @@ from grader.marking.scale import on_scale
 say = OwnCatalogue("adjusting")
 
 
-def with_appeals(mark: Mark, overrides: Sequence[Override], run_info: RunInfo) -> Mark:
+def with_appeals(mark: Mark, overrides: Sequence[Override], rubric: Rubric) -> Mark:
     """Each of `overrides` is of a check that has a result in this grade."""
     if not overrides:
         return mark
@@ -24,12 +24,12 @@ def with_appeals(mark: Mark, overrides: Sequence[Override], run_info: RunInfo) -
     scores = [mark.score]
     for override in overrides:
         checks[override.text] = _overridden(checks[override.text], override)
-        scores.append(score_of(tuple(checks.values()), run_info))
+        scores.append(score_of(tuple(checks.values()), rubric))
     passed = {override.text: checks[override.text] for override in overrides if override.passed}
     stranded = [check for check in checks.values() if check.verdict.blocked_by in passed]
     for check in stranded:
         checks[check.criterion.id] = _no_longer_waiting(check)
-    mark = on_scale(replace(mark, checks=tuple(checks.values()), score=scores[-1]), run_info)
+    mark = on_scale(replace(mark, checks=tuple(checks.values()), score=scores[-1]), rubric)
 
     shown = {check.criterion.id: check.shown for check in mark.checks}
     steps = []

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from grader.core.deadline import Deadline
-from grader.core.results import Adjustment, Enrolment, Mark, Note, Person, RunInfo, Sheet
+from grader.core.results import Adjustment, Enrolment, Mark, Note, Person, Rubric, Sheet
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
@@ -25,7 +25,7 @@ def with_lateness(
     partners: Sequence[Enrolment],
     deadline: Deadline,
     extension: datetime | None,
-    run_info: RunInfo,
+    rubric: Rubric,
 ) -> Mark:
     """`partners` share the work, and `extension` is the one in the settings."""
     score = mark.score
@@ -58,7 +58,7 @@ def with_lateness(
     else:
         periods, text = 1, say("canvas-late")
     cost = deadline.cost(score, periods)
-    after = min(score, rounded(score - cost, run_info)) if cost else score
+    after = min(score, rounded(score - cost, rubric)) if cost else score
     step = Adjustment("late", join([text, _rule(deadline, periods)]), score, after)
     return replace(mark, state="graded", score=after, adjustments=(*mark.adjustments, step))
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 
-from grader.core.results import CheckScore, Criterion, Judgement, Mark, Note, RunInfo, Submission, Verdict
+from grader.core.results import CheckScore, Criterion, Judgement, Mark, Note, Rubric, Submission, Verdict
 from grader.core.texts import OwnCatalogue, Text
 
 say = OwnCatalogue("marking")
@@ -17,14 +17,14 @@ _MUCH_BLOCKED = Decimal("0.4")  # of the rubric's points
 _FINEST = Decimal("0.000001")
 
 
-def mark_of(id: str, name: str, submission: Submission, judgement: Judgement, run_info: RunInfo) -> Mark:
-    checks = check_scores(judgement, run_info)
+def mark_of(id: str, name: str, submission: Submission, judgement: Judgement, rubric: Rubric) -> Mark:
+    checks = check_scores(judgement, rubric)
     mark = Mark(
         id,
         name,
         "error" if judgement.error else "absent" if submission.absent else "graded",
         None,
-        run_info.max_score,
+        rubric.max_score,
         checks,
         (*submission.notes, *judgement.notes),
         (*submission.review, *judgement.review),
@@ -37,20 +37,20 @@ def mark_of(id: str, name: str, submission: Submission, judgement: Judgement, ru
         return replace(mark, review=(*mark.review, Note("grader-error", say("grader-error"))))
     if mark.state == "absent":
         return mark
-    score = score_of(checks, run_info)
+    score = score_of(checks, rubric)
     # With full marks, an import that failed cost nothing.
-    is_full = score >= run_info.max_score or all(check.score == check.criterion.points for check in checks)
+    is_full = score >= rubric.max_score or all(check.score == check.criterion.points for check in checks)
     review = [note for note in mark.review if note.code != "import-failed" or not is_full]
-    review += doubts(checks, score, submission.refusal, "zero.checks" if run_info.by_hand else "zero")
+    review += doubts(checks, score, submission.refusal, "zero.checks" if rubric.by_hand else "zero")
     return replace(mark, score=score, review=tuple(dict.fromkeys(review)))
 
 
-def score_of(checks: tuple[CheckScore, ...], run_info: RunInfo) -> Decimal:
+def score_of(checks: tuple[CheckScore, ...], rubric: Rubric) -> Decimal:
     earned = sum_of(check.score for check in checks)
-    total = sum_of(criterion.points for criterion in run_info.rubric)
-    if total == run_info.max_score:
-        return rounded(earned, run_info) if run_info.round_to else earned
-    return rounded(earned * run_info.max_score / total, run_info)
+    total = sum_of(criterion.points for criterion in rubric.criteria)
+    if total == rubric.max_score:
+        return rounded(earned, rubric) if rubric.round_to else earned
+    return rounded(earned * rubric.max_score / total, rubric)
 
 
 def sum_of(points: Iterable[Decimal]) -> Decimal:
@@ -60,28 +60,28 @@ def sum_of(points: Iterable[Decimal]) -> Decimal:
     return total if near == total else Decimal(f"{near.normalize():f}")
 
 
-def rounded(score: Decimal, run_info: RunInfo) -> Decimal:
+def rounded(score: Decimal, rubric: Rubric) -> Decimal:
     """Full marks stay full, whatever the step."""
-    step = run_info.round_to or Decimal("0.01")
-    steps = (score / step).to_integral_value(_ROUNDINGS[run_info.rounding])
-    return score if score == run_info.max_score else min(steps * step, run_info.max_score)
+    step = rubric.round_to or Decimal("0.01")
+    steps = (score / step).to_integral_value(_ROUNDINGS[rubric.rounding])
+    return score if score == rubric.max_score else min(steps * step, rubric.max_score)
 
 
-def check_scores(judgement: Judgement, run_info: RunInfo) -> tuple[CheckScore, ...]:
+def check_scores(judgement: Judgement, rubric: Rubric) -> tuple[CheckScore, ...]:
     verdicts = {verdict.id: verdict for verdict in judgement.verdicts}
-    scored = {criterion.id for criterion in run_info.rubric}
+    scored = {criterion.id for criterion in rubric.criteria}
     checks = []
-    for criterion in run_info.rubric:
+    for criterion in rubric.criteria:
         if verdict := verdicts.get(criterion.id):
             cause = verdict.blocked_by
             if cause in verdicts and cause not in scored:  # switched off, so its failure shows here
                 verdict = replace(verdicts[cause], id=verdict.id, share=None)
-            checks.append(replace(check_score(criterion, verdict), hidden_cause=cause in run_info.hidden))
+            checks.append(replace(check_score(criterion, verdict), hidden_cause=cause in rubric.hidden))
     return tuple(checks)
 
 
-def unmarked_lines(run_info: RunInfo) -> tuple[CheckScore, ...]:
-    return tuple(CheckScore(line, Verdict(line.id, "unmarked"), Decimal(0)) for line in run_info.by_hand)
+def unmarked_lines(rubric: Rubric) -> tuple[CheckScore, ...]:
+    return tuple(CheckScore(line, Verdict(line.id, "unmarked"), Decimal(0)) for line in rubric.by_hand)
 
 
 def check_score(criterion: Criterion, verdict: Verdict) -> CheckScore:

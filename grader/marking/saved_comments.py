@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from grader.core.results import Adjustment, Comment, Mark, RunInfo
+from grader.core.results import Adjustment, Comment, Mark, Rubric
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.numbers import number_text
 from grader.marking.marks import rounded
@@ -15,7 +15,7 @@ from grader.marking.overrides import Override
 say = OwnCatalogue("adjusting")
 
 
-def with_deductions(mark: Mark, uses: Sequence[Override], run_info: RunInfo) -> Mark:
+def with_deductions(mark: Mark, uses: Sequence[Override], rubric: Rubric) -> Mark:
     """Each comment of the bank costs once, however many lines have it."""
     costly: dict[str, Override] = {}
     for use in uses:
@@ -30,8 +30,8 @@ def with_deductions(mark: Mark, uses: Sequence[Override], run_info: RunInfo) -> 
         steps.append(Adjustment("deduction", _told(use, cost), score, after))
         score = after
     # Once for all, or small deductions would each be rounded away.
-    if run_info.round_to and (after := min(mark.score, rounded(score, run_info))) != score:
-        text = say("deduction.rounded", step=number_text(run_info.round_to))
+    if rubric.round_to and (after := min(mark.score, rounded(score, rubric))) != score:
+        text = say("deduction.rounded", step=number_text(rubric.round_to))
         steps.append(Adjustment("deduction", text, score, after))
         score = after
     return replace(mark, score=score, adjustments=(*mark.adjustments, *steps))

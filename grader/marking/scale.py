@@ -6,20 +6,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import ROUND_FLOOR, Decimal
 
-from grader.core.results import Mark, RunInfo
+from grader.core.results import Mark, Rubric
 from grader.marking.marks import rounded, sum_of
 
 
-def on_scale(mark: Mark, run_info: RunInfo) -> Mark:
+def on_scale(mark: Mark, rubric: Rubric) -> Mark:
     """What was earned and what was lost are shared out apart, so that each adds up however it rounds."""
-    total = sum_of(criterion.points for criterion in run_info.rubric)
-    if total == run_info.max_score or not mark.checks:
+    total = sum_of(criterion.points for criterion in rubric.criteria)
+    if total == rubric.max_score or not mark.checks:
         return mark
     earned = [check.score for check in mark.checks]
     lost = [check.criterion.points - check.score for check in mark.checks]
-    unstepped = replace(run_info, round_to=None)  # that step is shown as a line of its own
-    score = rounded(sum_of(earned) * run_info.max_score / total, unstepped)
-    most = rounded(sum_of([*earned, *lost]) * run_info.max_score / total, unstepped)
+    unstepped = replace(rubric, round_to=None)  # that step is shown as a line of its own
+    score = rounded(sum_of(earned) * rubric.max_score / total, unstepped)
+    most = rounded(sum_of([*earned, *lost]) * rubric.max_score / total, unstepped)
     checks = []
     for check, got, missed in zip(
         mark.checks, _shares(score, earned), _shares(most - score, lost), strict=True

@@ -16,7 +16,7 @@ from grader.core.results import (
     Judgement,
     Mark,
     Note,
-    RunInfo,
+    Rubric,
     Section,
     Submission,
     Verdict,
@@ -30,11 +30,11 @@ say = OwnCatalogue("lists")
 say_of_marks = OwnCatalogue("marking")
 
 
-def whole_mark(id: str, name: str, answers: Answers, run_info: RunInfo) -> Mark:
-    mark = _joined(id, name, answers, run_info)
+def whole_mark(id: str, name: str, answers: Answers, rubric: Rubric) -> Mark:
+    mark = _joined(id, name, answers, rubric)
     if mark.score is not None:  # after the doubts, which are about the checks alone
-        mark = replace(mark, checks=(*mark.checks, *unmarked_lines(run_info)))
-    mark = on_scale(mark, run_info)
+        mark = replace(mark, checks=(*mark.checks, *unmarked_lines(rubric)))
+    mark = on_scale(mark, rubric)
     submissions = [answer.submission for answer in answers.by_exercise.values()]
     if not any(submission.original for submission in submissions):
         return mark
@@ -56,29 +56,29 @@ def _moved_lines(answers: Answers) -> Iterator[tuple[str, str, int]]:
                 break
 
 
-def _joined(id: str, name: str, answers: Answers, run_info: RunInfo) -> Mark:
-    if not run_info.sections or not answers.by_exercise:
+def _joined(id: str, name: str, answers: Answers, rubric: Rubric) -> Mark:
+    if not rubric.sections or not answers.by_exercise:
         only = answers.by_exercise.get("", Answer(Submission(), Judgement(error=answers.error)))
-        mark = mark_of(id, name, only.submission, only.judgement, run_info)
+        mark = mark_of(id, name, only.submission, only.judgement, rubric)
         return replace(mark, review=(*(n for n in answers.review if n not in mark.review), *mark.review))
     mark = Mark(
-        id, name, "graded", None, run_info.max_score, (), answers.notes, answers.review, path=answers.path
+        id, name, "graded", None, rubric.max_score, (), answers.notes, answers.review, path=answers.path
     )
-    for section in run_info.sections:
-        mark = _with_section(mark, section, answers.by_exercise[section.id], run_info)
+    for section in rubric.sections:
+        mark = _with_section(mark, section, answers.by_exercise[section.id], rubric)
     if mark.error:
         failed = Note("grader-error", say_of_marks("grader-error"))
         return replace(mark, state="error", review=(*mark.review, failed))
-    return replace(mark, score=score_of(mark.checks, run_info))
+    return replace(mark, score=score_of(mark.checks, rubric))
 
 
-def _with_section(mark: Mark, section: Section, answer: Answer, run_info: RunInfo) -> Mark:
+def _with_section(mark: Mark, section: Section, answer: Answer, rubric: Rubric) -> Mark:
     submission, judgement = answer.submission, answer.judgement
     review = [*submission.review, *judgement.review]
     if submission.absent:
-        checks = _not_handed_in(section, run_info)
+        checks = _not_handed_in(section, rubric)
     else:
-        checks = check_scores(_prefixed(judgement, section.id), run_info)
+        checks = check_scores(_prefixed(judgement, section.id), rubric)
         if checks and not judgement.error:
             review += doubts(checks, sum_of(check.score for check in checks), submission.refusal)
     hashes = [(source.name, source.sha256) for source in submission.sources]
@@ -107,10 +107,10 @@ def _prefixed(judgement: Judgement, exercise: str) -> Judgement:
     return replace(judgement, verdicts=tuple(verdicts))
 
 
-def _not_handed_in(section: Section, run_info: RunInfo) -> tuple[CheckScore, ...]:
+def _not_handed_in(section: Section, rubric: Rubric) -> tuple[CheckScore, ...]:
     """The check that all others hang on says so, in its title too, since some formats show nothing else."""
     checks = []
-    for criterion in run_info.rubric:
+    for criterion in rubric.criteria:
         if criterion.section != section.id:
             continue
         if criterion.is_compiles:

@@ -18,7 +18,10 @@ def hand_score_told(check: CheckScore) -> Text:
 
 
 def left_out_told(run_info: RunInfo) -> list[Text]:
-    return [say("left-out", title=line.title, points=number_text(line.points)) for line in run_info.left_out]
+    return [
+        say("left-out", title=line.title, points=number_text(line.points))
+        for line in run_info.rubric.left_out
+    ]
 
 
 def provisional_told(mark: Mark) -> Text:

@@ -15,11 +15,11 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 def grades_csv(results: Results) -> str:
     """Commas and decimal points in every language. The BOM makes Excel read the names as UTF-8."""
-    rubric, sections = results.run_info.rubric, results.run_info.sections
+    rubric, sections = results.run_info.rubric.criteria, results.run_info.rubric.sections
     out = io.StringIO()
     first = ["id", "name", "state", "score", "max_score", "needs_review"]
     last = ["score_before", "team", *(f"{section.id} (total)" for section in sections)]
-    has_hand = bool(results.run_info.by_hand)
+    has_hand = bool(results.run_info.rubric.by_hand)
     last += ["provisional"] if has_hand else []
     csv.writer(out).writerow(map(as_text_cell, [*first, *(criterion.id for criterion in rubric), *last]))
     # Quoting all keeps a semicolon in a name from opening a new cell where that is the list separator.

@@ -35,7 +35,10 @@ def grades_xlsx(results: Results) -> bytes:
     book.properties.creator = "grader"
     book.properties.created = book.properties.modified = _NO_DATE
     sheet = book.create_sheet(say("xlsx.sheet").get(language))
-    widths = [*_WIDTHS.values(), *[_CHECK_WIDTH] * (len(run_info.sections) + len(run_info.rubric))]
+    widths = [
+        *_WIDTHS.values(),
+        *[_CHECK_WIDTH] * (len(run_info.rubric.sections) + len(run_info.rubric.criteria)),
+    ]
     for column, width in enumerate(widths, 1):
         sheet.column_dimensions[get_column_letter(column)].width = width
     sheet.freeze_panes = "B2"
@@ -61,9 +64,10 @@ def grades_xlsx(results: Results) -> bytes:
 def _header(run_info: RunInfo) -> list[str]:
     language = run_info.language
     checks = [
-        f"{c.title.get(language) or c.id} ({format_points(c.points, language)})" for c in run_info.rubric
+        f"{c.title.get(language) or c.id} ({format_points(c.points, language)})"
+        for c in run_info.rubric.criteria
     ]
-    exercises = [section.title.get(language) for section in run_info.sections]
+    exercises = [section.title.get(language) for section in run_info.rubric.sections]
     return [*(say(f"xlsx.{key}").get(language) for key in _WIDTHS), *exercises, *checks]
 
 
@@ -80,6 +84,6 @@ def _row(mark: Mark, run_info: RunInfo) -> list[str | Decimal | None]:
         mark.score_before,
         join(mark.steps_told).get(language),
         join(note.text for note in mark.review).get(language),
-        *mark.subtotals(run_info.sections),
-        *mark.check_scores(run_info.rubric),
+        *mark.subtotals(run_info.rubric.sections),
+        *mark.check_scores(run_info.rubric.criteria),
     ]

@@ -34,11 +34,13 @@ def _of_a_list(statement: Statement) -> Iterator[str]:
     yield f"# {run_info.title.get(language)}"
     yield from [statement.text.strip()] if statement.text.strip() else ()
     rows = []
-    for section, exercise in zip(run_info.sections, statement.exercises, strict=True):
+    for section, exercise in zip(run_info.rubric.sections, statement.exercises, strict=True):
         title, *rest = _sections(exercise)
         file = say_of_lists("file", file=section.file).get(language)
         yield _one_level_down("\n\n".join([title, file, *rest]))
-        rows.append((section.title.get(language), format_points(exercise.run_info.max_score, language)))
+        rows.append(
+            (section.title.get(language), format_points(exercise.run_info.rubric.max_score, language))
+        )
     yield from _table(run_info, say_of_lists("exercise").get(language), rows)
 
 
@@ -71,11 +73,11 @@ def _sections(statement: Statement) -> Iterator[str]:
             yield words("typed")
         yield _screen(events)
     rows = []
-    for line in run_info.rubric:
+    for line in run_info.rubric.criteria:
         if not line.hidden and not line.by_hand and (line.points or not line.is_compiles):
             points = format_points(line.points, language) if line.points else words("advice")
             rows.append((line.title.get(language), points))
-    hidden = sum(criterion.points for criterion in run_info.rubric if criterion.hidden)
+    hidden = sum(criterion.points for criterion in run_info.rubric.criteria if criterion.hidden)
     rows += [(words("hidden"), format_points(Decimal(hidden), language))] if hidden else []
     yield from _table(run_info, words("check"), rows)
 
@@ -83,16 +85,16 @@ def _sections(statement: Statement) -> Iterator[str]:
 def _table(run_info: RunInfo, heading: str, rows: list[tuple[str, str]]) -> Iterator[str]:
     language = run_info.language
     rubric, points, total_is = (say(key).get(language) for key in ("rubric", "points", "total"))
-    total = sum((criterion.points for criterion in run_info.rubric), Decimal(0))
+    total = sum((criterion.points for criterion in run_info.rubric.criteria), Decimal(0))
     lines = [f"## {rubric}\n", f"| {heading} | {points} |", "|---|---|"]
-    for line in run_info.by_hand:
+    for line in run_info.rubric.by_hand:
         row = by_hand.say("row", title=line.title).get(language)
         rows = [*rows, (row, format_points(line.points, language))]
     for title, worth in [*rows, (f"**{total_is}**", f"**{format_points(total, language)}**")]:
         lines.append("| {} | {} |".format(title.replace("|", "\\|"), worth))
     yield "\n".join(lines)
-    if total != run_info.max_score:
-        yield say("scaled", most=format_points(run_info.max_score, language)).get(language)
+    if total != run_info.rubric.max_score:
+        yield say("scaled", most=format_points(run_info.rubric.max_score, language)).get(language)
 
 
 def _screen(events: Iterable[Event]) -> str:

@@ -57,7 +57,7 @@ class Terminal:
         if mark.rounding:
             slots = dict(zip(("sum", "mark"), mark.rounding, strict=True))
             lines += self._wrap(sentence(say_of_marks, "rounding", self.run_info.language, **slots))
-        key = "mark.checks" if self.run_info.left_out else "mark"
+        key = "mark.checks" if self.run_info.rubric.left_out else "mark"
         lines.append(click.style(self._say(key, score=mark.score, most=mark.max_score), bold=True))
         for told in left_out_told(self.run_info):
             lines += self._wrap(told.get(self.run_info.language))
@@ -114,8 +114,10 @@ class Terminal:
         status = check.verdict.status
         points = "/".join(map(self._points, check.shown)) if check.criterion.points else ""
         points = self._say(f"status.{status}") if status in ("advice", "error") else points
-        id_width = max(len(criterion.id) for criterion in self.run_info.rubric)
-        points_width = max(7, *(2 * len(self._points(line.points)) + 1 for line in self.run_info.rubric))
+        id_width = max(len(criterion.id) for criterion in self.run_info.rubric.criteria)
+        points_width = max(
+            7, *(2 * len(self._points(line.points)) + 1 for line in self.run_info.rubric.criteria)
+        )
         points_width = max(points_width, _SCALED_WIDTH) if check.scaled else points_width
         room = max(self.width - id_width - points_width - 5, 20)
         title = self._title(check)
@@ -207,7 +209,7 @@ class Terminal:
             ],
             "summary.provisional": [called[mark.id] for mark in provisional],
             "summary.error": [called[mark.id] for mark in results.marks if mark.error],
-            "summary.held.by_hand" if self.run_info.by_hand else "summary.held": [
+            "summary.held.by_hand" if self.run_info.rubric.by_hand else "summary.held": [
                 called[mark.id] for mark in results.marks if uploading and mark.is_held_back
             ],
             "summary.ignored": [path for path, _ in results.ignored],

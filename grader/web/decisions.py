@@ -46,13 +46,16 @@ class Draft:
             raise Refusal("not-at-hand", name=self._gradebook.names[id])
         entry = self._fields(mark, kind, form)
         is_by_hand = any(
-            line.by_hand and line.id == entry.get("check") for line in self._gradebook.run_info.rubric
+            line.by_hand and line.id == entry.get("check")
+            for line in self._gradebook.run_info.rubric.criteria
         )
         if reason := _text(form, "reason", is_needed=not is_by_hand and kind != "comment"):
             entry["reason"] = reason
         run_info, own = self._gradebook.run_info, self._place.own_file
         table = {"override": [{"student": id, **entry}]}
-        (override,) = read_overrides(table, run_info.rubric, run_info.max_score, own, self._bank)
+        (override,) = read_overrides(
+            table, run_info.rubric.criteria, run_info.rubric.max_score, own, self._bank
+        )
         enrolment = self._gradebook.adjuster.decisions.enrolments[id]
         whose = enrolment.work.id if enrolment.work and override.is_about_the_work else id
         if (whose, override.subject) in self._made:  # a team's, which reaches all its members
@@ -123,7 +126,7 @@ class Draft:
 
     def _of_check(self, form: Form) -> Entry:
         criterion = next(
-            (line for line in self._gradebook.run_info.rubric if line.id == form.get("check")), None
+            (line for line in self._gradebook.run_info.rubric.criteria if line.id == form.get("check")), None
         )
         if criterion is None:
             raise Refusal("form")
@@ -194,7 +197,9 @@ class Draft:
         self._changes.append(Change("bank", before, None))
 
     def _bank_entry(self, form: Form) -> Entry:
-        deduction = number_in(form.get("deduction", "").strip() or "0", self._gradebook.run_info.max_score)
+        deduction = number_in(
+            form.get("deduction", "").strip() or "0", self._gradebook.run_info.rubric.max_score
+        )
         return {"text": _text(form, "text"), **({"deduction": deduction} if deduction else {})}
 
     def dismiss(self, group: str, form: Form) -> None:

@@ -84,7 +84,7 @@ class Gradebook:
 
     def require_room(self, settings: Settings) -> None:
         """Under settings with no room for a decision, the class could not be opened to change it."""
-        points = {line.id: line.points for line in self.run_info.rubric if not line.by_hand}
+        points = {line.id: line.points for line in self.run_info.rubric.criteria if not line.by_hand}
         points |= {line.id: line.points for line in settings.by_hand}
         full = settings.scale or sum_of(points.values())
         for id in self.marks:

@@ -82,7 +82,7 @@ def enrolled(tab, tmp_path):
     for n, grade in enumerate(results.marks):
         columns = (("Turma", f"T{n % 2}"), ("Monitor", ("Lia", "Rui", "Téo")[n % 3]))
         grades.append(replace(grade, person=Person(grade.name, (f"m{n}@x.br",), columns=columns)))
-    (tmp_path / "index.html").write_text(class_page(replace(results, grades=tuple(grades))), encoding="utf-8")
+    (tmp_path / "index.html").write_text(class_page(replace(results, marks=tuple(grades))), encoding="utf-8")
     (tmp_path / "students").mkdir()
     for grade in grades:
         (tmp_path / "students" / grade.page).write_text("<title>A student</title>")

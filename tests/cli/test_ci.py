@@ -13,7 +13,7 @@ from grader.core.results import Results, Verdict
 from grader.core.texts import Text
 from grader.reports.formats import junit
 from tests.programs import grader
-from tests.sample_results import BLOCKED, CONDITIONS, graded, large_class, sample_class
+from tests.sample_results import BLOCKED, RUN_INFO, graded, large_class, sample_class
 
 FORGED = "##[error]forged"
 CRASHING = f'def to_celsius(f):\n    print("::error::forged")\n    raise ValueError("{FORGED}")\n'
@@ -99,7 +99,7 @@ def test_each_verdict_has_its_element():
     assert elements == [[], [], ["failure"], ["skipped"], ["failure"], ["system-out"]]
     assert [mixed.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["6", "2", "0", "1"]
     assert (absent[0][0].tag, broken[0][0].tag) == ("failure", "error")
-    assert parsed(Results(CONDITIONS, (graded("Ana", BLOCKED),)))[0].get("failures") == "1"
+    assert parsed(Results(RUN_INFO, (graded("Ana", BLOCKED),)))[0].get("failures") == "1"
 
 
 def test_any_text_is_legal_xml_and_inert_markdown(monkeypatch):
@@ -109,10 +109,10 @@ def test_any_text_is_legal_xml_and_inert_markdown(monkeypatch):
         monkeypatch.setattr(junit, "_TEXT_BYTES", chance.randrange(400))
         text = "".join(chance.choices(pieces, k=20))
         grade = replace(graded("Ana", Verdict("mean.value", "failed", Text(text, text))), id=text, name=text)
-        results = Results(CONDITIONS, (grade, grade))
+        results = Results(RUN_INFO, (grade, grade))
         cases = [(case.get("classname"), case.get("name")) for case in parsed(results).iter("testcase")]
         assert len(set(cases)) == 12
-        for summary in (class_summary(results), student_summary(grade, CONDITIONS)):
+        for summary in (class_summary(results), student_summary(grade, RUN_INFO)):
             assert [token.type for token in MarkdownIt().parse(summary)] == ["html_block"]
             assert ElementTree.fromstring(f"<all>{summary}</all>").find(".//pre/*") is None
         (command,) = annotation_commands(grade, lambda _, text=text: text, "en")

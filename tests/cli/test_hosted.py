@@ -14,7 +14,17 @@ import pytest
 
 from grader.ci.hosted.gradescope import render as gradescope_json
 from grader.ci.hosted.vpl import render as vpl_text
-from grader.core.results import CheckScore, Criterion, Event, Evidence, Mark, Results, RunInfo, Verdict
+from grader.core.results import (
+    CheckScore,
+    Criterion,
+    Event,
+    Evidence,
+    Mark,
+    Results,
+    Rubric,
+    RunInfo,
+    Verdict,
+)
 from grader.core.texts import as_text
 from tests.programs import EXAMPLES, grader
 
@@ -199,7 +209,7 @@ def results_with(state, score, text):
     criterion = Criterion("a", as_text("A"), Decimal(1))
     evidence = Evidence(text, (Event("output", text), Event("typed", text)), text, text[::-1])
     mark = CheckScore(criterion, Verdict("a", "failed", as_text(text), evidence=(evidence,)), Decimal(0))
-    run_info = RunInfo("t", as_text("T"), (criterion,), Decimal(1), "pt", "exact", 1, "1", "3")
+    run_info = RunInfo("t", as_text("T"), Rubric((criterion,), Decimal(1)), "pt", "exact", 1, "1", "3")
     return Results(run_info, (Mark("s", "s", state, score, Decimal(1), (mark,)),))
 
 

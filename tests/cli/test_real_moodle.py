@@ -18,7 +18,7 @@ from grader.marking.enrolment import enrol
 from grader.marking.lateness import with_own_dues
 from tests.importers import moodle_feedback, moodle_worksheet
 from tests.programs import ROOT, grader, results_in
-from tests.sample_results import CONDITIONS, graded, unmarked
+from tests.sample_results import RUN_INFO, graded, unmarked
 
 SERVED, SHEET = ROOT / "tests/moodle-4.3", "worksheet-from-moodle.csv"
 WANTED = Wanted(("jogo_nim.py",), ("partida",), 100_000)
@@ -40,7 +40,7 @@ class Uploaded:
         self.sheet, self.warning = with_own_dues(read_sheet(sheet or SERVED / name / SHEET), deadline)
         handins = find_handins(SERVED / name / "download.zip", WANTED).handins
         self.enrolments = enrol([Work(one.id, one.name, one.origin) for one in handins], (), self.sheet)
-        adjuster, self.marks = Adjuster(self.enrolments, CONDITIONS, deadline), {}
+        adjuster, self.marks = Adjuster(self.enrolments, RUN_INFO.rubric, deadline), {}
         for enrolment in self.enrolments:
             grade = graded(enrolment.name) if enrolment.work else unmarked(enrolment.name, "absent")
             origin = enrolment.work.origin if enrolment.work else Origin()
@@ -48,7 +48,7 @@ class Uploaded:
                 grade, id=enrolment.id, person=enrolment.person, origin=origin, review=enrolment.review
             )
             self.marks[enrolment.person.number] = adjuster.apply(grade, {})
-        results = Results(CONDITIONS, tuple(self.marks.values()))
+        results = Results(RUN_INFO, tuple(self.marks.values()))
         self.plan = plan_upload(self.sheet, results, {}, {}, (), False)
         filled = filled_sheet(self.sheet, results, self.plan.without_row).encode()
         self.rows = moodle_worksheet(filled, NUMBERS, self.sheet.maximum, self.sheet.language)
@@ -149,7 +149,7 @@ def test_a_maximum_in_scientific_notation(tmp_path, maximum):
 
 def test_a_mark_typed_back_to_an_older_one_is_a_persons():
     done = Uploaded("selected-only")
-    results = Results(CONDITIONS, (replace(done.marks[LIA], score=Decimal(9)),))
+    results = Results(RUN_INFO, (replace(done.marks[LIA], score=Decimal(9)),))
     for history, is_typed in ((["80", "90"], False), (["90"], True)):
         plan = plan_upload(done.sheet, results, {f"moodle:{LIA}": history}, {}, (), False)
         assert ("typed" in plan.listed) == is_typed
@@ -158,7 +158,7 @@ def test_a_mark_typed_back_to_an_older_one_is_a_persons():
 
 
 def test_a_sheet_from_before_the_last_upload_is_pointed_out(individual):
-    results = Results(CONDITIONS, (individual.marks[LIA],))
+    results = Results(RUN_INFO, (individual.marks[LIA],))
     again = plan_upload(individual.sheet, results, individual.plan.history, {}, (), False)
     assert ("unseen" in individual.plan.listed, "unseen" in again.listed) == (False, True)
 

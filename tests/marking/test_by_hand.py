@@ -21,6 +21,7 @@ from grader.core.results import (
     Judgement,
     Note,
     Results,
+    Rubric,
     SourceFile,
     Submission,
     Verdict,
@@ -37,11 +38,11 @@ from grader.reports.formats import junit
 from grader.reports.grades_csv import grades_csv
 from grader.reports.html.student import student_page
 from tests.marking.test_overrides import LATE, SEATS
-from tests.sample_results import CONDITIONS, CRASH, RUBRIC, SOURCE
+from tests.sample_results import CRASH, RUBRIC, RUN_INFO, SOURCE
 
 D = Decimal
 STYLE = Criterion("estilo", Text("Clareza", "Clarity"), D(2), by_hand=True)
-HAND = replace(CONDITIONS, rubric=(*RUBRIC, STYLE), max_score=D(12), language="en")
+HAND = replace(RUN_INFO, rubric=Rubric((*RUBRIC, STYLE), D(12)), language="en")
 BANK = [{"id": "nomes", "text": "Name <things>.", "deduction": D("0.5")}, {"id": "bom", "text": "Good."}]
 MARKED = {"check": "estilo", "score": D("1.5")}
 FILE = Path("overrides.toml")
@@ -50,7 +51,7 @@ STOPPED = [Verdict(line.id, "failed", Text("x", "x"), is_doubtful=True) for line
 
 
 def adjuster(*entries, run_info=HAND, deadline=None, bank=BANK):
-    made = Adjuster(SEATS, run_info, deadline)
+    made = Adjuster(SEATS, run_info.rubric, deadline)
     made.read({FILE: {"bank": bank, "override": [{"student": "joão", **entry} for entry in entries]}})
     return made
 

@@ -11,17 +11,17 @@ from grader.core.errors import InputError
 from grader.core.results import Enrolment, Origin, Person, Work
 from grader.marking.adjustments import Adjuster
 from grader.marking.dates import readings
-from tests.sample_results import CONDITIONS, graded
+from tests.sample_results import RUN_INFO, graded
 
 DUE = datetime(2026, 3, 2, 23, 59)
 RULE = {"due": DUE, "time_zone": "America/Sao_Paulo", "penalty": "10%", "per": "day"}
 MOODLE, CANVAS_LATE = Origin("moodle", "1"), Origin("canvas", "1", late=True)
 
 
-def adjusted(submitted, origin=MOODLE, run_info=CONDITIONS, **rule):
+def adjusted(submitted, origin=MOODLE, run_info=RUN_INFO, **rule):
     person = Person("Ana Lima", submitted=submitted)
     enrolments = [Enrolment("ana", person.name, person, Work("w", "w", origin))]
-    adjuster = Adjuster(enrolments, run_info, read_deadline(RULE | rule))
+    adjuster = Adjuster(enrolments, run_info.rubric, read_deadline(RULE | rule))
     return pickle.loads(pickle.dumps(adjuster)).apply(graded("Ana", person=person, origin=origin), {})
 
 
@@ -82,7 +82,7 @@ def test_penalties(submitted, rule, score):
 
 
 def test_a_penalised_mark_keeps_the_course_s_step():
-    run_info = replace(CONDITIONS, round_to=Decimal("0.5"))
+    run_info = replace(RUN_INFO, rubric=replace(RUN_INFO.rubric, round_to=Decimal("0.5")))
     assert adjusted("2026-03-03 01:00", run_info=run_info, penalty="7%").score == Decimal("9.5")
 
 
@@ -114,7 +114,7 @@ def test_a_team_shares_its_time_and_its_extension():
     people = Person("Ana", number="1", submitted="2026-03-05 10:00"), Person("Bia", number="2", submitted="-")
     enrolments = [Enrolment(person.name.lower(), person.name, person, work) for person in people]
     deadline = read_deadline(RULE | {"extensions": {"Bia": DUE + timedelta(days=2)}})
-    adjuster = Adjuster(enrolments, CONDITIONS, deadline)
+    adjuster = Adjuster(enrolments, RUN_INFO.rubric, deadline)
     assert [adjuster.apply(graded(p.name, person=p, origin=MOODLE), {}).score for p in people] == [9, 9]
 
 

@@ -12,7 +12,7 @@ from grader.core.texts import Text
 from grader.marking.adjustments import Adjuster, files_digest
 from grader.marking.overrides import read_overrides
 from grader.reports.html.student import student_page
-from tests.sample_results import BLOCKED, CONDITIONS, CRASH, RUBRIC, graded, unmarked
+from tests.sample_results import BLOCKED, CRASH, RUBRIC, RUN_INFO, graded, unmarked
 
 SHARED = Work("pair", "pair")
 UNMATCHED = Note("unmatched", Text(en="Whose is it?"))
@@ -30,7 +30,7 @@ LATE = read_deadline(
 
 def adjuster(*entries, deadline=None):
     table = {"format": 1, "override": [{"student": "joão", "reason": "Appeal.", **e} for e in entries]}
-    made = Adjuster(SEATS, CONDITIONS, deadline)
+    made = Adjuster(SEATS, RUN_INFO.rubric, deadline)
     for override in read_overrides(table, RUBRIC, Decimal(10)):
         made.add(override)
     return made
@@ -125,7 +125,7 @@ def test_mistakes_are_named(entries, message):
 
 def from_files(*files, deadline=None):
     """Each is a file's name and its one entry."""
-    made = Adjuster(SEATS, CONDITIONS, deadline)
+    made = Adjuster(SEATS, RUN_INFO.rubric, deadline)
     for name, entry in files:
         table = {"author": name[:-5].title(), "override": [{"student": "joão", "reason": "Appeal.", **entry}]}
         for override in read_overrides(table, RUBRIC, Decimal(10), Path(name)):
@@ -201,7 +201,7 @@ def test_an_appeal_on_a_blocking_check_asks_for_the_others():
 
 def test_no_congratulations_above_a_lowered_mark():
     for entry, is_praised in (({"mark": 5}, False), ({"comment": "Good."}, True)):
-        page = student_page(adjuster(entry).apply(graded("João"), {}), {}, CONDITIONS)
+        page = student_page(adjuster(entry).apply(graded("João"), {}), {}, RUN_INFO)
         assert ("Parabéns" in page) == is_praised
 
 

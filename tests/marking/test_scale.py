@@ -4,18 +4,18 @@ from decimal import Decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.core.results import CheckScore, Criterion, Verdict
+from grader.core.results import CheckScore, Criterion, Rubric, Verdict
 from grader.core.texts import Text
 from grader.marking.marks import score_of
 from grader.marking.scale import on_scale
 from grader.reports.html.student import student_page
 from grader.reports.terminal import Terminal
-from tests.sample_results import CONDITIONS, WORDING, graded
+from tests.sample_results import RUN_INFO, WORDING, graded
 
 
 def scaled(grade, run_info):
-    score = score_of(grade.checks, run_info)
-    return on_scale(replace(grade, score=score, max_score=run_info.max_score), run_info)
+    score = score_of(grade.checks, run_info.rubric)
+    return on_scale(replace(grade, score=score, max_score=run_info.rubric.max_score), run_info.rubric)
 
 
 @given(
@@ -29,8 +29,8 @@ def test_the_checks_add_up_to_the_mark_and_to_full_marks(checks, scale, rounding
         criterion = Criterion(str(id), Text(), Decimal(tenths) / 10)
         marks.append(CheckScore(criterion, Verdict(str(id), "failed"), criterion.points * halves / 2))
     rubric = tuple(mark.criterion for mark in marks)
-    run_info = replace(CONDITIONS, rubric=rubric, max_score=Decimal(scale), rounding=rounding)
-    grade = scaled(graded("Ana", marks=tuple(marks)), run_info)
+    run_info = replace(RUN_INFO, rubric=Rubric(rubric, Decimal(scale), rounding=rounding))
+    grade = scaled(graded("Ana", checks=tuple(marks)), run_info)
     assert grade.shown == (grade.score, scale)
     for mark, (_, halves) in zip(grade.checks, checks, strict=True):
         assert halves != 0 or mark.shown[0] == 0
@@ -38,7 +38,7 @@ def test_the_checks_add_up_to_the_mark_and_to_full_marks(checks, scale, rounding
 
 
 def test_the_page_and_the_terminal_use_the_marks_units_and_tell_of_rounding():
-    run_info = replace(CONDITIONS, max_score=Decimal(100), round_to=Decimal(5))
+    run_info = replace(RUN_INFO, rubric=replace(RUN_INFO.rubric, max_score=Decimal(100), round_to=Decimal(5)))
     grade = scaled(graded("Ana", WORDING), run_info)
     page, printed = student_page(grade, {}, run_info), Terminal(run_info).feedback(grade)
     assert ">0 de 3<" in page and " 0/3 " in printed

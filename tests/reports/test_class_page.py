@@ -13,14 +13,14 @@ from grader.marking.marks import doubts
 from grader.marking.roster import read_roster
 from grader.reports.html import class_list, figures
 from grader.reports.html.overview import class_page
-from tests.sample_results import BLOCKED, CONDITIONS, CRASH, RUBRIC, WORDING, graded
+from tests.sample_results import BLOCKED, CRASH, RUBRIC, RUN_INFO, WORDING, graded
 
 SYNTAX = Verdict("file.compiles", "failed", Text(en="SyntaxError"), evidence=CRASH.evidence, is_doubtful=True)
 WAITING = [Verdict(check.id, "blocked", blocked_by=SYNTAX.id, is_doubtful=True) for check in RUBRIC[1:]]
 
 
 def section(id, *grades):
-    page = class_page(Results(replace(CONDITIONS, language="en"), grades))
+    page = class_page(Results(replace(RUN_INFO, language="en"), grades))
     inside = re.search(f'<section id="{id}">(.*?)</section>', page, re.S)[1]
     return unescape(" ".join(re.sub("<[^>]*>", " ", inside).split()))
 
@@ -46,7 +46,7 @@ def test_columns_that_split_the_class_are_filters_even_with_a_platforms_sheet(tm
     for enrolments in (enrol([], read_roster(tmp_path / "r.csv"), given) for given in (None, sheet)):
         grades = tuple(graded(enrolment.name, person=enrolment.person) for enrolment in enrolments)
         assert class_list.groupings(grades) == [class_list.Grouping("Turma", ["A", "A", "B", ""])]
-        assert "5552" not in class_page(Results(CONDITIONS, grades))
+        assert "5552" not in class_page(Results(RUN_INFO, grades))
 
 
 def test_a_reason_says_what_happened():

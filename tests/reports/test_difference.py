@@ -14,7 +14,7 @@ from grader.core.texts.numbers import format_points
 from grader.reports.difference import LONGEST, marked
 from grader.reports.replay_command import quote_for_windows, replay_command
 from grader.reports.visible import visible
-from tests.sample_results import CONDITIONS, graded
+from tests.sample_results import RUN_INFO, graded
 
 
 def bracketed(expected, actual):
@@ -77,7 +77,7 @@ def test_points(value, pt, en):
 
 
 def replay(path):
-    return replay_command(graded("Ana", path=path), "mean.value", CONDITIONS)
+    return replay_command(graded("Ana", path=path), "mean.value", RUN_INFO)
 
 
 def test_replay_command():

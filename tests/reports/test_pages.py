@@ -30,9 +30,9 @@ from grader.reports.html.student import student_page
 from tests.sample_results import (
     ADVICE,
     BLOCKED,
-    CONDITIONS,
     CRASH,
     DOUBT,
+    RUN_INFO,
     SOURCE,
     WORDING,
     graded,
@@ -43,7 +43,7 @@ from tests.sample_results import (
 
 
 def page_of(grade, sources=(SOURCE,), language="en"):
-    return student_page(grade, {"": sources}, replace(CONDITIONS, language=language))
+    return student_page(grade, {"": sources}, replace(RUN_INFO, language=language))
 
 
 def part(page, name):
@@ -90,7 +90,7 @@ def test_evidence_shows_keys_differences_and_the_line():
 
 def test_every_check_appears_once_however_they_block_each_other():
     chance = random.Random(3)
-    ids = [check.id for check in CONDITIONS.rubric]
+    ids = [check.id for check in RUN_INFO.rubric.criteria]
     statuses = ["passed", "failed", "advice", "error", "blocked", "blocked", "blocked"]
     for _ in range(100):
         verdicts = [Verdict(i, chance.choice(statuses), blocked_by=chance.choice([*ids, None])) for i in ids]
@@ -120,7 +120,7 @@ def test_text_stays_text():
     )
     verdict = Verdict("mean.value", "failed", text, nasty, text, evidence=evidence)
     grade = graded(nasty, verdict, notes=(note,), review=(note,), path=nasty, hashes=((nasty, "0"),))
-    results = Results(CONDITIONS, (grade, unmarked(nasty, "error", error=nasty)), ((nasty, note),))
+    results = Results(RUN_INFO, (grade, unmarked(nasty, "error", error=nasty)), ((nasty, note),))
     sources = [SourceFile(nasty, nasty, ""), SourceFile("long.py", nasty * 50, "")]
     for page in page_of(grade, sources), class_page(results):
         assert "<img" not in page and page.count("</script>") == page.count("<script")
@@ -132,7 +132,7 @@ def test_text_stays_text():
 def test_a_page_stays_under_two_megabytes(unit, length):
     flood = ("&" * 500 + "\n") * 200
     run = Evidence(flood, (Event("output", flood), Event("typed", flood)), "", flood)
-    rubric = large_class(0).run_info.rubric
+    rubric = large_class(0).run_info.rubric.criteria
     verdicts = [Verdict(c.id, "failed", Text(flood), "x", Text(flood), evidence=(run,) * 50) for c in rubric]
     source = SourceFile("a.py", unit * (length // len(unit)), "")
     page = page_of(graded("Ana", *verdicts, rubric=rubric), [source] * 3)
@@ -168,7 +168,7 @@ def test_only_full_marks_reach_the_last_band():
 
 @pytest.mark.parametrize("grades", [(), (unmarked("Ana", "absent"),)])
 def test_a_class_without_marks(grades):
-    assert "Nenhuma entrega recebeu nota." in class_page(Results(CONDITIONS, grades))
+    assert "Nenhuma entrega recebeu nota." in class_page(Results(RUN_INFO, grades))
 
 
 def test_the_class_page_needs_no_evidence():
@@ -176,7 +176,7 @@ def test_the_class_page_needs_no_evidence():
         return replace(verdict, evidence=(), finding=None)
 
     full, stripped = graded("Ana", CRASH, WORDING), graded("Ana", bare(CRASH), bare(WORDING))
-    assert class_page(Results(CONDITIONS, (full,))) == class_page(Results(CONDITIONS, (stripped,)))
+    assert class_page(Results(RUN_INFO, (full,))) == class_page(Results(RUN_INFO, (stripped,)))
 
 
 def test_importing_loads_neither_jinja_nor_pygments():
@@ -199,7 +199,7 @@ def test_adjustments_show_in_every_report():
     untimed = graded("Rui", adjustments=(Adjustment("late", Text(en="No time.")),))
     given = graded("Eva", adjustments=(Adjustment("mark", Text(en="Oral."), None, Decimal(10)),))
     changes = (("ana", Text(en="Now late.")),)
-    results = Results(replace(CONDITIONS, language="en"), (ana, untimed, given), changes=changes)
+    results = Results(replace(RUN_INFO, language="en"), (ana, untimed, given), changes=changes)
     overview = class_page(results)
     assert "Ana Now late." in text_of(part(overview, "changes"))
     assert ">Adjusted (2)<" in overview and ">Late (1)<" in overview and "=Bia e Ana" in overview

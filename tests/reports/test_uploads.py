@@ -16,7 +16,7 @@ from grader.lms import feedback_zip, filled_sheet, read_sheet
 from grader.lms.moodle import upload_steps
 from grader.reports.grades_xlsx import grades_xlsx
 from tests.importers import MOODLE, canvas_gradebook, moodle_feedback, moodle_worksheet, php_rows
-from tests.sample_results import CONDITIONS, CRASH, DOUBT, graded, unmarked
+from tests.sample_results import CRASH, DOUBT, RUN_INFO, graded, unmarked
 
 NUMBERS = [str(number) for number in range(1, 6)]
 
@@ -26,7 +26,7 @@ def seated(*grades, handins=NUMBERS, platform="moodle"):
         replace(grade, person=Person(grade.name, number=own), origin=Origin(platform, handin))
         for grade, own, handin in zip(grades, NUMBERS, handins, strict=False)
     ]
-    return Results(CONDITIONS, tuple(grades))
+    return Results(RUN_INFO, tuple(grades))
 
 
 def worksheet(tmp_path, language="pt", cells=()):
@@ -89,14 +89,14 @@ def test_any_text_survives_phps_reader(tmp_path):
 
 
 def test_a_hidden_check_gives_only_its_title(tmp_path):
-    ana = graded("Ana", CRASH, rubric=[replace(check, hidden=True) for check in CONDITIONS.rubric])
+    ana = graded("Ana", CRASH, rubric=[replace(check, hidden=True) for check in RUN_INFO.rubric.criteria])
     comment = uploaded(worksheet(tmp_path), seated(ana))["1"][1]
     assert "Uma lista vazia" in comment and "media([])" not in comment
 
 
 def test_a_check_lost_to_a_hidden_one_gives_only_its_title(tmp_path):
     ana = graded("Ana", CRASH)
-    ana = replace(ana, marks=tuple(replace(mark, hidden_cause=True) for mark in ana.checks))
+    ana = replace(ana, checks=tuple(replace(mark, hidden_cause=True) for mark in ana.checks))
     comment = uploaded(worksheet(tmp_path), seated(ana))["1"][1]
     assert "Uma lista vazia" in comment and "media([])" not in comment
 
@@ -129,7 +129,7 @@ def test_a_group_gets_one_page_and_no_outsiders():
 
 
 def test_without_moodle_names_are_plain_and_distinct():
-    data = zipped("canvas", Results(CONDITIONS, (graded("Ana Sá"), graded("ana sá"))))
+    data = zipped("canvas", Results(RUN_INFO, (graded("Ana Sá"), graded("ana sá"))))
     entries = [(entry.filename, entry.date_time[0]) for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()]
     assert entries == [("Ana Sá.html", 1980), ("ana sá (2).html", 1980)]
 

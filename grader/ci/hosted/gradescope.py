@@ -71,7 +71,7 @@ printf '%s\\n' "$report" >"$results"
 
 
 def files(run_info: RunInfo, kit: bytes) -> dict[str, bytes]:
-    absent = Results(run_info, (Mark("", "", "absent", None, run_info.max_score),))
+    absent = Results(run_info, (Mark("", "", "absent", None, run_info.rubric.max_score),))
     packages = " ".join(run_info.packages)
     return {
         "setup.sh": script(_SETUP, _INSTALL, packages=packages) if packages else script(_SETUP),

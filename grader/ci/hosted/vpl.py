@@ -90,7 +90,7 @@ _RESCALE = (
 
 
 def files(run_info: RunInfo, kit: bytes) -> dict[str, bytes]:
-    most = run_info.max_score
+    most = run_info.rubric.max_score
     evaluate = script(
         IS_EMPTY,
         _EVALUATE,

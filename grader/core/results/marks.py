@@ -272,13 +272,30 @@ def _short(points: Decimal) -> Decimal:
 
 
 @dataclass(frozen=True)
+class Rubric:
+    """What each criterion is worth, and how their points become a mark."""
+
+    criteria: tuple[Criterion, ...]
+    max_score: Decimal
+    round_to: Decimal | None = None  # the step of final marks
+    rounding: str = "nearest"
+    hidden: tuple[str, ...] = ()  # the hidden checks, even those that are switched off
+    sections: tuple[Section, ...] = ()  # only in a list
+    # Where only the checks count: the teacher's criteria, with their points in the units of the mark.
+    left_out: tuple[Criterion, ...] = ()
+
+    @property
+    def by_hand(self) -> list[Criterion]:
+        return [criterion for criterion in self.criteria if criterion.by_hand]
+
+
+@dataclass(frozen=True)
 class RunInfo:
-    """What a set of grades was given under: enough to give them again."""
+    """What a set of marks was given under: enough to give them again."""
 
     assignment: str
     title: Text
-    rubric: tuple[Criterion, ...]
-    max_score: Decimal
+    rubric: Rubric
     language: str
     wording: str
     seed: int | None  # None on what a student reads
@@ -287,18 +304,8 @@ class RunInfo:
     limits: tuple[tuple[str, float], ...] = ()
     replay_options: tuple[str, ...] = ()  # the flags that make `grader replay` repeat this run
     protections: tuple[tuple[str, bool], ...] = ()  # each one, and whether it held when it was tried
-    round_to: Decimal | None = None  # the step of final marks
-    rounding: str = "nearest"
     command: tuple[str, ...] = ("grader",)  # how its reader starts the grader
-    hidden: tuple[str, ...] = ()  # the hidden checks, even those that are switched off
-    sections: tuple[Section, ...] = ()  # only in a list
     packages: tuple[str, ...] = ()  # that programs may import, as pip names them
-    # Where only the checks count: the teacher's criteria, with their points in the units of the mark.
-    left_out: tuple[Criterion, ...] = ()
-
-    @property
-    def by_hand(self) -> list[Criterion]:
-        return [criterion for criterion in self.rubric if criterion.by_hand]
 
     @property
     def missing_protections(self) -> list[str]:

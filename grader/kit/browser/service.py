@@ -47,7 +47,7 @@ class Service:
         # So that the first check does not pay for compiling the templates and the highlighter.
         sample = Submission(SourceFile("a.py", "print(1)\n", ""))
         student_page(
-            mark_of("", "", sample, Judgement(), self._run_info), {"": sample.sources}, self._run_info
+            mark_of("", "", sample, Judgement(), self._run_info.rubric), {"": sample.sources}, self._run_info
         )
         self._last: tuple[Mark, Answers] | None = None
 
@@ -102,7 +102,7 @@ class Service:
         return {"screen": "\n".join(dialogue_lines(run.events, language)), "ending": told}
 
     def _announce(self, exercise: str, check: str) -> None:
-        rubric = self._run_info.rubric
+        rubric = self._run_info.rubric.criteria
         for number, criterion in enumerate(rubric):
             if criterion.id == prefix_of(exercise) + check:
                 self._tell(json.dumps({"title": vars(criterion.title), "done": number, "total": len(rubric)}))

@@ -41,7 +41,7 @@ def render(results: Results) -> Iterator[str]:
         "confinement": dict(run_info.protections),
         "left_out": [
             {"id": line.id, "title": visible(line.title.get(language)), "max_score": line.points}
-            for line in run_info.left_out
+            for line in run_info.rubric.left_out
         ],
         "ignored": [{"path": visible(path), **_note(note, language)} for path, note in results.ignored],
         "changes": [

@@ -78,7 +78,7 @@ def _cases(mark: Mark, run_info: RunInfo, detailed: bool) -> Iterator[_Case]:
         unexplained_loss = status == "blocked" and check.score < check.criterion.points and not cause_is_shown
         element = "failure" if unexplained_loss else elements[status]
         yield _Case(check.criterion.id, element, status, _explanation(check, run_info, detailed))
-    for criterion, told in zip(run_info.left_out, left_out_told(run_info), strict=True):
+    for criterion, told in zip(run_info.rubric.left_out, left_out_told(run_info), strict=True):
         yield _Case(criterion.id, "skipped", "unmarked", told.get(language))
 
 

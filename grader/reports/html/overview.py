@@ -46,17 +46,19 @@ def class_page(results: Results) -> str:
         ignored=results.ignored,
         by_id=by_id,
         copies=results.copies,
-        titles={section.id: section.title for section in run_info.sections},
+        titles={section.id: section.title for section in run_info.rubric.sections},
         changes=[(by_id.get(who), who, why) for who, why in results.changes],
         adjusted=sum(bool(_overrides(mark, run_info.language)) for mark in marks),
         late=sum(bool(_lateness(mark, run_info.language)) for mark in marks),
         graded=len(scores),
         provisional=sum(mark.is_provisional for mark in marks),
-        legend=_SYMBOLS | {"marked": "1"} if run_info.by_hand else SYMBOLS,  # such a cell has its score
-        full_marks=sum(score >= run_info.max_score for score in scores),
+        legend=_SYMBOLS | {"marked": "1"}
+        if run_info.rubric.by_hand
+        else SYMBOLS,  # such a cell has its score
+        full_marks=sum(score >= run_info.rubric.max_score for score in scores),
         averages=results.averages,
-        bands=figures.distribution(scores, run_info.max_score),
-        most_failed=figures.most_failed(marks, run_info.rubric),
+        bands=figures.distribution(scores, run_info.rubric.max_score),
+        most_failed=figures.most_failed(marks, run_info.rubric.criteria),
         causes=causes,
         cause_labels=[shortened(cause.text.get(run_info.language), LONGEST_OPTION) for cause in causes],
         doubts=[(mark, reasons) for mark, reasons in doubts if reasons],
@@ -127,7 +129,7 @@ def _row(mark: Mark, reasons: Sequence[str], run_info: RunInfo) -> list[object]:
         student_url(mark),
         score,
         shown,
-        "".join(letters.get(line.id, _NO_VERDICT) for line in run_info.rubric),
+        "".join(letters.get(line.id, _NO_VERDICT) for line in run_info.rubric.criteria),
         " ".join(reasons),
         shortened(mark.team, class_list.LONGEST_NAME),
         _overrides(mark, run_info.language),
@@ -142,8 +144,8 @@ def _of_the_teacher(mark: Mark, run_info: RunInfo) -> list[object]:
         return []
     language = run_info.language
     scores = {}
-    for column, score in enumerate(mark.check_scores(run_info.rubric)):
-        if run_info.rubric[column].by_hand and score is not None:
+    for column, score in enumerate(mark.check_scores(run_info.rubric.criteria)):
+        if run_info.rubric.criteria[column].by_hand and score is not None:
             scores[column] = [float(score), format_points(score, language)]
     why = by_hand.provisional_told(mark).get(language) if mark.is_provisional else ""
     return [shortened(why), scores]
@@ -154,7 +156,7 @@ def _labels(run_info: RunInfo) -> dict[str, object]:
     return {
         "checks": [
             {"anchor": check_anchor(check.id), "title": shortened(check.title.get(language))}
-            for check in run_info.rubric
+            for check in run_info.rubric.criteria
         ],
         "statuses": {
             _LETTERS[status]: {"name": status, "symbol": sign, "label": say(f"status.{status}").get(language)}
