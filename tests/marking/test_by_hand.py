@@ -28,7 +28,7 @@ from grader.core.results import (
 )
 from grader.core.settings import Settings, read_settings
 from grader.core.texts import Text
-from grader.grading.examiner import seat_grade
+from grader.grading.examiner import enrolment_mark
 from grader.grading.problem_set import ProblemSet
 from grader.lms._uploads import uploaded_score
 from grader.marking.adjustments import Adjuster
@@ -60,7 +60,7 @@ def grade(*entries, verdicts=(), enrolment=0, work=WORK, review=(), first_seen=N
     found = {line.id: Verdict(line.id, "passed") for line in RUBRIC} | {v.id: v for v in verdicts}
     judgement = Judgement(tuple(found.values()), review=review)
     answers = Answers({"": Answer(work, judgement)}) if work else Answers()
-    before = seat_grade(SEATS[enrolment], answers, options.get("conditions", HAND))
+    before = enrolment_mark(SEATS[enrolment], answers, options.get("run_info", HAND))
     return adjuster(*entries, **options).apply(before, first_seen or {})
 
 
@@ -87,7 +87,7 @@ def test_an_unmarked_criterion_is_no_zero_and_its_mark_is_not_uploaded():
     assert "Provisional mark" in shown and "worth 2" in shown and "0 of 2" not in shown
 
 
-@pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.parametrize("enrolment", [0, 1])
 def test_a_hand_mark_reaches_the_team_and_is_neither_an_appeal_nor_a_failure(enrolment):
     marked = grade(MARKED | {"reason": "Good names."}, enrolment=enrolment)
     assert uploaded_score(marked, D(12)) == marked.score_before == D("11.5")
@@ -107,7 +107,7 @@ def test_only_marking_or_a_whole_mark_ends_a_provisional_one():
 def test_points_by_hand_neither_raise_nor_settle_a_doubt_about_the_checks():
     assert codes(grade(review=(Note("import-failed", Text()),))) == []
     blocked = Verdict("mean.value", "blocked", blocked_by="mean.empty", is_doubtful=True)
-    heavy = replace(HAND, rubric=(*RUBRIC, replace(STYLE, points=D(90))), max_score=D(100))
+    heavy = replace(HAND, rubric=Rubric((*RUBRIC, replace(STYLE, points=D(90))), D(100)))
     assert codes(grade(verdicts=[CRASH, blocked], run_info=heavy)) == ["much-blocked"]
     appeal = {"check": "input.text", "status": "passed", "reason": "Fine."}
     stopped = grade(MARKED, appeal, verdicts=STOPPED)
@@ -142,14 +142,14 @@ def test_a_deduction_is_taken_once_between_the_checks_and_the_penalty():
 def test_deductions_add_up_before_rounding_and_stop_at_zero(tenths, halves):
     bank = [{"id": f"b{n}", "text": "x", "deduction": D(cost) / 10} for n, cost in enumerate(tenths)]
     uses = [{"bank": entry["id"]} for entry in bank]
-    stepped = replace(HAND, round_to=D("0.5"), rounding="down")
+    stepped = replace(HAND, rubric=replace(HAND.rubric, round_to=D("0.5"), rounding="down"))
     marked = grade(*uses, MARKED | {"score": D(halves) / 2}, bank=bank, run_info=stepped)
     assert marked.score == D(max(100 + 5 * halves - sum(tenths), 0) // 5) / 2
 
 
 def test_banks_add_up_and_an_edit_changes_every_use():
     def read(*banks):
-        made = Adjuster(SEATS, HAND, None)
+        made = Adjuster(SEATS, HAND.rubric, None)
         uses = {FILE: {"override": [{"student": "ana", "bank": "nomes"}]}}
         made.read(uses | {Path(f"{n}.toml"): {"bank": bank} for n, bank in enumerate(banks)})
         return pickle.loads(pickle.dumps(made))
