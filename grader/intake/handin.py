@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from grader.core.results import Note, Origin
+from grader.core.results import Note, Origin, Person
 from grader.intake.sources.files import Part
 
 
@@ -26,9 +26,10 @@ class Handin:
     entry: str | None = None  # known in advance when the work is a single file
     origin: Origin = Origin()  # noqa: RUF009 (frozen)
     instead: str = ""  # "online-text" or "link", if the platform also holds something typed in
+    members: tuple[Person, ...] = ()  # who handed it in, where the download names them
 
 
 @dataclass(frozen=True)
 class Intake:
-    handins: tuple[Handin, ...]  # sorted by id
+    handins: tuple[Handin, ...]  # sorted by id; a student's attempts share one, and the oldest comes first
     ignored: tuple[tuple[str, Note], ...] = ()  # what is nobody's work, by name, with the reason

@@ -17,6 +17,9 @@ class Origin:
     platform: Platform = ""
     number: str = ""  # Moodle's participant or group number, or Canvas's user id
     late: bool = False  # Canvas says only this, and no time
+    submitted: str = ""  # when it came in, as ISO 8601, where the download itself says so
+    attachment: str = ""  # Canvas's id of one of its files, by which a page is sent back
+    is_anonymous: bool = False  # the platform hides whose it is
 
 
 @dataclass(frozen=True)
