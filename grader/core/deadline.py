@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone, tzinfo
@@ -37,8 +38,9 @@ class Deadline:
     max_penalty: Amount | None = None
     extensions: tuple[tuple[str, datetime], ...] = ()
 
-    def moment(self, local: datetime) -> datetime:
-        return _in_utc(local, _zone(self.time_zone))
+    def moment(self, time: datetime) -> datetime:
+        """That time in UTC. One with no offset of its own is in the deadline's zone."""
+        return _in_utc(time, _zone(self.time_zone))
 
     def local(self, moment: datetime) -> datetime:
         return moment.astimezone(_zone(self.time_zone))
@@ -48,7 +50,12 @@ class Deadline:
         if submitted - due <= self.grace:
             return 0
         period = _PERIODS[self.per]
-        return -((due - submitted) // period) if period else 1
+        if period is None:
+            return 1
+        late = submitted - due
+        if self.per == "day":  # by the wall clock, on which a day may have 23 or 25 hours
+            late = self.local(submitted).replace(tzinfo=None) - self.local(due).replace(tzinfo=None)
+        return max(1, math.ceil(late / period))
 
     def cost(self, score: Decimal, periods: int) -> Decimal:
         cost = self.penalty.of(score) * periods if self.penalty else Decimal(0)

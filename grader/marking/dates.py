@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone, tzinfo
 
 from grader.core.texts.names import folded
 
@@ -19,7 +19,8 @@ _MONTHS = {
     for length in (3, 4, None)
 }
 _WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun|seg|ter|qua|qui|sex|sab|dom)[a-z.-]*(?: feira)?"
-_CLOCK = r"(.*?)[ ,t]+(?:as |at )?(\d\d?)[:h](\d\d)(?::(\d\d))? ?(?:([ap])\.? ?m\.?)?"
+_CLOCK = r"(.*?)[ ,t]+(?:as |at )?(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?"
+_HALF_OR_OFFSET = r"(?:([ap])\.? ?m\.?|(z|[+-]\d\d(?::?\d\d)?))?"
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _LONGEST = 100
 
@@ -29,13 +30,16 @@ def is_stated(text: str) -> bool:
 
 
 def readings(text: str) -> list[datetime]:
-    """Every local time that `text` can mean: none if it is unreadable, two if day and month can swap."""
+    """Every time that `text` can mean: none if it is unreadable, two if day and month can swap.
+
+    A time is local, and naive, unless the text ends with an offset.
+    """
     text = folded(text)
     if re.fullmatch(r"[3-6]\d{4}[.,]\d+", text):  # a spreadsheet's count of days
         return [_EXCEL_EPOCH + timedelta(minutes=round(float(text.replace(",", ".")) * 24 * 60))]
-    if len(text) > _LONGEST or not (match := re.fullmatch(_CLOCK, text)):
+    if len(text) > _LONGEST or not (match := re.fullmatch(_CLOCK + _HALF_OR_OFFSET, text)):
         return []
-    date, hours, minutes, seconds, half = match.groups()
+    date, hours, minutes, seconds, half, offset = match.groups()
     hour = int(hours)
     if half:
         if not 1 <= hour <= 12:
@@ -46,8 +50,16 @@ def readings(text: str) -> list[datetime]:
         if not 1970 < year < 9999:
             continue
         with suppress(ValueError):
-            found.add(datetime(year, month, day, hour, int(minutes), int(seconds or 0)))
+            found.add(datetime(year, month, day, hour, int(minutes), int(seconds or 0), tzinfo=_zone(offset)))
     return sorted(found)
+
+
+def _zone(offset: str | None) -> tzinfo | None:
+    if offset is None:
+        return None
+    if offset == "z":
+        return timezone.utc
+    return datetime.strptime(offset.ljust(5, "0"), "%z").tzinfo
 
 
 def _dates(text: str) -> list[tuple[int, int, int]]:

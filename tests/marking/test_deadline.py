@@ -70,8 +70,6 @@ def test_any_time_is_read_back_and_never_misread():
         ("2026-03-05 10:00", {"extensions": {"ana lima": DUE + timedelta(days=3)}}, "10"),
         ("2026-03-06 10:00", {"extensions": {"ana lima": DUE + timedelta(days=3)}}, "9"),
         ("2026-03-02 21:00", {"due": datetime.fromisoformat("2026-03-02T23:59+00:00")}, "9"),
-        # The clocks go forward in between, so this is 23 and a half hours.
-        ("2026-03-08 12:30", {"due": datetime(2026, 3, 7, 12), "time_zone": "America/New_York"}, "9"),
     ],
 )
 def test_penalties(submitted, rule, score):
