@@ -16,12 +16,12 @@ from grader.ci import github
 from grader.cli.console import BELOW_THE_BAR, exit_code, show, tell, terminal
 from grader.cli.options import PATH, exercise_options, min_score_option, stacked
 from grader.core.errors import InputError
+from grader.core.plugins import plugin_names
 from grader.core.results import Results
 from grader.core.texts import OwnCatalogue
 from grader.grading.problem_set import ProblemSet
 from grader.grading.single import check_handin
 from grader.intake import Handin, single_handin
-from grader.reports.plugins import plugin_names
 from grader.reports.terminal import say
 from grader.reports.visible import visible
 

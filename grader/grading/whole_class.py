@@ -10,6 +10,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from grader.core.plugins import plugins
 from grader.core.results import (
     CheckScore,
     Compared,
@@ -43,7 +44,6 @@ from grader.reports.grades_xlsx import grades_xlsx
 from grader.reports.html.overview import class_page
 from grader.reports.html.pair import FOLDER, pair_page
 from grader.reports.html.student import student_page
-from grader.reports.plugins import plugins
 
 Progress = Callable[[Iterator[Any], int], Iterable[Any]]
 Render = Callable[[Results], str | bytes | Iterable[str]]

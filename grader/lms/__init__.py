@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from grader.core.errors import InputError
+from grader.core.plugins import plugins
 from grader.core.results import Mark, Results, Sheet
 from grader.core.tables import read_rows
 from grader.lms._plan import Upload, plan_upload
 from grader.lms._table import Table
 from grader.lms._uploads import filled_rows, plain_csv, plain_names
-from grader.reports.plugins import plugins
 from grader.reports.zips import repeatable_zip
 
 __all__ = ["Upload", "feedback_zip", "filled_sheet", "plan_upload", "platform_of", "read_sheet"]
