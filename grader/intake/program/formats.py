@@ -1,9 +1,13 @@
-"""Things that are handed in instead of a program. Each is known by the code of its refusal."""
+"""Things that are handed in instead of a program: the refusal that names each, or the program inside it."""
 
 from __future__ import annotations
 
+import json
 import re
+from html.parser import HTMLParser
+from textwrap import dedent
 
+from grader.core.texts.decoding import with_plain_line_ends
 from grader.intake.names import suffix
 from grader.intake.program.syntax import parses
 
@@ -40,6 +44,15 @@ _SHELL_LINE = re.compile(r"^(>>>( |$)|=+ RESTART)", re.MULTILINE)
 _QUOTED_BLOCK = re.compile(r"""("{3}|'{3}).*?\1""", re.DOTALL)
 _CONTROL = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f\ufffd]")
 
+_RUNS_ITS_CELL = ("%%time", "%%capture", "%%prun")  # other cell magics are not followed by Python
+_TIMED = re.compile(r"(?m)^([ \t]*)%time +(?=\w)")
+_COMMAND = re.compile(
+    r"(?m)^([ \t]*)((?:%%?[a-z]|[!?][ !?]*[\w./]|\w+ *= *[%!]|pip3? install |[\w.]+\?+$).*)"
+)
+
+_BLOCKS = {"p", "div", "pre", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6"}
+_CODE = re.compile(r"\b(print|input)\(|^\s*def \w+ ?\(", re.MULTILINE)
+
 
 def by_name(name: str) -> str | None:
     return _BY_SUFFIX.get(suffix(name))
@@ -62,3 +75,61 @@ def by_text(text: str) -> str | None:
     # Prompts within a docstring are examples, even in a program that has a syntax error.
     shell = _SHELL_BANNER.match(text) or _SHELL_LINE.search(_QUOTED_BLOCK.sub("", text))
     return "shell-session" if shell and not parses(text) else None
+
+
+def notebook_code(text: str) -> tuple[str, tuple[int, ...]] | None:
+    """The code cells as one program, and the line at which each starts. None if it is no notebook of format 4."""
+    try:
+        cells = ["".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
+        "".join(cells).encode()  # JSON can spell half a character
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None
+    lines: list[str] = []
+    starts = []
+    for cell in cells:
+        starts.append(len(lines) + 1)
+        lines += _as_python(with_plain_line_ends(cell)).removesuffix("\n").split("\n")
+    return "\n".join(lines) + "\n", tuple(starts)
+
+
+def _as_python(cell: str) -> str:
+    """IPython's own commands become comments. Each line keeps its place."""
+    if parses(cell):
+        return cell
+    if cell.lstrip().startswith("%%") and not cell.lstrip().startswith(_RUNS_ITS_CELL):
+        return re.sub(r"(?m)^(?=.)", "# ", cell)
+    return _COMMAND.sub(_comment, _TIMED.sub(r"\1", dedent(cell)))
+
+
+def _comment(command: re.Match[str]) -> str:
+    indentation, text = command.groups()
+    return f"{indentation}pass  # {text}" if indentation else f"# {text}"
+
+
+def pasted_code(page: str) -> str | None:
+    """The program in a platform's text box, which a download holds as a web page. None if it is only prose."""
+    reader = _PageText()
+    reader.feed(page)
+    reader.close()
+    text = "".join(reader.pieces).replace("\xa0", " ").strip("\n")
+    return text + "\n" if _CODE.search(text) else None
+
+
+class _PageText(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces = ["\n"]
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        if tag == "br":
+            self.pieces.append("\n")
+        self.handle_endtag(tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in _BLOCKS and not self.pieces[-1].endswith("\n"):
+            self.pieces.append("\n")
+
+    def handle_data(self, data: str) -> None:
+        # An editor also breaks the line of its HTML after a tag that breaks the text's.
+        if data := data.removeprefix("\n") if self.pieces[-1] == "\n" else data:
+            self.pieces.append(data)
