@@ -8,6 +8,7 @@ from grader.core.results import Origin
 from grader.intake import names
 from grader.intake.handin import Wanted
 from grader.intake.layouts.label import Label
+from grader.intake.sources.places import Place
 
 TRIED_LAST = True  # no word in these names says that they are Canvas's
 
@@ -20,7 +21,7 @@ _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon_[A-Za-z0-9]{5})(?P<numbe
 _REPEAT_MARK = re.compile(r"-\d+(?=\.\w+$)")  # added when the student has used a file name before
 
 
-def labels(entries: list[str], wanted: Wanted) -> dict[str, Label]:
+def labels(entries: dict[str, Place], wanted: Wanted) -> dict[str, Label]:
     tried = (_ANONYMOUS.fullmatch(entry) or _NAMED.fullmatch(entry) for entry in entries)
     matches = [match for match in tried if match and (not match["number"] or _is_lower(match["name"]))]
     found = {match.string: _label(match, wanted) for match in matches}

@@ -7,12 +7,13 @@ import re
 from grader.core.results import Origin
 from grader.intake.handin import Wanted
 from grader.intake.layouts.label import Label
+from grader.intake.sources.places import Place
 
 # The default group has no number.
 _ENTRY = re.compile(r"(?P<name>.+?)(_(?P<number>\d+))?_assignsubmission_(?P<plugin>[a-z0-9]+)_?(?P<file>.*)")
 
 
-def labels(entries: list[str], wanted: Wanted) -> dict[str, Label]:
+def labels(entries: dict[str, Place], wanted: Wanted) -> dict[str, Label]:
     return {entry: _label(match) for entry in entries if (match := _ENTRY.fullmatch(entry))}
 
 

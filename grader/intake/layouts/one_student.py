@@ -7,7 +7,8 @@ from pathlib import Path
 
 from grader.core.errors import InputError
 from grader.intake.handin import Handin, Wanted
-from grader.intake.layouts import owners, paths, platforms
+from grader.intake.layouts import owners, paths
+from grader.intake.layouts.label import platform_handins
 from grader.intake.names import Likeness, is_junk, is_python, likeness, readable, suffix
 from grader.intake.sources.archives import is_archive
 from grader.intake.sources.files import Files, Part
@@ -47,12 +48,14 @@ def _inside_archive(path: Path, wanted: Wanted) -> Handin | None:
 def _with_siblings(handin: Handin, path: Path, wanted: Wanted) -> Handin:
     """A file in a flat download is checked with its owner's other files, as it was graded."""
     name = readable(path.name)
-    if handin.entry is None or name in wanted.files or not any(read([name], wanted) for read in platforms()):
+    if handin.entry is None or name in wanted.files:
+        return handin
+    if not platform_handins([OnDisk(path, "file")], wanted)[0]:  # most names are no platform's
         return handin
     folder = _folder_at(path.parent)
     if folder is None:
         return handin
-    for owner in owners.platform_handins(folder.inside(), wanted)[0]:
+    for owner in platform_handins(folder.inside(), wanted)[0]:
         for part in owner.parts:
             if len(owner.parts) > 1 and part.place.kind == "file" and readable(part.place.name) == name:
                 # The name may fit a platform's pattern by chance, so plain neighbours stay within reach.

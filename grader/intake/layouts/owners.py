@@ -1,9 +1,9 @@
-"""The owner of each entry of one folder, or the reason why it has none."""
+"""Whose work a plain folder or file is, where no platform has named it."""
 
 from __future__ import annotations
 
+import os
 import re
-from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,49 +11,16 @@ from grader.core.texts.decoding import decode, with_plain_line_ends
 from grader.core.texts.names import first_free
 from grader.intake import names
 from grader.intake.handin import Handin, Wanted
-from grader.intake.layouts import platforms
-from grader.intake.layouts.label import Label
-from grader.intake.layouts.repositories import slug_prefix
 from grader.intake.program import formats
 from grader.intake.program.syntax import count_defined
-from grader.intake.sources.archives import BadArchiveError, is_archive, is_closed_archive, unused_name
+from grader.intake.sources.archives import BadArchiveError, is_archive, is_closed_archive
 from grader.intake.sources.files import Part
 from grader.intake.sources.listing import has_python, holds, is_environment
 from grader.intake.sources.places import OnDisk, Place
 
 _COURSE_FILES = {"readme", "leiame", "license", "enunciado", "statement", "index", "init", "setup"}
 _OUTPUT_FILES = ("results.json", "grades.csv")
-
-
-def platform_handins(entries: list[Place], wanted: Wanted) -> tuple[list[Handin], list[Place]]:
-    """The handins that a platform named, and the other entries."""
-    spelled = [names.readable(entry.name) + "/" * (entry.kind == "folder") for entry in entries]
-    labels = next(filter(None, (read(spelled, wanted) for read in platforms())), {})
-    students: defaultdict[str, list[tuple[Label, Place]]] = defaultdict(list)
-    others = []
-    for name, entry in zip(spelled, entries, strict=True):
-        if name in labels:
-            students[labels[name].id].append((labels[name], entry))
-        else:
-            others.append(entry)
-    return [_gather(own) for own in students.values()], others
-
-
-def _gather(own: list[tuple[Label, Place]]) -> Handin:
-    parts: list[Part] = []
-    taken: set[str] = set()
-    for label, entry in own:
-        if entry.kind == "folder":
-            # Two downloads unpacked into one place must not hide each other's files.
-            shown = label.file if label.file not in taken else names.readable(entry.name) + "/"
-        else:
-            shown = unused_name(label.file or names.readable(entry.name), taken)
-        parts.append(Part(entry, shown, label.other_name))
-        taken.add(shown)
-    first = own[0][0]
-    origin = replace(first.origin, late=any(label.origin.late for label, _ in own))
-    instead = next((label.instead for label, _ in own if label.instead), "")
-    return Handin(first.id, first.name, tuple(parts), origin=origin, instead=instead)
+_CLONES_PARENT = re.compile(r"(.+)[-_]submissions(_.*)?")
 
 
 def plain_handins(parent: Place, work: list[Place]) -> list[tuple[Handin, str]]:
@@ -61,7 +28,7 @@ def plain_handins(parent: Place, work: list[Place]) -> list[tuple[Handin, str]]:
     folders = [entry for entry in work if entry.kind == "folder"]
     clones = [entry for entry in folders if holds(entry, ".git")]
     slugs = [names.readable(entry.name) for entry in clones or folders]
-    prefix = slug_prefix(names.readable(parent.name), slugs, bool(clones))
+    prefix = _slug_prefix(names.readable(parent.name), slugs, bool(clones))
     found = []
     for entry in sorted(work, key=lambda entry: entry.kind != "folder"):
         full = names.readable(entry.name)
@@ -71,6 +38,18 @@ def plain_handins(parent: Place, work: list[Place]) -> list[tuple[Handin, str]]:
             parts = (Part(entry, entry.name), Part(parent, use="withheld"))
             found.append((file_handin(entry.name, parts), full))
     return found
+
+
+def _slug_prefix(parent: str, folders: list[str], cloned: bool) -> str:
+    """What to take off folders called `<assignment slug>-<login or team>`, as cloned repositories are."""
+    # Logins hold hyphens too, so the parent's word comes first.
+    stated = _CLONES_PARENT.fullmatch(parent)
+    if stated and any(folder.startswith(stated[1] + "-") for folder in folders):
+        return stated[1] + "-"
+    if not cloned or len(folders) < 2:
+        return ""
+    common = os.path.commonprefix(folders)  # noqa: RUF071 (names, not paths)
+    return common[: common.rfind("-") + 1]
 
 
 def named_file(path: Path) -> Handin:
@@ -86,16 +65,18 @@ def file_handin(file: str, parts: tuple[Part, ...]) -> Handin:
     return Handin(re.sub(r"(?i)(?<=.)\.py$", "", full), name or full, parts, entry)
 
 
-def with_distinct_ids(handins: list[tuple[Handin, str]]) -> tuple[Handin, ...]:
+def with_distinct_ids(handins: list[tuple[Handin, str]], in_use: set[str]) -> list[Handin]:
     """A folder keeps its name; a file that clashes with it keeps its extension; further twins get numbers."""
     natural = {handin.id for handin, _ in handins}
-    distinct: dict[str, Handin] = {}
+    taken = set(in_use)
+    distinct = []
     for handin, full in handins:
         chosen = handin.id
-        if chosen in distinct:
-            chosen = first_free(full, lambda id: id in distinct or id in natural)
-        distinct[chosen] = replace(handin, id=chosen)
-    return tuple(distinct[key] for key in sorted(distinct))
+        if chosen in taken:
+            chosen = first_free(full, lambda id: id in taken or id in natural)
+        taken.add(chosen)
+        distinct.append(replace(handin, id=chosen))
+    return distinct
 
 
 def why_ignored(entry: Place, wanted: Wanted) -> str | None:

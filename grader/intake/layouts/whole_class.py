@@ -12,6 +12,7 @@ from grader.core.results import Note
 from grader.intake import names
 from grader.intake.handin import Handin, Intake, Wanted
 from grader.intake.layouts import owners, paths
+from grader.intake.layouts.label import platform_handins
 from grader.intake.notes import note
 from grader.intake.program import formats
 from grader.intake.sources.archives import BadArchiveError, is_archive
@@ -51,15 +52,16 @@ def find_handins(path: Path, wanted: Wanted, skip: Path | None = None) -> Intake
             return Intake((Handin(name, name, (Part(top),)),))
         level = _unwrapped(level, wanted, MOST_WRAPPERS) or level
         copies = [entry for entry in level.work if level.named and _is_download(entry, wanted)]
-        handins = [(handin, handin.id) for handin in level.named]
-        handins += owners.plain_handins(level.folder, [entry for entry in level.work if entry not in copies])
+        plain = owners.plain_handins(level.folder, [entry for entry in level.work if entry not in copies])
+    handins = level.named + owners.with_distinct_ids(plain, {handin.id for handin in level.named})
+    handins.sort(key=lambda handin: (handin.id, handin.origin.submitted))
     if not handins:
         raise InputError(
             f"There is nothing to grade in {names.readable(path)}: "
             "it should hold one folder or one Python file for each student."
         )
     ignored = level.ignored + [_ignored(entry, "another-download") for entry in copies]
-    return Intake(owners.with_distinct_ids(handins), tuple(ignored))
+    return Intake(tuple(handins), tuple(ignored))
 
 
 def _top_of(download: Place) -> Place:
@@ -71,7 +73,7 @@ def _top_of(download: Place) -> Place:
 
 def _sort(folder: Place, wanted: Wanted) -> _Level:
     entries = folder.inside()
-    named, others = owners.platform_handins([e for e in entries if not names.is_junk(e.name)], wanted)
+    named, others = platform_handins([e for e in entries if not names.is_junk(e.name)], wanted)
     level = _Level(folder, named, [], [_ignored(e, "hidden") for e in entries if names.is_junk(e.name)])
     for entry in others:
         if reason := owners.why_ignored(entry, wanted):
