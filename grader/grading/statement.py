@@ -14,6 +14,7 @@ from grader.core.texts.printed import as_seen
 from grader.grading.exercise import Exercise
 from grader.grading.problem_set import ProblemSet
 from grader.marking.marks import sum_of
+from grader.reports.statement import without_comments
 
 
 def has_statement(problem_set: ProblemSet) -> bool:
@@ -45,10 +46,11 @@ def gather_statement(problem_set: ProblemSet, language: str | None = None) -> St
 
 
 def text_in(folder: Path, language: str) -> str | None:
+    """The text of the folder's statement as students may read it, or None if it has none."""
     for name in (f".{language}", "", *(f".{other}" for other in LANGUAGES)):
         file = folder / f"statement{name}.md"
         if file.is_file():
-            return with_plain_line_ends(decode(file.read_bytes())[0])
+            return without_comments(with_plain_line_ends(decode(file.read_bytes())[0]))
     return None
 
 

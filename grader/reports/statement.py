@@ -6,11 +6,15 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from html import escape
+from typing import TYPE_CHECKING, Any
 
 from grader.core.results import Event, RunInfo, Statement
 from grader.core.texts import OwnCatalogue
 from grader.core.texts.numbers import format_points
 from grader.reports import by_hand
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 say_of_lists = OwnCatalogue("lists")
 say = OwnCatalogue("statement")
@@ -23,6 +27,65 @@ _STYLE = (
     "@media screen and (max-width:40rem){pre code{font-size:.8rem}}"
     "@page{margin:16mm}@media print{:root{font-size:10pt}h2,p:has(+pre){break-after:avoid}}"
 )
+_COMMENT = re.compile(
+    r"""
+      <!-- (?: -?> | .*? (?: --> | \Z ) )
+    | <\? .*? \?>
+    | (?<!!) \[\]\( (?: [^()] | \([^()]*\) )* \)    # a link with no text
+    | ^[ >]* \[ [^\]]* \]: [ \t]* (?: \# | <> )     # a link definition that leads nowhere,
+      (?: [ \t]* [("'] (?: (?!\n\n) . )*? [)"'] [ \t]* $ | [ \t] [^\n]* | $ )  # with the note after it
+    """,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+# Of these three, the one that starts first hides the others.
+_INLINE_CODE = re.compile(r"(?s)(?P<code>\\.|(?<!`)(?P<ticks>`+)(?!`).*?(?<!`)(?P=ticks)(?!`))|<!--.*?-->")
+_NO_OPENERS = str.maketrans("<[", "__")
+_CUT = "\0"
+
+
+def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt  # slow to import, and in no kit
+
+    return MarkdownIt("commonmark").enable("table")
+
+
+def without_comments(markdown: str) -> str:
+    """The Markdown less its author's notes: comments, and link definitions that nothing uses. Code is kept."""
+    for comment in reversed(list(_COMMENT.finditer(_with_code_masked(markdown)))):
+        markdown = markdown[: comment.start()] + _CUT + markdown[comment.end() :]
+    # A blank line in a comment's place would end a table or a paragraph.
+    markdown = re.sub(rf"(?m)^[ \t]*(?:{_CUT}[ \t]*)+\n", "", markdown).replace(_CUT, "")
+    return _without_unused_definitions(markdown)
+
+
+def _with_code_masked(markdown: str) -> str:
+    """A text of the same length, in which no comment can start inside code."""
+
+    def mask(span: re.Match[str]) -> str:
+        return span[0].translate(_NO_OPENERS) if span["code"] else span[0]
+
+    lines = markdown.split("\n")
+    for token in _parser().parse(markdown):
+        if token.map and token.type in ("fence", "code_block", "inline"):
+            start, end = token.map
+            block = "\n".join(lines[start:end])
+            masked = _INLINE_CODE.sub(mask, block) if token.type == "inline" else block.translate(_NO_OPENERS)
+            lines[start:end] = masked.split("\n")
+    return "\n".join(lines)
+
+
+def _without_unused_definitions(markdown: str) -> str:
+    parser = _parser()
+    parser.options["store_labels"] = True
+    found: dict[str, Any] = {"references": {}, "duplicate_refs": []}
+    used: set[str | None] = set()
+    for token in parser.parse(markdown, found):
+        used.update(child.meta.get("label") for child in token.children or ())
+    unused = [definition for label, definition in found["references"].items() if label not in used]
+    numbers: set[int] = set()
+    for definition in unused + found["duplicate_refs"]:
+        numbers.update(range(*definition["map"]))
+    return "\n".join(line for number, line in enumerate(markdown.split("\n")) if number not in numbers)
 
 
 def statement_markdown(statement: Statement) -> str:
@@ -45,10 +108,8 @@ def _of_a_list(statement: Statement) -> Iterator[str]:
 
 
 def _one_level_down(markdown: str) -> str:
-    from markdown_it import MarkdownIt
-
     lines = markdown.split("\n")
-    for token in MarkdownIt("commonmark").parse(markdown):
+    for token in _parser().parse(markdown):
         if token.type == "heading_open" and token.map and 0 < token.markup.count("#") < 6:
             lines[token.map[0]] = lines[token.map[0]].replace("#", "##", 1)
     return "\n".join(lines)
@@ -112,9 +173,7 @@ def _fenced(text: str) -> str:
 
 
 def _as_html(markdown: str) -> str:
-    from markdown_it import MarkdownIt
-
-    html: str = MarkdownIt("commonmark").enable("table").render(markdown)
+    html: str = _parser().render(markdown)
     return html
 
 

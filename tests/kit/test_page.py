@@ -25,7 +25,8 @@ def task(tmp_path):
 def test_checks_that_import_a_package_get_no_page(task):
     (task / "cases.py").write_text("from markdown_it import MarkdownIt\nCASES = [len(MarkdownIt.__name__)]\n")
     done = grader("kit", "-a", task, "-o", task / "t.html")
-    assert done.returncode == 2 and "cases.py imports markdown_it" in done.stderr
+    assert done.returncode == 2
+    assert "cases.py imports markdown_it" in done.stderr
     assert not (task / "t.html").exists()
 
 
@@ -39,5 +40,18 @@ def test_the_page_holds_the_pictures_and_no_other_file_and_hidden_checks_may_imp
     assert done.returncode == 0, done.stderr
     page = (task / "t.html").read_text(encoding="utf-8")
     assert f"data:image/png;base64,{base64.b64encode(b'a picture').decode()}" in page
-    assert "picture gone.png" in done.stderr and "picture s.py" in done.stderr
+    assert "picture gone.png" in done.stderr
+    assert "picture s.py" in done.stderr
     assert "árvore" not in done.stderr
+
+
+def test_no_comment_of_the_statement_reaches_a_student(task):
+    (task / "statement.md").write_text(
+        "Write f(n).\n\n<!-- TA note: return n -->\n\n[//]: # (TA note: 1000)\n"
+    )
+    assert grader("kit", "-a", task, "-o", task / "t.html").returncode == 0
+    assert grader("statement", "-a", task, "-o", task / "handout").returncode == 0
+    for name in ("t.html", "handout/t.html", "handout/t.md"):
+        text = (task / name).read_text(encoding="utf-8")
+        assert "Write f(n)." in text
+        assert "TA note" not in text

@@ -1,5 +1,7 @@
+import pytest
+
 from grader.core.results import Event, Statement
-from grader.reports.statement import statement_markdown, statement_page
+from grader.reports.statement import statement_markdown, statement_page, without_comments
 from tests.sample_results import RUN_INFO
 
 
@@ -8,4 +10,42 @@ def test_a_sample_run_marks_what_was_typed_and_keeps_the_rest_as_text():
     statement = Statement(RUN_INFO, "", (), (run,))
     screen = "# &lt;b&gt;\n\n*n*? <kbd><b>&lt;/pre&gt;</b></kbd>\n<kbd><b>(Enter)</b></kbd>"
     for document in statement_markdown(statement), statement_page(statement):
-        assert f"<pre><code>{screen}</code></pre>" in document and "negrito" in document
+        assert f"<pre><code>{screen}</code></pre>" in document
+        assert "negrito" in document
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("A\n\n<!-- note -->\n\nB", "A\n\n\nB"),
+        ("A <!-- note --> B <!--- note --->", "A  B "),
+        ("A <!-- note\n\n```py\nreturn 2 * n\n```\n\n-->B", "A B"),
+        ("A <!-- a ` note --> `B`", "A  `B`"),
+        ("- a ` b\n- <!-- note --> `c`", "- a ` b\n-  `c`"),
+        ("| a |\n|---|\n<!-- note -->\n| b |", "| a |\n|---|\n| b |"),
+        ("<div>\n`<!-- note -->`\n</div>", "<div>\n``\n</div>"),
+        ("A\n\n<!-- a note that never ends\n\nnote", "A\n\n"),
+        ("A <?note ?>B [](a note on f(n)) (C)", "A B  (C)"),
+        ("A\n\n[//]: # (note)\nB", "A\n\nB"),
+        ("A\n[//]: # (a note on f(n))\nB", "A\nB"),
+        ('[comment]: <> (a note\non two lines)\n[//]: # "note"\n[a note]: #\n[//]: # note\nB', "B"),
+        ('[x]: note\n[x]: again "note"\n\nB', "\nB"),
+        ("- A\n\n  [//]: # (note)\n- B", "- A\n\n- B"),
+    ],
+)
+def test_comments_are_taken_out(written, shown):
+    assert without_comments(written) == shown
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "```html\n<!-- example -->\n[//]: # (example)\n```\n",
+        "Print:\n\n    <!-- example -->\n",
+        "Print `<!-- example -->`, ``a ` <!-- b -->`` or \\<!-- c -->.",
+        "See [the guide][g], ![a tree][t] and ![](tree.png).\n\n[g]: https://example.org\n[T]: tree.png\n",
+        "[Up][top]\n\n[top]: #messages\n",
+    ],
+)
+def test_code_and_links_are_kept(written):
+    assert without_comments(written) == written
