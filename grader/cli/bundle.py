@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -34,7 +35,7 @@ def bundle(problem_set: ProblemSet, platform: str, output: Path | None) -> None:
     """
     output, run_info = output or Path(f"{platform}.zip"), problem_set.automatic().run_info()
     hosted = import_module(PLATFORMS[platform])
-    files = hosted.files(run_info, build_kit(problem_set, graded=True))
+    files = hosted.files(run_info, build_kit(problem_set, graded=True, warn=partial(tell, err=True)))
     write_whole(output, repeatable_zip(files.items()))
     tell(f"Wrote {output}, with seed {run_info.seed}. Keep it from students.")
     tell(hosted.NEXT_STEP.format(most=format_points(run_info.rubric.max_score, "en")))

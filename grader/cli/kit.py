@@ -58,9 +58,10 @@ def kit(problem_set: ProblemSet, output: Path, runtime: Path | None) -> None:
         warning = f"Warning: you grade with seed {seed} too, so the kit gives it away. Leave out --seed."
         tell(warning, err=True)
     own = ProblemSet(problem_set.settings.changed(seed=seed))
+    warn = partial(tell, err=True)
     with own:
-        built = build_kit(own, graded=False)
-        write_whole(output, build_page(own, built, embedded, partial(tell, err=True)) if is_page else built)
+        built = build_kit(own, graded=False, warn=warn)
+        write_whole(output, build_page(own, built, embedded, warn) if is_page else built)
     tell(f"Wrote {output}, with seed {seed}.")
     if is_page:
         tell(

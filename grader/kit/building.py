@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import io
 import json
 import os
@@ -11,25 +10,23 @@ import re
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Collection
+from collections.abc import Callable
 from contextlib import closing
 from copy import copy as shallow_copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.checks.assignment.files_read import FilesRead
-from grader.checks.assignment.loader import ASSIGNMENT_FILE, HIDDEN_FILE, LoadedAssignment, load_assignment
+from grader.checks.assignment.loader import HIDDEN_FILE, LoadedAssignment, load_assignment
 from grader.checks.engine.judge import Judge
 from grader.core.errors import AssignmentError
-from grader.core.results import Criterion, SourceFile, Submission, prefix_of
+from grader.core.results import SourceFile, Submission, prefix_of
 from grader.grading.exercise import Exercise
 from grader.grading.problem_set import ProblemSet
+from grader.kit import source
 from grader.kit.contents import ASSIGNMENTS, MANIFEST, manifest_of
-from grader.kit.hiding import Source
-from grader.kit.leaks import Asked, Listener, Secrets
 from grader.kit.vendoring import library_files
 from grader.runner.recording import Recorder, Recording
-from grader.runner.values import canonical
 
 # Any Python that a student may have, version 2 included, must be able to read this much.
 _MAIN = """# -*- coding: utf-8 -*-
@@ -47,42 +44,39 @@ from grader.cli.in_kit import main
 
 main()
 """
-_ADVICE = (
-    f"Move the hidden checks, with their data, to {HIDDEN_FILE} beside {ASSIGNMENT_FILE}, "
-    "and start it with `from assignment import` your Assignment's variable. No kit holds that file."
-)
 
 
 @dataclass(frozen=True)
 class _Copy:
-    """An assignment as a kit holds it."""
+    """An exercise as a kit holds it."""
 
     files: dict[Path, bytes]  # by the original's path
     recording: Recording
-    checks: list[tuple[Criterion, tuple[str, ...]]]
-    asked: Asked
-    tests: dict[Path, bytes]  # those of the files that use_tests reads
-    secrets: Secrets | None = None  # what was left out
+    checks: list[str]
 
 
-def build_kit(problem_set: ProblemSet, graded: bool) -> bytes:
-    """A `graded` kit, for a hosted grader, keeps the hidden checks."""
+def build_kit(problem_set: ProblemSet, graded: bool, warn: Callable[[str], None]) -> bytes:
+    """The .pyz. A `graded` kit, for a hosted grader, keeps the hidden checks."""
     problem_set = problem_set.automatic()
-    copies = _copies(problem_set, graded)
+    problem_set.try_references()
+    copies = {}
+    for id, exercise in problem_set.exercises.items():
+        if graded:
+            copies[id] = _copy(exercise, source.authors_code(exercise.loaded, exercise.loaded.code_files))
+        else:
+            copies[id] = _students_copy(exercise, problem_set, warn)
+        exercise.judge.rest()
     contents, folders, weights, off, free, hidden = {}, {}, {}, [], [], 0
     points = {criterion.id: criterion.points for criterion in problem_set.rubric}
     for id, copy in copies.items():
         loaded = problem_set.exercises[id].loaded
-        # Each exercise has a folder above it to itself, as a shared module is cut to what that one needs.
+        # Each exercise has a folder above it to itself, as the docstrings kept in a shared module may differ.
         home = posixpath.join(ASSIGNMENTS, id)
         folders[id] = posixpath.join(home, loaded.folder.name)
-        # The loader expects that name. It is empty, or holds the solution's doctests alone.
-        solution = loaded.folder / loaded.assignment.file
-        files = {**copy.files, solution: copy.tests.get(solution, b"")}
-        for file, content in files.items():
+        for file, content in copy.files.items():
             contents[posixpath.join(home, file.relative_to(loaded.folder.parent).as_posix())] = content
-        for criterion, _ in copy.checks:
-            if (check := prefix_of(id) + criterion.id) in points:
+        for name in copy.checks:
+            if (check := prefix_of(id) + name) in points:
                 weights[check] = points[check]
             else:
                 off.append(check)
@@ -109,89 +103,51 @@ def build_kit(problem_set: ProblemSet, graded: bool) -> bytes:
     return buffer.getvalue()
 
 
-def _copies(problem_set: ProblemSet, graded: bool) -> dict[str, _Copy]:
-    problem_set.try_references()
-    sources = {id: Source(exercise.loaded) for id, exercise in problem_set.exercises.items()}
-    hiding = [] if graded else [problem_set.exercises[id] for id in sources if sources[id].has_hidden()]
-    secret_code = {file for exercise in hiding for file in exercise.loaded.code_files}
-    copies = {}
-    for id, exercise in problem_set.exercises.items():
-        loaded = exercise.loaded
-        is_open = secret_code.isdisjoint(loaded.code_files)
-        copy = copies[id] = _copy(exercise, sources[id]) if is_open else _open_copy(exercise)
-        exercise.judge.rest()
-        for module in loaded.solution.modules:
-            if loaded.folder / module.name in copy.files and module.name not in loaded.assignment.data:
-                raise AssignmentError(
-                    f"{loaded.folder / module.name}:1: both the solution and the checks import this, so the kit "
-                    "would hold a part of the solution. Ask student.reference instead, "
-                    "or list it in data= to hand it out."
-                )
-    for exercise in hiding:
-        _refuse_shared_leaks(exercise, copies)
-    return copies
-
-
-def _refuse_shared_leaks(exercise: Exercise, copies: dict[str, _Copy]) -> None:
-    """Another exercise of the list may need a file in which this one keeps its hidden cases."""
-    secrets = copies[exercise.id].secrets
-    used = {*exercise.loaded.code_files, *exercise.read_to_load.paths, *exercise.read_by_checks.paths}
-    for id, copy in copies.items():
-        for file in used.intersection(copy.files) if id != exercise.id else ():
-            for _, value in secrets.in_text(copy.files[file]) if secrets else ():
-                raise AssignmentError(
-                    f"{file}:1: {id} needs this, so the kit would give away {value}, "
-                    f"which only hidden checks of {exercise.id} use. {_ADVICE}"
-                )
-
-
-def _open_copy(exercise: Exercise) -> _Copy:
-    """A copy with no hidden check or value, whose open checks are shown to do what the original's do."""
-    loaded, shown = exercise.loaded, _without_hidden(exercise.loaded)
-    by_all = _hear(exercise, loaded)
-    by_open = _hear(
-        exercise, shown, recording={}
-    )  # tried as the copy will be, so its own mistakes show first
-    withheld = loaded.data_named(by_all) - loaded.data_named(by_open)
-    data = [name for name in loaded.assignment.data if name not in withheld]
-    for cautious in (False, True):
-        source = Source(loaded)
-        source.hide(exercise.settings.seed, data, cautious)
-        try:
-            copy = _copy(exercise, source, withheld)
-        except AssignmentError as error:
-            problem = re.sub(r"^.*?:\d+: ", "", str(error))  # that line is the copy's
-            continue
-        if copy.checks != _criteria(shown):
-            problem = "one statement declares open and hidden checks alike"
-        elif set(map(canonical, copy.asked)) != set(map(canonical, by_open)):
-            problem = "the open checks' cases would change"
-        else:
-            secrets = Secrets(by_all, by_open)
-            _refuse_leaks(loaded, source, copy, secrets)
-            return replace(copy, secrets=secrets)
-    hidden = [check.declared_at for check in loaded.checks.values() if check.criterion.hidden]
-    file, line = hidden[0] if hidden else loaded.assignment._declared_at
-    raise AssignmentError(f"{file}:{line}: the kit cannot leave the hidden checks out ({problem}). {_ADVICE}")
-
-
-def _refuse_leaks(loaded: LoadedAssignment, source: Source, copy: _Copy, secrets: Secrets) -> None:
-    shared = "".join(map(ast.unparse, source.shared))
-    code = "".join(map(ast.unparse, source.trees.values()))
-    handed_out = {*copy.tests, *(loaded.folder / name for name in loaded.assignment.data)}
-    for file in copy.files:
-        found: list[tuple[int, str]] = []
-        if file in source.trees:
-            for statement in source.trees[file].body:
-                if statement in source.shared:
-                    found += secrets.in_statement(statement)
-        elif file.name in shared or not (file.name in code or file in handed_out or _is_catalogue(file)):
-            found += secrets.in_text(file.read_bytes())
-        for line, value in found:
-            raise AssignmentError(
-                f"{file}:{line}: open checks need this, so the kit would give away {value}, "
-                f"which only hidden checks use. {_ADVICE}"
+def _students_copy(exercise: Exercise, problem_set: ProblemSet, warn: Callable[[str], None]) -> _Copy:
+    """The exercise with no hidden check, and none of the `data` that only those use."""
+    loaded, hidden_data = exercise.loaded, _hidden_data(exercise)
+    if _goes_as_data(loaded, problem_set):
+        code = source.code_from_data(loaded, exercise.settings.seed, hidden_data)
+        for check in filter(source.has_diagnoses, source.open_checks(loaded)):
+            warn(
+                f"Warning: the kit leaves out the diagnoses of {prefix_of(exercise.id)}{check.criterion.id}, "
+                f"which are code beside hidden checks. {source.MOVE_HIDDEN_CHECKS}"
             )
+        return _copy(exercise, code, with_catalogues=False)
+    copy = _copy(exercise, source.authors_code(loaded, loaded.open_files))
+    emptied = {loaded.folder / name: b"" for name in hidden_data}  # the author's `data=` still names them
+    return replace(copy, files=copy.files | emptied)
+
+
+def _goes_as_data(loaded: LoadedAssignment, problem_set: ProblemSet) -> bool:
+    """Whether the kit holds the open checks as data, and none of the author's code."""
+    # In a list, a module that this exercise imports may hold another's hidden cases.
+    everyone = [exercise.loaded for exercise in problem_set.exercises.values()]
+    sharing = [other for other in everyone if set(other.code_files) & set(loaded.open_files)]
+    if any(source.mixes_hidden_and_open(other) for other in sharing):
+        return True
+    needs_code = any(not check.is_ours or source.has_diagnoses(check) for check in source.open_checks(loaded))
+    return not needs_code and any(_has_hidden_checks(other) for other in sharing)
+
+
+def _has_hidden_checks(loaded: LoadedAssignment) -> bool:
+    return any(check.criterion.hidden for check in loaded.checks.values())
+
+
+def _hidden_data(exercise: Exercise) -> set[str]:
+    """The `data` files whose names come up only when hidden checks run the reference."""
+    loaded = exercise.loaded
+    if not loaded.data or not _has_hidden_checks(loaded):
+        return set()
+    solution = "\n".join(file.text for file in loaded.solution.sources)
+    shown = solution + repr(_record(exercise, _without_hidden(loaded)))
+    everything = repr(_record(exercise, loaded))
+    hidden = set()
+    for name in loaded.assignment.data:
+        whole_name = re.compile(rf"(?<![\w.-]){re.escape(posixpath.normpath(name))}(?![\w-])")
+        if whole_name.search(everything) and not whole_name.search(shown):
+            hidden.add(name)
+    return hidden
 
 
 def _without_hidden(loaded: LoadedAssignment) -> LoadedAssignment:
@@ -204,67 +160,74 @@ def _without_hidden(loaded: LoadedAssignment) -> LoadedAssignment:
     return replace(loaded, assignment=assignment)
 
 
-def _criteria(loaded: LoadedAssignment) -> list[tuple[Criterion, tuple[str, ...]]]:
-    return [(check.criterion, check.needs) for check in loaded.checks.values()]
-
-
-def _hear(exercise: Exercise, loaded: LoadedAssignment, recording: Recording | None = None) -> Asked:
-    """What the checks ask of the reference when it is judged. A `recording` is filled with its answers."""
-    live = exercise.runner.executor(replace(loaded.solution, data=loaded.data))
-    with closing(Listener(live if recording is None else Recorder(recording, live))) as listener:
-        judge = Judge(loaded, replace(exercise.settings, free_messages=()), exercise.runner, listener)
-        judge.try_reference()
-        asked = list(listener.asked)
-        if recording is not None:
-            # Checks may ask more of the reference when a program fails than when it passes.
-            for program in (loaded.solution, Submission(SourceFile(loaded.assignment.file, "", ""))):
-                judgement = judge.judge(program)
-                if judgement.error:
-                    raise AssignmentError(judgement.error)
-    return asked
-
-
-def _copy(exercise: Exercise, source: Source, withheld: Collection[str] = ()) -> _Copy:
-    """Tries the source in a temporary folder, and takes the files that it is seen to read there."""
-    folder, above = exercise.loaded.folder, exercise.loaded.folder.parent
-    texts = source.texts()
-    left_out = {folder / name for name in withheld}
-    if folder / HIDDEN_FILE not in texts:
-        left_out.add(folder / HIDDEN_FILE)
+def _record(exercise: Exercise, loaded: LoadedAssignment) -> Recording:
+    """The reference's answers to all that these checks ask of it."""
     recording: Recording = {}
+    live = exercise.runner.executor(replace(loaded.solution, data=loaded.data))
+    with closing(Recorder(recording, live)) as recorder:
+        judge = Judge(loaded, replace(exercise.settings, free_messages=()), exercise.runner, recorder)
+        judge.try_reference()
+        # Checks may ask more of the reference when a program fails than when it passes.
+        for program in (loaded.solution, Submission(SourceFile(loaded.assignment.file, "", ""))):
+            judgement = judge.judge(program)
+            if judgement.error:
+                raise AssignmentError(judgement.error)
+    return recording
+
+
+def _copy(exercise: Exercise, code: dict[Path, str], with_catalogues: bool = True) -> _Copy:
+    """The code, with the files that it is seen to read when it is tried in a temporary folder."""
+    original = exercise.loaded
+    folder, above = original.folder, original.folder.parent
     with tempfile.TemporaryDirectory(prefix="grader-kit-") as temporary:
         root = Path(temporary).resolve()
-        _lay_out(texts, left_out, above, root)
-        with FilesRead() as read:
-            loaded = replace(load_assignment(str(root / folder.name)), solution=exercise.loaded.solution)
-            asked = _hear(exercise, loaded, recording)
+        _lay_out(code, folder, root)
+        try:
+            with FilesRead() as read:
+                loaded = replace(load_assignment(str(root / folder.name)), solution=original.solution)
+                recording = _record(exercise, loaded)
+        except AssignmentError:
+            _record(exercise, _without_hidden(original))  # the author's own mistake is told at its own line
+            raise
         opened = {Path(os.path.normpath(file)) for file in read.paths if file.suffix not in (".py", ".pyc")}
         wanted = {file for file in opened if root in file.parents and file.is_file()}
         wanted.update(loaded.code_files, (loaded.folder / name for name in loaded.assignment.data))
-        for module in loaded.code_files:
+        for module in loaded.code_files if with_catalogues else ():
             wanted.update(filter(_is_catalogue, module.parent.iterdir()))
         files = {above / file.relative_to(root): file.read_bytes() for file in sorted(wanted)}
-    tests = {}
+    _refuse_solutions_modules(original, files)
+    files[folder / loaded.assignment.file] = b""  # the loader expects that name
     for check in loaded.checks.values():
-        for name, content in (check.test_files or {}).items():
-            tests[folder / name] = content
-    return _Copy(files | tests, recording, _criteria(loaded), asked, tests)
+        for name, content in (check.test_files or {}).items():  # of the solution, its doctests alone
+            files[folder / name] = content
+    return _Copy(files, recording, list(loaded.checks))
 
 
-def _lay_out(texts: dict[Path, str], left_out: set[Path], above: Path, root: Path) -> None:
-    """Writes the code, and links the files beside it."""
-    for file in texts:
+def _refuse_solutions_modules(loaded: LoadedAssignment, files: dict[Path, bytes]) -> None:
+    for module in loaded.solution.modules:
+        if loaded.folder / module.name in files and module.name not in loaded.assignment.data:
+            raise AssignmentError(
+                f"{loaded.folder / module.name}:1: both the solution and the checks import this, so the kit "
+                "would hold a part of the solution. Ask student.reference instead, "
+                "or list it in data= to hand it out."
+            )
+
+
+def _lay_out(code: dict[Path, str], folder: Path, root: Path) -> None:
+    """Writes the code of the assignment in `folder` under `root`, and links the files beside it."""
+    above = folder.parent
+    for file, text in code.items():
         target = root / file.relative_to(above)
         target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_text(texts[file], encoding="utf-8")
-    for folder in {file.parent for file in texts} - {above}:
-        for source in set(folder.iterdir()) - left_out:
-            target = root / source.relative_to(above)
-            if not target.exists() and source.name != "__pycache__":
+        target.write_text(text, encoding="utf-8")
+    for parent in {file.parent for file in code} - {above}:
+        for beside in set(parent.iterdir()) - {folder / HIDDEN_FILE}:
+            target = root / beside.relative_to(above)
+            if not target.exists() and beside.name != "__pycache__":
                 try:
-                    target.symlink_to(source, source.is_dir())
+                    target.symlink_to(beside, beside.is_dir())
                 except OSError:  # Windows
-                    shutil.copytree(source, target) if source.is_dir() else shutil.copy(source, target)
+                    shutil.copytree(beside, target) if beside.is_dir() else shutil.copy(beside, target)
 
 
 def _is_catalogue(file: Path) -> bool:

@@ -22,7 +22,7 @@ _PACKAGES = (
 )
 _LEFT_OUT = re.compile(
     r"__pycache__|\.(pyc|pyi|so|pyd|c)$|/tests/"
-    r"|^grader/(bundled|cli/review|similarity/|web/|core/texts/desk|verify/|checks/assignment/scaffold/|kit/browser/(?!__init__|service)|kit/(building|hiding|leaks|needs|vendoring))"
+    r"|^grader/(bundled|cli/review|similarity/|web/|core/texts/desk|verify/|checks/assignment/scaffold/|kit/browser/(?!__init__|service)|kit/(building|source|vendoring))"
     r"|^charset_normalizer/(cli/|__main__)|^pygments/(lexers|styles|formatters)/(?!__init__|_mapping|python\.py|special\.py)"
 )
 

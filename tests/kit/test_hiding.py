@@ -37,128 +37,49 @@ def own(student):
 """
 JSON = {"cases.json": '{"open": [1, 2],\n "hid": [770077]}'}
 
+HIDDEN_FILE = 'from assignment import a\na.compare_function("hid", "double", [770077])\n'
+
 BUILDS = {
     "dict": """
-C = {"open": [1, 2], "hid": [770077]}
+C = {"open": [1, 2], "hid": [770070 + 7], "answer": 770077 * 2}
 a.compare_function("open", "double", C["open"])
 a.compare_function("hid", "double", C["hid"], hidden=True)""",
-    "augmented": "S = [5]\nS += [770077]\n" + OPEN + HIDDEN,
-    "append": "CASES = [1]\nCASES.append(2)\nS = [770077]\nS.extend(CASES)\nassert len(S) == 3\n" + OWN + HIDDEN,
-    "loop": """
-CASES = []
-for case in (1, 2):
-    CASES += [case]
-for i, case in enumerate([770077, 5]):
-    name = f"hid{i}"
-    a.compare_function(name, "double", [case], hidden=True)
-""" + OWN,
     "table": """
-twice = Diagnosis("squares", "It squares.", lambda c: c.value == c.args[0] ** 2)
 for id, cases, secret in [("open", [1, Case((2,), [])], False), ("hid", [770077], True)]:
-    a.compare_function(id, "double", cases, hidden=secret, diagnoses=[twice], raises=[ValueError])""",
+    a.compare_function(id, "double", cases, hidden=secret, raises=[ValueError])""",
     "slices": """
 ALL = [1, 2, 770077]
 a.compare_function("open", "double", lambda chance: [*ALL[:2], chance.randint(3, 99)])
 a.compare_function("hid", "double", ALL[2:], hidden=True)""",
-    "with-open": ("""
-with open(HERE / "open.json") as f:
-    CASES = json.load(f)
-with open(HERE / "secret.json") as f:
-    S = json.load(f)
-""" + OWN + HIDDEN, {"open.json": "[1, 2]", "secret.json": "[770077]"}),
-    "declared-in-with": ("""
-with open(HERE / "open.json") as f:
-    CASES = json.load(f)
-    a.compare_function("hid", "double", [770077], hidden=True)
-""" + OWN, {"open.json": "[1, 2]"}),
     "shared-json": ("""
 for id, cases in json.loads((HERE / "cases.json").read_text()).items():
     a.compare_function(id, "double", cases, hidden=id != "open")""", JSON),
-    "from-module": ("from cases import CASES, S\n" + OWN + HIDDEN, {"cases.py": "CASES = [1, 2]\nS = [770077]"}),
-    "module": ("import cases\nCASES = cases.OPEN\nS = cases.SECRET\n" + OWN + HIDDEN, {"cases.py": "OPEN = [1, 2]\nSECRET = [770077]"}),
-    "module-declares": ("import more\nmore.add(a)", {"more.py": """
-from grader import Failure
-CASES = [1, 2]
-S = [770077]
-def add(a):
-""" + "".join(f"    {line}\n" for line in (OWN + HIDDEN).splitlines())}),
-    "module-declares-on-import": ("import more", {"more.py": "from assignment import a\nS = [770077]\n" + OPEN + HIDDEN}),
-    "wrapper": """
-def add(id, *cases, secret=False):
-    a.compare_function(id, "double", cases, hidden=secret)
-add("open", 1, 2)
-add("hid", 770077, secret=True)""",
-    "class": """
-class Cases:
-    shown = [1, 2]
-    secret = [770077]
-a.compare_function("open", "double", Cases.shown)
-a.compare_function("hid", "double", Cases.secret, hidden=True)""",
-    "flag": OPEN + 'FINAL = True\na.compare_function("hid", "double", [770077], hidden=FINAL)',
-    "kwargs": OPEN + 'OPTIONS = dict(cases=[770077], hidden=True)\na.compare_function("hid", "double", **OPTIONS)',
-    "decorator": OPEN + """
-def secret(body):
-    return a.check(body.__name__, hidden=True)(body)
-@secret
+    "module-declares": ("import more", {"more.py": "from assignment import a\nS = [770077]\n" + OPEN + HIDDEN}),
+    "hidden-check-in-code": OPEN + """
+@a.check("hid", hidden=True)
 def hid(student, case=770077):
     student.call("double", case)""",
-    "docstrings": '''
-def cases():
-    "Smaller than 770077."
-    return [1, 2]  # not 770077
-CASES = cases()
-"""The hidden one is 770077."""
-S = [770077]
-''' + OWN + HIDDEN,
-    "default-argument": OPEN + "def S(chance, big=770077):\n    return [big]\n" + HIDDEN,
-    "filled-by-a-call": """
-CASES = []
-S = []
-def fill():
-    CASES.extend([1, 2])
-def fill_secret():
-    S.append(770077)
-fill()
-fill_secret()
-""" + OWN + HIDDEN,
-    "filled-under-another-name": "CASES = [1]\nsame = CASES\nsame.append(2)\nS = [770077]\n" + OWN + HIDDEN,
+    "catalogue": ("S = [5]\n" + OPEN + HIDDEN, {"texts.en.json": '{"hid": "Try 770077."}'}),
     "dialogue": """
 KEYS = {"open": [[1], [2]], "hid": [[770077]]}
 for id in KEYS:
     a.compare_dialogue(id, KEYS[id], hidden=id == "hid")""",
-    "needed-by-open": "S = [770077]\nCASES = [1, 2]\n" + HIDDEN + OWN.replace('"open"', '"open", needs=["hid"]'),
-    "imported-hidden-file": (OPEN + "import hidden_checks", {"hidden_checks.py": "from assignment import a\nS = [770077]\n" + HIDDEN}),
-    "comprehension": '[a.compare_function(id, "double", [n], hidden=n > 9) for id, n in {"open": 2, "hid": 770077}.items()]',
-    "shuffled": """
-import random
-random.seed(3)
-CASES = [2, random.randint(9, 999)]
-S = [770077, 1]
-random.shuffle(S)
-""" + OWN + HIDDEN,
+    "needed-by-open": "S = [770077]\n" + HIDDEN + OPEN.replace("[1, 2]", '[1, 2], needs=["hid"]'),
     "switched-off": OPEN + "S = [770077]\nif not HERE:\n    " + HIDDEN,
-    "one-line": "S = [770077]; CASES = [1, 2]; " + HIDDEN + OWN,
-    "small-numbers": """
-POINTS = {"open": 5, "hid": 7}
-def upto(n):
-    return [case for case in range(5) if case not in (0, 7)][:n]
-CASES = upto(2)
-a.compare_function("hid", "double", [*upto(1), 5, 7, 770077], points=POINTS["hid"], hidden=True)
-""" + OWN.replace('"open"', '"open", points=POINTS["open"]'),
-    "hidden-file": ("CASES = [1, 2]\n" + OWN, {"hidden_checks.py": """
-from assignment import a
-CASES = [770077]
-a.compare_function("hid", "double", CASES)"""}),
+    "imported-hidden-file": (OPEN + "import hidden_checks", {"hidden_checks.py": "from assignment import a\nS = [770077]\n" + HIDDEN}),
+    "hidden-file": ("CASES = [1, 2]  # not 770077\n'Nor 770077.'\n" + OWN, {"hidden_checks.py": HIDDEN_FILE}),
+    "hidden-file-with-a-module": ("CASES = [1, 2]\n" + OWN, {
+        "hidden_checks.py": "from assignment import a\nfrom secret import S\n" + HIDDEN,
+        "secret.py": "S = [770077]",
+    }),
+    "hidden-file-shares-a-table": ("S = [770077]\n" + OPEN, {"hidden_checks.py": "from assignment import a, S\n" + HIDDEN}),
 }  # fmt: skip
 
-REFUSED = {
-    "dict": ('C = {"open": [1, 2], "hid": [770077]}\nCASES, S = C["open"], C["hid"]\n' + OWN + HIDDEN, "assignment.py:6: "),
-    "small": ("ALL = [1, 2, 7]\nCASES = ALL[:2]\nS = ALL[2:]\n" + OWN + HIDDEN, "assignment.py:6: "),
-    "json": ('CASES, S = json.loads((HERE / "cases.json").read_text()).values()\n' + OWN + HIDDEN, "cases.json:2: "),
-    "own-checks-from-one-table": ("""\
-for id, case in [("open", 1), ("hid", 770077)]:
-    a.check(id, hidden=id == "hid")(lambda student, case=case: student.call("double", case))""", "assignment.py:7: "),
-}  # fmt: skip
+# The open check reads a table that also holds the hidden case and its answer.
+MIXED = """\
+TABLE = {"open": [1, 2], "hid": 770077, "answer": 1540154}
+CASES, S = TABLE["open"], [TABLE["hid"]]
+""" + OWN + HIDDEN  # fmt: skip
 
 
 @pytest.fixture(autouse=True)
@@ -174,10 +95,10 @@ def task(tmp_path, code, files=None, start=START):
     return folder
 
 
-def build(folder, graded=False):
+def build(folder, graded=False, warn=pytest.fail):
     problem_set = ProblemSet(Settings(str(folder), seed=0))
     with problem_set:
-        return building.build_kit(problem_set, graded)
+        return building.build_kit(problem_set, graded, warn)
 
 
 def members(kit):
@@ -200,33 +121,65 @@ def test_the_kit_works_and_holds_no_hidden_case(tmp_path, spelling):
     folder = task(tmp_path, code, files)
     kit = build(folder)
     shutil.rmtree(folder)
-    assert [name for name, content in members(kit).items() if b"770077" in content] == []
+    assert [name for name, content in members(kit).items() if b"77007" in content] == []
     wrong_for_two = SOLUTION.replace("2 * n", "2 * n + (n == 2)")
     assert statuses(kit, SOLUTION, wrong_for_two) == [{"open": "passed"}, {"open": "failed"}]
 
 
-@pytest.mark.parametrize("spelling", REFUSED)
-def test_hidden_data_that_open_checks_need_stops_the_kit(tmp_path, spelling):
-    code, place = REFUSED[spelling]
-    with pytest.raises(AssignmentError, match=f"{place}.*hidden_checks.py"):
-        build(task(tmp_path, code, JSON))
+@pytest.mark.parametrize("output", ["kit.pyz", "kit.html"])
+def test_an_open_check_in_code_beside_a_hidden_one_stops_the_kit(tmp_path, output):
+    done = grader("kit", "-a", task(tmp_path, MIXED), "-o", output, cwd=tmp_path)
+    assert done.returncode == 2
+    assert "assignment.py:8: the open check 'open' is written in code" in done.stderr
+    assert "hidden_checks.py" in done.stderr
+    assert not (tmp_path / output).exists()
 
 
-def test_a_refusal_exits_with_2_and_writes_nothing(tmp_path):
-    done = grader("kit", "-a", task(tmp_path, REFUSED["dict"][0]), cwd=tmp_path)
-    assert (done.returncode, "770077" in done.stderr, (tmp_path / "kit.pyz").exists()) == (2, True, False)
+def test_a_bundle_takes_open_checks_in_code_beside_hidden_ones(tmp_path):
+    bundled = build(task(tmp_path, MIXED), graded=True)
+    assert statuses(bundled, SOLUTION) == [{"open": "passed", "hid": "passed"}]
+
+
+def test_diagnoses_beside_a_hidden_check_are_left_out_with_a_warning(tmp_path):
+    code = """
+S = [770077]
+squares = Diagnosis("squares", "It squares.", lambda c: c.value == S[0])
+a.compare_function("open", "double", [1, 2], diagnoses=[squares])
+"""
+    warnings = []
+    kit = build(task(tmp_path, code + HIDDEN), warn=warnings.append)
+    (warning,) = warnings
+    assert "leaves out the diagnoses of open" in warning
+    assert b"770077" not in b"".join(members(kit).values())
+    assert statuses(kit, SOLUTION) == [{"open": "passed"}]
+
+
+def test_diagnoses_stay_beside_the_hidden_file(tmp_path):
+    code = 'a.compare_function("open", "double", [3], diagnoses=[Diagnosis("any", "Look again.", lambda c: True)])'
+    kit = build(task(tmp_path, code, {"hidden_checks.py": HIDDEN_FILE}))
+    assert b"Look again." in members(kit)["assignments/task/assignment.py"]
+
+
+def test_every_kind_of_plain_case_reaches_the_kit_unchanged(tmp_path):
+    values = """[float("inf"), -0.5, 10**30, -7, True, None, "é'\\n", b"0", (), (1,), [], set(), {1, 2}, frozenset("a"), {1: [2]}]"""
+    code = f'a.compare_function("open", "double", [(v,) for v in {values}])\nS = [770077]\n'
+    kit = build(task(tmp_path, code + HIDDEN, {"h.py": "def double(n):\n    return [n, n]\n"}))
+    names = {}
+    exec(members(kit)["assignments/task/assignment.py"], names)
+    assert repr(names["task"]._checks["open"].cases(0)) == repr([(value,) for value in eval(values)])
 
 
 def test_a_mistake_in_an_open_check_is_not_blamed_on_hidden_ones(tmp_path):
-    code = 'a.check("open")(lambda student: [student.run([1])][not student.run([1]).output])\nS = [3]\n'
+    code = 'a.check("open")(lambda student: [student.run([1])][not student.run([1]).output])\n'
     with pytest.raises(AssignmentError, match=r"task.assignment.py:6: IndexError: list index out of range$"):
-        build(task(tmp_path, code + HIDDEN))
+        build(task(tmp_path, code, {"hidden_checks.py": HIDDEN_FILE}))
 
 
 def test_the_hidden_file_is_graded_and_goes_into_bundles(tmp_path):
     folder = task(tmp_path, *BUILDS["hidden-file"])
     exercise = load_assignment(str(folder))
-    assert exercise.checks["hid"].criterion.hidden and not exercise.checks["open"].criterion.hidden
+    assert exercise.checks["hid"].criterion.hidden
+    assert not exercise.checks["open"].criterion.hidden
     assert [file.name for file in exercise.code_files] == ["assignment.py", "hidden_checks.py"]
     assert not [name for name in members(build(folder)) if "hidden" in name]
     assert statuses(build(folder, graded=True), SOLUTION) == [{"open": "passed", "hid": "passed"}]
@@ -245,6 +198,16 @@ a.compare_function("hid", "read", lambda chance: ["open.txt", "secret.txt"], hid
     assert statuses(kit, solution) == [{"open": "passed"}]
 
 
+def test_a_data_file_that_only_the_hidden_file_uses_is_emptied(tmp_path):
+    code = 'a.check("open")(lambda student: student.reference.call("read", "data.txt") and None)'
+    hidden = 'from assignment import a\na.check("hid")(lambda student: student.call("read", "a.txt"))'
+    files = {"h.py": "def read(name):\n    return open(name).read()\n", "data.txt": "1", "a.txt": "770077"}
+    start = START.replace('"en"', '"en", data=["data.txt", "a.txt"]')
+    kit = members(build(task(tmp_path, code, {**files, "hidden_checks.py": hidden}, start)))
+    assert kit["assignments/task/a.txt"] == b""
+    assert kit["assignments/task/data.txt"] == b"1"
+
+
 def test_the_solutions_own_modules_stay_out(tmp_path):
     files = {
         "h.py": "from sums import double\n",
@@ -261,9 +224,10 @@ def test_the_solutions_own_modules_stay_out(tmp_path):
 def test_nim_builds_with_hidden_checks_added(tmp_path):
     for name in ("nim", "nim_common"):
         shutil.copytree(ROOT / "reference" / name, tmp_path / name)
-    with open(tmp_path / "nim/assignment.py", "a") as file:
-        file.write('nim.compare_function("big", "computador_escolhe_jogada", [(770077, 5)], hidden=True)\n')
-        file.write('nim.check("menu-again", hidden=True)(partial(program.menu, GAME))\n')
+    with open(tmp_path / "nim/hidden_checks.py", "w") as file:
+        file.write("from assignment import GAME, nim, partial, program\n")
+        file.write('nim.compare_function("big", "computador_escolhe_jogada", [(770077, 5)])\n')
+        file.write('nim.check("menu-again")(partial(program.menu, GAME))\n')
     kit = members(build(tmp_path / "nim"))
     assert json.loads(kit["kit.json"])["hidden"] == 2
     assert not [name for name, text in kit.items() if b"770077" in text]
@@ -272,4 +236,5 @@ def test_nim_builds_with_hidden_checks_added(tmp_path):
 def test_a_kit_with_the_grading_seed_is_warned_of(tmp_path):
     (tmp_path / "grader.toml").write_text("seed = 4821\n")
     done = grader("kit", "-a", task(tmp_path, OPEN), "--seed", "4821", cwd=tmp_path)
-    assert (done.returncode, "you grade with seed 4821" in done.stderr) == (0, True)
+    assert done.returncode == 0
+    assert "you grade with seed 4821" in done.stderr

@@ -137,7 +137,8 @@ def test_a_shared_module_does_not_carry_one_exercise_s_hidden_cases_in_another(c
         file.write('from comum import CASOS\nt.check("usa")(lambda student: CASOS and None)\n')
     write(course, {"lista/comum.py": "CASOS = [(880088, 1)]\n"})
     done = grader("kit", cwd=course)
-    assert (done.returncode, "give away 880088" in done.stderr) == (2, True), done.stderr
+    assert done.returncode == 2
+    assert "the open check 'usa' is written in code" in done.stderr
 
 
 def test_pytest_hangs_each_exercise_on_its_file(course):

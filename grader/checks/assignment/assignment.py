@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import random
 import re
 import sys
-import traceback
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from grader.checks.assignment import rule_checks
 from grader.checks.assignment.cases import Cases, Family, Given, file_names, lasting, maker
@@ -35,20 +35,14 @@ Body = Callable[[Student], Run | Sequence[Run] | None]
 Errors = Sequence[type[Exception] | str]
 
 
-class Caller(NamedTuple):
-    file: str
-    line: int
-    variables: dict[str, Any] | None  # the module's, if this is a top-level statement
-
-
 @dataclass(frozen=True)
-class Comparing:
-    """What a compare_ method was given. A kit declares the check again from this."""
+class Declaration:
+    """What one of `Assignment`'s ready-made checks was given. A kit declares the check again from this."""
 
     method: str
-    subject: tuple[str, ...]  # the arguments between the id and the cases
-    cases: Given[Any]
-    options: dict[str, Any]
+    subject: tuple[Any, ...]  # the arguments after the id, less the cases
+    cases: Given[Any] = ()
+    options: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -57,14 +51,24 @@ class Check:
     body: Body
     needs: tuple[str, ...] = ()
     declared_at: tuple[str, int] = ("", 0)
-    callers: tuple[Caller, ...] = ()  # innermost first
-    comparing: Comparing | None = None
-    is_ours: bool = False  # rather than an author's own function
+    in_hidden_file: bool = False
+    declaration: Declaration | None = None  # None for an author's own function
     test_files: Mapping[str, bytes] | None = None  # of use_tests, as a kit must hold them
+
+    @property
+    def is_ours(self) -> bool:
+        return self.declaration is not None
+
+    @property
+    def comparing(self) -> Declaration | None:
+        """The declaration, if it is of a compare_ method."""
+        if self.declaration and self.declaration.method.startswith("compare_"):
+            return self.declaration
+        return None
 
     def cases(self, seed: int) -> list[Any]:
         """Those that a compare_ method was given, drawn as `Student.random` draws them."""
-        cases = self.comparing.cases if self.comparing else ()
+        cases = self.declaration.cases if self.declaration else ()
         return list(cases(random.Random(f"{seed}:{self.criterion.id}")) if callable(cases) else cases)
 
 
@@ -107,11 +111,21 @@ class Assignment:
         self.sample_runs = tuple(map(tuple, sample_runs))
         self.language = language
         self._limits = read_limits(limits or {})
-        self._declared_at = _callers()[0][:2]
+        self._declared_at = _authors_line()
+        # For a kit, as they are before any check adds to them.
+        self._keywords = {
+            "file": file,
+            "title": self.title,
+            "other_file_names": self.other_file_names,
+            "functions": self.functions,
+            "language": language,
+            "limits": self._limits,
+            "packages": self.packages,
+        }
         self._hides_all = False
         self._cases: dict[str | None, Family] = {}  # by function, and None for the script
         compiles = Criterion(COMPILES, say("compiles"), Decimal(0))
-        self._checks = {COMPILES: Check(compiles, Student._compiles, callers=_callers())}
+        self._checks = {COMPILES: Check(compiles, Student._compiles)}
 
     def check(
         self,
@@ -129,7 +143,7 @@ class Assignment:
         """
         if not isinstance(id, str):
             raise AssignmentError('a check needs an id, as in @assignment.check("name")')
-        declared_at = _callers()[0][:2]
+        declared_at = _authors_line()
 
         def add(body: Body) -> Body:
             if id in self._checks or not re.fullmatch(r"\w[\w.-]*", id):
@@ -141,7 +155,9 @@ class Assignment:
                     raise AssignmentError(f"{id} needs {needed!r}, which is not a check declared before it")
             name = as_text(title or (body.__doc__ or id).strip())
             criterion = Criterion(id, name, as_points(points), bool(hidden) or self._hides_all)
-            self._checks[id] = Check(criterion, body, (COMPILES, *_names(needs)), declared_at, _callers())
+            self._checks[id] = Check(
+                criterion, body, (COMPILES, *_names(needs)), declared_at, self._hides_all
+            )
             return body
 
         return add
@@ -187,7 +203,7 @@ class Assignment:
         }
         self._ask_for(function)
         check = FunctionCheck(function, **options)
-        comparing = Comparing("compare_function", (function,), lasting(cases), options)
+        comparing = Declaration("compare_function", (function,), lasting(cases), options)
         own, related = self._keep_cases(id, function, comparing.cases, hidden)
         title = title or say("function-title", name=function)
         self._add(
@@ -211,7 +227,7 @@ class Assignment:
         """Run as a script with each list of keys, the program must give the reference's results, in any words."""
         options: dict[str, Any] = {"partial": partial, "writes": file_names(writes), "exit_code": exit_code}
         options["tolerance"] = None if tolerance is None else _tolerance(tolerance)
-        comparing = Comparing("compare_answers", (), lasting(cases), options)
+        comparing = Declaration("compare_answers", (), lasting(cases), options)
         check = AnswersCheck(*self._keep_cases(id, None, comparing.cases, hidden), **options)
         self._add(id, check.judge, points, title or say("answers-title"), needs, hidden, comparing)
 
@@ -234,7 +250,7 @@ class Assignment:
             raise AssignmentError(f"wording must be one of {', '.join(MODES)}, not {wording!r}")
         options: dict[str, Any] = {"partial": partial, "writes": file_names(writes), "exit_code": exit_code}
         options["wording"] = wording
-        comparing = Comparing("compare_dialogue", (), lasting(keys), options)
+        comparing = Declaration("compare_dialogue", (), lasting(keys), options)
         check = DialogueCheck(*self._keep_cases(id, None, comparing.cases, hidden), **options)
         self._add(id, check.judge, points, title or say("dialogue-title"), needs, hidden, comparing)
 
@@ -254,7 +270,7 @@ class Assignment:
         """Each case is a list of statements to run in the program. Expressions must have the reference's values."""
         options: dict[str, Any] = {"partial": partial, "tolerance": _tolerance(tolerance)}
         options["raises"] = _error_names(raises)
-        comparing = Comparing("compare_steps", (), lasting(cases), options)
+        comparing = Declaration("compare_steps", (), lasting(cases), options)
         for name in () if callable(comparing.cases) else names_called(comparing.cases):
             self._ask_for(name)
         check = StepsCheck(maker(id, comparing.cases), **options)
@@ -275,7 +291,8 @@ class Assignment:
         if not checked:
             raise AssignmentError('there is nothing to forbid; give a list such as ["sorted", ".sort"]')
         title = title or say("forbid-title", rules=", ".join(checked))
-        self._add(id, lambda student: rule_checks.forbid(student, checked), points, title, needs, hidden)
+        body = functools.partial(rule_checks.forbid, rules=checked)
+        self._add(id, body, points, title, needs, hidden, Declaration("forbid", (checked,)))
 
     def require_recursion(
         self,
@@ -291,14 +308,8 @@ class Assignment:
         self._ask_for(function)
         cases = self._related(function, hidden)
         title = title or say("recursion-title", name=function)
-        self._add(
-            id,
-            lambda student: rule_checks.require_recursion(student, function, cases),
-            points,
-            title,
-            needs,
-            hidden,
-        )
+        body = functools.partial(rule_checks.require_recursion, function=function, cases=cases)
+        self._add(id, body, points, title, needs, hidden, Declaration("require_recursion", (function,)))
 
     def use_tests(
         self,
@@ -320,7 +331,8 @@ class Assignment:
         self.packages += tuple(name for name in check.packages if name not in self.packages)
         title = title or OwnCatalogue("own_tests")("title", name=Path(path).name)
         worth = float(as_points(points))
-        self._add(id, lambda student: check.judge(student, worth), points, title, needs, hidden)
+        declaration = Declaration("use_tests", (test_files.name_of(path),), options={"partial": partial})
+        self._add(id, lambda student: check.judge(student, worth), points, title, needs, hidden, declaration)
         self._checks[id] = replace(self._checks[id], test_files=test_files.kept)
 
     def _add(
@@ -331,10 +343,10 @@ class Assignment:
         title: Text | str,
         needs: Sequence[str],
         hidden: bool,
-        comparing: Comparing | None = None,
+        declaration: Declaration,
     ) -> None:
         self.check(id, points=points, title=title, needs=needs, hidden=hidden)(body)
-        self._checks[id] = replace(self._checks[id], comparing=comparing, is_ours=True)
+        self._checks[id] = replace(self._checks[id], declaration=declaration)
 
     def _ask_for(self, function: str) -> None:
         if not isinstance(function, str):
@@ -379,12 +391,9 @@ def _error_names(raises: Errors) -> tuple[str, ...]:
     return tuple(error if isinstance(error, str) else error.__name__ for error in errors)
 
 
-def _callers() -> tuple[Caller, ...]:
-    callers = []
-    for frame, line in traceback.walk_stack(sys._getframe()):
-        code = frame.f_code
-        if frame.f_globals is not globals():
-            callers.append(
-                Caller(code.co_filename, line, frame.f_globals if code.co_name == "<module>" else None)
-            )
-    return tuple(callers)
+def _authors_line() -> tuple[str, int]:
+    """The file and line of the nearest caller outside this module."""
+    frame = sys._getframe()
+    while frame.f_back and frame.f_globals is globals():
+        frame = frame.f_back
+    return frame.f_code.co_filename, frame.f_lineno

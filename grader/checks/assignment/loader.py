@@ -45,6 +45,7 @@ class LoadedAssignment:
     assignment: Assignment
     folder: Path
     code_files: tuple[Path, ...]  # assignment.py, hidden_checks.py and the author's modules that they import
+    open_files: tuple[Path, ...]  # those of them that were loaded before hidden_checks.py
     solution: Submission
     data: tuple[tuple[str, bytes], ...]
     offer: Offer | None = None  # the packages that it names
@@ -70,11 +71,11 @@ class LoadedAssignment:
                 hidden.append(check.cases(seed))
             else:
                 shown.append(check.cases(seed))
-        return self.data_named(hidden) - self.data_named(shown)
+        return self._data_named(hidden) - self._data_named(shown)
 
-    def data_named(self, cases: object) -> set[str]:
+    def _data_named(self, cases: object) -> set[str]:
         """The `data` files that these cases name, less those that the solution opens by itself."""
-        named = {os.path.normpath(value) for value in values_in(cases)}
+        named = {os.path.normpath(value) for value in _values_in(cases)}
         code = "".join(source.text for source in self.solution.sources)
         return {name for name, _ in self.data if os.path.normpath(name) in named and name not in code}
 
@@ -83,7 +84,7 @@ class LoadedAssignment:
         return _describe(error, self.code_files, declared_at, self.folder)
 
 
-def values_in(case: object) -> Iterator[str]:
+def _values_in(case: object) -> Iterator[str]:
     """Each number and text in it, however deep, as it would be typed."""
     if isinstance(case, Case):
         case = [case.args, case.keys, case.argv]
@@ -91,7 +92,7 @@ def values_in(case: object) -> Iterator[str]:
         case = list(case.items())
     if isinstance(case, (list, tuple, set, frozenset)):
         for part in case:
-            yield from values_in(part)
+            yield from _values_in(part)
     elif case is not None:
         yield case if isinstance(case, str) else canonical(case)
 
@@ -146,7 +147,7 @@ def find_assignment(name: str) -> Path:
 
 def load_assignment(name: str) -> LoadedAssignment:
     folder = find_assignment(name)
-    names, code_files = _import(folder)
+    names, code_files, open_files = _import(folder)
     found = {id(value): value for value in names.values() if isinstance(value, Assignment)}
     if len(found) != 1:
         raise AssignmentError(f"{folder / ASSIGNMENT_FILE}:1: it must keep one Assignment(...) in a variable")
@@ -166,7 +167,9 @@ def load_assignment(name: str) -> LoadedAssignment:
     data = tuple((name, (folder / name).read_bytes()) for name in assignment.data)
     stand_in = Submission(SourceFile(assignment.file, _STAND_IN, ""))
     solution = stand_in if stands_in else _solution(folder / assignment.file)
-    return LoadedAssignment(assignment, folder, code_files, solution, data, _offer(assignment, place))
+    return LoadedAssignment(
+        assignment, folder, code_files, open_files, solution, data, _offer(assignment, place)
+    )
 
 
 def _needs_no_solution(assignment: Assignment) -> bool:
@@ -184,8 +187,11 @@ def _offer(assignment: Assignment, place: str) -> Offer | None:
     return find_packages(assignment.packages, place)
 
 
-def _import(folder: Path) -> tuple[dict[str, object], tuple[Path, ...]]:
-    """An assignment may import modules from its folder, and share those in the folder above with others."""
+def _import(folder: Path) -> tuple[dict[str, object], tuple[Path, ...], tuple[Path, ...]]:
+    """The names in assignment.py, the author's files that were loaded, and those before hidden_checks.py.
+
+    An assignment may import modules from its folder, and share those in the folder above with others.
+    """
     file = folder / ASSIGNMENT_FILE
     module = sys.modules["_assignment"] = ModuleType("_assignment")
     module.__file__ = str(file)
@@ -195,21 +201,25 @@ def _import(folder: Path) -> tuple[dict[str, object], tuple[Path, ...]]:
     keyboard, sys.stdin = sys.stdin, io.StringIO()  # a solution imported by mistake must not wait for keys
     try:
         exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), vars(module))
+        open_files = _code_files(folder, known)
         if (folder / HIDDEN_FILE).is_file():
             for value in vars(module).values():
                 if isinstance(value, Assignment):
                     value._hides_all = True
             import_module(Path(HIDDEN_FILE).stem)
+        return vars(module), _code_files(folder, known), open_files
     except (Exception, SystemExit) as error:
-        raise AssignmentError(
-            _describe(error, _own_modules(folder, known).values(), (str(file), 1), folder)
-        ) from None
+        raise AssignmentError(_describe(error, _code_files(folder, known), (str(file), 1), folder)) from None
     finally:
         sys.path[:], sys.stdin = path, keyboard
-        own = _own_modules(folder, known)
-        for name in own:  # another assignment may have modules of the same names
+        for name in _own_modules(folder, known):  # another assignment may have modules of the same names
             del sys.modules[name]
-    return vars(module), (file, *sorted(set(own.values()) - {file}))
+
+
+def _code_files(folder: Path, known: set[str]) -> tuple[Path, ...]:
+    """assignment.py, and then the author's modules that have been imported so far."""
+    first = folder / ASSIGNMENT_FILE
+    return first, *sorted(set(_own_modules(folder, known).values()) - {first})
 
 
 def _own_modules(folder: Path, known: set[str]) -> dict[str, Path]:
