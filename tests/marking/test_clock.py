@@ -4,8 +4,8 @@ from datetime import datetime, timezone
 
 import pytest
 
+from grader.core.dates import readings
 from grader.core.deadline import read_deadline
-from grader.marking.dates import readings
 
 BEFORE_CLOCKS_GO_BACK = "2026-10-31 23:59"
 BEFORE_CLOCKS_GO_FORWARD = "2026-03-07 12:00"
