@@ -1,5 +1,8 @@
 """Class folders for the intake tests."""
 
+import io
+import zipfile
+
 from grader.intake import Wanted, find_handins, open_handin
 
 WANTED = Wanted(("jogo_nim.py", "nim.py"), ("partida", "campeonato"), 10_000)
@@ -13,6 +16,14 @@ def write(root, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return root
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
 
 
 def open_folder(root, files, entry=None):

@@ -1,4 +1,3 @@
-import io
 import multiprocessing
 import pickle
 import struct
@@ -12,15 +11,7 @@ import pytest
 from grader.core.errors import InputError
 from grader.core.results import Origin
 from grader.intake import find_handins, open_handin, single_handin
-from tests.intake.handing import HALF, PROGRAM, WANTED, codes, write
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
+from tests.intake.handing import HALF, PROGRAM, WANTED, codes, write, zipped
 
 
 def encrypted(raw):
@@ -71,7 +62,8 @@ def test_canvas(download):
     }
     found = read(download(files))
     ana, work = found["limaana_45"]
-    assert (ana.origin, work.notes) == (Origin("canvas", "45", True), ())
+    assert ana.origin == Origin("canvas", "45", True, attachment="901")
+    assert work.notes == ()
     assert [source.name for source in work.sources] == ["jogo_nim.py", "regras.py"]
     assert [found[id][1].refusal.code for id in ("limaana_46", "anon_aB3x9")] == ["link", "closed-archive"]
 
