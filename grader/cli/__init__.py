@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from grader.cli.console import Commands
-from grader.grading.collector import collect_seldom
+from grader.core.collector import collect_seldom
 from grader.version import __version__
 
 _NAMES = (

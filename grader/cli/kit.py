@@ -36,7 +36,7 @@ def kit(problem_set: ProblemSet, output: Path, runtime: Path | None) -> None:
       grader kit -a nim -o autoteste.html
       grader kit -a nim -o kit.pyz
     """
-    from grader.grading.output import write_whole
+    from grader.core.files import write_whole
     from grader.kit.browser.page import build_page
     from grader.kit.browser.runtime import VERSION, is_pinned, read_runtime
     from grader.kit.building import build_kit

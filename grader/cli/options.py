@@ -10,9 +10,8 @@ from typing import Any
 
 import click
 
-from grader.core.errors import InputError
-from grader.core.limits import Limits, read_limits
-from grader.core.settings import DEFAULT_ASSIGNMENT, DEFAULT_SEED, FILE_NAME, MODES, Settings, read_settings
+from grader.core.limits import Limits
+from grader.core.settings import DEFAULT_ASSIGNMENT, DEFAULT_SEED, FILE_NAME, MODES, chosen_settings
 from grader.core.texts import LANGUAGES
 from grader.core.texts.numbers import typed_number
 from grader.grading.problem_set import ProblemSet
@@ -63,7 +62,7 @@ assignment_options = stacked(
         help=f"Settings, which these flags override. [default: ./{FILE_NAME}]",
     ),
 )
-_exercise_flags = stacked(
+exercise_flags = stacked(
     assignment_options,
     click.option(
         "--wording", type=click.Choice(MODES), help="How closely messages must match. [default: exact]"
@@ -72,7 +71,10 @@ _exercise_flags = stacked(
         "--lang", type=click.Choice(LANGUAGES), help="Language of the feedback. [default: the assignment's]"
     ),
     click.option(
-        "--seed", type=int, metavar="N", help=f"Seed of the generated cases. [default: {DEFAULT_SEED}]"
+        "--seed",
+        type=int,
+        metavar="N",
+        help=f"Seed of the generated cases. [default: in grade, the folder's own; else {DEFAULT_SEED}]",
     ),
     click.option(
         "--limit", multiple=True, metavar="NAME=N", help=f"Change a limit: {', '.join(vars(Limits()))}."
@@ -85,29 +87,14 @@ _exercise_flags = stacked(
 
 
 def exercise_options(command: Command) -> Command:
-    """Gives the command a `homework` in place of these options."""
+    """Gives the command a `problem_set` in place of these options."""
 
     @wraps(command)
     def with_problem_set(require_confinement: bool, **flags: Any) -> None:
-        problem_set = ProblemSet(_settings(flags))
-        with problem_set:
-            if require_confinement and problem_set.run_info().missing_protections:
-                missing = ", ".join(problem_set.run_info().missing_protections)
-                raise InputError(f'These protections are missing here: {missing}. See "grader doctor".')
+        own = ("config", "assignment", "wording", "lang", "seed", "limit", "no_confinement")
+        with ProblemSet(chosen_settings(**{name: flags.pop(name) for name in own})) as problem_set:
+            if require_confinement:
+                problem_set.require_protections()
             command(problem_set, **flags)
 
-    return _exercise_flags(with_problem_set)
-
-
-def _settings(flags: dict[str, Any]) -> Settings:
-    """Takes its own flags out of `flags`."""
-
-    stored = read_settings(flags.pop("config"))
-    return stored.changed(
-        assignment=flags.pop("assignment"),
-        language=flags.pop("lang"),
-        wording=flags.pop("wording"),
-        seed=flags.pop("seed"),
-        limits=stored.limits | read_limits(dict(pair.partition("=")[::2] for pair in flags.pop("limit"))),
-        confined=not flags.pop("no_confinement"),
-    )
+    return exercise_flags(with_problem_set)

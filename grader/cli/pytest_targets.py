@@ -13,7 +13,6 @@ from grader.core.errors import InputError, did_you_mean
 from grader.core.results import Submission
 from grader.core.settings import FILE_NAME, MODES, assignment_named_in, read_settings
 from grader.core.texts import LANGUAGES
-from grader.grading.cache import Trials
 from grader.grading.matching import Matching
 from grader.grading.problem_set import ProblemSet
 from grader.intake import single_handin
@@ -64,7 +63,7 @@ def find_targets(config: pytest.Config, problem_set: ProblemSet) -> Iterator[Tar
         if optional and not any(file.name in problem_set.wanted.files for file in path.rglob("*")):
             continue
         handin = single_handin(path, problem_set.wanted)
-        matching = Matching(problem_set, handin, Trials(), {})
+        matching = Matching(problem_set, handin)
         files = {id: _file_of(path, found) for id, found in matching.chosen.items() if not found.absent}
         served: dict[Path, list[str]] = {}
         for id, file in files.items():

@@ -6,28 +6,23 @@ import signal
 import socket
 import threading
 import webbrowser
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 from werkzeug.serving import make_server
 
 from grader.cli.console import show, tell
-from grader.cli.grade import class_options
 from grader.cli.options import PATH
-from grader.cli.remembering import Memory
 from grader.core.errors import InputError
-from grader.core.settings import FILE_NAME
-from grader.core.texts import LANGUAGES
-from grader.grading.output import OutputFolder
-from grader.grading.pool import usable_cores
-from grader.grading.problem_set import ProblemSet
-from grader.grading.whole_class import Inputs, Progress, grade_class
+from grader.core.files import from_here
+from grader.core.texts import LANGUAGES, Text
+from grader.grading.options import Options, working_folder
+from grader.grading.output import locked_store
+from grader.grading.upgrade import has_earlier_release, import_earlier_release
+from grader.store import FILE, Store
 from grader.web.app import make_app
 from grader.web.app_state import AppState
 from grader.web.auth import HOST
-from grader.web.job import Graded, times_of
 from grader.web.refusals import Refusal, say
 
 
@@ -62,10 +57,13 @@ def review(
       grader review
       grader review report --author Rui
     """
-    folder, overrides = folder.absolute(), tuple(path.absolute() for path in overrides)
-    _go_to_working_folder(folder)
-    place = AppState(_near(folder), grade_for_desk, (author or "").strip(), list(map(_near, overrides)))
-    app, auth = make_app(place, lang)
+    folder, overrides = folder.resolve(), tuple(path.resolve() for path in overrides)
+    remarks = _go_to_working_folder(folder)
+    state = AppState(
+        Path(from_here(folder)), (author or "").strip(), [Path(from_here(file)) for file in overrides]
+    )
+    state.remarks = remarks
+    app, auth = make_app(state, lang)
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # it would print each address, the token's too
     try:
         with socket.create_server((HOST, port)) as listener:
@@ -76,7 +74,7 @@ def review(
             f"Port {port} cannot be used ({error.strerror}): choose another with --port."
         ) from None
     try:
-        place.grade()
+        state.refresh()
     except Refusal as refusal:
         raise InputError(str(refusal)) from None
     languages = [lang] if lang else LANGUAGES
@@ -90,48 +88,22 @@ def review(
         for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):  # as when its terminal is closed
             signal.signal(getattr(signal, name), signal.default_int_handler)
         server.serve_forever()
-        with place.lock:
-            place.close()
+        with state.lock:
+            state.close()
     finally:
-        if place.job:
-            place.job.stop()
-    for language in languages if place.failure else ():
-        tell(say("closed.unwritten", reason=place.failure).get(language), err=True)
+        if state.job:
+            state.job.stop()
+    for language in languages if state.failure else ():
+        tell(say("closed.unwritten", reason=state.failure).get(language), err=True)
 
 
-def _go_to_working_folder(folder: Path) -> None:
-    """The paths that the folder remembers start there."""
-    if way := OutputFolder(folder).state().working_folder:
-        working = folder.resolve() / way
-        if working.is_dir():
-            os.chdir(working)
-
-
-def _near(path: Path) -> Path:
-    """Relative, so that it still holds when the course's folder is moved."""
-    whole = path.resolve()
-    return whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole
-
-
-@click.command()
-@class_options
-def _quietly(problem_set: ProblemSet, memory: Memory, output: Path, **inputs: Any) -> None:
-    listener = click.get_current_context().obj
-    given = Inputs(**inputs, keeps_work=True, flags=memory.flags, assignment=memory.assignment)
-    files = [Path(FILE_NAME), *filter(None, [problem_set.settings.file])]
-    files += [path for path in given.paths if path not in given.overrides]
-    for exercise in problem_set.exercises.values():
-        files += exercise.read_to_load.paths
-    read = times_of(files)
-    outcome = grade_class(problem_set, given, output, memory.state, usable_cores(), listener["progress"])
-    for id in outcome.kept:
-        read |= times_of(outcome.adjuster.repairs_for(id).values())
-    written = times_of(output / name for name in outcome.state.written)
-    listener["graded"] = Graded(outcome, problem_set.settings, read, written)
-
-
-def grade_for_desk(arguments: Sequence[str], progress: Progress) -> Graded:
-    listener: dict[str, Any] = {"progress": progress}
-    _quietly.main(list(arguments), standalone_mode=False, obj=listener, windows_expand_args=False)
-    graded: Graded = listener["graded"]
-    return graded
+def _go_to_working_folder(folder: Path) -> list[Text]:
+    """Goes to where the paths that the folder remembers start. Returns what to say if it had to be imported."""
+    remarks = []
+    if has_earlier_release(folder):
+        with locked_store(folder) as store:
+            remarks = import_earlier_release(store, Options(folder))
+    if (folder / FILE).is_file():
+        with Store.open(folder) as store:
+            os.chdir(working_folder(store))
+    return remarks

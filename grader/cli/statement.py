@@ -6,7 +6,7 @@ import click
 
 from grader.cli.console import show
 from grader.cli.options import exercise_options
-from grader.grading.output import write_whole
+from grader.core.files import write_whole
 from grader.grading.problem_set import ProblemSet
 from grader.grading.statement import gather_statement
 from grader.reports.statement import statement_markdown, statement_page

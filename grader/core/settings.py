@@ -33,6 +33,7 @@ _COLUMNS = (
     "needs_review",
     "score_before",
     "team",
+    "keys",
     "provisional",
 )
 _DEEPEST = 50
@@ -101,12 +102,34 @@ def _require_ordinary(value: object, depth: int = 0) -> None:
         raise ValueError(f"a number has more than {_MOST_DIGITS} digits")
 
 
-def read_settings(path: Path | None) -> Settings:
-    """From `path`, or from a grader.toml in the working folder, or the defaults."""
+def read_settings(path: Path | None, usual_seed: int = DEFAULT_SEED) -> Settings:
+    """Returns those of `path`, or of a grader.toml in the working folder, or the defaults."""
     path = path or (Path(FILE_NAME) if Path(FILE_NAME).is_file() else None)
     if path is None:
-        return Settings()
-    return settings_in(read_toml(path), path)
+        return Settings(seed=usual_seed)
+    return settings_in({"seed": usual_seed} | read_toml(path), path)
+
+
+def chosen_settings(
+    config: Path | None,
+    assignment: str | None,
+    wording: str | None,
+    lang: str | None,
+    seed: int | None,
+    limit: tuple[str, ...],
+    no_confinement: bool,
+    usual_seed: int = DEFAULT_SEED,
+) -> Settings:
+    """Returns the file's settings, with the flags of these names on top."""
+    stored = read_settings(config, usual_seed)
+    return stored.changed(
+        assignment=assignment,
+        language=lang,
+        wording=wording,
+        seed=seed,
+        limits=stored.limits | read_limits(dict(pair.partition("=")[::2] for pair in limit)),
+        confined=not no_confinement,
+    )
 
 
 def settings_in(table: dict[str, Any], path: Path) -> Settings:

@@ -1,4 +1,4 @@
-"""Hashes of everything that a verdict depends on, so that a stale one is never served."""
+"""Digests of everything that a verdict depends on, so that a stale one is never served."""
 
 from __future__ import annotations
 
@@ -7,14 +7,25 @@ import os
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from grader.checks.assignment.files_read import FilesRead
+from grader.core.files import from_here
 from grader.core.results import Submission
 from grader.grading.problem_set import ProblemSet
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+_JUDGING = (
+    "checks",
+    "core",
+    "feedback",
+    "grading",
+    "intake",
+    "runner",
+)  # the packages that a verdict comes from
 # Their files count as the versions of the grader and of Python.
 _INSTALLED = (f"{_PACKAGE}{os.sep}", f"{os.path.dirname(os.__file__)}{os.sep}")
+_IS_THERE = "? "  # before a path whose content does not matter
 
 
 def digest(*parts: object) -> str:
@@ -25,53 +36,94 @@ def checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
-def exercise_fingerprints(problem_set: ProblemSet) -> dict[str, dict[str, str]]:
-    """By exercise, then by cause. What the checks read only as they run is kept with each record instead."""
-    run_info = problem_set.run_info()
-    own = [file_hash(str(file)) for file in sorted(_PACKAGE.rglob("*.*")) if file.suffix != ".pyc"]
-    found = {}
-    for id, exercise in problem_set.exercises.items():
-        settings, solution = exercise.settings, submission_fingerprint(exercise.loaded.solution)
-        loaded = sorted(
-            (Path(path).name, content) for path, content in hashes_of(exercise.read_to_load).items()
-        )
-        versions = sorted(exercise.loaded.offer.versions.items()) if exercise.loaded.offer else []
-        found[id] = {
-            "exercise": digest(exercise.assignment.name, loaded, solution, *versions),
-            "grader": digest(run_info.grader_version, run_info.python_version, own),
-            "seed": str(settings.seed),
-            "off": digest(sorted(settings.off)),
-            "wording": digest(settings.wording, settings.free_messages),
-            "limits": digest(exercise.limits, run_info.protections),
-        }
-    return found
-
-
-def by_cause(fingerprints: dict[str, dict[str, str]]) -> dict[str, str]:
-    """Of all the exercises together."""
-    values: dict[str, set[str]] = {}
-    for causes in fingerprints.values():
-        for cause, value in causes.items():
-            values.setdefault(cause, set()).add(value)
-    return {cause: " ".join(sorted(found)) for cause, found in values.items()}
-
-
 def submission_fingerprint(submission: Submission) -> str:
     data = [(name, checksum(content)) for name, content in submission.data]
     return digest([(source.name, source.sha256) for source in submission.sources], data, submission.refusal)
 
 
-def hashes_of(files: FilesRead) -> dict[str, str]:
-    return {path: file_hash(path) for path in map(str, files.paths) if not path.startswith(_INSTALLED)}
-
-
-def are_unchanged(hashes: Mapping[str, str]) -> bool:
-    return all(file_hash(path) == then for path, then in hashes.items())
-
-
 @cache
-def file_hash(path: str) -> str:
-    """Of a folder, the names in it. The first look is kept, so a file edited during a run differs in the next."""
+def code_fingerprint(*packages: str) -> str:
+    """Returns a digest of those of the grader's own packages."""
+    files = sorted(
+        file for name in packages for file in (_PACKAGE / name).rglob("*.*") if file.suffix != ".pyc"
+    )
+    return digest([state_of(str(file)) for file in files])
+
+
+class Fingerprints:
+    """What each exercise's verdicts depend on, as it is now."""
+
+    def __init__(self, problem_set: ProblemSet, read_before: Mapping[str, Any]) -> None:
+        """`read_before` is the `read` of the last run."""
+        run_info = problem_set.run_info()
+        # By exercise: the files that its checks read as they ran, and a version that changes when one does.
+        self.read: dict[str, dict[str, Any]] = {}
+        self._causes: dict[str, dict[str, str]] = {}
+        for id, exercise in problem_set.exercises.items():
+            settings, loaded = exercise.settings, exercise.loaded
+            self.read[id] = _still_read(read_before.get(id), from_here(loaded.folder))
+            files = sorted(
+                (Path(path).name, state) for path, state in states_of(exercise.read_to_load).items()
+            )
+            versions = sorted(loaded.offer.versions.items()) if loaded.offer else []
+            solution = submission_fingerprint(loaded.solution)
+            self._causes[id] = {
+                "exercise": digest(
+                    exercise.assignment.name, files, solution, versions, self.read[id]["version"]
+                ),
+                "grader": digest(
+                    run_info.grader_version, run_info.python_version, code_fingerprint(*_JUDGING)
+                ),
+                "seed": str(settings.seed),
+                "off": digest(sorted(settings.off)),
+                "wording": digest(settings.wording, settings.free_messages),
+                "limits": digest(exercise.limits, run_info.protections),
+            }
+        self.keys = {id: digest(causes) for id, causes in self._causes.items()}
+
+    @property
+    def causes(self) -> dict[str, str]:
+        """A value for each thing that can change a class's marks, of all the exercises together."""
+        values: dict[str, set[str]] = {}
+        for causes in self._causes.values():
+            for cause, value in causes.items():
+                values.setdefault(cause, set()).add(value)
+        return {cause: " ".join(sorted(found)) for cause, found in values.items()}
+
+    def add_read(self, read: Mapping[str, Mapping[str, str]]) -> None:
+        """Takes in, by exercise, the `states_of` what its checks have read."""
+        for id, states in read.items():
+            known = self.read[id]["files"]
+            for path, state in states.items():
+                if known.setdefault(path, state) != state:
+                    known[path] = "edited during a run"
+
+
+def _still_read(before: dict[str, Any] | None, folder: str) -> dict[str, Any]:
+    if before is None:
+        return {"version": "", "folder": folder, "files": {}}
+    now = {path: state_of(path) for path in before["files"]}
+    if not now or (now == before["files"] and folder == before["folder"]):
+        return {**before, "folder": folder, "files": now}
+    return {"version": digest(before["version"], now), "folder": folder, "files": {}}
+
+
+def states_of(files: FilesRead) -> dict[str, str]:
+    """Returns the `state_of` each, by a path that still holds when the course's folder is moved."""
+    states = {}
+    for prefix, paths in (("", files.paths), (_IS_THERE, files.asked_about)):
+        for path in paths:
+            if not str(path).startswith(_INSTALLED):
+                name = prefix + from_here(path)
+                states[name] = state_of(name)
+    return states
+
+
+def state_of(path: str) -> str:
+    """Returns a digest of a file's content, or of the names in a folder."""
+    if path.startswith(_IS_THERE):
+        path = path.removeprefix(_IS_THERE)
+        return "folder" if os.path.isdir(path) else "file" if os.path.exists(path) else "missing"
     try:
         if os.path.isdir(path):
             return digest(sorted(set(os.listdir(path)) - {"__pycache__"}))

@@ -12,7 +12,7 @@ from grader.core.errors import RunnerError
 from grader.core.results import Answer, Answers, Judgement, Note, Submission
 from grader.core.texts import OwnCatalogue
 from grader.core.texts.names import first_few
-from grader.grading.cache import Trials
+from grader.grading.cache import Cache
 from grader.grading.claims import claims, hinted
 from grader.grading.problem_set import ProblemSet
 from grader.intake import Handin, Reader, open_repaired
@@ -22,24 +22,25 @@ from grader.intake.program.syntax import count_defined, defined, parses
 
 say = OwnCatalogue("lists")
 
-MOST_TRIALS = 300  # of one file against one exercise, for each student
-MOST_SLOW_TRIALS = 8
+MOST_FITS = 300  # of one file against one exercise, for each student
+MOST_SLOW_FITS = 8
 _LIKELY, _SURE = 0.5, 0.75  # degrees of resemblance
 
 
 def answers_of(
     problem_set: ProblemSet,
     handin: Handin,
-    trials: Trials,
     entries: Mapping[str, str] | None = None,
     repairs: Mapping[str, Path] | None = None,
+    cache: Cache | None = None,
 ) -> Answers:
-    """`entries` has the files that the teacher chose, and `repairs` those to grade instead, by exercise.
+    """Returns what was handed in for each exercise, judged.
 
+    `entries` has the files that the teacher chose, and `repairs` those to grade instead, by exercise.
     An unreadable file raises OSError.
     """
     try:
-        matching = Matching(problem_set, handin, trials, entries or {})
+        matching = Matching(problem_set, handin, entries, cache)
         for id, file in (repairs or {}).items():
             original = matching.chosen.get(id, Submission())
             matching.chosen[id] = open_repaired(handin, problem_set.exercises[id].wanted, file, original)
@@ -52,18 +53,22 @@ class Matching:
     """Once it is built, `chosen` has the submission for each exercise that was handed in."""
 
     def __init__(
-        self, problem_set: ProblemSet, handin: Handin, trials: Trials, entries: Mapping[str, str]
+        self,
+        problem_set: ProblemSet,
+        handin: Handin,
+        entries: Mapping[str, str] | None = None,
+        cache: Cache | None = None,
     ) -> None:
         self.chosen: dict[str, Submission] = {}
-        self._problem_set, self._trials, self._entries = problem_set, trials, entries
+        self._problem_set, self._cache, self._entries = problem_set, cache or Cache(), entries or {}
         self._reader = Reader(handin, problem_set.wanted)
         self._wanted = {id: exercise.wanted for id, exercise in problem_set.exercises.items()}
         self._fits: dict[tuple[str, str], Fit] = {}
         self._gave_up = False
         self._claims: dict[str, list[str]] = {}
         for id, wanted in self._wanted.items():
-            if id in entries or (handin.entry and not problem_set.is_list):
-                self.chosen[id] = self._reader.submission(wanted, entries.get(id))
+            if id in self._entries or (handin.entry and not problem_set.is_list):
+                self.chosen[id] = self._reader.submission(wanted, self._entries.get(id))
         if self._missing():
             self._match()
 
@@ -187,9 +192,9 @@ class Matching:
         judgements = {}
         for id, found in self.chosen.items():
             if not found.absent:
-                judgements[id] = self._trials.judgement(self._problem_set.exercises[id], found)
+                judgements[id] = self._cache.judgement(self._problem_set.exercises[id], found)
         lost = [id for id, judgement in judgements.items() if self._has_lost(id, judgement)]
-        gave_up = self._gave_up  # the trials from here on only look for doubts
+        gave_up = self._gave_up  # the runs from here on only look for doubts
         for id in (*lost, *self._missing()):
             self._question(id, lost)
         notes, review = self._remarks()
@@ -201,7 +206,9 @@ class Matching:
             found = self.chosen.get(id, Submission())
             own = tuple(note for note in found.review if note not in review)
             answers[id] = Answer(replace(found, review=own), judgements.get(id, Judgement()))
-        return Answers(answers, tuple(notes), tuple(review), self._reader.path)
+        return Answers(
+            answers, tuple(notes), tuple(review), self._reader.path, file_names=tuple(self._reader.names)
+        )
 
     def _has_lost(self, id: str, judgement: Judgement) -> bool:
         """Whether it passed no check of what it does."""
@@ -288,12 +295,12 @@ class Matching:
     def _fit(self, id: str, name: str) -> Fit:
         if (id, name) not in self._fits:
             slow = sum(fit.is_slow for fit in self._fits.values())
-            if len(self._fits) >= MOST_TRIALS or slow >= MOST_SLOW_TRIALS:
+            if len(self._fits) >= MOST_FITS or slow >= MOST_SLOW_FITS:
                 self._gave_up = True
                 return Fit()
             submission = self._reader.best_of([name], self._wanted[id])
             exercise = self._problem_set.exercises[id]
-            self._fits[id, name] = self._trials.fit(exercise, submission) if submission.entry else Fit()
+            self._fits[id, name] = self._cache.fit(exercise, submission) if submission.entry else Fit()
         return self._fits[id, name]
 
     def _choose(self, id: str, name: str) -> None:

@@ -1,104 +1,97 @@
-"""The output folder. Files are replaced whole, and nothing is touched that the grader did not write."""
+"""The output folder. Files are replaced whole, and none that a person wrote or edited is lost."""
 
 from __future__ import annotations
 
-import hashlib
 import os
-import re
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from grader.core.errors import InputError
-from grader.core.texts.printed import fold
-from grader.grading.state import State, dump_state, read_state
+from grader.core.files import Content, as_bytes, explained, write_whole
+from grader.core.texts.names import first_free
+from grader.grading.fingerprints import checksum
+from grader.store import FILE, Store
 
 PAGES = "students"
-STATE = ".grader"
-RECORDS = f"{STATE}/judgements"
-WORK = f"{STATE}/work"
-_STATE_FILE = f"{STATE}/state.json"
+EARLIER = "earlier"  # for a class that was set aside
+UNFINISHED = "INCOMPLETE.txt"
+_LOCK = ".lock"
+_SPREADSHEETS = (".csv", ".xlsx")
+
+
+@contextmanager
+def locked_store(folder: Path) -> Iterator[Store]:
+    """Yields the folder's store to one run at a time. A first run that commits nothing leaves nothing."""
+    made = [place for place in (folder, *folder.parents) if not os.path.lexists(place)]
+    with explained(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(folder / _LOCK).acquire(timeout=0)
+        except Timeout:
+            raise InputError(
+                f"Another run is using '{folder}': try again when it ends, or use another -o."
+            ) from None
+    try:
+        with lock, Store.open(folder) as store:
+            yield store
+    finally:
+        with suppress(OSError):
+            if not (folder / FILE).stat().st_size:
+                (folder / FILE).unlink()
+                (folder / _LOCK).unlink(missing_ok=True)
+                for place in made:
+                    place.rmdir()
 
 
 class OutputFolder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    """The store has the checksum of each file that was written, and a key for what it was made from."""
 
-    def state(self) -> State:
-        return read_state(self.path / _STATE_FILE)
+    def __init__(self, store: Store) -> None:
+        self.path, self._store = store.folder, store
+        self.set_aside: list[tuple[str, str]] = []  # each edited file, and its new name
+        self._before = store.reports()
+        self._current: set[str] = set()
 
-    @contextmanager
-    def claimed(self, earlier: State, names: Collection[str], inputs: Iterable[Path]) -> Iterator[None]:
-        """Holds the folder for one run, which began from the state `earlier` and writes `names`."""
-        from filelock import FileLock, Timeout  # slow to import, and other commands only write a file
-
-        self._require_ours(names, inputs)
-        busy = InputError(f"Another run is using '{self.path}': try again when it ends, or use another -o.")
-        with _explained(self.path):
-            (self.path / STATE).mkdir(parents=True, exist_ok=True)
-            try:
-                lock = FileLock(self.path / STATE / "lock").acquire(timeout=0)
-            except Timeout:
-                raise busy from None
-        with lock:
-            if self.state() != earlier:
-                raise busy
-            self.write(f"{STATE}/.gitignore", "*\n")
-            self.write(_STATE_FILE, dump_state(replace(earlier, written=sorted({*earlier.written, *names}))))
-            with _explained(self.path):
-                for unfinished in (self.path / STATE).glob(".*.part"):
-                    unfinished.unlink()
-            yield
-
-    def _require_ours(self, names: Collection[str], inputs: Iterable[Path]) -> None:
-        state = self.state()
-        ours = {*state.written, *([PAGES] if state.written else [])}
+    def require_ours(self, names: Collection[str], inputs: Iterable[Path]) -> None:
+        """Raises InputError if writing these would replace an input, or a file of someone else's."""
+        ours = {*self._before, *self._store.option("claimed", ())}
         given = {path.resolve() for path in inputs}
-        for name in (*names, PAGES, *state.written):
+        for name in (*names, PAGES, *(name for name in self._before if "/" not in name)):
             if (self.path / name).resolve() in given:
                 raise InputError(
                     f"'{self.path / name}' is an input, and would be replaced: choose another folder with -o."
                 )
             if name not in ours and os.path.lexists(self.path / name):
-                raise InputError(
-                    f"'{self.path}' holds a {name} that the grader did not write: choose another folder with -o."
-                )
+                raise InputError(self._why_not_ours(name))
+        self._store.set_option("claimed", [*names, PAGES])
 
-    def settle(self, state: State) -> None:
-        """Removes what the run before wrote and this one did not, such as a worksheet with old marks."""
+    def _why_not_ours(self, name: str) -> str:
+        if self._store.is_new and all(os.path.exists(self.path / own) for own in ("results.json", PAGES)):
+            return (
+                f"'{self.path}' has reports, but '{self.path / FILE}' is missing. Restore it from a backup, or "
+                "grade every download again into another folder, with -o."
+            )
+        return f"'{self.path}' holds a {name} that the grader did not write: choose another folder with -o."
 
-        def files(of: State) -> set[Path]:
-            pages = (self.path / PAGES / Path(summary["page"]).name for summary in of.marks.values())
-            return {*(self.path / Path(name).name for name in of.written), *pages}
+    def is_current(self, name: str, key: str) -> bool:
+        """Returns whether the file is as it was written, from the same key. Either way it is not removed."""
+        self._current.add(name)
+        return name in self._before and self._before[name].get(checksum(self.read(name))) == key
 
-        with _explained(self.path):
-            for stale in files(self.state()) - files(state):
-                stale.unlink(missing_ok=True)
-        self.write(_STATE_FILE, dump_state(state))
+    def refresh(self, name: str, key: str, render: Callable[[], Content]) -> None:
+        if not self.is_current(name, key):
+            self.write(name, key, as_bytes(render()))
 
-    def fill(self, folder: str, pages: Iterable[tuple[str, str]]) -> None:
-        """Leaves these pages in the folder, each under its key, and removes those of other keys."""
-        stale = {file.name for file in (self.path / folder).glob("[0-9a-f]" * 12 + ".html")}
-        for key, page in pages:
-            stale.discard(f"{key}.html")
-            content = page.encode("utf-8", "backslashreplace")
-            if content != self.read(f"{folder}/{key}.html"):
-                self.write(f"{folder}/{key}.html", content)
-        with _explained(self.path):
-            for name in stale:
-                (self.path / folder / name).unlink()
-
-    def way_to(self, folder: Path) -> str:
-        """Relative, so that it still holds when the course's folder is moved."""
-        try:
-            return os.path.relpath(folder.resolve(), self.path.resolve())
-        except ValueError:  # on another drive
-            return str(folder.resolve())
-
-    def last_written(self, name: str) -> tuple[int, int] | None:
-        file = self.path / name
-        return (file.stat().st_mtime_ns, file.stat().st_size) if file.is_file() else None
+    def write(self, name: str, key: str, content: bytes) -> None:
+        self._set_aside_if_edited(name)
+        self._store.add_report(name, checksum(content), key)
+        if name.endswith(_SPREADSHEETS):
+            self._store.commit()  # or, after a crash, it would pass for the teacher's edit
+        write_whole(self.path / name, content)
+        self._store.forget_report(name, but=checksum(content))
 
     def read(self, name: str) -> bytes:
         try:
@@ -106,38 +99,28 @@ class OutputFolder:
         except OSError:
             return b""
 
-    def write(self, name: str, content: str | bytes | Iterable[str]) -> None:
-        write_whole(self.path / name, content, self.path / STATE)
+    def remove_the_rest(self) -> None:
+        """Removes what an earlier run wrote and this one did not, such as a worksheet with old marks."""
+        with explained(self.path):
+            for name in self._before.keys() - self._current:
+                self._set_aside_if_edited(name)
+                if ".." not in Path(name).parts and not Path(name).anchor:  # the store may be someone else's
+                    (self.path / name).unlink(missing_ok=True)
+                self._store.forget_report(name)
+            for draft in (
+                *self.path.glob(".*.part"),
+                *self.path.glob("*/.*.part"),
+            ):  # of a run that was killed
+                draft.unlink()
 
-
-def write_whole(file: Path, content: str | bytes | Iterable[str], drafts: Path | None = None) -> None:
-    draft = (drafts or file.parent) / f".{os.getpid()}.part"
-    with _explained(file.parent):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as stream:
-                for piece in [content] if isinstance(content, (str, bytes)) else content:
-                    stream.write(
-                        piece if isinstance(piece, bytes) else piece.encode("utf-8", "backslashreplace")
-                    )
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def _explained(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            f"Cannot write in '{folder}' ({error.strerror}): free it up, or choose another place with -o."
-        ) from error
-
-
-def page_name(id: str) -> str:
-    """Safe on every file system, and distinct even where case is ignored."""
-    stem = re.sub(r"[^a-z0-9_]+", "-", fold(id)).strip("-")[:60]
-    if stem != id or re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", stem):
-        stem = f"{stem or 'student'}.{hashlib.sha256(id.encode('utf-8', 'backslashreplace')).hexdigest()[:8]}"
-    return f"{stem}.html"
+    def _set_aside_if_edited(self, name: str) -> None:
+        if Path(name).name != name or not name.endswith(_SPREADSHEETS):
+            return
+        content = self.read(name)
+        if not content or checksum(content) in self._before.get(name, ()):
+            return
+        stem, suffix = os.path.splitext(name)
+        other = first_free(f"{stem}-edited", lambda tried: os.path.lexists(self.path / tried), "-{}", suffix)
+        with explained(self.path):
+            (self.path / name).rename(self.path / other)
+        self.set_aside.append((name, other))

@@ -16,8 +16,8 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
+from grader.core.collector import collect_seldom
 from grader.core.errors import InputError
-from grader.grading.collector import collect_seldom
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -30,9 +30,15 @@ def usable_cores() -> int:
 
 
 def run_all(
-    work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int
+    work: Callable[[Any], Result],
+    tasks: Sequence[Task],
+    jobs: int,
+    filled: Callable[[Task], Any] | None = None,
 ) -> Iterator[tuple[Task, Result | None]]:
-    """Yields each task with its result as it finishes, or with None if two workers died on it."""
+    """Yields each task with its result as it finishes, or with None if two workers died on it.
+
+    `filled` turns a task into what the worker is sent, when all of those would not fit in memory.
+    """
     waiting = deque((task, 1) for task in tasks)
     idle: list[_Worker] = []
     busy: dict[Any, tuple[_Worker, Task, int]] = {}
@@ -44,8 +50,9 @@ def run_all(
                 )
                 task, attempt = waiting.popleft()
                 busy[worker.pipe] = worker, task, attempt
+                message = filled(task) if filled else task
                 with suppress(OSError):  # a dead worker shows when its answer is read
-                    worker.pipe.send(task)
+                    worker.pipe.send(message)
             for pipe in wait(list(busy)):
                 worker, task, attempt = busy.pop(pipe)
                 try:

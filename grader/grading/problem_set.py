@@ -72,6 +72,12 @@ class ProblemSet:
         for exercise in self.exercises.values():
             exercise.judge.rest()
 
+    def require_protections(self) -> None:
+        if missing := self.run_info().missing_protections:
+            raise InputError(
+                f'These protections are missing here: {", ".join(missing)}. See "grader doctor".'
+            )
+
     def try_references(self) -> None:
         for exercise in self.exercises.values():
             with exercise.read_by_checks:
@@ -209,6 +215,7 @@ class ProblemSet:
             hidden=tuple(hidden),
             sections=tuple(sections) if self.is_list else (),
             left_out=self.left_out,
+            deadline=self.settings.deadline,
         )
 
     def _replay_options(self) -> tuple[str, ...]:

@@ -3,50 +3,62 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from grader.core.errors import InputError
-from grader.core.results import Answers, Compared, Copies, Group, Mark, SourceFile
-from grader.core.texts import LANGUAGES
-from grader.core.texts.names import folded
+from grader.core.results import Answer, Compared, Copies, Enrolment, Group, SourceFile, prefix_of
+from grader.core.texts import LANGUAGES, Text
+from grader.core.texts.names import first_few, folded
+from grader.grading.fingerprints import code_fingerprint, digest
+from grader.grading.gradebook import COPIES, Gradebook
+from grader.grading.options import Options
 from grader.grading.problem_set import ProblemSet
 from grader.grading.statement import text_in
 from grader.intake import Reader, find_handins
 from grader.similarity.groups import find_copies
 from grader.similarity.traits import Given
+from grader.store import StoredJudgement
+from grader.store.encoding import packed, unpacked
 
 _NAMES_SHOWN = 4
 
 
-def programs_of(marks: Sequence[Mark], answers: Answers) -> dict[str, Compared]:
-    """By exercise. `grades` are of those who share the work."""
-    first, programs = marks[0], {}
-    name = ", ".join(mark.name for mark in marks[:_NAMES_SHOWN]) + "…" * (len(marks) > _NAMES_SHOWN)
-    for exercise, answer in answers.by_exercise.items():
-        bugs = []
-        for check in first.checks:
-            if check.criterion.section == exercise and check.verdict.status == "failed":
-                for shown in check.verdict.evidence[:1]:
-                    wrong = ascii((check.criterion.id, shown.command, shown.actual))
-                    bugs += [(wrong, check.criterion.title)] if shown.actual else []
-        # A repair is the teacher's writing.
-        if files := (answer.submission.original or answer.submission).sources:
-            ids = tuple(mark.id for mark in marks)
-            programs[exercise] = Compared(name, ids, files, folded(first.team), tuple(bugs))
-    return programs
-
-
-class Comparison:
+class Search:
     """It reads its files when it is made, so that a wrong path stops a run before any grading."""
 
-    def __init__(
-        self, problem_set: ProblemSet, starters: Sequence[Path], others: Sequence[Path], skip: Path
-    ) -> None:
-        self._problem_set = problem_set
-        self._starters = [program.text for path in starters for program in self._read(path, "starter", skip)]
-        self._elsewhere = [program for path in others for program in self._read(path, "compare-with", skip)]
+    def __init__(self, problem_set: ProblemSet, options: Options) -> None:
+        self._problem_set, self._is_on = problem_set, options.copies is not False
+        self._starters: list[str] = []
+        self._elsewhere: list[Compared] = []
+        for path in options.starter if self._is_on else ():
+            self._starters += [program.text for program in self._read(path, "starter", options.output)]
+        for path in options.compare_with if self._is_on else ():
+            self._elsewhere += self._read(path, "compare-with", options.output)
+
+    def refresh(self, gradebook: Gradebook) -> None:
+        """Stores the groups of similar programs, unless those in the store were found among the same ones."""
+        if not self._is_on:
+            return
+        programs = _programs_by_exercise(gradebook)
+        given = {id: self._given(id) for id in programs}
+        others = [(one.name, one.text) for one in self._elsewhere]
+        hashes = [[file.sha256 for one in own for file in one.files] for own in programs.values()]
+        key = digest(
+            programs, hashes, [vars(one) for one in given.values()], others, code_fingerprint("similarity")
+        )
+        stored = gradebook.store.judgement(COPIES)
+        if stored and stored.key == key and unpacked(stored.brief):
+            return
+        groups, too_short = list[Group](), list[str]()
+        for id, students in programs.items():
+            found = find_copies(id, students, given[id], self._elsewhere)
+            groups += found.groups
+            too_short += found.too_short
+        copies = Copies(tuple(sorted(groups, key=lambda group: -group.strength)), tuple(too_short))
+        gradebook.store.save_judgement(COPIES, StoredJudgement(key, packed(copies)))
 
     def _read(self, path: Path, flag: str, skip: Path) -> list[Compared]:
         try:
@@ -61,20 +73,11 @@ class Comparison:
         wanted = replace(self._problem_set.wanted, is_list=True)
         for handin in find_handins(path, wanted, skip).handins:
             for file, text in Reader(handin, wanted).programs.items():
-                digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()
+                sha256 = hashlib.sha256(text.encode(errors="replace")).hexdigest()
                 steps = dict.fromkeys(
                     [path.name, handin.id, file] if handin.entry is None else [path.name, file]
                 )
-                yield Compared("/".join(steps), (), (SourceFile(file, text, digest),))
-
-    def copies(self, programs: Sequence[Mapping[str, Compared]]) -> Copies:
-        groups, too_short = list[Group](), list[str]()
-        for exercise in self._problem_set.exercises:
-            students = sorted((own[exercise] for own in programs if exercise in own), key=lambda one: one.ids)
-            found = find_copies(exercise, students, self._given(exercise), self._elsewhere)
-            groups += found.groups
-            too_short += found.too_short
-        return Copies(tuple(sorted(groups, key=lambda group: -group.strength)), tuple(too_short))
+                yield Compared("/".join(steps), (), (SourceFile(file, text, sha256),))
 
     def _given(self, id: str) -> Given:
         loaded = self._problem_set.exercises[id].loaded
@@ -86,6 +89,32 @@ class Comparison:
         return Given("\n".join([*sorted(statements), asked]), [*self._starters, *modules], solution)
 
 
-def with_dismissals(copies: Copies, reasons: Mapping[str, str]) -> Copies:
-    groups = tuple(replace(group, dismissal=reasons.get(group.key)) for group in copies.groups)
-    return replace(copies, groups=groups)
+def _programs_by_exercise(gradebook: Gradebook) -> dict[str, list[Compared]]:
+    """Returns one program for each piece of work, however many share it."""
+    teams: dict[str, list[Enrolment]] = defaultdict(list)
+    for id, enrolment in gradebook.class_list.by_id.items():
+        teams[gradebook.subject(id)].append(enrolment)
+    titles = {criterion.id: criterion.title for criterion in gradebook.run_info.rubric.criteria}
+    programs: dict[str, list[Compared]] = {id: [] for id in gradebook.problem_set.exercises}
+    for team in teams.values():
+        name = first_few([member.name for member in team], _NAMES_SHOWN)
+        ids, label = (
+            tuple(member.id for member in team),
+            folded(team[0].person.team if team[0].person else ""),
+        )
+        for id, answer in gradebook.record(team[0].id).answers.by_exercise.items():
+            if files := (
+                answer.submission.original or answer.submission
+            ).sources:  # a repair is the teacher's
+                programs[id].append(Compared(name, ids, files, label, _bugs(id, answer, titles)))
+    return programs
+
+
+def _bugs(exercise: str, answer: Answer, titles: Mapping[str, Text]) -> tuple[tuple[str, Text], ...]:
+    """Returns each wrong result, with the title of its check."""
+    bugs = []
+    for verdict in answer.judgement.verdicts:
+        id = prefix_of(exercise) + verdict.id
+        if verdict.status == "failed" and id in titles and verdict.evidence and verdict.evidence[0].actual:
+            bugs.append((ascii((id, verdict.evidence[0].command, verdict.evidence[0].actual)), titles[id]))
+    return tuple(bugs)

@@ -10,7 +10,6 @@ from pathlib import Path
 from grader.checks.assignment.loader import bundled_assignments
 from grader.core.errors import InputError
 from grader.core.results import Answer, Answers, Criterion, Judgement, Mark, Submission, prefix_of
-from grader.grading.cache import Trials
 from grader.grading.matching import Matching, answers_of
 from grader.grading.problem_set import ProblemSet
 from grader.intake import Handin, open_handin
@@ -27,7 +26,7 @@ def check_handin(problem_set: ProblemSet, handin: Handin) -> tuple[Mark, Answers
     ):
         problem_set.try_references()
     with _explained(handin):
-        answers = answers_of(problem_set, handin, Trials())
+        answers = answers_of(problem_set, handin)
     return whole_mark(handin.id, handin.name, answers, problem_set.run_info().rubric), answers
 
 
@@ -40,7 +39,7 @@ def replay_check(problem_set: ProblemSet, handin: Handin, criterion: Criterion) 
         if handin.entry:
             submission = open_handin(handin, exercise.wanted)
         else:
-            submission = Matching(problem_set, handin, Trials(), {}).chosen.get(id, Submission())
+            submission = Matching(problem_set, handin).chosen.get(id, Submission())
     only = [criterion.id.removeprefix(prefix_of(id))]
     judgement = Judgement() if submission.absent else exercise.judge.judge(submission, only, whole=True)
     run_info = problem_set.run_info()

@@ -3,8 +3,7 @@
 from grader.intake.handin import Handin, Intake, Wanted
 from grader.intake.layouts.one_student import file_beside, files_beside, has_wanted_name, single_handin
 from grader.intake.layouts.whole_class import find_handins
-from grader.intake.program.submission import Reader, open_handin
-from grader.intake.repaired import open_repaired
+from grader.intake.program.submission import Reader, open_handin, open_repaired
 
 __all__ = [
     "Handin",

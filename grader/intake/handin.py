@@ -27,6 +27,8 @@ class Handin:
     origin: Origin = Origin()  # noqa: RUF009 (frozen)
     instead: str = ""  # "online-text" or "link", if the platform also holds something typed in
     members: tuple[Person, ...] = ()  # who handed it in, where the download names them
+    path: str = ""  # of the work as a whole, once it is saved
+    is_complete: bool = True  # False if it was too large to save whole
 
 
 @dataclass(frozen=True)

@@ -1,55 +1,70 @@
-"""Systems whose sheet a teacher downloads to put marks in. Each module is one, unless it starts with an underscore.
-
-It has `is_header(row)`, `read(table, column)` and `upload_steps(sheet)`. Where its importer has quirks, it also has
-`csv_text(rows)` or `page_names(grades)`, in place of the plain ones.
-"""
+"""Systems whose sheet a teacher downloads to put marks in. Each module is one, unless it starts with an underscore."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Protocol, cast
 
 from grader.core.errors import InputError
 from grader.core.plugins import plugins
-from grader.core.results import Mark, Results, Sheet
-from grader.core.tables import read_rows
+from grader.core.results import Mark, Results, Rubric, Sheet
+from grader.core.texts import Text
 from grader.lms._plan import Upload, plan_upload
 from grader.lms._table import Table
-from grader.lms._uploads import filled_rows, plain_csv, plain_names
+from grader.lms._uploads import filled_rows, plain_csv, plain_names, say
 from grader.reports.zips import repeatable_zip
 
-__all__ = ["Upload", "feedback_zip", "filled_sheet", "plan_upload", "platform_of", "read_sheet"]
+__all__ = ["Upload", "feedback_zip", "filled_sheet", "plan_upload", "sheet_in", "upload_steps"]
 
 
-def read_sheet(path: Path, column: str | None = None) -> Sheet:
-    """A Moodle grading worksheet or a Canvas gradebook, where `column` names the assignment."""
-    rows, platforms = read_rows(path), plugins(__name__)
+class Lms(Protocol):
+    """A platform's module. For its importer's quirks, it may have `csv_text`, `page_names` or `PAGE_OPENING`."""
+
+    def is_header(self, row: list[str]) -> bool: ...
+
+    def read(self, table: Table, column: str | None, /) -> Sheet: ...
+
+    def upload_steps(self, sheet: Sheet) -> list[Text]: ...
+
+
+def lms_of(sheet: Sheet) -> Lms:
+    return cast(Lms, import_module(f"{__name__}.{sheet.platform}"))
+
+
+def sheet_in(rows: list[list[str]], path: Path, column: str | None = None) -> Sheet:
+    """Returns the Moodle worksheet or Canvas gradebook in the rows of that file. `column` names the assignment."""
+    platforms = cast(list[Lms], plugins(__name__))
     for index, row in enumerate(rows):
         for platform in platforms:
             if platform.is_header(row):
-                sheet: Sheet = platform.read(Table.below(path, rows, index), column)
-                return sheet
+                return platform.read(Table.below(path, rows, index), column)
     raise InputError(
         f"{path} has no header row of a Moodle grading worksheet (Identifier or Identificador) or of a "
         "Canvas gradebook (Student, ID): download it again, with the site in English or Brazilian Portuguese."
     )
 
 
-def platform_of(sheet: Sheet) -> Any:
-    return import_module(f"{__name__}.{sheet.platform}")
+def upload_steps(sheet: Sheet, upload: Upload, rubric: Rubric) -> list[Text]:
+    """Returns what the teacher is to do with the two files."""
+    steps = lms_of(sheet).upload_steps(sheet)
+    if not upload.rows:
+        return [say("no-rows"), *(steps[1:] if upload.pages else [])]
+    return [*steps, say("one-penalty")] if rubric.deadline and rubric.deadline.penalty else steps
 
 
-def filled_sheet(sheet: Sheet, results: Results, left_out: Collection[str] = ()) -> str:
-    """To be saved as UTF-8, with its line ends as they are."""
-    return getattr(platform_of(sheet), "csv_text", plain_csv)(filled_rows(sheet, results, left_out))
+def filled_sheet(sheet: Sheet, results: Results, ids: Collection[str]) -> str:
+    """Returns the sheet with those students' rows alone, to be saved as UTF-8 with its line ends as they are."""
+    return getattr(lms_of(sheet), "csv_text", plain_csv)(filled_rows(sheet, results, ids))
 
 
 def feedback_zip(
-    sheet: Sheet, page_of: Callable[[Mark], bytes], results: Results, left_out: Collection[str] = ()
+    sheet: Sheet, page_of: Callable[[Mark], bytes], results: Results, ids: Collection[str]
 ) -> bytes:
-    named = getattr(platform_of(sheet), "page_names", plain_names)(results.marks)
+    """Returns a zip of those students' pages, under the names by which the platform knows whose they are."""
+    named = getattr(lms_of(sheet), "page_names", plain_names)(results.marks)
+    opening = getattr(lms_of(sheet), "PAGE_OPENING", "").encode()
     return repeatable_zip(
-        (name, page_of(named[name])) for name in sorted(named) if named[name].id not in left_out
+        (name, opening + page_of(named[name])) for name in sorted(named) if named[name].id in ids
     )

@@ -1,131 +1,220 @@
-"""Whom an upload must leave alone, so that it undoes nobody's decision and tells no student anything false."""
+"""What to send for each row of a sheet, so that an upload undoes nobody's decision and repeats nothing."""
 
 from __future__ import annotations
 
 import html
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
+from enum import Enum
 
-from grader.core.results import Mark, Note, Results, Sheet
+from grader.core.results import Mark, Note, Person, SentMark, Sheet
 from grader.core.texts import Text
 from grader.core.texts.names import letters
 from grader.core.texts.numbers import number_text
-from grader.lms._uploads import (
-    by_number,
-    say,
-    scaled,
-    teachers_lines,
-    teachers_part,
-    uploaded_score,
-    why_no_mark,
-)
+from grader.lms._uploads import by_number, say, teachers_lines, teachers_part, uploaded_score
 
-_CONTRADICTED = ("typed", "locked")
+
+class Action(Enum):
+    """Each value is also the name under which the teacher is told of it."""
+
+    SEND = "send"
+    UP_TO_DATE = "current"
+    NO_MARK = "no-mark"
+    NOT_AT_HAND = "not-at-hand"
+    KEEP_TEACHERS_MARK = "typed"
+    PLATFORMS_PENALTY = "penalised"
+    LOCKED = "locked"
+
+
+@dataclass(frozen=True)
+class RemoteMark:
+    """What the platform holds for one student."""
+
+    mark: Decimal | None = None
+    sheet: str = ""  # a digest of the sheet that says so
+    decimals: int = 2  # to which it is rounded there
+    comment: str | None = None  # None if the platform takes no comments
+    is_locked: bool = False
+    is_excused: bool = False
+    is_late: bool = False
+
+    def shows(self, mark: Decimal) -> bool:
+        return self.mark in (mark, mark.quantize(Decimal(10) ** -self.decimals, ROUND_HALF_UP))
+
+
+def action_for(ours: Decimal | None, remote: RemoteMark, sent: Sequence[SentMark]) -> Action:
+    """Returns what to do with one student's mark. `sent` has those that we put in uploads, oldest first."""
+    if ours is None:
+        return Action.NO_MARK
+    if _is_up_to_date(ours, remote, sent):
+        return Action.UP_TO_DATE
+    if _is_penalised(ours, remote, sent):
+        return Action.PLATFORMS_PENALTY
+    if _is_typed(remote, sent) and not remote.shows(ours):
+        return Action.KEEP_TEACHERS_MARK
+    return Action.LOCKED if remote.is_locked else Action.SEND
+
+
+def _is_typed(remote: RemoteMark, sent: Sequence[SentMark]) -> bool:
+    """Returns whether the platform holds something that did not come from us."""
+    if remote.mark is None:
+        return remote.is_excused
+    return not any(remote.shows(one.mark) for one in sent)
+
+
+def _is_up_to_date(ours: Decimal, remote: RemoteMark, sent: Sequence[SentMark]) -> bool:
+    """Another mark that went up after this sheet was downloaded, or that rounds the same, may be there instead."""
+    others = [one for one in sent if one.mark != ours]
+    return remote.shows(ours) and not any(
+        one.sheet == remote.sheet or remote.shows(one.mark) for one in others
+    )
+
+
+def _is_penalised(ours: Decimal, remote: RemoteMark, sent: Sequence[SentMark]) -> bool:
+    """Returns whether a late student has less than the mark that we sent, as after the platform's own penalty."""
+    if not (remote.is_late and sent and remote.mark is not None):
+        return False
+    return _is_typed(remote, sent) and remote.mark < ours == sent[-1].mark
 
 
 @dataclass
 class Upload:
-    # By row, and oldest first: the marks that the platform may hold without anybody having typed them.
-    history: dict[str, list[str]] = field(default_factory=dict)
-    without_row: set[str] = field(default_factory=set)  # the grades' ids
-    without_page: set[str] = field(default_factory=set)
+    sent: dict[str, list[SentMark]] = field(default_factory=dict)  # by row, once this upload is made
+    rows: set[str] = field(default_factory=set)  # the ids of those who get one
+    pages: set[str] = field(default_factory=set)
     listed: dict[str, list[tuple[str, Text]]] = field(default_factory=lambda: defaultdict(list))  # by reason
 
-    def with_doubts(self, grades: tuple[Mark, ...]) -> tuple[Mark, ...]:
-        """For the class's reports, whose mark is not the platform's."""
-        doubts: dict[str, tuple[Note, ...]] = {}
-        for reason in _CONTRADICTED:
-            for id, marks in self.listed.get(reason, ()):
-                doubts[id] = (Note(f"mark-{reason}", say(f"review.{reason}", marks=marks)),)
-        return tuple(replace(grade, review=grade.review + doubts.get(grade.id, ())) for grade in grades)
+    def with_doubts(self, marks: Sequence[Mark]) -> tuple[Mark, ...]:
+        """Returns the marks, with a reason to review each that the platform contradicts."""
+        doubts = {}
+        for reason in ("typed", "locked", "penalised-twice"):
+            for id, both in self.listed.get(reason, ()):
+                doubts[id] = Note(f"mark-{reason}", say(f"review.{reason}", marks=both))
+        return tuple(replace(m, review=(*m.review, doubts[m.id])) if m.id in doubts else m for m in marks)
 
 
 def plan_upload(
+    marks: Sequence[Mark],
     sheet: Sheet,
-    results: Results,
-    history: Mapping[str, list[str]],
-    marked: Mapping[str, Decimal],
-    carried: Collection[str],
-    replace_marks: bool,
+    uploads: Mapping[str, Sequence[SentMark]],
+    in_last_input: Collection[str] = (),
+    replace_marks: bool = False,
+    now: str = "",
 ) -> Upload:
-    """`marked` has the marks of the run before, and `carried` those whose work is from an earlier download."""
-    upload, grades = Upload(dict(history)), by_number(results)
-    contradicted_groups = set()
+    """Returns who gets a row and a page, and whom the teacher must hear about."""
+    upload, numbered = Upload({row: list(sent) for row, sent in uploads.items()}), by_number(marks)
+    digest, contradicted_teams = sheet.digest, set()
     for index, person in sheet.people:
-        if (grade := grades.get(person.number)) is None:
+        if (mark := numbered.get(person.number)) is None:
             continue
-        row, maximum = sheet.rows[index], sheet.maximum or grade.max_score
-        key = f"{sheet.key}:{person.number}"
-        theirs, ours = _number(row[sheet.grade_column]), uploaded_score(grade, maximum)
-        known = [Decimal(mark) for mark in history.get(key, ())]
-        if key not in history and grade.id in marked:  # graded without this sheet
-            known = [scaled(marked[grade.id], grade.max_score, maximum)]
-        is_typed = bool(known) and theirs is not None and theirs not in known and theirs != ours
-        if theirs is not None and theirs in known:  # the platform has moved on from the marks before it
-            known = known[known.index(theirs) :]
-        comment = "" if sheet.comment_column is None else row[sheet.comment_column]
-        is_current = ours in (None, theirs) and (ours is None or set(known) <= {ours})
-        if sheet.comment_column is not None:
-            is_current = is_current and _tells(comment, grade, ours)
-
-        marks = say("marks", theirs=_shown(theirs), ours=_shown(ours))
-        reason = ""
-        if _is_not_at_hand(grade):
-            reason, marks = "not-at-hand", Text()
-        elif is_typed and not replace_marks:
-            reason = "typed"
-        elif person.is_locked:
-            reason = "locked" if ours != theirs else "current"
-        elif is_current and (grade.id in carried or (grade.state == "absent" and comment)):
-            reason = "current"
-        if reason:
-            upload.without_row.add(grade.id)
-            upload.without_page.add(grade.id)
-            upload.listed[reason].append((grade.id, marks if reason in _CONTRADICTED else Text()))
-            if reason in _CONTRADICTED and person.team:
-                contradicted_groups.add(person.team)
-        else:
-            if ours is not None and theirs is not None and theirs != ours and theirs not in known:
-                upload.listed["replaced"].append((grade.id, marks))
-                known = [theirs]
-            if ours is not None and theirs is None and key in history:
-                upload.listed["unseen"].append((grade.id, Text()))
-            if ours is not None and known[-1:] != [ours]:
-                known.append(ours)
-            if teachers_part(comment).strip():
-                upload.listed["commented"].append((grade.id, Text()))
-        if known:
-            upload.history[key] = [format(mark, "f") for mark in known]
-    for _, person in sheet.people:  # a group reads one page
-        if person.team in contradicted_groups and person.number in grades:
-            upload.without_page.add(grades[person.number].id)
+        remote = _remote_mark(sheet, digest, index, person, mark)
+        ours = uploaded_score(mark, sheet.maximum or mark.max_score)
+        sent = _confirmed(uploads.get(sheet.key_of(person), ()), remote)
+        action = Action.NOT_AT_HAND if _is_not_at_hand(mark) else action_for(ours, remote, sent)
+        is_kept = action in (Action.KEEP_TEACHERS_MARK, Action.PLATFORMS_PENALTY)
+        if replace_marks and is_kept and remote.mark is not None and not _is_penalised_once(action, mark):
+            sent = [SentMark(remote.mark, "", now, is_confirmed=True)]  # from now on it is ours to replace
+            action = action_for(ours, remote, sent)
+            upload.listed["replaced"].append((mark.id, _both(remote.mark, ours)))
+        if action is Action.UP_TO_DATE and not remote.is_locked and _lacks_teachers_words(remote, mark):
+            action = Action.SEND
+        for reason, detail in _remarks(action, mark, ours, remote, sent):
+            upload.listed[reason].append((mark.id, detail))
+        if action is Action.SEND and ours is not None:
+            upload.rows.add(mark.id)
+            sent = sent if _is_typed(remote, sent) else _with_sent(sent, SentMark(ours, digest, now))
+        if sent:
+            upload.sent[sheet.key_of(person)] = sent
+        if _gets_a_page(action, mark, remote, mark.id in in_last_input):
+            upload.pages.add(mark.id)
+        if person.team and action in (Action.KEEP_TEACHERS_MARK, Action.LOCKED):
+            contradicted_teams.add(person.team)
+    upload.pages -= {mark.id for mark in marks if mark.team in contradicted_teams}  # a group reads one page
     return upload
 
 
-def _number(cell: str) -> Decimal | None:
-    """The sheet's reader has already spelled its numbers plainly."""
-    text = cell.replace(",", ".")
-    return Decimal(text) if text.isascii() and text.replace(".", "", 1).isdigit() else None
+def _remote_mark(sheet: Sheet, digest: str, index: int, person: Person, mark: Mark) -> RemoteMark:
+    row = sheet.rows[index]
+    cell = row[sheet.grade_column].replace(",", ".")  # the sheet's reader has spelled its numbers plainly
+    is_number = cell.isascii() and cell.replace(".", "", 1).isdigit()
+    return RemoteMark(
+        mark=Decimal(cell) if is_number else None,
+        sheet=digest,
+        decimals=sheet.decimals,
+        comment=None if sheet.comment_column is None else row[sheet.comment_column],
+        is_locked=person.is_locked,
+        is_excused=not is_number and cell not in ("", "-"),
+        is_late=bool(mark.origin.late) or person.is_late,
+    )
 
 
-def _shown(mark: Decimal | None) -> Text:
-    return say("no-mark") if mark is None else number_text(mark)
+def _confirmed(sent: Sequence[SentMark], remote: RemoteMark) -> list[SentMark]:
+    """Returns those that the platform may still come to show. Once it shows one, those before it are past."""
+    shown = [n for n, one in enumerate(sent) if remote.shows(one.mark) and one.sheet != remote.sheet]
+    if not shown:
+        return list(sent)
+    return [replace(sent[shown[-1]], is_confirmed=True), *sent[shown[-1] + 1 :]]
 
 
-def _is_not_at_hand(grade: Mark) -> bool:
-    return grade.is_elsewhere or any(note.code in ("resubmitted", "earlier-mark") for note in grade.review)
+def _with_sent(sent: list[SentMark], new: SentMark) -> list[SentMark]:
+    is_repeated = sent and (sent[-1].mark, sent[-1].sheet) == (new.mark, new.sheet)
+    return sent if is_repeated else [*sent, new]
 
 
-def _tells(comment: str, grade: Mark, mark: Decimal | None) -> bool:
-    """Whether the platform's comment already has each adjustment and, with no mark, the reason."""
-    if grade.comments:  # their words are on the page alone, so nothing shows that they went up
+def _is_not_at_hand(mark: Mark) -> bool:
+    return mark.is_elsewhere or any(note.code in ("resubmitted", "earlier-mark") for note in mark.review)
+
+
+def _is_penalised_once(action: Action, mark: Mark) -> bool:
+    """Returns whether only the platform has taken something off for lateness."""
+    ours = [
+        step for step in mark.adjustments if step.kind in ("late", "waiver") and step.before != step.after
+    ]
+    return action is Action.PLATFORMS_PENALTY and (not ours or ours[-1].kind == "waiver")
+
+
+def _lacks_teachers_words(remote: RemoteMark, mark: Mark) -> bool:
+    """Returns whether a decision that left the mark as it was has yet to reach the student's comment."""
+    if remote.comment is None:
         return False
-    told = letters(html.unescape(comment.replace("<br>", "")))
-    texts = teachers_lines(grade)
-    if not grade.is_provisional:
-        texts += [step.text for step in grade.adjustments]
-    if mark is None:
-        texts.append(why_no_mark(grade))
-    return all(letters(text.pt) in told or letters(text.en) in told for text in texts)
+    told = letters(html.unescape(remote.comment.replace("<br>", "")))
+    texts = teachers_lines(mark) + [step.text for step in mark.adjustments if step.kind != "late"]
+    return not all(letters(text.pt) in told or letters(text.en) in told for text in texts)
+
+
+def _gets_a_page(action: Action, mark: Mark, remote: RemoteMark, is_in_last_input: bool) -> bool:
+    if action in (Action.UP_TO_DATE, Action.PLATFORMS_PENALTY):
+        # Nothing on a sheet shows which pages went up, and comments on lines are on the page alone.
+        return not remote.is_locked and (is_in_last_input or bool(mark.comments))
+    if action is Action.NO_MARK:
+        return mark.state != "absent" and remote.mark is None and not remote.is_locked
+    return action is Action.SEND
+
+
+def _remarks(
+    action: Action, mark: Mark, ours: Decimal | None, remote: RemoteMark, sent: Sequence[SentMark]
+) -> list[tuple[str, Text]]:
+    """Returns each list that the student belongs on, with what to say beside their name."""
+    if action is Action.NO_MARK:
+        return []
+    if remote.is_excused:
+        return [("excused", Text())]
+    if action in (Action.UP_TO_DATE, Action.NOT_AT_HAND):
+        return [(action.value, Text())]
+    if action is Action.PLATFORMS_PENALTY and not _is_penalised_once(action, mark):
+        return [("penalised-twice", _both(remote.mark, ours))]
+    if action is not Action.SEND:
+        return [(action.value, _both(remote.mark, ours))]
+    reasons = ["commented"] if teachers_part(remote.comment or "").strip() else []
+    if ours == 0 and any(one.mark == 0 and one.sheet != remote.sheet for one in sent) and remote.mark != 0:
+        reasons.append("zero-missing")
+    elif any(one.sheet == remote.sheet for one in sent) or (sent and remote.mark is None):
+        reasons.append("unseen")
+    return [(reason, Text()) for reason in reasons]
+
+
+def _both(theirs: Decimal | None, ours: Decimal | None) -> Text:
+    shown = [say("no-mark") if mark is None else number_text(mark) for mark in (theirs, ours)]
+    return say("marks", theirs=shown[0], ours=shown[1])

@@ -7,7 +7,7 @@ import html
 import io
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
 from grader.core.errors import InputError
@@ -16,6 +16,7 @@ from grader.core.texts import LANGUAGES, OwnCatalogue, Text
 from grader.core.texts.names import first_free
 from grader.core.texts.numbers import number_text
 from grader.reports import by_hand
+from grader.reports.grades_csv import as_text_cell
 from grader.reports.visible import visible
 
 say = OwnCatalogue("upload")
@@ -25,27 +26,23 @@ _MAX_NAME = 50  # characters, so that a name in any script fits a file system's 
 _MAX_FINDING = 300  # characters: the student's page has the rest
 
 
-def filled_rows(sheet: Sheet, results: Results, left_out: Collection[str]) -> list[list[str]]:
-    """Those `left_out` get no row: even as it came, a row would overwrite what the platform holds."""
-    marks = by_number(results)
-    rows = [list(row) for row in sheet.rows]
-    for index, person in sheet.people:
-        if (mark := marks.get(person.number)) is None:
-            continue
-        if mark.id in left_out:
-            rows[index] = []
-            continue
-        row, maximum = rows[index], sheet.maximum or mark.max_score
-        score = uploaded_score(mark, maximum)
-        excused = row[sheet.grade_column].upper() == "EX"
-        if score is not None and not excused:
+def filled_rows(sheet: Sheet, results: Results, ids: Collection[str]) -> list[list[str]]:
+    """Returns the headings and those students' rows. Even as it came, another's row would overwrite theirs."""
+    marks, people = by_number(results.marks), dict(sheet.people)
+    rows = []
+    for index, cells in enumerate(sheet.rows):
+        row = [cell if cell == "-" else as_text_cell(cell) for cell in cells]
+        if index in people:
+            mark = marks.get(people[index].number)
+            maximum = sheet.maximum or results.run_info.rubric.max_score
+            if not mark or mark.id not in ids or (score := uploaded_score(mark, maximum)) is None:
+                continue
             row[sheet.grade_column] = format(score, "f").replace(".", sheet.decimal_mark)
-        if sheet.comment_column is not None:
-            comment = _comment(mark, score, maximum, results.run_info.language)
-            row[sheet.comment_column] = (
-                f"{_as_html(teachers_part(row[sheet.comment_column]))} {comment}".lstrip()
-            )
-    return [row for row in rows if row]
+            if (column := sheet.comment_column) is not None:
+                ours = _comment(mark, score, maximum, results.run_info.language)
+                row[column] = _without_formulas(f"{_as_html(teachers_part(cells[column]))} {ours}".lstrip())
+        rows.append(row)
+    return rows
 
 
 def plain_csv(rows: list[list[str]]) -> str:
@@ -74,9 +71,9 @@ def safe_name(name: str) -> str:
     return " ".join(words)[:_MAX_NAME].strip() or "feedback"
 
 
-def by_number(results: Results) -> dict[str, Mark]:
+def by_number(all_marks: Iterable[Mark]) -> dict[str, Mark]:
     marks: dict[str, Mark] = {}
-    for mark in results.marks:
+    for mark in all_marks:
         number = mark.person.number if mark.person else ""
         if number and marks.setdefault(number, mark) is not mark:
             both = f"{marks[number].id} and {mark.id}"
@@ -97,31 +94,23 @@ def scaled(score: Decimal, out_of: Decimal, maximum: Decimal) -> Decimal:
     return score.quantize(_CENT) if score == score.quantize(_CENT) else score
 
 
-def why_no_mark(mark: Mark) -> Text:
-    return say("provisional" if mark.is_provisional else "absent" if mark.state == "absent" else "pending")
-
-
 def teachers_lines(mark: Mark) -> list[Text]:
-    """What they gave by hand, and where to read their comments."""
+    """Returns what they gave by hand, and where to read their comments."""
     lines = [by_hand.hand_score_told(check) for check in mark.hand_checks if not check.is_unmarked]
     if mark.comments:
         lines.append(by_hand.say("comments", count=len(mark.comments)))
     return lines
 
 
-def _comment(mark: Mark, score: Decimal | None, maximum: Decimal, language: str) -> str:
-    if score is not None:
-        lines = [say("mark", score=number_text(score), maximum=number_text(maximum))]
-    else:
-        lines = [why_no_mark(mark)]
+def _comment(mark: Mark, score: Decimal, maximum: Decimal, language: str) -> str:
+    lines = [say("mark", score=number_text(score), maximum=number_text(maximum))]
     if mark.state == "graded" and (first := mark.first_to_fix):
         finding = (
             "" if first.criterion.hidden or first.hidden_cause else _short(first.verdict.finding, language)
         )
         lines.append(say("first", title=first.criterion.title.get(language).rstrip("."), finding=finding))
     lines += teachers_lines(mark)
-    if not mark.is_provisional:  # their figures would read as a mark
-        lines += mark.steps_told
+    lines += mark.steps_told
     texts = [line.get(language).strip() for line in (say("opening"), *lines, say("closing"))]
     return "<p>" + html.escape(visible("\n".join(texts)), quote=False).replace("\n", " <br>") + "</p>"
 
@@ -132,7 +121,7 @@ def _short(finding: Text | None, language: str) -> str:
 
 
 def teachers_part(existing: str) -> str:
-    """What the teacher wrote stays, and the comment of an earlier upload gives way.
+    """Returns what the teacher wrote in a comment, without the part from an earlier upload.
 
     Plain sentences bound that comment, because an editor or an export may drop its tags.
     """
@@ -148,3 +137,13 @@ def _as_html(text: str) -> str:
         return text
     text = re.sub(r"^'(?=[-=+@])", "", text)  # an export's guard against formulas
     return re.sub(r"&(?!#?\w+;)", "&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _without_formulas(comment: str) -> str:
+    """Returns the same HTML, with nothing that a spreadsheet would run: it may split a row at each semicolon."""
+    comment = re.sub(r'(?<=;)[\s"]*[-=+@＝＋－＠][-=+@＝＋－＠\s"]*', _as_entities, comment)
+    return f"<span></span>{comment}" if as_text_cell(comment).startswith("'") else comment
+
+
+def _as_entities(match: re.Match[str]) -> str:
+    return "".join(f"&#{ord(letter)};" for letter in match[0])

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 
-from grader.core.results import Person, Sheet
+from grader.core.results import Mark, Person, Sheet
 from grader.core.texts import Text
 from grader.core.texts.names import letters
 from grader.lms._table import Table, tidy
-from grader.lms._uploads import say
+from grader.lms._uploads import plain_names, say
 
 _KEYS = ("SIS User ID", "SIS Login ID", "Integration ID")
 # The importer finds these by position, so they are written back in this order.
 _IDENTITY = ("Student", "LastName", "FirstName", "ID", *_KEYS, "Root Account", "Section")
 _ASSIGNMENT = re.compile(r"(.*\S) ?\(([0-9]+)\)")
 _NOT_A_STUDENT = re.compile(r"(muted|manualposting.*)?")
+# Canvas gives a comment's file the name of the student's own, so it may open in an editor.
+PAGE_OPENING = f"<!-- {say('canvas.open').pt}\n     {say('canvas.open').en} -->\n"
 _AGAIN = "export the gradebook again"
 
 
@@ -48,7 +50,15 @@ def read(table: Table, column: str | None) -> Sheet:
     table.require_distinct(numbers)
     if maximum is None:
         raise table.error(table.header_row, f"no 'Points Possible' row gives the maximum; {_AGAIN}")
-    return Sheet("canvas", tuple(rows), tuple(people), len(at), maximum=maximum)
+    return Sheet(
+        "canvas",
+        tuple(rows),
+        tuple(people),
+        len(at),
+        maximum=maximum,
+        assignment=table.header[chosen].rpartition("(")[2].rstrip(")"),
+        groups_under_a_member=True,
+    )
 
 
 def _identity_columns(table: Table) -> dict[str, int]:
@@ -87,7 +97,17 @@ def _person(table: Table, row: int, cells: dict[str, str]) -> Person:
         raise table.error(row, f"the ID {cells['ID']!r} is not a Canvas user id; remove the row or {_AGAIN}")
     name = cells["Student"] if "Student" in cells else f"{cells['LastName']}, {cells['FirstName']}"
     keys = tuple(cells[label] for label in _KEYS if cells.get(label))
-    return Person(name, keys, number=cells["ID"].lstrip("0") or "0")
+    number = cells["ID"].lstrip("0") or "0"
+    return Person(name, keys, number=number, id=re.sub(r"\W", "", name.lower()) + f"_{number}")
+
+
+def page_names(marks: tuple[Mark, ...]) -> dict[str, Mark]:
+    """Returns each page by its name. Canvas makes it a comment on the user and the file of its first two numbers."""
+    named = plain_names(tuple(mark for mark in marks if not mark.origin.attachment))
+    for mark in sorted(marks, key=lambda mark: (len(mark.adjustments), mark.id)):
+        if mark.origin.attachment:  # a group's comment reaches all its members, so one page is enough
+            named.setdefault(f"feedback_{mark.origin.number}_{mark.origin.attachment}_page.html", mark)
+    return named
 
 
 def upload_steps(sheet: Sheet) -> list[Text]:

@@ -74,8 +74,18 @@ def read(table: Table, assignment: str | None) -> Sheet:
         rows.append(tuple(row))
     table.require_distinct([(row, p.number) for (row, _), (_, p) in zip(table.body, people, strict=True)])
     maximum = _maximum(table, at["maximum"], separator)
+    # Moodle rounds marks as it does the maximum. A spreadsheet may since have dropped zeros from either.
+    numbers = [cells[at[role]].strip() for _, cells in table.body for role in ("grade", "maximum")]
     return Sheet(
-        "moodle", tuple(rows), tuple(people), at["grade"], at.get("comment"), maximum, separator, language
+        "moodle",
+        tuple(rows),
+        tuple(people),
+        at["grade"],
+        at.get("comment"),
+        maximum,
+        separator,
+        language,
+        decimals=max(len(number.replace(",", ".").partition(".")[2][:5]) for number in numbers),
     )
 
 
@@ -120,6 +130,8 @@ def _person(
         due=cell("due"),
         extension=extension[1] if extension else "",
         is_locked=letters(cell("open")) in ("no", "nao", "false", "falso"),
+        is_late=bool(re.search(r"\b(late|atrasado)\b", cell("status"), re.IGNORECASE)),
+        id=f"{name.replace('_', ' ')}_{number}",
     )
 
 
@@ -174,7 +186,7 @@ def _group_numbers(marks: tuple[Mark, ...]) -> set[str]:
     enrolled = [
         (mark.origin.number, mark.person.number)
         for mark in marks
-        if mark.person and mark.person.number and mark.origin.platform == "moodle" and mark.origin.number
+        if mark.person and mark.person.number and mark.origin.number
     ]
     groups = {handin for handin, _ in enrolled} - {handin for handin, own in enrolled if handin == own}
     # An assignment is by groups or it is not, so a group that has a member's number is still a group.

@@ -1,4 +1,4 @@
-"""A teacher's results for single checks, and what follows for the checks that those blocked."""
+"""A teacher's results for single lines of the rubric: the criteria marked by hand, and appeals on checks."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.core.results import Adjustment, CheckScore, Mark, Note, Rubric, Verdict
-from grader.core.texts import OwnCatalogue, join
+from grader.core.texts import OwnCatalogue, as_text, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
 from grader.marking.marks import check_score, doubts, score_of, sum_of
@@ -14,6 +14,30 @@ from grader.marking.overrides import Override
 from grader.marking.scale import on_scale
 
 say = OwnCatalogue("adjusting")
+
+
+def with_hand_scores(mark: Mark, overrides: Sequence[Override], rubric: Rubric) -> Mark:
+    """They are part of the first mark, as a check's result is, so they leave no adjustment."""
+    if not overrides:
+        return mark
+    checks = {check.criterion.id: check for check in mark.checks}
+    for override in overrides:
+        reason = override.signed(as_text(override.reason) if override.reason else None)
+        verdict = Verdict(override.text, "marked", reason)
+        checks[override.text] = CheckScore(checks[override.text].criterion, verdict, override.score)
+    return _scored(mark, tuple(checks.values()), rubric)
+
+
+def at_best(mark: Mark, rubric: Rubric) -> Mark:
+    """As if all that is still to be marked earned its full points."""
+    checks = []
+    for check in mark.checks:
+        checks.append(replace(check, score=check.criterion.points) if check.is_unmarked else check)
+    return _scored(mark, tuple(checks), rubric)
+
+
+def _scored(mark: Mark, checks: tuple[CheckScore, ...], rubric: Rubric) -> Mark:
+    return on_scale(replace(mark, checks=checks, score=score_of(checks, rubric)), rubric)
 
 
 def with_appeals(mark: Mark, overrides: Sequence[Override], rubric: Rubric) -> Mark:

@@ -1,117 +1,205 @@
-"""Whom each override is for. Those from any number of files add up, and two that disagree are refused."""
+"""What stands, of all that the overrides files say.
+
+An author's last entry on a subject counts. Where authors disagree none does, and the student goes to review.
+"""
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
-from copy import copy
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 
-from grader.core.errors import InputError, did_you_mean
-from grader.core.results import Enrolment
-from grader.core.texts.names import folded
-from grader.marking.overrides import Override
+from grader.core.errors import InputError
+from grader.core.results import Enrolment, Note, Rubric
+from grader.core.texts import OwnCatalogue
+from grader.marking.class_list import ClassList
+from grader.marking.entries import Entry
+from grader.marking.overrides import BankComment, Override, read_bank_comment, read_override
+
+say = OwnCatalogue("adjusting")
+
+Subject = tuple[str, ...]
+Author = tuple[Path, str]  # the file, and the signature
 
 
 class Decisions:
-    def __init__(self, enrolments: Sequence[Enrolment]) -> None:
-        self.enrolments = {enrolment.id: enrolment for enrolment in enrolments}
-        self._sharing: dict[str, list[Enrolment]] = defaultdict(list)
-        self._bearers: dict[str, list[Enrolment]] = defaultdict(list)
-        self._teams: dict[str, list[Enrolment]] = defaultdict(list)
-        for enrolment in enrolments:
-            if enrolment.work:
-                self._sharing[enrolment.work.id].append(enrolment)
-            if enrolment.person and (team := folded(enrolment.person.team)):
-                self._teams[team].append(enrolment)
-            for name in set(map(folded, _names(enrolment))):
-                self._bearers[name].append(enrolment)
-        self._placed: dict[str, dict[tuple[str, str], Override]] = {}
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        class_list: ClassList,
+        rubric: Rubric,
+        assignment: str = "",
+        first_used: Mapping[str, str] | None = None,
+        first_seen: Mapping[str, str] | None = None,
+    ) -> None:
+        """Raises InputError for an entry that stands and cannot be applied.
 
-    def emptied(self) -> Decisions:
-        """The same class, with nothing decided."""
-        fresh = copy(self)
-        fresh._placed = {}
-        return fresh
+        For entries that do not say what they were made for, `first_used` has the assignment, by the entry's
+        digest, and `first_seen` has the student's files, by the student's id and the override's key.
+        """
+        self.entries, self.class_list, self.first_seen = entries, class_list, first_seen or {}
+        self.bank: dict[str, BankComment] = {}
+        self.dismissals: dict[str, Entry] = {}  # by the group of similar programs
+        self.left_aside: list[Entry] = []  # they are for another assignment, or for people not in this class
+        self._rubric, self._assignment, self._first_used = rubric, assignment, first_used or {}
+        self._deleted: set[str] = set()  # from the bank
+        self._rival_texts: dict[str, BankComment] = {}
+        self._read: dict[Entry, Override] = {}
+        self._standing: dict[str, list[Override]] = defaultdict(list)  # this and the next two by student
+        self._disputed: dict[str, list[Override]] = defaultdict(list)
+        self._doubts: dict[str, list[Note]] = defaultdict(list)
+        self._extensions = _extensions(class_list, rubric)
+        self._read_bank()
+        self._read_dismissals()
+        for id, subjects in self._last_entries().items():
+            for by_author in subjects.values():
+                self._settle(id, [entry for entry in by_author.values() if self._is_in_force(entry)])
 
-    def add(self, override: Override) -> None:
-        enrolments = self.named(override.student, override.label)
-        if override.kind in ("entry", "file"):
-            _require_one_work(override, enrolments)
-        for enrolment in self.with_partners(enrolments) if override.is_about_the_work else enrolments:
-            placed = self._placed.setdefault(enrolment.id, {})
-            other = placed.setdefault(override.subject, override)
-            if other is not override and not other.agrees_with(override):
-                raise InputError(
-                    f"{other.full_label} and {override.full_label} disagree on the same "
-                    f"{override.subject[0]} for {enrolment.name}: keep one of them."
-                )
-            if override.sha256 or override.replaces is not None:  # it confirms the other
-                placed[override.subject] = override
+    def of(self, id: str) -> list[Override]:
+        """Returns the decisions that apply to that student."""
+        return self._standing.get(id, [])
 
-    def of(self, person_id: str) -> list[Override]:
-        return list(self._placed.get(person_id, {}).values())
+    def disputed(self, id: str) -> list[Override]:
+        return self._disputed.get(id, [])
 
-    def entries_for(self, work_id: str) -> dict[str, str]:
-        """By exercise."""
+    def doubts(self, id: str) -> list[Note]:
+        """Returns why some decisions about that student were not applied."""
+        return self._doubts.get(id, [])
+
+    def extension(self, id: str) -> datetime | None:
+        return self._extensions.get(id)
+
+    def chosen_files(self, id: str) -> dict[str, str]:
+        """Returns the student's file to grade, by exercise."""
+        return {override.exercise: override.text for override in self.of(id) if override.kind == "entry"}
+
+    def repairs(self, id: str) -> dict[str, Path]:
+        """Returns the teacher's file to grade, by exercise."""
+        return {override.exercise: override.repair for override in self.of(id) if override.repair}
+
+    def made_for(self, entry: Entry) -> str:
+        """Returns the assignment that an entry is about."""
+        return entry.optional("assignment") or self._first_used.get(entry.digest, self._assignment)
+
+    def _last_of(self, section: str, key: str) -> list[Entry]:
+        """Returns each file's last entry for each value of the key."""
+        last = {}
+        for entry in self.entries:
+            if entry.section == section:
+                with entry.blamed():
+                    last[entry.source, entry.name(key)] = entry
+        return list(last.values())
+
+    def _read_bank(self) -> None:
+        for entry in self._last_of("bank", "id"):
+            with entry.blamed():
+                if entry.is_withdrawn:
+                    self._deleted.add(entry.name("id"))
+                    continue
+                comment = read_bank_comment(entry, self._rubric.max_score)
+            if self.bank.setdefault(comment.id, comment) != comment:
+                self._rival_texts[comment.id] = comment
+        self._deleted -= self.bank.keys()
+
+    def _read_dismissals(self) -> None:
+        for entry in self._last_of("dismissal", "group"):
+            with entry.blamed():
+                group = entry.text("group").lower()
+                if not re.fullmatch("[0-9a-f]{12}", group):
+                    raise InputError("group must be 12 hexadecimal digits: copy it from the class page.")
+                if not entry.is_withdrawn and entry.text("reason"):
+                    self.dismissals[group] = entry
+
+    def _last_entries(self) -> dict[str, dict[Subject, dict[Author, Entry]]]:
+        """Returns each author's last entry, by student and by subject."""
+        last: dict[str, dict[Subject, dict[Author, Entry]]] = defaultdict(lambda: defaultdict(dict))
+        for entry in self.entries:
+            if entry.section != "override":
+                continue
+            with entry.blamed():
+                author, subject = (entry.source, entry.optional("author")), entry.subject
+                for enrolment in self._reached_by(entry):
+                    last[enrolment.id][subject][author] = entry
+        return last
+
+    def _reached_by(self, entry: Entry) -> list[Enrolment]:
+        known = [found[0] for found in map(self.class_list.find, entry.students) if len(found) == 1]
+        # A typed name that fits nobody is a slip. One that the desk wrote was right, in another class.
+        if self.made_for(entry) != self._assignment or ("at" in entry.fields and not known):
+            self._leave_aside(entry, [enrolment for group in known for enrolment in group])
+            return []
+        reached = []
+        for student in entry.students:
+            named = self.class_list.named(student)
+            if entry.kind in ("entry", "file") and not entry.is_withdrawn:
+                _require_one_work(entry, student, named)
+            reached += self.class_list.with_partners(named) if entry.is_about_the_work else named
+        return reached
+
+    def _leave_aside(self, entry: Entry, enrolments: list[Enrolment]) -> None:
+        self.left_aside.append(entry)
+        if "assignment" not in entry.fields:  # so its author may have meant it for this one too
+            text = say(
+                "other-assignment", position=entry.place, other=self.made_for(entry), this=self._assignment
+            )
+            for enrolment in enrolments:
+                self._doubts[enrolment.id].append(Note("other-assignment", text))
+
+    def _is_in_force(self, entry: Entry) -> bool:
+        return not entry.is_withdrawn and str(entry.fields.get("bank")).strip() not in self._deleted
+
+    def _settle(self, id: str, entries: list[Entry]) -> None:
+        """Takes in the entries of different authors on one subject."""
+        overruled = [digest for entry in entries for digest in entry.fields.get("settles", ())]
         overrides = [
-            override for enrolment in self._sharing.get(work_id, ()) for override in self.of(enrolment.id)
+            self._override(entry) for entry in entries if not overruled or entry.digest not in overruled
         ]
-        return {override.exercise: override.text for override in overrides if override.kind == "entry"}
+        if not overrides:
+            return
+        first = overrides[0]
+        rival = self._rival_texts.get(first.text) if first.kind == "bank" else None
+        if rival:
+            files = {"one": self.bank[rival.id].source.name, "other": rival.source.name}
+            text = say("disagreement.bank", id=rival.id, **files)
+        elif other := next((other for other in overrides[1:] if not other.agrees_with(first)), None):
+            text = say("disagreement", one=first.place, other=other.place)
+        else:
+            confirming = [
+                one for one in overrides if one.sha256 or one.submission or one.replaces is not None
+            ]
+            self._standing[id].append(confirming[-1] if confirming else first)
+            return
+        self._disputed[id] += overrides
+        self._doubts[id].append(Note("disagreement", text))
 
-    def repairs_for(self, person_id: str) -> dict[str, Path]:
-        """By exercise."""
-        return {override.exercise: override.repair for override in self.of(person_id) if override.repair}
-
-    def named(self, student: str, where: str) -> list[Enrolment]:
-        """One person, or the members of one team."""
-        if student in self.enrolments:
-            return [self.enrolments[student]]
-        wanted = folded(student)
-        found = {
-            f'{enrolment.name} ("{enrolment.id}")': [enrolment] for enrolment in self._bearers.get(wanted, ())
-        }
-        team = self._teams.get(wanted)
-        if team and team not in found.values():
-            found[f"the team of {', '.join(enrolment.id for enrolment in team)}"] = team
-        if len(found) == 1:
-            return found.popitem()[1]
-        if found:
-            raise InputError(f"{where}: '{student}' could be {' or '.join(found)}: write one id instead.")
-        enrolments = self.enrolments.values()
-        known = [
-            name
-            for enrolment in enrolments
-            for name in (*_names(enrolment), enrolment.person and enrolment.person.team)
-            if name
-        ]
-        hint = did_you_mean(student, known)
-        if not hint.endswith("?"):  # a whole class is too long a list
-            hint = "copy an id from grades.csv, or give the --worksheet or --roster that knows them."
-        raise InputError(f"{where}: nobody in this class is '{student}': {hint}")
-
-    def with_partners(self, enrolments: Sequence[Enrolment]) -> list[Enrolment]:
-        groups = (
-            self._sharing[enrolment.work.id] if enrolment.work else [enrolment] for enrolment in enrolments
-        )
-        return list({enrolment.id: enrolment for group in groups for enrolment in group}.values())
+    def _override(self, entry: Entry) -> Override:
+        if entry not in self._read:
+            with entry.blamed():
+                self._read[entry] = read_override(entry, self._rubric, self.bank)
+        return self._read[entry]
 
 
-def _require_one_work(override: Override, enrolments: Sequence[Enrolment]) -> None:
+def _extensions(class_list: ClassList, rubric: Rubric) -> dict[str, datetime]:
+    """Returns each student's latest extension. One member's holds for all who share the work."""
+    extensions: dict[str, datetime] = {}
+    for student, until in rubric.deadline.extensions if rubric.deadline else ():
+        try:
+            named = class_list.named(student)
+        except InputError as error:
+            raise InputError(f"[deadline.extensions]: {error}") from None
+        for enrolment in class_list.with_partners(named):
+            extensions[enrolment.id] = max(until, extensions.get(enrolment.id, until))
+    return extensions
+
+
+def _require_one_work(entry: Entry, student: str, enrolments: Sequence[Enrolment]) -> None:
     works = {enrolment.work.id for enrolment in enrolments if enrolment.work}
     if len(works) > 1:
         problem = "has several submissions: name one member"
-    elif not works and override.kind == "entry":
+    elif not works and entry.kind == "entry":
         problem = "handed nothing in: remove it, or name a file outside the download with file"
     else:
         return
-    raise InputError(f"{override.label}: this sets the entry, but '{override.student}' {problem}.")
-
-
-def _names(enrolment: Enrolment) -> list[str]:
-    names = [enrolment.id, enrolment.name]
-    if enrolment.person:
-        names += [enrolment.person.name, *enrolment.person.keys, enrolment.person.number]
-    elif enrolment.work:
-        names.append(enrolment.work.origin.number)
-    return [name for name in names if name]
+    raise InputError(f"this sets the entry, but '{student}' {problem}.")

@@ -41,7 +41,7 @@ def spellings(name: str) -> set[str]:
 
 @dataclass(frozen=True)
 class Match:
-    how: Literal["key", "name", "team", "partial", "unclear", "none"]
+    how: Literal["key", "name", "team", "members", "partial", "unclear", "none"]
     people: tuple[int, ...] = ()  # one person, a team's members, or the candidates
 
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 import html
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from grader.core.errors import InputError
-from grader.core.results.people import Enrolment, Origin, Person, Sheet, Work
+from grader.core.results.people import Enrolment, Person, Sheet, Work
 from grader.core.results.submission import Note
 from grader.core.texts import OwnCatalogue
-from grader.core.texts.names import first_few, first_free, letters
+from grader.core.texts.names import first_few, letters
 from grader.marking.directory import Directory, Match, name_words, spellings, team_key, words
+from grader.marking.ids import with_ids
 
 say = OwnCatalogue("enrolment")
 
@@ -21,31 +22,67 @@ _Notes = dict[int, list[Note]]  # by the person's position
 
 
 def enrol(
-    works: Sequence[Work], roster: Sequence[Person] = (), sheet: Sheet | None = None
+    works: Sequence[Work],
+    roster: Sequence[Person] = (),
+    sheet: Sheet | None = None,
+    earlier: Sequence[Enrolment] = (),
 ) -> tuple[Enrolment, ...]:
-    """The seats, sorted by id. Raises InputError if the sheet is not this download's."""
-    works = sorted(works, key=lambda work: work.id)
-    if not roster and sheet is None:
-        return tuple(Enrolment(work.id, work.name, _platform_person(work), work) for work in works)
+    """Returns the rows, sorted by id. Whoever is in the `earlier` ones keeps their id.
+
+    Raises InputError if the sheet is not these downloads'.
+    """
     notes: _Notes = defaultdict(list)
-    people = _merge([person for _, person in sheet.people], roster, notes) if sheet else list(roster)
-    directory = Directory(people)
-    joined = _join_by_number(works, sheet, people, notes) if sheet else {}
-    own: dict[int, Work] = {}
-    strays = []
-    matches = [(work, joined.get(work.id) or directory.find(work.name)) for work in works]
-    for work, match in sorted(matches, key=lambda pair: pair[1].how == "partial"):
-        if remarks := _claim(work, match, people, own, notes):
-            strays.append(Enrolment(work.id, work.name, None, work, remarks))
-    shared = _share_in_teams(people, own, notes)
-    taken = {work.id.casefold() for work in works}
-    enrolments = []
+    listed = _on_any_sheet(sheet, earlier) if sheet else []
+    people = _merge(listed, roster, notes) if sheet else list(roster)
+    has_class_list = bool(people)
+    matches = _match_by_number(works, sheet, listed, people, notes) if sheet else {}
+    matches |= _match_members([work for work in works if work.id not in matches], people, notes)
+    directory, claims, rows = Directory(people), _Claims(), []
+    for work in works:
+        if work.id not in matches:
+            matches[work.id] = directory.find(work.name) if has_class_list else Match("none")
+    # The latest input goes first, so that what a person handed in before becomes their earlier attempts.
+    for work in sorted(works, key=lambda work: (matches[work.id].how == "partial", -work.input, work.id)):
+        if remarks := _claim(work, matches[work.id], people, claims, notes):
+            person = None if has_class_list else _platform_person(work)
+            rows.append(Enrolment(work.id, work.name, person, work, remarks if has_class_list else ()))
+    shared = _share_in_teams(people, claims.own, notes)
+    has_groups = any(note.code == "other-name" for own in notes.values() for note in own)
     for index, person in enumerate(people):
-        their_work = own.get(index) or shared.get(index)
-        person_id = own[index].id if index in own else _new_id(person, taken)
-        review = tuple(dict.fromkeys((*notes[index], *_status_notes(person, their_work))))
-        enrolments.append(Enrolment(person_id, person.name or person_id, person, their_work, review))
-    return tuple(sorted(enrolments + strays, key=lambda enrolment: enrolment.id))
+        own = claims.own.get(index)
+        theirs = own or shared.get(index)
+        review = [*notes[index], *_status_notes(person, theirs)]
+        review += [_note("may-be-in-group")] if has_groups and not theirs else []
+        is_theirs_alone = own and matches[own.id].how not in ("team", "members")
+        rows.append(
+            Enrolment(
+                own.id if own and is_theirs_alone else "",
+                person.name,
+                person,
+                theirs,
+                tuple(dict.fromkeys(review)),
+                aliases=(own.id,) if own else (),
+                earlier_works=tuple(claims.earlier[index]),
+            )
+        )
+    return tuple(sorted(with_ids(rows, earlier), key=lambda enrolment: enrolment.id))
+
+
+@dataclass
+class _Claims:
+    """Both are by the person's position."""
+
+    own: dict[int, Work] = field(default_factory=dict)
+    earlier: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+
+def _on_any_sheet(sheet: Sheet, earlier: Sequence[Enrolment]) -> list[Person]:
+    """Returns the sheet's people, and then those with work who were on an earlier one, such as another group's."""
+    people = {person.number: person for _, person in sheet.people}
+    for enrolment in earlier:
+        if enrolment.work and enrolment.person and enrolment.person.id:
+            people.setdefault(enrolment.person.number, enrolment.person)
+    return list(people.values())
 
 
 def _note(code: str, **slots: str) -> Note:
@@ -66,7 +103,7 @@ def _platform_person(work: Work) -> Person | None:
 
 
 def _merge(listed: list[Person], roster: Sequence[Person], notes: _Notes) -> list[Person]:
-    """The sheet's people, with the roster's teams and keys, and then those only on the roster."""
+    """Returns the sheet's people, with the roster's teams and keys, and then those only on the roster."""
     directory = Directory(listed)
     people = list(listed)
     claims: dict[int, list[tuple[int, Person]]] = defaultdict(list)
@@ -100,53 +137,103 @@ def _merge(listed: list[Person], roster: Sequence[Person], notes: _Notes) -> lis
     return people
 
 
-def _join_by_number(
-    works: Sequence[Work], sheet: Sheet, people: list[Person], notes: _Notes
+def _match_by_number(
+    works: Sequence[Work], sheet: Sheet, listed: list[Person], people: list[Person], notes: _Notes
 ) -> dict[str, Match]:
-    """The match of each work that came from a platform, by the work's id."""
-    listed = Directory([person for _, person in sheet.people])  # only the platform's own groups
-    by_number = {person.number: index for index, (_, person) in enumerate(sheet.people) if person.number}
-    in_file_names = _groups_in_file_names(sheet)
-    joined: dict[str, Match] = {}
-    agreeing, conflicting = 0, []
-    downloaded = [work for work in works if work.origin.platform]
+    """Returns the match of each work that came from the sheet's platform, by the work's id."""
+    directory = Directory(listed)  # only the platform's own groups
+    by_number = {person.number: index for index, person in enumerate(listed) if person.number}
+    in_file_names = _groups_in_file_names(listed)
+    matches: dict[str, Match] = {}
+    conflicting = set()
+    downloaded = [work for work in works if _is_from(sheet, work)]
     for work in downloaded:
-        if work.origin.platform != sheet.platform:
-            raise InputError(
-                f"The work comes from {work.origin.platform.title()} and the sheet from "
-                f"{sheet.platform.title()}: download both from the same assignment."
-            )
         index = by_number.get(work.origin.number)
-        namesakes = listed.named(work.name)
-        members = listed.team(work.name) or in_file_names.get(letters(work.name))
-        if sheet.platform == "moodle" and members and index not in namesakes:
+        namesakes = directory.named(work.name)
+        members = directory.team(work.name) or in_file_names.get(letters(work.name))
+        if members and index not in namesakes:
             same = len({people[member].team for member in members}) == 1
             match = Match("team" if same else "unclear", tuple(sorted(members)))
         elif index is not None and _names_agree(work.name, people[index]):
             match = Match("key", (index,))
-        elif index is not None and sheet.platform == "canvas" and not namesakes:
-            match = Match("key", (index,))  # Canvas names a group's file after the group
+            if index >= len(sheet.people) and any(other < len(sheet.people) for other in namesakes):
+                conflicting.add(work.id)  # this sheet has them under another number
+        elif index is not None and sheet.groups_under_a_member and not namesakes:
+            match = Match("team", (index,))
             if not people[index].team:
                 notes[index].append(_note("other-name", work=work.name))
         else:
             candidates = namesakes if index is None else namesakes | {index}
             match = Match("unclear" if candidates else "none", tuple(sorted(candidates)))
-            conflicting += [work] if candidates else []
-        agreeing += match.how in ("key", "team")
-        joined[work.id] = match
-    if downloaded and len(conflicting) >= agreeing:
-        example = (conflicting or downloaded)[0]
+            conflicting |= {work.id} if candidates else set()
+        matches[work.id] = match
+    latest = max((work.input for work in works), default=0)
+    for batch in ([work for work in downloaded if work.input == latest], downloaded):
+        wrong = [work for work in batch if work.id in conflicting]
+        agreeing = [work for work in batch if matches[work.id].how in ("key", "team") and work not in wrong]
+        if batch and len(wrong) >= len(agreeing):
+            raise _from_another_assignment((wrong or batch)[0], latest)
+    return matches
+
+
+def _is_from(sheet: Sheet, work: Work) -> bool:
+    """Returns whether the sheet knows the work by its number. Raises InputError if it never could."""
+    origin = work.origin
+    if origin.is_anonymous:
         raise InputError(
-            f"The sheet seems to be from another assignment, as it has no row for {example.name} with "
-            f"number {example.origin.number or '(none)'}: download it from the same assignment as the work."
+            "The download is from anonymous grading, so the gradebook cannot tell whose each file is: post the "
+            "grades or turn anonymous grading off, download it again and add --fresh; or grade with no worksheet."
         )
-    return joined
+    if origin.platform != sheet.platform and origin.number and not work.members:
+        raise InputError(
+            f"The work comes from {origin.platform.title()} and the sheet from "
+            f"{sheet.platform.title()}: download both from the same assignment."
+        )
+    return origin.platform == sheet.platform
 
 
-def _groups_in_file_names(sheet: Sheet) -> dict[str, set[int]]:
+def _from_another_assignment(work: Work, latest_input: int) -> InputError:
+    advice = "download it from the same assignment as the work."
+    if work.input != latest_input:
+        advice = "that work is from an earlier download in this folder. For a new class, add --fresh."
+    return InputError(
+        f"The sheet seems to be from another assignment, as it has no row for {work.name} with "
+        f"number {work.origin.number or '(none)'}: {advice}"
+    )
+
+
+def _match_members(works: Sequence[Work], people: list[Person], notes: _Notes) -> dict[str, Match]:
+    """Returns the match of each work whose download names its authors. Those on no list are added to `people`."""
+    directory, has_class_list = Directory(tuple(people)), bool(people)
+    added: dict[tuple[str, ...], int] = {}
+    matches = {}
+    for work in sorted(works, key=lambda work: work.input):
+        found = []
+        for member in work.members:
+            known = {index for key in member.keys for index in directory.with_key(key)}
+            known = known or directory.named(member.name)
+            index = (
+                known.pop()
+                if len(known) == 1
+                else added.setdefault(member.keys[:1] or (member.name,), len(people))
+            )
+            if index == len(people):
+                people.append(member)
+                notes[index] += [_note("matches-nobody", work=member.name)] if has_class_list else []
+            found.append(index)
+        if len(found) > 1:
+            team = " + ".join(people[index].name for index in found)
+            for index in found:
+                people[index] = replace(people[index], team=people[index].team or team)
+        if found:
+            matches[work.id] = Match("members" if len(found) > 1 else "key", tuple(found))
+    return matches
+
+
+def _groups_in_file_names(people: Sequence[Person]) -> dict[str, set[int]]:
     """Moodle writes a group's name as HTML and then drops its punctuation: `A & B/C` becomes `A amp; BC`."""
     groups = defaultdict(set)
-    for index, (_, person) in enumerate(sheet.people):
+    for index, person in enumerate(people):
         for spelling in (person.team, html.escape(person.team, quote=False)):
             if letters(spelling):
                 groups[letters(spelling)].add(index)
@@ -161,9 +248,9 @@ def _names_agree(label: str, person: Person) -> bool:
 
 
 def _claim(
-    work: Work, match: Match, people: list[Person], own: dict[int, Work], notes: _Notes
+    work: Work, match: Match, people: list[Person], claims: _Claims, notes: _Notes
 ) -> tuple[Note, ...]:
-    """Gives the work to its owner, or returns the reasons why it stays in a seat of its own."""
+    """Gives the work to its owner, or returns the reasons why it stays in a row of its own."""
     if match.how == "none":
         return (_note("matches-nobody", work=work.name),)
     names = _listed(_described(people[index]) for index in match.people)
@@ -171,11 +258,17 @@ def _claim(
         for index in match.people:
             notes[index].append(_note("may-be-theirs", work=work.id))
         return (Note("matches-nobody", say("matches-several", work=work.name, people=names)),)
-    if earlier := next((own[index] for index in match.people if index in own), None):
+    others = [claims.own[index] for index in match.people if index in claims.own]
+    is_resubmitted = match.how != "partial" and all(other.input > work.input for other in others)
+    if others and not is_resubmitted:
         for index in match.people:
-            notes[index].append(_note("several-works", used=earlier.id, other=work.id))
-        return (_note("second-work", people=names, used=earlier.id),)
-    own[match.people[0]] = work
+            notes[index].append(_note("several-works", used=others[0].id, other=work.id))
+        return (_note("second-work", people=names, used=others[0].id),)
+    for index in match.people if match.how == "members" or others else match.people[:1]:
+        if index in claims.own or (others and match.how != "members"):
+            claims.earlier[index].append(work.id)
+        else:
+            claims.own[index] = work
     if match.how == "partial":
         for index in match.people:
             notes[index].append(_note("partial-name", work=work.name, person=names))
@@ -189,11 +282,9 @@ def _share_in_teams(people: list[Person], own: dict[int, Work], notes: _Notes) -
             teams[team_key(person.team)].append(index)
     shared: dict[int, Work] = {}
     for team, members in teams.items():
-        handed = [own[index] for index in members if index in own]
+        handed = list(dict.fromkeys(own[index] for index in members if index in own))
         # Up to Moodle 4.0, a group's one submission is copied to `Group-Member` for each member.
-        copies = all(
-            w.origin.platform == "moodle" and team_key(w.name).startswith(f"{team} ") for w in handed
-        )
+        copies = all(w.origin.platform and team_key(w.name).startswith(f"{team} ") for w in handed)
         if len(handed) > 1 and not copies:
             remarks = [
                 _note("team-differs", team=people[members[0]].team, works=_listed(w.id for w in handed))
@@ -212,7 +303,7 @@ def _status_notes(person: Person, work: Work | None) -> list[Note]:
     status = words(person.status)
     if status[:1] in (("reopened",), ("reaberto",)):
         return [_note("reopened")]
-    is_own = work is not None and work.origin == Origin("moodle", person.number) and not person.team
+    is_own = work is not None and work.origin.number == person.number and not person.team
     if is_own and status[:2] in (("no", "submission"), ("nenhum", "envio")):
         return [_note("sheet-older")]
     notes = [_note("draft")] if status[:1] in (("draft",), ("rascunho",)) else []
@@ -220,19 +311,8 @@ def _status_notes(person: Person, work: Work | None) -> list[Note]:
 
 
 def has_handed_in(person: Person) -> bool:
-    """By the platform's own account, at some time."""
+    """Returns whether they did at some time, by the platform's own account."""
     status = words(person.status)
     if not status:
         return bool(words(person.submitted))
     return status[0] in ("submitted", "enviado", "draft", "rascunho", "reopened", "reaberto")
-
-
-def _new_id(person: Person, taken: set[str]) -> str:
-    """Safe as a file's name. The number or key keeps it the same when a namesake hands in."""
-    detail = person.number or next(iter(person.keys), "").partition("@")[0]
-    name = "-".join(words(person.name))[:60]
-    suffix = "-".join(words(detail))[:30]
-    base = "-".join(dict.fromkeys(part for part in (name, suffix) if part)) or "student"
-    person_id = first_free(base, taken.__contains__, "-{}")
-    taken.add(person_id)
-    return person_id

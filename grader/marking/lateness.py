@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from grader.core.dates import readings
 from grader.core.deadline import Deadline
 from grader.core.results import Adjustment, Enrolment, Mark, Note, Person, Rubric, Sheet
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
-from grader.marking.dates import is_stated, readings
 from grader.marking.directory import words
 from grader.marking.marks import rounded
 
@@ -21,17 +21,15 @@ say_of_people = OwnCatalogue("enrolment")
 
 
 def with_lateness(
-    mark: Mark,
-    partners: Sequence[Enrolment],
-    deadline: Deadline,
-    extension: datetime | None,
-    rubric: Rubric,
+    mark: Mark, stated: str, partners: Sequence[Enrolment], extension: datetime | None, rubric: Rubric
 ) -> Mark:
-    """`partners` share the work, and `extension` is the one in the settings."""
-    score = mark.score
-    if score is None:
+    """Returns the mark with any penalty for work that came in at the `stated` time.
+
+    `partners` share the work, and `extension` is the one in the settings.
+    """
+    score, deadline = mark.score, rubric.deadline
+    if score is None or deadline is None:
         return mark
-    stated = _submitted(mark, partners)
     times = [deadline.moment(time) for time in readings(stated)]
     if times and not any(deadline.periods(time, deadline.due) for time in times):
         return mark
@@ -87,8 +85,7 @@ def _disagrees(person: Person, deadline: Deadline) -> bool:
     times, status = [deadline.moment(time) for time in readings(person.submitted)], words(person.status)
     if len(times) != 1 or person.extension or status[:1] not in (("submitted",), ("enviado",)):
         return False
-    is_late_there = "late" in status or "atrasado" in status
-    return abs(times[0] - deadline.due) > timedelta(minutes=1) and is_late_there != (times[0] > deadline.due)
+    return abs(times[0] - deadline.due) > timedelta(minutes=1) and person.is_late != (times[0] > deadline.due)
 
 
 def _own_dues(mark: Mark, partners: Sequence[Enrolment]) -> list[str]:
@@ -100,13 +97,6 @@ def _remarked(mark: Mark, text: Text, doubt: Text | None = None) -> Mark:
     """The student reads `text`, and the teacher is asked about `doubt`."""
     review = (*mark.review, Note("late-unknown", doubt)) if doubt else mark.review
     return replace(mark, adjustments=(*mark.adjustments, Adjustment("late", text)), review=review)
-
-
-def _submitted(mark: Mark, partners: Sequence[Enrolment]) -> str:
-    """Where one member handed in for a team, the platform states the time on that member's row alone."""
-    people = [p for p in (mark.person, *(s.person for s in partners)) if p and is_stated(p.submitted)]
-    senders = [person for person in people if person.number and person.number == mark.origin.number]
-    return next((person.submitted for person in senders or people), "")
 
 
 def _rule(deadline: Deadline, periods: int) -> Text:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from grader.core.errors import InputError
 from grader.core.results.people import Person
-from grader.core.tables import read_rows
 from grader.marking.directory import team_key, words
 
 MAX_TEAM = 4
@@ -41,8 +40,9 @@ class _Column:
     member: int  # in a table with one row a team
 
 
-def read_roster(path: Path) -> tuple[Person, ...]:
-    numbered = enumerate(read_rows(path), 1)
+def roster_in(table: list[list[str]], path: Path) -> tuple[Person, ...]:
+    """Returns the people in the rows of that file."""
+    numbered = enumerate(table, 1)
     rows = [(number, [cell.strip() for cell in row]) for number, row in numbered if "".join(row).strip()]
     start = max(range(min(len(rows), _HEADER_WITHIN)), key=lambda i: _header_score(rows[i][1]))
     if _header_score(rows[start][1]):

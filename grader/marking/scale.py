@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import ROUND_FLOOR, Decimal
 
@@ -11,25 +11,34 @@ from grader.marking.marks import rounded, sum_of
 
 
 def on_scale(mark: Mark, rubric: Rubric) -> Mark:
-    """What was earned and what was lost are shared out apart, so that each adds up however it rounds."""
+    """Returns the mark with each line's share of it. Earned and lost points are shared apart, so both add up."""
     total = sum_of(criterion.points for criterion in rubric.criteria)
     if total == rubric.max_score or not mark.checks:
         return mark
-    earned = [check.score for check in mark.checks]
-    lost = [check.criterion.points - check.score for check in mark.checks]
     unstepped = replace(rubric, round_to=None)  # that step is shown as a line of its own
-    score = rounded(sum_of(earned) * rubric.max_score / total, unstepped)
-    most = rounded(sum_of([*earned, *lost]) * rubric.max_score / total, unstepped)
-    checks = []
-    for check, got, missed in zip(
-        mark.checks, _shares(score, earned), _shares(most - score, lost), strict=True
-    ):
-        checks.append(replace(check, scaled=(got, got + missed)))
-    return replace(mark, checks=tuple(checks))
+
+    def scaled(points: Iterable[Decimal]) -> Decimal:
+        return rounded(sum_of(points) * rubric.max_score / total, unstepped)
+
+    # A teacher's score is scaled by itself, so that it is the same for everyone who has it.
+    shown = {
+        line.criterion.id: (scaled([line.score]), scaled([line.criterion.points]))
+        for line in mark.hand_checks
+    }
+    checks = [check for check in mark.checks if not check.criterion.by_hand]
+    score = scaled(check.score for check in mark.checks) - sum(got for got, _ in shown.values())
+    most = scaled(check.criterion.points for check in mark.checks) - sum(worth for _, worth in shown.values())
+    earned = _shares(score, [check.score for check in checks])
+    lost = _shares(most - score, [check.criterion.points - check.score for check in checks])
+    for check, got, missed in zip(checks, earned, lost, strict=True):
+        shown[check.criterion.id] = (got, got + missed)
+    return replace(
+        mark, checks=tuple(replace(check, scaled=shown[check.criterion.id]) for check in mark.checks)
+    )
 
 
 def _shares(total: Decimal, points: list[Decimal]) -> list[Decimal]:
-    return shared_out(total, points) if any(points) else points
+    return shared_out(max(total, Decimal(0)), points) if any(points) else points
 
 
 def shared_out(total: Decimal, points: Sequence[Decimal]) -> list[Decimal]:

@@ -12,9 +12,17 @@ SYMBOLS = {"marked": "✎", "unmarked": "…"}
 
 
 def hand_score_told(check: CheckScore) -> Text:
-    score, points = map(number_text, check.shown)
+    """Returns the points that the teacher gave, and what they come to where the mark has another scale."""
+    score, points = map(number_text, (check.score, check.criterion.points))
     key = "unmarked" if check.is_unmarked else "marked"
-    return join([say(key, title=check.criterion.title, score=score, points=points), check.verdict.finding])
+    given = say(key, title=check.criterion.title, score=score, points=points)
+    return join([given, share_told(check), check.verdict.finding])
+
+
+def share_told(check: CheckScore) -> Text | None:
+    if not check.scaled or check.is_unmarked:
+        return None
+    return say("share", score=number_text(check.scaled[0]))
 
 
 def left_out_told(run_info: RunInfo) -> list[Text]:

@@ -6,7 +6,7 @@ import csv
 import io
 from decimal import Decimal
 
-from grader.core.results import Results
+from grader.core.results import Person, Results
 from grader.core.texts.numbers import format_points
 from grader.reports.visible import visible
 
@@ -20,6 +20,8 @@ def grades_csv(results: Results) -> str:
     first = ["id", "name", "state", "score", "max_score", "needs_review"]
     last = ["score_before", "team", *(f"{section.id} (total)" for section in sections)]
     has_hand = bool(results.run_info.rubric.by_hand)
+    headings = roster_headings(results)
+    last += ["keys", *(f"{heading} (roster)" for heading in headings)]
     last += ["provisional"] if has_hand else []
     csv.writer(out).writerow(map(as_text_cell, [*first, *(criterion.id for criterion in rubric), *last]))
     # Quoting all keeps a semicolon in a name from opening a new cell where that is the list separator.
@@ -33,10 +35,19 @@ def grades_csv(results: Results) -> str:
             as_text_cell(mark.team),
             *map(_number, mark.subtotals(sections)),
         ]
+        person = mark.person or Person("")
+        rest.append(as_text_cell(", ".join(person.keys)))
+        rest += [as_text_cell(dict(person.columns).get(heading, "")) for heading in headings]
         if has_hand:
             rest.append("yes" if mark.is_provisional else "no")
         writer.writerow([*who, *cells, *checks, *rest])
     return "\ufeff" + out.getvalue()
+
+
+def roster_headings(results: Results) -> list[str]:
+    """Returns those of the roster's own columns, such as a section."""
+    people = [mark.person for mark in results.marks if mark.person]
+    return list(dict.fromkeys(heading for person in people for heading, _ in person.columns))
 
 
 def as_text_cell(text: str) -> str:

@@ -194,7 +194,14 @@ class Terminal:
                 yield " " * indent + carets
         yield from self._wrap(evidence.remark.get(self.run_info.language), "  ") if evidence.remark else ()
 
-    def summary(self, results: Results, reused: int = 0, uploading: bool = False) -> str:
+    def summary(
+        self,
+        results: Results,
+        reused: int = 0,
+        uploading: bool = False,
+        lists: Mapping[str, Sequence[str]] | None = None,
+    ) -> str:
+        """Returns the class in a few lines. `lists` has more students to name, by the key of their heading."""
         scores, provisional = results.scores, [mark for mark in results.marks if mark.is_provisional]
         lines = [self._say("graded", count=len(scores), total=len(results.marks))]
         if scores:
@@ -203,15 +210,14 @@ class Terminal:
         lines += [self._say("summary.reused", count=reused)] if reused else []
         called = _unmistakable_names(results.marks)
         groups = {
+            **{key: [called[id] for id in ids] for key, ids in (lists or {}).items()},
             "summary.absent": [called[mark.id] for mark in results.marks if _handed_nothing_in(mark)],
             "summary.review": [
                 called[mark.id] for mark in results.marks if mark.needs_review and not mark.error
             ],
             "summary.provisional": [called[mark.id] for mark in provisional],
             "summary.error": [called[mark.id] for mark in results.marks if mark.error],
-            "summary.held.by_hand" if self.run_info.rubric.by_hand else "summary.held": [
-                called[mark.id] for mark in results.marks if uploading and mark.is_held_back
-            ],
+            "summary.held": [called[mark.id] for mark in results.marks if uploading and mark.is_held_back],
             "summary.ignored": [path for path, _ in results.ignored],
         }
         for key, names in groups.items():

@@ -7,7 +7,6 @@ from dataclasses import replace
 from decimal import Decimal
 
 from grader.core.results import COMPILES, Submission, prefix_of
-from grader.grading.cache import Trials
 from grader.grading.matching import Matching
 from grader.grading.problem_set import ProblemSet
 from grader.verify import findings
@@ -39,7 +38,7 @@ def _share_out(problem_set: ProblemSet, examples: Examples, shares: dict[str, Ex
             problems.append(f"{handin.id}: not in {FILE_NAME}")
             continue
         expected = examples.expected[handin.id]
-        chosen = Matching(problem_set, handin, Trials(), {}).chosen
+        chosen = Matching(problem_set, handin).chosen
         for id, share in shares.items():
             file, prefix = chosen.get(id, Submission()).found_as, prefix_of(id)
             if expected.get(id) == MISSING and file:

@@ -11,7 +11,7 @@ from grader.core.texts import as_text
 from grader.web import class_views, start_finish, student_views
 from grader.web.app_state import AppState
 from grader.web.auth import Auth
-from grader.web.gradebook import key_of
+from grader.web.open_class import key_of
 from grader.web.pages import LANGUAGE_COOKIE, language, page
 from grader.web.refusals import Conflict, Refusal, say
 
@@ -19,33 +19,33 @@ MOST_UPLOAD_MB = 200
 _TYPED = ("score", "quick", "line", "text", "deduction", "reason", "program")
 
 
-def make_app(place: AppState, spoken: str | None = None) -> tuple[Flask, Auth]:
+def make_app(state: AppState, spoken: str | None = None) -> tuple[Flask, Auth]:
     app = Flask(__name__, static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=MOST_UPLOAD_MB * 10**6, MAX_FORM_MEMORY_SIZE=10**7)
     auth = Auth(app)
 
     @app.before_request
     def catch_up() -> Response | None:
-        place.lock.acquire()  # one request at a time
-        g.place, g.language, g.most_upload_mb = place, spoken, MOST_UPLOAD_MB
-        place.refresh()
-        g.gradebook = place.gradebook
-        if place.gradebook or request.blueprint in (None, "start_finish"):
+        state.lock.acquire()  # one request at a time
+        g.state, g.language, g.most_upload_mb = state, spoken, MOST_UPLOAD_MB
+        state.refresh()
+        g.current = state.current
+        if state.current or request.blueprint in (None, "start_finish"):
             return None
         if request.method == "POST":
             raise Conflict("grading")
-        return page("progress") if place.job else redirect(url_for("start_finish.start"))
+        return page("progress") if state.job else redirect(url_for("start_finish.start"))
 
     @app.teardown_request
     def let_go(error: BaseException | None) -> None:
-        if g.pop("place", None):
-            place.lock.release()
+        if g.pop("state", None):
+            state.lock.release()
 
     @app.post("/undo")
     def undo() -> Response:
-        if request.form.get("count") != str(place.turn):  # another tab has decided something since
+        if request.form.get("action") != state.last_action():  # another tab has decided something since
             raise Refusal("undo-other")
-        place.undo()
+        state.undo()
         return _back()
 
     @app.post("/language")
@@ -69,15 +69,15 @@ def _back() -> Response:
 
 def _problem(error: Exception) -> Response:
     """It shows what was typed, so that nothing has to be written again."""
-    if "place" not in g:
+    if "state" not in g:
         return Response(" / ".join(vars(say("refused.stranger")).values()), 403, mimetype="text/plain")
     if isinstance(error, HTTPException):
         text = say("refused.too-large", most=MOST_UPLOAD_MB) if error.code == 413 else say("refused.no-page")
         return page("problem", error.code or 400, text=text, typed={}, again=None)
     text, status = (error.text, error.status) if isinstance(error, Refusal) else (as_text(str(error)), 400)
     typed = {name: request.form[name] for name in _TYPED if request.form.get(name)}
-    gradebook, again = g.place.gradebook, None
-    if isinstance(error, Conflict) and gradebook and request.endpoint == "student.decide":
-        id = gradebook.ids.get((request.view_args or {})["key"])
-        again = id and {"id": id, "key": key_of(gradebook.marks[id]), "seen": gradebook.seen(id)}
+    current, again = g.state.current, None
+    if isinstance(error, Conflict) and current and request.endpoint == "student.decide":
+        id = current.ids.get((request.view_args or {})["key"])
+        again = id and {"id": id, "key": key_of(current.marks[id]), "seen": current.seen(id)}
     return page("problem", status, text=text, typed=typed, again=again)

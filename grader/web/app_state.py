@@ -1,167 +1,230 @@
-"""The desk's one state: an output folder, the files that it was graded from, and the run under way."""
+"""The desk's one state: an output folder, its class if it has one, and the run under way."""
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from filelock import FileLock
+from grader.core.errors import InputError, RunnerError
+from grader.core.settings import FILE_NAME, OVERRIDES_FILE, read_toml
+from grader.core.texts import Text
+from grader.core.texts.names import page_name
+from grader.grading.collecting import is_collected
+from grader.grading.decision_files import decision_files
+from grader.grading.gradebook import Gradebook
+from grader.grading.options import TABLES, Options, recall
+from grader.grading.output import UNFINISHED
+from grader.grading.problem_set import ProblemSet
+from grader.grading.whole_class import is_another_assignment
+from grader.marking.entries import Table
+from grader.store import FILE, Store
+from grader.web import own_file
+from grader.web.job import Job
+from grader.web.open_class import OpenClass
+from grader.web.own_file import NewEntry
+from grader.web.refusals import Refusal
 
-from grader.core.errors import InputError
-from grader.core.settings import OVERRIDES_FILE, read_toml
-from grader.grading.output import STATE, OutputFolder, page_name
-from grader.grading.state import State
-from grader.marking.overrides import FORMAT
-from grader.web import ledger
-from grader.web.gradebook import Gradebook
-from grader.web.job import Grader, Job
-from grader.web.ledger import Change
-from grader.web.refusals import Conflict, Refusal
+Times = dict[Path, int | None]
 
 
 class AppState:
     """Paths are from the working folder in which the class was graded. Whoever uses it holds its `lock`."""
 
-    def __init__(
-        self, folder: Path, grader: Grader, author: str = "", overrides: Sequence[Path] = ()
-    ) -> None:
+    def __init__(self, folder: Path, author: str = "", overrides: Sequence[Path] = ()) -> None:
         self.folder, self.author = folder, author
         self.lock = threading.RLock()
-        self.gradebook: Gradebook | None = None
+        self.current: OpenClass | None = None
         self.job: Job | None = None
-        self.failure = ""  # of the last run
-        self.history: list[list[Change]] = []  # to undo, the latest last
-        self.turn = 0  # counts the decisions and the undos
-        self._grader, self._output = grader, OutputFolder(folder)
+        self.failure = ""  # of the last run, or of opening the class
+        self.remarks: list[Text] = []  # of the last run
+        self.remembered: dict[str, Any] = {}  # the store's options, as far as the first page shows them
+        self.own_file = Path(OVERRIDES_FILE)
         self._given = list(overrides)
-        self._contents: dict[Path, bytes] = {}
-        self._state_time: object = None
-        self.own_file = self._own_file()
+        self._resources = ExitStack()
+        self.has_run_failed = self._has_decided = False
+        self._files: dict[Path, tuple[bytes, Table]] = {}  # the overrides files, as last read
+        self._inputs: Times = {}  # of the files that the open class was made from
+        self._written: object = None  # the decisions and the reports, when these were last written
+        self._run_from: object = None
 
-    @property
-    def state(self) -> State:
-        return self._output.state()
+    def grade(self, options: Options | None = None) -> None:
+        """Starts a run. What is not given is as the folder remembers it."""
+        if self.job:
+            return
+        self._close_class()
+        self.failure, self.has_run_failed, self._written = "", False, None
+        options = options or Options(self.folder)
+        if self._given or not self._is_own_file_read():
+            if not self.own_file.exists():
+                own_file.append(self.own_file, b"", own_file.addition_for(b"", []))
+            options = replace(options, overrides=(*self._named_files(), *self._given, self.own_file))
+        self._run_from = self._decisions_on_disk()
+        self.job = Job(options)
+
+    def refresh(self) -> None:
+        """Catches up with a run that has ended, a hand edit, or a run that was made elsewhere."""
+        if self.job and self.job.has_ended:
+            job, self.job = self.job, None
+            self.failure, self.has_run_failed = job.failure, bool(job.failure)
+            self.remarks += [remark for remark in job.remarks if remark not in self.remarks]
+            if not job.failure:
+                self._given, self._written = [], (self._run_from, self._report_times())
+        if self.job:
+            return
+        if self.current is None or _times_of(self._inputs) != self._inputs:
+            self._open_class()
+        elif self._decisions_on_disk() != {file: raw for file, (raw, _) in self._files.items()}:
+            self._adopt(self._read_decisions())
+        if self.current and self.current.gradebook.unjudged():
+            self._catch_up()
+
+    def _open_class(self) -> None:
+        self._close_class()
+        self.failure = self.failure if self.has_run_failed else ""
+        try:
+            gradebook = self._gradebook()
+            if gradebook:
+                self.current = OpenClass(gradebook)
+                self._files = self._read_decisions(gradebook.tables)
+        except (InputError, RunnerError) as error:
+            self._close_class()
+            self.failure = self.failure or str(error)
+
+    def _gradebook(self) -> Gradebook | None:
+        """Returns the folder's class, or None if it has none or a run must come first."""
+        self.own_file = self._own_file()
+        if not (self.folder / FILE).is_file() or not (self.folder / FILE).stat().st_size:
+            return None
+        store = self._resources.enter_context(Store.open(self.folder))
+        self.remembered = {name: store.option(name) for name in ("flags", "assignment", "seed", *TABLES)}
+        self.remembered["has_class"] = bool(store.enrolments())
+        self.own_file = self._own_file()
+        options = recall(Options(self.folder), store).options
+        named = [self.folder / FILE, Path(FILE_NAME), options.config, options.worksheet, options.roster]
+        self._inputs = _times_of(filter(None, named))
+        problem_set = self._resources.enter_context(ProblemSet(options.settings(store.option("seed"))))
+        for exercise in problem_set.exercises.values():
+            self._inputs |= _times_of(exercise.read_to_load.paths)
+        if is_another_assignment(store, problem_set):  # opening a desk must not set a class aside
+            raise InputError(
+                f"'{self.folder}' holds {store.option('assignment')}, but the settings name another assignment. "
+                "Choose which to grade."
+            )
+        is_behind = (self.folder / UNFINISHED).exists() or not is_collected(store, problem_set, options)
+        if (is_behind or self._given or not self._is_own_file_read()) and not self.has_run_failed:
+            self.grade()
+            return None
+        return Gradebook(store, problem_set, options)
+
+    def _catch_up(self) -> None:
+        """Starts the run that the class is waiting for, unless that has just failed."""
+        if self.has_run_failed:
+            self._close_class()
+        else:
+            self.grade()
+
+    def _close_class(self) -> None:
+        self.current = None
+        self._resources.close()
+
+    def _named_files(self) -> list[Path]:
+        """Returns the overrides files that a run reads, but for the assistants' beside them."""
+        paths = map(Path, (self.remembered.get("flags") or {}).get("overrides", [OVERRIDES_FILE]))
+        return [path for path in paths if path.name != OVERRIDES_FILE or path.exists()]
 
     def _own_file(self) -> Path:
         if self.author:
             return Path(f"overrides.{page_name(self.author.lower()).partition('.')[0]}.toml")
-        known = [path for path in self._remembered() if not path.match("overrides.*.toml")]
-        return next(iter([*self._given, *known]), Path(OVERRIDES_FILE))
+        teachers = [path for path in self._named_files() if not path.match("overrides.*.toml")]
+        return next(iter([*self._given, *teachers]), Path(OVERRIDES_FILE))
 
-    def _remembered(self) -> list[Path]:
-        """As in `grade`, the usual file is found unasked, and may have been removed."""
-        paths = map(Path, self.state.flags.get("overrides") or [OVERRIDES_FILE])
-        return [path for path in paths if path.name != OVERRIDES_FILE or path.exists()]
+    def _is_own_file_read(self) -> bool:
+        """Returns whether `grade` would find the desk's file, once there is one."""
+        named = self._named_files() or [Path(OVERRIDES_FILE)]
+        return any(map(self.is_own, named)) or (bool(self.author) and Path(OVERRIDES_FILE) in named)
 
-    def grade(self, submissions: Path | None = None, flags: Sequence[str] = ()) -> None:
-        """Starts a run. What is not given is as the folder remembers it."""
-        paths = [str(submissions)] if submissions else self.state.flags.get("submissions")
-        if self.job or not paths:
+    def is_own(self, file: Path) -> bool:
+        return file.resolve() == self.own_file.resolve()
+
+    def _decisions_on_disk(self) -> dict[Path, bytes]:
+        return {file: own_file.bytes_of(file) for file in decision_files(self._named_files())}
+
+    def _read_decisions(self, tables: dict[Path, Table] | None = None) -> dict[Path, tuple[bytes, Table]]:
+        tables = tables or {}
+        return {
+            file: (raw, tables.get(file) or read_toml(file))
+            for file, raw in self._decisions_on_disk().items()
+        }
+
+    def _adopt(self, files: dict[Path, tuple[bytes, Table]]) -> None:
+        assert self.current
+        gradebook = self.current.gradebook
+        self.current.adopt(gradebook.decisions_in({file: table for file, (_, table) in files.items()}))
+        self._files = files
+
+    def _own(self) -> tuple[Path, bytes, Table]:
+        """Returns its own file as the folder spells it, with what it holds."""
+        for file, (raw, table) in self._files.items() if self.current else ():
+            if self.is_own(file):
+                return file, raw, table
+        raw = own_file.bytes_of(self.own_file)
+        return self.own_file, raw, own_file.table_with(raw, "")
+
+    def last_action(self) -> str:
+        """Returns a name for what an undo would take back, or nothing."""
+        try:
+            return str(own_file.last_action(self._own()[2], self.remembered.get("assignment", "")) or "")
+        except Refusal:  # the page says what is wrong with the file
+            return ""
+
+    def save(self, entries: Sequence[NewEntry]) -> None:
+        """Adds one action's entries to its own file. Nothing is written that `grade` would refuse."""
+        if not entries:
             return
-        if not self.own_file.exists() and self.own_file not in self._remembered():
-            ledger.replace_file(self.own_file, b"", f"format = {FORMAT}\n".encode())
-        files = [f"--overrides={path}" for path in (*self._remembered(), *self._given, self.own_file)]
-        self.gradebook, self.failure = None, ""
-        self.job = Job(self._grader, [f"--output={self.folder}", *files, *flags, "--", *paths])
-
-    def refresh(self) -> None:
-        """Catches up with a run that has ended, a hand edit, or a run that was made elsewhere."""
-        if self.job and self.job.result:
-            result, self.job = self.job.result, None
-            if isinstance(result, str):
-                self.failure = result
-                return
-            self.gradebook, self._contents = Gradebook(result), {}
-            self._state_time = None
-        if self.gradebook is None:
-            return
-        if self.gradebook.needs_grading or self._was_graded_elsewhere(self.gradebook):
-            self.grade()
-            return
-        contents = {path: _read(path) for path in map(Path, self.gradebook.outcome.state.flags["overrides"])}
-        if contents != self._contents:
-            self.gradebook.adopt(self.gradebook.adjuster_for({path: read_toml(path) for path in contents}))
-            ledger.table_of(contents[self._own(contents)])  # so that the next decision finds it parsed
-            self._contents = contents
-        if self.gradebook.needs_grading:
-            self.grade()
-
-    def _was_graded_elsewhere(self, gradebook: Gradebook) -> bool:
-        """With other files or options. A run that only wrote our own marks changes nothing here."""
-        written = self._output.last_written(f"{STATE}/state.json")
-        if written == self._state_time:
-            return False
-        self._state_time = written
-        return _grounds(self.state) != _grounds(gradebook.outcome.state)
-
-    def is_own(self, file: Path | None) -> bool:
-        return file is not None and file.resolve() == self.own_file.resolve()
-
-    def _own(self, paths: Iterable[Path]) -> Path:
-        """Its own file, as the folder spells it."""
-        return next(filter(self.is_own, paths), self.own_file)
-
-    def entries(self, section: str) -> list[ledger.Entry]:
-        """Those of its own file, as the sitting has them."""
-        return list(ledger.table_of(self._contents[self._own(self._contents)]).get(section, []))
-
-    def save(self, changes: list[Change]) -> None:
-        if changes:
-            self._write(changes)
-            self.history.append(changes)
+        file, raw, table = self._own()
+        stamp = {"assignment": self.remembered["assignment"], "at": own_file.new_time(table)}
+        addition = own_file.addition_for(raw, [(section, fields | stamp) for section, fields in entries])
+        table = own_file.table_with(raw, addition)
+        tables = {other: known for other, (_, known) in self._files.items()} | {file: table}
+        decisions = self.current.gradebook.decisions_in(tables) if self.current else None
+        self._files[file] = (own_file.append(file, raw, addition), table)
+        self._has_decided, self.has_run_failed = True, False  # a decision may have been the cause
+        if self.current and decisions:
+            self.current.adopt(decisions)
 
     def undo(self) -> None:
-        if not self.history:
+        time = own_file.last_action(self._own()[2], self.remembered.get("assignment", ""))
+        if time is None:
             raise Refusal("nothing-to-undo")
-        try:
-            self._write([change.reversed() for change in reversed(self.history[-1])])
-        except Conflict:  # or it would bar the way to those before it
-            self.history.pop()
-            self.turn += 1
-            raise
-        self.history.pop()
-        if self.failure:  # that decision may have been the cause
-            self.grade()
+        self.save([("undo", {"of": time})])
 
-    def _write(self, changes: Sequence[Change]) -> None:
-        """Nothing is written that `grade` would refuse."""
-        own = self._own(self._contents)
-        before = self._contents[own] if self.gradebook else _read(own)
-        contents = self._contents | {own: ledger.changed(before, changes)}
-        tables = {path: ledger.table_of(content) for path, content in contents.items()}
-        adjuster = self.gradebook.adjuster_for(tables) if self.gradebook else None
-        with FileLock(self.folder / STATE / "decisions.lock"):  # against another desk
-            ledger.replace_file(own, before, contents[own])
-        self.turn += 1
-        if self.gradebook and adjuster:
-            self.gradebook.adopt(adjuster)
-            self._contents = contents
+    @property
+    def is_written(self) -> bool:
+        """Whether the folder's reports have every decision."""
+        return self._written == (self._decisions_on_disk(), self._report_times())
+
+    def _report_times(self) -> Times:
+        return _times_of(file for file in self.folder.glob("*.*") if not file.name.startswith((".", "~")))
 
     def close(self) -> None:
         """Leaves the folder's pages and upload files with every decision in them, if it can."""
-        if self.job and not self.turn:
+        if self.job and not self._has_decided:
             self.job.stop()
-            return
-        if self.job:  # it may have read the file before an undo
-            self.job.wait()
-        try:
-            self.refresh()
-            if self.gradebook and not self.gradebook.is_written:
-                self.grade()
-            if self.job:
-                self.job.wait()
-                self.failure = self.job.result if isinstance(self.job.result, str) else ""
-        except (Refusal, InputError) as error:
-            self.failure = str(error)
+        elif self._has_decided:
+            for _ in range(2):  # a run under way may have read the file before an undo
+                if not self.is_written:
+                    self.grade()
+                if job := self.job:
+                    job.wait()
+                    self.job, self.failure = None, job.failure
+                    self._written = (self._run_from, self._report_times())
+        self._close_class()
 
 
-def _grounds(state: State) -> object:
-    return state.flags, state.causes, {id: summary["files"] for id, summary in state.marks.items()}
-
-
-def _read(file: Path) -> bytes:
-    try:
-        return file.read_bytes()
-    except OSError as error:
-        raise Refusal("cannot-read", file=file, reason=error.strerror) from None
+def _times_of(files: Iterable[Path]) -> Times:
+    return {file: os.stat(file).st_mtime_ns if os.path.isfile(file) else None for file in files}

@@ -14,7 +14,7 @@ from grader.reports.html.overview import reasons_to_review
 from grader.reports.html.pair import sides_of
 from grader.web import filters
 from grader.web.decisions import Draft
-from grader.web.gradebook import Gradebook
+from grader.web.open_class import OpenClass
 from grader.web.pages import address, chosen_filters, language, page, student_id
 from grader.web.refusals import Refusal
 
@@ -23,38 +23,39 @@ blueprint = Blueprint("class", __name__)
 
 @blueprint.get("/")
 def class_list() -> Response:
-    gradebook: Gradebook = g.gradebook
-    marks = [gradebook.marks[id] for id in filters.matching(gradebook, chosen_filters())]
-    authors = {one.author for id in gradebook.marks for one in gradebook.decisions(id) if one.author}
+    current: OpenClass = g.current
+    marks = [current.marks[id] for id in filters.matching(current, chosen_filters())]
+    authors = {one.author for id in current.marks for one in current.decisions(id) if one.author}
     return page(
         "class_list",
         rows=[(mark, reasons_to_review(mark, language())) for mark in marks],
         causes=[
-            cause for cause in figures.causes(list(gradebook.marks.values())) if cause.name != figures.REFUSED
+            cause for cause in figures.causes(list(current.marks.values())) if cause.name != figures.REFUSED
         ],
         authors=sorted(authors),
         shown=filters.SHOWN,
+        not_in_last_input=current.gradebook.not_in_last_input(),
     )
 
 
 @blueprint.get("/many")
 def many() -> Response:
     """Everyone with one diagnosis, or who failed one check, check by check."""
-    gradebook: Gradebook = g.gradebook
+    current: OpenClass = g.current
     diagnosis, check_id = request.args.get("diagnosis"), request.args.get("check")
     failures: dict[str, list[tuple[Mark, CheckScore]]] = {}
-    for id in filters.matching(gradebook, chosen_filters()):
-        for check in gradebook.marks[id].checks:
+    for id in filters.matching(current, chosen_filters()):
+        for check in current.marks[id].checks:
             is_same = check.verdict.diagnosis == diagnosis if diagnosis else check.criterion.id == check_id
             if is_same and check.verdict.status in ("failed", "advice") and not check.criterion.by_hand:
-                failures.setdefault(check.criterion.id, []).append((gradebook.marks[id], check))
+                failures.setdefault(check.criterion.id, []).append((current.marks[id], check))
     return page("many", failures=failures, diagnosis=diagnosis or "", check_id=check_id or "")
 
 
 @blueprint.post("/many")
 def decide_for_many() -> Response:
-    gradebook: Gradebook = g.gradebook
-    draft, form = Draft(g.place, gradebook), request.form.to_dict()
+    current: OpenClass = g.current
+    draft, form = Draft(g.state, current), request.form.to_dict()
     action = form.get("action", "")
     form["kind"] = "check" if action in ("passed", "score") else action
     form["status"] = action
@@ -74,16 +75,16 @@ def decide_for_many() -> Response:
 
 @blueprint.get("/bank")
 def bank() -> Response:
-    gradebook: Gradebook = g.gradebook
+    current: OpenClass = g.current
     uses = Counter[str]()
-    for id in gradebook.marks:
-        uses.update({one.text for one in gradebook.decisions(id) if one.kind == "bank"})
+    for id in current.marks:
+        uses.update({one.text for one in current.decisions(id) if one.kind == "bank"})
     return page("saved_comments", uses=uses, digest=digest)
 
 
 @blueprint.post("/bank")
 def edit_bank() -> Response:
-    draft = Draft(g.place, g.gradebook)
+    draft = Draft(g.state, g.current)
     if id := request.form.get("id"):
         draft.edit_bank(id, request.form)
     else:
@@ -94,11 +95,12 @@ def edit_bank() -> Response:
 
 @blueprint.get("/similar")
 def similar() -> Response:
-    return page("groups_list", copies=g.gradebook.copies)
+    return page("groups_list", copies=g.current.gradebook.copies())
 
 
 def _group(key: str) -> Group:
-    groups: tuple[Group, ...] = g.gradebook.copies.groups if g.gradebook.copies else ()
+    copies = g.current.gradebook.copies()
+    groups: tuple[Group, ...] = copies.groups if copies else ()
     return next((group for group in groups if group.key == key), None) or abort(404)
 
 
@@ -114,7 +116,7 @@ def evidence(key: str) -> Response:
 
 @blueprint.post("/similar/<key>")
 def dismiss(key: str) -> Response:
-    draft = Draft(g.place, g.gradebook)
+    draft = Draft(g.state, g.current)
     draft.dismiss(_group(key).key, request.form)
     draft.save()
     return redirect(address(".similar"), 303)

@@ -1,55 +1,42 @@
-"""A run of `grader grade` in a process of its own, since a server's threads must not fork."""
+"""A run of `grade_class` in a process of its own, since a server's threads must not fork."""
 
 from __future__ import annotations
 
 import multiprocessing
-import os
+import shutil
 import signal
 import threading
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
 
 from grader.core.errors import InputError, RunnerError
-from grader.core.settings import Settings
+from grader.core.results import RunInfo
+from grader.core.texts import Text
+from grader.grading.options import Options, say
 from grader.grading.pool import die_with_parent
-from grader.grading.whole_class import Outcome, Progress
+from grader.grading.whole_class import grade_class
 
-Times = dict[Path, int | None]
-
-
-def times_of(files: Iterable[Path]) -> Times:
-    return {file: os.stat(file).st_mtime_ns if os.path.isfile(file) else None for file in files}
-
-
-@dataclass(frozen=True)
-class Graded:
-    outcome: Outcome
-    settings: Settings
-    read: Times  # of the inputs, before the run
-    written: Times  # of the files that it left
-
-
-Grader = Callable[[Sequence[str], Progress], Graded]  # given the command's arguments
+T = TypeVar("T")
 
 
 class Job:
-    def __init__(self, grader: Grader, arguments: Sequence[str]) -> None:
+    def __init__(self, options: Options) -> None:
         self.done = self.total = 0
-        self.result: Graded | str | None = None  # in the end the class, or what went wrong
+        self.has_ended = False
+        self.failure = ""
+        self.remarks: list[Text] = []  # for the teacher
+        self._options = options
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe(duplex=False)
-        self._process = context.Process(target=_work, args=(grader, arguments, theirs))
+        self._process = context.Process(target=_work, args=(options, theirs))
         self._process.start()
         theirs.close()
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 
-    def wait(self, seconds: float | None = None) -> None:
-        self._listener.join(seconds)
+    def wait(self) -> None:
+        self._listener.join()
 
     def stop(self) -> None:
         self._process.kill()
@@ -57,27 +44,44 @@ class Job:
 
     def _listen(self) -> None:
         try:
-            while isinstance(message := self._pipe.recv(), tuple):
-                self.done, self.total = message
+            while not isinstance(message := self._pipe.recv(), str):
+                if isinstance(message, Text):
+                    self.remarks.append(message)
+                else:
+                    self.done, self.total = message
+            self.failure = message
         except (EOFError, OSError):
-            message = "The grading process was stopped."
+            self.failure = "The grading process was stopped."
         self._process.join()
-        self.result = message
+        if self._options.dropped:
+            shutil.rmtree(self._options.dropped, ignore_errors=True)
+        self.has_ended = True
 
 
-def _work(grader: Grader, arguments: Sequence[str], pipe: Any) -> None:
+class _Sender:
+    def __init__(self, pipe: Any) -> None:
+        self._pipe = pipe
+
+    def started(self, run_info: RunInfo, remarks: list[Text], recalled: str) -> None:
+        for remark in remarks:
+            self._pipe.send(remark)
+
+    def progress(self, items: Iterator[T], count: int) -> Iterable[T]:
+        self._pipe.send((0, count))
+        for done, item in enumerate(items, 1):
+            self._pipe.send((done, count))
+            yield item
+
+
+def _work(options: Options, pipe: Any) -> None:
+    """Its last message says what went wrong, and is empty if nothing did."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=die_with_parent, daemon=True).start()
     try:
-        pipe.send(grader(arguments, partial(_reported, pipe)))
+        for name, other in grade_class(options, _Sender(pipe)).set_aside:
+            pipe.send(say("set-aside", name=name, other=options.output / other))
+        pipe.send("")
     except (InputError, RunnerError) as error:
         pipe.send(str(error))
     except Exception:
         pipe.send(traceback.format_exc())
-
-
-def _reported(pipe: Any, items: Iterator[Any], total: int) -> Iterator[Any]:
-    pipe.send((0, total))
-    for done, item in enumerate(items, 1):
-        pipe.send((done, total))
-        yield item

@@ -15,7 +15,7 @@ from grader.core.texts import LANGUAGES
 from grader.reports.html.environment import environment, hash_source, resource
 from grader.reports.visible import visible
 from grader.web import filters
-from grader.web.gradebook import is_pending, key_of
+from grader.web.open_class import is_pending, key_of
 from grader.web.refusals import say
 
 LANGUAGE_COOKIE = "grader-language"
@@ -31,7 +31,7 @@ def language() -> str:
 
 def student_id(key: str) -> str:
     """Of the student whom an address or a form names."""
-    ids: dict[str, str] = g.gradebook.ids
+    ids: dict[str, str] = g.current.ids
     return ids[key] if key in ids else abort(404)
 
 
@@ -46,15 +46,15 @@ def address(endpoint: str, **values: Any) -> str:
 
 
 def page(name: str, status: int = 200, **values: Any) -> Response:
-    gradebook, spoken = g.place.gradebook, language()
-    if gradebook:
-        pending = sum(map(is_pending, gradebook.marks.values()))
-        values |= {"run_info": replace(gradebook.run_info, language=spoken), "pending": pending}
+    current, spoken = g.state.current, language()
+    if current:
+        pending = sum(map(is_pending, current.marks.values()))
+        values |= {"run_info": replace(current.run_info, language=spoken), "pending": pending}
     style, script = _assets()
     template = _environment(spoken).get_template(f"{name}.html")
     text = template.render(
-        place=g.place,
-        gradebook=gradebook,
+        state=g.state,
+        current=current,
         language=spoken,
         here=request,
         style=style,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import secrets
 from collections.abc import Mapping
 from datetime import datetime
 from decimal import Decimal
@@ -13,29 +12,28 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from grader.core.files import write_whole
 from grader.core.settings import FORMAT, parse_toml, read_toml, settings_in
 from grader.core.texts.names import first_free, folded
 from grader.grading.fingerprints import checksum
-from grader.web import ledger
+from grader.web import own_file
 from grader.web.decisions import number_in
-from grader.web.gradebook import Gradebook
+from grader.web.open_class import OpenClass
 from grader.web.refusals import Conflict, Refusal
 
 _BLANK_CRITERIA = 2
 _MOST_POINTS = Decimal(10**6)
 
 
-def shown(file: Path, is_new_class: bool, language: str) -> dict[str, Any]:
-    """Another seed may change marks, so one is proposed only before there are any."""
+def shown(file: Path, language: str) -> dict[str, Any]:
+    """Returns what the form is filled with."""
     table = read_toml(file) if file.is_file() else {}
     by_hand = settings_in(table, file).by_hand
     deadline = table.get("deadline", {})
     criteria = [(line.id, line.title.get(language), line.points) for line in by_hand]
     return {
-        "seen": checksum(ledger.bytes_of(file)),
-        "seed": table.get(
-            "seed", 10**11 + secrets.randbelow(9 * 10**11) if is_new_class and not table else ""
-        ),
+        "seen": checksum(own_file.bytes_of(file)),
+        "seed": table.get("seed", ""),
         "scale": table.get("scale", ""),
         "criteria": [*criteria, *[("", "", "")] * _BLANK_CRITERIA],
         "due": _minute(deadline["due"]) if deadline else "",
@@ -46,16 +44,16 @@ def shown(file: Path, is_new_class: bool, language: str) -> dict[str, Any]:
 
 
 def save(
-    file: Path, form: Mapping[str, str], assignment: str, is_another: bool, gradebook: Gradebook | None
+    file: Path, form: Mapping[str, str], assignment: str, is_another: bool, current: OpenClass | None
 ) -> None:
     """Only what the teacher changed is touched."""
-    raw = ledger.bytes_of(file)
+    raw = own_file.bytes_of(file)
     if "seen" not in form:
         return
     if form["seen"] != checksum(raw):
         raise Conflict("file-changed", file=file.name)
     try:
-        document = tomlkit.parse(ledger.text_of(raw))
+        document = tomlkit.parse(own_file.text_of(raw))
     except TOMLKitError as error:
         raise Refusal("cannot-read", file=file, reason=error) from None
     if not raw:
@@ -72,10 +70,10 @@ def save(
     _set_deadline(document, form)
     text = tomlkit.dumps(document)
     settings = settings_in(parse_toml(text), file)
-    if gradebook:
-        gradebook.require_room(settings)
-    if text != ledger.text_of(raw):
-        ledger.replace_file(file, raw, ledger.saved_like(raw, text))
+    if current:
+        current.require_room(settings)
+    if text != own_file.text_of(raw):
+        write_whole(file, own_file.saved_like(raw, text), is_precious=True)
 
 
 def _set_criteria(document: Any, form: Mapping[str, str]) -> None:
@@ -128,4 +126,4 @@ def _set(table: Any, key: str, value: object) -> None:
     if value is None:
         table.pop(key, None)
     elif key not in table or table[key] != (float(value) if isinstance(value, Decimal) else value):
-        table[key] = ledger.toml_value(value)
+        table[key] = own_file.toml_value(value)

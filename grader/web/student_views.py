@@ -11,14 +11,13 @@ from markupsafe import Markup
 from werkzeug.wrappers import Response
 
 from grader.core.results import Answers, Mark
-from grader.grading.problem_set import ProblemSet
 from grader.grading.tryout import try_program
 from grader.reports.html.dialogue import dialogue_lines
 from grader.reports.html.overview import reasons_to_review
 from grader.reports.html.student import page_values
 from grader.web import filters
 from grader.web.decisions import Draft
-from grader.web.gradebook import Gradebook
+from grader.web.open_class import OpenClass
 from grader.web.pages import address, chosen_filters, language, page, student_id
 from grader.web.refusals import Refusal
 
@@ -28,28 +27,27 @@ _REASONS_OFFERED = 30
 
 @blueprint.get("")
 def view(key: str) -> Response:
-    gradebook: Gradebook = g.gradebook
+    current: OpenClass = g.current
     id, spoken = student_id(key), language()
-    answers, files = gradebook.work(id)
-    mark = gradebook.whole_mark(id, answers)
-    ids = filters.matching(gradebook, chosen_filters())
-    previous, following = filters.neighbours(gradebook, id, ids)
-    copies = gradebook.copies
+    mark, answers = current.whole(id)
+    ids = filters.matching(current, chosen_filters())
+    previous, following = filters.neighbours(current, id, ids)
+    copies = current.gradebook.copies()
     return page(
         "marking",
         **_cards(mark, answers),
-        seen=gradebook.seen(id),
+        seen=current.seen(id),
         doubts=reasons_to_review(mark, spoken),
-        decisions=gradebook.decisions(id),
+        decisions=current.decisions(id),
         previous=previous,
         following=following,
         position=ids.index(id) + 1 if id in ids else 0,
         count=len(ids),
-        files=files,
+        files=answers.file_names,
         sources=answers.sources,
         groups=[group for group in (copies.groups if copies else ()) if id in group.ids],
         quick_scores=_quick_scores,
-        reasons=_reasons_given(gradebook),
+        reasons=_reasons_given(current),
     )
 
 
@@ -59,7 +57,7 @@ def _cards(mark: Mark, answers: Answers) -> dict[str, Any]:
     for check in mark.checks:
         evidence = tuple(replace(shown, trace_table=()) for shown in check.verdict.evidence)
         checks.append(replace(check, scaled=None, verdict=replace(check.verdict, evidence=evidence)))
-    run_info = replace(g.gradebook.run_info, language=language())
+    run_info = replace(g.current.run_info, language=language())
     return page_values(replace(mark, checks=tuple(checks)), answers.sources, run_info, False)
 
 
@@ -67,16 +65,14 @@ def _quick_scores(points: Decimal) -> list[Decimal]:
     return [points * quarters / 4 for quarters in range(5)]
 
 
-def _reasons_given(gradebook: Gradebook) -> list[str]:
-    reasons = dict.fromkeys(
-        one.reason for id in gradebook.marks for one in gradebook.decisions(id) if one.reason
-    )
+def _reasons_given(current: OpenClass) -> list[str]:
+    reasons = dict.fromkeys(one.reason for id in current.marks for one in current.decisions(id) if one.reason)
     return list(reasons)[:_REASONS_OFFERED]
 
 
 @blueprint.post("/decide")
 def decide(key: str) -> Response:
-    id, draft = student_id(key), Draft(g.place, g.gradebook)
+    id, draft = student_id(key), Draft(g.state, g.current)
     draft.require_seen(id, request.form.get("seen", ""))
     draft.decide(id, request.form)
     draft.save()
@@ -85,9 +81,9 @@ def decide(key: str) -> Response:
 
 @blueprint.post("/decision/<int:number>/<any(remove, confirm):action>")
 def revise(key: str, number: int, action: str) -> Response:
-    id, draft = student_id(key), Draft(g.place, g.gradebook)
+    id, draft = student_id(key), Draft(g.state, g.current)
     draft.require_seen(id, request.form.get("seen", ""))
-    for override in g.gradebook.decisions(id)[number : number + 1]:
+    for override in g.current.decisions(id)[number : number + 1]:
         if action == "remove":
             draft.remove(id, override)
         else:
@@ -100,24 +96,23 @@ def revise(key: str, number: int, action: str) -> Response:
 def tryout(key: str) -> Response:
     """Only a POST runs anything."""
     id = student_id(key)
-    answers: Answers = g.gradebook.work(id)[0]
+    mark, answers = g.current.whole(id)
     exercise = request.values.get("exercise", "")
     if not answers.sources.get(exercise):
         abort(404)
     call, keys = request.form.get("call", "").strip(), request.form.getlist("keys")
     values: dict[str, Any] = {"run": None}
     if request.method == "POST":
-        if g.gradebook.run_info.missing_protections and not request.form.get("unconfined"):
+        if g.current.run_info.missing_protections and not request.form.get("unconfined"):
             raise Refusal("unconfined")
         if any("\n" in typed for typed in keys):
             raise Refusal("form")
-        with ProblemSet(g.gradebook.settings) as problem_set:
+        with g.current.gradebook.problem_set as problem_set:
             run, ending = try_program(
                 problem_set.exercises[exercise], answers.by_exercise[exercise].submission, call, keys
             )
         screen = Markup("\n".join(dialogue_lines(run.events, language())))
         values = {"run": run, "screen": screen, "ending": ending}
-    mark = g.gradebook.whole_mark(id, answers)
     parts = _cards(mark, answers)["parts"]
     part = next(part for part in parts if (part.section.id if part.section else "") == exercise)
     return page("tryout", mark=mark, part=part, exercise=exercise, call=call, keys=keys, **values)

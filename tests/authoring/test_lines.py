@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from grader.core.results import Verdict
-from grader.core.results.urgency import by_urgency
+from grader.core.results.verdict import by_urgency
 from grader.grading.store import Record, dump_record, load_record
 from tests.programs import REFERENCE, changed, grader, not_passed, submission
 

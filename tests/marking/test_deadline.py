@@ -6,11 +6,11 @@ from decimal import Decimal
 
 import pytest
 
+from grader.core.dates import readings
 from grader.core.deadline import read_deadline
 from grader.core.errors import InputError
 from grader.core.results import Enrolment, Origin, Person, Work
 from grader.marking.adjustments import Adjuster
-from grader.marking.dates import readings
 from tests.sample_results import RUN_INFO, graded
 
 DUE = datetime(2026, 3, 2, 23, 59)

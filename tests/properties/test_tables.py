@@ -8,9 +8,9 @@ import openpyxl
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.core.dates import readings
 from grader.core.tables import read_rows
 from grader.lms import read_sheet
-from grader.marking.dates import readings
 from grader.marking.roster import read_roster
 from tests.properties.inputs import (
     damaged,

@@ -13,7 +13,7 @@ from grader.checks.engine.fixed_cases import is_on_a_fixed_case
 from grader.checks.engine.pointer import Pointer
 from grader.core.errors import AssignmentError, RunnerError
 from grader.core.results import COMPILES, Evidence, Note, Submission, Verdict
-from grader.core.results.urgency import by_urgency
+from grader.core.results.verdict import by_urgency
 from grader.core.settings import Settings
 from grader.core.texts import OwnCatalogue, as_text
 from grader.feedback.evidence import evidence_of, fitted

@@ -1,6 +1,5 @@
 """Frozen data that every stage shares."""
 
-from grader.core.results.answers import Answer, Answers
 from grader.core.results.copies import Compared, Copies, Group, Match, Pair
 from grader.core.results.marks import (
     Adjustment,
@@ -12,14 +11,16 @@ from grader.core.results.marks import (
     Rubric,
     RunInfo,
     Section,
+    Statement,
     prefix_of,
 )
-from grader.core.results.people import Enrolment, Origin, Person, Sheet, Work
-from grader.core.results.statement import Statement
-from grader.core.results.submission import Note, SourceFile, Submission
+from grader.core.results.people import Attempt, Enrolment, Origin, Person, SentMark, Sheet, Work
+from grader.core.results.submission import Note, SavedFile, SourceFile, Submission
 from grader.core.results.verdict import (
     COMPILES,
     NOT_HANDED_IN,
+    Answer,
+    Answers,
     Event,
     Evidence,
     Judgement,
@@ -35,6 +36,7 @@ __all__ = [
     "Adjustment",
     "Answer",
     "Answers",
+    "Attempt",
     "CheckScore",
     "Comment",
     "Compared",
@@ -55,7 +57,9 @@ __all__ = [
     "Results",
     "Rubric",
     "RunInfo",
+    "SavedFile",
     "Section",
+    "SentMark",
     "Sheet",
     "SourceFile",
     "Statement",

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal
 
+from grader.core.deadline import Deadline
 from grader.core.results.copies import Copies
 from grader.core.results.people import Origin, Person
 from grader.core.results.submission import Note
-from grader.core.results.urgency import by_urgency
-from grader.core.results.verdict import COMPILES, Verdict
+from grader.core.results.verdict import COMPILES, Event, Verdict, by_urgency
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.numbers import number_text
 
@@ -212,7 +212,9 @@ class Mark:
 
     @property
     def is_held_back(self) -> bool:
-        """A zero that stays out of a platform's sheet until the teacher has looked, and set or kept the mark."""
+        """Whether it stays out of an upload until the teacher decides: a doubtful zero, or a disputed mark."""
+        if any(note.code == "disagreement" for note in self.review):
+            return True
         is_decided = any(step.kind in ("mark", "reviewed") for step in self.adjustments)
         earned = [check.score for check in self.checks if not check.criterion.by_hand]
         # Points for style do not settle a doubt about why the checks gave none.
@@ -223,7 +225,7 @@ class Mark:
     def is_elsewhere(self) -> bool:
         """The platform has work of theirs, or had, that is not in this download."""
         return self.state == "absent" and any(
-            n.code in ("submitted-without-work", "reopened") for n in self.review
+            n.code in ("submitted-without-work", "reopened", "may-be-in-group") for n in self.review
         )
 
     @property
@@ -283,6 +285,7 @@ class Rubric:
     sections: tuple[Section, ...] = ()  # only in a list
     # Where only the checks count: the teacher's criteria, with their points in the units of the mark.
     left_out: tuple[Criterion, ...] = ()
+    deadline: Deadline | None = None
 
     @property
     def by_hand(self) -> list[Criterion]:
@@ -337,3 +340,12 @@ class Results:
 
         exact = {"mean": mean(self.scores), "median": median(self.scores)} if self.scores else {}
         return {name: value.quantize(Decimal("0.01"), ROUND_HALF_UP) for name, value in exact.items()}
+
+
+@dataclass(frozen=True)
+class Statement:
+    run_info: RunInfo
+    text: str  # Markdown
+    messages: tuple[tuple[Text, tuple[str, ...]], ...]  # each wording check's title, and a line for each form
+    sample_runs: tuple[tuple[Event, ...], ...]
+    exercises: tuple[Statement, ...] = ()  # of a list, one for each of its conditions' sections

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -23,13 +24,6 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Work:
-    id: str
-    name: str
-    origin: Origin = Origin()
-
-
-@dataclass(frozen=True)
 class Person:
     """A row of a roster or of a platform's sheet."""
 
@@ -42,7 +36,34 @@ class Person:
     due: str = ""  # this and the extension are also in the platform's words
     extension: str = ""
     is_locked: bool = False  # the platform takes no new mark
+    is_late: bool = False  # by the platform's own due date
     columns: tuple[tuple[str, str], ...] = ()  # the roster's other cells by heading, such as ("Turma", "A")
+    id: str = ""  # that the platform's download gives their work
+
+
+@dataclass(frozen=True)
+class Work:
+    """All that was handed in under one name: a student's or a team's attempts."""
+
+    id: str
+    name: str
+    origin: Origin = Origin()
+    members: tuple[Person, ...] = ()  # where the download names them
+    input: int = 0  # the last input that brought an attempt of it; they are numbered as they come
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One version of a piece of work, without its files."""
+
+    id: int
+    work: Work
+    digest: str  # of the files' names and contents; empty if the folder has only some of them
+    submitted: str  # when it came in, in the platform's words; empty if that is not known
+    collected: str  # when the grader first read it, as ISO 8601
+    last_input: int  # the last one that held it
+    earlier_mark: Decimal | None = None  # what it was given, if the folder has none of its files
+    was_provisional: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,6 +75,8 @@ class Enrolment:
     person: Person | None = None
     work: Work | None = None  # the members of a team have the same
     review: tuple[Note, ...] = ()
+    aliases: tuple[str, ...] = ()  # other ids by which an override may name this row
+    earlier_works: tuple[str, ...] = ()  # the ids of what they handed in before, under other names
 
 
 @dataclass(frozen=True)
@@ -68,10 +91,25 @@ class Sheet:
     maximum: Decimal | None = None
     decimal_mark: str = "."
     language: str = "en"  # of the platform's own labels
+    assignment: str = ""  # its id, where people keep one number through a course
+    decimals: int = 2  # to which the platform rounds the marks that it exports
+    groups_under_a_member: bool = False  # a group's files have its name, and one member's number
 
     @property
-    def key(self) -> str:
-        """With a person's number it names one mark: Moodle numbers people anew for each assignment."""
-        if self.platform != "canvas":
-            return self.platform
-        return "canvas " + self.rows[0][self.grade_column].rpartition("(")[2].rstrip(")")
+    def digest(self) -> str:
+        """Tells this download of the sheet from one that says anything else."""
+        return hashlib.sha256(ascii(self.rows).encode()).hexdigest()[:16]
+
+    def key_of(self, person: Person) -> str:
+        """Returns a name for that person's mark, which every download of this sheet shares."""
+        return f"{self.platform} {self.assignment}".strip() + f":{person.number}"
+
+
+@dataclass(frozen=True)
+class SentMark:
+    """A mark that was put in an upload."""
+
+    mark: Decimal
+    sheet: str  # a digest of the sheet that the upload was made from
+    at: str = ""  # as ISO 8601
+    is_confirmed: bool = False  # a later sheet has shown it

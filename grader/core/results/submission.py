@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from grader.core.texts import Text
 
@@ -15,6 +16,23 @@ class Note:
     code: str
     text: Text
     section: str = ""  # in a list, the exercise that it is about
+
+
+@dataclass(frozen=True)
+class SavedFile:
+    """A file that was handed in, held in memory. To the intake it is like one on disk."""
+
+    name: str  # within the handin
+    path: Path  # where it was read
+    content: bytes = b""
+    kind: str = "file"  # or "link", for one that is seen and never opened
+    other_name: str = ""  # what it may have been called before the platform numbered it
+    error: str = ""  # why it could not be read
+
+    def read(self, most: int) -> bytes:
+        if self.error:
+            raise OSError(self.error)
+        return self.content[:most]
 
 
 @dataclass(frozen=True)

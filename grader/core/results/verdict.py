@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from decimal import ROUND_FLOOR, Decimal
 from typing import Literal
 
-from grader.core.results.submission import Note
+from grader.core.results.submission import Note, SourceFile, Submission
 from grader.core.texts import Text, join
 from grader.core.texts.numbers import line_name
 
@@ -114,3 +116,51 @@ class Judgement:
     review: tuple[Note, ...] = ()
     error: str | None = None
     seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Answer:
+    submission: Submission
+    judgement: Judgement = Judgement()
+
+
+@dataclass(frozen=True)
+class Answers:
+    """With no exercise at all, nothing was handed in, or else there is an `error`."""
+
+    by_exercise: dict[str, Answer] = field(default_factory=dict)  # a single assignment's id is empty
+    notes: tuple[Note, ...] = ()  # about the work as a whole
+    review: tuple[Note, ...] = ()
+    path: str = ""
+    error: str | None = None
+    file_names: tuple[str, ...] = ()  # of all that was handed in
+
+    @property
+    def sources(self) -> dict[str, tuple[SourceFile, ...]]:
+        return {id: answer.submission.sources for id, answer in self.by_exercise.items()}
+
+
+def by_urgency(losses: Sequence[tuple[Verdict, Decimal]]) -> list[Verdict]:
+    """The failed verdicts, given every verdict with the points that it lost. Ties keep the rubric's order."""
+    failed = {verdict.id: verdict for verdict, _ in losses if verdict.status == "failed"}
+    costs: dict[object, Decimal] = defaultdict(Decimal)
+    for verdict, lost in losses:
+        if cause := failed.get(verdict.blocked_by or verdict.id):
+            costs[_fault(cause)] += lost
+    return sorted(failed.values(), key=lambda verdict: (_kind(verdict), -costs[_fault(verdict)]))
+
+
+def _kind(verdict: Verdict) -> int:
+    if verdict.diagnosis == NOT_HANDED_IN:
+        return 4
+    if verdict.id == COMPILES or verdict.id.endswith(f".{COMPILES}"):
+        return 0
+    return 1 if verdict.is_stop else 3 if verdict.is_wording else 2
+
+
+def _fault(verdict: Verdict) -> object:
+    """Checks that fail for one cause at one line are mended together, so their points add up."""
+    place = verdict.location
+    if verdict.is_wording:
+        return "wording"
+    return (place.file, place.line, verdict.diagnosis) if place and verdict.diagnosis else verdict.id

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
+from pathlib import Path
 
 from grader.core.errors import InputError
-from grader.core.results import Note, Submission
+from grader.core.results import Note, SavedFile, Submission
 from grader.core.texts.names import first_few
 from grader.intake.handin import Handin, Wanted
 from grader.intake.names import Likeness, is_python, is_typed_in, likeness, readable
@@ -20,14 +21,25 @@ from grader.intake.program.formats import by_name
 from grader.intake.program.source import read_program
 from grader.intake.program.syntax import count_defined, parses
 from grader.intake.sources.archives import BadArchiveError
-from grader.intake.sources.files import Files, RefusedArchiveError, damaged_download
+from grader.intake.sources.files import Files, Part, RefusedArchiveError, damaged_download
 from grader.intake.sources.listing import Listing
+from grader.intake.sources.places import OnDisk, Place
 
 _NAMES_SHOWN = 5
 
 
 def open_handin(handin: Handin, wanted: Wanted, entry: str | None = None) -> Submission:
     return Reader(handin, wanted).submission(wanted, entry)
+
+
+def open_repaired(handin: Handin, wanted: Wanted, file: Path, original: Submission) -> Submission:
+    """It takes the original's place, so the student's own modules and data are still beside it."""
+    folder, name = posixpath.split(original.found_as)
+    if not name or posixpath.splitext(name)[1].lower() != file.suffix.lower():
+        name = file.name
+    name = posixpath.join(folder, name)
+    mended = replace(handin, parts=(Part(OnDisk(file, "file"), name), *handin.parts), entry=name, instead="")
+    return replace(open_handin(mended, wanted), found_as=original.found_as, original=original)
 
 
 class Reader:
@@ -44,9 +56,11 @@ class Reader:
             listing.names.append(self._handin.entry)
             return listing
         try:
-            return self._files.listing()
+            listing = self._files.listing()
         except BadArchiveError:
             raise damaged_download(self._handin.parts[0].place.path) from None
+        listing.complete &= self._handin.is_complete
+        return listing
 
     @property
     def names(self) -> list[str]:
@@ -56,7 +70,7 @@ class Reader:
     def path(self) -> str:
         """Of the work as a whole, where it has one."""
         listed = [part for part in self._handin.parts if part.use == "listed"]
-        return readable(listed[0].place.path) if len(listed) == 1 else ""
+        return self._handin.path or (readable(listed[0].place.path) if len(listed) == 1 else "")
 
     @cached_property
     def programs(self) -> dict[str, str]:
@@ -84,6 +98,11 @@ class Reader:
         """The other files that may hold an answer, though not one that can be run."""
         possible = possible_entries(self.names, self._wanted)[0]
         return [name for name in possible if name not in self.programs and (is_python(name) or by_name(name))]
+
+    @property
+    def asked_for(self) -> dict[str, Place | SavedFile]:
+        """The files that have been looked up and found, by name."""
+        return self._files.found
 
     def doubts(self) -> list[Note]:
         """About what was not opened. The program may be there, so the instructor always hears of it."""

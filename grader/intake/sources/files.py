@@ -6,7 +6,7 @@ import errno
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from grader.core.results import Note
+from grader.core.results import Note, SavedFile
 from grader.intake.names import is_junk
 from grader.intake.notes import note
 from grader.intake.sources import archives
@@ -26,13 +26,13 @@ class Part:
     and "withheld" if they are other people's.
     """
 
-    place: Place
+    place: Place | SavedFile
     shown: str = ""  # the student's name for a file or, for a folder, a prefix for the names in it
     other_name: str = ""  # what the file may have been called before the platform numbered it
     use: Literal["listed", "unlisted", "withheld"] = "listed"
 
-    def find(self, name: str) -> Place | None:
-        if self.place.kind != "folder":
+    def find(self, name: str) -> Place | SavedFile | None:
+        if isinstance(self.place, SavedFile) or self.place.kind != "folder":
             return self.place if name and name in (self.shown, self.other_name) else None
         rest = name.removeprefix(self.shown)
         if not name.startswith(self.shown) or any(map(is_junk, rest.split("/"))):
@@ -59,6 +59,7 @@ class Files:
 
     def __init__(self, parts: tuple[Part, ...], wanted: str) -> None:
         self.problems: list[Note] = []  # one for each archive that was not opened
+        self.found: dict[str, Place | SavedFile] = {}  # each name that was looked up, and is there
         self._parts = parts
         self._wanted = wanted
         self._opened: dict[str, Place | None] = {}
@@ -100,16 +101,20 @@ class Files:
                 raise RefusedArchiveError(self._note(archive, problem)) from None
             raise damaged_download(self.place(name).path) from None
 
-    def place(self, name: str) -> Place:
+    def place(self, name: str) -> Place | SavedFile:
         _, place = self._locate(name)
         if place is None or place.kind != "file":
             raise FileNotFoundError(errno.ENOENT, "No such file", name)
         return place
 
-    def _locate(self, name: str, parts: tuple[Part, ...] = (), start: int = 0) -> tuple[str, Place | None]:
+    def _locate(
+        self, name: str, parts: tuple[Part, ...] = (), start: int = 0
+    ) -> tuple[str, Place | SavedFile | None]:
         """The name of the innermost archive on the way to a file, and the file."""
         parts = parts or self._parts
         place = _find(parts, name[start:])
+        if place and not start:
+            self.found[name] = place
         for stop in range(start, len(name)):
             if place is not None or name[stop] != "/" or not is_archive(name[:stop]):
                 continue
@@ -149,7 +154,7 @@ class Files:
         return note(problem.code, file=name, limit=problem.limit, entry=problem.entry, wanted=self._wanted)
 
 
-def _find(parts: tuple[Part, ...], name: str) -> Place | None:
+def _find(parts: tuple[Part, ...], name: str) -> Place | SavedFile | None:
     """A file of that very name comes first, and a link only if there is no file."""
     link = None
     for part in sorted(parts, key=lambda part: part.shown != name):
@@ -160,5 +165,5 @@ def _find(parts: tuple[Part, ...], name: str) -> Place | None:
     return link
 
 
-def _is_file(place: Place | None) -> bool:
+def _is_file(place: Place | SavedFile | None) -> bool:
     return place is not None and place.kind == "file"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 
+from grader.core.results import SavedFile
 from grader.intake.names import is_junk, is_python
 from grader.intake.sources.places import Place
 
@@ -16,18 +17,18 @@ class Listing:
     def __init__(self) -> None:
         self.names: list[str] = []
         self.links: list[str] = []  # symbolic links, which are never followed
+        self.places: dict[str, Place | SavedFile] = {}  # of both; the first to have a name keeps it
         self.complete = True
 
-    def add(self, top: Place, shown: str = "") -> bool:
+    def add(self, top: Place | SavedFile, shown: str = "") -> bool:
         """Lists a file as `shown`, or a folder's files after that prefix. Says whether there were any."""
         before = len(self.names) + len(self.links)
         waiting, seen = deque([(top, shown, 0)]), 0
         while waiting:  # breadth first: if the limit is reached, the likeliest places were seen
             place, name, depth = waiting.popleft()
-            if place.kind == "file":
-                self.names.append(name)
-            elif place.kind == "link":
-                self.links.append(name)
+            if isinstance(place, SavedFile) or place.kind in ("file", "link"):
+                (self.names if place.kind == "file" else self.links).append(name)
+                self.places.setdefault(name, place)
             elif place.kind == "folder" and seen <= MOST_ENTRIES:
                 if depth > 0 and is_environment(place, may_be_project=depth == 1):
                     continue

@@ -81,6 +81,7 @@ def page_values(
         "before": mark.score_before,
         "steps": [(step, _whole(step.text, language)) for step in mark.adjustments],
         "hand_checks": [(check, _whole(check.verdict.message, language)) for check in mark.hand_checks],
+        "share_told": by_hand.share_told,
         "hand_symbols": by_hand.SYMBOLS,
         "left_out": by_hand.left_out_told(run_info),
         "provisional": by_hand.provisional_told(mark) if mark.is_provisional else None,

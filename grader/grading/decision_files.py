@@ -1,0 +1,63 @@
+"""A class's overrides files: the teacher's, the assistants' beside them, and what each entry was first used for."""
+
+from __future__ import annotations
+
+import glob
+import json
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from grader.core.errors import InputError
+from grader.core.files import write_whole
+from grader.core.settings import OVERRIDES_FILE
+from grader.marking.decisions import Decisions
+
+_FORMAT = 1
+
+
+def decision_files(named: Sequence[Path]) -> list[Path]:
+    """Returns those that exist of the named files, and each `NAME.someone.toml` beside a `NAME.toml`."""
+    files = {}
+    for file in named or [Path(OVERRIDES_FILE)]:
+        if named or file.is_file():
+            files[os.path.realpath(file)] = file
+        for other in sorted(file.parent.glob(f"{glob.escape(file.stem)}.*.toml")):
+            files.setdefault(os.path.realpath(other), other)
+    return list(files.values())
+
+
+def first_uses(files: Sequence[Path]) -> dict[str, str]:
+    """Returns the assignment that each entry was first applied to, by its digest."""
+    uses: dict[str, str] = {}
+    for file in files:
+        try:
+            stored = json.loads(_record_of(file).read_bytes())
+            uses |= {str(digest): str(name) for digest, name in stored["assignments"].items()}
+        except FileNotFoundError:
+            continue
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            raise InputError(
+                f"'{_record_of(file)}' cannot be read. It says which assignment each entry of {file} is for: restore "
+                "it or, if they are all for this one, delete it."
+            ) from None
+    return uses
+
+
+def record_uses(files: Sequence[Path], decisions: Decisions) -> None:
+    """Notes the assignment beside each file, for the entries that name none. Another output folder can see it there."""
+    for file in files:
+        entries = [
+            entry for entry in decisions.entries if entry.source == file and entry.section == "override"
+        ]
+        uses = {
+            entry.digest: decisions.made_for(entry) for entry in entries if "assignment" not in entry.fields
+        }
+        if uses != first_uses([file]):
+            with suppress(InputError):  # a folder that takes no file is not one where decisions are made
+                write_whole(_record_of(file), json.dumps({"format": _FORMAT, "assignments": uses}, indent=1))
+
+
+def _record_of(file: Path) -> Path:
+    return file.with_name(f".{file.name}.json")

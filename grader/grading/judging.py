@@ -1,0 +1,88 @@
+"""A worker's job: one attempt's files to their verdicts. It knows nothing of marks, pages or the store's tables."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from grader.core.errors import RunnerError
+from grader.core.results import Answer, Answers, Verdict, Work
+from grader.grading.cache import Cache, is_lasting
+from grader.grading.fingerprints import checksum, states_of
+from grader.grading.matching import answers_of
+from grader.grading.problem_set import ProblemSet
+from grader.intake.saving import SavedHandin
+from grader.store.encoding import packed, unpacked
+
+
+@dataclass(frozen=True)
+class Task:
+    work: Work
+    files: SavedHandin
+    chosen: Mapping[str, str]  # by exercise: the student's files that the teacher chose
+    repairs: Mapping[str, Path]  # and the teacher's own
+    earlier: bytes  # the `whole` of an earlier result, whose runs may serve again
+
+
+@dataclass(frozen=True)
+class Judged:
+    brief: bytes  # see `brief_answers`
+    whole: bytes  # see `whole_answers`
+    has_run: bool = False
+    read: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by exercise: what its checks read
+
+
+def judge_submission(problem_set: ProblemSet, keys: Mapping[str, str], task: Task) -> Judged:
+    """Returns the verdicts on each exercise, or the error that kept the grader from giving any."""
+    cache = Cache(keys, _outcomes_in(task.earlier))
+    try:
+        answers = answers_of(problem_set, task.files.as_handin(task.work), task.chosen, task.repairs, cache)
+    except OSError as error:
+        answers = Answers(error=f"its files could not be read: {error}")
+    except RunnerError as error:
+        answers = Answers(error=str(error))
+    read = {id: states_of(exercise.read_by_checks) for id, exercise in problem_set.exercises.items()}
+    return replace(as_judged(answers, cache), has_run=cache.has_run, read=read)
+
+
+def as_judged(answers: Answers, cache: Cache) -> Judged:
+    """Returns the answers in the two forms in which they are stored."""
+    keys = {id: cache.key_of(id, answer.submission) for id, answer in answers.by_exercise.items()}
+    fits = {key: outcome for key, outcome in cache.outcomes.items() if key.startswith("fit")}
+    whole = packed({"answers": answers, "keys": keys, "fits": fits})
+    brief = {id: _in_brief(answer) for id, answer in answers.by_exercise.items()}
+    is_final = not answers.error and all(is_lasting(answer.judgement) for answer in brief.values())
+    return Judged(packed([replace(answers, by_exercise=brief), checksum(whole), is_final]), whole)
+
+
+def brief_answers(brief: bytes) -> tuple[Answers, str, bool] | None:
+    """Returns the answers without dialogues, a checksum of the whole ones, and whether another try is needless."""
+    stored = unpacked(brief)
+    return tuple(stored) if stored else None
+
+
+def whole_answers(whole: bytes) -> Answers | None:
+    stored = unpacked(whole)
+    return stored["answers"] if stored else None
+
+
+def _outcomes_in(whole: bytes) -> dict[str, object]:
+    stored = unpacked(whole)
+    if not stored:
+        return {}
+    judged = stored["answers"].by_exercise.items()
+    return {**stored["fits"], **{stored["keys"][id]: answer.judgement for id, answer in judged}}
+
+
+def _in_brief(answer: Answer) -> Answer:
+    verdicts = tuple(map(_without_output, answer.judgement.verdicts))
+    return Answer(replace(answer.submission, data=()), replace(answer.judgement, verdicts=verdicts))
+
+
+def _without_output(verdict: Verdict) -> Verdict:
+    brief = []
+    for shown in () if verdict.status == "passed" else verdict.evidence:
+        typed = tuple(event for event in shown.transcript if event.kind == "typed")
+        brief.append(replace(shown, transcript=typed, trace_table=()))
+    return replace(verdict, evidence=tuple(brief))

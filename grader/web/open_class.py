@@ -1,0 +1,71 @@
+"""The gradebook as the desk shows it: in the order of the names, with an address for each student."""
+
+from __future__ import annotations
+
+from grader.core.results import Answers, Mark
+from grader.core.settings import Settings
+from grader.core.texts.names import folded
+from grader.grading.fingerprints import digest
+from grader.grading.gradebook import Gradebook
+from grader.marking.decisions import Decisions
+from grader.marking.mark import mark
+from grader.marking.marks import sum_of
+from grader.marking.overrides import Override
+from grader.reports.html import class_list
+from grader.web.refusals import Refusal
+
+
+class OpenClass:
+    def __init__(self, gradebook: Gradebook) -> None:
+        self.gradebook, self.run_info = gradebook, gradebook.run_info
+        self.adopt(gradebook.decisions)
+        ordered = list(self.marks.values())
+        self.ids = {key_of(own): own.id for own in ordered}
+        self.names = class_list.names(ordered)
+        self.groupings = class_list.groupings(ordered)
+
+    def adopt(self, decisions: Decisions) -> None:
+        """Takes these in place of the decisions that it had."""
+        self.gradebook.decisions, self.bank = decisions, decisions.bank
+        self.upload = self.gradebook.upload()
+        ordered = sorted(self.upload.with_doubts(list(self.gradebook.marks().values())), key=_by_name)
+        self.marks = {own.id: own for own in ordered}  # without their dialogues
+
+    def decisions(self, id: str) -> list[Override]:
+        """Returns those that apply to the student, and then those that are disputed."""
+        return [*self.gradebook.decisions.of(id), *self.gradebook.decisions.disputed(id)]
+
+    def seen(self, id: str) -> str:
+        """Returns what a form carries, so that it cannot overrule what its page did not show."""
+        decisions = [one.entry.digest for one in self.decisions(id)]
+        return digest(self.marks[id].identifier, decisions)[:12]
+
+    def whole(self, id: str) -> tuple[Mark, Answers]:
+        """Returns the student's mark and work, with their dialogues."""
+        record = self.gradebook.whole_record(id)
+        own = mark(record, self.run_info.rubric, self.gradebook.decisions)
+        return self.upload.with_doubts([own])[0], record.answers
+
+    def require_room(self, settings: Settings) -> None:
+        """Refuses settings with no room for a decision: the class could not be opened to change it."""
+        points = {line.id: line.points for line in self.run_info.rubric.criteria if not line.by_hand}
+        points |= {line.id: line.points for line in settings.by_hand}
+        full = settings.scale or sum_of(points.values())
+        for id in self.marks:
+            for one in self.decisions(id):
+                most = points.get(one.text) if one.kind == "check" else full
+                if most is None or max(one.score, one.replaces or 0, one.deduction) > most:
+                    raise Refusal("no-room", name=self.names[id])
+
+
+def _by_name(own: Mark) -> tuple[str, str]:
+    return folded(own.name), own.id
+
+
+def key_of(own: Mark) -> str:
+    """Returns the name of a student in an address."""
+    return own.page.removesuffix(".html")
+
+
+def is_pending(own: Mark) -> bool:
+    return own.needs_review or own.is_provisional

@@ -1,0 +1,108 @@
+"""The overrides file that this desk writes. It only ever adds to the end, so what a person typed is never changed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from grader.core.errors import InputError
+from grader.core.files import require_writable, write_whole
+from grader.core.settings import parse_toml
+from grader.core.texts.decoding import decode, with_plain_line_ends
+from grader.marking.entries import FORMAT, Table
+from grader.web.refusals import Conflict, Refusal
+
+NewEntry = tuple[str, Table]  # with the name of its section
+
+
+def bytes_of(file: Path) -> bytes:
+    """Returns nothing for a file that is missing."""
+    try:
+        return file.read_bytes() if os.path.lexists(file) else b""
+    except OSError as error:
+        raise Refusal("cannot-read", file=file, reason=error.strerror) from None
+
+
+def text_of(raw: bytes) -> str:
+    return with_plain_line_ends(decode(raw)[0])
+
+
+def saved_like(raw: bytes, text: str) -> bytes:
+    """Returns the text as UTF-8, with the line ends that `raw` has."""
+    return (text.replace("\n", "\r\n") if b"\r" in raw else text).encode(errors="backslashreplace")
+
+
+def toml_value(value: object) -> object:
+    return tomlkit.value(f"{value.normalize():f}") if isinstance(value, Decimal) else value
+
+
+def addition_for(raw: bytes, entries: Sequence[NewEntry]) -> str:
+    """Returns the text that adds the entries to a file with that content."""
+    text = text_of(raw)
+    pieces = [f"format = {FORMAT}\n" if not text else "" if text.endswith("\n") else "\n"]
+    for section, fields in entries:
+        pieces.append(
+            f"\n[[{section}]]\n" + tomlkit.dumps({key: toml_value(value) for key, value in fields.items()})
+        )
+    return "".join(pieces)
+
+
+def table_with(raw: bytes, addition: str) -> Table:
+    """Returns what the file will hold with the addition."""
+    try:
+        return parse_toml(text_of(raw) + addition)
+    except ValueError:  # the file itself has been read, so it can only be a list that takes no more
+        raise Refusal("inline") from None
+
+
+def append(file: Path, expected: bytes, addition: str) -> bytes:
+    """Returns what the file then holds. It gains all of the addition or none, and only if nobody has changed it."""
+    if bytes_of(file) != expected:
+        raise Conflict("file-changed", file=file.name)
+    try:
+        require_writable(file)
+        if expected.decode(errors="replace").encode() != expected or b"\0" in expected:
+            expected = saved_like(
+                expected, text_of(expected)
+            )  # the same text, in an encoding that can be added to
+            write_whole(file, expected, is_precious=True)
+        added = saved_like(expected, addition)
+        with file.open("ab", buffering=0) as stream:
+            size = stream.tell()
+            try:
+                if stream.write(added) != len(added):
+                    raise OSError(0, "there is no room")
+                os.fsync(stream.fileno())
+            except OSError:
+                stream.truncate(size)
+                raise
+    except (OSError, InputError) as error:
+        raise Refusal("cannot-write", file=file, reason=getattr(error, "strerror", error)) from None
+    return expected + added
+
+
+def new_time(table: Table) -> datetime:
+    """Returns the time for one action's entries. It is the file's latest, so an undo can name them by it."""
+    now = datetime.now().astimezone().replace(microsecond=0)
+    return max([now, *(entry["at"] + timedelta(milliseconds=1) for _, entry in _timed(table))])
+
+
+def last_action(table: Table, assignment: str) -> Any:
+    """Returns the time of the latest entries about the assignment that have not been undone, or None."""
+    timed = _timed(table)
+    undone = {entry.get("of") for section, entry in timed if section == "undo"}
+    standing = [entry for section, entry in timed if section != "undo" and entry["at"] not in undone]
+    return max((entry["at"] for entry in standing if entry.get("assignment") == assignment), default=None)
+
+
+def _timed(table: Table) -> list[NewEntry]:
+    entries = [(section, entry) for section, own in table.items() if isinstance(own, list) for entry in own]
+    return [
+        pair for pair in entries if isinstance(pair[1], dict) and getattr(pair[1].get("at"), "tzinfo", None)
+    ]
