@@ -1,9 +1,10 @@
-"""Programs that were once judged or advised wrongly. Each is `control` with one change."""
+"""What is lost by, and told to, programs that were once judged or advised wrongly."""
 
 import pytest
 
 from tests.nim.beginner import blocked, losses, program
-from tests.programs import ROOT, not_passed, submission
+from tests.nim.known_faults import source
+from tests.programs import grader, not_passed, submission
 
 PLAYS_ON = (
     "computer.winning:unexpected-input computer.endgame:returns-nothing computer.losing:unexpected-input "
@@ -26,10 +27,6 @@ LOSSES = {
     "replay-loop-read-as-championship": "file.functions:missing-function program.menu:no-menu "
     "text.menu<program.menu text.championship<file.functions " + blocked("championship", "file.functions"),
 }
-
-
-def source(case):
-    return (ROOT / "tests/faults/nim" / case / "jogo_nim.py").read_text(encoding="utf-8")
 
 
 def verdict(judge, text, check):
@@ -56,6 +53,14 @@ def test_it_is_told_the_true_cause(judge, case, check, said, unsaid):
     assert unsaid not in message
 
 
+def test_a_crash_is_to_be_fixed_before_an_earlier_and_smaller_fault(tmp_path):
+    (tmp_path / "jogo_nim.py").write_text(source("first-to-fix-hides-crash"), encoding="utf-8")
+    printed = grader("check", tmp_path / "jogo_nim.py", "--lang", "en").stdout
+    first = printed.partition("Fix this first:\n")[2]
+    assert first.startswith("✗ The championship has the right number of matches")
+    assert "NameError" in first
+
+
 def test_the_expected_score_line_holds_the_true_score(judge):
     (evidence,) = verdict(judge, source("reversed-score-expected-line"), "text.championship").evidence
     assert evidence.expected == "Placar: Você 0 X 3 Computador"
@@ -63,7 +68,8 @@ def test_the_expected_score_line_holds_the_true_score(judge):
 
 def test_no_value_is_expected_that_was_never_typed(judge):
     (evidence,) = verdict(judge, program(" or k == 0", ""), "user.zero").evidence
-    assert (evidence.expected, evidence.actual) == (None, "0")
+    assert evidence.expected is None
+    assert evidence.actual == "0"
 
 
 @pytest.mark.parametrize(("last_line", "blames_print"), [("print(k)", True), ("pass", False)])
