@@ -1,5 +1,6 @@
 """Text comes back as it was written."""
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -22,9 +23,16 @@ def test_utf8_is_never_misread(text, encoding):
 
 @given(portuguese, st.sampled_from(["cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]))
 @example("À À À", "cp1252")
+@example("nível", "cp1252")
 def test_what_windows_saves_is_read(words, encoding):
     text = f"print('{words}')\n"
     assert decode(text.encode(encoding))[0] == text
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
+def test_the_names_in_a_short_roster_are_kept(encoding):
+    roster = "Nome;RA\r\nAndré Pereira;2677288\r\nThaís Oliveira;2155046\r\nCaio Lima;1234567\r\n"
+    assert decode(roster.encode(encoding))[0] == roster
 
 
 @given(st.sampled_from([b"", b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf", b"\xff\xfe\0\0"]), st.binary())

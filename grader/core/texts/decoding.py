@@ -48,8 +48,8 @@ def _encoding_of(raw: bytes) -> str:
 
     # No threshold: a reading is never dropped for looking odd, as code and tiny tables do.
     readings = from_bytes(raw, cp_isolation=_WIDE if is_wide else _NARROW, threshold=math.inf)
-    # With few accents to go by, the library's own choice may turn Windows's "peça" into Mac's "peÁa":
-    # it misread 8 of 273 real programs saved as Windows-1252, and a third of short Mac Roman rosters.
+    # With few accents to go by, this library's own choice, like chardet's, may turn Windows's "André" into
+    # Mac's "AndrÈ", and so change a name in a short roster.
     best = max(
         readings,
         key=lambda reading: (len(_PORTUGUESE.findall(str(reading))), reading.encoding != "mac_roman"),
