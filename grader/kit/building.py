@@ -1,4 +1,4 @@
-"""Writes a kit."""
+"""Writes a kit: the exercises, and the grader with its libraries, so that nothing need be installed."""
 
 from __future__ import annotations
 
@@ -10,10 +10,12 @@ import re
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from copy import copy as shallow_copy
 from dataclasses import dataclass, replace
+from importlib.metadata import distribution
+from importlib.util import find_spec
 from pathlib import Path
 
 from grader.checks.assignment.files_read import FilesRead
@@ -25,7 +27,6 @@ from grader.grading.exercise import Exercise
 from grader.grading.problem_set import ProblemSet
 from grader.kit import source
 from grader.kit.contents import ASSIGNMENTS, MANIFEST, manifest_of
-from grader.kit.vendoring import library_files
 from grader.runner.recording import Recorder, Recording
 
 # Any Python that a student may have, version 2 included, must be able to read this much.
@@ -44,6 +45,23 @@ from grader.cli.in_kit import main
 
 main()
 """
+# All pure Python, or with a pure fallback. colorama is how click prints in colour on Windows.
+_PACKAGES = (
+    "grader",
+    "charset_normalizer",
+    "click",
+    "colorama",
+    "jinja2",
+    "markupsafe",
+    "pexpect",
+    "ptyprocess",
+    "pygments",
+)
+_LEFT_OUT = re.compile(
+    r"__pycache__|\.(pyc|pyi|so|pyd|c)$|/tests/"
+    r"|^grader/(bundled|cli/review|similarity/|web/|core/texts/desk|verify/|checks/assignment/scaffold/|kit/browser/(?!__init__|service)|kit/(building|source))"
+    r"|^charset_normalizer/(cli/|__main__)|^pygments/(lexers|styles|formatters)/(?!__init__|_mapping|python\.py|special\.py)"
+)
 
 
 @dataclass(frozen=True)
@@ -186,9 +204,10 @@ def _copy(exercise: Exercise, code: dict[Path, str], with_catalogues: bool = Tru
             with FilesRead() as read:
                 loaded = replace(load_assignment(str(root / folder.name)), solution=original.solution)
                 recording = _record(exercise, loaded)
-        except AssignmentError:
+        except AssignmentError as error:
             _record(exercise, _without_hidden(original))  # the author's own mistake is told at its own line
-            raise
+            problem = re.sub(r"^.*?:\d+: ", "", str(error))  # that line is the copy's
+            raise AssignmentError(f"{folder}: it would not work in a kit: {problem}") from None
         opened = {Path(os.path.normpath(file)) for file in read.paths if file.suffix not in (".py", ".pyc")}
         wanted = {file for file in opened if root in file.parents and file.is_file()}
         wanted.update(loaded.code_files, (loaded.folder / name for name in loaded.assignment.data))
@@ -232,3 +251,23 @@ def _lay_out(code: dict[Path, str], folder: Path, root: Path) -> None:
 
 def _is_catalogue(file: Path) -> bool:
     return file.name.endswith((".pt.json", ".en.json"))
+
+
+def library_files() -> Iterator[tuple[str, bytes]]:
+    """The name and content of each file of the grader and its libraries that a kit needs."""
+    for package in _PACKAGES:
+        spec = find_spec(package)
+        assert spec and spec.origin, package
+        folder = Path(spec.origin).parent
+        for file in sorted(folder.rglob("*")):
+            name = file.relative_to(folder.parent).as_posix()
+            if file.is_file() and not _LEFT_OUT.search(name):
+                yield name, file.read_bytes()
+    yield from licence_files()
+
+
+def licence_files() -> Iterator[tuple[str, bytes]]:
+    for package in _PACKAGES[1:]:
+        for listed in distribution(package).files or ():
+            if listed.name.upper().startswith("LICENSE"):
+                yield f"licenses/{package}/{listed.name}", listed.read_binary()

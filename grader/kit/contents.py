@@ -1,4 +1,4 @@
-"""What a kit holds besides code, and the homework that it makes when it runs."""
+"""What a kit holds besides code, and how it is read when the kit runs."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class Contents:
     listed: ExerciseList
     recordings: dict[str, Recording]  # by exercise
     hidden: int  # how many checks were left out
-    by_hand: tuple[Criterion, ...] = ()  # as in `Conditions.left_out`
+    by_hand: tuple[Criterion, ...] = ()  # as in `Rubric.left_out`
 
 
 def manifest_of(

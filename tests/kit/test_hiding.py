@@ -175,6 +175,13 @@ def test_a_mistake_in_an_open_check_is_not_blamed_on_hidden_ones(tmp_path):
         build(task(tmp_path, code, {"hidden_checks.py": HIDDEN_FILE}))
 
 
+def test_a_kit_needs_an_open_check(tmp_path):
+    with pytest.raises(
+        AssignmentError, match="task: it would not work in a kit: it has no check that is worth"
+    ):
+        build(task(tmp_path, "S = [770077]\n" + HIDDEN))
+
+
 def test_the_hidden_file_is_graded_and_goes_into_bundles(tmp_path):
     folder = task(tmp_path, *BUILDS["hidden-file"])
     exercise = load_assignment(str(folder))

@@ -93,7 +93,8 @@ def test_a_double_click_finds_the_file_waits_and_gives_a_replay_that_works(nim_k
     assert b"Aperte Enter" in done.stdout
     shutil.copy(EXAMPLES / "nim/felipe/jogo_nim.py", nim_kit.with_name("Jogo_Nim (1).py"))
     printed = run_kit(nim_kit, input=b"\n", cwd=tmp_path).stdout.decode()
-    assert "Nota: 9,3 de 10" in printed and "Aperte Enter" in printed.splitlines()[-1]
+    assert "Nota: 9,3 de 10" in printed
+    assert "Aperte Enter" in printed.splitlines()[-1]
     _, kit, *args = shlex.split(next(line for line in printed.splitlines() if " replay " in line))
     assert b"computador_escolhe_jogada(3, 2)" in run_kit(kit, *args).stdout
 
@@ -101,7 +102,9 @@ def test_a_double_click_finds_the_file_waits_and_gives_a_replay_that_works(nim_k
 @pytest.mark.slow
 def test_help_and_usage_errors_are_in_the_kits_language(nim_kit):
     printed = run_kit(nim_kit, "--help").stdout.decode()
-    assert "Exemplo:" in printed and "--min-score NOTA" in printed and "Show" not in printed
+    assert "Exemplo:" in printed
+    assert "--min-score NOTA" in printed
+    assert "Show" not in printed
     assert max(map(len, printed.splitlines())) <= 80
     for args, start in [
         (["--nada"], "A opção --nada não existe"),
@@ -109,7 +112,8 @@ def test_help_and_usage_errors_are_in_the_kits_language(nim_kit):
         (["--page"], "O valor da opção --page"),
     ]:
         done = run_kit(nim_kit, *args)
-        assert (done.returncode, done.stderr.decode()[: len(start)]) == (2, start)
+        assert done.returncode == 2
+        assert done.stderr.decode().startswith(start)
 
 
 @pytest.mark.slow
@@ -123,11 +127,9 @@ def test_a_double_click_says_when_it_checked_a_program_of_another_name(own, tmp_
 def test_an_older_python_gets_a_sentence_in_portuguese(nim_kit):
     pretend = "import sys, runpy; sys.version_info = (3, 8, 0); runpy.run_path(sys.argv.pop(1), run_name='__main__')"
     done = run_kit(nim_kit, "jogo_nim.py", python=[*BARE_PYTHON, "-c", pretend])
-    assert (done.returncode, len(done.stderr.splitlines()), b"precisa do Python 3.10" in done.stderr) == (
-        2,
-        1,
-        True,
-    )
+    assert done.returncode == 2
+    (line,) = done.stderr.splitlines()
+    assert b"precisa do Python 3.10" in line
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
@@ -158,4 +160,5 @@ def test_pipes_and_terminals_agree_on_the_examples(tmp_path, assignment):
 
 def test_a_check_over_pipes_stops_a_loop_and_names_its_line():
     done = grader("check", EXAMPLES / "nim/tiago", env={"GRADER_BACKEND": "pipes"}, cwd=ROOT)
-    assert "Nota: 9,3 de 10" in done.stdout and "da linha 3 à linha 5" in " ".join(done.stdout.split())
+    assert "Nota: 9,3 de 10" in done.stdout
+    assert "da linha 3 à linha 5" in " ".join(done.stdout.split())

@@ -323,11 +323,10 @@ class Assignment:
         partial: bool = False,
     ) -> None:
         """The program must pass a pytest or unittest file, doctests, a folder of .in and .out, or VPL's .cases."""
-        from grader.checks.assignment.own_tests.files import TestFiles
-        from grader.checks.assignment.own_tests.kinds import read_tests  # slow to import, and seldom needed
+        from grader.checks.assignment.own_tests import reading  # slow to import, and seldom needed
 
-        test_files = TestFiles(Path(sys.modules["_assignment"].__file__ or "").parent)
-        check = read_tests(test_files, path, (self.file, *self.other_file_names), partial)
+        test_files = reading.TestFiles(Path(sys.modules["_assignment"].__file__ or "").parent)
+        check = reading.read_tests(test_files, path, (self.file, *self.other_file_names), partial)
         self.packages += tuple(name for name in check.packages if name not in self.packages)
         title = title or OwnCatalogue("own_tests")("title", name=Path(path).name)
         worth = float(as_points(points))

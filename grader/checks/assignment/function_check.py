@@ -8,7 +8,6 @@ from typing import Any
 
 from grader.checks.assignment import outcome
 from grader.checks.assignment.cases import Cases, require_sound
-from grader.checks.assignment.repairs import find_slip
 from grader.checks.assignment.student import Student
 from grader.checks.compare.files import files_failure, same_lines
 from grader.checks.compare.printout import Printout
@@ -156,7 +155,7 @@ class FunctionCheck:
         """Where no diagnosis applied: a slip whose undoing mends every case or, failing that, a pattern."""
         at, failure = next((at, failure) for at, failure in enumerate(failures) if failure)
         references = [comparison.reference for comparison in comparisons]
-        find_slip(
+        outcome.find_slip(
             student,
             failure,
             self.function,

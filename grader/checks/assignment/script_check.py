@@ -9,7 +9,6 @@ from functools import partial
 
 from grader.checks.assignment import outcome
 from grader.checks.assignment.cases import Cases, require_sound
-from grader.checks.assignment.repairs import find_slip
 from grader.checks.assignment.student import Student
 from grader.checks.compare import files
 from grader.checks.compare.answers.key import AnswerKey, explained
@@ -41,7 +40,7 @@ class ScriptCheck:
             outcome.mind_a_bare_none(student, run, reference)
         failed = [pair for pair in zip(cases, failures, strict=False) if pair[1]]
         for case, failure in failed[:1] if not by_chance and runs[-1].exit_code == 0 else ():
-            find_slip(
+            outcome.find_slip(
                 student,
                 failure,
                 None,

@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from grader.checks.assignment.cases import Cases
-from grader.checks.assignment.outcome import raise_first
-from grader.checks.assignment.repairs import find_slip
+from grader.checks.assignment.outcome import find_slip, raise_first
 from grader.checks.assignment.student import Student
 from grader.checks.compare.printout import Printout
 from grader.checks.compare.values import is_plain, same_value

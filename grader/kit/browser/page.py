@@ -2,27 +2,40 @@
 
 from __future__ import annotations
 
+import ast
+import base64
+import html
+import io
 import json
+import mimetypes
+import re
+import sys
+import zipfile
 from collections.abc import Callable
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
 
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
+from grader.core.errors import AssignmentError
 from grader.core.texts import LANGUAGES
 from grader.grading.problem_set import ProblemSet
+from grader.grading.statement import gather_statement, has_statement
 from grader.kit.browser import runtime
-from grader.kit.browser.assignment import refuse_packages, statements_of
-from grader.kit.vendoring import licence_files
+from grader.kit.building import licence_files
+from grader.kit.contents import ASSIGNMENTS
 from grader.reports.html.environment import environment, hash_source, resource
+from grader.reports.statement import statement_body
 
 _HERE = Path(__file__).parent
+_PICTURE = re.compile(r"""(?i)(<img\b[^>]*?\ssrc=)(["'])(?!data:)(.*?)\2""")
 
 
 def build_page(
     problem_set: ProblemSet, kit: bytes, embedded: dict[str, bytes] | None, warn: Callable[[str], None]
 ) -> str:
-    refuse_packages(problem_set, kit)
+    _refuse_packages(problem_set, kit)
     run_info = problem_set.run_info()
     style = resource("assets/base.css") + resource("assets/student.css") + _asset("page.css")
     steppers = "function addSteppers() {\n" + resource("assets/trace_table.js") + "}\n"
@@ -40,7 +53,7 @@ def build_page(
         "files": [exercise.assignment.file for exercise in problem_set.exercises.values()],
         "isList": problem_set.is_list,
         "texts": {language: _texts(language) for language in LANGUAGES},
-        "statements": statements_of(problem_set, warn),
+        "statements": _statements_of(problem_set, warn),
         "worker": _asset("child.js") + _asset("worker.js"),
         "address": runtime.ADDRESS,
         "hashes": runtime.HASHES,
@@ -78,3 +91,65 @@ def _notices(has_runtime: bool) -> list[tuple[str, Markup]]:
     notices = [(name.split("/")[1], content) for name, content in licence_files()]
     notices += [(file.stem, file.read_bytes()) for file in files]
     return [(name, Markup.escape(content.decode())) for name, content in notices]
+
+
+def _refuse_packages(problem_set: ProblemSet, kit: bytes) -> None:
+    """It reads the kit's copy of the code, since hidden checks may import what they like."""
+    own = {file.name for exercise in problem_set.exercises.values() for file in exercise.loaded.code_files}
+    with zipfile.ZipFile(io.BytesIO(kit)) as archive:
+        paths = [PurePosixPath(name) for name in archive.namelist()]
+        held = [path for path in paths if path.is_relative_to(ASSIGNMENTS)]
+        known = {*sys.stdlib_module_names, *(path.parts[0] for path in paths)}
+        known.update(part.removesuffix(".py") for path in held for part in path.parts)
+        for path in held:
+            if path.name in own and (missing := _imported(archive.read(str(path))) - known):
+                raise AssignmentError(
+                    f"{path.parent.name}/{path.name} imports {', '.join(sorted(missing))}, which a browser does "
+                    "not have, so the page could check nothing. Do without it there, or give out a .pyz."
+                )
+
+
+def _imported(source: bytes) -> set[str]:
+    names = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names.append(node.module)
+    return {name.partition(".")[0] for name in names}
+
+
+def _statements_of(problem_set: ProblemSet, warn: Callable[[str], None]) -> dict[str, str]:
+    """As HTML, by language."""
+    folders = {
+        problem_set.listed.folder,
+        *(exercise.loaded.folder for exercise in problem_set.exercises.values()),
+    }
+    missing = set()
+
+    def with_picture(tag: re.Match[str]) -> str:
+        name = unquote(html.unescape(tag[3]))
+        address = _as_address(name, folders)
+        if address is None:
+            missing.add(name)
+        return f'{tag[1]}"{address or "data:,"}"'
+
+    statements = {}
+    for language in LANGUAGES if has_statement(problem_set) else ():
+        statements[language] = _PICTURE.sub(
+            with_picture, statement_body(gather_statement(problem_set, language))
+        )
+    for name in sorted(missing):
+        warn(
+            f"Warning: the page cannot show the picture {name}. "
+            "Put it beside statement.md, under a name that no other exercise uses."
+        )
+    return statements
+
+
+def _as_address(name: str, folders: set[Path]) -> str | None:
+    kind = mimetypes.guess_type(name)[0] or ""
+    files = {(folder / name).resolve() for folder in folders if (folder / name).is_file()}
+    if len(files) != 1 or not kind.startswith("image/"):
+        return None
+    return f"data:{kind};base64,{base64.b64encode(files.pop().read_bytes()).decode()}"
