@@ -11,7 +11,7 @@ import click
 import pytest
 
 from grader.cli.console import terminal
-from grader.cli.pytest_targets import Target, find_targets, homework_of, is_own_test, named_paths
+from grader.cli.pytest_targets import Target, find_targets, is_own_test, named_paths, problem_set_of
 from grader.core.errors import InputError, RunnerError
 from grader.core.results import Answers, CheckScore, Criterion, Mark
 from grader.grading.problem_set import ProblemSet
@@ -28,7 +28,7 @@ class Checks:
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         config = session.config
         try:
-            self._problem_set = homework_of(config)
+            self._problem_set = problem_set_of(config)
             config.add_cleanup(self._problem_set.rest)
             self._targets = {target.file: target for target in find_targets(config, self._problem_set)}
         except (InputError, OSError, RunnerError) as error:

@@ -28,7 +28,7 @@ class Target:
         return self.matching.chosen.get(exercise, Submission())
 
 
-def homework_of(config: pytest.Config) -> ProblemSet:
+def problem_set_of(config: pytest.Config) -> ProblemSet:
     option = config.getoption
     for flag, known in (("--grader-lang", LANGUAGES), ("--grader-wording", MODES)):
         if option(flag) not in (None, *known):

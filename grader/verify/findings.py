@@ -13,7 +13,7 @@ from grader.verify import examples as stored_examples
 from grader.verify import set_aside, weak_checks
 from grader.verify.examples import Examples
 from grader.verify.mutants import Mutant, mutants_of
-from grader.verify.outcomes import Outcome, Trial, judge_examples, judge_reference, judge_trials
+from grader.verify.outcomes import ProgramOutcome, Variant, judge_examples, judge_reference, judge_variants
 from grader.verify.set_aside import Name, entry_for, name_of, read_set_aside
 
 Result = Literal["ok", "note", "warning", "FAILED", "BROKEN"]
@@ -61,7 +61,7 @@ def _warnings(exercise: Exercise, jobs: int) -> Iterator[Finding]:
         yield Finding("ok", "Lazy programs: none earns a check's full points.")
 
 
-def _full_marks(exercise: Exercise, reference: Outcome) -> Finding:
+def _full_marks(exercise: Exercise, reference: ProgramOutcome) -> Finding:
     file = exercise.assignment.file
     if reference.mistake:
         return Finding("BROKEN", f"Reference: {file} cannot be judged.", [reference.mistake])
@@ -73,7 +73,7 @@ def _full_marks(exercise: Exercise, reference: Outcome) -> Finding:
 
 
 def _expected_verdicts(
-    exercise: Exercise, examples: Examples, outcomes: dict[str, Outcome], jobs: int
+    exercise: Exercise, examples: Examples, outcomes: dict[str, ProgramOutcome], jobs: int
 ) -> Finding:
     listing = stored_examples.FILE_NAME
     if not outcomes and not examples.expected:
@@ -112,7 +112,7 @@ def _as_shipped(exercise: Exercise) -> Exercise | None:
 
 
 def _steady_marks(
-    exercise: Exercise, examples: Examples, usual: list[Outcome], seeds: int, jobs: int
+    exercise: Exercise, examples: Examples, usual: list[ProgramOutcome], seeds: int, jobs: int
 ) -> Finding:
     if not seeds:
         return Finding("note", "Seeds: no other seed was tried.")
@@ -144,12 +144,12 @@ def _steady_marks(
 
 
 def _caught_mutants(
-    exercise: Exercise, reference: Outcome, reasons: dict[Name, str], min_caught: Decimal, jobs: int
+    exercise: Exercise, reference: ProgramOutcome, reasons: dict[Name, str], min_caught: Decimal, jobs: int
 ) -> Iterator[Finding]:
     file, solution = exercise.assignment.file, exercise.loaded.solution.sources[0]
     mutants = mutants_of(solution.text, blank_lines_count=exercise.settings.wording == "strict")
-    trials = [Trial(mutant.source, tuple(reference.passed)) for mutant in mutants]
-    judged = dict(zip(mutants, judge_trials(exercise, trials, jobs), strict=True))
+    variants = [Variant(mutant.source, tuple(reference.passed)) for mutant in mutants]
+    judged = dict(zip(mutants, judge_variants(exercise, variants, jobs), strict=True))
     broken = [(mutant, outcome.mistake) for mutant, outcome in judged.items() if outcome.mistake]
     alive = [mutant for mutant, outcome in judged.items() if outcome.passed == reference.passed]
     unexplained = [mutant for mutant in alive if name_of(mutant) not in reasons]
@@ -196,7 +196,7 @@ def _caught_with_all_on(exercise: Exercise, mutants: list[Mutant], jobs: int) ->
     whole = Exercise(replace(settings, off=(), free_messages=()), id=exercise.id)
     with whole.judge:
         passed = judge_reference(whole).passed
-        outcomes = judge_trials(whole, [Trial(mutant.source, tuple(passed)) for mutant in mutants], jobs)
+        outcomes = judge_variants(whole, [Variant(mutant.source, tuple(passed)) for mutant in mutants], jobs)
     caught = []
     for mutant, outcome in zip(mutants, outcomes, strict=True):
         if outcome.passed != passed and not outcome.mistake:

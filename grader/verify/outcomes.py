@@ -17,7 +17,7 @@ from grader.intake import Handin, open_handin
 from grader.marking.marks import check_score
 
 
-class Trial(NamedTuple):
+class Variant(NamedTuple):
     """A source to put in the solution's place. It is judged up to the first of `checks` that it does not pass."""
 
     source: str
@@ -25,7 +25,7 @@ class Trial(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ProgramOutcome:
     statuses: dict[str, str]  # by check, as a grade shows them
     mistake: str | None  # in the assignment, with its file and line
     scores: dict[str, Decimal]
@@ -36,7 +36,7 @@ class Outcome:
         return [check for check, status in self.statuses.items() if status == "passed"]
 
 
-def judge_reference(exercise: Exercise) -> Outcome:
+def judge_reference(exercise: Exercise) -> ProgramOutcome:
     """As a student's program. Done in this process, it leaves the reference's runs for workers to inherit."""
     judgement = exercise.judge.judge(
         exercise.loaded.solution, _rubric(exercise), whole=bool(_lenient(exercise))
@@ -44,27 +44,27 @@ def judge_reference(exercise: Exercise) -> Outcome:
     return _checked(_outcome(exercise, judgement))
 
 
-def judge_examples(exercise: Exercise, handins: Sequence[Handin], jobs: int) -> dict[str, Outcome]:
+def judge_examples(exercise: Exercise, handins: Sequence[Handin], jobs: int) -> dict[str, ProgramOutcome]:
     exercise.judge.rest()  # each worker starts a fork server of its own
     done = run_all(partial(_judge_example, exercise), handins, jobs)
     outcomes = {handin.id: _checked(outcome) for handin, outcome in done}
     return {handin.id: outcomes[handin.id] for handin in handins}
 
 
-def judge_trials(exercise: Exercise, trials: list[Trial], jobs: int) -> list[Outcome]:
+def judge_variants(exercise: Exercise, variants: list[Variant], jobs: int) -> list[ProgramOutcome]:
     exercise.judge.rest()
-    done = dict(run_all(partial(_judge_trial, exercise), trials, jobs))
-    return [_checked(done[trial]) for trial in trials]
+    done = dict(run_all(partial(_judge_variant, exercise), variants, jobs))
+    return [_checked(done[variant]) for variant in variants]
 
 
-def _checked(outcome: Outcome | str | None) -> Outcome:
+def _checked(outcome: ProgramOutcome | str | None) -> ProgramOutcome:
     """A failure of the machinery must count neither as a catch nor against the author."""
-    if not isinstance(outcome, Outcome):
+    if not isinstance(outcome, ProgramOutcome):
         raise RunnerError(outcome or "a worker process died twice on one program")
     return outcome
 
 
-def _judge_example(exercise: Exercise, handin: Handin) -> Outcome | str:
+def _judge_example(exercise: Exercise, handin: Handin) -> ProgramOutcome | str:
     try:
         submission = open_handin(handin, exercise.wanted)
     except OSError as error:
@@ -74,12 +74,12 @@ def _judge_example(exercise: Exercise, handin: Handin) -> Outcome | str:
     return _outcome(exercise, exercise.judge.judge(submission, _rubric(exercise)))
 
 
-def _judge_trial(exercise: Exercise, trial: Trial) -> Outcome | str:
+def _judge_variant(exercise: Exercise, variant: Variant) -> ProgramOutcome | str:
     submission = replace(
-        exercise.loaded.solution, entry=SourceFile(exercise.assignment.file, trial.source, "")
+        exercise.loaded.solution, entry=SourceFile(exercise.assignment.file, variant.source, "")
     )
     judgement = exercise.judge.judge(
-        submission, trial.checks, whole=bool(_lenient(exercise)), until_failure=True
+        submission, variant.checks, whole=bool(_lenient(exercise)), until_failure=True
     )
     return _outcome(exercise, judgement)
 
@@ -98,7 +98,7 @@ def _rubric(exercise: Exercise) -> list[str]:
     return [criterion.id for criterion in exercise.rubric]
 
 
-def _outcome(exercise: Exercise, judgement: Judgement) -> Outcome | str:
+def _outcome(exercise: Exercise, judgement: Judgement) -> ProgramOutcome | str:
     """Text in place of an outcome says how the machinery failed."""
     if judgement.error and not judgement.verdicts:
         return judgement.error
@@ -107,7 +107,7 @@ def _outcome(exercise: Exercise, judgement: Judgement) -> Outcome | str:
     dialogues = []
     for id in _lenient(exercise):
         dialogues += [evidence.transcript for evidence in checks[id].verdict.evidence] if id in checks else []
-    return Outcome(
+    return ProgramOutcome(
         {id: str(check.verdict.status) for id, check in checks.items()},
         judgement.error,
         {id: check.score for id, check in checks.items()},

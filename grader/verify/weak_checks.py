@@ -10,7 +10,7 @@ from grader.core.results import COMPILES
 from grader.grading.exercise import Exercise
 from grader.verify import sketches
 from grader.verify.lazy_programs import lazy_programs
-from grader.verify.outcomes import Trial, judge_trials
+from grader.verify.outcomes import Variant, judge_variants
 
 
 class Winner(NamedTuple):
@@ -38,7 +38,7 @@ def lazy_winners(exercise: Exercise, jobs: int) -> list[Winner]:
         ):  # these ask for no more than a stub
             check = exercise.loaded.checks[criterion.id]
             tried += [(criterion.id, lazy) for lazy in lazy_programs(exercise, check)]
-    outcomes = judge_trials(exercise, [Trial(lazy.source, (id,)) for id, lazy in tried], jobs)
+    outcomes = judge_variants(exercise, [Variant(lazy.source, (id,)) for id, lazy in tried], jobs)
     won = [(id, lazy) for (id, lazy), outcome in zip(tried, outcomes, strict=True) if id in outcome.passed]
     winners = []
     for id, lazy in won:
@@ -69,12 +69,12 @@ def _unread_files(exercise: Exercise, jobs: int) -> list[str]:
     if not any(re.search(r"open|write|dump|save|to_csv", source.text) for source in solution):
         return []
     scored = tuple(criterion.id for criterion in exercise.rubric if criterion.points)
-    silent = Trial(sketches.with_writes_diverted(solution[0].text, sketches.DISCARD), scored)
-    if judge_trials(exercise, [silent], jobs)[0].passed != list(scored):
+    silent = Variant(sketches.with_writes_diverted(solution[0].text, sketches.DISCARD), scored)
+    if judge_variants(exercise, [silent], jobs)[0].passed != list(scored):
         return []
     # The checks in which the reference writes are those that it fails if it is stopped there.
     stopped = sketches.with_writes_diverted(solution[0].text, sketches.STOP)
-    outcomes = judge_trials(exercise, [Trial(stopped, (id,)) for id in scored], jobs)
+    outcomes = judge_variants(exercise, [Variant(stopped, (id,)) for id in scored], jobs)
     return [
         f"{id}: a program that writes no file earns full points; name the file in writes=."
         for id, outcome in zip(scored, outcomes, strict=True)

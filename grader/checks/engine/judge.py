@@ -106,7 +106,7 @@ class Judge:
         started = time.perf_counter()
         for _ in range(2):
             try:
-                judgement = self._hear(submission, checks, whole, until_failure)
+                judgement = self._judge_once(submission, checks, whole, until_failure)
                 break
             except RunnerError as error:
                 self.rest()
@@ -162,7 +162,7 @@ class Judge:
             return script_fit(Program(executor, limits), references)
         return Fit()
 
-    def _hear(
+    def _judge_once(
         self, submission: Submission, only: list[str] | None, whole: bool, until_failure: bool
     ) -> Judgement:
         loaded, off = self._loaded, self._settings.off

@@ -42,7 +42,7 @@ class Judged(Protocol):
 
 
 @dataclass(frozen=True)
-class Fault:
+class PlayFault:
     """With no `failure`, the run crashed or hung. `unread` are lines that may say the right thing in other words."""
 
     check: str
@@ -61,7 +61,7 @@ class Fault:
 @dataclass
 class Findings:
     held: set[str] = field(default_factory=set)
-    faults: list[Fault] = field(default_factory=list)
+    faults: list[PlayFault] = field(default_factory=list)
     stopped_by: str = ""  # the check whose fault ended the play
 
 

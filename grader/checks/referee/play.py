@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, NoReturn, TypeVar
 
-from grader.checks.referee.findings import Fault, Findings, Judged, quoted, say
+from grader.checks.referee.findings import Findings, Judged, PlayFault, quoted, say
 from grader.checks.referee.phrases import Phrases
 from grader.checks.referee.screen import Said, Screen, shape
 from grader.core.errors import AssignmentError
@@ -66,7 +66,7 @@ class Play(Generic[AnyScreen]):
                 self._require_order(self._check)
                 self.findings.held.add(self._check)
             elif isinstance(error, Failure) and self._check:
-                self.findings.faults.append(Fault(self._check, self.run, error))
+                self.findings.faults.append(PlayFault(self._check, self.run, error))
                 self.findings.stopped_by = self._check
                 return True
         except _Stop:
@@ -219,7 +219,7 @@ class Play(Generic[AnyScreen]):
         `unread` are lines that may say the right thing in other words: they send the submission to review.
         """
         failure = Failure(message, self.run, diagnosis=diagnosis, expected=expected, actual=actual)
-        self._keep(Fault(self._named(check), self.run, failure, tuple(unread)))
+        self._keep(PlayFault(self._named(check), self.run, failure, tuple(unread)))
         if self._named(check) == self._check:
             self.stop(self._check)
 
@@ -227,7 +227,7 @@ class Play(Generic[AnyScreen]):
         """Leaves the `with` block for a fault of `check`, to which a crash or a hang is charged too."""
         self.findings.stopped_by = self._named(check)
         if self.broke and all(fault.failure for fault in self.findings.faults):
-            self._keep(Fault(self._named(check), self.run))
+            self._keep(PlayFault(self._named(check), self.run))
         raise _Stop
 
     def _look(self) -> None:
@@ -320,7 +320,7 @@ class Play(Generic[AnyScreen]):
         if self.broke:
             self.stop(check)
 
-    def _keep(self, fault: Fault) -> None:
+    def _keep(self, fault: PlayFault) -> None:
         if not self._check:
             raise fault.charged(self._student)
         self.findings.faults.append(fault)

@@ -41,7 +41,7 @@ class Said:
 
 
 @dataclass(frozen=True)
-class Label:
+class MessageLabel:
     """The lines at the place of one message. With none it was left out, which `charged_to` may have failed."""
 
     forms: tuple[str, ...]
@@ -67,7 +67,7 @@ class Screen:
         reader: Callable[[Any], Iterable[Said]] = lambda _: (),
     ) -> None:
         self.text, self.waiting, self.calls = text, waiting, list(calls)
-        self.labels: list[Label] = []
+        self.labels: list[MessageLabel] = []
         self._reader = reader
         self.lines = text.split("\n")
         if len(self.lines) > _MOST_LINES:
@@ -128,4 +128,4 @@ class Screen:
         `numbers` are those that it should hold, for a line that may have them in another order.
         """
         forms = (name,) if isinstance(name, str) else tuple(name)
-        self.labels.append(Label(forms, tuple(sorted(set(lines))), charged_to, tuple(numbers)))
+        self.labels.append(MessageLabel(forms, tuple(sorted(set(lines))), charged_to, tuple(numbers)))

@@ -9,7 +9,7 @@ from typing import Any
 
 from grader.checks.compare.messages import Message, Spellings
 from grader.checks.referee.findings import Judged, quoted, say
-from grader.checks.referee.screen import Label, Screen
+from grader.checks.referee.screen import MessageLabel, Screen
 from grader.core.errors import AssignmentError, did_you_mean
 from grader.core.texts.printed import as_seen
 from grader.feedback.differences import Misworded
@@ -19,9 +19,9 @@ from grader.runner.run import Run
 Shown = Callable[[Any], Iterable[tuple[Run, Sequence[Screen]]]]
 
 
-def _labelled(program: Judged, shown: Shown) -> list[tuple[Message, Label]]:
+def _labelled(program: Judged, shown: Shown) -> list[tuple[Message, MessageLabel]]:
     """Each message, and the label that marked it."""
-    found: list[tuple[Message, Label]] = []
+    found: list[tuple[Message, MessageLabel]] = []
     seen = set()
     for run, screens in shown(program):
         for screen in screens:
@@ -31,7 +31,7 @@ def _labelled(program: Judged, shown: Shown) -> list[tuple[Message, Label]]:
     return found
 
 
-def _messages_on(screen: Screen, run: Run) -> Iterator[tuple[Message, Label]]:
+def _messages_on(screen: Screen, run: Run) -> Iterator[tuple[Message, MessageLabel]]:
     ends = {label.lines[-1] for label in screen.labels if label.lines}
     ends |= {screen.prompt_line} if screen.prompt_line is not None else set()
     for label in screen.labels:
@@ -49,7 +49,7 @@ def score(
 ) -> Run | None:
     """`cause` gives the failed check, if any, that kept these messages from ever being due."""
 
-    def due(program: Judged) -> list[tuple[Message, Label]]:
+    def due(program: Judged) -> list[tuple[Message, MessageLabel]]:
         return [found for found in program.once(_labelled, shown) if found[0].forms[0] in names]
 
     def printed(program: Judged) -> list[Message]:
@@ -77,7 +77,7 @@ def score(
     return run
 
 
-def _correct(failure: Misworded, due: list[tuple[Message, Label]]) -> None:
+def _correct(failure: Misworded, due: list[tuple[Message, MessageLabel]]) -> None:
     """The comparison sees only text: not which numbers are true, nor that a message never holds one."""
     shown = list(failure._evidence)
     for at, evidence in enumerate(shown):

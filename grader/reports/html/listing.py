@@ -40,7 +40,7 @@ class Citation:
 
 
 @dataclass(frozen=True)
-class Listing:
+class SourceListing:
     name: str
     prefix: str  # of its lines' anchors
     markup: Markup
@@ -54,7 +54,7 @@ def listings(
     part: int = 0,
     parts: int = 1,
     remarks: Mapping[tuple[str, int], Markup] | None = None,
-) -> list[Listing]:
+) -> list[SourceListing]:
     """`cited` is by file and line, as are the `remarks` that follow a line. A list's `parts` share the room."""
     result = []
     room, to_highlight = ROOM // parts, _MOST_TO_HIGHLIGHT // parts
@@ -77,7 +77,7 @@ def listings(
                 break
             room -= size
             rows.append(row + str(remarks.get((source.name, number), "")) if remarks else row)
-        result.append(Listing(source.name, prefix, Markup("".join(rows)), len(rows), len(lines)))
+        result.append(SourceListing(source.name, prefix, Markup("".join(rows)), len(rows), len(lines)))
     return result
 
 

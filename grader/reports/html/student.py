@@ -16,7 +16,7 @@ from grader.reports import by_hand
 from grader.reports.difference import marked
 from grader.reports.html.dialogue import dialogue_lines
 from grader.reports.html.environment import SYMBOLS, check_anchor, render, say, template
-from grader.reports.html.listing import Citation, Listing, listings
+from grader.reports.html.listing import Citation, SourceListing, listings
 from grader.reports.replay_command import kit_command, replay_command
 from grader.reports.trace_table import row_name
 from grader.reports.visible import visible
@@ -35,7 +35,7 @@ class Card:
 
 
 @dataclass
-class Part:
+class PagePart:
     """The whole of a single assignment's page, or one exercise of a list's."""
 
     section: Section | None
@@ -47,7 +47,7 @@ class Part:
     unchecked: list[Card]  # in a browser
     advice: list[Card]
     passed: list[Card]
-    files: list[Listing]
+    files: list[SourceListing]
     files_left_out: int
     loose: list[tuple[Comment, Markup]]  # the comments whose lines are not in those files
 
@@ -108,7 +108,7 @@ def _part(
     sources: Sequence[SourceFile],
     run_info: RunInfo,
     is_local: bool,
-) -> Part:
+) -> PagePart:
     mark, parts = whole.part(section) if section else whole, max(len(whole.sections), 1)
     cards = _cards(mark)
     for card in cards:
@@ -136,7 +136,7 @@ def _part(
     prefix = f"exercise-{index + 1}-" if section else ""
     now, left_out = len(mark.to_fix_now), len(sources) - len(files)
     first, later = failed[:now], failed[now:]
-    return Part(
+    return PagePart(
         section,
         mark,
         prefix,
@@ -165,7 +165,7 @@ def _comments(mark: Mark, language: str) -> list[tuple[Comment, Markup]]:
     return shown
 
 
-def _is_beside_its_line(comment: Comment, files: Sequence[Listing]) -> bool:
+def _is_beside_its_line(comment: Comment, files: Sequence[SourceListing]) -> bool:
     named = [file for file in files if file.name == (comment.file or files[0].name)]
     return not comment.is_stale and any(comment.line <= file.shown for file in named)
 
@@ -211,7 +211,7 @@ def _blocker(check: CheckScore, checks: Mapping[str, CheckScore]) -> str | None:
     return seen[-1] if seen else None
 
 
-def _add_runs(cards: Sequence[Card], files: Sequence[Listing], language: str, room: int) -> None:
+def _add_runs(cards: Sequence[Card], files: Sequence[SourceListing], language: str, room: int) -> None:
     """Every card gets its first run before any gets a second, until the room is used up."""
     for index in range(MOST_RUNS):
         for card in cards:
@@ -225,7 +225,7 @@ def _add_runs(cards: Sequence[Card], files: Sequence[Listing], language: str, ro
                 card.runs.append(run)
 
 
-def _run(evidence: Evidence, files: Sequence[Listing], language: str, *, unfolded: bool) -> Markup:
+def _run(evidence: Evidence, files: Sequence[SourceListing], language: str, *, unfolded: bool) -> Markup:
     lines = dialogue_lines(evidence.transcript, language)
     expected, actual = evidence.expected, evidence.actual
     if expected is not None and actual is not None:
@@ -248,7 +248,7 @@ def _run(evidence: Evidence, files: Sequence[Listing], language: str, *, unfolde
     )
 
 
-def _trace_table(evidence: Evidence, files: Sequence[Listing], language: str) -> Markup:
+def _trace_table(evidence: Evidence, files: Sequence[SourceListing], language: str) -> Markup:
     if not evidence.trace_table:
         return Markup()
     steps = [(step, _line_anchor(step.place, files)) for step in evidence.trace_table]
@@ -256,7 +256,7 @@ def _trace_table(evidence: Evidence, files: Sequence[Listing], language: str) ->
     return Markup(template("trace_table", language).render(steps=steps, row_name=row_name, entry=entry))
 
 
-def _line_anchor(place: Location | None, files: Sequence[Listing]) -> str:
+def _line_anchor(place: Location | None, files: Sequence[SourceListing]) -> str:
     for file in files:
         if place and file.name == place.file and 1 <= place.line <= file.shown:
             return f"{file.prefix}{place.line}"

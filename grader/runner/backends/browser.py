@@ -55,14 +55,14 @@ class BrowserBackend:
         self._limits = limits
         self._first = pack((vars(limits), bool(offer)))
 
-    def start(self, number: int) -> _Child:
-        return _Child(Path(self._scratch_root, str(number)), self._limits, self._first)
+    def start(self, number: int) -> _BrowserChild:
+        return _BrowserChild(Path(self._scratch_root, str(number)), self._limits, self._first)
 
     def close(self) -> None:
         """Nothing outlives a run."""
 
 
-class _Child:
+class _BrowserChild:
     def __init__(self, scratch: Path, limits: Limits, first: bytes) -> None:
         self._scratch, self._limits = scratch, limits
         self._inputs = [first]

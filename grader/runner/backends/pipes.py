@@ -35,15 +35,15 @@ class PipeBackend:
         self._arguments = f"{vars(limits)}, {confined}, offer"
         self._code = child_code("standalone", offer)
 
-    def start(self, number: int) -> _Child:
+    def start(self, number: int) -> _PipeChild:
         scratch = os.path.join(self._scratch_root, str(number))
-        return _Child(interpreter_command(f"module.main({scratch!a}, {self._arguments})"), self._code)
+        return _PipeChild(interpreter_command(f"module.main({scratch!a}, {self._arguments})"), self._code)
 
     def close(self) -> None:
         """Nothing outlives a child."""
 
 
-class _Child:
+class _PipeChild:
     def __init__(self, command: list[str], code: bytes) -> None:
         flags = 0
         if sys.platform == "win32":

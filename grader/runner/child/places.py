@@ -11,7 +11,7 @@ _MOST_NOTES = 5_000  # in one run, so that a program which prints a lot is not s
 _getframe, _getprofile, _setprofile = sys._getframe, sys.getprofile, sys.setprofile
 
 
-class Places:
+class PlaceRecorder:
     def __init__(self, wire: Wire, files: Iterable[str]) -> None:
         self.room = _MOST_NOTES
         self._wire = wire

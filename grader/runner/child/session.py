@@ -15,9 +15,9 @@ from .compiler import STOP, WATCH, compile_files
 from .errors import describe, here
 from .leaving import leave_as_python_does, other_threads
 from .loader import Loader, Stop
-from .places import Places
+from .places import PlaceRecorder
 from .resources import Resources, enter_folder, limit_behind, restrict
-from .state import State, learn_harmless
+from .state import ReachableState, learn_harmless
 from .timers import Timer
 from .tracer import Tracer
 from .watchdog import Watchdog
@@ -35,7 +35,7 @@ class Session:
 
     _job: dict[str, Any]
     _loader: Loader
-    _places: Places
+    _places: PlaceRecorder
     _scratch: str
     _framework: Any  # the module that runs a teacher's test file
 
@@ -99,7 +99,7 @@ class Session:
     def _serve(self) -> None:
         files, self._watchdog.loops, declared_global = marshal.loads(self._job["code"])
         self._loader = Loader(files, declared_global, self._job["skipped"], self._announce)
-        self._places = Places(self._wire, files)
+        self._places = PlaceRecorder(self._wire, files)
         self._watcher.watched, self._watcher.steered = self._job["watched"], self._job["steered"]
         if self._job["tracing"]:
             self._tracer = Tracer(self._job["tracing"], files, self._stop_tracing)
@@ -114,7 +114,7 @@ class Session:
             return
         names, by_chance = self._load(seed)
         may_go_on = keys is not None and not by_chance and not self._job["is_alone"]
-        state = State([name], [names], files) if may_go_on else None
+        state = ReachableState([name], [names], files) if may_go_on else None
         fresh = state and self._is_alone() and state.digest()
         target = partial(self._take_steps, names) if self._job["steps"] else names.get(name)
         self._depths = probes.Depths(files) if self._job["measures_depth"] else None

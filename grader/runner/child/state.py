@@ -37,7 +37,7 @@ def learn_harmless() -> None:
     _harmless.update((id(value), value) for value in values)
 
 
-class State:
+class ReachableState:
     def __init__(self, names: Iterable[str], scopes: list[Scope], files: Container[str]) -> None:
         self._files = files
         self._names = dict.fromkeys(names)

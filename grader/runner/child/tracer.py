@@ -16,7 +16,7 @@ _BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}
 _ABSENT = object()
 
 
-class _Shown(str):
+class _Snapshot(str):
     """A value that may change later, and so was written out at once."""
 
 
@@ -133,13 +133,13 @@ class Tracer:
 
 
 def _kept(value: object) -> object:
-    return value if type(value) in _SCALARS else _Shown(_brief(value))
+    return value if type(value) in _SCALARS else _Snapshot(_brief(value))
 
 
 def _brief(value: Any, depth: int = 0) -> str:
     """Like `repr`, but short, and without running any of the student's methods."""
     kind = type(value)
-    if kind is _Shown:
+    if kind is _Snapshot:
         return str(value)
     if kind is int and value.bit_length() > 1000:
         return f"<int, {value.bit_length()} bits>"

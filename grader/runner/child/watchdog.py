@@ -14,7 +14,7 @@ from typing import Any
 
 from .errors import here
 from .loops import Loops
-from .state import State
+from .state import ReachableState
 from .timers import Timer
 
 _LINES_AT_THE_LIMIT = 4000  # one sample lands on a different line each time; so many show the whole loop
@@ -108,7 +108,7 @@ class Watchdog:
             return
         started, early = process_time(), not self._reason
         scopes = [dict(frame.f_locals), frame.f_globals]
-        digest = State(names if early else deciding, scopes, self.loops).digest()
+        digest = ReachableState(names if early else deciding, scopes, self.loops).digest()
         turn = (frame.f_lasti, digest, self._outside(early))
         if digest is not None and turn in earlier:
             where = {"file": frame.f_code.co_filename, "line": first, "last_line": last}

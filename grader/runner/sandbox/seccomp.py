@@ -58,7 +58,7 @@ def is_known_machine() -> bool:
 
 
 def server_filter() -> bytes:
-    special = {name: _test(run_info) for name, run_info in _FOR_EVERYONE.items()}
+    special = {name: _test(conditions) for name, conditions in _FOR_EVERYONE.items()}
     special["clone3"] = _instruction(_RETURN, _ERRNO | errno.ENOSYS)  # the C library falls back on clone
     return _filter(special, _TABLE + _SERVER_TABLE, _ALLOW, _REFUSE)
 
@@ -101,9 +101,9 @@ def _instruction(code: int, value: int, if_true: int = 0, if_false: int = 0) -> 
     return struct.pack("=HBBI", code, if_true, if_false, value)
 
 
-def _test(run_info: list[Condition]) -> bytes:
+def _test(conditions: list[Condition]) -> bytes:
     body = b""
-    for offset, mask, values in run_info:
+    for offset, mask, values in conditions:
         body += _instruction(_LOAD, 16 + offset) + _instruction(_AND, mask)
         body += b"".join(_instruction(_IF_EQUAL, value, len(values) - i) for i, value in enumerate(values))
         body += _instruction(_RETURN, _REFUSE)

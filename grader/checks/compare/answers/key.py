@@ -12,7 +12,7 @@ from grader.checks.compare.answers.drawings import drawing_fault, ink_of, is_dra
 from grader.checks.compare.answers.numbers import NumberKey
 from grader.checks.compare.answers.numerals import STYLES
 from grader.checks.compare.answers.outcomes import OutcomeKey, varying_lines
-from grader.checks.compare.answers.sheets import Fault, Sheet, readings, sheet_of
+from grader.checks.compare.answers.sheets import AnswerSheet, Fault, readings, sheet_of
 from grader.checks.compare.answers.texts import TextKey, is_made_of_input, without_echoes
 from grader.checks.compare.answers.vocabulary import NO, telling_words, tokens
 from grader.core.texts import OwnCatalogue
@@ -50,7 +50,7 @@ class AnswerKey:
             results = [Counter(numeral.line for numeral in found) for found in self._numbers[0].results]
             self._words = OutcomeKey(own, results)
 
-    def _writing(self, sheets: Sequence[Sheet]) -> list[Sheet]:
+    def _writing(self, sheets: Sequence[AnswerSheet]) -> list[AnswerSheet]:
         return [replace(s, lines=tuple(x for x in s.lines if not is_drawn(x, self._ink))) for s in sheets]
 
     def has_answer(self, reference: Run) -> bool:
@@ -103,7 +103,7 @@ def _answers_early(run: Run) -> bool:
     return sheet_of(run).text != sheet_of(run, only_last=True).text
 
 
-def _styles(sheets: Sequence[Sheet], reference: bool = False) -> list[str]:
+def _styles(sheets: Sequence[AnswerSheet], reference: bool = False) -> list[str]:
     """Only those that could make a difference. The reference is taken at its word where it uses no comma."""
     text = "\n".join(sheet.text for sheet in sheets)
     if re.search(r"\d,\d", text):
@@ -111,7 +111,7 @@ def _styles(sheets: Sequence[Sheet], reference: bool = False) -> list[str]:
     return ["point", "comma"] if not reference and re.search(r"\d\.\d{3}(?!\d)", text) else ["point"]
 
 
-def _fixed_fault(sheet: Sheet, reference: Sheet) -> Fault | None:
+def _fixed_fault(sheet: AnswerSheet, reference: AnswerSheet) -> Fault | None:
     """With one answer for every case, there is no telling it from its wording."""
     said, wanted = tokens(sheet.text), telling_words(reference.text)
     remaining = iter(said)
@@ -120,7 +120,7 @@ def _fixed_fault(sheet: Sheet, reference: Sheet) -> Fault | None:
     return Fault.UNREAD if said else Fault.WRONG
 
 
-def _none_fault(sheet: Sheet, reference: Sheet) -> Fault | None:
+def _none_fault(sheet: AnswerSheet, reference: AnswerSheet) -> Fault | None:
     """`Total: None` is given as a result. A line with only None is merely a slip."""
     is_given = any(
         "None" in line.split() or re.search(r"[:=$]None\b", line) for line in sheet.lines if line != "None"

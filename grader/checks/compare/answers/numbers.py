@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from grader.checks.compare.answers.numerals import Numeral, numerals, values_in
-from grader.checks.compare.answers.sheets import Fault, Sheet
+from grader.checks.compare.answers.sheets import AnswerSheet, Fault
 from grader.checks.compare.answers.vocabulary import telling_words
 
 _NOISE = Decimal("1e-11")  # relative; two ways to work out one float differ by less
@@ -41,7 +41,7 @@ class Precision:
 class Page:
     """The numbers of all the runs of one program."""
 
-    def __init__(self, sheets: Sequence[Sheet], style: str) -> None:
+    def __init__(self, sheets: Sequence[AnswerSheet], style: str) -> None:
         self.sheets = sheets
         self.typed = [_typed(sheet) for sheet in sheets]
         self.numerals = [numerals(s.lines, style, typed) for s, typed in zip(sheets, self.typed, strict=True)]
@@ -72,15 +72,15 @@ class Page:
         return fixed
 
 
-def _typed(sheet: Sheet) -> list[Decimal]:
+def _typed(sheet: AnswerSheet) -> list[Decimal]:
     text = " ".join(sheet.given)
     return values_in(text, "point") + (values_in(text, "comma") if "," in text else [])
 
 
-def _whole_keys(sheet: Sheet) -> list[Decimal]:
+def _whole_keys(sheet: AnswerSheet) -> list[Decimal]:
     """The day in a date that was typed is a result: the program had to take it out."""
     keys = [key for key in " ".join(sheet.given).split() if re.fullmatch(r"-?[\d.,]+", key)]
-    return _typed(Sheet(tuple(keys), ()))
+    return _typed(AnswerSheet(tuple(keys), ()))
 
 
 def _slots(found: list[Numeral]) -> list[tuple[object, object]]:
@@ -99,7 +99,7 @@ class NumberKey:
     """Which of the reference's numbers are results. The rest are echoes of the input, or part of the wording."""
 
     def __init__(
-        self, sheets: Sequence[Sheet], style: str, tolerance: float | None, words_tell: bool
+        self, sheets: Sequence[AnswerSheet], style: str, tolerance: float | None, words_tell: bool
     ) -> None:
         """`words_tell` is whether the answers also differ in words, so that an echo is not all there is."""
         self._page = page = Page(sheets, style)
@@ -143,7 +143,7 @@ class NumberKey:
             slot for slot, same in places.items() if same and (len(page._values[slot]) > 1 or same & always)
         }
 
-    def faults(self, sheets: Sequence[Sheet], cases: Sequence[int], style: str) -> list[Fault | None]:
+    def faults(self, sheets: Sequence[AnswerSheet], cases: Sequence[int], style: str) -> list[Fault | None]:
         page = Page(sheets, style)
         expected = list(map(self._in_order_of, page.numerals, cases))
         # A sentence has its answer in the same place every time, so printing many numbers does not help.

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from itertools import chain
 
-from grader.checks.compare.answers.sheets import Fault, Sheet
+from grader.checks.compare.answers.sheets import AnswerSheet, Fault
 from grader.checks.compare.answers.texts import without_echoes
 from grader.checks.compare.answers.vocabulary import ERROR, FILLERS, NO, YES, tokens
 
@@ -15,7 +15,9 @@ Words = tuple[str, ...]
 _ALTERNATIVES = re.compile(r"\bou\b|\bor\b|/|\|", re.IGNORECASE)
 
 
-def varying_lines(sheets: Sequence[Sheet], known: frozenset[str] = frozenset()) -> list[dict[int, Words]]:
+def varying_lines(
+    sheets: Sequence[AnswerSheet], known: frozenset[str] = frozenset()
+) -> list[dict[int, Words]]:
     """For each run, the words of the lines that are not printed alike in all of them, by line."""
     printed = [{at: tuple(tokens(line, known)) for at, line in enumerate(sheet.lines)} for sheet in sheets]
     counts = [Counter(lines.values()) for lines in printed]
@@ -26,7 +28,7 @@ def varying_lines(sheets: Sequence[Sheet], known: frozenset[str] = frozenset()) 
 class OutcomeKey:
     """An outcome is a line that the reference prints in some cases and not in others."""
 
-    def __init__(self, sheets: Sequence[Sheet], results: Sequence[Counter[int]]) -> None:
+    def __init__(self, sheets: Sequence[AnswerSheet], results: Sequence[Counter[int]]) -> None:
         """`results` counts the numbers that are results, for each run and line."""
         varying = varying_lines(sheets)
         self._fillers = _fillers({words for lines in varying for words in lines.values()})
@@ -58,7 +60,7 @@ class OutcomeKey:
     def _telling(self, words: Sequence[str]) -> Words:
         return tuple(word for word in words if word not in self._fillers)
 
-    def faults(self, sheets: Sequence[Sheet], cases: Sequence[int]) -> list[Fault | None]:
+    def faults(self, sheets: Sequence[AnswerSheet], cases: Sequence[int]) -> list[Fault | None]:
         if not any(self._expected):
             return [None] * len(sheets)
         expected = [self._expected[case] for case in cases]
@@ -74,7 +76,7 @@ class OutcomeKey:
                 faults[run] = Fault.WRONG
         return faults
 
-    def _said(self, sheets: Sequence[Sheet], can_tell: bool) -> list[list[tuple[Words, str]]]:
+    def _said(self, sheets: Sequence[AnswerSheet], can_tell: bool) -> list[list[tuple[Words, str]]]:
         """Each run's lines, less the program's own greetings: those in every run, unless they are an answer."""
         varying = varying_lines(sheets, self._known)
         said = []

@@ -20,7 +20,7 @@ class Fault(Enum):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class AnswerSheet:
     given: tuple[str, ...]  # the command line and the keys
     lines: tuple[str, ...]
 
@@ -29,7 +29,7 @@ class Sheet:
         return "\n".join(self.lines).strip("\n")
 
 
-def sheet_of(run: Run, only_last: bool = False, prompts: bool = False, errors: bool = False) -> Sheet:
+def sheet_of(run: Run, only_last: bool = False, prompts: bool = False, errors: bool = False) -> AnswerSheet:
     """Nothing printed before the first key can be its answer."""
     if not errors:
         run = replace(run, events=tuple(event for event in run.events if not event.is_error))
@@ -44,7 +44,7 @@ def sheet_of(run: Run, only_last: bool = False, prompts: bool = False, errors: b
         if is_asking and not prompts:
             own = _without_prompt(own, opening)
         lines += [line.rstrip() for line in (own if own[-1:] != [""] else own[:-1])]
-    return Sheet((*run.argv, *keys), tuple(lines))
+    return AnswerSheet((*run.argv, *keys), tuple(lines))
 
 
 def _without_prompt(lines: list[str], opening: set[tuple[str, ...]]) -> list[str]:
@@ -55,7 +55,7 @@ def _without_prompt(lines: list[str], opening: set[tuple[str, ...]]) -> list[str
     return [line for line in before if tuple(words(line)) not in opening]
 
 
-def readings(runs: Sequence[Run], answers_at_the_end: bool) -> Iterator[list[Sheet]]:
+def readings(runs: Sequence[Run], answers_at_the_end: bool) -> Iterator[list[AnswerSheet]]:
     """The ways to take a program's output, likeliest first. One way must serve for all its runs."""
     tried = []
     for only_last in (True, False) if answers_at_the_end else (False,):
@@ -67,7 +67,7 @@ def readings(runs: Sequence[Run], answers_at_the_end: bool) -> Iterator[list[She
                     yield reading
 
 
-def _without_bare_echo(sheets: list[Sheet]) -> list[Sheet]:
+def _without_bare_echo(sheets: list[AnswerSheet]) -> list[AnswerSheet]:
     """A program may start by printing what it was given, with nothing around it."""
     shorter = []
     for sheet in sheets:

@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.checks.compare.answers.sheets import Fault, Sheet
+from grader.checks.compare.answers.sheets import AnswerSheet, Fault
 from grader.core.texts.printed import fold
 
 _LETTERS = r"[^\W\d_]+"
 
 
-def without_echoes(sheets: Sequence[Sheet]) -> list[Sheet]:
+def without_echoes(sheets: Sequence[AnswerSheet]) -> list[AnswerSheet]:
     """Less the first mention of each typed text that every run repeats."""
     texts = ["\n".join(sheet.lines) for sheet in sheets]
     for at in range(min(len(sheet.given) for sheet in sheets)):
@@ -29,7 +29,7 @@ def without_echoes(sheets: Sequence[Sheet]) -> list[Sheet]:
     return [replace(sheet, lines=tuple(text.split("\n"))) for sheet, text in zip(sheets, texts, strict=True)]
 
 
-def is_made_of_input(sheets: Sequence[Sheet]) -> bool:
+def is_made_of_input(sheets: Sequence[AnswerSheet]) -> bool:
     varying = _varying([re.findall(_LETTERS, sheet.text) for sheet in sheets])
     for sheet, words in zip(sheets, varying, strict=True):
         if not set(fold("".join(words))) <= set(fold("".join(sheet.given))):
@@ -40,7 +40,7 @@ def is_made_of_input(sheets: Sequence[Sheet]) -> bool:
 class TextKey:
     """Here capitals, accents and whichever symbols change from case to case are part of the answer."""
 
-    def __init__(self, sheets: Sequence[Sheet]) -> None:
+    def __init__(self, sheets: Sequence[AnswerSheet]) -> None:
         symbols = _varying([re.findall(r"[^\w\s]|_", re.sub(r"\d[.,]\d", "", s.text)) for s in sheets])
         self._token = re.compile("|".join([_LETTERS, *map(re.escape, set().union(*symbols))]))
         self._has_symbols = any(symbols)
@@ -49,14 +49,14 @@ class TextKey:
         self._expected = _varying(printed)
         self._order = [[token for token in tokens if token not in self._fixed] for tokens in printed]
 
-    def _tokens(self, sheet: Sheet) -> list[str]:
+    def _tokens(self, sheet: AnswerSheet) -> list[str]:
         return self._token.findall(re.sub(r"\d[.,]\d", " ", sheet.text))
 
-    def faults(self, sheets: Sequence[Sheet], cases: Sequence[int]) -> list[Fault | None]:
+    def faults(self, sheets: Sequence[AnswerSheet], cases: Sequence[int]) -> list[Fault | None]:
         readings = self._faults(sheets, cases), self._faults(without_echoes(sheets), cases)
         return min(readings, key=lambda faults: sum(map(bool, faults)))
 
-    def _faults(self, sheets: Sequence[Sheet], cases: Sequence[int]) -> list[Fault | None]:
+    def _faults(self, sheets: Sequence[AnswerSheet], cases: Sequence[int]) -> list[Fault | None]:
         printed = [self._tokens(sheet) for sheet in sheets]
         expected = [self._expected[case] for case in cases]
         rest = [Counter(tokens) - wanted for tokens, wanted in zip(printed, expected, strict=True)]
@@ -74,7 +74,7 @@ class TextKey:
         return faults
 
 
-def _is_typed(tokens: Counter[str], sheet: Sheet) -> bool:
+def _is_typed(tokens: Counter[str], sheet: AnswerSheet) -> bool:
     typed = fold(" ".join(sheet.given))
     return any(fold(token) in typed or fold(token)[::-1] in typed for token in tokens)
 
