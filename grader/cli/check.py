@@ -1,7 +1,10 @@
+"""`grader check`, which a student's kit also runs."""
+
 from __future__ import annotations
 
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -15,13 +18,13 @@ import click
 from grader.ci import github
 from grader.cli.console import BELOW_THE_BAR, exit_code, show, tell, terminal
 from grader.cli.options import PATH, exercise_options, min_score_option, stacked
-from grader.core.errors import InputError
+from grader.core.errors import InputError, RunnerError
 from grader.core.plugins import plugin_names
 from grader.core.results import Results
 from grader.core.texts import OwnCatalogue
 from grader.grading.problem_set import ProblemSet
 from grader.grading.single import check_handin
-from grader.intake import Handin, single_handin
+from grader.intake import Handin, Reader, has_wanted_name, single_handin
 from grader.reports.terminal import say
 from grader.reports.visible import visible
 
@@ -44,6 +47,9 @@ check_options = stacked(
     click.option("--open", "open_page", is_flag=True, help="Open that page in the browser."),
     click.option("--watch", is_flag=True, help="Check again on every save, until Ctrl-C."),
 )
+
+
+_POLL_SECONDS = 0.25
 
 
 @click.command()
@@ -116,10 +122,8 @@ def run_check(
                 raise InputError(say_ci("would-replace", path=report).get(language))
         if not watch:
             return once()
-        from grader.cli import watcher
-
         _must_exist(path, language)
-        return watcher.watch(problem_set, find, once)
+        return _watch(problem_set, find, once)
 
 
 def _render(form: str, results: Results) -> str:
@@ -146,3 +150,60 @@ def _open(page: Path, language: str) -> None:
 
     opened = webbrowser.open(page.resolve().as_uri())
     show(say_ci("opened" if opened else "no-browser", path=page.resolve()).get(language), err=True)
+
+
+def _watch(problem_set: ProblemSet, find: Callable[[], Handin], check: Callable[[], object]) -> int:
+    """Calls `check` now and after every save, until Ctrl-C.
+
+    It polls, which works alike on every system and with editors that save by renaming.
+    """
+    try:
+        seen = _snapshot(problem_set, find)
+        while True:
+            click.clear()  # does nothing unless the output is a terminal
+            sys.stdout.flush()  # click 8.1 leaves that in the buffer, behind any error
+            try:
+                check()
+            except (InputError, RunnerError) as error:  # the next save may mend it
+                with github.commands_stopped():
+                    tell(visible(str(error)), err=True)
+            show("\n" + say_ci("watching").get(problem_set.run_info().language), err=True)
+            seen = _next_save(problem_set, find, seen)
+    except KeyboardInterrupt:
+        return 0
+
+
+def _next_save(problem_set: ProblemSet, find: Callable[[], Handin], seen: object) -> object:
+    """The next snapshot that differs. Two looks must agree, so that a save is not caught halfway."""
+    before = seen
+    while True:
+        time.sleep(_POLL_SECONDS)
+        now = _snapshot(problem_set, find)
+        if now != seen and now == before:
+            return now
+        before = now
+
+
+def _snapshot(problem_set: ProblemSet, find: Callable[[], Handin]) -> object:
+    """Just what a check may read, so that reports and editors' swap files set nothing off."""
+    wanted = problem_set.wanted
+    try:
+        reader = Reader(find(), wanted)
+        submissions = [reader.submission(wanted)]
+        if problem_set.is_list or not has_wanted_name(Path(submissions[0].path), wanted):
+            submissions += [reader.best_of([name], wanted) for name in reader.programs]
+    except (InputError, OSError):
+        return None
+    files = []
+    for submission in submissions:
+        entry = Path(submission.path)
+        if submission.entry:
+            files += [entry, *(entry.parent / module.name for module in submission.modules)]
+    return submissions, [_saved_at(file) for file in files]
+
+
+def _saved_at(file: Path) -> int | None:
+    try:
+        return file.stat().st_mtime_ns
+    except OSError:  # inside an archive, or between two steps of a save
+        return None

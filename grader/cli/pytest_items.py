@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Generator, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,10 +13,13 @@ import click
 import pytest
 
 from grader.cli.console import terminal
-from grader.cli.pytest_targets import Target, find_targets, is_own_test, named_paths, problem_set_of
-from grader.core.errors import InputError, RunnerError
-from grader.core.results import Answers, CheckScore, Criterion, Mark
+from grader.core.errors import InputError, RunnerError, did_you_mean
+from grader.core.results import Answers, CheckScore, Criterion, Mark, Submission
+from grader.core.settings import FILE_NAME, MODES, assignment_named_in, read_settings
+from grader.core.texts import LANGUAGES
+from grader.grading.matching import Matching
 from grader.grading.problem_set import ProblemSet
+from grader.intake import single_handin
 from grader.marking.sections import whole_mark
 from grader.reports import by_hand
 from grader.reports.replay_command import replay_command
@@ -22,15 +27,85 @@ from grader.reports.terminal import say
 from grader.reports.visible import visible
 
 
+@dataclass(frozen=True)
+class Target:
+    file: Path  # that the items hang on: the program, or the archive that holds it
+    exercises: tuple[str, ...]
+    matching: Matching  # shared by one student's files
+
+    def submission(self, exercise: str) -> Submission:
+        return self.matching.chosen.get(exercise, Submission())
+
+
+def _problem_set_of(config: pytest.Config) -> ProblemSet:
+    option = config.getoption
+    for flag, known in (("--grader-lang", LANGUAGES), ("--grader-wording", MODES)):
+        if option(flag) not in (None, *known):
+            raise InputError(f"{flag} cannot be '{option(flag)}': {did_you_mean(option(flag), known)}")
+    found = (file for file in (Path(FILE_NAME), config.rootpath / FILE_NAME) if file.is_file())
+    stored = read_settings(Path(option("grader_config")) if option("grader_config") else next(found, None))
+    assignment = option("grader")
+    if assignment is None:
+        assignment = assignment_named_in(config.rootpath, config.getini("grader"))
+    flags = {
+        "wording": option("grader_wording"),
+        "seed": option("grader_seed"),
+        "language": option("grader_lang"),
+    }
+    return ProblemSet(stored.changed(assignment=assignment, **flags)).automatic()
+
+
+def _named_paths(config: pytest.Config) -> list[Path]:
+    start = config.invocation_params.dir
+    return [Path(os.path.abspath(start / argument.partition("::")[0])) for argument in config.args]
+
+
+def _find_targets(config: pytest.Config, problem_set: ProblemSet) -> Iterator[Target]:
+    by_option = config.getoption("grader") is not None
+    home = config.invocation_params.dir if by_option else config.rootpath
+    paths = _named_paths(config) if config.args_source == config.ArgsSource.ARGS else [home]
+    for path in dict.fromkeys(paths):
+        if path.is_file() and _is_own_test(config, problem_set, path):
+            continue
+        # With the ini line, `pytest tests` still means the project's own tests.
+        optional = path.is_dir() and not by_option and path != home
+        if optional and not any(file.name in problem_set.wanted.files for file in path.rglob("*")):
+            continue
+        handin = single_handin(path, problem_set.wanted)
+        matching = Matching(problem_set, handin)
+        files = {id: _file_of(path, found) for id, found in matching.chosen.items() if not found.absent}
+        served: dict[Path, list[str]] = {}
+        for id, file in files.items():
+            if file and not _is_own_test(config, problem_set, file):
+                served.setdefault(file, []).append(id)
+        if not served:
+            raise InputError(f"There is no program in {path}: it should hold {problem_set.wanted.files[0]}.")
+        if handin.entry is None:  # a folder is the whole list, so what it lacks must fail somewhere
+            found = [id for ids in served.values() for id in ids]
+            next(iter(served.values())).extend(id for id in problem_set.exercises if id not in found)
+        for file, ids in served.items():
+            yield Target(file, tuple(ids), matching)
+
+
+def _file_of(path: Path, submission: Submission) -> Path | None:
+    entry = Path(os.path.abspath(submission.path or path))
+    return path if path.is_file() else next((p for p in (entry, *entry.parents) if p.is_file()), None)
+
+
+def _is_own_test(config: pytest.Config, problem_set: ProblemSet, file: Path) -> bool:
+    patterns = ("conftest.py", *config.getini("python_files"))
+    return file.name not in problem_set.wanted.files and any(map(file.match, patterns))
+
+
 class Checks:
-    """The hooks."""
+    """The hooks that collect each student's program as a file of checks."""
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         config = session.config
         try:
-            self._problem_set = problem_set_of(config)
+            self._problem_set = _problem_set_of(config)
             config.add_cleanup(self._problem_set.rest)
-            self._targets = {target.file: target for target in find_targets(config, self._problem_set)}
+            self._targets = {target.file: target for target in _find_targets(config, self._problem_set)}
         except (InputError, OSError, RunnerError) as error:
             raise pytest.UsageError(visible(str(error))) from None
         self._sources = {
@@ -39,7 +114,7 @@ class Checks:
             for exercise in target.exercises
             for source in target.submission(exercise).sources
         }
-        named = set(named_paths(config))  # `testpaths` may leave the program out
+        named = set(_named_paths(config))  # `testpaths` may leave the program out
         config.args += [str(file) for file in self._targets if named.isdisjoint((file, *file.parents))]
 
     @pytest.hookimpl(tryfirst=True)
@@ -57,7 +132,7 @@ class Checks:
                 parent, path=file_path, problem_set=self._problem_set, target=target
             )
             outcome.force_result([program])
-        elif file_path in self._sources and not is_own_test(parent.config, self._problem_set, file_path):
+        elif file_path in self._sources and not _is_own_test(parent.config, self._problem_set, file_path):
             outcome.force_result([])
 
     @pytest.hookimpl(hookwrapper=True)

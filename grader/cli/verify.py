@@ -11,7 +11,7 @@ from grader.core.texts.numbers import typed_number
 from grader.grading.pool import usable_cores
 from grader.grading.problem_set import ProblemSet
 from grader.reports.visible import visible
-from grader.verify import lists
+from grader.verify import findings
 
 _COLOURS = {"ok": "green", "note": "yellow", "warning": "yellow", "FAILED": "red", "BROKEN": "red"}
 
@@ -49,7 +49,7 @@ def verify(problem_set: ProblemSet, seeds: int, min_caught: Decimal, jobs: int |
       grader verify -a my-assignment
     """
     results = []
-    for finding in lists.verify(problem_set, seeds, min_caught, jobs or usable_cores()):
+    for finding in findings.verify(problem_set, seeds, min_caught, jobs or usable_cores()):
         results.append(finding.result)
         label = click.style(f"{finding.result:<8}", fg=_COLOURS[finding.result])
         tell(label + visible(finding.summary), indent=8)

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from grader.core.results import Location, SourceFile
 from grader.core.texts import OwnCatalogue, Text, join
+from grader.core.texts.printed import as_seen, first_difference, numbers
 from grader.feedback.differences import kinds_of_difference
-from grader.feedback.evidence import Observation, line_in
-from grader.feedback.failure import Failure
+from grader.feedback.failure import Failure, Observation, line_in
 from grader.feedback.outline import Outline
-from grader.feedback.printed_lines import PrintedLine, printed_lines, writer
 from grader.runner.program import Function
 from grader.runner.repeat import Trace
-from grader.runner.run import Run
+from grader.runner.run import Run, steady
 from grader.runner.trail import Act
 from grader.runner.values import show
 
@@ -44,7 +43,7 @@ class Culprits:
         self._screens: dict[object, list[PrintedLine]] = {}  # many messages come from one run
 
     def of_stop(self, run: Run, near_name: str | None) -> Culprit | None:
-        """For a run that could not start, or did not come to its end."""
+        """The line at fault in a run that could not start, or did not come to its end."""
         if run.ending in ("missing", "signature"):
             for function in reversed(self._functions):
                 if function.name in (run.function, near_name):
@@ -76,7 +75,7 @@ class Culprits:
         return found or self._reached(run, acts, is_about_the_value=is_call and seen.actual != "")
 
     def of_step(self, run: Run, trace: Trace) -> Culprit | None:
-        """A test or a step may make several calls, so only a trace tells which came last."""
+        """The line that ended the last call of a test or a step, which only a trace tells."""
         last = trace.rows[-1]
         if trace.is_cut or last.returned is None:
             return None
@@ -88,16 +87,16 @@ class Culprits:
         return self._line(last.file, last.line, remark)
 
     def of_attribute(self, run: Run, pattern: str = r"\.(\w+)$") -> Culprit | None:
-        """For a statement that reads an attribute which only one line sets."""
+        """The only line that sets the attribute which the failed statement reads."""
         read = re.search(pattern, run._command[-500:])
         places = self._outline.assignments_to(read[1]) if read else []
         return self._line(*places[0], say("attribute", name=read[1])) if read and len(places) == 1 else None
 
     def _printer(self, seen: Observation, failure: Failure, acts: Sequence[Act]) -> Culprit | None:
         key = acts[0].screen if acts else 0, len(acts), seen.run and seen.run._trail
-        lines = self._screens[key] = self._screens.get(key) or printed_lines(acts)
+        lines = self._screens[key] = self._screens.get(key) or _printed_lines(acts)
         text = seen.printed or seen.actual or _quoted_in(failure, seen, lines)
-        found = writer(lines, text, "" if seen.printed else seen.expected or "") if text else None
+        found = _writer(lines, text, "" if seen.printed else seen.expected or "") if text else None
         if not found:
             return None
         act, line = found
@@ -121,7 +120,7 @@ class Culprits:
         return self._line(*places[0], say("file")) if len(places) == 1 else None
 
     def _misfit(self, run: Run) -> Culprit | None:
-        """An error in a step or a test itself, which names one of the student's functions or classes."""
+        """The definition of the function or class that an error in a step or a test names."""
         named = re.match(r"(?:\w+\.)?(\w+)\(\) |'(\w+)' object has no", run.crash.message)
         if not named or run.crash.line:
             return None
@@ -186,7 +185,7 @@ def is_misworded(failure: Failure) -> bool:
 
 
 def _bad_key(seen: Observation, run: Run) -> int | None:
-    """A call that returns the last key that it read, when a later key was the one expected, took a bad one."""
+    """The index of a key that should have been refused, as when a call returns it and a later one was expected."""
     keys = run._trail.request.keys if run._trail else None
     if seen.key is None and keys and run.typed and seen.actual == show(run.value) == run.typed[-1]:
         return -1 if seen.expected in keys[len(run.typed) :] else None
@@ -198,7 +197,7 @@ def _next_pause(asks: Sequence[Act], ask: Act) -> int | None:
 
 
 def _quoted_in(failure: Failure, seen: Observation, lines: Sequence[PrintedLine]) -> str | None:
-    """A message that is missing here may well have been printed elsewhere, so quoting one points at nothing."""
+    """The printed line that the failure quotes. None for a missing message, which may be printed elsewhere."""
     if seen.expected or (failure.diagnosis and failure.diagnosis.name == "message-missing"):
         return None
     message = failure.message.get("en")
@@ -212,3 +211,69 @@ def _quoted_in(failure: Failure, seen: Observation, lines: Sequence[PrintedLine]
 
 def _short(text: str) -> str:
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+
+
+@dataclass
+class PrintedLine:
+    """A line of the screen, which several statements may have written."""
+
+    text: str = ""
+    starts: list[tuple[int, Act]] = field(default_factory=list)
+
+    def writer_of(self, column: int) -> Act:
+        return [act for start, act in self.starts if start <= max(column, 0)][-1]
+
+
+def _printed_lines(acts: Sequence[Act]) -> list[PrintedLine]:
+    lines = [PrintedLine()]
+    for act in acts:
+        if act.kind == "asked":
+            lines.append(PrintedLine())
+        for index, part in enumerate(as_seen(steady(act.text)).split("\n")):
+            if index:
+                lines.append(PrintedLine())
+            if part:
+                lines[-1].starts.append((len(lines[-1].text), act))
+                lines[-1].text += part
+    return [line for line in lines if line.text.strip()]
+
+
+def _writer(lines: Sequence[PrintedLine], actual: str, expected: str = "") -> tuple[Act, str] | None:
+    """The `print` or `input` that wrote the part of `actual` which differs, and its line of the screen."""
+    given, wanted = _filled(actual), _filled(expected)
+    at = _first_wrong(given, wanted)
+    if at is None:
+        return None
+    text = given[at]
+    found = [line for line in lines if line.text.strip() == text.strip()]
+    if not found:  # only a part of a line was quoted, or a prompt was joined to what followed it
+        part = re.compile(rf"(?<!\w){re.escape(text.strip())}(?!\w)")
+        found = [line for line in lines if part.search(line.text)]
+        found = found or [line for line in lines if text.endswith(line.text.rstrip())]
+    if not found:
+        return None
+    # A drawing repeats its lines. What is quoted runs to the end, so they are counted from there.
+    later = sum(other.strip() == text.strip() for other in given[at + 1 :])
+    line = found[max(len(found) - 1 - later, 0)]
+    column = first_difference(text, wanted[at]) if at < len(wanted) else 0
+    return line.writer_of(max(line.text.find(text), 0) + column), line.text.strip()
+
+
+def _filled(text: str) -> list[str]:
+    return [line.rstrip() for line in as_seen(text).split("\n") if line.strip()]
+
+
+def _first_wrong(given: list[str], wanted: list[str]) -> int | None:
+    """Where the words may be free, a line with a wrong number is a likelier culprit than one before it."""
+    differing = [at for at, line in enumerate(given) if wanted[at : at + 1] != [line]]
+    right = set(map(_value, numbers("\n".join(wanted))))
+    for at in differing if right else ():
+        if not right.issuperset(map(_value, numbers(given[at]))):
+            return at
+    if not differing and len(given) == len(wanted) > 0:  # only spaces or blank lines differ
+        return len(given) - 1
+    return differing[0] if differing else None
+
+
+def _value(number: str) -> str:
+    return re.sub(r"\.0*$|(?<=\.\d\d)\d+", "", number.replace(",", "."))

@@ -9,8 +9,7 @@ from grader.core.results import Evidence
 from grader.core.texts import OwnCatalogue, join
 from grader.core.texts.names import without_accents
 from grader.core.texts.printed import WORD, fold
-from grader.feedback.evidence import evidence_of
-from grader.feedback.failure import Diagnosis, Doubtful
+from grader.feedback.failure import Diagnosis, Doubtful, evidence_of
 from grader.runner.run import Run
 
 say = OwnCatalogue("wording")

@@ -9,7 +9,7 @@ from grader.core.limits import Limits
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.numbers import number_text
 from grader.core.texts.printed import fold
-from grader.feedback.crashes import cause, diagnose
+from grader.feedback.diagnoses import cause, diagnose
 from grader.feedback.failure import Diagnosis, Doubtful, Failure, Uncallable
 from grader.runner.program import Function, Program
 from grader.runner.run import Run, call_text

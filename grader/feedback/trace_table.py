@@ -8,7 +8,7 @@ from dataclasses import replace
 from grader.core.results import Location, SourceFile, TraceStep
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.printed import as_seen
-from grader.feedback.evidence import quoted
+from grader.feedback.failure import quoted
 from grader.feedback.outline import Outline
 from grader.runner.repeat import Row, Trace
 from grader.runner.run import steady
@@ -30,9 +30,8 @@ def trace_table(
         kept = sorted({*kept[:_FIRST], *unbroken})
     lines_at_the_end = {(sources[rows[at].file].name, rows[at].line) for at in kept[-_LAST:]}
     if trace.is_cut and not (fault and (fault.file, fault.line) in lines_at_the_end):
-        kept = [
-            at for at in range(min(len(rows), _LAST)) if rows[at].number == at + 1
-        ]  # the fault is far ahead
+        # The fault is far ahead.
+        kept = [at for at in range(min(len(rows), _LAST)) if rows[at].number == at + 1]
     steps: list[TraceStep] = []
     before: dict[int, tuple[str, ...]] = {}
     for at in kept:
@@ -81,12 +80,10 @@ def _merged(rows: Sequence[Row], outline: Outline) -> list[Row]:
 
 
 def _remark(row: Row, following: Row | None, outline: Outline) -> Text | None:
+    if row.raised == "SystemExit":
+        return say("trace.exits")
     if row.raised:
-        return (
-            say("trace.raised", error=_short(row.raised))
-            if row.raised != "SystemExit"
-            else say("trace.exits")
-        )
+        return say("trace.raised", error=_short(row.raised))
     if row.kind == "call":
         return say("trace.call", name=_short(row.function))
     parts = []

@@ -10,6 +10,7 @@ from typing import Any
 
 from grader.core.results import Event
 from grader.core.texts import decoding
+from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.frames import Depth, End, Frame, Key, Loaded, Output, Step, Written
 from grader.runner.trail import Trail
 from grader.runner.values import decode, show
@@ -91,6 +92,16 @@ class Run:
 
 def call_text(function: str, args: Iterable[object]) -> str:
     return f"{function}({', '.join(map(show, args))})"
+
+
+def without_errors(run: Run) -> Run:
+    """The run as if it had printed nothing to standard error."""
+    return replace(run, events=tuple(event for event in run.events if not event.is_error))
+
+
+def keys_of(run: Run) -> list[str]:
+    """What was typed, less the end of input."""
+    return [key for key in run.typed if key != END_OF_INPUT]
 
 
 def steady(text: str) -> str:

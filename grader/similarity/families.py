@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from grader.similarity.rarity import MOST_HOLDERS, Rarity
-from grader.similarity.traits import Traits
+from grader.similarity.traits import Traits, kind_of
+
+MOST_HOLDERS = 20  # families; a trait that more have is common, which also bounds the work
+ENOUGH = 46  # rare runs, which is one function of about ten lines
+_OF_THE_SHORTER = 0.5
+_WORTH = {"b": 3, "c": 10, "n": 3, "s": 4}  # in runs: a bug, a comment, a name, a string
 
 SHORTEST = 60  # runs in the class's median program; below it, honest students write the same thing
 _NEARLY_THE_SAME = 0.6  # of the longer program's runs
@@ -16,6 +21,46 @@ _CANDIDATES = 4  # for each program
 _ROUNDS = 3
 _WEAK = 0.65  # of the strength that links any two programs
 _CIRCULATING = 3  # programs
+
+
+class Rarity:
+    """How surprising it is to share a trait. A family counts once, so a source stays rare however many took it."""
+
+    def __init__(self, programs: Sequence[Traits], families: Sequence[Sequence[int]]) -> None:
+        held = Counter[int]()
+        for program in programs:
+            held.update(program.runs)
+            held.update(program.oddities)
+        self.holders: dict[int, list[int]] = {}  # of the traits that several programs have
+        for number, family in enumerate(families):
+            traits: set[int] = set()
+            for member in family:
+                traits.update(programs[member].runs, programs[member].oddities)
+            for trait in traits:
+                if held[trait] > 1 and len(holders := self.holders.setdefault(trait, [])) <= MOST_HOLDERS:
+                    holders.append(number)
+        self._size = len(families)
+
+    def of(self, trait: int, between: int) -> float:
+        """From 0 if everyone has it to 1 if only those who share it do: `between` is one family, or two."""
+        holders = len(self.holders.get(trait, ()))
+        if holders > MOST_HOLDERS:
+            return 0
+        others = max(holders - between, 0)
+        return 1 - math.log(others + 1) / math.log(self._size - between + 2)
+
+    def strength(self, one: Traits, other: Traits, between: int) -> float:
+        """From 1 up, the two are similar."""
+        code = odd = 0.0
+        for run in set(one.runs).intersection(other.runs):
+            code += self.of(run, between)
+        for oddity in set(one.oddities).intersection(other.oddities):
+            odd += _WORTH[kind_of(oddity)] * self.of(oddity, between)
+        # With few others to go by, the obvious looks rare, so more of the program must match.
+        shorter = min(len(one.runs), len(other.runs))
+        needed = ENOUGH + _OF_THE_SHORTER * shorter / math.pow(self._size - between + 1, 0.75)
+        # Oddities only support the code: friends paste the same text into their comments.
+        return (code + min(odd, code)) / needed
 
 
 @dataclass(frozen=True)
@@ -32,7 +77,7 @@ def is_too_short(programs: Sequence[Traits]) -> bool:
 
 
 def find_links(programs: Sequence[Traits], teams: Sequence[str], students: int) -> tuple[list[Link], Rarity]:
-    """Strongest first. Each has one of the first `students` programs, and none is within a team."""
+    """The links, strongest first. Each has one of the first `students` programs, and none is within a team."""
     seeds, first_of = _near_duplicates(programs), dict[str, int]()
     seeds += [(first_of.setdefault(team, number), number) for number, team in enumerate(teams) if team]
     links: list[Link] = []
@@ -57,14 +102,14 @@ def joined(count: int, pairs: Sequence[tuple[int, int]]) -> tuple[list[list[int]
 
 
 def _convincing(links: Sequence[Link], count: int) -> list[Link]:
-    """A weak link counts only towards a source that strong ones show to be going round."""
+    """The strong links, and the weak ones to a source that strong ones show to be going round."""
     families, _ = joined(count, [(link.one, link.other) for link in links if link.strength >= 1])
     known = {member for family in families if len(family) >= _CIRCULATING for member in family}
     return [link for link in links if link.strength >= 1 or link.one in known or link.other in known]
 
 
 def _near_duplicates(programs: Sequence[Traits]) -> list[tuple[int, int]]:
-    """They only count as one. Whether they are similar depends on what everyone else wrote."""
+    """The pairs that count as one program. Whether they are similar depends on what everyone else wrote."""
     pairs = []
     firsts: dict[int, list[int]] = {}
     for number, program in enumerate(programs):

@@ -1,15 +1,34 @@
-"""What two programs may have in common: runs of code, and oddities that a person would notice."""
+"""What two programs may have in common: runs of code, and oddities that a person would notice.
+
+A program is read as the tokens that a disguise leaves alone. One pattern reads it, so it need not parse.
+"""
 
 from __future__ import annotations
 
+import builtins
+import keyword
 import re
 import zlib
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from grader.core.texts.printed import fold
-from grader.similarity.tokens import Reading, read
+
+_PIECE = re.compile(
+    r"""(?P<comment>\#[^\n]*)
+    |(?P<string>[rRbBfFuU]{0,2}(?:"{3}(?:[^\\]|\\.?)*?(?:"{3}|\Z)|'{3}(?:[^\\]|\\.?)*?(?:'{3}|\Z)
+        |"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?))
+    |(?P<name>[^\W\d]\w*)
+    |(?P<number>\d[\w.]*)
+    |(?P<newline>\\?\n)
+    |(?P<sign>[-+*/%<>=!]=|\*\*|//|[^\s\\])""",
+    re.VERBOSE | re.DOTALL,
+)
+FIXED_NAMES = frozenset({*keyword.kwlist, *dir(builtins)})
+_ONLY_AT_START = frozenset({"def", "class", "while", "return", "elif", "import"})
+_LAYOUT = frozenset("(),:;")  # a formatter adds and removes these
+TEXT = '""'
 
 RUN = 8  # tokens, not counting brackets, commas and colons
 _SHORTEST_NAME = 3
@@ -18,6 +37,59 @@ _FENCED = re.compile(r"^ *```[^\n]*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 _BY_EDITOR = re.compile(r"^!/|coding[:=]|^Created on |^Spyder Editor|Automatically generated|PyCharm")
 
 Oddity = tuple[str, str]  # its kind (name, comment, string or bug) and its text
+
+
+@dataclass
+class Reading:
+    words: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)  # of each word
+    is_own: list[bool] = field(default_factory=list)  # whether it is a name that its author chose
+    starts: list[int] = field(default_factory=lambda: [0])  # the first word of each function
+    comments: list[tuple[str, int]] = field(default_factory=list)  # docstrings too, each with its line
+    strings: list[tuple[str, int]] = field(default_factory=list)
+
+    def add(self, word: str, line: int, is_own: bool = False) -> None:
+        if word == "def":
+            self.starts.append(len(self.words))
+        self.words.append(word)
+        self.lines.append(line)
+        self.is_own.append(is_own)
+
+
+def read(text: str) -> Reading:
+    """The program's tokens. `print` calls are left out of the words, since the statement dictates them."""
+    reading = Reading()
+    line, depth, previous, printing_at = 1, 0, "\n", None
+    for match in _PIECE.finditer(text):
+        kind, piece = match.lastgroup, match[0]
+        if kind == "newline":
+            line += 1
+            if piece == "\n" and not depth:
+                previous, printing_at = piece, None
+            continue
+        if kind == "comment" or (kind == "string" and previous == "\n"):
+            for offset, part in enumerate(piece.split("\n")):
+                reading.comments.append((part.strip("#\"' \t"), line + offset))
+            line += piece.count("\n")
+            continue
+        if piece in _ONLY_AT_START:  # so a bracket that was never closed spoils only its own statement
+            depth, printing_at = 0, None
+        if piece == "print" and printing_at is None:
+            printing_at = depth
+        if kind == "string":
+            reading.strings.append((piece.lstrip("rRbBfFuU").strip("\"'"), line))
+        if printing_at is None and piece not in _LAYOUT:
+            is_own = kind == "name" and piece not in FIXED_NAMES and previous != "."
+            if kind != "string" or reading.words[-1:] != [TEXT]:
+                reading.add(TEXT if kind == "string" else piece, line, is_own)
+        if piece in "([{":
+            depth += 1
+        elif piece in ")]}":
+            depth = max(depth - 1, 0)
+            printing_at = None if printing_at == depth else printing_at
+        line += piece.count("\n")
+        previous = piece
+    return reading
 
 
 class Given:

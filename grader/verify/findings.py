@@ -7,14 +7,27 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
+from grader.core.results import COMPILES, Submission, prefix_of
 from grader.core.settings import Settings
 from grader.grading.exercise import Exercise
-from grader.verify import examples as stored_examples
-from grader.verify import set_aside, weak_checks
-from grader.verify.examples import Examples
+from grader.grading.matching import Matching
+from grader.grading.problem_set import ProblemSet
+from grader.verify import weak_checks
+from grader.verify.author_files import (
+    EXAMPLES,
+    EXPECTED,
+    MISSING,
+    SET_ASIDE,
+    Examples,
+    Name,
+    entry_for,
+    name_of,
+    read_examples,
+    read_list_examples,
+    read_set_aside,
+)
 from grader.verify.mutants import Mutant, mutants_of
 from grader.verify.outcomes import ProgramOutcome, Variant, judge_examples, judge_reference, judge_variants
-from grader.verify.set_aside import Name, entry_for, name_of, read_set_aside
 
 Result = Literal["ok", "note", "warning", "FAILED", "BROKEN"]
 
@@ -27,7 +40,50 @@ class Finding:
     advice: str = ""
 
 
-def verify(
+def verify(problem_set: ProblemSet, seeds: int, min_caught: Decimal, jobs: int) -> Iterator[Finding]:
+    """The findings on each exercise, which also gets its share of the examples of the whole list."""
+    shares = {id: read_examples(exercise) for id, exercise in problem_set.exercises.items()}
+    examples = read_list_examples(problem_set) if problem_set.is_list else Examples()
+    if examples.handins or examples.expected:
+        problem_set.try_references()
+        yield _share_out(problem_set, examples, shares)
+        problem_set.rest()
+    for id, exercise in problem_set.exercises.items():
+        for finding in _verify_exercise(exercise, shares[id], seeds, min_caught, jobs):
+            yield replace(finding, summary=f"{id}: {finding.summary}") if id else finding
+        exercise.judge.rest()
+    if by_hand := ", ".join(criterion.id for criterion in problem_set.settings.by_hand):
+        yield Finding("note", f"Marked by the teacher, and left out here: {by_hand}.")
+
+
+def _share_out(problem_set: ProblemSet, examples: Examples, shares: dict[str, Examples]) -> Finding:
+    """Adds to `shares` the file that each example has for each exercise."""
+    gone = examples.expected.keys() - {handin.id for handin in examples.handins}
+    problems = [f"{id}: in {EXPECTED}, but there is no such example" for id in sorted(gone)]
+    for handin in examples.handins:
+        if handin.id not in examples.expected:
+            problems.append(f"{handin.id}: not in {EXPECTED}")
+            continue
+        expected = examples.expected[handin.id]
+        chosen = Matching(problem_set, handin).chosen
+        for id, share in shares.items():
+            file, prefix = chosen.get(id, Submission()).found_as, prefix_of(id)
+            if expected.get(id) == MISSING and file:
+                problems.append(f"{handin.id}: {id} was expected to be missing, and is {file}")
+            elif not file and expected.get(id) != MISSING and expected.get(prefix + COMPILES) != "failed":
+                problems.append(f"{handin.id}: no file was found for {id}")
+            elif file:
+                name = f"{handin.id}/{file}"
+                checks = problem_set.exercises[id].loaded.checks
+                own = {check: expected[prefix + check] for check in checks if prefix + check in expected}
+                handins = (*share.handins, replace(handin, id=name, entry=file))
+                shares[id] = Examples(handins, share.expected | {name: own}, examples.bundled)
+    if problems:
+        return Finding("FAILED", "Files: some examples' files are not matched as expected.", problems)
+    return Finding("ok", f"Files: those of {len(examples.handins)} examples are matched to their exercises.")
+
+
+def _verify_exercise(
     exercise: Exercise, examples: Examples, seeds: int, min_caught: Decimal, jobs: int
 ) -> Iterator[Finding]:
     reasons = read_set_aside(exercise.loaded.folder)
@@ -75,11 +131,8 @@ def _full_marks(exercise: Exercise, reference: ProgramOutcome) -> Finding:
 def _expected_verdicts(
     exercise: Exercise, examples: Examples, outcomes: dict[str, ProgramOutcome], jobs: int
 ) -> Finding:
-    listing = stored_examples.FILE_NAME
     if not outcomes and not examples.expected:
-        return Finding(
-            "note", f"Examples: there are none; add some to {stored_examples.FOLDER}/, with an {listing}."
-        )
+        return Finding("note", f"Examples: there are none; add some to {EXAMPLES}/, with an {EXPECTED}.")
     mistakes = [f"{id}: {outcome.mistake}" for id, outcome in outcomes.items() if outcome.mistake]
     if mistakes:
         return Finding("BROKEN", "Examples: a check has a mistake of its own.", mistakes)
@@ -87,11 +140,11 @@ def _expected_verdicts(
         with shipped.judge:
             outcomes = judge_examples(shipped, examples.handins, jobs)
     problems = [
-        f"{id}: in {listing}, but there is no such example" for id in examples.expected if id not in outcomes
+        f"{id}: in {EXPECTED}, but there is no such example" for id in examples.expected if id not in outcomes
     ]
     for id, outcome in outcomes.items():
         if id not in examples.expected:
-            problems.append(f"{id}: not in {listing}")
+            problems.append(f"{id}: not in {EXPECTED}")
             continue
         for check, status in outcome.statuses.items():
             if status != (wanted := examples.expected[id].get(check, "passed")):
@@ -102,7 +155,7 @@ def _expected_verdicts(
 
 
 def _as_shipped(exercise: Exercise) -> Exercise | None:
-    """The bundled examples' verdicts were written for the usual settings. None if these are those."""
+    """The exercise with the default settings, which bundled examples expect. None if it has them already."""
     chosen = exercise.settings
     if chosen.wording == Settings().wording and not chosen.free_messages and not chosen.weights:
         return None
@@ -169,7 +222,7 @@ def _caught_mutants(
             f"{_percent(caught, counted)} of the {counted} not set aside ({min_caught}% needed)."
         )
         details = [line for m in survivors for line in (*_diff(file, m), f"  {entry_for(m)}")]
-        advice = f"Add a case that catches each, or put its entry in {set_aside.FILE_NAME} with a reason."
+        advice = f"Add a case that catches each, or put its entry in {SET_ASIDE} with a reason."
         enough = caught * 100 >= min_caught * counted
         yield Finding("ok" if enough else "FAILED", summary, details, advice if details else "")
     else:
@@ -185,11 +238,11 @@ def _caught_mutants(
         summary = f"Mutants: {len(broken)} showed a mistake in the assignment; a student would get no mark."
         yield Finding("BROKEN", summary, details)
     if stale := _stale(reasons, mutants, alive):
-        yield Finding("note", f"Stale entries in {set_aside.FILE_NAME}:", stale)
+        yield Finding("note", f"Stale entries in {SET_ASIDE}:", stale)
 
 
 def _caught_with_all_on(exercise: Exercise, mutants: list[Mutant], jobs: int) -> list[Mutant]:
-    """These change something that the course has chosen not to score."""
+    """The mutants that change only something that the course has chosen not to score."""
     settings = exercise.settings
     if not mutants or not (settings.off or settings.free_messages):
         return []

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+from grader.core.texts.parsing import parse
+
 Edit = tuple[int, int, str]  # the bytes from one offset to another, and the text that replaces them
 
 _MARK = "XX"
@@ -50,7 +52,7 @@ class Mutant:
 
 
 def mutants_of(source: str, blank_lines_count: bool = True) -> list[Mutant]:
-    """In the order of their lines. Each compiles, and differs from the program and from every other."""
+    """The mutants, in the order of their lines. Each compiles, and differs from the program and from every other."""
     tree = ast.parse(source)
     text = _Text(source)
     keep_blank_lines = not blank_lines_count and _always_ends_its_lines(tree)
@@ -215,12 +217,10 @@ def _pieces(node: ast.expr) -> list[str]:
 
 
 def _pieces_in(literal: str) -> list[str]:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            return _pieces(ast.parse(f"({literal})", mode="eval").body)
-        except SyntaxError:
-            return []
+    match parse(f"({literal})"):
+        case ast.Module([ast.Expr(value)]):
+            return _pieces(value)
+    return []
 
 
 def _prints_a_blank_line(node: ast.AST) -> bool:

@@ -37,7 +37,7 @@ class ProgramOutcome:
 
 
 def judge_reference(exercise: Exercise) -> ProgramOutcome:
-    """As a student's program. Done in this process, it leaves the reference's runs for workers to inherit."""
+    """The reference's outcome as a student's program. It is judged here, so that workers inherit its runs."""
     judgement = exercise.judge.judge(
         exercise.loaded.solution, _rubric(exercise), whole=bool(_lenient(exercise))
     )
@@ -99,7 +99,7 @@ def _rubric(exercise: Exercise) -> list[str]:
 
 
 def _outcome(exercise: Exercise, judgement: Judgement) -> ProgramOutcome | str:
-    """Text in place of an outcome says how the machinery failed."""
+    """The outcome, or else a text that says how the machinery failed."""
     if judgement.error and not judgement.verdicts:
         return judgement.error
     criteria = {criterion.id: criterion for criterion in exercise.rubric}

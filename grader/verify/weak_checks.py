@@ -1,16 +1,45 @@
-"""Checks that give their points away, or that may deny them to a right program. These are only warnings."""
+"""Finds checks that give their points away, or that may deny them to a right program. These are only warnings.
+
+Each check is tried on lazy programs: those that a student could write without solving the exercise.
+"""
 
 from __future__ import annotations
 
+import ast
+import builtins
+import keyword
 import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from grader.checks.assignment.assignment import Check
+from grader.checks.assignment.function_check import checked_cases
+from grader.checks.assignment.own_tests.vpl_cases import read_cases
 from grader.checks.engine.check_session import FUNCTIONS
 from grader.core.results import COMPILES
+from grader.core.texts import decoding
 from grader.grading.exercise import Exercise
-from grader.verify import sketches
-from grader.verify.lazy_programs import lazy_programs
+from grader.runner.request import Case
+from grader.runner.run import Run
+from grader.runner.values import show
 from grader.verify.outcomes import Variant, judge_variants
+
+_MOST_ARGUMENTS = 6
+_GUESSES = ("None", "True", "False", "0", "1", "''", "[]")  # for tests, whose expected values we cannot read
+_ADD_A_CASE = "add a case that it gets wrong"
+
+_DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+# It uses no import statement, which a rule about the code may forbid.
+_DIVERTED_OPEN = """
+def _open(file, mode="r", *args, _real=open, _io=__import__("io"), **keywords):
+    if set(mode) & set("wax+"):
+        {}
+    return _real(file, mode, *args, **keywords)
+__import__("builtins").open = __import__("io").open = _open
+"""
+_DISCARD = 'return _io.BytesIO() if "b" in mode else _io.StringIO()'
+_STOP = "raise BaseException"
 
 
 class Winner(NamedTuple):
@@ -32,12 +61,9 @@ def own_warnings(exercise: Exercise) -> list[str]:
 def lazy_winners(exercise: Exercise, jobs: int) -> list[Winner]:
     tried = []
     for criterion in exercise.rubric:
-        if criterion.points and criterion.id not in (
-            COMPILES,
-            FUNCTIONS,
-        ):  # these ask for no more than a stub
+        if criterion.points and criterion.id not in (COMPILES, FUNCTIONS):  # a stub is all that those ask for
             check = exercise.loaded.checks[criterion.id]
-            tried += [(criterion.id, lazy) for lazy in lazy_programs(exercise, check)]
+            tried += [(criterion.id, lazy) for lazy in _lazy_programs(exercise, check)]
     outcomes = judge_variants(exercise, [Variant(lazy.source, (id,)) for id, lazy in tried], jobs)
     won = [(id, lazy) for (id, lazy), outcome in zip(tried, outcomes, strict=True) if id in outcome.passed]
     winners = []
@@ -49,7 +75,7 @@ def lazy_winners(exercise: Exercise, jobs: int) -> list[Winner]:
 
 
 def _is_a_corner(exercise: Exercise, id: str, passed: list[str]) -> bool:
-    """A function's points may be split by kind of case, and for one kind a lazy answer may be the right one."""
+    """Whether the passed checks hold under a quarter of the function's points: a lazy answer may be right there."""
     function = _function_of(exercise, id)
     if not function:
         return False
@@ -64,19 +90,207 @@ def _function_of(exercise: Exercise, id: str) -> tuple[str, ...]:
 
 
 def _unread_files(exercise: Exercise, jobs: int) -> list[str]:
-    """One check may score the screen and another the file, so it is a weakness only if none misses the file."""
+    """A warning for each check in which the reference writes a file, if no check at all misses that file."""
     solution = exercise.loaded.solution.sources
     if not any(re.search(r"open|write|dump|save|to_csv", source.text) for source in solution):
         return []
     scored = tuple(criterion.id for criterion in exercise.rubric if criterion.points)
-    silent = Variant(sketches.with_writes_diverted(solution[0].text, sketches.DISCARD), scored)
+    silent = Variant(_with_writes_diverted(solution[0].text, _DISCARD), scored)
     if judge_variants(exercise, [silent], jobs)[0].passed != list(scored):
         return []
     # The checks in which the reference writes are those that it fails if it is stopped there.
-    stopped = sketches.with_writes_diverted(solution[0].text, sketches.STOP)
+    stopped = _with_writes_diverted(solution[0].text, _STOP)
     outcomes = judge_variants(exercise, [Variant(stopped, (id,)) for id in scored], jobs)
     return [
         f"{id}: a program that writes no file earns full points; name the file in writes=."
         for id, outcome in zip(scored, outcomes, strict=True)
         if outcome.statuses[id] == "failed"
     ]
+
+
+class Lazy(NamedTuple):
+    name: str  # such as "a function that always returns 0"
+    source: str
+    remedy: str = _ADD_A_CASE
+
+
+def _lazy_programs(exercise: Exercise, check: Check) -> Iterator[Lazy]:
+    solution = exercise.loaded.solution.sources[0].text
+    method = check.comparing.method if check.comparing else ""
+    if method == "compare_function":
+        yield from _functions(exercise, check, solution)
+    elif method in ("compare_answers", "compare_dialogue"):
+        yield from _scripts(exercise, check, solution)
+    elif method == "compare_steps":
+        yield from _classes(exercise, check, solution)
+    elif check.test_files:
+        yield from _for_tests(check.test_files)
+    else:
+        stubs = _hollow(solution) if exercise.loaded.has_solution else "pass\n"
+        yield Lazy("a stub that does nothing", stubs, "name a check of its results in needs=")
+
+
+def _functions(exercise: Exercise, check: Check, solution: str) -> Iterator[Lazy]:
+    assert check.comparing
+    (name,), options = check.comparing.subject, check.comparing.options
+    cases = checked_cases(name, check.cases(exercise.settings.seed))
+    runs = list(exercise.judge.reference()._calls(name, cases, options["writes"]))
+    returned = [run for run in runs if run.ending == "returned"]
+    if not returned:
+        return
+    yield Lazy(f"a function {name} that does nothing", _with_function(solution, name, ["pass"]))
+    usual = _commonest(returned)
+    if _takes_input(exercise, cases) and (usual.value is not None or usual.output or usual.files):
+        does = "gives the same output" if usual.value is None else f"returns {show(usual.value)}"
+        body = [*_replay(usual), f"return {usual.value!r}"]
+        yield Lazy(f"a function {name} that always {does}", _with_function(solution, name, body))
+    may_be_order = isinstance(usual.value, dict) and not options["ordered"]
+    remedy = "if the order of the keys counts, give ordered=True" if may_be_order else _ADD_A_CASE
+    count = min(len(case.args) for case in cases)
+    for at in range(min(count, _MOST_ARGUMENTS)) if any(run.value is not None for run in returned) else ():
+        which = "its argument" if count == 1 else f"argument {at + 1}"
+        source = _with_function(solution, name, [f"return args[{at}]"])
+        yield Lazy(f"a function {name} that returns {which} as it came", source, remedy)
+
+
+def _scripts(exercise: Exercise, check: Check, solution: str) -> Iterator[Lazy]:
+    assert check.comparing
+    cases = [c if isinstance(c, Case) else Case(keys=c) for c in check.cases(exercise.settings.seed)]
+    if not _takes_input(exercise, cases):
+        return
+    runs = [exercise.judge.reference().run(case, writes=check.comparing.options["writes"]) for case in cases]
+    usual, shortest = _commonest(runs), min(runs, key=lambda run: len(run.typed))
+    ending = [f"raise SystemExit({usual.exit_code})"] if usual.exit_code else []
+    asking = _questions(shortest)
+    scripts = {"always gives the same output": [*_replay(usual), *ending]}
+    given = "[*__import__('sys').argv[1:], *keys]"
+    count = len(shortest.argv) + len(shortest.typed)
+    if count:
+        scripts["echoes its input"] = [*asking, f"print(*{given}, sep='\\n')"]
+    for at in range(min(count, _MOST_ARGUMENTS)) if count > 1 else ():
+        scripts[f"echoes input {at + 1}"] = [*asking, f"print({given}[{at}])"]
+    answers = list(dict.fromkeys(run.screens[-1] for run in runs))
+    if len(answers) > 1:
+        scripts["prints every answer"] = [*asking, f"print({''.join(answers)!r}, end='')"]
+    for does, lines in scripts.items():
+        yield Lazy(f"a script that {does}", _with_script(solution, lines))
+
+
+def _classes(exercise: Exercise, check: Check, solution: str) -> Iterator[Lazy]:
+    yield Lazy("a stub that does nothing", _hollow(solution))
+    valued = []
+    for statements in check.cases(exercise.settings.seed):
+        run = exercise.judge.reference().steps([statement.strip() for statement in statements])
+        valued += [step for step in run.steps if step.value is not None]
+    if valued:
+        value = _commonest(valued).value
+        yield Lazy(f"a stub that always returns {show(value)}", _hollow(solution, f"return {value!r}"))
+
+
+def _for_tests(files: Mapping[str, bytes]) -> Iterator[Lazy]:
+    """Lazy programs made from the tests alone, since there may be no solution."""
+    outputs, names = [], set()
+    for name, content in files.items():
+        text = decoding.with_plain_line_ends(decoding.decode(content)[0])
+        if name.lower().endswith(".out"):
+            outputs.append(text)
+        elif name.lower().endswith((".cases", ".cases.txt")):
+            outputs += [case.outputs[0].shown for case in read_cases(name, text) if case.outputs]
+        elif not name.lower().endswith(".in"):
+            names |= set(re.findall(r"\b([^\W\d]\w*)\(", text)) - set(
+                re.findall(r"(?:def|class) (\w+)", text)
+            )
+    if len(outputs) > 1:
+        usual = Counter(outputs).most_common(1)[0][0]
+        every = "\n".join(output.rstrip("\n") for output in dict.fromkeys(outputs))
+        yield Lazy("a script that always gives the same output", f"print({usual!r})")
+        yield Lazy("a script that echoes its input", "import sys\nprint(sys.stdin.read())")
+        if len(set(outputs)) > 1:
+            yield Lazy("a script that prints every answer", f"print({every!r})")
+    called = sorted(name for name in names if not keyword.iskeyword(name) and not hasattr(builtins, name))
+    results = {f"always return {guess}": guess for guess in _GUESSES}
+    results |= {"return argument 1 as it came": "args[0]", "return argument 2 as it came": "args[1]"}
+    for does, result in results.items() if called else ():
+        source = "".join(_function_source(name, [f"return {result}"]) for name in called)
+        yield Lazy(f"a program whose functions {does}", source, "add a test that it fails")
+
+
+def _takes_input(exercise: Exercise, cases: Sequence[Case]) -> bool:
+    """Whether the cases give the program anything. Otherwise the right program is itself a constant."""
+    return bool(exercise.loaded.data) or any(c.args or c.keys or c.argv or c.files for c in cases)
+
+
+def _commonest(runs: list[Run]) -> Run:
+    """Of the runs with the commonest result, the one that asks least."""
+    results = [repr((run.value, run.screens[-1], run.files)) for run in runs]
+    usual = Counter(results).most_common(1)[0][0]
+    alike = [run for run, result in zip(runs, results, strict=True) if result == usual]
+    return min(alike, key=lambda run: len(run.typed))
+
+
+def _function_source(name: str, body: list[str]) -> str:
+    return "\n    ".join([f"def {name}(*args, **keywords):", *body]) + "\n"
+
+
+def _with_function(solution: str, name: str, body: list[str]) -> str:
+    """The solution with one function replaced. The rest stays right, so the checks that this one needs pass."""
+    statements = ast.parse(solution).body
+    places = [at for at, node in enumerate(statements) if getattr(node, "name", "") == name]
+    at = places[-1] if places else len(statements)
+    statements[at : at + 1] = ast.parse(_function_source(name, body)).body
+    return _source(statements)
+
+
+def _with_script(solution: str, lines: list[str]) -> str:
+    """The solution's definitions, followed by these lines in place of its script."""
+    return _source(_definitions(solution)) + "\n".join(lines) + "\n"
+
+
+def _hollow(solution: str, line: str = "pass") -> str:
+    """The solution's functions and methods, each with this one line. It has no script."""
+    statements = [node for node in _definitions(solution) if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+    for statement in statements:
+        for node in ast.walk(statement):
+            if isinstance(node, ast.FunctionDef):
+                node.body = ast.parse("pass" if node.name == "__init__" else line).body
+    return _source(statements) + "pass\n"
+
+
+def _with_writes_diverted(solution: str, instead: str) -> str:
+    """`instead` is what happens when a file is opened for writing: `_DISCARD` or `_STOP`."""
+    statements = ast.parse(solution).body
+    at = 0
+    for index, node in enumerate(statements, 1):
+        if isinstance(node, ast.ImportFrom) and node.module == "__future__":
+            at = index
+    statements[at:at] = ast.parse(_DIVERTED_OPEN.format(instead)).body
+    return _source(statements)
+
+
+def _questions(run: Run) -> list[str]:
+    """Lines that ask what this run asked, and keep the replies in `keys`."""
+    return ["keys = []", *(f"keys.append(input({screen!r}))" for screen in run.screens[:-1])]
+
+
+def _replay(run: Run) -> list[str]:
+    """Lines that ask, print and write what this run did, whatever they are given."""
+    lines = [*_questions(run), f"print({run.screens[-1]!r}, end='')"]
+    for name, text in run.files.items():
+        lines.append(f"with open({name!r}, 'w', encoding='utf-8') as file: file.write({text!r})")
+    return lines
+
+
+def _definitions(solution: str) -> list[ast.stmt]:
+    kept: list[ast.stmt] = []
+    for node in ast.parse(solution).body:
+        is_constant = isinstance(node, ast.Assign | ast.AnnAssign) and not any(
+            isinstance(part, ast.Call) or (isinstance(part, ast.Name) and isinstance(part.ctx, ast.Load))
+            for part in ast.walk(node.value or node)
+        )
+        if is_constant or isinstance(node, _DEFINITIONS):
+            kept.append(node)
+    return kept
+
+
+def _source(statements: Sequence[ast.stmt]) -> str:
+    return ast.unparse(ast.Module(list(statements), [])) + "\n"

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.checks.assignment.own_tests.vpl_cases import read_cases
-from grader.checks.compare.vpl_output import vpl_output
+from grader.checks.compare.given_output import vpl_output
 from grader.core.errors import AssignmentError
 
 PAIRS = {

@@ -3,8 +3,7 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.similarity.tokens import read
-from grader.similarity.traits import Given, traits_of
+from grader.similarity.traits import Given, read, traits_of
 from tests.similarity import invented
 
 # In an order in which each can follow the one before.

@@ -15,9 +15,8 @@ from grader.checks.compare.values import is_plain, same_value
 from grader.core.errors import AssignmentError, did_you_mean
 from grader.core.results import Note
 from grader.core.texts import OwnCatalogue, join
-from grader.feedback.crashes import cause
+from grader.feedback.diagnoses import cause, pattern_in, usual_cause
 from grader.feedback.failure import Diagnosis, Failure
-from grader.feedback.results import pattern_in, usual_cause
 from grader.runner.request import Case, Request, as_case
 from grader.runner.run import Run, call_text
 from grader.runner.values import canonical, show

@@ -10,7 +10,7 @@ from grader.checks.assignment.function_check import checked_cases
 from grader.checks.assignment.student import Student
 from grader.checks.compare.source import Uses, breaks, calls_itself, tree_of
 from grader.core.texts import OwnCatalogue
-from grader.feedback.crashes import cause
+from grader.feedback.diagnoses import cause
 from grader.feedback.failure import Failure
 from grader.runner.request import Request, setting_of
 from grader.runner.run import Run

@@ -15,7 +15,7 @@ from grader.checks.compare.printout import Printout
 from grader.checks.compare.values import is_plain, same_value
 from grader.core.errors import AssignmentError
 from grader.core.texts import OwnCatalogue
-from grader.feedback.crashes import cause, diagnose
+from grader.feedback.diagnoses import cause, diagnose
 from grader.feedback.failure import Failure, Uncallable
 from grader.runner.run import Run
 from grader.runner.values import show

@@ -15,11 +15,9 @@ from grader.core.limits import Limits
 from grader.core.results import Note, SourceFile
 from grader.core.settings import Settings
 from grader.core.texts import OwnCatalogue, Text, as_text, join
-from grader.feedback.crashes import diagnose
+from grader.feedback.diagnoses import diagnose, later_errors
 from grader.feedback.endings import explain
-from grader.feedback.evidence import line_in
-from grader.feedback.failure import Diagnosis, Doubtful, Failure
-from grader.feedback.syntax import later_errors
+from grader.feedback.failure import Diagnosis, Doubtful, Failure, line_in
 from grader.runner.executor import Executor
 from grader.runner.program import Program
 from grader.runner.request import Request

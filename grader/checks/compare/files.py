@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from grader.checks.compare.answers.numbers import Precision
-from grader.checks.compare.answers.numerals import pieces_of
+from grader.checks.compare.answers.numbers import Precision, pieces_of
 from grader.core.texts import OwnCatalogue
 from grader.core.texts.printed import as_seen
-from grader.feedback.crashes import cause
+from grader.feedback.diagnoses import cause
 from grader.feedback.failure import Failure
 from grader.runner.run import Run
 

@@ -13,8 +13,7 @@ from grader.core.results import Evidence
 from grader.core.texts import OwnCatalogue
 from grader.core.texts.printed import as_seen, words
 from grader.feedback.differences import Misworded, difference_in
-from grader.feedback.evidence import evidence_of
-from grader.feedback.failure import Diagnosis, Failure
+from grader.feedback.failure import Diagnosis, Failure, evidence_of
 from grader.runner.run import Run
 
 say = OwnCatalogue("wording")

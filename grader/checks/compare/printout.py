@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from difflib import SequenceMatcher
 
 from grader.core.results import Evidence
@@ -14,7 +13,7 @@ from grader.core.texts.printed import NUMBER, as_seen, fold, numbers, words
 from grader.feedback.differences import Misworded, difference_in
 from grader.feedback.failure import Doubtful, Failure
 from grader.runner.child.wire import END_OF_INPUT
-from grader.runner.run import Run
+from grader.runner.run import Run, keys_of, without_errors
 
 say = OwnCatalogue("judging")
 
@@ -40,17 +39,16 @@ class Printout:
             self._literal |= {line for line in answers & counts.keys() if _respells(line, given)}
 
     def failure(self, run: Run, reference: Run) -> Failure | None:
-        read, wanted = len(_keys(run)), len(_keys(reference))
+        read, wanted = len(keys_of(run)), len(keys_of(reference))
         if read < wanted:
             return Doubtful(say("reads-fewer", count=read, expected=wanted), run)
         # Whoever reads to the end may answer line by line, or all at once.
         last = 0 if END_OF_INPUT in (*run.typed, *reference.typed) else len(reference.screens) - 1
-        quiet = replace(run, events=tuple(event for event in run.events if not event.is_error))
-        screens = [self._screens(shown, last) for shown in (reference, quiet, run)]
+        screens = [self._screens(shown, last) for shown in (reference, without_errors(run), run)]
         faults: list[Failure] = []
-        for expected, without_errors, with_errors in zip(*screens, strict=True):
+        for expected, output, with_errors in zip(*screens, strict=True):
             # Standard error is no extra answer. It counts only where it supplies what is missing.
-            own = list(self._faults(run, expected, without_errors))
+            own = list(self._faults(run, expected, output))
             faults += own if own and any(self._faults(run, expected, with_errors)) else []
             if faults and not isinstance(faults[-1], Misworded):
                 break
@@ -147,10 +145,6 @@ def _find(wanted: str, lines: list[str], start: int, tolerant: bool) -> int | No
         if lines[index] == wanted or (tolerant and _essence(lines[index]) == _essence(wanted)):
             return index
     return None
-
-
-def _keys(run: Run) -> list[str]:
-    return [key for key in run.typed if key != END_OF_INPUT]
 
 
 def _lines(screen: str) -> list[str]:

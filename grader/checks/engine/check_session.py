@@ -9,16 +9,15 @@ from decimal import Decimal
 from grader.checks.assignment.assignment import Check
 from grader.checks.assignment.loader import LoadedAssignment
 from grader.checks.assignment.student import Remarks, Student
-from grader.checks.engine.fixed_cases import is_on_a_fixed_case
 from grader.checks.engine.pointer import Pointer
 from grader.core.errors import AssignmentError, RunnerError
 from grader.core.results import COMPILES, Evidence, Note, Submission, Verdict
 from grader.core.results.verdict import by_urgency
 from grader.core.settings import Settings
 from grader.core.texts import OwnCatalogue, as_text
-from grader.feedback.evidence import evidence_of, fitted
-from grader.feedback.failure import Blocked, Doubtful, Failure, Uncallable
+from grader.feedback.failure import Blocked, Doubtful, Failure, Uncallable, evidence_of, fitted
 from grader.runner.executor import Executor, NotRun, Unavailable
+from grader.runner.request import Case, as_case
 from grader.runner.run import Run
 from grader.runner.values import show
 
@@ -26,6 +25,8 @@ say = OwnCatalogue("judging")
 
 FUNCTIONS = "file.functions"
 NOT_RUN = "not-run"
+
+_KIT_SEEDS = (0, -1)  # those that `grader kit` chooses between
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ class CheckSession:
         return self.results[id].verdict
 
     def traced(self, verdicts: Sequence[Verdict]) -> list[Verdict]:
-        """With the first open failure's trace table. Runs are repeated only now, when no verdict can change."""
+        """The verdicts, with the first open failure's trace table. Runs are repeated only when none can change."""
         losses = [(verdict, self._loss(verdict)) for verdict in verdicts]
         needed = {verdict.blocked_by for verdict in verdicts}
         costly = {verdict.id for verdict, lost in losses if lost or verdict.id in needed}
@@ -191,7 +192,7 @@ class CheckSession:
             verdict = Verdict(
                 id, "failed", failure.message, name, explanation, None, (), failure._share, is_doubtful
             )
-            return replace(verdict, is_fixed=is_on_a_fixed_case(check, failure._run, student._has_drawn))
+            return replace(verdict, is_fixed=_is_on_a_fixed_case(check, failure._run, student._has_drawn))
 
     def _passing(self, id: str, shown: Run | Sequence[Run] | None) -> Verdict:
         runs = [shown] if isinstance(shown, Run) else [] if shown is None else shown
@@ -220,3 +221,29 @@ class CheckSession:
     def _fit(self, evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:
         every = (fitted(one, self._submission, self._whole) for one in evidence)
         return tuple(one for one in every if one != Evidence())
+
+
+def _is_on_a_fixed_case(check: Check, run: Run | None, has_drawn: bool) -> bool:
+    """Whether the failure would show again under another seed, such as a kit's.
+
+    `has_drawn` tells whether any check has drawn for this student yet, since checks may share their runs.
+    """
+    if run and run._drew:
+        return False
+    if check.comparing is None:
+        return not has_drawn
+    if not callable(check.comparing.cases):
+        return True
+    if run is None or run.steps:
+        return False
+    return all(any(_is_of(run, case) for case in check.cases(seed)) for seed in _KIT_SEEDS)
+
+
+def _is_of(run: Run, given: object) -> bool:
+    if run.function is None and isinstance(given, (list, tuple)):
+        given = Case(keys=given)
+    case = as_case(given)
+    if case.files:  # a run does not keep them, so there is no telling
+        return False
+    keys, argv = [str(key) for key in case.keys], [str(word) for word in case.argv]
+    return (repr(tuple(case.args)), keys, argv) == (repr(run.args), list(run.typed), list(run.argv))

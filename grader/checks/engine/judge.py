@@ -209,6 +209,5 @@ class Judge:
     def executor(self, submission: Submission, hidden: bool = True) -> Executor:
         withheld = () if hidden else self._loaded.hidden_data(self._settings.seed)
         given = [(name, content) for name, content in self._loaded.data if name not in withheld]
-        return self._runner.executor(
-            replace(submission, data=(*submission.data, *given))
-        )  # the later one wins
+        data = (*submission.data, *given)  # of two files with one name, the later wins
+        return self._runner.executor(replace(submission, data=data))

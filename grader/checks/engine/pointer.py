@@ -8,8 +8,7 @@ from grader.checks.assignment.student import Student
 from grader.checks.compare.source import tree_of
 from grader.core.results import Evidence
 from grader.feedback.culprits import Culprit, Culprits, is_misworded
-from grader.feedback.evidence import Observation
-from grader.feedback.failure import Failure, Uncallable
+from grader.feedback.failure import Failure, Observation, Uncallable
 from grader.feedback.outline import Outline
 from grader.feedback.trace_table import trace_table
 from grader.runner.repeat import Trace, trace
@@ -17,7 +16,7 @@ from grader.runner.run import Run
 
 
 class Pointer:
-    """Of one student's failures."""
+    """Finds the lines and the trace tables of one student's failures."""
 
     def __init__(self, student: Student) -> None:
         self._student = student
@@ -26,7 +25,7 @@ class Pointer:
         self._traces: dict[object, Trace | None] = {}
 
     def is_stop(self, failure: Failure) -> bool:
-        """Besides a crash or a hang: a program of functions whose menu never gets past its first question."""
+        """Whether the program crashed, hung, lacked a function, or has a menu that never gets past one question."""
         if failure._stopped or isinstance(failure, Uncallable):
             return True
         run = self._run_of(failure._evidence[0])
@@ -45,12 +44,12 @@ class Pointer:
         return found
 
     def needs_a_repeat(self, failure: Failure) -> bool:
-        """The line behind a step or a test is known only from a trace."""
+        """Whether the failure is a step's or a test's, whose line is known only from a trace."""
         run = self._run_of(failure._evidence[0])
         return bool(run and run._trail and run._trail.step is not None) and not self.is_stop(failure)
 
     def with_trace_table(self, failure: Failure) -> list[Evidence]:
-        """For a misspelt message the line says it all."""
+        """The located evidence, the first with a trace table. A misspelt message needs only its line."""
         first, *others = self.located(failure, may_repeat=True)
         run = self._run_of(first)
         traced = (
@@ -84,5 +83,5 @@ class Pointer:
         return seen.run if isinstance(seen, Observation) and seen.run and self._is_own(seen.run) else None
 
     def _is_own(self, run: Run) -> bool:
-        """A check may show a run of the solution's, whose lines are nobody's business."""
+        """Whether it is the student's run. A check may show one of the solution's, whose lines stay secret."""
         return run._trail is None or run._trail.executor is self._student._executor

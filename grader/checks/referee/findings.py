@@ -2,43 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
 
-from grader.checks.compare.messages import Message
+from grader.checks.assignment.student import Student
 from grader.core.errors import AssignmentError, did_you_mean
-from grader.core.settings import Settings
-from grader.core.texts import OwnCatalogue, Text
+from grader.core.texts import OwnCatalogue
 from grader.feedback.failure import Blocked, Diagnosis, Failure
 from grader.runner.run import Run
 
 say = OwnCatalogue("referee")
 
 UNREAD = "unreadable-dialogue"
-
-
-class Judged(Protocol):
-    """What the referee needs of a `Student`."""
-
-    @property
-    def _settings(self) -> Settings: ...
-    @property
-    def _check_ids(self) -> frozenset[str]: ...
-    @property
-    def _remarks(self) -> Any: ...
-    @property
-    def reference(self) -> Judged: ...
-    @property
-    def talk(self) -> Callable[..., Any]: ...
-    @property
-    def once(self) -> Callable[..., Any]: ...
-    def passed(self, check: str) -> bool: ...
-    def failure(self, run: Run) -> Failure: ...
-    def review(self, code: str, reason: Text | str) -> None: ...
-    def compare_wording(
-        self, read: Callable[[Any], Sequence[Message]], spellings: Callable[[str], Iterable[str]]
-    ) -> Run | None: ...
 
 
 @dataclass(frozen=True)
@@ -50,7 +25,7 @@ class PlayFault:
     failure: Failure | None = None
     unread: tuple[str, ...] = ()
 
-    def charged(self, student: Judged) -> Failure:
+    def charged(self, student: Student) -> Failure:
         """Nobody is asked to review a fault until a check charges it."""
         if self.unread:
             lines = " / ".join(map(quoted, self.unread[:3]))
@@ -69,7 +44,7 @@ def quoted(line: str) -> str:
     return f'"{line.strip()[:120]}"'
 
 
-def require(student: Judged, check: str, plays: Sequence[Findings], run: Run, needs: str) -> None:
+def require(student: Student, check: str, plays: Sequence[Findings], run: Run, needs: str) -> None:
     """Raises the first fault of `check`. What was never seen does not pass either."""
     faults = [fault for play in plays for fault in play.faults]
     held = {name for play in plays for name in play.held}

@@ -1,21 +1,25 @@
-"""A game's messages, its plays, and the verdicts drawn from them."""
+"""A game's messages, its plays, and the verdicts on its rules and its wording."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from grader.checks.compare.messages import Spellings
-from grader.checks.referee.findings import Judged, require
+from grader.checks.assignment.student import Student
+from grader.checks.compare.messages import Message, Spellings
+from grader.checks.referee.findings import quoted, require, say
 from grader.checks.referee.phrases import Declared, Phrases
 from grader.checks.referee.play import Play
-from grader.checks.referee.screen import Said, Screen
-from grader.checks.referee.wording import score
-from grader.core.errors import AssignmentError
+from grader.checks.referee.screen import MessageLabel, Said, Screen
+from grader.core.errors import AssignmentError, did_you_mean
+from grader.core.texts.printed import as_seen
+from grader.feedback.differences import Misworded
+from grader.feedback.failure import Blocked, Diagnosis, Failure
 from grader.runner.run import Run
 
-Plays = Callable[[Any], Iterable[Any]]  # of a Student
+Plays = Callable[[Student], Iterable[Any]]
 
 
 class Game:
@@ -36,7 +40,7 @@ class Game:
 
     def play(
         self,
-        student: Judged,
+        student: Student,
         function: str | None = None,
         *args: object,
         check: str = "",
@@ -51,13 +55,11 @@ class Game:
         dialogue = student.talk(function, *args, **talk)
         return Play(student, dialogue, self._phrases, new_screen, check, self._reader is not None)
 
-    def plays(self, student: Judged, plays: Plays) -> list[Any]:
+    def plays(self, student: Student, plays: Plays) -> list[Any]:
         """What the function `plays` gives for this student. They are played once, whichever checks ask."""
-        if not callable(plays):
-            raise AssignmentError("give the function that plays, without calling it")
-        return list(student.once(_played, plays))
+        return _plays_of(student, plays)
 
-    def verdict(self, student: Judged, plays: Plays, check: str, *, needs: str = "") -> Run:
+    def verdict(self, student: Student, plays: Plays, check: str, *, needs: str = "") -> Run:
         """Fails on the first fault of `check`. If it was never seen, it is blocked as `wording` is."""
         played = self.plays(student, plays)
         if not all(isinstance(play, Play) and play._check for play in played):
@@ -68,7 +70,7 @@ class Game:
 
     def wording(
         self,
-        student: Judged,
+        student: Student,
         plays: Plays,
         *names: str,
         spellings: Spellings = lambda _: (),
@@ -82,20 +84,16 @@ class Game:
             raise AssignmentError("name the messages whose wording is scored")
         if self._phrases.slots and not self._reader:
             self._phrases.validate(names)
-
-        def cause() -> str:
-            stops = [
-                play.findings.stopped_by for play in self.plays(student, plays) if isinstance(play, Play)
-            ]
-            for check in [needs, *stops]:
-                if check and not student.passed(check):
-                    return check
-            return ""
-
-        return score(student, _Shown(self, plays), names, spellings, cause)
+        return _score_wording(student, plays, names, spellings, needs)
 
 
-def _played(student: Judged, plays: Plays) -> list[Any]:
+def _plays_of(student: Student, plays: Plays) -> list[Any]:
+    if not callable(plays):
+        raise AssignmentError("give the function that plays, without calling it")
+    return list(student.once(_played, plays))
+
+
+def _played(student: Student, plays: Plays) -> list[Any]:
     played = plays(student)
     listed = [played] if isinstance(played, Play) else list(played or ())
     if not listed:
@@ -103,13 +101,77 @@ def _played(student: Judged, plays: Plays) -> list[Any]:
     return listed
 
 
-@dataclass(frozen=True)
-class _Shown:
-    """Equal for the same plays, so that the wording checks share one reading of them."""
+def _labelled(program: Student, plays: Plays) -> list[tuple[Message, MessageLabel]]:
+    """Each message, and the label that marked it."""
+    found: list[tuple[Message, MessageLabel]] = []
+    seen = set()
+    for play in _plays_of(program, plays):
+        run = play.run
+        for screen in play.screens:
+            if (labelled := (screen.text, *screen.labels)) not in seen:
+                seen.add(labelled)
+                found += _messages_on(screen, run)
+    return found
 
-    game: Game
-    plays: Plays
 
-    def __call__(self, program: Judged) -> Iterator[tuple[Run, list[Screen]]]:
-        for play in self.game.plays(program, self.plays):
-            yield play.run, play.screens
+def _messages_on(screen: Screen, run: Run) -> Iterator[tuple[Message, MessageLabel]]:
+    ends = {label.lines[-1] for label in screen.labels if label.lines}
+    ends |= {screen.prompt_line} if screen.prompt_line is not None else set()
+    for label in screen.labels:
+        raw = ""
+        if label.lines:  # for `strict`, every line belongs to the next message, or else to the last
+            last = label.lines[-1]
+            start = max((end + 1 for end in ends if end < last), default=0)
+            raw = "\n".join(screen.lines[start : None if last == max(ends) else last + 1]).removesuffix("\n")
+        lines = tuple(screen.lines[index] for index in label.lines)
+        yield Message(label.forms, lines, run, raw, screen.text), label
+
+
+def _score_wording(
+    student: Student, plays: Plays, names: Sequence[str], spellings: Spellings, needs: str
+) -> Run | None:
+    """Returns a run that shows the right wording, or raises the fault."""
+
+    def due(program: Student) -> list[tuple[Message, MessageLabel]]:
+        return [found for found in program.once(_labelled, plays) if found[0].forms[0] in names]
+
+    def printed(program: Student) -> list[Message]:
+        return [message for message, _ in due(program) if message.lines]
+
+    models = {message.forms[0]: message.lines[-1].rstrip() for message in printed(student.reference)[::-1]}
+    if not models:
+        known = sorted({message.forms[0] for message, _ in student.reference.once(_labelled, plays)})
+        raise AssignmentError(f"no play of the reference shows {names[0]!r}: {did_you_mean(names[0], known)}")
+    if not due(student):
+        stops = [play.findings.stopped_by for play in _plays_of(student, plays) if isinstance(play, Play)]
+        for check in [needs, *stops]:
+            if check and not student.passed(check):
+                raise Blocked(check)
+    try:
+        run = student.compare_wording(printed, spellings) if printed(student) or not due(student) else None
+    except Misworded as failure:
+        _correct(failure, due(student))
+        raise
+    for message, label in due(student):
+        model = next((models[form] for form in message.forms if form in models), None)
+        if message.lines or model is None or message.forms[0] in student._settings.free_messages:
+            continue
+        if label.charged_to and not student.passed(label.charged_to):
+            raise Blocked(label.charged_to)  # it earns nothing, so leaving out never beats misspelling
+        diagnosis = Diagnosis("message-missing", say("why.message-missing"))
+        raise Failure(say("left-out", model=quoted(model)), message.run, diagnosis=diagnosis)
+    return run
+
+
+def _correct(failure: Misworded, due: list[tuple[Message, MessageLabel]]) -> None:
+    """Puts the true numbers in the expected lines, since the comparison sees only text."""
+    shown = list(failure._evidence)
+    for at, evidence in enumerate(shown):
+        for message, label in due:
+            is_this = evidence.actual in [as_seen(line).rstrip() for line in message.lines]
+            pieces = re.split(r"\d+", evidence.expected or "")
+            if is_this and label.numbers and len(pieces) == len(label.numbers) + 1:
+                filled = "".join(f"{piece}{n}" for piece, n in zip(pieces, (*label.numbers, ""), strict=True))
+                shown[at] = replace(evidence, expected=filled)
+                break
+    failure._evidence = tuple(shown)

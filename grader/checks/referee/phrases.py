@@ -14,9 +14,8 @@ from grader.core.texts.printed import fold
 
 Phrase = str | re.Pattern[str] | Callable[[str], Mapping[str, Any] | bool | None]
 Declared = Mapping[str, Phrase | Sequence[Phrase]]
-Found = tuple[
-    str, dict[str, Any], range
-]  # the message, its slots and, for a template, the words that it took
+# The message, its slots and, for a template, the words that it took.
+Found = tuple[str, dict[str, Any], range]
 
 _TOKEN = re.compile(r"(?:(?<![\w-])-)?\d+(?:[.,]\d+)?|[^\W\d_]+")
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, NoReturn, TypeVar
 
-from grader.checks.referee.findings import Findings, Judged, PlayFault, quoted, say
+from grader.checks.assignment.student import Student
+from grader.checks.referee.findings import Findings, PlayFault, quoted, say
 from grader.checks.referee.phrases import Phrases
 from grader.checks.referee.screen import Said, Screen, shape
 from grader.core.errors import AssignmentError
@@ -29,7 +30,7 @@ class Play(Generic[AnyScreen]):
 
     def __init__(
         self,
-        student: Judged,
+        student: Student,
         dialogue: Dialogue,
         phrases: Phrases,
         new_screen: Callable[..., AnyScreen],

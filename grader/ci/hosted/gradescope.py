@@ -5,8 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from grader.ci.hosted._feedback import HostedFeedback
-from grader.ci.hosted._shell import IS_EMPTY, script
+from grader.ci.hosted._shared import IS_EMPTY, HostedFeedback, script
 from grader.core.results import CheckScore, Mark, Results, RunInfo
 
 NEXT_STEP = 'Upload it under "Configure Autograder", and set the autograder\'s points to {most}.'

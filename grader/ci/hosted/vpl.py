@@ -9,8 +9,7 @@ from __future__ import annotations
 import base64
 import re
 
-from grader.ci.hosted._feedback import HostedFeedback
-from grader.ci.hosted._shell import IS_EMPTY, script
+from grader.ci.hosted._shared import IS_EMPTY, HostedFeedback, script
 from grader.core.results import CheckScore, Mark, Results, RunInfo
 from grader.core.texts.numbers import format_points
 from grader.reports.terminal import SYMBOLS

@@ -8,7 +8,7 @@ from grader.checks.assignment.outcome import raise_first
 from grader.checks.assignment.student import Student
 from grader.core.errors import AssignmentError
 from grader.core.texts import OwnCatalogue, Text, join
-from grader.feedback.crashes import cause
+from grader.feedback.diagnoses import cause
 from grader.feedback.failure import Diagnosis, Doubtful, Failure
 from grader.runner.request import Request, Setting, Tests
 from grader.runner.run import Run, steady

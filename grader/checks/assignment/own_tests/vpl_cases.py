@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from grader.checks.assignment.own_tests.case_check import Reduction, ScriptCase
-from grader.checks.compare.vpl_output import vpl_output
+from grader.checks.compare.given_output import vpl_output
 from grader.core.errors import AssignmentError
 
 _ONE_LINE = ("case", "gradereduction", "failmessage", "programarguments", "expectedexitcode", "programtorun")

@@ -8,15 +8,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from grader.checks.compare.answers.drawings import drawing_fault, ink_of, is_drawn
-from grader.checks.compare.answers.numbers import NumberKey
-from grader.checks.compare.answers.numerals import STYLES
-from grader.checks.compare.answers.outcomes import OutcomeKey, varying_lines
+from grader.checks.compare.answers.numbers import STYLES, NumberKey
 from grader.checks.compare.answers.sheets import AnswerSheet, Fault, readings, sheet_of
-from grader.checks.compare.answers.texts import TextKey, is_made_of_input, without_echoes
-from grader.checks.compare.answers.vocabulary import NO, telling_words, tokens
+from grader.checks.compare.answers.words import (
+    NO,
+    OutcomeKey,
+    TextKey,
+    is_made_of_input,
+    telling_words,
+    tokens,
+    varying_lines,
+    without_echoes,
+)
 from grader.core.texts import OwnCatalogue
-from grader.feedback.crashes import cause
+from grader.feedback.diagnoses import cause
 from grader.feedback.failure import Failure
 from grader.runner.run import Run
 
@@ -33,7 +38,7 @@ class AnswerKey:
         self.sheets = [sheet_of(run, errors=not has_output or run.ending == "exited") for run in references]
         self._case_of = {id(run): case for case, run in enumerate(references)}
         self._is_at_the_end = not any(_answers_early(run) for run in references)
-        self._ink = ink_of(self.sheets)
+        self._ink = _ink_of(self.sheets)
         written = self._writing(self.sheets)
         own = without_echoes(written)
         is_text = is_made_of_input(own)
@@ -51,13 +56,13 @@ class AnswerKey:
             self._words = OutcomeKey(own, results)
 
     def _writing(self, sheets: Sequence[AnswerSheet]) -> list[AnswerSheet]:
-        return [replace(s, lines=tuple(x for x in s.lines if not is_drawn(x, self._ink))) for s in sheets]
+        return [replace(s, lines=tuple(x for x in s.lines if not _is_drawn(x, self._ink))) for s in sheets]
 
     def has_answer(self, reference: Run) -> bool:
         return id(reference) in self._case_of and bool(self.sheets[self._case_of[id(reference)]].text)
 
     def faults(self, runs: Sequence[Run], references: Sequence[Run]) -> Faults:
-        """The most favourable reading counts."""
+        """The fault of each run, under the most favourable reading of them all."""
         best: Faults = []
         for faults in self._by_reading(runs, [self._case_of[id(reference)] for reference in references]):
             if not best or _badness(faults) < _badness(best):
@@ -77,7 +82,7 @@ class AnswerKey:
                 channels = [list(map(_fixed_fault, written, references))]
             channels.append(list(map(_none_fault, written, references)))
             if self._ink:
-                channels.append(list(map(partial(drawing_fault, self._ink), sheets, references)))
+                channels.append(list(map(partial(_drawing_fault, self._ink), sheets, references)))
             written = without_echoes(written)
             for key in self._numbers:
                 for style in _styles(written):
@@ -104,7 +109,7 @@ def _answers_early(run: Run) -> bool:
 
 
 def _styles(sheets: Sequence[AnswerSheet], reference: bool = False) -> list[str]:
-    """Only those that could make a difference. The reference is taken at its word where it uses no comma."""
+    """The styles of number that could matter. The reference is taken at its word where it uses no comma."""
     text = "\n".join(sheet.text for sheet in sheets)
     if re.search(r"\d,\d", text):
         return list(STYLES)
@@ -134,3 +139,36 @@ def _badness(faults: Faults) -> tuple[int, int]:
 
 def _weightiest(faults: Sequence[Fault | None]) -> Fault | None:
     return next((fault for fault in _WEIGHTIEST_FIRST if fault in faults), None)
+
+
+def _ink_of(sheets: Sequence[AnswerSheet]) -> frozenset[str]:
+    """The characters that the reference draws with: none, if its only rows of symbols are fixed rules."""
+    rows = [tuple(line for line in sheet.lines if _is_row(line)) for sheet in sheets]
+    is_all_there_is = all(_is_row(line) or not line for sheet in sheets for line in sheet.lines)
+    if len(set(rows)) == 1 and not is_all_there_is:
+        return frozenset()
+    ink = frozenset("".join(line for drawing in rows for line in drawing)) - {" "}
+    # One letter a line, as in `S` or `N`, is a word.
+    is_letters = all(map(str.isalpha, ink)) and (len(ink) > 2 or all(len(drawing) < 2 for drawing in rows))
+    return frozenset() if is_letters else ink
+
+
+def _is_row(line: str) -> bool:
+    marks = set(line) - {" "}
+    is_one_letter = len(marks) == 1 and line.strip()[0].isalpha()
+    return is_one_letter or (bool(marks) and not any(map(str.isalnum, marks)))
+
+
+def _is_drawn(line: str, ink: frozenset[str]) -> bool:
+    return _is_row(line) and not ink.isdisjoint(line)
+
+
+def _drawing_in(sheet: AnswerSheet, ink: frozenset[str]) -> list[str]:
+    """The drawing, from its first row to its last, with whatever lies between."""
+    rows = [at for at, line in enumerate(sheet.lines) if _is_drawn(line, ink)]
+    lines = sheet.lines[rows[0] : rows[-1] + 1] if rows else ()
+    return [line.expandtabs() for line in lines if not line or _is_row(line)]
+
+
+def _drawing_fault(ink: frozenset[str], sheet: AnswerSheet, reference: AnswerSheet) -> Fault | None:
+    return None if _drawing_in(sheet, ink) == _drawing_in(reference, ink) else Fault.WRONG

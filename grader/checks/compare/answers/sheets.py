@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from grader.core.texts.printed import as_seen, words
-from grader.runner.child.wire import END_OF_INPUT
-from grader.runner.run import Run
+from grader.runner.run import Run, keys_of, without_errors
 
 
 class Fault(Enum):
@@ -30,10 +29,10 @@ class AnswerSheet:
 
 
 def sheet_of(run: Run, only_last: bool = False, prompts: bool = False, errors: bool = False) -> AnswerSheet:
-    """Nothing printed before the first key can be its answer."""
+    """The lines that may hold the run's answer: none that was printed before the first key."""
     if not errors:
-        run = replace(run, events=tuple(event for event in run.events if not event.is_error))
-    keys = [key for key in run.typed if key != END_OF_INPUT]
+        run = without_errors(run)
+    keys = keys_of(run)
     screens = [as_seen(screen).replace("\r\n", "\n") for screen in run.screens]
     opening = {tuple(words(line)) for line in screens[0].split("\n")} - {()} if keys else set()
     lines: list[str] = []

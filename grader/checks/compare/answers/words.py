@@ -1,18 +1,142 @@
-"""Compares the words that tell one outcome from another, such as `primo` and `não primo`."""
+"""Compares the words of an answer.
+
+They either tell one outcome from another, as `primo` and `não primo` do, or are made from the input's own letters.
+"""
 
 from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from grader.checks.compare.answers.sheets import AnswerSheet, Fault
-from grader.checks.compare.answers.texts import without_echoes
-from grader.checks.compare.answers.vocabulary import ERROR, FILLERS, NO, YES, tokens
+from grader.core.texts.printed import as_seen, fold
+
+NO, YES, ERROR = "nao", "sim", "erro"
+_ALIKE = {
+    NO: "not nem nunca never nenhum nenhuma sem falso false",
+    YES: "yes true verdadeiro",
+    ERROR: "error invalid invalido invalida impossivel impossible",
+    "maior": "maximo maxima max maximum largest",
+    "menor": "minimo minima min minimum smallest",
+}
+_SYNONYMS = {word: meaning for meaning, words in _ALIKE.items() for word in words.split()}
+_FILLERS = """
+a o as os um uma de da do das dos em na no nas nos e eh que por para com ao se sao esta este estao essa esse
+sua seu foi ser the an of in on is are was it its this that to for and
+"""
+FILLERS = frozenset(_FILLERS.split())
+# A word, or a row of one of the symbols that are not punctuation.
+_TOKEN = re.compile(r"[^\W\d_]+|([*#@█■<>])\1*(?<![-=]>)")
+_ASIDE = re.compile(r"(?i)(?<=\w)\([sa]\)|(?<=\w\W)\W*\b(pois|porque|já que|because)\b.*")
+
+_LETTERS = r"[^\W\d_]+"
 
 Words = tuple[str, ...]
 _ALTERNATIVES = re.compile(r"\bou\b|\bor\b|/|\|", re.IGNORECASE)
+
+
+def tokens(line: str, known: Container[str] = ()) -> list[str]:
+    """Its words, without capitals, accents, plurals or reasons. Two are joined where they make a `known` one."""
+    text = _ASIDE.sub("", re.sub(r"n['’]t\b", " not", as_seen(line)))
+    found: list[str] = []
+    end = 0
+    for match in _TOKEN.finditer(text):
+        word = fold(match[0])
+        if len(word) > 3 and word not in FILLERS and word not in _SYNONYMS:
+            word = word.removesuffix("s")
+        gap, end = text[end : match.start()], match.end()
+        opens_a_sentence = (not found or "." in gap or "!" in gap) and text[end : end + 2][1:].isalpha()
+        if match[0] in ("A", "E", "O") and not opens_a_sentence:
+            word = match[0]  # a letter, as in `conceito A`
+        if found and gap in (" ", "-") and found[-1] + word in known:
+            word = found.pop() + word
+        found.append(_SYNONYMS.get(word, word))
+    return [NO] if found == ["no"] else found
+
+
+def telling_words(line: str) -> list[str]:
+    return [word for word in tokens(line) if word not in FILLERS]
+
+
+def without_echoes(sheets: Sequence[AnswerSheet]) -> list[AnswerSheet]:
+    """The sheets, less the first mention of each typed text that every run repeats."""
+    texts = ["\n".join(sheet.lines) for sheet in sheets]
+    for at in range(min(len(sheet.given) for sheet in sheets)):
+        keys = [sheet.given[at].strip() for sheet in sheets]
+        if len(set(keys)) == 1 or not any(re.search(_LETTERS, key) for key in keys):
+            continue
+        shorter = []
+        for key, text in zip(keys, texts, strict=True):
+            cut, times = re.subn(rf"(?<!\w){re.escape(key)}(?!\w)", "", text, count=1)
+            shorter += [cut] if times or not key else []
+        if len(shorter) == len(texts):
+            texts = shorter
+    return [replace(sheet, lines=tuple(text.split("\n"))) for sheet, text in zip(sheets, texts, strict=True)]
+
+
+def is_made_of_input(sheets: Sequence[AnswerSheet]) -> bool:
+    varying = _varying([re.findall(_LETTERS, sheet.text) for sheet in sheets])
+    for sheet, words in zip(sheets, varying, strict=True):
+        if not set(fold("".join(words))) <= set(fold("".join(sheet.given))):
+            return False
+    return 2 * len({frozenset(words.items()) for words in varying}) > max(len(sheets), 2)
+
+
+class TextKey:
+    """Here capitals, accents and whichever symbols change from case to case are part of the answer."""
+
+    def __init__(self, sheets: Sequence[AnswerSheet]) -> None:
+        symbols = _varying([re.findall(r"[^\w\s]|_", re.sub(r"\d[.,]\d", "", s.text)) for s in sheets])
+        self._token = re.compile("|".join([_LETTERS, *map(re.escape, set().union(*symbols))]))
+        self._has_symbols = any(symbols)
+        printed = [self._tokens(sheet) for sheet in sheets]
+        self._fixed = _common(printed)
+        self._expected = _varying(printed)
+        self._order = [[token for token in tokens if token not in self._fixed] for tokens in printed]
+
+    def _tokens(self, sheet: AnswerSheet) -> list[str]:
+        return self._token.findall(re.sub(r"\d[.,]\d", " ", sheet.text))
+
+    def faults(self, sheets: Sequence[AnswerSheet], cases: Sequence[int]) -> list[Fault | None]:
+        readings = self._faults(sheets, cases), self._faults(without_echoes(sheets), cases)
+        return min(readings, key=lambda faults: sum(map(bool, faults)))
+
+    def _faults(self, sheets: Sequence[AnswerSheet], cases: Sequence[int]) -> list[Fault | None]:
+        printed = [self._tokens(sheet) for sheet in sheets]
+        expected = [self._expected[case] for case in cases]
+        rest = [Counter(tokens) - wanted for tokens, wanted in zip(printed, expected, strict=True)]
+        wording = _common(rest)
+        faults: list[Fault | None] = []
+        for run, tokens in enumerate(printed):
+            remaining = iter(tokens)
+            is_in_order = all(token in remaining for token in self._order[cases[run]])
+            is_whole = is_in_order and not expected[run] - Counter(tokens)
+            if not is_whole:  # `M. S.` may be meant for `MS`
+                is_spaced = "".join(self._order[cases[run]]) in "".join(filter(str.isalpha, tokens))
+                faults.append(Fault.UNREAD if is_spaced and not self._has_symbols else Fault.WRONG)
+            else:  # what is left over must be the program's own wording, not more of the input
+                faults.append(Fault.UNREAD if _is_typed(rest[run] - wording, sheets[run]) else None)
+        return faults
+
+
+def _is_typed(tokens: Counter[str], sheet: AnswerSheet) -> bool:
+    typed = fold(" ".join(sheet.given))
+    return any(fold(token) in typed or fold(token)[::-1] in typed for token in tokens)
+
+
+def _common(printed: Sequence[list[str] | Counter[str]]) -> Counter[str]:
+    common = Counter(printed[0])
+    for tokens in printed[1:]:
+        common &= Counter(tokens)
+    return common
+
+
+def _varying(printed: Sequence[list[str]]) -> list[Counter[str]]:
+    common = _common(printed)
+    return [Counter(tokens) - common for tokens in printed]
 
 
 def varying_lines(
@@ -150,7 +274,7 @@ class OutcomeKey:
         return [outcome for outcome in alike if self._can_spare(outcome, words)]
 
     def _own_words(self, outcome: Words) -> set[str]:
-        """Less those that every outcome has."""
+        """Its words, less those that every outcome has."""
         return {word for word in outcome if self._uses[word] < len(self._cases)}
 
     def _can_spare(self, outcome: Words, said: set[str]) -> bool:
@@ -163,7 +287,7 @@ class OutcomeKey:
 
 
 def _fillers(outcomes: set[Words]) -> frozenset[str]:
-    """None, if an outcome hangs on one, as `Conceito A` does."""
+    """The words to ignore: none, if an outcome hangs on one, as `Conceito A` does."""
     bare = {tuple(word for word in words if word not in FILLERS) for words in outcomes}
     times = Counter(word for words in bare for word in set(words))
     has_own = all(any(times[word] < len(bare) for word in words) or len(bare) <= 2 for words in bare)
