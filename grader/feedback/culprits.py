@@ -14,8 +14,7 @@ from grader.feedback.failure import Failure, Observation, line_in
 from grader.feedback.outline import Outline
 from grader.runner.program import Function
 from grader.runner.repeat import Trace
-from grader.runner.run import Run, steady
-from grader.runner.trail import Act
+from grader.runner.run import Act, Run, steady
 from grader.runner.values import show
 
 say = OwnCatalogue("lines")

@@ -10,8 +10,7 @@ from grader.core.results import Event
 from grader.runner.executor import Executor
 from grader.runner.frames import End, Enter, Frame, Leave, Output, Prompt
 from grader.runner.request import Reply, Request, Steering
-from grader.runner.run import Run, add_output, call_text, finished_run, steady
-from grader.runner.trail import Trail
+from grader.runner.run import Run, Trail, add_output, call_text, finished_run, steady
 from grader.runner.values import decode, show
 
 

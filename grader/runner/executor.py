@@ -32,7 +32,7 @@ class Conversation(Protocol):
 
 
 class Executor(Protocol):
-    """Of one submission."""
+    """Runs the requests made of one submission."""
 
     def compile(self) -> Compiled: ...
 
@@ -42,7 +42,7 @@ class Executor(Protocol):
     def converse(self, request: Request) -> Conversation: ...
 
     def with_entry(self, text: str) -> Executor:
-        """Another one, for the same submission with this text in its entry file."""
+        """An executor for the same submission with this text in its entry file."""
 
     def close(self) -> None:
         """Ends its processes. It can still be used."""

@@ -17,12 +17,11 @@ from typing import TYPE_CHECKING
 from grader.core.errors import RunnerError
 from grader.core.limits import Limits
 from grader.core.results import Submission
-from grader.runner.backends.interpreter import Backend, module_code
+from grader.runner.backends import Backend, module_code
 from grader.runner.executor import NOTHING_COMPILED, Conversation, Executor, NotRun
 from grader.runner.frames import Compiled, End, Frame, Loaded, Loading
-from grader.runner.process import Process
+from grader.runner.process import Process, remove_scratch
 from grader.runner.request import Reply, Request
-from grader.runner.scratch import remove_scratch
 
 if TYPE_CHECKING:  # slow to import, and seldom needed
     from grader.runner.packages import Offer
@@ -179,7 +178,7 @@ class _LiveExecutor:
             }
             if request.tests:
                 job["tests"] = request.tests._asdict()
-                job["modules"] = module_code("child", f"suite {request.tests.kind}_suite")
+                job["modules"] = module_code("suite", f"{request.tests.kind}_suite")
             process = self._runner.start(job, self._files | dict(request.setting.files))
             frames = self.receive(process, request)
             statement, end = _died_loading(frames), frames[-1]

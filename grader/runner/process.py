@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
+import subprocess
+import sys
 import time
-from collections.abc import Container
+from collections.abc import Container, Mapping
+from contextlib import suppress
 from typing import Any
 
 from grader.core.errors import RunnerError
 from grader.core.limits import Limits
-from grader.runner.backends.interpreter import Channel
+from grader.runner.backends import Channel
 from grader.runner.child.wire import pack
 from grader.runner.frames import Compiled, End, Enter, Frame, FrameReader, Loaded, Output, Prompt, Ready, Step
-from grader.runner.scratch import fill_scratch, remove_scratch
 
 _FRAME_BYTES = 16_000_000
 _GLANCE_SECONDS = 0.05
@@ -37,7 +40,7 @@ class Process:
 
     def begin(self, job: dict[str, object], files: dict[str, bytes]) -> None:
         self._files = list(files)
-        fill_scratch(self._scratch, files)
+        _fill_scratch(self._scratch, files)
         self.command({**job, "marker": self._marker})
 
     def await_ready(self) -> None:
@@ -154,3 +157,25 @@ class _Clock:
         if used > self._cpu_seconds:
             return "cpu"
         return "wall" if elapsed > self._wall_seconds + _BUSIEST * used else None
+
+
+def _fill_scratch(folder: str, files: Mapping[str, bytes]) -> None:
+    try:
+        for name, content in files.items():
+            path = os.path.join(folder, name)
+            if "/" in name:
+                os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "wb") as file:
+                file.write(content)
+    except OSError as error:
+        raise RunnerError(f"could not fill a scratch folder: {error.strerror}") from error
+
+
+def remove_scratch(folder: str) -> None:
+    with suppress(RecursionError):
+        shutil.rmtree(folder, ignore_errors=True)
+    if os.path.lexists(folder) and sys.platform != "win32":
+        # A program may have nested folders too deeply for Python, or made them unreadable.
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            with suppress(OSError):
+                subprocess.run([*command, folder], capture_output=True, check=False)

@@ -12,8 +12,7 @@ from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.dialogue import Dialogue, Wrapper
 from grader.runner.executor import Executor
 from grader.runner.request import Case, Request, Setting, as_case, setting_of
-from grader.runner.run import Crash, Run, run_from_trail
-from grader.runner.trail import Trail
+from grader.runner.run import Crash, Run, Trail, run_from_trail
 
 T = TypeVar("T")
 _CALLS_AT_ONCE = 100

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 from grader.runner.executor import NotRun
 from grader.runner.frames import End, Enter, Frame, Key, Output, Prompt, Step, Traced
 from grader.runner.request import Request, Tracing
-from grader.runner.run import Run, steady
-from grader.runner.trail import Trail
+from grader.runner.run import Run, Trail, steady
 
 _MOST_LINES = 30_000
 _MOST_LINES_OF_A_HANG = 2_000
@@ -44,7 +43,7 @@ class Trace(NamedTuple):
 
 
 def trace(run: Run, printed: int | None = None, pauses: int | None = None) -> Trace | None:
-    """Up to so many bytes of output or so many pauses, or else to its end. None if the repeat differs."""
+    """The lines run up to so many bytes of output or pauses, or else to the end. None if the repeat differs."""
     trail = run._trail
     is_stuck_in_c = run.ending == "cpu" and not run.crash.last_line
     if trail is None or run.ending not in _ENDINGS or is_stuck_in_c:
@@ -78,7 +77,7 @@ def trace(run: Run, printed: int | None = None, pauses: int | None = None) -> Tr
 
 
 def _steps_to_take(trail: Trail) -> int:
-    """A test file's first step is its list of tests."""
+    """How many steps reach the one that failed. A test file's first step is its list of tests."""
     taken = sum(isinstance(frame, Step) for frame in trail.frames)
     return (taken if trail.step is None else trail.step) + 1
 

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.core.limits import Limits
-from grader.runner.backends.interpreter import child_code, load_and
+from grader.runner.backends import child_code, load_and
 from grader.runner.child.wire import pack
 from grader.runner.executor import Unavailable
 

@@ -17,7 +17,7 @@ from pexpect.fdpexpect import fdspawn
 
 from grader.core.errors import RunnerError
 from grader.core.limits import Limits
-from grader.runner.backends.interpreter import (
+from grader.runner.backends import (
     SENT_FROM_OUTSIDE,
     child_code,
     child_environment,

@@ -15,7 +15,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 from grader.core.limits import Limits
-from grader.runner.backends.interpreter import (
+from grader.runner.backends import (
     SENT_FROM_OUTSIDE,
     child_code,
     child_environment,

@@ -28,9 +28,8 @@ def run(suite: Suite) -> None:
         if index >= suite.first:
             suite.end(has_passed=not _Runner(suite).run(test, clear_globs=False).failed)
         elif index not in suite.fatal and suite.first < len(tests) and test.globs is tests[suite.first].globs:
-            doctest.DocTestRunner(verbose=False).run(
-                test, out=len, clear_globs=False
-            )  # as it was before the fall
+            # It runs again in silence, to leave the names as they were before the process died.
+            doctest.DocTestRunner(verbose=False).run(test, out=len, clear_globs=False)
             suite.begin()
         if suite.should_stop:
             return

@@ -30,7 +30,7 @@ def prepare() -> None:
     sys.meta_path[:] = [finder for finder in sys.meta_path if type(finder).__name__ != "JsFinder"]
     from . import session
     from .surroundings import quieten_subprocess
-    from .timers import PolledTimer
+    from .watchdog import PolledTimer
 
     vars(session).update(_exit=lambda status: _stop("exited"))
     for name in ("run", "get_event_loop", "new_event_loop"):  # a loop would have to wait

@@ -11,7 +11,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import CodeType, ModuleType
 from typing import Any
 
-from .errors import describe
+from .places import describe
 from .surroundings import quieten_subprocess
 
 # Python has these before it looks in a program's folder, so no file there takes their place.

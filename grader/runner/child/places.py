@@ -1,7 +1,7 @@
-"""Notes which of the student's lines printed, asked and returned. It costs so little that every run does it."""
+"""Where in the student's code something happened: an error, a print, a question or a return."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from types import FrameType
 from typing import Any
 
@@ -12,6 +12,8 @@ _getframe, _getprofile, _setprofile = sys._getframe, sys.getprofile, sys.setprof
 
 
 class PlaceRecorder:
+    """Notes which lines printed, asked and returned. It costs so little that every run does it."""
+
     def __init__(self, wire: Wire, files: Iterable[str]) -> None:
         self.room = _MOST_NOTES
         self._wire = wire
@@ -55,3 +57,37 @@ class PlaceRecorder:
         if frame.f_code.co_filename in self._numbers:
             self._entered = frame
             _setprofile(None)
+
+
+def describe(error: BaseException, files: Container[str]) -> dict[str, Any]:
+    try:
+        message = str(error)[:300]
+    except Exception:
+        message = ""
+    crash: dict[str, Any] = {
+        "kind": type(error).__name__,
+        "bases": " ".join(base.__name__ for base in type(error).__mro__)[:1000],
+        "message": message,
+        "name": str(getattr(error, "name", "") or ""),
+    }
+    places = []
+    step = error.__traceback__
+    while step:
+        code = step.tb_frame.f_code
+        if code.co_filename in files:
+            places.append((code.co_filename, step.tb_lineno, code.co_name))
+        step = step.tb_next
+    if isinstance(error, SyntaxError) and error.filename and error.filename in files:
+        places.append((error.filename, error.lineno or 1, ""))
+    if isinstance(error, RecursionError):  # where the stack happened to overflow is not the cause
+        places = sorted(set(places[-50:]), key=lambda place: (places.count(place) > 5, place))
+    if places:
+        crash["file"], crash["line"], crash["function"] = places[-1]
+    return crash
+
+
+def here(files: Container[str]) -> dict[str, Any]:
+    frame: Any = sys._getframe()
+    while frame and frame.f_code.co_filename not in files:
+        frame = frame.f_back
+    return {"file": frame.f_code.co_filename, "line": frame.f_lineno} if frame else {}

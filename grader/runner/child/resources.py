@@ -1,6 +1,7 @@
-"""The limits on memory, processes and scratch space."""
+"""A run's scratch folder, and its limits on memory, processes and space."""
 
 import errno
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -45,9 +46,7 @@ class Resources:
     """Notices what a run uses, so that a verdict can name the limit. The kernel does the enforcing."""
 
     def __init__(self, limits: dict[str, Any], exceeded: Callable[[str], None]) -> None:
-        self.reserve: bytes | None = bytes(
-            4 * MEGABYTE
-        )  # given up to make room to report that memory ran out
+        self.reserve: bytes | None = bytes(4 * MEGABYTE)  # freed to report that memory ran out
         self._limits = limits
         self._exceeded = exceeded
         self._scratch = ""
@@ -81,3 +80,12 @@ def _size_of(folder: str) -> int:
             + (_size_of(entry.path) if entry.is_dir(follow_symlinks=False) else os.lstat(entry).st_size)
             for entry in entries
         )
+
+
+def content_of(path: str, most: int) -> str | None:
+    """The start of a file that the run left, each byte as the character of that number."""
+    try:
+        with io.FileIO(path) as file:
+            return file.read(most).decode("latin-1")
+    except OSError:
+        return None

@@ -12,9 +12,9 @@ from os import _exit
 from time import sleep
 from typing import Any
 
-from ..sandbox.confinement import Confinement
+from .sandbox import Confinement
 from .session import Session
-from .timers import SignalTimer
+from .watchdog import SignalTimer
 from .wire import SERVER_MESSAGE, START, STILL_RUNNING, WAIT
 
 _COMMANDS_FD = 3

@@ -10,18 +10,15 @@ from functools import partial
 from types import ModuleType
 from typing import Any, NoReturn
 
-from . import console, probes, surroundings
+from . import console, surroundings
 from .compiler import STOP, WATCH, compile_files
-from .errors import describe, here
-from .leaving import leave_as_python_does, other_threads
 from .loader import Loader, Stop
-from .places import PlaceRecorder
-from .resources import Resources, enter_folder, limit_behind, restrict
+from .places import PlaceRecorder, describe, here
+from .resources import Resources, content_of, enter_folder, limit_behind, restrict
 from .state import ReachableState, learn_harmless
-from .timers import Timer
 from .tracer import Tracer
-from .watchdog import Watchdog
-from .watcher import Watcher
+from .watchdog import Timer, Watchdog
+from .watcher import Depths, Watcher
 from .wire import ASKED, END_OF_INPUT, Wire, encode
 
 MOST_IGNORED_STOPS = 100
@@ -44,7 +41,7 @@ class Session:
         self._limits = limits
         self._watchdog = Watchdog(self._die, self._outside, timer)
         self._resources = Resources(limits, lambda limit: self._die(limit, here(self._loader.files)))
-        self._depths: probes.Depths | None = None
+        self._depths: Depths | None = None
         self._tracer: Tracer | None = None
         self._was_stopped = False  # by its tracer
         self._keys: list[str] | None = None  # None in a live dialogue
@@ -117,7 +114,7 @@ class Session:
         state = ReachableState([name], [names], files) if may_go_on else None
         fresh = state and self._is_alone() and state.digest()
         target = partial(self._take_steps, names) if self._job["steps"] else names.get(name)
-        self._depths = probes.Depths(files) if self._job["measures_depth"] else None
+        self._depths = Depths(files) if self._job["measures_depth"] else None
         cases = [(args, keys, seed)]
         while True:
             for args, keys, seed in cases:
@@ -178,14 +175,14 @@ class Session:
     def _is_alone(self) -> bool:
         """Whether the program left nothing of its own running, or standing in for the keyboard or the screen."""
         own_streams = sys.stdin is not sys.__stdin__ or sys.stdout is not sys.__stdout__
-        return not own_streams and not other_threads()
+        return not own_streams and not surroundings.other_threads()
 
     def _load(self, seed: int) -> tuple[dict[str, Any], bool]:
         """The module's names, and whether they may depend on the seed."""
         self._begin(list(self._job["load_keys"]), seed)
         luck = surroundings.luck()
         names = self._loader.load()
-        for thread in other_threads():  # one may be about to ask for the first key
+        for thread in surroundings.other_threads():  # one may be about to ask for the first key
             thread.join(_THREAD_SECONDS)
         self._watchdog.disarm()
         self._loader.loading = False
@@ -207,11 +204,11 @@ class Session:
             self._trace()
         ending = self._outcome(target, args)
         if self._job["writes"]:
-            probes.flush_open_files()
+            surroundings.flush_open_files()
         if self._job["function"] is None and ending[0] in ("returned", "exited"):
-            leave_as_python_does()
+            surroundings.leave_as_python_does()
         elif _count() and ending[0] == "returned":
-            for thread in other_threads():
+            for thread in surroundings.other_threads():
                 thread.join(_THREAD_SECONDS)
         console.flush()
         if self._watchdog.disarm() == "output":
@@ -241,7 +238,7 @@ class Session:
         if self._tracer:
             self._wire.queue("traced", self._tracer.report(), self._was_stopped)
         for name in self._job["writes"]:
-            content = probes.content_of(os.path.join(self._scratch, name), self._limits["output_bytes"] * 16)
+            content = content_of(os.path.join(self._scratch, name), self._limits["output_bytes"] * 16)
             if content is not None:
                 self._wire.queue("written", name, content)
         for name, most in list(self._depths.most.items()) if self._depths else ():

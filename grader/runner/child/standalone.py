@@ -5,13 +5,13 @@ import sys
 from typing import Any
 
 from .session import Session
-from .timers import SignalTimer, ThreadTimer
+from .watchdog import SignalTimer, ThreadTimer
 
 
 def main(scratch: str, limits: dict[str, Any], confined: bool, offer: dict[str, Any] | None) -> None:
     root, confine = os.path.dirname(scratch), None
     if sys.platform == "linux":
-        from ..sandbox.confinement import Confinement
+        from .sandbox import Confinement
 
         confine = Confinement(
             root, confined, limits["processes"] > 1, offer["readable"] if offer else []

@@ -53,9 +53,8 @@ class ReachableState:
         values = [scope.get(name, ...) for (_, name), scope in self._places.items()]
         plain = [id(value) if callable(value) or type(value) is ModuleType else value for value in values]
         try:
-            return hash(
-                marshal.dumps((plain, self._defaults), 2)
-            )  # later versions also tell how values are shared
+            # Later versions of the format also tell how values are shared.
+            return hash(marshal.dumps((plain, self._defaults), 2))
         except (ValueError, MemoryError):
             return None
 

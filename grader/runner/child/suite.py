@@ -11,8 +11,8 @@ from collections.abc import Callable
 from typing import Any
 
 from . import console
-from .errors import describe
 from .loader import Loader, Stop
+from .places import describe
 from .wire import Wire, encode
 
 _LONGEST_TEXT = 1500

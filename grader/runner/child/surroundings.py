@@ -4,13 +4,19 @@ There are no pauses and no shell commands, and chance is drawn from the run's se
 """
 
 import _locale
+import atexit
+import gc
+import io
 import os
 import random
 import site
 import sys
 import time
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
+
+from . import console
 
 _SCREEN_COMMANDS = ("clear", "cls", "pause", "color", "title", "mode", "chcp")
 _OWN_FRAMES = 50  # the grader's, below the program and above a `print`
@@ -94,7 +100,7 @@ def luck() -> object:
 
 
 def drew() -> bool:
-    """Since `reseed`, which leaves the generator at the end of its table."""
+    """Whether the program drew a random number since `reseed`, which leaves the generator at the end of its table."""
     return _world.was_drawn_on or _chance.getstate()[1][-1] != 624 or _numpy_state()[1] != 624
 
 
@@ -176,3 +182,28 @@ def quieten_subprocess(module: ModuleType) -> None:
 
     for name, result in (("call", 0), ("check_call", 0), ("run", module.CompletedProcess("", 0))):
         setattr(module, name, quiet(getattr(module, name), result))
+
+
+def other_threads() -> list[Any]:
+    """The threads that Python would wait for at its exit."""
+    threading = sys.modules.get("threading")
+    if threading is None or not hasattr(threading, "main_thread"):
+        return []
+    return [one for one in threading.enumerate() if not one.daemon and one is not threading.main_thread()]
+
+
+def leave_as_python_does() -> None:
+    """Waits for threads, calls what was given to `atexit`, and lets objects see their end."""
+    getattr(sys.modules.get("threading"), "_shutdown", lambda: None)()
+    atexit._run_exitfuncs()
+    console.flush()
+    sys.modules.pop("__main__", None)
+    gc.collect()
+
+
+def flush_open_files() -> None:
+    """As Python does when it exits, for a program that never closes what it writes."""
+    for one in gc.get_objects():
+        if issubclass(type(one), (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)):
+            with suppress(Exception):
+                one.flush()

@@ -1,7 +1,9 @@
 """Tells the grader of the calls that a program makes to its own functions, and lets it change some."""
 
+import sys
 from collections.abc import Callable, Container
 from functools import wraps
+from types import CodeType, FrameType
 from typing import Any
 
 from . import console
@@ -50,3 +52,22 @@ class Watcher:
 
         vars(watched)[WATCH], watched.__name__ = function, name
         return watched
+
+
+class Depths:
+    """For each of the student's functions, the most calls of it that were under way at once."""
+
+    def __init__(self, files: Container[str]) -> None:
+        self.most: dict[str, int] = {}
+        self._files = files
+        self._now: dict[CodeType, int] = {}
+        sys.setprofile(self._hear)
+
+    def _hear(self, frame: FrameType, event: str, arg: object) -> None:
+        code = frame.f_code
+        if event not in ("call", "return") or code.co_filename not in self._files:
+            return
+        depth = self._now[code] = self._now.get(code, 0) + (1 if event == "call" else -1)
+        self.most[code.co_name] = max(self.most.get(code.co_name, 0), depth)
+        if depth >= 20:  # enough to tell, and counting slows the program
+            sys.setprofile(None)

@@ -16,9 +16,8 @@ ASKED, ENDED = -1, -2  # among places, instead of a number of bytes printed
 MOST_PARTS = 50_000
 DEEPEST = 30
 
-plain_forms: list[
-    Callable[[Any], object]
-] = []  # each gives a package's value as plain data, or else as it came
+# Each gives a package's value as plain data, or else as it came.
+plain_forms: list[Callable[[Any], object]] = []
 _WITH_PLACES = ("prompt", "key", "step", "end")
 _dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 

@@ -1,1 +1,0 @@
-"""Confinement on Linux. Like `child`, it is sent to a bare interpreter."""
