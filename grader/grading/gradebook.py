@@ -42,7 +42,7 @@ class Gradebook:
         self.fingerprints = Fingerprints(problem_set, store.option("read", {}))
         self.class_list = ClassList(store.enrolments())
         self.sheet = stored_sheet(store, options.column)
-        self.last_input, (self._source, _) = max(store.inputs().items(), default=(0, ("", "")))
+        self.last_input, (self.source, _) = max(store.inputs().items(), default=(0, ("", "")))
         self._inputs = store.inputs()
         self._attempts = _attempts_by_student(store.attempts(), self.class_list)
         self._judged: dict[str, tuple[str, Answers, str, bool]] = {}  # by subject: a key, and `brief_answers`
@@ -154,7 +154,7 @@ class Gradebook:
         first_source = self._inputs.get(attempt.work.input, [""])[0]
         return (
             attempt.last_input == self.last_input
-            and first_source == self._source
+            and first_source == self.source
             and os.path.exists(first_source)
         )
 

@@ -77,7 +77,9 @@ def _import(store: Store, state: State, given: Options) -> None:
     store.set_option("flags", flags)
     store.set_option("working_folder", [state["working_folder"] or "..", str(working)])
     store.set_option("assignment", state["assignment"])
-    store.set_option("signs", [state["assignment"], *(f"at {name}" for name in flags.get("assignment", ()))])
+    store.set_option(
+        "signs", {"name": state["assignment"], "path": flags.get("assignment", [""])[0], "content": ""}
+    )
     store.set_option("seed", int(state["causes"].get("seed", 1)))
     store.set_option("first_seen", dict(state["first_seen"]))
     # Only the seed is written now as it was then.

@@ -8,11 +8,12 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Protocol, TypeVar
 
 from grader import lms
 from grader.core.errors import InputError
-from grader.core.files import write_whole
+from grader.core.files import from_here, write_whole
 from grader.core.results import Answers, Results, RunInfo
 from grader.core.texts import LANGUAGES, OwnCatalogue, Text
 from grader.core.texts.names import first_free
@@ -22,7 +23,7 @@ from grader.grading.decision_files import record_uses
 from grader.grading.fingerprints import Fingerprints, digest, states_of
 from grader.grading.gradebook import Gradebook
 from grader.grading.judging import as_judged, judge_submission
-from grader.grading.options import REMEMBERED, TABLES, Options, Recalled, recall, remember
+from grader.grading.options import REMEMBERED, TABLES, Options, Recalled, recall, remember, working_folder
 from grader.grading.output import EARLIER, UNFINISHED, OutputFolder, locked_store
 from grader.grading.pool import run_all, usable_cores
 from grader.grading.problem_set import ProblemSet
@@ -93,7 +94,6 @@ def open_assignment(store: Store, given: Options) -> tuple[ProblemSet, Recalled]
         store.set_option("seed", _new_seed())
     recalled = recall(given, store)
     problem_set = ProblemSet(recalled.options.settings(store.option("seed")))
-    signs = _signs_of(problem_set)
     if is_another_assignment(store, problem_set):
         before = store.option("assignment")
         folder = (
@@ -110,28 +110,36 @@ def open_assignment(store: Store, given: Options) -> tuple[ProblemSet, Recalled]
             problem_set = ProblemSet(recalled.options.settings(store.option("seed")))
     elif given.fresh and given.submissions and store.enrolments():
         recalled.remarks.insert(0, say("fresh", folder=_set_aside(store)))
-    store.set_option("assignment", store.option("assignment") or signs[0])
-    store.set_option("signs", signs)
+    store.set_option("assignment", store.option("assignment") or _signs_of(problem_set)["name"])
+    store.set_option("signs", _signs_of(problem_set))
     return problem_set, recalled
 
 
 def is_another_assignment(store: Store, problem_set: ProblemSet) -> bool:
-    return bool(store.option("assignment")) and not set(_signs_of(problem_set)) & set(store.option("signs"))
+    """Returns False for the folder's own assignment, even after it was moved or renamed."""
+    if not store.option("assignment"):
+        return False
+    then, now = store.option("signs"), _signs_of(problem_set)
+    folder = working_folder(store) / then["path"]
+    if then["path"] == now["path"] or folder.resolve() == Path(now["path"]).resolve():
+        return False
+    is_gone = not then["path"] or not folder.is_dir()
+    return sum([is_gone, then["name"] == now["name"], then["content"] == now["content"]]) < 2
 
 
 def _new_seed() -> int:
     return 10**11 + secrets.randbelow(9 * 10**11)
 
 
-def _signs_of(problem_set: ProblemSet) -> list[str]:
-    """Returns its folder's name, and what else shows it to be the same assignment after a move or a renaming."""
+def _signs_of(problem_set: ProblemSet) -> dict[str, str]:
+    """Returns what an assignment is known by."""
     path = problem_set.settings.assignment
     files = [sorted(states_of(exercise.read_to_load).values()) for exercise in problem_set.exercises.values()]
-    return [
-        os.path.basename(os.path.abspath(path)),
-        f"at {os.path.normpath(path)}",
-        digest(problem_set.name, files),
-    ]
+    return {
+        "name": os.path.basename(os.path.abspath(path)),
+        "path": from_here(path),
+        "content": digest(files),
+    }
 
 
 def _set_aside(store: Store) -> str:

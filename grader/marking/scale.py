@@ -28,6 +28,7 @@ def on_scale(mark: Mark, rubric: Rubric) -> Mark:
     checks = [check for check in mark.checks if not check.criterion.by_hand]
     score = scaled(check.score for check in mark.checks) - sum(got for got, _ in shown.values())
     most = scaled(check.criterion.points for check in mark.checks) - sum(worth for _, worth in shown.values())
+    score = min(score, most) if any(check.score < check.criterion.points for check in checks) else most
     earned = _shares(score, [check.score for check in checks])
     lost = _shares(most - score, [check.criterion.points - check.score for check in checks])
     for check, got, missed in zip(checks, earned, lost, strict=True):

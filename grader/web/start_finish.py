@@ -102,7 +102,7 @@ def grade() -> Response:
     files = {name: _saved(upload, dropped / name) for name, upload in given.items()}
     options = Options(
         state.folder,
-        submissions=files.get("submissions"),
+        submissions=files.get("submissions") or (None if is_another else _last_input(state)),
         assignment=form.get("assignment"),
         worksheet=files.get("worksheet"),
         column=form.get("column") or None,
@@ -114,6 +114,12 @@ def grade() -> Response:
     state.remarks = []
     state.grade(options)
     return redirect(url_for("class.class_list"), 303)
+
+
+def _last_input(state: AppState) -> Path | None:
+    """Returns the folder or the zip that `grade` was last given, which may have changed since."""
+    source = state.current.gradebook.source if state.current else ""
+    return Path(source) if source and os.path.exists(source) else None
 
 
 def _saved(upload: FileStorage, folder: Path) -> Path:
@@ -172,8 +178,10 @@ def replace_marks() -> Response:
 
 @blueprint.get("/download/<name>")
 def download(name: str) -> Response:
+    if name not in _DOWNLOADS:
+        abort(404)
     if not _is_ready(g.state):
         return redirect(url_for(".finish"))
-    if name not in _DOWNLOADS or name not in g.current.gradebook.store.reports():
+    if name not in g.current.gradebook.store.reports():
         abort(404)
     return send_file((g.state.folder / name).resolve(), as_attachment=True)

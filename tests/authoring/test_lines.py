@@ -7,7 +7,7 @@ import pytest
 
 from grader.core.results import Verdict
 from grader.core.results.verdict import by_urgency
-from grader.grading.store import Record, dump_record, load_record
+from grader.store.encoding import packed, unpacked
 from tests.programs import REFERENCE, changed, grader, not_passed, submission
 
 DOUBLE = "def f(n):\n    return 2 * n\n"
@@ -122,8 +122,7 @@ def test_the_trace_table_follows_the_smallest_case_and_is_stored(judged):
         (8, "returns 3"),
         (6, "3; end of the function: returns None"),
     ]
-    record = Record(judgement, "", {}, "")
-    assert load_record(dump_record(record, "key"), "key") == record
+    assert unpacked(packed(judgement)) == judgement
 
 
 def test_a_dialogues_trace_table_has_its_keys_and_ends_at_the_fault(judged):

@@ -9,16 +9,16 @@ from decimal import Decimal
 import pytest
 
 from grader.core.deadline import read_deadline
-from grader.core.results import Origin, Results, Work
+from grader.core.results import Results, SentMark, Work
 from grader.intake import Wanted, find_handins, open_handin
-from grader.lms import feedback_zip, filled_sheet, plan_upload, read_sheet
+from grader.lms import feedback_zip, filled_sheet, plan_upload
 from grader.lms.moodle import upload_steps
-from grader.marking.adjustments import Adjuster
 from grader.marking.enrolment import enrol
 from grader.marking.lateness import with_own_dues
 from tests.importers import moodle_feedback, moodle_worksheet
+from tests.marking.records import decided, mark_with, read_sheet
 from tests.programs import ROOT, grader, results_in
-from tests.sample_results import RUN_INFO, graded, unmarked
+from tests.sample_results import RUN_INFO
 
 SERVED, SHEET = ROOT / "tests/moodle-4.3", "worksheet-from-moodle.csv"
 WANTED = Wanted(("jogo_nim.py",), ("partida",), 100_000)
@@ -40,20 +40,16 @@ class Uploaded:
         self.sheet, self.warning = with_own_dues(read_sheet(sheet or SERVED / name / SHEET), deadline)
         handins = find_handins(SERVED / name / "download.zip", WANTED).handins
         self.enrolments = enrol([Work(one.id, one.name, one.origin) for one in handins], (), self.sheet)
-        adjuster, self.marks = Adjuster(self.enrolments, RUN_INFO.rubric, deadline), {}
-        for enrolment in self.enrolments:
-            grade = graded(enrolment.name) if enrolment.work else unmarked(enrolment.name, "absent")
-            origin = enrolment.work.origin if enrolment.work else Origin()
-            grade = replace(
-                grade, id=enrolment.id, person=enrolment.person, origin=origin, review=enrolment.review
-            )
-            self.marks[enrolment.person.number] = adjuster.apply(grade, {})
+        rubric = replace(RUN_INFO.rubric, deadline=deadline)
+        decisions = decided({}, rubric, self.enrolments)
+        self.marks = {one.person.number: mark_with(decisions, one.id, rubric) for one in self.enrolments}
         results = Results(RUN_INFO, tuple(self.marks.values()))
-        self.plan = plan_upload(self.sheet, results, {}, {}, (), False)
-        filled = filled_sheet(self.sheet, results, self.plan.without_row).encode()
+        self.plan = plan_upload(results.marks, self.sheet, {}, [one.id for one in self.enrolments])
+        filled = filled_sheet(self.sheet, results, self.plan.rows).encode()
         self.rows = moodle_worksheet(filled, NUMBERS, self.sheet.maximum, self.sheet.language)
-        pages = feedback_zip(self.sheet, lambda grade: b"page", results, self.plan.without_page)
-        self.pages = moodle_feedback(pages, NUMBERS)
+        self.pages = moodle_feedback(
+            feedback_zip(self.sheet, lambda mark: b"page", results, self.plan.pages), NUMBERS
+        )
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +66,8 @@ def edited(tmp_path, old, new):
 
 def test_whoever_handed_in_and_was_not_downloaded_is_in_neither_file():
     selected = Uploaded("selected-only")
-    assert set(selected.rows) == set(selected.pages) == {LIA}
+    assert set(selected.rows) == set()  # the sheet already has her mark
+    assert set(selected.pages) == {LIA}
 
 
 def test_an_extension_and_a_personal_due_date_win(individual):
@@ -123,9 +120,7 @@ def test_pasted_code_is_the_program_and_an_empty_text_is_nothing():
 def test_everyone_who_handed_in_gets_a_mark(name):
     done = Uploaded(name)
     for enrolment in done.enrolments:
-        assert (done.rows[enrolment.person.number][0] is not None) == (enrolment.person.submitted != ""), (
-            enrolment
-        )
+        assert (enrolment.person.number in done.rows) == (enrolment.person.submitted != ""), enrolment
     assert done.warning is None
 
 
@@ -149,18 +144,19 @@ def test_a_maximum_in_scientific_notation(tmp_path, maximum):
 
 def test_a_mark_typed_back_to_an_older_one_is_a_persons():
     done = Uploaded("selected-only")
-    results = Results(RUN_INFO, (replace(done.marks[LIA], score=Decimal(9)),))
-    for history, is_typed in ((["80", "90"], False), (["90"], True)):
-        plan = plan_upload(done.sheet, results, {f"moodle:{LIA}": history}, {}, (), False)
-        assert ("typed" in plan.listed) == is_typed
-    plan = plan_upload(done.sheet, results, {f"moodle:{LIA}": ["70", "80"]}, {}, (), False)
-    assert list(map(Decimal, plan.history[f"moodle:{LIA}"])) == [80, 90]
+
+    def planned(*history):
+        sent = {f"moodle:{LIA}": [SentMark(Decimal(mark), "") for mark in history]}
+        return plan_upload([replace(done.marks[LIA], score=Decimal(9))], done.sheet, sent)
+
+    assert planned(80, 90).rows
+    assert not planned(90).rows
+    assert [sent.mark for sent in planned(70, 80).sent[f"moodle:{LIA}"]] == [80, 90]
 
 
 def test_a_sheet_from_before_the_last_upload_is_pointed_out(individual):
-    results = Results(RUN_INFO, (individual.marks[LIA],))
-    again = plan_upload(individual.sheet, results, individual.plan.history, {}, (), False)
-    assert ("unseen" in individual.plan.listed, "unseen" in again.listed) == (False, True)
+    assert "unseen" not in individual.plan.listed
+    assert "unseen" in plan_upload([individual.marks[LIA]], individual.sheet, individual.plan.sent).listed
 
 
 @pytest.mark.slow

@@ -4,9 +4,11 @@ import os
 import re
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import zipfile
+from contextlib import closing
 
 import pytest
 
@@ -61,6 +63,11 @@ def folder(graded_once, tmp_path):
     return own
 
 
+def change_store(folder, script):
+    with closing(sqlite3.connect(folder.root / "report/grader.db")) as store:
+        store.executescript(script)
+
+
 def test_with_nothing_changed_nothing_runs_and_nothing_differs(folder):
     rows, page = folder.rows, folder.root / "report/students/bia.html"
     written = page.stat().st_mtime_ns
@@ -107,8 +114,9 @@ def test_another_version_of_the_grader_runs_everything_again(folder, tmp_path):
 
 def test_an_interrupted_run_resumes_and_a_damaged_entry_is_run_again(folder):
     (folder.root / "report/results.json").unlink()
-    damaged = next((folder.root / "report/.grader/judgements").iterdir())
-    damaged.write_bytes(damaged.read_bytes()[:50])
+    change_store(
+        folder, "UPDATE judgement SET brief = substr(brief, 2), whole = x'00' WHERE subject = '\"2\"'"
+    )
     assert (folder.grade(), folder.rows["bia"]["score"]) == (1, 1)
 
 
@@ -159,8 +167,10 @@ def with_case(expression, start=""):
         (ON_FAILURE.format("'yes' in open('ROOT/excuse').read()"), "excuse", "no", "yes"),
         (ON_FAILURE.format("open('excuse').read()"), "excuse", None, "yes"),
         (ON_FAILURE.format("any(Path('a').glob('*.excuse'))"), "a/bia.excuse", None, ""),
+        (ON_FAILURE.format("Path('excuse').exists()"), "excuse", None, ""),
+        (with_case("3 if isfile('new') else 9", "from os.path import isfile"), "new", None, ""),
     ],
-    ids=["above", "examples", "module", "appears", "absolute", "missing", "listed"],
+    ids=["above", "examples", "module", "appears", "absolute", "missing", "listed", "exists", "isfile"],
 )
 def test_whatever_the_checks_read_counts(folder, assignment, name, before, after):
     folder.write("a/assignment.py", assignment.replace("ROOT", folder.root.as_posix()))
@@ -192,42 +202,31 @@ def test_a_copied_course_reads_its_own_files(folder, tmp_path_factory):
     assert folder.rows["bia"]["score"] == 2
 
 
-def test_a_damaged_record_that_is_still_json_is_run_again(folder):
-    for record in (folder.root / "report/.grader/judgements").iterdir():
-        record.write_text(record.read_text().replace('"failed"', '"passed"'))
-        assert json.loads(record.read_text())
-    assert (folder.grade(), folder.rows["bia"]["score"]) == (1, 1)
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        ("UPDATE person SET enrolment = '{'", "is damaged"),
+        ("UPDATE blob SET bytes = x'00'; DELETE FROM judgement", "is damaged"),
+        ("PRAGMA user_version = 99", "a later version"),
+    ],
+)
+def test_a_store_that_cannot_be_used_is_named_for_what_it_is(folder, change, told):
+    change_store(folder, change)
+    done = grader("grade", "class", "-a", "a", cwd=folder.root)
+    assert done.returncode == 2
+    assert told in done.stderr
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "told"),
-    [
-        (".*", "", "is damaged"),
-        (".*", "[1]", "is damaged"),
-        (".*", '{"format": 1}', "is damaged"),
-        ('"score": "1"', '"score": "one"', "is damaged"),
-        ('"lost": ..,', '"lost": 7,', "is damaged"),
-        ('"first_seen": {}', '"first_seen": []', "is damaged"),
-        ('"format": 2', '"format": "2"', "is damaged"),
-        ('"uploads": {}', '"uploads": {"a": ["x"]}', "is damaged"),
-        ('"flags": {', '"flags": {"roster": 1, ', "is damaged"),
-        ('"format": 2', '"format": 3', "a later version"),
-    ],
+    ("content", "told"), [(b"x" * 5000, "is damaged"), (b"", "is missing"), (None, "is missing")]
 )
-def test_a_state_that_cannot_be_used_is_named_for_what_it_is_and_kept(folder, old, new, told):
-    state = folder.root / "report/.grader/state.json"
-    state.write_text(text := re.sub(old, new, state.read_text(), count=1))
+def test_a_lost_store_is_not_taken_for_a_new_folder(folder, content, told):
+    file = folder.root / "report/grader.db"
+    file.unlink() if content is None else file.write_bytes(content)
     done = grader("grade", "class", "-a", "a", cwd=folder.root)
-    assert (done.returncode, told in done.stderr, state.read_text()) == (2, True, text)
-    assert ("later" in done.stderr) == ("later" in told)
-
-
-def test_an_unreadable_state_is_not_taken_for_a_new_folder(folder):
-    state = folder.root / "report/.grader/state.json"
-    state.unlink()
-    state.mkdir()
-    done = grader("grade", "class", "-a", "a", cwd=folder.root)
-    assert (done.returncode, "state.json' cannot be read" in done.stderr) == (2, True)
+    assert done.returncode == 2
+    assert f"grader.db' {told}" in done.stderr
+    assert results_in(folder.root / "report") == folder.rows
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there are workers forked")
@@ -263,7 +262,7 @@ def test_an_edited_page_is_written_again_and_never_handed_out(folder):
     page.write_bytes(whole.replace(b"<main>", b"<main>edited"))
     assert folder.grade("--worksheet", "sheet.csv") == 2
     with zipfile.ZipFile(folder.root / "report/feedback.zip") as handed:
-        assert handed.read("bia 2.html") == page.read_bytes()
+        assert handed.read("bia 2.html").endswith(page.read_bytes())
     page.write_bytes(page.read_bytes().replace(b"<main>", b"<main>edited"))
     folder.grade("--worksheet", "sheet.csv")
     assert b"edited" not in page.read_bytes()

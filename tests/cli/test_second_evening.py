@@ -2,7 +2,6 @@
 
 import csv
 import html
-import json
 import re
 import shutil
 import zipfile
@@ -74,7 +73,7 @@ class Site:
 
     @property
     def marks(self):
-        return [self.records[number][0] for number in NAMES]
+        return [self.records.get(number, [None])[0] for number in NAMES]
 
     def decide(self, file, student, decision):
         (self.root / file).write_text(
@@ -87,31 +86,34 @@ def test_an_upload_a_partial_download_an_appeal_a_typed_mark_and_a_forgotten_fla
     site.records["1"] = (3, "")
     site.download("1234")
     site.grade(*FLAGS)
-    assert site.checks == [10, 5, 4.5, 5, None]
+    assert site.marks == [3, 5, 4.5, 5, None]
+    site.download("1234")
+    site.grade("--replace-marks")
+    assert site.marks == [10, 5, 4.5, 5, None]
     assert "will replace (1): Ana: 3 in the sheet, 10 here" in site.printed
 
     site.work["5"] = (RIGHT, LATE)
     site.records["1"] = (10, '<a href="x">See</a> ' + site.records["1"][1])
     site.download("5")
-    assert (site.grade(*FLAGS), site.checks) == (["Eva"], [10, 5, 4.5, 5, 9])
+    assert (site.grade(*FLAGS), site.marks) == (["Eva"], [10, 5, 4.5, 5, 9])
 
     site.decide("one.toml", "Bia", 'check = "large"\nstatus = "passed"')
     site.download("5")
-    assert (site.grade(*FLAGS, "--overrides", "one.toml"), site.checks) == (["Bia"], [10, 10, 4.5, 5, 9])
+    assert (site.grade(*FLAGS, "--overrides", "one.toml"), site.marks) == (["Bia"], [10, 10, 4.5, 5, 9])
 
     site.records["1"] = (10, site.records["1"][1].partition("</a> ")[2])
     site.records["4"] = (7, site.records["4"][1])
     site.decide("two.toml", "Caio", "mark = 6")
     site.download("12345")
     both = ("--overrides", "one.toml", "--overrides", "two.toml")
-    assert (site.grade(*FLAGS, *both), site.checks) == (["Caio"], [10, 10, 6, 7, 9])
+    assert (site.grade(*FLAGS, *both), site.marks) == (["Caio"], [10, 10, 6, 7, 9])
     assert "replaces them (1): Davi: 7 in the sheet, 5 here" in site.printed
 
     site.download("12345")
     assert site.grade() == []
     for flag in ("--worksheet sheet.csv", "--config ep.toml", "--seed 77", "--overrides one.toml"):
         assert flag in site.printed
-    assert (site.grade("--replace-marks"), site.checks) == (["Davi"], [10, 10, 6, 5, 9])
+    assert (site.grade("--replace-marks"), site.marks) == (["Davi"], [10, 10, 6, 5, 9])
 
     assert site.grade("--overrides", "two.toml") == []  # one.toml was only forgotten
 
@@ -145,21 +147,8 @@ def test_old_files_never_get_a_new_time_nor_new_files_an_old_one(site):
     site.work |= {"1": (HALF, LATE), "2": (RIGHT, ON_TIME)}
     site.download("2")
     site.grade()
-    assert (site.checks[0], results_in(site.root / "report")["Ana_1"]["score"]) == (10, 10)
+    assert (site.marks[0], results_in(site.root / "report")["Ana_1"]["score"]) == (10, 10)
     assert (codes(site, "Ana_1"), codes(site, "Bia_2")) == (["resubmitted"], ["sheet-older"])
-
-
-@pytest.mark.slow
-def test_a_folder_of_format_1_keeps_its_marks_and_pages_after_a_partial_download(site):
-    file = site.root / "report/.grader/state.json"
-    state = json.loads(file.read_text())
-    old = {name: state[name] for name in ("written", "causes", "marks", "first_seen", "stamps")}
-    file.write_text(json.dumps({**old, "format": 1, "overrides": None}))
-    shutil.rmtree(site.root / "report/.grader/work")
-    site.records["3"] = (8, site.records["3"][1])
-    site.download("3")
-    assert (site.grade(*FLAGS), site.checks) == ([], [10, 5, 8, 5, None])
-    assert (codes(site, "Ana_1"), codes(site, "Caio_3")) == (["earlier-mark"], ["mark-typed"])
 
 
 @pytest.mark.slow
@@ -175,7 +164,7 @@ def test_another_assignment_inherits_no_sheet_and_no_work(site):
     shutil.copytree(site.root / "a", site.root / "b")
     site.download("1")
     done = grader("grade", "work.zip", "-a", "b", cwd=site.root)
-    assert ("this folder held a" in done.stdout, list(results_in(site.root / "report"))) == (True, ["Ana_1"])
+    assert ("This folder held a" in done.stdout, list(results_in(site.root / "report"))) == (True, ["Ana_1"])
 
 
 def test_another_overrides_file_takes_the_place_of_the_last_and_says_so(tmp_path):

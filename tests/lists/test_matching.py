@@ -95,7 +95,7 @@ def test_hidden_checks_have_no_say(weekly, tmp_path):
 
 
 def test_the_search_is_bounded(weekly, tmp_path, monkeypatch):
-    monkeypatch.setattr(matching, "MOST_TRIALS", 3)
+    monkeypatch.setattr(matching, "MOST_FITS", 3)
     grade = graded(weekly, tmp_path, {f"{n}.py": f"print({n})" for n in range(9)})
     assert codes(grade.review) == ["leftover-file", "too-many-trials"]
 

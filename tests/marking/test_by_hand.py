@@ -2,11 +2,9 @@
 
 import csv
 import json
-import pickle
 import re
 from dataclasses import replace
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -15,10 +13,7 @@ from hypothesis import strategies as st
 from grader.cli.console import exit_code
 from grader.core.errors import InputError
 from grader.core.results import (
-    Answer,
-    Answers,
     Criterion,
-    Judgement,
     Note,
     Results,
     Rubric,
@@ -28,16 +23,14 @@ from grader.core.results import (
 )
 from grader.core.settings import Settings, read_settings
 from grader.core.texts import Text
-from grader.grading.examiner import enrolment_mark
 from grader.grading.problem_set import ProblemSet
 from grader.lms._uploads import uploaded_score
-from grader.marking.adjustments import Adjuster
 from grader.marking.changes import changes, summarise
 from grader.reports.formats import json as json_format
 from grader.reports.formats import junit
 from grader.reports.grades_csv import grades_csv
 from grader.reports.html.student import student_page
-from tests.marking.test_overrides import LATE, SEATS
+from tests.marking.records import CLASS, LATE, WORK, codes, decided, mark_with
 from tests.sample_results import CRASH, RUBRIC, RUN_INFO, SOURCE
 
 D = Decimal
@@ -45,31 +38,22 @@ STYLE = Criterion("estilo", Text("Clareza", "Clarity"), D(2), by_hand=True)
 HAND = replace(RUN_INFO, rubric=Rubric((*RUBRIC, STYLE), D(12)), language="en")
 BANK = [{"id": "nomes", "text": "Name <things>.", "deduction": D("0.5")}, {"id": "bom", "text": "Good."}]
 MARKED = {"check": "estilo", "score": D("1.5")}
-FILE = Path("overrides.toml")
-WORK = Submission(SOURCE)
+HAND_LATE = replace(HAND, rubric=replace(HAND.rubric, deadline=LATE.deadline))
 STOPPED = [Verdict(line.id, "failed", Text("x", "x"), is_doubtful=True) for line in RUBRIC]
 
 
-def adjuster(*entries, run_info=HAND, deadline=None, bank=BANK):
-    made = Adjuster(SEATS, run_info.rubric, deadline)
-    made.read({FILE: {"bank": bank, "override": [{"student": "joão", **entry} for entry in entries]}})
-    return made
+def decisions(*entries, run_info=HAND, bank=BANK, **known):
+    table = {"bank": bank, "override": [{"student": "joão", **entry} for entry in entries]}
+    return decided({"overrides.toml": table}, run_info.rubric, **known)
 
 
-def grade(*entries, verdicts=(), enrolment=0, work=WORK, review=(), first_seen=None, **options):
-    found = {line.id: Verdict(line.id, "passed") for line in RUBRIC} | {v.id: v for v in verdicts}
-    judgement = Judgement(tuple(found.values()), review=review)
-    answers = Answers({"": Answer(work, judgement)}) if work else Answers()
-    before = enrolment_mark(SEATS[enrolment], answers, options.get("run_info", HAND))
-    return adjuster(*entries, **options).apply(before, first_seen or {})
+def grade(*entries, verdicts=(), enrolment=0, work=WORK, review=(), run_info=HAND, **options):
+    made = decisions(*entries, run_info=run_info, **options)
+    return mark_with(made, CLASS[enrolment].id, run_info.rubric, verdicts=verdicts, work=work, review=review)
 
 
 def page(graded, *sources):
     return student_page(graded, {"": sources}, HAND)
-
-
-def codes(graded):
-    return [note.code for note in graded.review]
 
 
 def test_an_unmarked_criterion_is_no_zero_and_its_mark_is_not_uploaded():
@@ -117,7 +101,7 @@ def test_points_by_hand_neither_raise_nor_settle_a_doubt_about_the_checks():
 
 
 def test_a_provisional_mark_is_below_the_bar_only_if_it_cannot_reach_it():
-    late = grade(deadline=LATE)
+    late = grade(run_info=HAND_LATE)
     assert [exit_code([late], D(bar)) for bar in ("10.8", "10.9")] == [0, 1]
 
 
@@ -132,7 +116,7 @@ def test_the_first_marking_is_no_change_but_a_correction_is():
 
 def test_a_deduction_is_taken_once_between_the_checks_and_the_penalty():
     uses = [{"bank": "nomes", "line": 1}, {"bank": "nomes", "line": 3}, {"bank": "nomes"}]
-    marked = grade(*uses, MARKED, enrolment=1, deadline=LATE)
+    marked = grade(*uses, MARKED, enrolment=1, run_info=HAND_LATE)
     steps = [(step.kind, float(step.before), float(step.after)) for step in marked.adjustments]
     assert steps == [("deduction", 11.5, 11), ("late", 11, 9.9)]
     assert [comment.line for comment in marked.comments] == [1, 3]
@@ -147,30 +131,34 @@ def test_deductions_add_up_before_rounding_and_stop_at_zero(tenths, halves):
     assert marked.score == D(max(100 + 5 * halves - sum(tenths), 0) // 5) / 2
 
 
-def test_banks_add_up_and_an_edit_changes_every_use():
-    def read(*banks):
-        made = Adjuster(SEATS, HAND.rubric, None)
-        uses = {FILE: {"override": [{"student": "ana", "bank": "nomes"}]}}
-        made.read(uses | {Path(f"{n}.toml"): {"bank": bank} for n, bank in enumerate(banks)})
-        return pickle.loads(pickle.dumps(made))
-
-    assert read(BANK, BANK).bank["nomes"].source == Path("0.toml")
-    assert read(BANK).decisions.of("ana") == read([], BANK).decisions.of("ana")
-    for edit in ({"text": "Other."}, {"deduction": 1}):
-        assert read(BANK).decisions.of("ana") != read([BANK[0] | edit]).decisions.of("ana")
-        with pytest.raises(InputError, match=r"in 0\.toml and in 1\.toml"):
-            read(BANK, [BANK[0] | edit])
+def with_banks(*banks):
+    uses = {"overrides.toml": {"override": [{"student": "bia", "bank": "nomes"}]}}
+    made = decided(uses | {f"{n}.toml": {"bank": bank} for n, bank in enumerate(banks)}, HAND.rubric)
+    return mark_with(made, "bia", HAND.rubric)
 
 
-def test_reading_again_replaces_the_decisions_unless_it_is_refused():
-    made = adjuster(MARKED)
-    with pytest.raises(InputError):
-        made.read(
-            {FILE: {"override": [{"student": "ana", "comment": "x"}, {"student": "?", "comment": "x"}]}}
-        )
-    assert made.decisions.of("bia") and not made.decisions.of("ana")
-    made.read({})
-    assert not made.decisions.of("bia") and not made.bank
+def test_banks_add_up_and_a_later_entry_changes_or_deletes_every_use():
+    assert with_banks(BANK, BANK).score == D("9.5")
+    assert with_banks([*BANK, BANK[0] | {"deduction": 2}]).score == 8
+    assert with_banks([*BANK, {"id": "nomes", "withdrawn": True}]).adjustments == ()
+
+
+@pytest.mark.parametrize("edit", [{"text": "Other."}, {"deduction": 1}])
+def test_two_banks_that_disagree_send_those_with_that_comment_to_review(edit):
+    mark = with_banks(BANK, [BANK[0] | edit])
+    assert (mark.score, codes(mark)) == (10, ["disagreement"])
+    assert "in 0.toml and in 1.toml" in mark.review[0].text.en
+
+
+@pytest.mark.parametrize(("given", "share"), [("1.5", "1.25"), ("1", "0.83")])
+@pytest.mark.parametrize("verdicts", [(), (CRASH,)])
+def test_under_a_scale_a_student_reads_the_points_that_the_teacher_gave(given, share, verdicts):
+    out_of_ten = replace(HAND, rubric=replace(HAND.rubric, max_score=D(10)))
+    marked = grade(MARKED | {"score": D(given)}, verdicts=verdicts, run_info=out_of_ten)
+    shown = student_page(marked, {"": [SOURCE]}, out_of_ten)
+    assert f">{given} of 2<" in shown
+    assert f"that comes to {share}." in shown
+    assert marked.shown[1] == 10
 
 
 @pytest.mark.parametrize(
@@ -188,7 +176,7 @@ def test_reading_again_replaces_the_decisions_unless_it_is_refused():
 )
 def test_a_mistaken_entry_is_refused(entry, message):
     with pytest.raises(InputError, match=message):
-        adjuster(entry)
+        decisions(entry)
 
 
 def placed(shown):
@@ -226,7 +214,7 @@ def test_a_comment_follows_its_line_or_is_listed_apart():
 def test_the_entrys_hash_does_not_vouch_for_a_module_that_changed():
     work = Submission(SOURCE, modules=(SourceFile("util.py", "a = 1\n", "cd" * 32),))
     entry = {"comment": "x", "line": 1, "source": "util.py", "sha256": SOURCE.sha256}
-    seen = dict.fromkeys(adjuster(entry).overrides_of("joão"), "other files")
+    seen = {f"joão:{one.key}": "other files" for one in decisions(entry).of("joão")}
     changed = grade(entry, work=work, first_seen=seen)
     assert changed.comments[0].is_stale and "cd" * 6 in changed.review[0].text.en
     assert not grade(entry | {"sha256": "cd" * 6}, work=work, first_seen=seen).comments[0].is_stale

@@ -10,8 +10,8 @@ from grader.core.dates import readings
 from grader.core.deadline import read_deadline
 from grader.core.errors import InputError
 from grader.core.results import Enrolment, Origin, Person, Work
-from grader.marking.adjustments import Adjuster
-from tests.sample_results import RUN_INFO, graded
+from tests.marking.records import decided, mark_with
+from tests.sample_results import RUN_INFO
 
 DUE = datetime(2026, 3, 2, 23, 59)
 RULE = {"due": DUE, "time_zone": "America/Sao_Paulo", "penalty": "10%", "per": "day"}
@@ -21,8 +21,8 @@ MOODLE, CANVAS_LATE = Origin("moodle", "1"), Origin("canvas", "1", late=True)
 def adjusted(submitted, origin=MOODLE, run_info=RUN_INFO, **rule):
     person = Person("Ana Lima", submitted=submitted)
     enrolments = [Enrolment("ana", person.name, person, Work("w", "w", origin))]
-    adjuster = Adjuster(enrolments, run_info.rubric, read_deadline(RULE | rule))
-    return pickle.loads(pickle.dumps(adjuster)).apply(graded("Ana", person=person, origin=origin), {})
+    rubric = replace(run_info.rubric, deadline=read_deadline(RULE | rule))
+    return mark_with(pickle.loads(pickle.dumps(decided({}, rubric, enrolments))), "ana", rubric)
 
 
 @pytest.mark.parametrize(
@@ -112,8 +112,9 @@ def test_a_team_shares_its_time_and_its_extension():
     people = Person("Ana", number="1", submitted="2026-03-05 10:00"), Person("Bia", number="2", submitted="-")
     enrolments = [Enrolment(person.name.lower(), person.name, person, work) for person in people]
     deadline = read_deadline(RULE | {"extensions": {"Bia": DUE + timedelta(days=2)}})
-    adjuster = Adjuster(enrolments, RUN_INFO.rubric, deadline)
-    assert [adjuster.apply(graded(p.name, person=p, origin=MOODLE), {}).score for p in people] == [9, 9]
+    rubric = replace(RUN_INFO.rubric, deadline=deadline)
+    decisions = decided({}, rubric, enrolments)
+    assert [mark_with(decisions, id, rubric).score for id in ("ana", "bia")] == [9, 9]
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,11 @@ def test_doubt_is_never_silent():
     assert enrolments["Ana Lima"] == ("Lima", "partial-name")
     assert enrolments["Zeca"] == ("Zeca", "matches-nobody")
     enrolments = enrol(plain("ana lima"), [Person("Ana Lima", ("1",)), Person("Ana Lima", ("2",))])
-    assert [s.review[0].code for s in enrolments] == ["matches-nobody", "may-be-theirs", "may-be-theirs"]
+    assert sorted(s.review[0].code for s in enrolments) == [
+        "matches-nobody",
+        "may-be-theirs",
+        "may-be-theirs",
+    ]
 
 
 def test_a_login_that_is_a_first_name_decides_nothing():
@@ -76,7 +80,7 @@ def test_another_assignments_sheet_is_refused(other):
         enrol([moodle("Ana", "1")], sheet=other)
 
 
-def test_everyone_and_every_work_has_a_seat():
+def test_everyone_and_every_work_has_a_row():
     names = ["Ana", "Rui", "Lima", "Sá", "Reis"]
     for seed in range(200):
         rng = random.Random(seed)
@@ -86,5 +90,41 @@ def test_everyone_and_every_work_has_a_seat():
         works = plain(*sorted({"-".join(rng.sample(names, rng.randint(1, 3))).lower() for _ in range(5)}))
         enrolments = enrol(works, people)
         assert [s.id for s in enrolments] == sorted({s.id for s in enrolments})
-        assert {s.work for s in enrolments if s.work and s.id == s.work.id} == set(works)
+        assert {s.work for s in enrolments if s.work} == set(works)
         assert {s.person for s in enrolments} - {None} == set(people)
+
+
+def ids(enrolments):
+    return {enrolment.name: enrolment.id for enrolment in enrolments}
+
+
+@pytest.mark.parametrize(
+    "naming", [lambda one: one.name, lambda one: one.keys[0], lambda one: one.keys[1][:-5]]
+)
+def test_an_absentee_has_the_id_that_their_work_would_have_had(naming):
+    roster = [Person("Ana Lima", ("1234567", "alima@x.br")), Person("Rui Sá", ("7654321", "rsa@x.br"))]
+    works = plain(*map(naming, roster))
+    assert ids(enrol(works[1:], roster)) == ids(enrol(works, roster))
+
+
+def test_nobodys_id_changes_when_work_or_a_roster_arrives():
+    first = enrol(plain("ep1-alima"))
+    with_roster = enrol(plain("ep1-alima"), CLASS, earlier=first)
+    assert ids(with_roster)["Ana Lima"] == "ep1-alima"
+    assert ids(enrol(plain("ep1-alima", "SOUZA, Ana", "ep1-os-feras"), CLASS, earlier=with_roster)) == ids(
+        with_roster
+    )
+
+
+def test_work_under_another_name_in_a_later_input_is_a_later_attempt():
+    (ana, *_) = enrol([Work("alima", "alima", input=1), Work("Ana Lima", "Ana Lima", input=2)], CLASS[:1])
+    assert (ana.work.id, ana.earlier_works, ana.review) == ("Ana Lima", ("alima",), ())
+
+
+def test_another_groups_sheet_leaves_the_first_group_in_the_class():
+    ana, rui = (
+        Person(name, number=number, id=f"{name}_{number}") for name, number in (("Ana", "1"), ("Rui", "2"))
+    )
+    first = enrol([moodle("Ana", "1")], sheet=sheet(ana))
+    both = enrol([moodle("Ana", "1"), moodle("Rui", "2")], sheet=sheet(rui), earlier=first)
+    assert summary(both) == {"Ana": ("Ana_1",), "Rui": ("Rui_2",)}

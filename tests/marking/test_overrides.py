@@ -1,147 +1,164 @@
 from dataclasses import replace
-from datetime import datetime
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 
-from grader.core.deadline import read_deadline
 from grader.core.errors import InputError
-from grader.core.results import Enrolment, Note, Person, Work
+from grader.core.results import Note, Submission, Verdict
 from grader.core.texts import Text
-from grader.marking.adjustments import Adjuster, files_digest
-from grader.marking.overrides import read_overrides
+from grader.marking.mark import files_digest
 from grader.reports.html.student import student_page
-from tests.sample_results import BLOCKED, CRASH, RUBRIC, RUN_INFO, graded, unmarked
+from tests.marking.records import CLASS, LATE, codes, decided, mark_with
+from tests.sample_results import BLOCKED, CRASH, RUBRIC, RUN_INFO, SOURCE
 
-SHARED = Work("pair", "pair")
-UNMATCHED = Note("unmatched", Text(en="Whose is it?"))
-SEATS = [
-    Enrolment("joão", "João Sá", Person("João Sá", ("j@x.br",), "Dupla 1", "11", "2026-03-03 10:00"), SHARED),
-    Enrolment("bia", "Bia Luz", Person("Bia Luz", (), "Dupla 1", "12"), SHARED),
-    Enrolment("ana", "Ana Lima", Person("Ana Lima"), Work("a", "a"), (UNMATCHED,)),
-    Enrolment("ana-2", "Ana Lima", Person("Ana Lima")),
-]
 PASS = {"check": "mean.empty", "status": "passed"}
-LATE = read_deadline(
-    {"due": datetime(2026, 3, 2, 23, 59), "time_zone": "UTC", "penalty": "10%", "per": "day"}
-)
+STOPPED = [Verdict(line.id, "failed", Text("x", "x"), is_doubtful=True) for line in RUBRIC]
+EVENING = {"at": "2026-03-04T20:00:00Z", "assignment": "media"}
 
 
-def adjuster(*entries, deadline=None):
-    table = {"format": 1, "override": [{"student": "joão", "reason": "Appeal.", **e} for e in entries]}
-    made = Adjuster(SEATS, RUN_INFO.rubric, deadline)
-    for override in read_overrides(table, RUBRIC, Decimal(10)):
-        made.add(override)
-    return made
+def table(*entries, **top):
+    return {**top, "override": [{"student": "joão", "reason": "Appeal.", **entry} for entry in entries]}
+
+
+def decisions(*entries, **known):
+    return decided({"overrides.toml": table(*entries)}, **known)
+
+
+def marked(*entries, id="joão", rubric=RUN_INFO.rubric, verdicts=(CRASH,), first_seen=None, **work):
+    made = decisions(*entries, rubric=rubric, first_seen=first_seen)
+    return mark_with(made, id, rubric, verdicts=verdicts, **work)
+
+
+def from_two(one, other):
+    return decided({"rui.toml": table(one, author="Rui"), "eva.toml": table(other, author="Eva")})
 
 
 def reached(made):
-    return [enrolment.id for enrolment in SEATS if made.overrides_of(enrolment.id)]
+    return [enrolment.id for enrolment in CLASS if made.of(enrolment.id)]
+
+
+def seen(id, entry, files):
+    return {f"{id}:{override.key}": files for override in decisions(entry).of(id)}
 
 
 @pytest.mark.parametrize("student", ["joão", "JOAO  SA", "J@x.br", 11])
 def test_a_check_is_shared_and_a_mark_is_personal(student):
-    assert reached(adjuster({"student": student, **PASS})) == ["joão", "bia"]
-    assert reached(adjuster({"student": student, "mark": 5})) == ["joão"]
+    assert reached(decisions({"student": student, **PASS})) == ["joão", "bia"]
+    assert reached(decisions({"student": student, "mark": 5})) == ["joão"]
 
 
 def test_a_team_can_be_named():
-    assert reached(adjuster({"student": "dupla 1", "comment": "Good."})) == ["joão", "bia"]
+    assert reached(decisions({"student": "dupla 1", "comment": "Good."})) == ["joão", "bia"]
 
 
 def test_checks_come_before_lateness_and_the_mark_last():
-    made = adjuster({"mark": Decimal("9.5")}, PASS, deadline=LATE)
-    grade = made.apply(graded("João", CRASH), {})
-    steps = [(step.kind, float(step.before), float(step.after)) for step in grade.adjustments]
+    mark = marked({"mark": Decimal("9.5")}, PASS, rubric=LATE)
+    steps = [(step.kind, float(step.before), float(step.after)) for step in mark.adjustments]
     assert steps == [("check", 7.8, 10), ("late", 10, 9), ("mark", 9, 9.5)]
-    assert grade.score == Decimal("9.5") and grade.first_to_fix is None
+    assert mark.score == Decimal("9.5")
+    assert mark.first_to_fix is None
 
 
 def test_part_of_a_check_keeps_its_evidence():
-    grade = adjuster({"check": "mean.empty", "score": 1}).apply(graded("João", CRASH), {})
-    mark = grade.first_to_fix
-    assert (grade.score, mark.score, mark.verdict.evidence) == (Decimal("8.8"), 1, CRASH.evidence)
+    mark = marked({"check": "mean.empty", "score": 1})
+    assert mark.score == Decimal("8.8")
+    assert mark.first_to_fix.score == 1
+    assert mark.first_to_fix.verdict.evidence == CRASH.evidence
 
 
-@pytest.mark.parametrize("state", ["absent", "error"])
-def test_only_a_mark_grades_the_ungraded(state):
-    grade = unmarked("Ana", state, review=(Note("grader-error", Text()), UNMATCHED))
-    marked = adjuster({"student": "ana", "mark": 0}).apply(grade, {})
-    assert (marked.state, marked.score, marked.review) == ("graded", 0, (UNMATCHED,))
-    checked = adjuster({"student": "ana", **PASS}).apply(grade, {})
-    assert (checked.state, checked.score, checked.review[-1].code) == (state, None, "override-unused")
+@pytest.mark.parametrize(("state", "work"), [("absent", {"work": None}), ("error", {"error": "it broke"})])
+def test_only_a_mark_grades_the_ungraded(state, work):
+    given = marked({"student": "ana", "mark": 0}, id="ana", **work)
+    assert (given.state, given.score) == ("graded", 0)
+    assert codes(given) == ["unmatched"]
+    checked = marked({"student": "ana", **PASS}, id="ana", **work)
+    assert (checked.state, checked.score) == (state, None)
+    assert codes(checked)[-1] == "override-unused"
 
 
 def test_an_entry_settles_the_choice_of_file():
-    made = adjuster({"entry": "src\\b.py"})
-    assert (made.entries_for("pair"), made.entries_for("a")) == ({"": "src/b.py"}, {})
-    grade = graded("Bia", review=(Note("ambiguous-entry", Text()), Note("zero", Text())))
-    assert [note.code for note in made.apply(grade, {}).review] == ["zero"]
-
-
-def test_an_override_for_other_files_is_flagged_and_applied():
-    old = graded("João", CRASH)
-    new = replace(old, hashes=(("media.py", "cd" * 32),))
-    seen = dict.fromkeys(adjuster({"mark": 9}).overrides_of("joão"), files_digest(old))
-
-    def codes(grade, first_seen, **more):
-        grade = adjuster({"mark": 9, **more}).apply(grade, first_seen)
-        assert grade.score == 9
-        return [note.code for note in grade.review]
-
-    assert codes(old, seen) == codes(new, {}) == codes(new, seen, sha256="CDCDCD") == []
-    assert codes(new, seen, reason="Reworded.") == codes(new, {}, sha256="ababab") == ["stale-override"]
+    entry = {"entry": "src\\b.py"}
+    assert decisions(entry).chosen_files("bia") == {"": "src/b.py"}
+    assert decisions(entry).chosen_files("ana") == {}
+    doubts = (Note("ambiguous-entry", Text()), Note("draft", Text()))
+    assert codes(marked(entry, id="bia", review=doubts)) == ["draft"]
 
 
 @pytest.mark.parametrize(
-    ("entries", "message"),
+    ("more", "is_first_run", "is_stale"),
     [
-        ([{"mark": 5, "student": "ana lima"}], r'could be Ana Lima \("ana"\) or Ana Lima \("ana-2"\)'),
-        ([{"mark": 5, "student": "Bia Lus"}], "did you mean Bia Luz"),
-        ([{"mark": 5, "reason": " "}], r"override 1 \(joão\): reason"),
-        ([{"marck": 5}], "did you mean mark"),
-        ([{"mark": 11}], "from 0 to 10"),
-        ([{"mark": True}], "from 0 to 10"),
-        ([{"mark": 5, "comment": "x"}], "exactly one"),
-        ([{"mark": 5, "student": []}], "student needs some text"),
-        ([{"mark": 5, "student": ["bia", ["ana"]]}], "student needs some text"),
-        ([{"reviewed": False}], "write reviewed = true"),
-        ([{"comment": "x", "replaces": 5}], "only with mark"),
-        ([{"file": "nowhere.py"}], "there is no file 'nowhere.py'"),
-        ([{"score": 5}], "belong to a check"),
-        ([{"check": "mean.emty", "score": 1}], "did you mean mean.empty"),
-        ([{"check": "mean.empty", "score": 3}], "from 0 to 2.2"),
-        ([{"check": "mean.empty"}], "either a score or a status"),
-        ([{"mark": 5, "sha256": "xyz"}], "hexadecimal"),
-        ([{"entry": "a.py", "student": "ana-2"}], "handed nothing in"),
-        ([PASS, {**PASS, "student": "bia", "status": "failed"}], "keep one of them"),
+        ({}, True, False),
+        ({}, False, True),
+        ({"reason": "Reworded."}, False, True),
+        ({"sha256": "CDCDCD"}, False, False),
+        ({"sha256": "ababab"}, True, True),
+        ({"submission": "0123456789ab"}, False, False),
+        ({"submission": "ffffffffffff"}, True, True),
     ],
 )
-def test_mistakes_are_named(entries, message):
+def test_an_override_for_other_files_is_flagged_and_applied(more, is_first_run, is_stale):
+    first_seen = {} if is_first_run else seen("joão", {"mark": 9}, files_digest(marked()))
+    mark = marked(
+        {"mark": 9, **more}, first_seen=first_seen, work=Submission(replace(SOURCE, sha256="cd" * 32))
+    )
+    assert mark.score == 9
+    assert codes(mark) == ["stale-override"] * is_stale
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ({"mark": 5, "student": "ana lima"}, r'could be Ana Lima \("ana"\) or Ana Lima \("ana-2"\)'),
+        ({"mark": 5, "student": "Bia Lus"}, "did you mean Bia Luz"),
+        ({"mark": 5, "reason": " "}, r"overrides.toml: override 1 \(joão\): reason"),
+        ({"marck": 5}, "did you mean mark"),
+        ({"mark": 11}, "from 0 to 10"),
+        ({"mark": True}, "from 0 to 10"),
+        ({"mark": 5, "comment": "x"}, "exactly one"),
+        ({"mark": 5, "student": []}, "student needs some text"),
+        ({"mark": 5, "student": ["bia", ["ana"]]}, "student needs some text"),
+        ({"reviewed": False}, "write reviewed = true"),
+        ({"comment": "x", "replaces": 5}, "only with mark"),
+        ({"file": "nowhere.py"}, "there is no file 'nowhere.py'"),
+        ({"score": 5}, "belong to a check"),
+        ({"check": "mean.emty", "score": 1}, "did you mean mean.empty"),
+        ({"check": "mean.empty", "score": 3}, "from 0 to 2.2"),
+        ({"check": "mean.empty"}, "either a score or a status"),
+        ({"mark": 5, "sha256": "xyz"}, "hexadecimal"),
+        ({"mark": 5, "withdrawn": "yes"}, "withdrawn = true"),
+        ({"mark": 5, "assignment": 2}, "assignment needs some text"),
+        ({"entry": "a.py", "student": "ana-2"}, "handed nothing in"),
+    ],
+)
+def test_mistakes_are_named(entry, message):
     with pytest.raises(InputError, match=message):
-        adjuster(*entries)
+        decisions(entry)
 
 
-def from_files(*files, deadline=None):
-    """Each is a file's name and its one entry."""
-    made = Adjuster(SEATS, RUN_INFO.rubric, deadline)
-    for name, entry in files:
-        table = {"author": name[:-5].title(), "override": [{"student": "joão", "reason": "Appeal.", **entry}]}
-        for override in read_overrides(table, RUBRIC, Decimal(10), Path(name)):
-            made.add(override)
-    return made
+def test_an_authors_later_entry_takes_the_place_of_the_earlier_for_the_whole_team():
+    mark = marked(PASS, {"student": "bia", "check": "mean.empty", "score": 1})
+    assert mark.score == Decimal("8.8")
+    assert codes(mark) == []
 
 
-def codes_of(grade):
-    return [note.code for note in grade.review]
+def test_a_withdrawn_decision_need_no_longer_fit_the_rubric():
+    gone = {"check": "removed-since", "score": 50}
+    assert marked(gone, gone | {"withdrawn": True}).adjustments == ()
+
+
+def test_an_undo_takes_back_every_entry_of_that_time_and_no_other():
+    entries = table({"mark": 5}, {"mark": 6, **EVENING}, {"comment": "Good.", **EVENING})
+    made = decided({"overrides.toml": entries | {"undo": [{"of": EVENING["at"]}]}})
+    assert [(override.kind, override.score) for override in made.of("joão")] == [("mark", 5)]
 
 
 def test_files_add_up_and_those_that_agree_count_once():
     both = {**PASS, "student": ["joão", "bia", "ana"]}
-    made = from_files(("rui.toml", both), ("eva.toml", PASS), ("eva.toml", {"comment": "Good."}))
+    made = decided(
+        {"rui.toml": table(both, author="Rui"), "eva.toml": table(PASS, {"comment": "Good."}, author="Eva")}
+    )
     assert reached(made) == ["joão", "bia", "ana"]
-    assert [step.en for step in made.apply(graded("João", CRASH), {}).steps_told] == [
+    assert [step.en for step in mark_with(made, verdicts=[CRASH]).steps_told] == [
         "The check “An empty list is handled” was set to 2.2 of 2.2. Reason: Appeal. (Decided by Rui.) "
         "(Mark from 7.8 to 10, out of 10.)",
         "Good.\nReason: Appeal. (Decided by Eva.)",
@@ -149,62 +166,88 @@ def test_files_add_up_and_those_that_agree_count_once():
 
 
 @pytest.mark.parametrize("other", [{"mark": 6}, {"reviewed": True}])
-def test_files_that_disagree_are_both_named(other):
-    with pytest.raises(InputError, match=r"of rui\.toml by Rui and .* of eva\.toml by Eva disagree"):
-        from_files(("rui.toml", {"mark": 5}), ("eva.toml", other))
+def test_two_who_disagree_hold_that_students_mark_for_review(other):
+    made = from_two({"mark": 5}, other)
+    mark = mark_with(made)
+    assert mark.score == 10
+    assert mark.is_held_back
+    assert "1 (rui.toml) and 1 (eva.toml) disagree" in mark.review[0].text.en
+    assert not mark_with(made, "bia").needs_review
+
+
+def test_a_decision_that_names_the_other_side_ends_the_dispute():
+    (ruis, _) = from_two({"mark": 5}, {"mark": 6}).disputed("joão")
+    mark = mark_with(from_two({"mark": 5}, {"mark": 6, "settles": [ruis.entry.digest]}))
+    assert (mark.score, codes(mark)) == (6, [])
+
+
+def test_a_decision_for_another_assignment_is_left_aside_unread():
+    made = decisions({"check": "of-another", "score": 50, "student": "nobody", "assignment": "lista2"})
+    assert reached(made) == []
+    assert len(made.left_aside) == 1
+
+
+def test_a_typed_decision_that_was_first_used_elsewhere_is_a_doubt_and_no_mark():
+    (entry,) = decisions({"mark": 5}).entries
+    mark = mark_with(decisions({"mark": 5}, first_used={entry.digest: "lista2"}))
+    assert (mark.score, codes(mark)) == (10, ["other-assignment"])
 
 
 @pytest.mark.parametrize(
-    ("entries", "deadline", "hidden"),
+    ("entries", "is_late", "hidden"),
     [
-        ([{"mark": 8}], None, ""),
-        ([{"mark": 8}, PASS], None, "hides an appeal on a check: without it the mark would be 10."),
-        ([{"mark": 10}, PASS], None, ""),
-        ([{"mark": 8, "replaces": 10}, PASS], None, ""),
-        ([{"mark": 8, "replaces": Decimal("7.8")}, PASS], None, "replaces = 10."),
-        ([{"mark": 8, "replaces": 5}], None, "a later change"),
-        ([{"mark": 8}], LATE, "hides the penalty for lateness: without it the mark would be 7.02."),
-        ([{"mark": 8}, {"waive_lateness": True}], LATE, ""),
+        ([{"mark": 8}], False, ""),
+        ([{"mark": 8}, PASS], False, "hides an appeal on a check: without it the mark would be 10."),
+        ([{"mark": 10}, PASS], False, ""),
+        ([{"mark": 8, "replaces": 10}, PASS], False, ""),
+        ([{"mark": 8, "replaces": Decimal("7.8")}, PASS], False, "replaces = 10."),
+        ([{"mark": 8, "replaces": 5}], False, "a later change"),
+        ([{"mark": 8}], True, "hides the penalty for lateness: without it the mark would be 7.02."),
+        ([{"mark": 8}, {"waive_lateness": True}], True, ""),
     ],
 )
-def test_a_mark_that_hides_another_step_stands_and_is_reported(entries, deadline, hidden):
-    grade = adjuster(*entries, deadline=deadline).apply(graded("João", CRASH), {})
-    assert (grade.score, codes_of(grade)) == (entries[0]["mark"], ["mark-hides"] if hidden else [])
-    assert all(hidden in note.text.en for note in grade.review)
+def test_a_mark_that_hides_another_step_stands_and_is_reported(entries, is_late, hidden):
+    mark = marked(*entries, rubric=LATE if is_late else RUN_INFO.rubric)
+    assert mark.score == entries[0]["mark"]
+    assert codes(mark) == (["mark-hides"] if hidden else [])
+    assert all(hidden in note.text.en for note in mark.review)
 
 
 def test_a_waiver_gives_the_penalty_back_to_the_team():
-    grade = adjuster({"waive_lateness": True}, deadline=LATE).apply(graded("Bia"), {})
-    steps = [(step.kind, step.before, step.after) for step in grade.adjustments]
-    assert (grade.score, steps) == (10, [("late", 10, 9), ("waiver", 9, 10)])
+    mark = marked({"waive_lateness": True}, id="bia", rubric=LATE, verdicts=())
+    assert [(step.kind, step.before, step.after) for step in mark.adjustments] == [
+        ("late", 10, 9),
+        ("waiver", 9, 10),
+    ]
 
 
 def test_a_review_releases_a_zero_but_not_that_of_other_files():
-    zero = graded("Ana", score=Decimal(0), review=(Note("zero", Text()), UNMATCHED))
-    made = adjuster({"student": "ana", "reviewed": True})
-    kept = made.apply(zero, {})
-    assert (zero.is_held_back, kept.is_held_back, codes_of(kept)) == (True, False, ["unmatched"])
-    other = made.apply(zero, dict.fromkeys(made.overrides_of("ana"), "other files"))
-    assert (other.is_held_back, codes_of(other)) == (True, ["zero", "unmatched", "stale-override"])
-    assert codes_of(made.apply(unmarked("Ana", "error"), {})) == ["override-unused"]
+    entry = {"student": "ana", "reviewed": True}
+    assert marked(id="ana", verdicts=STOPPED).is_held_back
+    kept = marked(entry, id="ana", verdicts=STOPPED)
+    assert not kept.is_held_back
+    assert codes(kept) == ["unmatched"]
+    other = marked(entry, id="ana", verdicts=STOPPED, first_seen=seen("ana", entry, "other files"))
+    assert other.is_held_back
+    assert codes(other) == ["unmatched", "zero", "stale-override"]
+    assert codes(marked(entry, id="ana", error="it broke"))[-1] == "override-unused"
 
 
 def test_an_appeal_on_a_blocking_check_asks_for_the_others():
-    waiting = graded("João", CRASH, replace(BLOCKED, finding=Text(en="Only once it is fixed.")))
-    grade = adjuster(PASS).apply(waiting, {})
-    assert (grade.score, codes_of(grade)) == (8, ["still-blocked"])
-    assert "script.run" in grade.review[0].text.en
-    assert grade.checks[3].verdict.finding.en.startswith("This check was not made")
+    waiting = (CRASH, replace(BLOCKED, finding=Text(en="Only once it is fixed.")))
+    mark = marked(PASS, verdicts=waiting)
+    assert (mark.score, codes(mark)) == (8, ["still-blocked"])
+    assert "script.run" in mark.review[0].text.en
+    assert mark.checks[3].verdict.finding.en.startswith("This check was not made")
     for answer in ({"check": "script.run", "score": 1}, {"reviewed": True}):
-        assert not adjuster(answer, PASS).apply(waiting, {}).review
+        assert not marked(answer, PASS, verdicts=waiting).review
 
 
-def test_no_congratulations_above_a_lowered_mark():
-    for entry, is_praised in (({"mark": 5}, False), ({"comment": "Good."}, True)):
-        page = student_page(adjuster(entry).apply(graded("João"), {}), {}, RUN_INFO)
-        assert ("Parabéns" in page) == is_praised
+@pytest.mark.parametrize(("entry", "is_praised"), [({"mark": 5}, False), ({"comment": "Good."}, True)])
+def test_no_congratulations_above_a_lowered_mark(entry, is_praised):
+    assert ("Parabéns" in student_page(marked(entry, verdicts=()), {}, RUN_INFO)) == is_praised
 
 
 def test_a_check_without_points_is_told_without_them():
-    grade = adjuster({"check": "file.compiles", "status": "passed"}).apply(graded("João"), {})
-    assert grade.steps_told[0].en == "The check “The file compiles” was set to passed. Reason: Appeal."
+    mark = marked({"check": "file.compiles", "status": "passed"})
+    assert mark.steps_told[0].en == "The check “The file compiles” was set to passed. Reason: Appeal."

@@ -1,7 +1,7 @@
 import pytest
 
 from grader.core.errors import InputError
-from grader.marking.roster import read_roster
+from tests.marking.records import read_roster
 
 
 def read(tmp_path, text):

@@ -4,7 +4,7 @@ import pytest
 
 from grader.core.errors import InputError
 from grader.core.results import Person
-from grader.lms import read_sheet
+from tests.marking.records import read_sheet
 
 PT = (
     "Identificador;Nome completo;Endereço de email;Cidade;Status;Grupo;Nota;Nota máxima;"
@@ -29,8 +29,19 @@ def test_a_worksheet_as_excel_saved_it(tmp_path):
     header, rest = PT.split("\n", 1)
     sheet = read(tmp_path, f"Notas do EP1\n\n{header.upper()};;\n{rest};;;\n", encoding="cp1252")
     assert sheet.people == (
-        (1, Person("João Sá", ("joao@example.org",), "Dupla A", "101", "2 mar. 2026, 21:05", "Enviado")),
-        (2, Person("João Sá", number="102", status="Nenhum envio")),
+        (
+            1,
+            Person(
+                "João Sá",
+                ("joao@example.org",),
+                "Dupla A",
+                "101",
+                "2 mar. 2026, 21:05",
+                "Enviado",
+                id="João Sá_101",
+            ),
+        ),
+        (2, Person("João Sá", number="102", status="Nenhum envio", id="João Sá_102")),
     )
     assert (sheet.maximum, sheet.language, {len(row) for row in sheet.rows}) == (10, "pt", {11})
     assert {"Identificador", "Nota", "Última modificação (nota)"} < set(sheet.rows[0])
@@ -38,7 +49,7 @@ def test_a_worksheet_as_excel_saved_it(tmp_path):
 
 def test_blind_marking_and_a_comma_that_english_moodle_would_misread(tmp_path):
     sheet = read(tmp_path, BLIND)
-    assert sheet.people == ((1, Person("Participant 7", number="7")),)
+    assert sheet.people == ((1, Person("Participant 7", number="7", id="Participant 7_7")),)
     assert (sheet.rows[1][sheet.grade_column], sheet.comment_column) == ("8.5", None)
 
 
@@ -46,7 +57,7 @@ def test_blind_marking_and_a_comma_that_english_moodle_would_misread(tmp_path):
 def test_a_canvas_assignment_by_title_id_or_header(tmp_path, column, maximum):
     sheet = read(tmp_path, CANVAS, column)
     assert (sheet.maximum, len(sheet.rows[0]), sheet.grade_column) == (Decimal(maximum), 6, 5)
-    assert sheet.people == ((2, Person("Lima, Ana", ("alima",), number="4521")),)
+    assert sheet.people == ((2, Person("Lima, Ana", ("alima",), number="4521", id="limaana_4521")),)
 
 
 @pytest.mark.parametrize(

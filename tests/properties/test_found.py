@@ -7,10 +7,10 @@ import pytest
 from grader.core.errors import InputError
 from grader.core.settings import read_settings
 from grader.intake import open_handin, single_handin
-from grader.marking.roster import read_roster
 from grader.runner.child.wire import encode
 from grader.runner.values import decode
 from tests.intake.handing import PROGRAM, WANTED
+from tests.marking.records import read_roster
 from tests.programs import REFERENCE, changed, grader, not_passed, submission
 
 LONG = "a" * 300

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.checks.assignment.loader import load_assignment
+from grader.core.results import Enrolment, Rubric, Work
 from grader.core.settings import read_settings, read_toml
-from grader.marking.overrides import read_overrides
+from tests.marking.records import decided
 from tests.programs import ROOT
 from tests.properties.inputs import damaged, file_of, result_or_none, saved
 
@@ -70,8 +71,11 @@ def test_overrides(rubric, data):
     scored = max(rubric, key=lambda criterion: criterion.points)
     sample = (STORED / "overrides.toml").read_text(encoding="utf-8").replace("small", scored.id)
     with file_of(data.draw(edited(sample)), "overrides.toml") as path:
-        overrides = result_or_none(lambda: read_overrides(read_toml(path), rubric, Decimal(10)))
-    for entry in overrides or ():
-        assert entry.student and entry.reason and len(entry.key) < 30
+        people = [Enrolment(id, id, work=Work(id, id)) for id in ("ana", "bia", "caio")]
+        made = result_or_none(
+            lambda: decided({path: read_toml(path)}, Rubric(tuple(rubric), Decimal(10)), people)
+        )
+    for entry in [one for person in people for one in made.of(person.id)] if made else ():
+        assert entry.reason and len(entry.key) < 30
         assert 0 <= entry.score <= max(10, scored.points)
         assert len(f"{entry.score:f}") < 10_000

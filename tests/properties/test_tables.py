@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 from grader.core.dates import readings
 from grader.core.tables import read_rows
-from grader.lms import read_sheet
-from grader.marking.roster import read_roster
+from tests.marking.records import read_roster, read_sheet
 from tests.properties.inputs import (
     damaged,
     file_of,

@@ -10,9 +10,9 @@ from grader.core.results.people import Sheet
 from grader.core.texts import OwnCatalogue, Text
 from grader.marking.enrolment import enrol
 from grader.marking.marks import doubts
-from grader.marking.roster import read_roster
 from grader.reports.html import class_list, figures
 from grader.reports.html.overview import class_page
+from tests.marking.records import read_roster
 from tests.sample_results import BLOCKED, CRASH, RUBRIC, RUN_INFO, WORDING, graded
 
 SYNTAX = Verdict("file.compiles", "failed", Text(en="SyntaxError"), evidence=CRASH.evidence, is_doubtful=True)

@@ -208,4 +208,5 @@ def test_adjustments_show_in_every_report():
     assert [row["score_before"] for row in data["submissions"]] == [10, 10, None]
     assert data["submissions"][0]["adjustments"][0]["after"] == 9
     header, row, *_ = grades_csv(results).splitlines()
-    assert header.endswith(",score_before,team") and row.endswith('"10","\'=Bia e Ana"')
+    assert header.endswith(",score_before,team,keys")
+    assert '"10","\'=Bia e Ana",' in row

@@ -12,10 +12,11 @@ import pytest
 
 from grader.core.results import Adjustment, Origin, Person, Results, Sheet
 from grader.core.texts import Text
-from grader.lms import feedback_zip, filled_sheet, read_sheet
+from grader.lms import feedback_zip, filled_sheet
 from grader.lms.moodle import upload_steps
 from grader.reports.grades_xlsx import grades_xlsx
 from tests.importers import MOODLE, canvas_gradebook, moodle_feedback, moodle_worksheet, php_rows
+from tests.marking.records import read_sheet
 from tests.sample_results import CRASH, DOUBT, RUN_INFO, graded, unmarked
 
 NUMBERS = [str(number) for number in range(1, 6)]
@@ -40,12 +41,18 @@ def worksheet(tmp_path, language="pt", cells=()):
     return read_sheet(tmp_path / "sheet.csv")
 
 
+def everyone(results):
+    return {mark.id for mark in results.marks}
+
+
 def uploaded(sheet, results, **options):
-    return moodle_worksheet(filled_sheet(sheet, results).encode(), NUMBERS, 100, sheet.language, **options)
+    return moodle_worksheet(
+        filled_sheet(sheet, results, everyone(results)).encode(), NUMBERS, 100, sheet.language, **options
+    )
 
 
 def zipped(platform, results):
-    return feedback_zip(Sheet(platform, (), (), 0), page_of, results)
+    return feedback_zip(Sheet(platform, (), (), 0), page_of, results, everyone(results))
 
 
 def page_of(grade):
@@ -59,10 +66,9 @@ def test_marks_are_scaled_and_no_zero_is_silent(tmp_path, language):
     results = seated(graded("Ana", CRASH, score=Decimal("7.85")), zero, confirmed, unmarked("Davi", "absent"))
     sheet = worksheet(tmp_path, language, [("", ""), ("", ""), ("", ""), ("6,5", "Fez prova oral.")])
     records = uploaded(sheet, results)
-    assert [grade for grade, _ in records.values()] == [Decimal("78.5"), None, 0, Decimal("6.5")]
+    assert {number: grade for number, (grade, _) in records.items()} == {"1": Decimal("78.5"), "3": 0}
     assert "78,5 de 100" in records["1"][1] and "ZeroDivisionError" in records["1"][1]
-    assert "aguarda revisão" in records["2"][1] and "Arquivo vazio." in records["3"][1]
-    assert re.match("Fez prova oral.*Nenhuma entrega", records["4"][1])
+    assert "Arquivo vazio." in records["3"][1]
     assert [grade for grade in results.marks if grade.is_held_back] == [results.marks[1]]
 
 
@@ -101,14 +107,14 @@ def test_a_check_lost_to_a_hidden_one_gives_only_its_title(tmp_path):
     assert "Uma lista vazia" in comment and "media([])" not in comment
 
 
-def test_canvas_gets_one_assignment_and_keeps_what_it_had(tmp_path):
+def test_canvas_gets_one_assignment_and_no_row_that_would_clear_a_grade(tmp_path):
     (tmp_path / "sheet.csv").write_text(
         "Student;ID;Section;Notes;EP1 (77);EP2 (78)\n    Points Possible;;;;5,00;9\n"
         "Lima, Ana;1;T;;;1\nReis, Bia;2;T;;2,50;2\nLuz, Davi;3;T;;EX;3\n"
     )
     results = seated(graded("Ana", CRASH), unmarked("Bia", "error"), graded("Davi"), platform="canvas")
-    data = filled_sheet(read_sheet(tmp_path / "sheet.csv", "EP1"), results).encode()
-    assert canvas_gradebook(data, NUMBERS) == {"77": {"1": Decimal("3.9"), "2": Decimal("2.5"), "3": "EX"}}
+    data = filled_sheet(read_sheet(tmp_path / "sheet.csv", "EP1"), results, {"ana", "bia"}).encode()
+    assert canvas_gradebook(data, NUMBERS) == {"77": {"1": Decimal("3.9")}}
 
 
 @pytest.mark.parametrize("old", [False, True])
@@ -153,3 +159,13 @@ def test_the_workbook_has_numbers_and_no_formulas():
     assert (sheet["A2"].value, sheet["A2"].data_type) == ("=1+1 \\x1b", "s")
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("B2", "A1:P3")
     assert data == grades_xlsx(results) and book.properties.modified.year == 1980
+
+
+@pytest.mark.parametrize("typed", ["=3+3", "a <= b; =1", "@x;+1"])
+def test_no_cell_of_the_worksheet_is_a_formula_whatever_the_separator(tmp_path, typed):
+    sheet, results = worksheet(tmp_path, cells=[("", typed)]), seated(graded("Ana"))
+    sheet = replace(sheet, rows=tuple((*row[:-1], "=1+1") for row in sheet.rows))
+    for row in csv.reader(filled_sheet(sheet, results, {"ana"}).splitlines()):
+        for piece in ";".join(row).split(";"):
+            assert piece == "-" or not piece.lstrip().startswith(tuple("=+-@"))
+    assert html.unescape(re.sub("<.*?>", "", uploaded(sheet, results)["1"][1])).startswith(typed)

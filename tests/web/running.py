@@ -2,6 +2,7 @@
 
 import html
 import http.cookiejar
+import io
 import os
 import re
 import signal
@@ -11,6 +12,9 @@ import time
 import urllib.error
 import urllib.parse
 import urllib.request
+
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
 from tests.programs import ROOT
 
@@ -98,8 +102,10 @@ class Desk:
         return " ".join(re.sub("<.*?>", " ", shown).split())
 
     def undo(self):
-        count = re.search(r'name="count" value="(\d+)"', self.get("/"))[1]
-        return self.request("/undo", {"count": count})
+        return self.request("/undo", {"action": self.last_action()})
+
+    def last_action(self):
+        return html.unescape(re.search(r'name="action" value="([^"]+)"', self.get("/"))[1])
 
     def revise(self, student, number, action):
         return self.request(f"/student/{student}/decision/{number}/{action}", {"seen": self.seen(student)})
@@ -108,3 +114,16 @@ class Desk:
         """Sends "Files and criteria" as it stands, but for these fields."""
         fields = re.findall(r'<input[^>]* name="(\w+)"[^>]* value="([^"]*)"', self.get("/start"))
         return self.request("/start", {name: html.unescape(value) for name, value in fields} | changes)
+
+    def drop(self, **files):
+        """Sends "Files and criteria" with these files of its folder, and waits for the run."""
+        fields = re.findall(r'<input[^>]* name="(\w+)"[^>]* value="([^"]*)"', self.get("/start"))
+        form = {name: html.unescape(value) for name, value in fields}
+        form |= {
+            name: FileStorage(io.BytesIO((self.folder / file).read_bytes()), file)
+            for name, file in files.items()
+        }
+        boundary, body = encode_multipart(form)
+        headers = {"Content-Type": f'multipart/form-data; boundary="{boundary}"'}
+        self._opener.open(urllib.request.Request(self.origin + "/start", body, headers)).close()
+        return self.get("/")

@@ -91,11 +91,10 @@ def test_each_decision_changes_the_mark_at_once_and_is_undone(desk):
         assert desk.decide("bia", **form)[0] == 200
         marks.append(desk.mark("bia"))
     assert marks == ["3 of 10 Provisional", *(f"{score} of 10" for score in (4.5, 9.5, 10, 9.5, 7))]
-    assert overrides(desk).count('check = "style"') == 1
     for before in reversed(marks[:-1]):
         desk.undo()
         assert desk.mark("bia") == before
-    assert overrides(desk).strip() == OWN.strip()
+    assert 'id="undo"' not in desk.get("/")
 
 
 @pytest.mark.parametrize(
@@ -125,7 +124,7 @@ def test_a_second_tab_or_a_hand_edit_is_shown_and_never_overwritten(desk):
     assert (status, "Clarity: 1" in text, overrides(desk)) == (409, True, typed)
     desk.decide("ana", kind="check", check="style", score="2")
     assert (desk.mark("ana"), desk.mark("bia")) == ("10 of 10", "4 of 10")
-    assert overrides(desk).startswith(typed.replace('"ana", ', ""))
+    assert overrides(desk).startswith(typed)
 
     (desk.folder / "overrides.toml").write_text(OWN + "[[override]\n")
     status, text = desk.request("/student/ana/decide", stale)
@@ -180,9 +179,12 @@ def test_assistants_write_their_own_files_and_closing_writes_the_report(course):
     assert 'author = "Rui Sá"' in (course / "overrides.rui-sa.toml").read_text(encoding="utf-8")
     assert results_in(course / "report")["ana"]["score"] == 9
     with Desk(course, "--lang", "en") as desk:
-        status, text = desk.decide("ana", kind="check", check="style", score="2")
-        assert (status, "decided in overrides.rui-sa.toml" in text) == (400, True)
+        assert "decided in overrides.rui-sa.toml" in desk.revise("ana", 0, "remove")[1]
         assert re.findall(r"/student/(\w+)\?author[^>]*>\1", desk.get("/?author=Rui+S%C3%A1")) == ["ana"]
+        assert "disagree" in desk.decide("ana", kind="check", check="style", score="2")[1]
+        assert desk.mark("ana") == "8 of 10 Provisional"
+        assert "disagree" not in desk.decide("ana", kind="check", check="style", score="2")[1]
+        assert desk.mark("ana") == "10 of 10"
 
 
 @pytest.mark.slow
@@ -204,12 +206,15 @@ def test_keeping_the_mark_keeps_the_one_that_the_teacher_set(desk):
     assert (desk.mark("bia"), 'id="doubts"' in desk.get("/student/bia")) == ("7 of 10", False)
 
 
-def test_a_comment_stays_above_the_entry_that_it_is_about(desk):
-    entry = '[[override]]\nstudent = "{}"\ncheck = "style"\nscore = 1\n'
-    following = "\n# Bia asked\u2028by e-mail.\n" + entry.format("bia")
-    (desk.folder / "overrides.toml").write_text(entry.format("ana") + following, encoding="utf-8")
-    desk.decide("ana", kind="check", check="style", score="2")
-    assert (desk.mark("ana"), overrides(desk).endswith(following)) == ("10 of 10", True)
+def test_what_a_person_typed_is_never_changed(desk):
+    typed = '[[override]]\nstudent = "bia"\ncheck = "dobro"\nstatus = "failed"  # protocolo 81\nreason = "x"'
+    (desk.folder / "overrides.toml").write_text(typed)
+    desk.decide("bia", kind="check", check="dobro", status="passed", reason="Accepted.")
+    assert desk.mark("bia") == "8 of 10 Provisional"
+    desk.undo()
+    desk.revise("bia", 0, "remove")
+    assert 'id="decisions"' not in desk.get("/student/bia")
+    assert overrides(desk).startswith(typed)
 
 
 def test_a_read_only_file_is_left_alone_and_the_undo_waits(desk):
@@ -225,10 +230,10 @@ def test_a_read_only_file_is_left_alone_and_the_undo_waits(desk):
 
 def test_an_old_page_cannot_undo_a_decision_that_it_never_showed(desk):
     desk.decide("ana", kind="check", check="style", score="2")
-    count = re.search(r'name="count" value="(\d+)"', desk.get("/"))[1]
+    action = desk.last_action()
     desk.undo()
     desk.decide("bia", kind="check", check="style", score="2")
-    assert (desk.request("/undo", {"count": count})[0], desk.mark("bia")) == (400, "5 of 10")
+    assert (desk.request("/undo", {"action": action})[0], desk.mark("bia")) == (400, "5 of 10")
 
 
 def test_a_repair_that_cannot_be_kept_is_explained(desk):
@@ -256,7 +261,7 @@ def test_a_decision_about_one_member_leaves_the_teams_to_the_others(course):
         desk.decide("ana", kind="mark", score="8", reason="She led it.")
         assert (desk.mark("ana"), desk.mark("zeca")) == ("8 of 10", "7 of 10")
         desk.undo()
-        assert overrides(desk).strip() == typed.strip()
+        assert desk.mark("ana") == "7 of 10"
         desk.revise("zeca", 0, "remove")
         assert (desk.mark("ana"), desk.mark("zeca")) == ("7 of 10", "8 of 10 Provisional")
 
@@ -294,8 +299,9 @@ def test_a_wrong_assignment_roster_or_seed_is_put_right_on_the_page(tmp_path):
         assert "seed" not in (course / "grader.toml").read_text()
         desk.regrade(seed="6")
         desk.decide("ana", kind="check", check="style", score="1")
-        assert json.loads((course / "report/.grader/state.json").read_text())["causes"]["seed"] == "6"
-        assert desk.regrade(assignment="nim")[0] == 400
+        assert json.loads((course / "report/results.json").read_text())["seed"] == 6
+        desk.regrade(assignment="nim")
+        assert "Decisions left aside" in desk.get("/")
 
 
 @pytest.mark.slow
@@ -335,9 +341,9 @@ def test_files_changed_behind_the_desk_reach_its_marks_and_downloads(course):
 
 
 @pytest.mark.slow
-def test_a_folder_of_the_release_says_what_it_lacks(tmp_path):
+def test_a_folder_that_kept_no_files_opens_with_its_marks(tmp_path):
     with Desk(shutil.copytree(ROOT / "tests/stored/format-1", tmp_path / "course"), "--lang", "en") as desk:
-        assert "does not record where the submissions are" in desk.get("/")
+        assert desk.mark("bia") == "5 of 10"
 
 
 def test_check_never_imports_the_desk(graded):

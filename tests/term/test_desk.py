@@ -1,0 +1,56 @@
+"""The desk over a week: late downloads, restarts and a folder that moves."""
+
+import re
+
+import pytest
+
+from tests.term.course import DEADLINE, PROGRAMS
+from tests.web.running import Desk
+
+pytestmark = pytest.mark.slow
+
+
+def key(desk, name):
+    return re.search(rf'href="/student/([^"?]+)[^>]*>{name}', desk.get("/"))[1]
+
+
+def test_a_class_that_was_dropped_in_survives_late_zips_a_restart_and_a_renaming(course):
+    for number, mark in (("1", 10), ("2", 6)):
+        course.hand_in(number, mark)
+    course.records["1"] = (9, "")
+    course.sheet()
+    with Desk(course.root, "--lang", "en") as desk:
+        desk.drop(submissions=course.download("all.zip"), worksheet="sheet.csv")
+        bia = key(desk, "Bia")
+        desk.decide(bia, kind="file", name="dobro.py", program=PROGRAMS[10], reason="A slip.")
+        for number in "34":
+            course.hand_in(number, 10)
+            desk.drop(submissions=course.download("late.zip", number))
+        assert "Not in the last download, so their earlier work still counts (3)" in desk.get("/")
+        assert desk.mark(bia) == "10 of 10"
+    for name in ("all.zip", "late.zip", "sheet.csv"):
+        (course.root / name).unlink()
+    (course.root / "report").rename(course.root / "week1")
+    with Desk(course.root, "week1", "--lang", "en") as desk:
+        desk.undo()
+        assert desk.mark(bia) == "6 of 10"
+        assert "min" in desk.get(f"/student/{bia}")
+        assert "9 in the sheet, 10 here" in desk.get("/finish")
+    assert course.marks("week1") == {"Ana": 10, "Bia": 6, "Caio": 10, "Davi": 10}
+    assert course.upload("week1") == ["2", "3", "4"]
+
+
+def test_another_file_can_be_chosen_after_a_late_zip_with_no_false_doubt(course):
+    course.write({"grader.toml": 'assignment = "dobro"\n' + DEADLINE})
+    folder = "all/Ana Lima_1_assignsubmission_file"
+    course.write({f"{folder}/dobro.py": PROGRAMS[6], f"{folder}/final.py": PROGRAMS[10]})
+    course.hand_in("1", 6)
+    course.grade("all", course.sheet())
+    course.hand_in("2", 10)
+    course.grade(course.download("late.zip", "2"), course.sheet())
+    with Desk(course.root, "--lang", "en") as desk:
+        ana = key(desk, "Ana")
+        assert "Grade another of their files" in desk.get(f"/student/{ana}")
+        desk.decide(ana, kind="entry", entry="final.py", reason="She said so.")
+        assert desk.mark(ana) == "10 of 10"
+        assert 'id="doubts"' not in desk.get(f"/student/{ana}")
