@@ -33,7 +33,7 @@ class ForkBackend:
     def __init__(
         self, scratch_root: str, limits: Limits, confined: bool, offer: dict[str, Any] | None
     ) -> None:
-        self._starting: _Terminal | None = None  # whose process id the server has yet to be heard on
+        self._starting: _ForkedChild | None = None  # whose process id the server has yet to be heard on
         self._control, theirs = socket.socketpair()
         with theirs:
             self._server = subprocess.Popen(
@@ -46,13 +46,13 @@ class ForkBackend:
             )
         self._control.sendall(child_code("server", offer))
 
-    def start(self, number: int) -> _Terminal:
+    def start(self, number: int) -> _ForkedChild:
         """It does not wait for the fork, so that the server works while the grader does."""
         self.hear_of_start()
         master, slave = os.openpty()
         tty.setraw(slave)  # no echo, no newline translation, no line limit, no control keys
         commands_out, commands_in = os.pipe()
-        self._starting = _Terminal(self, master, commands_in)
+        self._starting = _ForkedChild(self, master, commands_in)
         try:
             self.tell(START, number, slave, commands_out)
         finally:
@@ -82,7 +82,7 @@ class ForkBackend:
         self._server.wait()
 
 
-class _Terminal:
+class _ForkedChild:
     def __init__(self, backend: ForkBackend, master: int, commands: int) -> None:
         self.pid = 0
         self._backend = backend
