@@ -9,9 +9,8 @@ from typing import Any
 
 from grader.checks.assignment.student import Student
 from grader.checks.compare.messages import Message, Spellings
-from grader.checks.referee.findings import quoted, require, say
 from grader.checks.referee.phrases import Declared, Phrases
-from grader.checks.referee.play import Play
+from grader.checks.referee.play import Play, quoted, require, say
 from grader.checks.referee.screen import MessageLabel, Said, Screen
 from grader.core.errors import AssignmentError, did_you_mean
 from grader.core.texts.printed import as_seen

@@ -1,24 +1,77 @@
-"""One run of a game, answered and watched a screen at a time."""
+"""One run of a game, answered and watched a screen at a time, and what it showed."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic, NoReturn, TypeVar
 
 from grader.checks.assignment.student import Student
-from grader.checks.referee.findings import Findings, PlayFault, quoted, say
 from grader.checks.referee.phrases import Phrases
 from grader.checks.referee.screen import Said, Screen, shape
-from grader.core.errors import AssignmentError
-from grader.core.texts import Text, join
-from grader.feedback.failure import Diagnosis, Failure
+from grader.core.errors import AssignmentError, did_you_mean
+from grader.core.texts import OwnCatalogue, Text, join
+from grader.feedback.failure import Blocked, Diagnosis, Failure
 from grader.runner.dialogue import Dialogue
 from grader.runner.run import Run
+
+say = OwnCatalogue("referee")
+
+UNREAD = "unreadable-dialogue"
 
 _MOST_ASIDES = 5
 _ORDERLY = ("returned", "exited", "waiting")
 
 AnyScreen = TypeVar("AnyScreen", bound=Screen)
+
+
+@dataclass(frozen=True)
+class PlayFault:
+    """With no `failure`, the run crashed or hung. `unread` are lines that may say the right thing in other words."""
+
+    check: str
+    run: Run
+    failure: Failure | None = None
+    unread: tuple[str, ...] = ()
+
+    def charged(self, student: Student) -> Failure:
+        """The failure for a check to raise. Only now is anybody asked to review its unread lines."""
+        if self.unread:
+            lines = " / ".join(map(quoted, self.unread[:3]))
+            student.review(UNREAD, say("review.unread", lines=lines))
+        return self.failure or student.failure(self.run)
+
+
+@dataclass
+class Findings:
+    held: set[str] = field(default_factory=set)
+    faults: list[PlayFault] = field(default_factory=list)
+    stopped_by: str = ""  # the check whose fault ended the play
+
+
+def quoted(line: str) -> str:
+    return f'"{line.strip()[:120]}"'
+
+
+def require(student: Student, check: str, plays: Sequence[Findings], run: Run, needs: str) -> None:
+    """Raises the first fault of `check`. What was never seen does not pass either."""
+    faults = [fault for play in plays for fault in play.faults]
+    held = {name for play in plays for name in play.held}
+    for name in sorted(held - student._check_ids):  # a misspelt id would lose its faults in silence
+        student._remarks.warnings.append(f"its plays file findings under {name!r}, which is no check's id")
+    for fault in faults:
+        if fault.check == check:
+            raise fault.charged(student)
+    if check in held:
+        return
+    faulty = [fault.check for fault in faults]
+    for cause in [needs, *(play.stopped_by for play in plays), *faulty]:
+        if cause in faulty and not student.passed(cause):
+            raise Blocked(cause)
+    if student.reference is student:
+        raise AssignmentError(f"no play finds anything for {check!r}: {did_you_mean(check, sorted(held))}")
+    student.review(UNREAD, say("review.unseen"))
+    raise Failure(say("unseen"), run, diagnosis=Diagnosis("unreadable", say("why.unseen")))
 
 
 class _Stop(Exception):
