@@ -99,4 +99,4 @@ def test_an_edited_export_is_set_aside(uploaded):
     uploaded.hand_in("4", 10, LATE)
     assert "grades-edited.xlsx" in uploaded.grade(uploaded.download("late.zip", "4"))
     assert "Mine" in openpyxl.load_workbook(uploaded.root / "report/grades-edited.xlsx")
-    assert "edited" not in uploaded.grade("all.zip")
+    assert "set aside" not in uploaded.grade("all.zip")

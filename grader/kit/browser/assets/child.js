@@ -1,7 +1,7 @@
 // A Pyodide that stands in for a child process (see runner/backends/browser.py).
 // To fork is to put its memory back as it was; to kill is to throw an exception through it.
 
-const SIGNAL = 14; // as in runner/child/timers.py
+const SIGNAL = 14; // as in runner/child/watchdog.py
 const TICK_MS = 20;
 const MOST_OUTPUT = 20e6;
 const MEGABYTE = 1 << 20;
