@@ -44,7 +44,7 @@ def test_format_2_keeps_the_work_itself_and_knows_what_it_uploaded(tmp_path):
     sheet = (course / "Notas.csv").read_text(encoding="utf-8")
     (course / "Notas.csv").write_text(sheet.replace(",,10", ",9.00,10"), encoding="utf-8")
     for file in course.glob("overrides*.toml"):
-        file.unlink()
+        file.write_text("")
     grade(course, "atrasado.zip")
     assert summary(course)["Bia Souza_2"] == (8, [])
     assert sent(course)["2"] == 8
