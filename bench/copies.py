@@ -1,4 +1,4 @@
-"""Times the search for similar programs, with its pages. See docs/similar.md."""
+"""Times the search for similar programs, with its pages. See docs/performance.md."""
 
 from __future__ import annotations
 

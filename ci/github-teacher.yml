@@ -1,4 +1,5 @@
 # Save as .github/workflows/grade.yml in a private repository whose grader.toml names the assignment.
+# Set a seed there too: each job starts a new folder, which would draw its own.
 # Set the repository variable GRADER_SOURCE to the grader's git URL (git+https://...) or path.
 name: Grade
 on: [push, workflow_dispatch]
@@ -25,4 +26,7 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           name: report
-          path: report
+          # The store has every student's files.
+          path: |
+            report
+            !report/**/grader.db*

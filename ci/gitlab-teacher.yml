@@ -1,4 +1,5 @@
 # Save as .gitlab-ci.yml in a private repository whose grader.toml names the assignment.
+# Set a seed there too: each job starts a new folder, which would draw its own.
 # Set the CI/CD variable GRADER_SOURCE to the grader's git URL (git+https://...) or path.
 variables:
   SUBMISSIONS: submissions # a folder or zip
@@ -13,6 +14,6 @@ grade:
   artifacts:
     when: always
     paths: [report]
-    exclude: ["report/.grader/**/*"]
+    exclude: ["report/**/grader.db*"] # the store has every student's files
     reports:
       junit: report/junit.xml

@@ -41,7 +41,7 @@ def commands(page):
 @pytest.mark.slow
 def test_the_examples_of_the_commands_page_run(tmp_path):
     shutil.copytree(EXAMPLES, tmp_path / "submissions_example")
-    for command in commands("docs/commands.md"):
+    for command in commands("docs/settings.md"):
         done = grader(*command, cwd=tmp_path)
         assert done.returncode == 0, (command, done.stderr)
 
@@ -96,7 +96,7 @@ def test_every_command_is_listed_and_its_help_has_an_example_and_fits(name):
     printed = CliRunner().invoke(main, [name, "--help"], prog_name="grader").output
     assert f"  grader {name}" in printed.partition("Example")[2]
     assert max(map(len, printed.splitlines())) <= 80
-    assert f"| `grader {name}" in text_of("docs/commands.md")
+    assert f"| `grader {name}" in text_of("docs/settings.md")
 
 
 @pytest.mark.slow

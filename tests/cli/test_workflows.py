@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
+from grader import store
 from tests.programs import ROOT, grader
 
 PLATFORMS = pytest.mark.parametrize("platform", ["github", pytest.param("gitlab", marks=pytest.mark.slow)])
@@ -28,7 +29,7 @@ def run_workflow(name, repository):
     if name.startswith("github"):
         (job,) = workflow["jobs"].values()
         variables, commands = workflow["env"], [step["run"] for step in job["steps"] if "run" in step]
-        artifacts = job["steps"][-1]["with"]["path"].split()
+        artifacts = [path for path in job["steps"][-1]["with"]["path"].split() if not path.startswith("!")]
     else:
         variables = workflow.pop("variables")
         (job,) = workflow.values()
@@ -54,6 +55,13 @@ def test_a_students_job_follows_the_mark(platform, tiny, tmp_path):
         assert done.returncode == code, done.stdout + done.stderr
         assert all(artifact.exists() for artifact in artifacts)
         assert len(ElementTree.parse(tmp_path / "junit.xml").findall(".//failure")) == code
+
+
+def test_the_teachers_artifact_leaves_out_the_store():
+    github = yaml.safe_load((ROOT / "ci/github-teacher.yml").read_text())["jobs"]["grade"]
+    gitlab = yaml.safe_load((ROOT / "ci/gitlab-teacher.yml").read_text())["grade"]
+    assert f"!report/**/{store.FILE}*" in github["steps"][-1]["with"]["path"].split()
+    assert f"report/**/{store.FILE}*" in gitlab["artifacts"]["exclude"]
 
 
 @pytest.mark.slow
