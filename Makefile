@@ -9,7 +9,7 @@ PYODIDE := build/pyodide/node_modules/pyodide/package.json
 # Without cached bytecode, every command that a test starts would compile the package again.
 export PYTHONDONTWRITEBYTECODE :=
 
-.PHONY: demo test test-browser test-install test-slow test-wine test-versions fuzz lint bench bench-scale bench-copies bench-desk bench-page
+.PHONY: demo test test-browser test-install test-slow test-wine test-versions fuzz lint bench bench-scale bench-copies bench-term bench-page
 
 demo: $(VENV)/.test
 	$(BIN)/grader grade submissions_example/nim -o report
@@ -68,8 +68,8 @@ bench-page: $(VENV)/.dev $(PYODIDE)
 	@scripts/need chromium chromium
 	$(BIN)/python -m bench.self_check
 
-bench-desk: $(VENV)/.test
-	$(BIN)/python -m bench.desk
+bench-term: $(VENV)/.test
+	$(BIN)/python -m bench.term
 
 bench-copies: $(VENV)/.test
 	$(BIN)/python -m bench.copies 500

@@ -57,6 +57,8 @@ def kit(problem_set: ProblemSet, output: Path, runtime: Path | None) -> None:
     elif seed == (read_settings(file).seed if (file := problem_set.settings.file) else DEFAULT_SEED):
         warning = f"Warning: you grade with seed {seed} too, so the kit gives it away. Leave out --seed."
         tell(warning, err=True)
+    else:
+        tell(f"Never grade with seed {seed}: an output folder's own is in its results.json.", err=True)
     own = ProblemSet(problem_set.settings.changed(seed=seed))
     warn = partial(tell, err=True)
     with own:

@@ -65,6 +65,8 @@ def grade_class(given: Options, listener: Listener) -> Outcome:
         with problem_set:
             options, output = recalled.options, OutputFolder(store)
             jobs = options.jobs or usable_cores()
+            if options.require_confinement:
+                problem_set.require_protections()
             collect(store, problem_set, options)
             gradebook = Gradebook(store, problem_set, options)
             search = Search(problem_set, options)
@@ -158,8 +160,6 @@ def _set_aside(store: Store) -> str:
 def _require_ready(gradebook: Gradebook, output: OutputFolder) -> None:
     """Raises InputError for whatever should stop the run before it has changed anything."""
     options = gradebook.options
-    if options.require_confinement:
-        gradebook.problem_set.require_protections()
     if not gradebook.class_list.by_id:
         raise InputError(
             f"'{options.output}' has no class yet: give the submissions, as in grader grade PATH."

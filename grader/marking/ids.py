@@ -58,6 +58,7 @@ def _namings(person: Person | None) -> list[str]:
         *keys,
         _slug(person, has_key=False),
         person.name,
+        person.name.replace(" ", ""),
     ]
 
 

@@ -66,7 +66,7 @@ class Store:
             with closing(sqlite3.connect(file, _WAIT_SECONDS, check_same_thread=False)) as connection:
                 yield cls(folder, connection)
         except sqlite3.OperationalError as error:
-            raise InputError(f"'{file}' cannot be used ({error}): free it up, and try again.") from None
+            raise InputError(f"Cannot write or read '{file}' ({error}): free it up, and try again.") from None
         except sqlite3.DatabaseError:
             raise _damaged(folder) from None
 

@@ -90,6 +90,6 @@ def test_a_second_run_removes_its_own_stale_pages_and_nothing_else(tmp_path):
     assert grader("grade", folder, "-o", out).returncode == 0
     (out / "students/mine.html").write_text("mine")
     (folder / "bia.py").unlink()
-    assert grader("grade", folder, "-o", out, "--min-score", "5").returncode == 1
+    assert grader("grade", folder, "-o", out, "--fresh", "--min-score", "5").returncode == 1
     assert sorted(path.name for path in (out / "students").iterdir()) == ["ana.html", "mine.html"]
     assert (out / "notes.txt").read_text() == "mine"

@@ -63,11 +63,12 @@ def test_a_moodle_download_is_graded_settled_and_graded_again(course):
         f'{override}exercise = "vogal"\nentry = "q.py"\n{override}check = "vogal.minusculas"\nscore = 0.5\n'
     )
     write(course, {"overrides.toml": settled})
-    before = {file: file.stat().st_mtime_ns for file in (course / "report/.grader/judgements").iterdir()}
+    before = results_in(course / "report")
     again = grader("grade", "class", "-j", 1, "--lang", "en", cwd=course)
     caio = results_in(course / "report")["Caio_3"]
     assert (caio["score"], caio["needs_review"]) == (11.16, False), again.stdout
-    assert all(file.stat().st_mtime_ns == then for file, then in before.items())
+    for id, row in results_in(course / "report").items():  # nobody else's programs ran again
+        assert id == "Caio_3" or row["seconds"] == before[id]["seconds"]
 
 
 @pytest.mark.slow

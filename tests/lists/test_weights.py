@@ -9,10 +9,10 @@ from grader.checks.assignment.loader import bundled_assignments
 from grader.core.errors import InputError
 from grader.core.settings import read_settings
 from grader.grading.problem_set import ProblemSet
-from grader.marking.overrides import read_overrides
 from grader.marking.scale import shared_out
 from tests.intake.handing import write
 from tests.lists.weekly import write_list
+from tests.marking.records import decided
 
 
 def homework_of(root, listed, course=""):
@@ -68,7 +68,7 @@ def test_numbered_folders_keep_their_order_and_never_hide_a_bundled_name(tmp_pat
 def test_an_entry_names_its_exercise(tmp_path, more, message):
     table = {"override": [{"student": "ana", "reason": "r", "entry": "a.py", **more}]}
     with pytest.raises(InputError, match=message):
-        read_overrides(table, homework_of(tmp_path, "").rubric, Decimal(10))
+        decided({"overrides.toml": table}, homework_of(tmp_path, "").run_info().rubric)
 
 
 amounts = st.decimals(0, 1000, places=3)

@@ -42,7 +42,7 @@ def test_format_2_keeps_its_marks_ids_options_and_upload_without_the_first_downl
 def test_format_2_keeps_the_work_itself_and_knows_what_it_uploaded(tmp_path):
     course = stored(tmp_path, "format-2")
     sheet = (course / "Notas.csv").read_text(encoding="utf-8")
-    (course / "Notas.csv").write_text(sheet.replace(",,10", ",9.00,10"), encoding="utf-8")
+    (course / "Notas.csv").write_text(sheet.replace(",9.50,", ",9.00,"), encoding="utf-8")
     for file in course.glob("overrides*.toml"):
         file.write_text("")
     grade(course, "atrasado.zip")
