@@ -74,6 +74,8 @@ class Gradebook:
             and repairs.keys() != self.fingerprints.keys.keys()
         ):
             return ""
+        if not repairs and not self.decisions.chosen_files(id):
+            return self._exercises_key
         repaired = {exercise: (file.name, state_of(str(file))) for exercise, file in repairs.items()}
         return digest(self._exercises_key, self.decisions.chosen_files(id), repaired)
 

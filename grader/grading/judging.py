@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 
 from grader.core.errors import RunnerError
@@ -13,7 +14,7 @@ from grader.grading.fingerprints import checksum, states_of
 from grader.grading.matching import answers_of
 from grader.grading.problem_set import ProblemSet
 from grader.intake.saving import SavedHandin
-from grader.store.encoding import packed, unpacked
+from grader.store.encoding import from_json, packed, to_json, unpacked
 
 
 @dataclass(frozen=True)
@@ -51,15 +52,27 @@ def as_judged(answers: Answers, cache: Cache) -> Judged:
     keys = {id: cache.key_of(id, answer.submission) for id, answer in answers.by_exercise.items()}
     fits = {key: outcome for key, outcome in cache.outcomes.items() if key.startswith("fit")}
     whole = packed({"answers": answers, "keys": keys, "fits": fits})
-    brief = {id: _in_brief(answer) for id, answer in answers.by_exercise.items()}
-    is_final = not answers.error and all(is_lasting(answer.judgement) for answer in brief.values())
-    return Judged(packed([replace(answers, by_exercise=brief), checksum(whole), is_final]), whole)
+    rest, verdicts = {}, {}
+    for id, answer in answers.by_exercise.items():
+        rest[id] = Answer(replace(answer.submission, data=()), replace(answer.judgement, verdicts=()))
+        verdicts[id] = [to_json(_without_output(verdict)) for verdict in answer.judgement.verdicts]
+    is_final = not answers.error and all(is_lasting(answer.judgement) for answer in rest.values())
+    return Judged(packed([replace(answers, by_exercise=rest), verdicts, checksum(whole), is_final]), whole)
 
 
 def brief_answers(brief: bytes) -> tuple[Answers, str, bool] | None:
     """Returns the answers without dialogues, a checksum of the whole ones, and whether another try is needless."""
     stored = unpacked(brief)
-    return tuple(stored) if stored else None
+    if not stored:
+        return None
+    answers, verdicts, stamp, is_final = stored
+    for id, answer in answers.by_exercise.items():
+        judgement = replace(answer.judgement, verdicts=tuple(map(_verdict_in, verdicts[id])))
+        answers.by_exercise[id] = Answer(answer.submission, judgement)
+    return answers, stamp, is_final
+
+
+_verdict_in = lru_cache(maxsize=10_000)(from_json)  # most of a class's verdicts are the same few
 
 
 def whole_answers(whole: bytes) -> Answers | None:
@@ -73,11 +86,6 @@ def _outcomes_in(whole: bytes) -> dict[str, object]:
         return {}
     judged = stored["answers"].by_exercise.items()
     return {**stored["fits"], **{stored["keys"][id]: answer.judgement for id, answer in judged}}
-
-
-def _in_brief(answer: Answer) -> Answer:
-    verdicts = tuple(map(_without_output, answer.judgement.verdicts))
-    return Answer(replace(answer.submission, data=()), replace(answer.judgement, verdicts=verdicts))
 
 
 def _without_output(verdict: Verdict) -> Verdict:

@@ -46,15 +46,13 @@ class Search:
         given = {id: self._given(id) for id in programs}
         others = [(one.name, one.text) for one in self._elsewhere]
         hashes = [[file.sha256 for one in own for file in one.files] for own in programs.values()]
-        key = digest(
-            programs, hashes, [vars(one) for one in given.values()], others, code_fingerprint("similarity")
-        )
+        key = digest(programs, hashes, given, others, code_fingerprint("similarity"))
         stored = gradebook.store.judgement(COPIES)
         if stored and stored.key == key and unpacked(stored.brief):
             return
         groups, too_short = list[Group](), list[str]()
         for id, students in programs.items():
-            found = find_copies(id, students, given[id], self._elsewhere)
+            found = find_copies(id, students, Given(*given[id]), self._elsewhere)
             groups += found.groups
             too_short += found.too_short
         copies = Copies(tuple(sorted(groups, key=lambda group: -group.strength)), tuple(too_short))
@@ -79,14 +77,15 @@ class Search:
                 )
                 yield Compared("/".join(steps), (), (SourceFile(file, text, sha256),))
 
-    def _given(self, id: str) -> Given:
+    def _given(self, id: str) -> tuple[str, list[str], str]:
+        """Returns the text that students were given, the code, and the solution."""
         loaded = self._problem_set.exercises[id].loaded
         folders = (self._problem_set.listed.folder, loaded.folder)
         statements = {text_in(folder, language) or "" for folder in folders for language in LANGUAGES}
         asked = " ".join(loaded.assignment.functions)
         modules = [content.decode(errors="replace") for name, content in loaded.data if name.endswith(".py")]
         solution = "\n".join(source.text for source in loaded.solution.sources)
-        return Given("\n".join([*sorted(statements), asked]), [*self._starters, *modules], solution)
+        return "\n".join([*sorted(statements), asked]), [*self._starters, *modules], solution
 
 
 def _programs_by_exercise(gradebook: Gradebook) -> dict[str, list[Compared]]:

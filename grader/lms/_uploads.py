@@ -125,7 +125,7 @@ def teachers_part(existing: str) -> str:
 
     Plain sentences bound that comment, because an editor or an export may drop its tags.
     """
-    for language in LANGUAGES:
+    for language in LANGUAGES if existing else ():
         opening, closing = (re.escape(say(key).get(language)) for key in ("opening", "closing"))
         existing = re.sub(rf"(?s)\s*(<p>)?{opening}.*{closing}(</p>)?", "", existing)
     return existing.rstrip()

@@ -125,10 +125,9 @@ class Decisions:
         return last
 
     def _reached_by(self, entry: Entry) -> list[Enrolment]:
-        known = [found[0] for found in map(self.class_list.find, entry.students) if len(found) == 1]
         # A typed name that fits nobody is a slip. One that the desk wrote was right, in another class.
-        if self.made_for(entry) != self._assignment or ("at" in entry.fields and not known):
-            self._leave_aside(entry, [enrolment for group in known for enrolment in group])
+        if self.made_for(entry) != self._assignment or ("at" in entry.fields and not self._known(entry)):
+            self._leave_aside(entry)
             return []
         reached = []
         for student in entry.students:
@@ -138,13 +137,18 @@ class Decisions:
             reached += self.class_list.with_partners(named) if entry.is_about_the_work else named
         return reached
 
-    def _leave_aside(self, entry: Entry, enrolments: list[Enrolment]) -> None:
+    def _known(self, entry: Entry) -> list[Enrolment]:
+        """Returns those whom the entry names beyond doubt."""
+        groups = [found[0] for found in map(self.class_list.find, entry.students) if len(found) == 1]
+        return [enrolment for group in groups for enrolment in group]
+
+    def _leave_aside(self, entry: Entry) -> None:
         self.left_aside.append(entry)
         if "assignment" not in entry.fields:  # so its author may have meant it for this one too
             text = say(
                 "other-assignment", position=entry.place, other=self.made_for(entry), this=self._assignment
             )
-            for enrolment in enrolments:
+            for enrolment in self._known(entry):
                 self._doubts[enrolment.id].append(Note("other-assignment", text))
 
     def _is_in_force(self, entry: Entry) -> bool:

@@ -6,6 +6,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -79,7 +80,7 @@ class Entry:
     def is_withdrawn(self) -> bool:
         return self.fields.get("withdrawn") is True
 
-    @property
+    @cached_property
     def kind(self) -> Kind:
         kinds = [kind for kind in KINDS if kind in self.fields]
         if "check" not in self.fields and ("score" in self.fields or "status" in self.fields):
@@ -105,7 +106,7 @@ class Entry:
         """Whether it reaches all who share that work."""
         return self.kind in ("check", "bank", "entry", "file", "waive_lateness") or "line" in self.fields
 
-    @property
+    @cached_property
     def digest(self) -> str:
         """A name for these very words, wherever they stand."""
         return hashlib.sha256(ascii(sorted(self.fields.items())).encode()).hexdigest()[:12]

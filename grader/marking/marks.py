@@ -76,7 +76,7 @@ def check_scores(judgement: Judgement, rubric: Rubric) -> tuple[CheckScore, ...]
             cause = verdict.blocked_by
             if cause in verdicts and cause not in scored:  # switched off, so its failure shows here
                 verdict = replace(verdicts[cause], id=verdict.id, share=None)
-            checks.append(replace(check_score(criterion, verdict), hidden_cause=cause in rubric.hidden))
+            checks.append(check_score(criterion, verdict, cause in rubric.hidden))
     return tuple(checks)
 
 
@@ -84,10 +84,10 @@ def unmarked_lines(rubric: Rubric) -> tuple[CheckScore, ...]:
     return tuple(CheckScore(line, Verdict(line.id, "unmarked"), Decimal(0)) for line in rubric.by_hand)
 
 
-def check_score(criterion: Criterion, verdict: Verdict) -> CheckScore:
+def check_score(criterion: Criterion, verdict: Verdict, hidden_cause: bool = False) -> CheckScore:
     if verdict.status == "failed" and not criterion.points and not criterion.is_compiles:
         verdict = replace(verdict, status="advice")
-    return CheckScore(criterion, verdict, verdict.earned(criterion.points))
+    return CheckScore(criterion, verdict, verdict.earned(criterion.points), hidden_cause)
 
 
 def doubts(

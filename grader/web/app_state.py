@@ -102,7 +102,6 @@ class AppState:
             return None
         store = self._resources.enter_context(Store.open(self.folder))
         self.remembered = {name: store.option(name) for name in ("flags", "assignment", "seed", *TABLES)}
-        self.remembered["has_class"] = bool(store.enrolments())
         self.own_file = self._own_file()
         options = recall(Options(self.folder), store).options
         named = [self.folder / FILE, Path(FILE_NAME), options.config, options.worksheet, options.roster]
@@ -173,13 +172,13 @@ class AppState:
             if self.is_own(file):
                 return file, raw, table
         raw = own_file.bytes_of(self.own_file)
-        return self.own_file, raw, own_file.table_with(raw, "")
+        return self.own_file, raw, read_toml(self.own_file) if raw else {}
 
     def last_action(self) -> str:
         """Returns a name for what an undo would take back, or nothing."""
         try:
             return str(own_file.last_action(self._own()[2], self.remembered.get("assignment", "")) or "")
-        except Refusal:  # the page says what is wrong with the file
+        except (Refusal, InputError):  # the page says what is wrong with the file
             return ""
 
     def save(self, entries: Sequence[NewEntry]) -> None:
@@ -189,7 +188,7 @@ class AppState:
         file, raw, table = self._own()
         stamp = {"assignment": self.remembered["assignment"], "at": own_file.new_time(table)}
         addition = own_file.addition_for(raw, [(section, fields | stamp) for section, fields in entries])
-        table = own_file.table_with(raw, addition)
+        table = own_file.table_with(raw, table, addition)
         tables = {other: known for other, (_, known) in self._files.items()} | {file: table}
         decisions = self.current.gradebook.decisions_in(tables) if self.current else None
         self._files[file] = (own_file.append(file, raw, addition), table)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -53,12 +54,17 @@ def addition_for(raw: bytes, entries: Sequence[NewEntry]) -> str:
     return "".join(pieces)
 
 
-def table_with(raw: bytes, addition: str) -> Table:
-    """Returns what the file will hold with the addition."""
-    try:
-        return parse_toml(text_of(raw) + addition)
-    except ValueError:  # the file itself has been read, so it can only be a list that takes no more
-        raise Refusal("inline") from None
+def table_with(raw: bytes, table: Table, addition: str) -> Table:
+    """Returns the file's `table` with the addition, which alone is parsed: a large class's file takes a while."""
+    if re.search(r"(?m)^\s*\W?(override|bank|dismissal|undo)\W?\s*=\s*\[", text_of(raw)):
+        try:
+            return parse_toml(text_of(raw) + addition)
+        except ValueError:  # a list written like that takes no more
+            raise Refusal("inline") from None
+    added = parse_toml(addition).items()
+    return table | {
+        key: table.get(key, []) + value if isinstance(value, list) else value for key, value in added
+    }
 
 
 def append(file: Path, expected: bytes, addition: str) -> bytes:

@@ -63,7 +63,7 @@ def start() -> Response:
         return page("progress")
     settings = preferences.shown(_config(state), language())
     settings["seed"] = _flags(state).get("seed", [settings["seed"]])[0]
-    has_class = state.remembered.get("has_class")
+    has_class = bool(state.remembered)
     return page(
         "start",
         assignments=_assignments(state),
@@ -89,7 +89,7 @@ def grade() -> Response:
         raise Refusal("form")
     is_another, is_fresh = assignment != offered[0], bool(form.get("fresh"))
     given = {name: upload for name in ("submissions", *TABLES) if (upload := request.files.get(name))}
-    if "submissions" not in given and (is_fresh or not state.remembered.get("has_class")):
+    if "submissions" not in given and (is_fresh or not state.remembered):
         raise Refusal("no-download")
     forgotten = [name for name in TABLES if form.get(f"without-{name}")]
     forgotten += ["column"] if "column" in form else []
