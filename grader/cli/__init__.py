@@ -33,6 +33,7 @@ class _Modules(UserDict[str, Any]):
     """Each command is in the module of its name, which is imported only when it is asked for."""
 
     def __getitem__(self, name: str) -> Any:
+        collect_seldom()
         return getattr(import_module(self.data[name]), name)
 
 

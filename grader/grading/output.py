@@ -7,8 +7,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from grader.core.errors import InputError
 from grader.core.files import Content, as_bytes, explained, write_whole
 from grader.core.texts.names import first_free
@@ -25,6 +23,8 @@ _SPREADSHEETS = (".csv", ".xlsx")
 @contextmanager
 def locked_store(folder: Path) -> Iterator[Store]:
     """Yields the folder's store to one run at a time. A first run that commits nothing leaves nothing."""
+    from filelock import FileLock, Timeout  # slow to import, and the desk opens without it
+
     made = [place for place in (folder, *folder.parents) if not os.path.lexists(place)]
     with explained(folder):
         folder.mkdir(parents=True, exist_ok=True)

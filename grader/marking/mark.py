@@ -67,7 +67,7 @@ def mark(record: Record, rubric: Rubric, decisions: Decisions) -> Mark:
         result = _as_before(record, rubric, decisions.of(id))
     on_sheet = time_on_sheet(decisions.class_list.with_partners([record.enrolment]))
     doubts = [*doubts_about_time(record.attempts, on_sheet, bool(rubric.deadline)), *decisions.doubts(id)]
-    return replace(result, review=tuple(dict.fromkeys((*result.review, *doubts))))
+    return replace(result, review=tuple(dict.fromkeys((*result.review, *doubts)))) if doubts else result
 
 
 def files_digest(mark: Mark) -> str:

@@ -38,6 +38,8 @@ def with_deductions(mark: Mark, uses: Sequence[Override], rubric: Rubric) -> Mar
 
 
 def with_comments(mark: Mark, overrides: Sequence[Override], stale: Sequence[Override]) -> Mark:
+    if not overrides:
+        return mark
     is_deducted = any(step.kind == "deduction" for step in mark.adjustments)
     steps, comments = [], []
     for override in overrides:

@@ -60,7 +60,8 @@ def _joined(id: str, name: str, answers: Answers, rubric: Rubric) -> Mark:
     if not rubric.sections or not answers.by_exercise:
         only = answers.by_exercise.get("", Answer(Submission(), Judgement(error=answers.error)))
         mark = mark_of(id, name, only.submission, only.judgement, rubric)
-        return replace(mark, review=(*(n for n in answers.review if n not in mark.review), *mark.review))
+        others = [note for note in answers.review if note not in mark.review]
+        return replace(mark, review=(*others, *mark.review)) if others else mark
     mark = Mark(
         id, name, "graded", None, rubric.max_score, (), answers.notes, answers.review, path=answers.path
     )

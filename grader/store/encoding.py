@@ -21,9 +21,9 @@ def to_json(value: object) -> str:
     return json.dumps(value, default=_fields, separators=(",", ":"))
 
 
-def from_json(text: str | bytes) -> Any:
+def from_json(text: str) -> Any:
     """Returns the value, with tuples for the lists inside a dataclass."""
-    return json.loads(text, object_hook=_built)
+    return _DECODER.decode(text)
 
 
 def packed(value: object) -> bytes:
@@ -34,7 +34,7 @@ def packed(value: object) -> bytes:
 def unpacked(content: bytes) -> Any:
     """Returns None if it is damaged, or was written by a version with other fields."""
     try:
-        return from_json(zlib.decompress(content))
+        return from_json(zlib.decompress(content).decode())
     except (zlib.error, ValueError, TypeError, LookupError):
         return None
 
@@ -66,3 +66,6 @@ def _built(fields: dict[str, Any]) -> object:
 
 def _as_tuple(items: list[Any]) -> tuple[Any, ...]:
     return tuple([_as_tuple(item) if type(item) is list else item for item in items])
+
+
+_DECODER = json.JSONDecoder(object_hook=_built)

@@ -11,7 +11,7 @@ import pytest
 from tests.programs import EXAMPLES, ROOT, grader, results_in
 from tests.test_manual import blocks
 
-CRITERION, MARK, COMMENTS = blocks("docs/by-hand.md", "toml")
+CRITERION, MARK, COMMENTS = blocks("docs/decisions.md", "toml")[1:4]
 LIST = ROOT / "reference/lista-exemplo"
 
 
