@@ -19,7 +19,7 @@ from measuring import Cost, Job, measure
 from grader.core.settings import Settings
 from grader.grading.problem_set import ProblemSet
 from grader.intake import find_handins, open_handin
-from grader.marking.marks import mark_of
+from grader.marking.scoring import mark_of
 from grader.reports.html.student import student_page
 
 HERE = Path(__file__).resolve().parent

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from grader.core.settings import Settings
-from grader.grading.exercise import Exercise
+from grader.grading.problem_set import Exercise
 
 # A shell that starts the tests in the background ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

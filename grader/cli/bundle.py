@@ -8,13 +8,12 @@ import click
 
 from grader.cli.console import tell
 from grader.cli.options import PATH, exercise_options
-from grader.core.files import write_whole
+from grader.core.files import repeatable_zip, write_whole
 from grader.core.plugins import plugin_names
 from grader.core.settings import DEFAULT_SEED
 from grader.core.texts.numbers import format_points
 from grader.grading.problem_set import ProblemSet
 from grader.kit.building import build_kit
-from grader.reports.zips import repeatable_zip
 
 PLATFORMS = plugin_names("grader.ci.hosted")
 

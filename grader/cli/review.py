@@ -20,9 +20,8 @@ from grader.grading.options import Options, working_folder
 from grader.grading.output import locked_store
 from grader.grading.upgrade import has_earlier_release, import_earlier_release
 from grader.store import FILE, Store
-from grader.web.app import make_app
+from grader.web.app import HOST, make_app
 from grader.web.app_state import AppState
-from grader.web.auth import HOST
 from grader.web.refusals import Refusal, say
 
 

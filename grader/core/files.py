@@ -1,11 +1,13 @@
-"""Writing a file whole, and naming one so that its folder can be moved."""
+"""Writing a file whole, zips that are equal whenever their files are, and paths that survive a move."""
 
 from __future__ import annotations
 
 import errno
+import io
 import os
 import shutil
 import stat
+import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -64,3 +66,15 @@ def from_here(path: str | Path) -> str:
     """Returns the path from the working folder if it lies inside it, and otherwise from the root."""
     whole = Path(os.path.abspath(path))
     return str(whole.relative_to(os.getcwd()) if whole.is_relative_to(os.getcwd()) else whole)
+
+
+def repeatable_zip(files: Iterable[tuple[str, bytes]]) -> bytes:
+    """Nothing of the clock or the operating system gets in. Scripts are executable."""
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        for name, data in files:
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, or the modes in a zip made on Windows would be ignored
+            entry.external_attr = (stat.S_IFREG | (0o755 if data.startswith(b"#!") else 0o644)) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return out.getvalue()

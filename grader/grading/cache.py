@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from grader.checks.engine.fit import Fit
 from grader.core.results import Judgement, Submission
-from grader.grading.exercise import Exercise
 from grader.grading.fingerprints import digest, submission_fingerprint
+from grader.grading.problem_set import Exercise
 
 T = TypeVar("T", Judgement, Fit)
 

@@ -19,7 +19,7 @@ from grader.grading.problem_set import ProblemSet
 from grader.intake import Wanted, find_handins
 from grader.intake.saving import SavedHandin, save_handin
 from grader.marking.attempts import clear_time, in_order, is_same_time, time_on_sheet
-from grader.marking.class_list import ClassList
+from grader.marking.directory import ClassList
 from grader.marking.enrolment import enrol
 from grader.marking.lateness import with_own_dues
 from grader.marking.roster import roster_in

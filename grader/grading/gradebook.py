@@ -21,8 +21,8 @@ from grader.grading.options import Options
 from grader.grading.problem_set import ProblemSet
 from grader.intake.saving import SavedHandin
 from grader.marking.attempts import in_order
-from grader.marking.class_list import ClassList
 from grader.marking.decisions import Decisions
+from grader.marking.directory import ClassList
 from grader.marking.entries import Table, entries_of
 from grader.marking.lateness import with_own_dues
 from grader.marking.mark import Record, mark

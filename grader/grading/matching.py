@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -11,13 +13,13 @@ from grader.checks.engine.fit import Fit, is_rule
 from grader.core.errors import RunnerError
 from grader.core.results import Answer, Answers, Judgement, Note, Submission
 from grader.core.texts import OwnCatalogue
+from grader.core.texts import names as plain
 from grader.core.texts.names import first_few
 from grader.grading.cache import Cache
-from grader.grading.claims import claims, hinted
 from grader.grading.problem_set import ProblemSet
-from grader.intake import Handin, Reader, open_repaired
-from grader.intake.names import Likeness, is_python, likeness, readable
-from grader.intake.notes import note as intake_note
+from grader.intake import Handin, Reader, Wanted, open_repaired
+from grader.intake.names import Likeness, is_python, letters, likeness, readable
+from grader.intake.names import note as intake_note
 from grader.intake.program.syntax import count_defined, defined, parses
 
 say = OwnCatalogue("lists")
@@ -319,3 +321,47 @@ class Matching:
 
 def _note(code: str, **slots: str) -> Note:
     return Note(code, say(code, **{key: readable(value) for key, value in slots.items()}))
+
+
+def claims(files: list[str], exercises: Mapping[str, Wanted]) -> dict[str, list[str]]:
+    """For each file, the exercises that its name fits best: several if they ask for the same name."""
+    programs_in = Counter(posixpath.dirname(file) for file in files if is_python(file))
+    found = {}
+    for file in files:
+        named = _named(file, exercises)
+        housed = _housed(file, exercises)
+        if both := [id for id in named if id in housed]:
+            found[file] = both
+        elif not named and is_python(file) and programs_in[posixpath.dirname(file)] == 1:
+            found[file] = housed
+        else:
+            found[file] = named
+    return found
+
+
+def hinted(file: str, exercises: Mapping[str, Wanted]) -> str | None:
+    """The exercise whose name is a part of the file's, as in `exercicio_4_busca.py`. The longest one wins."""
+    lengths = {}
+    for id, wanted in exercises.items():
+        lengths[id] = max(
+            (len(part) for part in map(letters, wanted.files) if part in letters(file)), default=0
+        )
+    longest = [id for id, length in lengths.items() if length and length == max(lengths.values())]
+    return longest[0] if len(longest) == 1 else None
+
+
+def _named(file: str, exercises: Mapping[str, Wanted]) -> list[str]:
+    """`Ex_12.py` is a near name for `ex12.py` before it is a copy of `ex1.py`."""
+    ranks = {}
+    for id, wanted in exercises.items():
+        rank = likeness(file, wanted.files)
+        if rank < Likeness.OTHER:
+            shared = max(len(name) for name in map(letters, wanted.files) if name in letters(file))
+            ranks[id] = (rank, -shared)
+    return [id for id, rank in ranks.items() if rank == min(ranks.values())]
+
+
+def _housed(file: str, exercises: Mapping[str, Wanted]) -> list[str]:
+    """The exercise after which the file's own folder, or archive, is named."""
+    folder = posixpath.basename(posixpath.dirname(file)).removesuffix(".zip")
+    return [id for id in exercises if id and folder and plain.letters(id) == plain.letters(folder)]

@@ -17,11 +17,10 @@ from grader.grading.output import PAGES, OutputFolder
 from grader.grading.pool import run_all
 from grader.marking.decisions import Decisions
 from grader.marking.mark import EARLIER_MARK, Record, mark
-from grader.reports.grades_csv import grades_csv
-from grader.reports.grades_xlsx import grades_xlsx
 from grader.reports.html.overview import class_page
 from grader.reports.html.pair import FOLDER, pair_page
 from grader.reports.html.student import student_page
+from grader.reports.spreadsheets import grades_csv, grades_xlsx
 
 WORKSHEET, FEEDBACK = "worksheet.csv", "feedback.zip"
 _FEW_PAGES = 20  # fewer are written sooner than workers start

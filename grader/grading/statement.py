@@ -11,9 +11,8 @@ from grader.core.results import Event, RunInfo, Statement, prefix_of
 from grader.core.texts import LANGUAGES
 from grader.core.texts.decoding import decode, with_plain_line_ends
 from grader.core.texts.printed import as_seen
-from grader.grading.exercise import Exercise
-from grader.grading.problem_set import ProblemSet
-from grader.marking.marks import sum_of
+from grader.grading.problem_set import Exercise, ProblemSet
+from grader.marking.scoring import sum_of
 from grader.reports.statement import without_comments
 
 

@@ -149,7 +149,7 @@ def _import_class(store: Store, state: State) -> None:
     enrolments, with_files = [], set()
     for id, known in state["works"].items():
         if files := _kept_files(store.folder, id):
-            work = Work(id, known["name"], Origin(known["platform"], known["number"], known["late"]))
+            work = Work(id, known["name"], Origin(known["platform"], known["number"], _late(known)))
             submitted = next(filter(None, known["submitted"].values()), "")
             store.add_attempt(Attempt(0, work, "", submitted, now(), 0), files)
             with_files |= {id, *known["submitted"]}
@@ -161,7 +161,7 @@ def _import_class(store: Store, state: State) -> None:
             known.get("platform", _platform(store) if moodle else ""),
             known.get("number", moodle[1] if moodle else ""),
         )
-        work = Work(id, known.get("name", summary["name"]), replace(origin, late=known.get("late", False)))
+        work = Work(id, known.get("name", summary["name"]), replace(origin, late=_late(known)))
         # A partner's row has an id made from their name, and the files of the row that has the work.
         is_partner = tuple(summary["files"]) in graded and _is_made_up(id, summary["name"])
         has_work = bool(summary["files"] or known) and not is_partner
@@ -176,6 +176,10 @@ def _import_class(store: Store, state: State) -> None:
             )
         enrolments.append(Enrolment(id, summary["name"], Person(summary["name"]), work if has_work else None))
     store.set_enrolments(enrolments)
+
+
+def _late(work: dict[str, Any]) -> bool | None:
+    return bool(work["late"]) if work.get("platform") == "canvas" else None
 
 
 def _is_made_up(id: str, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""What can be told from a file's name alone."""
+"""What can be told from a file's name alone, and notes that quote such names."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ import re
 import unicodedata
 from enum import IntEnum
 
+from grader.core.results import Note
+from grader.core.texts import OwnCatalogue
 from grader.core.texts import names as plain
 from grader.core.texts.decoding import utf8_or
 
@@ -14,6 +16,7 @@ _LITTER = {".ds_store", ".git", "__macosx", "__pycache__", "thumbs.db", "desktop
 _PYTHON_SUFFIX = re.compile(r"(\.(py[w3]?|ipynb|txt))*\.(py[w3]?|ipynb)(\.txt)*\s*$", re.IGNORECASE)
 _TEST_STEM = re.compile(r"conftest|tests?|test_.*|.*_tests?", re.IGNORECASE)
 _COPY_MARKS = r"(copyof|copiade)?{}(\d|copy|copia)*"
+say = OwnCatalogue("intake")
 
 
 class Likeness(IntEnum):
@@ -74,3 +77,7 @@ def likeness(name: str, accepted: tuple[str, ...]) -> Likeness:
         return Likeness.STATED if base == accepted[0] else Likeness.ACCEPTED
     near = any(re.fullmatch(_COPY_MARKS.format(letters(wanted)), letters(name)) for wanted in accepted)
     return Likeness.NEAR if near else Likeness.OTHER
+
+
+def note(code: str, /, **slots: str | int) -> Note:
+    return Note(code, say(code, **{key: readable(value) for key, value in slots.items()}))

@@ -14,8 +14,7 @@ from grader.intake.program.companions import MOST_DATA_BYTES
 from grader.intake.program.submission import Reader
 from grader.intake.sources.archives import MOST_ARCHIVE_BYTES, BadArchiveError, is_archive
 from grader.intake.sources.files import Part, damaged_download
-from grader.intake.sources.listing import Listing
-from grader.intake.sources.places import Place
+from grader.intake.sources.places import Listing, Place
 
 MOST_SAVED_BYTES = 100_000_000  # of one attempt
 

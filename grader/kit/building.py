@@ -23,8 +23,7 @@ from grader.checks.assignment.loader import HIDDEN_FILE, LoadedAssignment, load_
 from grader.checks.engine.judge import Judge
 from grader.core.errors import AssignmentError
 from grader.core.results import SourceFile, Submission, prefix_of
-from grader.grading.exercise import Exercise
-from grader.grading.problem_set import ProblemSet
+from grader.grading.problem_set import Exercise, ProblemSet
 from grader.kit import source
 from grader.kit.contents import ASSIGNMENTS, MANIFEST, manifest_of
 from grader.runner.recording import Recorder, Recording

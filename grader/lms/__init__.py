@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from grader.core.errors import InputError
+from grader.core.files import repeatable_zip
 from grader.core.plugins import plugins
 from grader.core.results import Mark, Results, Rubric, Sheet
 from grader.core.texts import Text
 from grader.lms._plan import Upload, plan_upload
 from grader.lms._table import Table
 from grader.lms._uploads import filled_rows, plain_csv, plain_names, say
-from grader.reports.zips import repeatable_zip
 
 __all__ = ["Upload", "feedback_zip", "filled_sheet", "plan_upload", "sheet_in", "upload_steps"]
 

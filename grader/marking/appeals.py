@@ -9,9 +9,8 @@ from grader.core.results import Adjustment, CheckScore, Mark, Note, Rubric, Verd
 from grader.core.texts import OwnCatalogue, as_text, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
-from grader.marking.marks import check_score, doubts, score_of, sum_of
 from grader.marking.overrides import Override
-from grader.marking.scale import on_scale
+from grader.marking.scoring import check_score, doubts, on_scale, score_of, sum_of
 
 say = OwnCatalogue("adjusting")
 

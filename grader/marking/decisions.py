@@ -14,7 +14,7 @@ from pathlib import Path
 from grader.core.errors import InputError
 from grader.core.results import Enrolment, Note, Rubric
 from grader.core.texts import OwnCatalogue
-from grader.marking.class_list import ClassList
+from grader.marking.directory import ClassList
 from grader.marking.entries import Entry
 from grader.marking.overrides import BankComment, Override, read_bank_comment, read_override
 

@@ -14,7 +14,7 @@ from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
 from grader.marking.directory import words
-from grader.marking.marks import rounded
+from grader.marking.scoring import rounded
 
 say = OwnCatalogue("adjusting")
 say_of_people = OwnCatalogue("enrolment")
@@ -50,7 +50,7 @@ def with_lateness(
         doubt = say("time-ambiguous" if times else "time-unreadable", stated=stated)
         return _remarked(mark, say("no-time"), doubt)
     elif not mark.origin.late:
-        return _remarked(mark, say("canvas-on-time" if mark.origin.platform == "canvas" else "no-time"))
+        return _remarked(mark, say("no-time" if mark.origin.late is None else "canvas-on-time"))
     elif deadline.per != "once" or deadline.grace or extension:
         return _remarked(mark, say("canvas-no-time"), say("canvas-review"))
     else:

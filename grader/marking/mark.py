@@ -26,9 +26,9 @@ from grader.marking.appeals import at_best, with_appeals, with_hand_scores
 from grader.marking.attempts import doubts_about_time, time_on_sheet
 from grader.marking.decisions import Decisions
 from grader.marking.lateness import with_lateness
-from grader.marking.marks import unmarked_lines
 from grader.marking.overrides import Override
 from grader.marking.saved_comments import is_on_a_repair, with_comments, with_deductions
+from grader.marking.scoring import unmarked_lines
 from grader.marking.sections import whole_mark
 
 say = OwnCatalogue("adjusting")

@@ -9,8 +9,8 @@ from decimal import Decimal
 from grader.core.results import Adjustment, Comment, Mark, Rubric
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.numbers import number_text
-from grader.marking.marks import rounded
 from grader.marking.overrides import Override
+from grader.marking.scoring import rounded
 
 say = OwnCatalogue("adjusting")
 

@@ -23,8 +23,7 @@ from grader.core.results import (
     prefix_of,
 )
 from grader.core.texts import OwnCatalogue, join
-from grader.marking.marks import check_scores, doubts, mark_of, score_of, sum_of, unmarked_lines
-from grader.marking.scale import on_scale
+from grader.marking.scoring import check_scores, doubts, mark_of, on_scale, score_of, sum_of, unmarked_lines
 
 say = OwnCatalogue("lists")
 say_of_marks = OwnCatalogue("marking")

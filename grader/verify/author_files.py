@@ -15,8 +15,7 @@ from typing import Any
 from grader.checks.assignment.loader import bundled_assignments, bundled_examples
 from grader.core.errors import AssignmentError, did_you_mean
 from grader.core.results import prefix_of
-from grader.grading.exercise import Exercise
-from grader.grading.problem_set import ProblemSet
+from grader.grading.problem_set import Exercise, ProblemSet
 from grader.intake import Handin, Wanted, find_handins
 from grader.verify.mutants import Mutant
 

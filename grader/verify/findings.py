@@ -9,9 +9,8 @@ from typing import Literal
 
 from grader.core.results import COMPILES, Submission, prefix_of
 from grader.core.settings import Settings
-from grader.grading.exercise import Exercise
 from grader.grading.matching import Matching
-from grader.grading.problem_set import ProblemSet
+from grader.grading.problem_set import Exercise, ProblemSet
 from grader.verify import weak_checks
 from grader.verify.author_files import (
     EXAMPLES,

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from grader.core.errors import InputError, RunnerError
 from grader.core.results import Judgement, SourceFile
-from grader.grading.exercise import Exercise
 from grader.grading.pool import run_all
+from grader.grading.problem_set import Exercise
 from grader.intake import Handin, open_handin
-from grader.marking.marks import check_score
+from grader.marking.scoring import check_score
 
 
 class Variant(NamedTuple):

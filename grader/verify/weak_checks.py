@@ -19,7 +19,7 @@ from grader.checks.assignment.own_tests.vpl_cases import read_cases
 from grader.checks.engine.check_session import FUNCTIONS
 from grader.core.results import COMPILES
 from grader.core.texts import decoding
-from grader.grading.exercise import Exercise
+from grader.grading.problem_set import Exercise
 from grader.runner.request import Case
 from grader.runner.run import Run
 from grader.runner.values import show

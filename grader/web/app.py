@@ -1,8 +1,11 @@
-"""The application: its gate, what every request starts with, and how a refusal is shown."""
+"""The application: who gets in, what every request starts with, and how a refusal is shown."""
 
 from __future__ import annotations
 
-from flask import Flask, g, redirect, request, url_for
+import secrets
+from urllib.parse import urlencode
+
+from flask import Flask, abort, g, redirect, request, url_for
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
@@ -10,13 +13,13 @@ from grader.core.errors import InputError, RunnerError
 from grader.core.texts import as_text
 from grader.web import class_views, start_finish, student_views
 from grader.web.app_state import AppState
-from grader.web.auth import Auth
 from grader.web.open_class import key_of
 from grader.web.pages import LANGUAGE_COOKIE, language, page
 from grader.web.refusals import Conflict, Refusal, say
 
 MOST_UPLOAD_MB = 200
 _TYPED = ("score", "quick", "line", "text", "deduction", "reason", "program")
+HOST = "127.0.0.1"
 
 
 def make_app(state: AppState, spoken: str | None = None) -> tuple[Flask, Auth]:
@@ -81,3 +84,44 @@ def _problem(error: Exception) -> Response:
         id = current.ids.get((request.view_args or {})["key"])
         again = id and {"id": id, "key": key_of(current.marks[id]), "seen": current.seen(id)}
     return page("problem", status, text=text, typed=typed, again=again)
+
+
+class Auth:
+    def __init__(self, app: Flask) -> None:
+        self.token = secrets.token_urlsafe(24)
+        # Other users can read a browser's command line, so the one that opens it works once.
+        self.launch_token: str | None = secrets.token_urlsafe(24)
+        app.before_request(self._admit)
+        app.after_request(_with_headers)
+
+    def _admit(self) -> Response | None:
+        port = request.environ["SERVER_PORT"]
+        host = request.headers.get("Host")
+        if host not in (f"{HOST}:{port}", f"localhost:{port}"):
+            abort(403)
+        if request.headers.get("Origin", f"http://{host}") != f"http://{host}":
+            abort(403)
+        cookie, given = f"grader-{port}", request.args.get("token", "")
+        if self.launch_token and _is(given, self.launch_token):
+            self.launch_token, given = None, self.token
+        if not _is(given, self.token):
+            return None if _is(request.cookies.get(cookie, ""), self.token) else abort(403)
+        if request.method != "GET":
+            return None
+        rest = urlencode([pair for pair in request.args.items() if pair[0] != "token"])
+        response = redirect(request.base_url + (rest and f"?{rest}"))  # out of the address bar
+        response.set_cookie(cookie, self.token, httponly=True, samesite="Lax")
+        return response
+
+
+def _is(given: str, token: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), token.encode())
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.setdefault("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'")
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Referrer-Policy"] = "same-origin"
+    response.headers["Cross-Origin-Resource-Policy"] = "same-origin"
+    response.headers["Cache-Control"] = "no-store"
+    return response

@@ -9,8 +9,8 @@ from grader.grading.fingerprints import digest
 from grader.grading.gradebook import Gradebook
 from grader.marking.decisions import Decisions
 from grader.marking.mark import mark
-from grader.marking.marks import sum_of
 from grader.marking.overrides import Override
+from grader.marking.scoring import sum_of
 from grader.reports.html import class_list
 from grader.web.refusals import Refusal
 

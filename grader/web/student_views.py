@@ -11,8 +11,8 @@ from markupsafe import Markup
 from werkzeug.wrappers import Response
 
 from grader.core.results import Answers, Mark
-from grader.grading.tryout import try_program
-from grader.reports.html.dialogue import dialogue_lines
+from grader.grading.single import try_program
+from grader.reports.html.listing import dialogue_lines
 from grader.reports.html.overview import reasons_to_review
 from grader.reports.html.student import page_values
 from grader.web import filters

@@ -5,8 +5,8 @@ from math import comb
 import pytest
 
 from grader.core.settings import Settings
-from grader.grading.exercise import Exercise
 from grader.grading.pool import run_all, usable_cores
+from grader.grading.problem_set import Exercise
 from tests.programs import ROOT, changed, not_passed, submission
 
 FOLDER = ROOT / "reference/nim-amigavel"

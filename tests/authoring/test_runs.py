@@ -4,7 +4,7 @@ import pytest
 
 from grader.core.errors import AssignmentError
 from grader.core.settings import Settings
-from grader.grading.exercise import Exercise
+from grader.grading.problem_set import Exercise
 from tests.programs import not_passed
 
 SAME = "def f(x):\n    return x\n"

@@ -1,7 +1,7 @@
 import pytest
 
 from grader.core.settings import Settings
-from grader.grading.exercise import Exercise
+from grader.grading.problem_set import Exercise
 from grader.verify.weak_checks import lazy_winners, own_warnings
 from tests.programs import ROOT
 

@@ -9,7 +9,7 @@ import pytest
 
 from grader.core.errors import InputError
 from grader.core.settings import read_settings
-from grader.grading.exercise import Exercise
+from grader.grading.problem_set import Exercise
 from tests.nim.beginner import program
 from tests.programs import ROOT, grader
 

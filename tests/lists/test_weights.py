@@ -9,7 +9,7 @@ from grader.checks.assignment.loader import bundled_assignments
 from grader.core.errors import InputError
 from grader.core.settings import read_settings
 from grader.grading.problem_set import ProblemSet
-from grader.marking.scale import shared_out
+from grader.marking.scoring import shared_out
 from tests.intake.handing import write
 from tests.lists.weekly import write_list
 from tests.marking.records import decided

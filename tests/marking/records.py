@@ -20,8 +20,8 @@ from grader.core.results import (
 from grader.core.tables import read_rows
 from grader.core.texts import Text
 from grader.lms import sheet_in
-from grader.marking.class_list import ClassList
 from grader.marking.decisions import Decisions
+from grader.marking.directory import ClassList
 from grader.marking.entries import entries_of
 from grader.marking.mark import Record, mark
 from grader.marking.roster import roster_in

@@ -28,8 +28,8 @@ from grader.lms._uploads import uploaded_score
 from grader.marking.changes import changes, summarise
 from grader.reports.formats import json as json_format
 from grader.reports.formats import junit
-from grader.reports.grades_csv import grades_csv
 from grader.reports.html.student import student_page
+from grader.reports.spreadsheets import grades_csv
 from tests.marking.records import CLASS, LATE, WORK, codes, decided, mark_with
 from tests.sample_results import CRASH, RUBRIC, RUN_INFO, SOURCE
 

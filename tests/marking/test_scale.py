@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from grader.core.results import CheckScore, Criterion, Rubric, Verdict
 from grader.core.texts import Text
-from grader.marking.marks import score_of
-from grader.marking.scale import on_scale
+from grader.marking.scoring import on_scale, score_of
 from grader.reports.html.student import student_page
 from grader.reports.terminal import Terminal
 from tests.sample_results import RUN_INFO, WORDING, graded

@@ -3,7 +3,7 @@ from textwrap import dedent
 import pytest
 
 from grader.core.settings import Settings
-from grader.grading.exercise import Exercise
+from grader.grading.problem_set import Exercise
 from tests.programs import submission
 
 

@@ -9,7 +9,7 @@ from grader.core.results import Note, Person, Results, Verdict
 from grader.core.results.people import Sheet
 from grader.core.texts import OwnCatalogue, Text
 from grader.marking.enrolment import enrol
-from grader.marking.marks import doubts
+from grader.marking.scoring import doubts
 from grader.reports.html import class_list, figures
 from grader.reports.html.overview import class_page
 from tests.marking.records import read_roster

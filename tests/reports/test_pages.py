@@ -23,10 +23,10 @@ from grader.core.results import (
 )
 from grader.core.texts import Text
 from grader.reports.formats.json import render as results_json
-from grader.reports.grades_csv import grades_csv
 from grader.reports.html.figures import distribution
 from grader.reports.html.overview import class_page
 from grader.reports.html.student import student_page
+from grader.reports.spreadsheets import grades_csv
 from tests.sample_results import (
     ADVICE,
     BLOCKED,

@@ -14,7 +14,7 @@ from grader.core.results import Adjustment, Origin, Person, Results, Sheet
 from grader.core.texts import Text
 from grader.lms import feedback_zip, filled_sheet
 from grader.lms.moodle import upload_steps
-from grader.reports.grades_xlsx import grades_xlsx
+from grader.reports.spreadsheets import grades_xlsx
 from tests.importers import MOODLE, canvas_gradebook, moodle_feedback, moodle_worksheet, php_rows
 from tests.marking.records import read_sheet
 from tests.sample_results import CRASH, DOUBT, RUN_INFO, graded, unmarked

@@ -17,7 +17,7 @@ class Origin:
 
     platform: Platform = ""
     number: str = ""  # Moodle's participant or group number, or Canvas's user id
-    late: bool = False  # Canvas says only this, and no time
+    late: bool | None = None  # where the platform says this in place of a time, as Canvas does
     submitted: str = ""  # when it came in, as ISO 8601, where the download itself says so
     attachment: str = ""  # Canvas's id of one of its files, by which a page is sent back
     is_anonymous: bool = False  # the platform hides whose it is

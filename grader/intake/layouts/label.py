@@ -66,6 +66,6 @@ def _handin(attempt: list[tuple[Label, Place]]) -> Handin:
         taken.add(shown)
     labels = [label for label, _ in attempt]
     first = labels[0]
-    origin = replace(first.origin, late=any(label.origin.late for label in labels))
+    origin = replace(first.origin, late=any(label.origin.late for label in labels) or first.origin.late)
     instead = next((label.instead for label in labels if label.instead), "")
     return Handin(first.id, first.name, tuple(parts), origin=origin, instead=instead, members=first.members)

@@ -12,8 +12,7 @@ from grader.intake.layouts.label import platform_handins
 from grader.intake.names import Likeness, is_junk, is_python, likeness, readable, suffix
 from grader.intake.sources.archives import is_archive
 from grader.intake.sources.files import Files, Part
-from grader.intake.sources.listing import Listing
-from grader.intake.sources.places import OnDisk, Place
+from grader.intake.sources.places import Listing, OnDisk, Place
 
 
 def single_handin(path: Path, wanted: Wanted) -> Handin:

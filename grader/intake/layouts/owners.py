@@ -15,8 +15,7 @@ from grader.intake.program import formats
 from grader.intake.program.syntax import count_defined
 from grader.intake.sources.archives import BadArchiveError, is_archive, is_closed_archive
 from grader.intake.sources.files import Part
-from grader.intake.sources.listing import has_python, holds, is_environment
-from grader.intake.sources.places import OnDisk, Place
+from grader.intake.sources.places import OnDisk, Place, has_python, holds, is_environment
 
 _COURSE_FILES = {"readme", "leiame", "license", "enunciado", "statement", "index", "init", "setup"}
 _OUTPUT_FILES = ("results.json", "grades.csv")

@@ -13,12 +13,11 @@ from grader.intake import names
 from grader.intake.handin import Handin, Intake, Wanted
 from grader.intake.layouts import owners, paths
 from grader.intake.layouts.label import platform_handins
-from grader.intake.notes import note
+from grader.intake.names import note
 from grader.intake.program import formats
 from grader.intake.sources.archives import BadArchiveError, is_archive
 from grader.intake.sources.files import Part
-from grader.intake.sources.listing import Listing
-from grader.intake.sources.places import OnDisk, Place
+from grader.intake.sources.places import Listing, OnDisk, Place
 
 MOST_WRAPPERS = 4  # folders or zips around the class
 _NUMBERED_EXERCISE = re.compile(r"(ex|exe|exer|exerc|exercicio|exercise|q|questao|question)\d{1,2}[a-z]?")

@@ -11,8 +11,7 @@ from dataclasses import dataclass, field
 
 from grader.core.results import Note
 from grader.intake.handin import Wanted
-from grader.intake.names import is_python, readable
-from grader.intake.notes import note
+from grader.intake.names import is_python, note, readable
 from grader.intake.program import syntax
 from grader.intake.program.source import Program, read_program
 from grader.intake.sources.files import Files

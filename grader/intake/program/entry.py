@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from grader.core.results import Note
 from grader.intake import names
 from grader.intake.handin import Wanted
-from grader.intake.names import Likeness
-from grader.intake.notes import note
+from grader.intake.names import Likeness, note
 from grader.intake.program import formats
 from grader.intake.program.companions import find_companions
 from grader.intake.program.source import Program, read_program

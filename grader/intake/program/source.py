@@ -12,8 +12,7 @@ from grader.core.results import Note, SourceFile
 from grader.core.texts.decoding import decode, with_plain_line_ends
 from grader.core.texts.parsing import parse
 from grader.intake.handin import Wanted
-from grader.intake.names import is_typed_in, readable
-from grader.intake.notes import note
+from grader.intake.names import is_typed_in, note, readable
 from grader.intake.program import formats
 from grader.intake.program.syntax import parses
 from grader.intake.sources.files import Files

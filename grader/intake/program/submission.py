@@ -13,8 +13,7 @@ from grader.core.errors import InputError
 from grader.core.results import Note, SavedFile, Submission
 from grader.core.texts.names import first_few
 from grader.intake.handin import Handin, Wanted
-from grader.intake.names import Likeness, is_python, is_typed_in, likeness, readable
-from grader.intake.notes import note
+from grader.intake.names import Likeness, is_python, is_typed_in, likeness, note, readable
 from grader.intake.program.companions import find_companions
 from grader.intake.program.entry import MOST_CANDIDATES, choose_entry, is_code, possible_entries
 from grader.intake.program.formats import by_name
@@ -22,8 +21,7 @@ from grader.intake.program.source import read_program
 from grader.intake.program.syntax import count_defined, parses
 from grader.intake.sources.archives import BadArchiveError
 from grader.intake.sources.files import Files, Part, RefusedArchiveError, damaged_download
-from grader.intake.sources.listing import Listing
-from grader.intake.sources.places import OnDisk, Place
+from grader.intake.sources.places import Listing, OnDisk, Place
 
 _NAMES_SHOWN = 5
 

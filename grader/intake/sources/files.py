@@ -7,12 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from grader.core.results import Note, SavedFile
-from grader.intake.names import is_junk
-from grader.intake.notes import note
+from grader.intake.names import is_junk, note
 from grader.intake.sources import archives
 from grader.intake.sources.archives import MOST_ARCHIVE_BYTES, BadArchiveError, is_archive
-from grader.intake.sources.listing import MOST_ENTRIES, Listing
-from grader.intake.sources.places import InArchive, Place
+from grader.intake.sources.places import MOST_ENTRIES, InArchive, Listing, Place
 
 MOST_DEPTH = 3  # archives within archives, not counting the download
 MOST_ARCHIVES = 20

@@ -16,13 +16,12 @@ from grader.core.errors import InputError, RunnerError
 from grader.core.results import Answers, Judgement, Mark, SourceFile, Submission, prefix_of
 from grader.core.texts import OwnCatalogue, Text, as_text
 from grader.grading.problem_set import ProblemSet
-from grader.grading.single import check_handin
-from grader.grading.tryout import try_program
+from grader.grading.single import check_handin, try_program
 from grader.intake import open_handin, single_handin
 from grader.intake.names import Likeness, likeness
 from grader.kit.contents import opened_kit
-from grader.marking.marks import mark_of
-from grader.reports.html.dialogue import dialogue_lines
+from grader.marking.scoring import mark_of
+from grader.reports.html.listing import dialogue_lines
 from grader.reports.html.student import student_page
 from grader.runner.backends.browser import machine
 from grader.runner.executor import Unavailable

@@ -1,18 +1,18 @@
-"""A student's files as numbered, highlighted lines, within a fixed share of the page."""
+"""A student's files and dialogues as lines of HTML, within a fixed share of the page."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 
 from markupsafe import Markup
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
 
-from grader.core.results import SourceFile
-from grader.reports.html.environment import shortened
+from grader.core.results import Event, SourceFile
+from grader.reports.html.environment import say, shortened
 
 ROOM = 900_000  # bytes of markup for all the files together
 MOST_FILES = 20
@@ -31,6 +31,9 @@ _CLASSES = (
     (Name.Function, "f"),
     (Name.Class, "f"),
 )
+FIRST_LINES = 60
+LAST_LINES = 90  # more, because a dialogue stops where it went wrong
+LONGEST_PRINTED_LINE = 400
 
 
 @dataclass(frozen=True)
@@ -105,3 +108,44 @@ def _lexer() -> PythonLexer:
 @cache
 def _class_of(token: _TokenType) -> str:
     return next((name for family, name in _CLASSES if token[: len(family)] == family), "")
+
+
+def dialogue_lines(transcript: Sequence[Event], language: str) -> list[str]:
+    """Each one is already escaped."""
+    lines = _lines(transcript)
+    if len(lines) > FIRST_LINES + LAST_LINES + 1:
+        lines[FIRST_LINES:-LAST_LINES] = [("", Event("gap", ""))]
+    return [_text(printed[: LONGEST_PRINTED_LINE + 1]) + _ending(event, language) for printed, event in lines]
+
+
+def _lines(transcript: Sequence[Event]) -> list[tuple[str, Event | None]]:
+    """What was printed on each line, and the event that ended it unless that was a printed line break."""
+    lines: list[tuple[str, Event | None]] = []
+    unfinished = ""
+    for event in transcript:
+        if event.kind == "output":
+            *finished, unfinished = (unfinished[: LONGEST_PRINTED_LINE + 1] + event.text).split("\n")
+            lines += [(line, None) for line in finished]
+            continue
+        if event.kind != "typed" and unfinished:
+            lines.append((unfinished, None))
+            unfinished = ""
+        lines.append((unfinished, event))
+        unfinished = ""
+    return [*lines, (unfinished, None)] if unfinished else lines
+
+
+def _ending(event: Event | None, language: str) -> str:
+    if event is None:
+        return ""
+    if event.kind == "typed":
+        return f"<kbd>{_text(event.text)}</kbd>"
+    label = escape(say(f"evidence.{event.kind}").get(language))
+    if event.kind == "gap":
+        return f'<i class="aside">{label}</i>'
+    return f'<i class="aside">{label} {_text(event.text.strip())}</i>'
+
+
+@lru_cache(maxsize=2048)  # a game prints the same few lines again and again
+def _text(text: str) -> str:
+    return escape(shortened(text[: LONGEST_PRINTED_LINE + 1].expandtabs(), LONGEST_PRINTED_LINE), quote=False)

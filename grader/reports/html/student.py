@@ -14,9 +14,8 @@ from grader.core.texts import Text
 from grader.core.texts.numbers import number_text
 from grader.reports import by_hand
 from grader.reports.difference import marked
-from grader.reports.html.dialogue import dialogue_lines
 from grader.reports.html.environment import SYMBOLS, check_anchor, render, say, template
-from grader.reports.html.listing import Citation, SourceListing, listings
+from grader.reports.html.listing import Citation, SourceListing, dialogue_lines, listings
 from grader.reports.replay_command import kit_command, replay_command
 from grader.reports.trace_table import row_name
 from grader.reports.visible import visible
