@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import partial
 
-from grader.core.results import Compared, Copies, Group, Match, Pair
+from grader.core.results import Compared, Copies, Group, Pair, Passage
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.printed import fold
 from grader.similarity.families import ENOUGH, find_links, is_too_short, joined
@@ -69,7 +69,7 @@ def _pair_of(
     matches = []
     for start, their_start, length in passages:
         lines = ours.lines[start], ours.lines[start + length - 1]
-        matches.append(Match(lines, (theirs.lines[their_start], theirs.lines[their_start + length - 1])))
+        matches.append(Passage(lines, (theirs.lines[their_start], theirs.lines[their_start + length - 1])))
     shared = oddities_of(theirs, given, dict(other.bugs))
     found = []
     for trait, (kind, text) in oddities_of(ours, given, dict(one.bugs)).items():

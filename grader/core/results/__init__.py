@@ -1,6 +1,6 @@
 """Frozen data that every stage shares."""
 
-from grader.core.results.copies import Compared, Copies, Group, Match, Pair
+from grader.core.results.copies import Compared, Copies, Group, Pair, Passage
 from grader.core.results.marks import (
     Adjustment,
     CheckScore,
@@ -49,10 +49,10 @@ __all__ = [
     "Judgement",
     "Location",
     "Mark",
-    "Match",
     "Note",
     "Origin",
     "Pair",
+    "Passage",
     "Person",
     "Results",
     "Rubric",

@@ -20,12 +20,12 @@ class Compared:
 
     @property
     def text(self) -> str:
-        """The files end to end. A `Match` counts its lines."""
+        """The files end to end. A `Passage` counts its lines."""
         return "".join(file.text.removesuffix("\n") + "\n" for file in self.files)
 
 
 @dataclass(frozen=True)
-class Match:
+class Passage:
     """The first and last line of a passage, in each program."""
 
     one: tuple[int, int]
@@ -38,7 +38,7 @@ class Pair:
     one: Compared
     other: Compared
     reason: Text
-    matches: tuple[Match, ...]
+    matches: tuple[Passage, ...]
     oddities: tuple[Text, ...]
 
 

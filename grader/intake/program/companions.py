@@ -13,7 +13,7 @@ from grader.core.results import Note
 from grader.intake.handin import Wanted
 from grader.intake.names import is_python, note, readable
 from grader.intake.program import syntax
-from grader.intake.program.source import Program, read_program
+from grader.intake.program.source import Decoded, read_program
 from grader.intake.sources.files import Files
 
 MOST_MODULES = 100
@@ -23,12 +23,12 @@ _LONGEST_NAME = 255
 
 @dataclass
 class Companions:
-    modules: dict[str, Program] = field(default_factory=dict)  # by name within the handin
+    modules: dict[str, Decoded] = field(default_factory=dict)  # by name within the handin
     data: dict[str, bytes] = field(default_factory=dict)  # by name as the program spells it
     review: list[Note] = field(default_factory=list)
 
 
-def find_companions(files: Files, entry: str, program: Program, wanted: Wanted) -> Companions:
+def find_companions(files: Files, entry: str, program: Decoded, wanted: Wanted) -> Companions:
     base = posixpath.basename(entry)
     folder = entry.removesuffix(base)
     found = Companions()
@@ -52,7 +52,7 @@ def find_companions(files: Files, entry: str, program: Program, wanted: Wanted) 
             elif len(found.modules) == MOST_MODULES:
                 found.review.append(note("too-many-modules", limit=MOST_MODULES))
                 return found
-            elif isinstance(module := read_program(files, stored, wanted, folder), Program):
+            elif isinstance(module := read_program(files, stored, wanted, folder), Decoded):
                 found.modules[folder + stored] = module
                 waiting.append((name, module))
             else:

@@ -11,7 +11,7 @@ from grader.intake.handin import Wanted
 from grader.intake.names import Likeness, note
 from grader.intake.program import formats
 from grader.intake.program.companions import find_companions
-from grader.intake.program.source import Program, read_program
+from grader.intake.program.source import Decoded, read_program
 from grader.intake.program.syntax import count_defined
 from grader.intake.sources.files import Files
 
@@ -22,7 +22,7 @@ MOST_CANDIDATES = 200  # files read in search of the entry, likeliest names firs
 class _Candidate:
     name: str
     likeness: Likeness
-    program: Program | None  # None if it is refused or cannot be read
+    program: Decoded | None  # None if it is refused or cannot be read
     functions: int
 
     @property
@@ -70,7 +70,7 @@ def _examine(files: Files, name: str, wanted: Wanted) -> _Candidate | None:
         if likeness < Likeness.OTHER:
             raise
         read = None  # raised again if this turns out to be the entry
-    program = read if isinstance(read, Program) else None
+    program = read if isinstance(read, Decoded) else None
     functions = count_defined(program.source.text, wanted.functions) if program else 0
     is_meant = likeness < Likeness.OTHER or names.is_typed_in(name)
     if names.is_python(name) or functions or (is_meant and is_code(program)):
@@ -78,7 +78,7 @@ def _examine(files: Files, name: str, wanted: Wanted) -> _Candidate | None:
     return None
 
 
-def is_code(program: Program | None) -> bool:
+def is_code(program: Decoded | None) -> bool:
     return program is not None and any(call in program.source.text for call in ("print(", "input("))
 
 

@@ -25,13 +25,13 @@ _CODING_LINE = re.compile(r"\A(?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t
 
 
 @dataclass(frozen=True)
-class Program:
+class Decoded:
     source: SourceFile
     notes: tuple[Note, ...] = ()
     review: tuple[Note, ...] = ()
 
 
-def read_program(files: Files, name: str, wanted: Wanted, folder: str = "") -> Program | Note:
+def read_program(files: Files, name: str, wanted: Wanted, folder: str = "") -> Decoded | Note:
     """Reads `folder + name` and calls it `name`. A note is a refusal."""
     # An even number of bytes, or UTF-16 would be cut in the middle of a letter.
     raw = files.read(folder + name, max(2 * wanted.source_bytes, _SIGNATURE_BYTES))
@@ -53,20 +53,20 @@ def read_program(files: Files, name: str, wanted: Wanted, folder: str = "") -> P
         if len(readings) > 1:
             review.append(note("ambiguous-tabs", file=name, width=width, other=readings[1][0]))
     source = SourceFile(readable(name), text, hashlib.sha256(raw).hexdigest())
-    return Program(source, tuple(notes), tuple(review))
+    return Decoded(source, tuple(notes), tuple(review))
 
 
-def _read_pasted(files: Files, name: str, wanted: Wanted) -> Program | None:
+def _read_pasted(files: Files, name: str, wanted: Wanted) -> Decoded | None:
     raw = files.read(name, _MARKUP * wanted.source_bytes + 1)
     text = formats.pasted_code(with_plain_line_ends(decode(raw)[0]))
     if text is None or len(raw) > _MARKUP * wanted.source_bytes or len(text.encode()) > wanted.source_bytes:
         return None
     source = SourceFile(wanted.files[0], text, hashlib.sha256(raw).hexdigest())
     review = () if parses(text) else (note("pasted-broken"),)
-    return Program(source, (note("pasted", wanted=wanted.files[0]),), review)
+    return Decoded(source, (note("pasted", wanted=wanted.files[0]),), review)
 
 
-def _read_notebook(raw: bytes, name: str, wanted: Wanted) -> Program | Note:
+def _read_notebook(raw: bytes, name: str, wanted: Wanted) -> Decoded | Note:
     if len(raw) > _NOTEBOOK_BYTES:
         return note("source-too-large", file=name, wanted=wanted.files[0], limit=_NOTEBOOK_BYTES)
     code = formats.notebook_code(decode(raw)[0])
@@ -75,7 +75,7 @@ def _read_notebook(raw: bytes, name: str, wanted: Wanted) -> Program | Note:
     text, cells = code
     if len(text.encode()) > wanted.source_bytes:
         return note("source-too-large", file=name, wanted=wanted.files[0], limit=wanted.source_bytes)
-    return Program(SourceFile(readable(name), text, hashlib.sha256(raw).hexdigest(), cells))
+    return Decoded(SourceFile(readable(name), text, hashlib.sha256(raw).hexdigest(), cells))
 
 
 def _refusal_of_text(name: str, text: str) -> str | None:

@@ -51,7 +51,7 @@ def unused_name(name: str, taken: Container[str]) -> str:
     return first_free(stem, taken.__contains__, suffix=ending)
 
 
-class Contents:
+class ArchiveContents:
     """An archive's directory. Folders are named with a final slash, and the top one is ''."""
 
     def __init__(self) -> None:
@@ -111,8 +111,8 @@ def _damage_explained() -> Iterator[None]:
         raise BadArchiveError("archive-corrupt") from problem
 
 
-def read_zip(file: BinaryIO | str, most_entries: int) -> Contents:
-    contents = Contents()
+def read_zip(file: BinaryIO | str, most_entries: int) -> ArchiveContents:
+    contents = ArchiveContents()
     with _damage_explained():
         archive = zipfile.ZipFile(file)
         if len(archive.filelist) > most_entries:
@@ -145,7 +145,7 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
     return utf8_or("cp850", raw)  # macOS writes UTF-8 without saying so, and Windows in Brazil CP850
 
 
-def read_students_archive(raw: bytes) -> Contents:
+def read_students_archive(raw: bytes) -> ArchiveContents:
     """The content tells the kind, whatever the name says."""
     if raw.startswith((b"Rar!\x1a", b"7z\xbc\xaf")):
         raise BadArchiveError("closed-archive")
@@ -162,14 +162,14 @@ def read_students_archive(raw: bytes) -> Contents:
     return contents
 
 
-def _read_tar(raw: bytes) -> Contents:
+def _read_tar(raw: bytes) -> ArchiveContents:
     import tarfile  # rare, and slow to import
 
     def read(info: tarfile.TarInfo, most: int) -> bytes:
         member = archive.extractfile(info)
         return member.read(most) if member else b""
 
-    contents = Contents()
+    contents = ArchiveContents()
     with _damage_explained():
         archive = tarfile.TarFile(fileobj=io.BytesIO(_inflated(raw)))
         for count, info in enumerate(archive):

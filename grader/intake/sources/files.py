@@ -134,7 +134,7 @@ class Files:
                 self.problems.append(refused.args[0])
         return self._opened[name]
 
-    def _read_archive(self, name: str) -> archives.Contents:
+    def _read_archive(self, name: str) -> archives.ArchiveContents:
         if sum(name.startswith(outer + "/") for outer in self._opened) >= MOST_DEPTH:
             raise BadArchiveError("archive-too-deep", MOST_DEPTH)
         if len(self._opened) > MOST_ARCHIVES:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from grader.core.results import SavedFile
 from grader.intake.names import is_junk, is_litter, is_python
-from grader.intake.sources.archives import MOST_UNPACKED_BYTES, BadArchiveError, Contents, read_zip
+from grader.intake.sources.archives import MOST_UNPACKED_BYTES, ArchiveContents, BadArchiveError, read_zip
 
 MOST_DOWNLOAD_ENTRIES = 200_000
 _KINDS = {stat.S_IFDIR: "folder", stat.S_IFREG: "file", stat.S_IFLNK: "link"}
@@ -81,7 +81,7 @@ class OnDisk:
 
 @dataclass(frozen=True)
 class InArchive:
-    archive: Download | Contents  # a student's own archive is held in memory
+    archive: Download | ArchiveContents  # a student's own archive is held in memory
     archive_path: Path
     member: str = ""  # a folder's ends with a slash
     kind: str = "folder"
@@ -112,10 +112,10 @@ class InArchive:
         assert isinstance(self.archive, Download)
         return InArchive(Download(self.archive.file, (*self.archive.within, self.member)), self.path)
 
-    def contents(self) -> Contents:
+    def contents(self) -> ArchiveContents:
         return self.archive.contents() if isinstance(self.archive, Download) else self.archive
 
-    def _at(self, contents: Contents, member: str) -> InArchive:
+    def _at(self, contents: ArchiveContents, member: str) -> InArchive:
         if member.endswith("/"):
             return replace(self, member=member, kind="folder")
         return replace(self, member=member, kind="link" if member in contents.links else "file")
@@ -131,14 +131,14 @@ class Download:
     file: Path
     within: tuple[str, ...] = ()  # the way down to it, if it was zipped again
 
-    def contents(self) -> Contents:
+    def contents(self) -> ArchiveContents:
         found = self.file.stat()
         # A forked worker opens the file for itself, or it would share its parent's read position.
-        return _directory(self, (os.getpid(), found.st_ino, found.st_size, found.st_mtime_ns))
+        return _cached_directory(self, (os.getpid(), found.st_ino, found.st_size, found.st_mtime_ns))
 
 
 @lru_cache(maxsize=4)
-def _directory(download: Download, _version: tuple[int, ...]) -> Contents:
+def _cached_directory(download: Download, _version: tuple[int, ...]) -> ArchiveContents:
     if not download.within:
         download.file.open("rb").close()  # a lack of permission must not pass for damage
         return read_zip(str(download.file), MOST_DOWNLOAD_ENTRIES)
