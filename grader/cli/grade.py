@@ -16,7 +16,7 @@ from grader.core.results import RunInfo
 from grader.core.texts import Text
 from grader.core.texts.numbers import format_points, sentence
 from grader.grading.options import REMEMBERED, Options
-from grader.grading.whole_class import Outcome, grade_class
+from grader.grading.pipeline import Outcome, grade_class
 from grader.reports.terminal import say
 from grader.reports.visible import visible
 
@@ -42,6 +42,7 @@ T = TypeVar("T")
 )
 @click.option("--replace-marks", is_flag=True, help="Replace the marks that were typed on the platform.")
 @click.option("--fresh", is_flag=True, help="Set the folder's class aside, and start with this input alone.")
+@click.option("--take-back", is_flag=True, help="Take back the last input, if you gave it by mistake.")
 @click.option("--copies/--no-copies", default=None, help="Look for similar programs. [default: on]")
 @click.option(
     "--compare-with",

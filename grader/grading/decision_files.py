@@ -12,16 +12,16 @@ from pathlib import Path
 from grader.core.errors import InputError
 from grader.core.files import write_whole
 from grader.core.settings import OVERRIDES_FILE
-from grader.marking.decisions import Decisions
+from grader.marking.entries import Entry
 
 _FORMAT = 1
 
 
 def decision_files(named: Sequence[Path]) -> list[Path]:
-    """Returns those that exist of the named files, and each `NAME.someone.toml` beside a `NAME.toml`."""
+    """Returns the named files, less a missing `overrides.toml`, and each `NAME.someone.toml` beside a `NAME.toml`."""
     files = {}
     for file in named or [Path(OVERRIDES_FILE)]:
-        if named or file.is_file():
+        if file.name != OVERRIDES_FILE or os.path.lexists(file):
             files[os.path.realpath(file)] = file
         for other in sorted(file.parent.glob(f"{glob.escape(file.stem)}.*.toml")):
             files.setdefault(os.path.realpath(other), other)
@@ -29,7 +29,7 @@ def decision_files(named: Sequence[Path]) -> list[Path]:
 
 
 def first_uses(files: Sequence[Path]) -> dict[str, str]:
-    """Returns the assignment that each entry was first applied to, by its digest."""
+    """Returns the assignment that each entry was first applied to, by its `decision`."""
     uses: dict[str, str] = {}
     for file in files:
         try:
@@ -45,16 +45,14 @@ def first_uses(files: Sequence[Path]) -> dict[str, str]:
     return uses
 
 
-def record_uses(files: Sequence[Path], decisions: Decisions) -> None:
+def record_uses(files: Sequence[Path], entries: Sequence[Entry], assignment: str) -> None:
     """Notes the assignment beside each file, for the entries that name none. Another output folder can see it there."""
     for file in files:
-        entries = [
-            entry for entry in decisions.entries if entry.source == file and entry.section == "override"
-        ]
-        uses = {
-            entry.digest: decisions.made_for(entry) for entry in entries if "assignment" not in entry.fields
-        }
-        if uses != first_uses([file]):
+        before, uses = first_uses([file]), {}
+        for entry in entries:
+            if entry.source == file and entry.section == "override" and "assignment" not in entry.fields:
+                uses[entry.decision] = before.get(entry.decision, assignment)
+        if uses != before:
             with suppress(InputError):  # a folder that takes no file is not one where decisions are made
                 write_whole(_record_of(file), json.dumps({"format": _FORMAT, "assignments": uses}, indent=1))
 

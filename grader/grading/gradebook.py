@@ -13,10 +13,11 @@ from grader import lms
 from grader.core.results import Answer, Answers, Attempt, Copies, Enrolment, Mark, Results, Work
 from grader.core.settings import read_toml
 from grader.core.texts import Text
-from grader.grading.collecting import now, stored_sheet
+from grader.grading.collecting import stored_sheet
 from grader.grading.decision_files import decision_files, first_uses
 from grader.grading.fingerprints import Fingerprints, digest, state_of
-from grader.grading.judging import Task, brief_answers, whole_answers
+from grader.grading.inputs import now
+from grader.grading.judging import Brief, Task, brief_answers, whole_answers
 from grader.grading.options import Options
 from grader.grading.problem_set import ProblemSet
 from grader.intake.saving import SavedHandin
@@ -33,19 +34,19 @@ COPIES = "/similar"  # the subject under which the similar programs are cached
 
 
 class Gradebook:
-    """It only reads. Students are by id throughout."""
+    """It writes nothing. Students are by id throughout, and the desk may put other `decisions` in place."""
 
     def __init__(self, store: Store, problem_set: ProblemSet, options: Options) -> None:
         self.store, self.problem_set, self.options = store, problem_set, options
         self.run_info = problem_set.run_info()
         self.assignment: str = store.option("assignment")
-        self.fingerprints = Fingerprints(problem_set, store.option("read", {}))
+        self.fingerprints = Fingerprints(problem_set, store.option("files_read", {}))
         self.class_list = ClassList(store.enrolments())
         self.sheet = stored_sheet(store, options.column)
         self.last_input, (self.source, _) = max(store.inputs().items(), default=(0, ("", "")))
         self._inputs = store.inputs()
         self._attempts = _attempts_by_student(store.attempts(), self.class_list)
-        self._judged: dict[str, tuple[str, Answers, str, bool]] = {}  # by subject: a key, and `brief_answers`
+        self._briefs: dict[tuple[str, str], Brief] = {}  # by `cache_name` and `cache_key`
         self._marks: dict[str, tuple[object, Mark]] = {}  # each with what it was worked out from
         self.files = decision_files(options.overrides)
         self.tables = {file: read_toml(file) for file in self.files}
@@ -59,11 +60,11 @@ class Gradebook:
             entries, self.class_list, self.run_info.rubric, self.assignment, first_used, first_seen
         )
 
-    def subject(self, id: str) -> str:
+    def cache_name(self, id: str) -> str:
         """Returns the name under which their verdicts are cached. A team has one."""
         return str(self._attempts[id][-1].id) if self._attempts[id] else f"repair of {id}"
 
-    def key(self, id: str) -> str:
+    def cache_key(self, id: str) -> str:
         """Returns a digest of all that their verdicts depend on, or nothing if there is nothing to judge."""
         attempts, repairs = self._attempts[id], self.decisions.repairs(id)
         if not attempts and not repairs:
@@ -88,14 +89,14 @@ class Gradebook:
         found = {}
         for id in self.class_list.by_id:
             judged = self._stored(id)
-            if self.key(id) and (judged is None or (with_retries and not judged[2])):
-                found[self.subject(id)] = id
+            if self.cache_key(id) and (judged is None or (with_retries and not judged.is_final)):
+                found[self.cache_name(id)] = id
         return list(found.values())
 
     def task(self, id: str) -> Task:
         """Returns all that a worker needs to judge their work."""
         attempts, enrolment = self._attempts[id], self.class_list.by_id[id]
-        earlier = self.store.judgement(self.subject(id), is_whole=True)
+        earlier = self.store.judgement(self.cache_name(id), is_whole=True)
         if earlier is None and attempts[1:]:  # most of a list is often handed in again as it was
             earlier = self.store.judgement(str(attempts[-2].id), is_whole=True)
         return Task(
@@ -104,31 +105,33 @@ class Gradebook:
             self.decisions.chosen_files(id),
             self.decisions.repairs(id),
             earlier.whole if earlier else b"",
+            is_resubmission=len(attempts) > 1,
         )
 
     def forget_judgement(self, id: str) -> None:
         """Makes the next look go to the store."""
-        self._judged.pop(self.subject(id), None)
+        self._briefs.pop((self.cache_name(id), self.cache_key(id)), None)
 
-    def _stored(self, id: str) -> tuple[Answers, str, bool] | None:
-        subject, key = self.subject(id), self.key(id)
-        if key and self._judged.get(subject, [""])[0] != key:
-            stored = self.store.judgement(subject)
+    def _stored(self, id: str) -> Brief | None:
+        """Returns their verdicts, if the store has them for these files under these checks."""
+        name, key = self.cache_name(id), self.cache_key(id)
+        if key and (name, key) not in self._briefs:
+            stored = self.store.judgement(name)
             if stored and stored.key == key and (brief := brief_answers(stored.brief)):
-                self._judged[subject] = (key, *brief)
-        known = self._judged.get(subject)
-        return known[1:] if known and known[0] == key else None
+                self._briefs[name, key] = brief
+        return self._briefs.get((name, key))
 
-    def stamp(self, id: str) -> str:
-        """Returns a checksum of their verdicts, dialogues and all."""
+    def verdicts_checksum(self, id: str) -> str:
         stored = self._stored(id)
-        return stored[1] if stored else ""
+        return stored.checksum if stored else ""
 
     def record(self, id: str) -> Record:
         """Returns it without dialogues. Work that is still to be judged has an error, and never a zero."""
         stored, attempts = self._stored(id), self._attempts[id]
         answers = (
-            stored[0] if stored else Answers(error="it has not been judged yet" if self.key(id) else None)
+            stored.answers
+            if stored
+            else Answers(error="it is not judged yet" if self.cache_key(id) else None)
         )
         return Record(self.class_list.by_id[id], attempts, self._with_paths(answers, attempts))
 
@@ -137,7 +140,7 @@ class Gradebook:
 
     def dialogues(self, id: str) -> bytes:
         """Returns their whole verdicts, still packed."""
-        stored = self.store.judgement(self.subject(id), is_whole=True) if self._stored(id) else None
+        stored = self.store.judgement(self.cache_name(id), is_whole=True) if self._stored(id) else None
         return stored.whole if stored else b""
 
     def _with_paths(self, answers: Answers, attempts: Sequence[Attempt]) -> Answers:
@@ -163,9 +166,13 @@ class Gradebook:
     def marks(self) -> dict[str, Mark]:
         """Returns everyone's, without dialogues. One is worked out again only if its decisions or verdicts changed."""
         for id in self.class_list.by_id:
-            grounds = (self.decisions.of(id), self.decisions.doubts(id), self.stamp(id))
-            if id not in self._marks or self._marks[id][0] != grounds:
-                self._marks[id] = (grounds, mark(self.record(id), self.run_info.rubric, self.decisions))
+            inputs = (
+                self.decisions.of(id),
+                self.decisions.doubts(id, Record(self.class_list.by_id[id], self._attempts[id]).attempt_name),
+                self.verdicts_checksum(id),
+            )
+            if id not in self._marks or self._marks[id][0] != inputs:
+                self._marks[id] = (inputs, mark(self.record(id), self.run_info.rubric, self.decisions))
         return {id: known for id, (_, known) in self._marks.items()}
 
     def in_last_input(self) -> set[str]:
@@ -176,11 +183,11 @@ class Gradebook:
         """Returns those with work who were not in it at all, and those of whom it held an earlier attempt."""
         missing, outdated = list[str](), list[str]()
         for id, own in self._attempts.items():
-            if own and own[-1].last_input != self.last_input:
+            if own and own[-1].last_input != self.last_input and self._inputs[self.last_input][1]:
                 (outdated if any(one.last_input == self.last_input for one in own) else missing).append(id)
         return missing, outdated
 
-    def upload(self) -> lms.Upload:
+    def plan_upload(self) -> lms.Upload:
         if self.sheet is None:
             return lms.Upload(self.store.uploads())
         marks, sent = list(self.marks().values()), self.store.uploads()

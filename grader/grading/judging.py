@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.core.errors import RunnerError
 from grader.core.results import Answer, Answers, Verdict, Work
@@ -13,6 +15,7 @@ from grader.grading.cache import Cache, is_lasting
 from grader.grading.fingerprints import checksum, states_of
 from grader.grading.matching import answers_of
 from grader.grading.problem_set import ProblemSet
+from grader.intake import Reader
 from grader.intake.saving import SavedHandin
 from grader.store.encoding import from_json, packed, to_json, unpacked
 
@@ -24,6 +27,7 @@ class Task:
     chosen: Mapping[str, str]  # by exercise: the student's files that the teacher chose
     repairs: Mapping[str, Path]  # and the teacher's own
     earlier: bytes  # the `whole` of an earlier result, whose runs may serve again
+    is_resubmission: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,11 +38,22 @@ class Judged:
     read: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by exercise: what its checks read
 
 
+class Brief(NamedTuple):
+    answers: Answers  # without dialogues
+    checksum: str  # of the whole ones
+    is_final: bool  # another try would give the same
+
+
 def judge_submission(problem_set: ProblemSet, keys: Mapping[str, str], task: Task) -> Judged:
     """Returns the verdicts on each exercise, or the error that kept the grader from giving any."""
     cache = Cache(keys, _outcomes_in(task.earlier))
     try:
-        answers = answers_of(problem_set, task.files.as_handin(task.work), task.chosen, task.repairs, cache)
+        handin, chosen = task.files.as_handin(task.work), task.chosen
+        if task.is_resubmission:  # in a first attempt, a file that is not there is the teacher's slip
+            names = Reader(handin, problem_set.wanted).names
+            chosen = {id: name for id, name in chosen.items() if posixpath.normpath(name) in names}
+        answers = answers_of(problem_set, handin, chosen, task.repairs, cache)
+        answers = replace(answers, not_found=tuple(id for id in task.chosen if id not in chosen))
     except OSError as error:
         answers = Answers(error=f"its files could not be read: {error}")
     except RunnerError as error:
@@ -60,16 +75,16 @@ def as_judged(answers: Answers, cache: Cache) -> Judged:
     return Judged(packed([replace(answers, by_exercise=rest), verdicts, checksum(whole), is_final]), whole)
 
 
-def brief_answers(brief: bytes) -> tuple[Answers, str, bool] | None:
-    """Returns the answers without dialogues, a checksum of the whole ones, and whether another try is needless."""
+def brief_answers(brief: bytes) -> Brief | None:
+    """Returns None if it is damaged."""
     stored = unpacked(brief)
     if not stored:
         return None
-    answers, verdicts, stamp, is_final = stored
+    answers, verdicts, whole, is_final = stored
     for id, answer in answers.by_exercise.items():
         judgement = replace(answer.judgement, verdicts=tuple(map(_verdict_in, verdicts[id])))
         answers.by_exercise[id] = Answer(answer.submission, judgement)
-    return answers, stamp, is_final
+    return Brief(answers, whole, is_final)
 
 
 _verdict_in = lru_cache(maxsize=10_000)(from_json)  # most of a class's verdicts are the same few

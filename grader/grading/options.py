@@ -13,12 +13,13 @@ from grader.core.errors import InputError
 from grader.core.files import from_here
 from grader.core.settings import FILE_NAME, OVERRIDES_FILE, Settings, chosen_settings
 from grader.core.texts import OwnCatalogue, Text
+from grader.grading.decision_files import decision_files
 from grader.store import Store
 
 say = OwnCatalogue("terminal")
 
-TABLES = ("worksheet", "roster")  # the store has a copy of each
-_FILES = ("config", *TABLES, "overrides", "compare-with", "starter")
+CLASS_LISTS = ("worksheet", "roster")  # the store has a copy of each
+_FILES = ("config", *CLASS_LISTS, "overrides", "compare-with", "starter")
 REMEMBERED = ("assignment", *_FILES, "column", "wording", "lang", "seed", "limit", "no-copies")
 _REPEATED = ("overrides", "limit", "compare-with", "starter")
 _FOUND_UNASKED = {"config": FILE_NAME, "overrides": OVERRIDES_FILE}
@@ -47,10 +48,12 @@ class Options:
     # The rest are never remembered.
     forget: tuple[str, ...] = ()
     fresh: bool = False
+    take_back: bool = False
     replace_marks: bool = False
     no_confinement: bool = False
     require_confinement: bool = False
     jobs: int | None = None
+    keeps_class: bool = False  # the desk is putting a wrong choice of assignment right
     dropped: Path | None = None  # a temporary folder, with the files that were dropped on the desk
 
     def settings(self, own_seed: int) -> Settings:
@@ -64,7 +67,7 @@ class Options:
     def flags(self) -> Flags:
         """Returns those to remember."""
         flags = {"no-copies": [""]} if self.copies is False else {}
-        for name in REMEMBERED[:-1]:
+        for name in [name for name in REMEMBERED if name != "no-copies"]:
             given = getattr(self, name.replace("-", "_"))
             values = [value for value in (given if name in _REPEATED else [given]) if value is not None]
             if name in _FILES:
@@ -93,7 +96,7 @@ def recall(given: Options, store: Store, forget: Collection[str] = ()) -> Recall
             continue
         if name in _FILES or (name == "assignment" and (then / earlier[0]).is_dir()):
             earlier = [from_here(then / value) for value in earlier]
-        if name in TABLES and getattr(given, name):  # even one that was dropped in, which has no flag
+        if name in CLASS_LISTS and getattr(given, name):  # even one that was dropped in, which has no flag
             continue
         values = _not_replaced(name, earlier, typed.get(name, []), recalled)
         values = [value for value in values if name not in _FILES or _is_there(name, value, typed, recalled)]
@@ -101,10 +104,14 @@ def recall(given: Options, store: Store, forget: Collection[str] = ()) -> Recall
         if values:
             changes |= _as_option(name, values + typed.get(name, []))
     options = replace(given, **changes)
+    for file in given.overrides:
+        if not decision_files([file]):
+            raise InputError(f"{file} cannot be read (it is not there): check its name.")
     if not options.config and os.path.isfile(FILE_NAME):
         options = replace(options, config=Path(FILE_NAME))
-    if not options.overrides and os.path.isfile(OVERRIDES_FILE):
-        options = replace(options, overrides=(Path(OVERRIDES_FILE),))
+    for usual in (Path(OVERRIDES_FILE), Path(from_here(then / OVERRIDES_FILE))):
+        if not options.overrides and decision_files([usual]):
+            options = replace(options, overrides=(usual,))
     return Recalled(options, recalled.remarks, " ".join(shlex.join(filter(None, flag)) for flag in shown))
 
 
@@ -126,7 +133,7 @@ def working_folder(store: Store) -> Path:
     ]
     places = [Path(os.path.normpath(store.folder.resolve() / way)), Path.cwd(), Path(whole)]
     for place in places:
-        if any(os.path.exists(place / path) for path in paths):
+        if any(os.path.exists(place / path) or _has_assistants(str(place / path)) for path in paths):
             return place
     return places[0] if places[0].is_dir() else Path.cwd()
 
@@ -149,9 +156,9 @@ def _not_replaced(name: str, earlier: list[str], given: list[str], recalled: Rec
 
 def _is_there(name: str, path: str, typed: Flags, recalled: Recalled) -> bool:
     """Returns whether a remembered file exists. Raises InputError if marks could change for want of it."""
-    if os.path.exists(path):
+    if os.path.exists(path) or (name == "overrides" and _has_assistants(path)):
         return True
-    if name in TABLES:
+    if name in CLASS_LISTS:
         recalled.remarks.append(say("stored-copy", path=path))
     elif Path(path).name == _FOUND_UNASKED.get(name) or name in typed:  # removed on purpose, or renamed
         recalled.remarks.append(say("gone", path=path))
@@ -161,6 +168,10 @@ def _is_there(name: str, path: str, typed: Flags, recalled: Recalled) -> bool:
             f"changed: give --{name} again, or --forget {name} to grade without it."
         )
     return False
+
+
+def _has_assistants(path: str) -> bool:
+    return Path(path).name == OVERRIDES_FILE and bool(decision_files([Path(path)]))
 
 
 def _as_option(name: str, values: list[str]) -> dict[str, Any]:

@@ -57,7 +57,7 @@ class OutputFolder:
 
     def require_ours(self, names: Collection[str], inputs: Iterable[Path]) -> None:
         """Raises InputError if writing these would replace an input, or a file of someone else's."""
-        ours = {*self._before, *self._store.option("claimed", ())}
+        ours = {*self._before, *self._store.option("file_names", ())}
         given = {path.resolve() for path in inputs}
         for name in (*names, PAGES, *(name for name in self._before if "/" not in name)):
             if (self.path / name).resolve() in given:
@@ -66,7 +66,7 @@ class OutputFolder:
                 )
             if name not in ours and os.path.lexists(self.path / name):
                 raise InputError(self._why_not_ours(name))
-        self._store.set_option("claimed", [*names, PAGES])
+        self._store.set_option("file_names", [*names, PAGES])
 
     def _why_not_ours(self, name: str) -> str:
         if self._store.is_new and all(os.path.exists(self.path / own) for own in ("results.json", PAGES)):

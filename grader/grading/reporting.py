@@ -39,7 +39,8 @@ def write_reports(
         results.run_info, code_fingerprint("marking", "reports", "lms"), gradebook.fingerprints.keys
     )
     keys = {
-        id: digest(common, gradebook.stamp(id), _as_on_page(own)) for id, own in gradebook.marks().items()
+        id: digest(common, gradebook.verdicts_checksum(id), _as_on_page(own))
+        for id, own in gradebook.marks().items()
     }
     _write_pages(gradebook, keys, output, jobs)
     for group in results.copies.groups if results.copies else ():

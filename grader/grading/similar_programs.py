@@ -26,7 +26,7 @@ from grader.store.encoding import packed, unpacked
 _NAMES_SHOWN = 4
 
 
-class Search:
+class SimilaritySearch:
     """It reads its files when it is made, so that a wrong path stops a run before any grading."""
 
     def __init__(self, problem_set: ProblemSet, options: Options) -> None:
@@ -92,7 +92,7 @@ def _programs_by_exercise(gradebook: Gradebook) -> dict[str, list[Compared]]:
     """Returns one program for each piece of work, however many share it."""
     teams: dict[str, list[Enrolment]] = defaultdict(list)
     for id, enrolment in gradebook.class_list.by_id.items():
-        teams[gradebook.subject(id)].append(enrolment)
+        teams[gradebook.cache_name(id)].append(enrolment)
     titles = {criterion.id: criterion.title for criterion in gradebook.run_info.rubric.criteria}
     programs: dict[str, list[Compared]] = {id: [] for id in gradebook.problem_set.exercises}
     for team in teams.values():

@@ -18,15 +18,19 @@ from grader import lms
 from grader.core.errors import InputError
 from grader.core.files import explained
 from grader.core.results import Attempt, Enrolment, Origin, Person, SavedFile, SentMark, Work
-from grader.core.settings import read_settings
+from grader.core.settings import DEFAULT_ASSIGNMENT, read_settings, read_toml
 from grader.core.tables import read_rows
 from grader.core.texts import OwnCatalogue, Text
-from grader.grading.collecting import collect, now
+from grader.grading.collecting import collect
+from grader.grading.decision_files import decision_files, record_uses
 from grader.grading.fingerprints import checksum, digest
-from grader.grading.options import TABLES, Options, recall
+from grader.grading.identity import is_another_assignment
+from grader.grading.inputs import now
+from grader.grading.options import CLASS_LISTS, Options, recall
 from grader.grading.output import EARLIER, PAGES
 from grader.grading.problem_set import ProblemSet
 from grader.intake.saving import SavedHandin
+from grader.marking.entries import entries_of
 from grader.store import Store
 
 say = OwnCatalogue("terminal")
@@ -77,9 +81,7 @@ def _import(store: Store, state: State, given: Options) -> None:
     store.set_option("flags", flags)
     store.set_option("working_folder", [state["working_folder"] or "..", str(working)])
     store.set_option("assignment", state["assignment"])
-    store.set_option(
-        "signs", {"name": state["assignment"], "path": flags.get("assignment", [""])[0], "content": ""}
-    )
+    store.set_option("identity", {"path": flags.get("assignment", [state["assignment"]])[0]})
     store.set_option("seed", int(state["causes"].get("seed", 1)))
     store.set_option("first_seen", dict(state["first_seen"]))
     # Only the seed is written now as it was then.
@@ -94,14 +96,22 @@ def _import(store: Store, state: State, given: Options) -> None:
     for name in (*(Path(name).name for name in state["written"]), *pages, *pairs):
         if (store.folder / name).is_file():
             store.add_report(name, checksum((store.folder / name).read_bytes()), "")
-    store.set_option("claimed", [PAGES])
+    store.set_option("file_names", [PAGES])
     _import_class(store, state)
-    for name in TABLES:
+    for name in CLASS_LISTS:
         with suppress(InputError, LookupError):  # the run says which file is missing
             store.set_option(name, {"file": flags[name][0], "rows": read_rows(working / flags[name][0])})
     if "worksheet" not in flags and "worksheet.csv" in state["written"]:
         _import_filled_sheet(store, state)
-    for path in flags.pop("submissions", ()):
+    with suppress(InputError):  # the run says what is wrong with them
+        files = (
+            decision_files([working / path for path in flags.get("overrides", ())])
+            if "overrides" in flags
+            else []
+        )
+        entries = [entry for file in files for entry in entries_of(read_toml(file), file)]
+        record_uses(files, entries, state["assignment"])
+    for path in flags.get("submissions", ()):
         _collect_last_input(store, working / path, given)
 
 
@@ -129,61 +139,46 @@ def _from_format_1(state: State, store: Store, given: Options) -> State:
         flags["seed"] = [state["causes"]["seed"]]
     # It has the assignment's own name, and not its folder's.
     name = results.get("assignment", "")
-    for path in filter(
-        None, (given.assignment, settings.assignment, name, os.path.join(store.folder, "..", name))
-    ):
+    places = [
+        settings.assignment,
+        given.assignment,
+        *([] if settings.assignment != DEFAULT_ASSIGNMENT else [name]),
+    ]
+    for path in filter(None, places):
         with suppress(InputError), ProblemSet(replace(settings, assignment=path)) as problem_set:
             if problem_set.name == name or not name:
                 name = os.path.basename(os.path.abspath(path))
-                flags |= (
-                    {"assignment": [path if path == given.assignment else name]}
-                    if path != settings.assignment
-                    else {}
-                )
+                flags |= {"assignment": [path]} if path != settings.assignment else {}
                 break
     return {**state, "assignment": name, "flags": flags, "working_folder": "", "works": {}, "uploads": {}}
 
 
 def _import_class(store: Store, state: State) -> None:
     """Adds everyone under their old id, with the files that were kept or else with their mark."""
-    enrolments, with_files = [], set()
-    for id, known in state["works"].items():
-        if files := _kept_files(store.folder, id):
+    enrolments, platform = [], _platform(store) if "worksheet.csv" in state["written"] else ""
+    for id, summary in state["marks"].items():
+        known = state["works"].get(id)
+        if known:
             work = Work(id, known["name"], Origin(known["platform"], known["number"], _late(known)))
-            submitted = next(filter(None, known["submitted"].values()), "")
+        elif platform and (numbered := re.fullmatch(re.escape(summary["name"]) + "_([0-9]+)", id)):
+            work = Work(id, summary["name"], Origin(platform, numbered[1]))
+        else:
+            work = Work(id, summary["name"])
+        if files := _kept_files(store.folder, id):
+            submitted = next(filter(None, known["submitted"].values()), "") if known else ""
             store.add_attempt(Attempt(0, work, "", submitted, now(), 0), files)
-            with_files |= {id, *known["submitted"]}
-    graded = set()
-    for id, summary in sorted(state["marks"].items(), key=lambda pair: pair[0] not in state["works"]):
-        known = state["works"].get(id, {})
-        moodle = re.fullmatch(r".+_([0-9]+)", id) if "worksheet.csv" in state["written"] else None
-        origin = Origin(
-            known.get("platform", _platform(store) if moodle else ""),
-            known.get("number", moodle[1] if moodle else ""),
-        )
-        work = Work(id, known.get("name", summary["name"]), replace(origin, late=_late(known)))
-        # A partner's row has an id made from their name, and the files of the row that has the work.
-        is_partner = tuple(summary["files"]) in graded and _is_made_up(id, summary["name"])
-        has_work = bool(summary["files"] or known) and not is_partner
-        graded.add(tuple(summary["files"]))
-        if has_work and id not in with_files and (files := _kept_files(store.folder, id)):
-            store.add_attempt(Attempt(0, work, "", "", now(), 0), files)
-        elif has_work and id not in with_files and summary["score"] is not None:
-            submitted = next(filter(None, known.get("submitted", {}).values()), "")
-            mark, is_provisional = Decimal(summary["score"]), bool(summary.get("provisional"))
-            store.add_attempt(
-                Attempt(0, work, "", submitted, now(), 0, mark, is_provisional), SavedHandin(())
+        elif summary["files"] or known:
+            mark = None if summary["score"] is None else Decimal(summary["score"])
+            attempt = Attempt(
+                0, replace(work, has_files=False), "", "", now(), 0, mark, bool(summary.get("provisional"))
             )
-        enrolments.append(Enrolment(id, summary["name"], Person(summary["name"]), work if has_work else None))
+            store.add_attempt(attempt, SavedHandin(()))
+        enrolments.append(Enrolment(id, summary["name"], Person(summary["name"]), work))
     store.set_enrolments(enrolments)
 
 
 def _late(work: dict[str, Any]) -> bool | None:
     return bool(work["late"]) if work.get("platform") == "canvas" else None
-
-
-def _is_made_up(id: str, name: str) -> bool:
-    return id != name and bool(re.fullmatch(r"[^\W_]+(-[^\W_]+)+", id)) and id == id.lower()
 
 
 def _platform(store: Store) -> str:
@@ -253,4 +248,5 @@ def _collect_last_input(store: Store, path: Path, given: Options) -> None:
     with suppress(InputError):
         options = recall(Options(given.output, path, no_confinement=given.no_confinement), store).options
         with ProblemSet(options.settings(store.option("seed"))) as problem_set, store.savepoint():
-            collect(store, problem_set, options)
+            if not is_another_assignment(store, problem_set):
+                collect(store, problem_set, options)

@@ -13,7 +13,7 @@ from grader.core.results import Mark, Note, Person, SentMark, Sheet
 from grader.core.texts import Text
 from grader.core.texts.names import letters
 from grader.core.texts.numbers import number_text
-from grader.lms._uploads import by_number, say, teachers_lines, teachers_part, uploaded_score
+from grader.lms._uploads import announced_mark, by_number, say, teachers_lines, teachers_part, uploaded_score
 
 
 class Action(Enum):
@@ -22,7 +22,7 @@ class Action(Enum):
     SEND = "send"
     UP_TO_DATE = "current"
     NO_MARK = "no-mark"
-    NOT_AT_HAND = "not-at-hand"
+    NOT_DOWNLOADED = "not-at-hand"
     KEEP_TEACHERS_MARK = "typed"
     PLATFORMS_PENALTY = "penalised"
     LOCKED = "locked"
@@ -36,6 +36,7 @@ class RemoteMark:
     sheet: str = ""  # a digest of the sheet that says so
     decimals: int = 2  # to which it is rounded there
     comment: str | None = None  # None if the platform takes no comments
+    announced: Decimal | None = None  # the mark that our own part of that comment states
     is_locked: bool = False
     is_excused: bool = False
     is_late: bool = False
@@ -61,6 +62,11 @@ def _is_typed(remote: RemoteMark, sent: Sequence[SentMark]) -> bool:
     """Returns whether the platform holds something that did not come from us."""
     if remote.mark is None:
         return remote.is_excused
+    if any(one.is_confirmed and one.sheet == remote.sheet for one in sent):  # the teacher said to replace it
+        return False
+    # A mark goes up with its comment, so a mark that differs from it was changed there. A zero may be skipped.
+    if remote.announced and abs(remote.announced - remote.mark) >= Decimal(10) ** -min(remote.decimals, 2):
+        return True
     return not any(remote.shows(one.mark) for one in sent)
 
 
@@ -89,7 +95,7 @@ class Upload:
     def with_doubts(self, marks: Sequence[Mark]) -> tuple[Mark, ...]:
         """Returns the marks, with a reason to review each that the platform contradicts."""
         doubts = {}
-        for reason in ("typed", "locked", "penalised-twice"):
+        for reason in ("typed", "locked", "penalised-twice", "withdrawn"):
             for id, both in self.listed.get(reason, ()):
                 doubts[id] = Note(f"mark-{reason}", say(f"review.{reason}", marks=both))
         return tuple(replace(m, review=(*m.review, doubts[m.id])) if m.id in doubts else m for m in marks)
@@ -112,14 +118,12 @@ def plan_upload(
         remote = _remote_mark(sheet, digest, index, person, mark)
         ours = uploaded_score(mark, sheet.maximum or mark.max_score)
         sent = _confirmed(uploads.get(sheet.key_of(person), ()), remote)
-        action = Action.NOT_AT_HAND if _is_not_at_hand(mark) else action_for(ours, remote, sent)
-        is_kept = action in (Action.KEEP_TEACHERS_MARK, Action.PLATFORMS_PENALTY)
-        if replace_marks and is_kept and remote.mark is not None and not _is_penalised_once(action, mark):
-            sent = [SentMark(remote.mark, "", now, is_confirmed=True)]  # from now on it is ours to replace
-            action = action_for(ours, remote, sent)
+        if replace_marks and remote.mark is not None and _would_keep(mark, ours, remote, sent):
+            sent = [
+                SentMark(remote.mark, digest, now, is_confirmed=True)
+            ]  # from now on it is ours to replace
             upload.listed["replaced"].append((mark.id, _both(remote.mark, ours)))
-        if action is Action.UP_TO_DATE and not remote.is_locked and _lacks_teachers_words(remote, mark):
-            action = Action.SEND
+        action = _action_for_student(mark, ours, remote, sent)
         for reason, detail in _remarks(action, mark, ours, remote, sent):
             upload.listed[reason].append((mark.id, detail))
         if action is Action.SEND and ours is not None:
@@ -135,6 +139,26 @@ def plan_upload(
     return upload
 
 
+def _action_for_student(
+    mark: Mark, ours: Decimal | None, remote: RemoteMark, sent: Sequence[SentMark]
+) -> Action:
+    """Returns `action_for` their mark, unless their work or their comment calls for another."""
+    if _is_not_downloaded(mark):
+        return Action.NOT_DOWNLOADED
+    action = action_for(ours, remote, sent)
+    if action is Action.UP_TO_DATE and not remote.is_locked and _lacks_teachers_words(remote, mark):
+        return Action.SEND
+    return action
+
+
+def _would_keep(mark: Mark, ours: Decimal | None, remote: RemoteMark, sent: Sequence[SentMark]) -> bool:
+    """Returns whether the platform's mark contradicts ours, and stays unless the teacher asks."""
+    action = _action_for_student(mark, ours, remote, sent)
+    return action in (Action.KEEP_TEACHERS_MARK, Action.PLATFORMS_PENALTY) and not _is_penalised_once(
+        action, mark
+    )
+
+
 def _remote_mark(sheet: Sheet, digest: str, index: int, person: Person, mark: Mark) -> RemoteMark:
     row = sheet.rows[index]
     cell = row[sheet.grade_column].replace(",", ".")  # the sheet's reader has spelled its numbers plainly
@@ -144,6 +168,7 @@ def _remote_mark(sheet: Sheet, digest: str, index: int, person: Person, mark: Ma
         sheet=digest,
         decimals=sheet.decimals,
         comment=None if sheet.comment_column is None else row[sheet.comment_column],
+        announced=None if sheet.comment_column is None else announced_mark(row[sheet.comment_column]),
         is_locked=person.is_locked,
         is_excused=not is_number and cell not in ("", "-"),
         is_late=bool(mark.origin.late) or person.is_late,
@@ -163,7 +188,7 @@ def _with_sent(sent: list[SentMark], new: SentMark) -> list[SentMark]:
     return sent if is_repeated else [*sent, new]
 
 
-def _is_not_at_hand(mark: Mark) -> bool:
+def _is_not_downloaded(mark: Mark) -> bool:
     return mark.is_elsewhere or any(note.code in ("resubmitted", "earlier-mark") for note in mark.review)
 
 
@@ -198,10 +223,11 @@ def _remarks(
 ) -> list[tuple[str, Text]]:
     """Returns each list that the student belongs on, with what to say beside their name."""
     if action is Action.NO_MARK:
-        return []
+        is_still_there = remote.mark is not None and not _is_typed(remote, sent)
+        return [("withdrawn", _both(remote.mark, None))] if is_still_there else []
     if remote.is_excused:
         return [("excused", Text())]
-    if action in (Action.UP_TO_DATE, Action.NOT_AT_HAND):
+    if action in (Action.UP_TO_DATE, Action.NOT_DOWNLOADED):
         return [(action.value, Text())]
     if action is Action.PLATFORMS_PENALTY and not _is_penalised_once(action, mark):
         return [("penalised-twice", _both(remote.mark, ours))]

@@ -120,6 +120,16 @@ def _short(finding: Text | None, language: str) -> str:
     return text if len(text) <= _MAX_FINDING else text[: _MAX_FINDING - 1] + "…"
 
 
+def announced_mark(comment: str) -> Decimal | None:
+    """Returns the mark that an earlier upload stated in this comment."""
+    for language in LANGUAGES if comment else ():
+        opening, label = say("opening").get(language), say("mark", score="|", maximum="").get(language)
+        pattern = rf"{re.escape(opening)}(?:\s|<br ?/?>)*{re.escape(label.partition('|')[0])}([0-9]+(?:[.,][0-9]+)?) "
+        if match := re.search(pattern, comment):
+            return Decimal(match[1].replace(",", "."))
+    return None
+
+
 def teachers_part(existing: str) -> str:
     """Returns what the teacher wrote in a comment, without the part from an earlier upload.
 

@@ -12,8 +12,15 @@ from grader.core.texts import OwnCatalogue
 say = OwnCatalogue("enrolment")
 
 
+BEFORE_THE_SHEETS = "-"  # the time of an attempt that is only known to be older than the sheet says
+
+
 def in_order(attempts: Sequence[Attempt]) -> list[Attempt]:
     """Returns them oldest first. One with no clear time comes after all that were collected before it."""
+    if all(
+        attempt.work.origin.attachment.isdigit() for attempt in attempts
+    ):  # Canvas numbers files as they come
+        return sorted(attempts, key=lambda attempt: (int(attempt.work.origin.attachment), attempt.id))
     latest, times = datetime.min, {}
     for attempt in sorted(attempts, key=lambda attempt: attempt.id):
         time = clear_time(attempt.submitted) or latest
@@ -47,6 +54,6 @@ def doubts_about_time(attempts: Sequence[Attempt], on_sheet: str, has_deadline: 
     if any(is_same_time(attempt.submitted, on_sheet) for attempt in attempts):
         is_untimed = has_deadline and not attempts[-1].submitted
         return [Note("sheet-older", say("sheet-older"))] if is_untimed else []
-    if ours and (theirs is None or theirs > ours):
+    if attempts[-1].submitted == BEFORE_THE_SHEETS or (ours and (theirs is None or theirs > ours)):
         return [Note("resubmitted", say("resubmitted"))]
     return []

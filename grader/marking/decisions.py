@@ -37,7 +37,7 @@ class Decisions:
         """Raises InputError for an entry that stands and cannot be applied.
 
         For entries that do not say what they were made for, `first_used` has the assignment, by the entry's
-        digest, and `first_seen` has the student's files, by the student's id and the override's key.
+        `decision`, and `first_seen` has the student's files, by the student's id and the override's key.
         """
         self.entries, self.class_list, self.first_seen = entries, class_list, first_seen or {}
         self.bank: dict[str, BankComment] = {}
@@ -47,9 +47,10 @@ class Decisions:
         self._deleted: set[str] = set()  # from the bank
         self._rival_texts: dict[str, BankComment] = {}
         self._read: dict[Entry, Override] = {}
-        self._standing: dict[str, list[Override]] = defaultdict(list)  # this and the next two by student
+        self._standing: dict[str, list[Override]] = defaultdict(list)  # this and the next three by student
         self._disputed: dict[str, list[Override]] = defaultdict(list)
         self._doubts: dict[str, list[Note]] = defaultdict(list)
+        self._aside: dict[str, list[Entry]] = defaultdict(list)
         self._extensions = _extensions(class_list, rubric)
         self._read_bank()
         self._read_dismissals()
@@ -64,9 +65,15 @@ class Decisions:
     def disputed(self, id: str) -> list[Override]:
         return self._disputed.get(id, [])
 
-    def doubts(self, id: str) -> list[Note]:
+    def doubts(self, id: str, attempt_name: str) -> list[Note]:
         """Returns why some decisions about that student were not applied."""
-        return self._doubts.get(id, [])
+        doubts = list(self._doubts.get(id, []))
+        for entry in self._aside.get(id, ()):
+            # It may have been meant for this assignment too, if it names none, or names these very files.
+            if "assignment" not in entry.fields or entry.fields.get("submission") == attempt_name != "none":
+                slots = {"position": entry.place, "other": self.made_for(entry), "this": self._assignment}
+                doubts.append(Note("other-assignment", say("other-assignment", **slots)))
+        return doubts
 
     def extension(self, id: str) -> datetime | None:
         return self._extensions.get(id)
@@ -81,7 +88,7 @@ class Decisions:
 
     def made_for(self, entry: Entry) -> str:
         """Returns the assignment that an entry is about."""
-        return entry.optional("assignment") or self._first_used.get(entry.digest, self._assignment)
+        return entry.optional("assignment") or self._first_used.get(entry.decision, self._assignment)
 
     def _last_of(self, section: str, key: str) -> list[Entry]:
         """Returns each file's last entry for each value of the key."""
@@ -126,7 +133,7 @@ class Decisions:
 
     def _reached_by(self, entry: Entry) -> list[Enrolment]:
         # A typed name that fits nobody is a slip. One that the desk wrote was right, in another class.
-        if self.made_for(entry) != self._assignment or ("at" in entry.fields and not self._known(entry)):
+        if not self._is_for_this_assignment(entry) or ("at" in entry.fields and not self._known(entry)):
             self._leave_aside(entry)
             return []
         reached = []
@@ -137,6 +144,10 @@ class Decisions:
             reached += self.class_list.with_partners(named) if entry.is_about_the_work else named
         return reached
 
+    def _is_for_this_assignment(self, entry: Entry) -> bool:
+        """A person may write only the folder's name, or only the assignment's own, of a `folder/name`."""
+        return self.made_for(entry) in (self._assignment, *self._assignment.split("/"))
+
     def _known(self, entry: Entry) -> list[Enrolment]:
         """Returns those whom the entry names beyond doubt."""
         groups = [found[0] for found in map(self.class_list.find, entry.students) if len(found) == 1]
@@ -144,12 +155,8 @@ class Decisions:
 
     def _leave_aside(self, entry: Entry) -> None:
         self.left_aside.append(entry)
-        if "assignment" not in entry.fields:  # so its author may have meant it for this one too
-            text = say(
-                "other-assignment", position=entry.place, other=self.made_for(entry), this=self._assignment
-            )
-            for enrolment in self._known(entry):
-                self._doubts[enrolment.id].append(Note("other-assignment", text))
+        for enrolment in self._known(entry):
+            self._aside[enrolment.id].append(entry)
 
     def _is_in_force(self, entry: Entry) -> bool:
         return not entry.is_withdrawn and str(entry.fields.get("bank")).strip() not in self._deleted

@@ -171,8 +171,10 @@ class ClassList:
         self._sharing: dict[str, list[Enrolment]] = defaultdict(list)
         self._bearers: dict[str, list[Enrolment]] = defaultdict(list)
         self._teams: dict[str, list[Enrolment]] = defaultdict(list)
-        self._by_alias = {alias: enrolment for enrolment in enrolments for alias in enrolment.aliases}
+        self._by_alias: dict[str, list[Enrolment]] = defaultdict(list)
         for enrolment in enrolments:
+            for alias in set(map(folded, enrolment.aliases)):
+                self._by_alias[alias].append(enrolment)
             if enrolment.work:
                 self._sharing[enrolment.work.id].append(enrolment)
             if enrolment.person and (team := folded(enrolment.person.team)):
@@ -189,8 +191,9 @@ class ClassList:
         team = self._teams.get(wanted)
         if team and team not in found:
             found.append(team)
-        if len(found) != 1 and student in self._by_alias:
-            return [[self._by_alias[student]]]
+        former = self._by_alias.get(wanted, [])
+        if len(found) != 1 and former and (len(former) == 1 or former == self.with_partners(former[:1])):
+            return [former]
         return found
 
     def named(self, student: str) -> list[Enrolment]:

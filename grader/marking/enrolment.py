@@ -18,6 +18,7 @@ from grader.marking.ids import with_ids
 say = OwnCatalogue("enrolment")
 
 _MOST_LISTED = 6
+_BY_KEY, _BY_NAME, _BY_PART_OF_THE_NAME = range(3)  # how surely a roster's row is a sheet's
 _Notes = dict[int, list[Note]]  # by the person's position
 
 
@@ -41,8 +42,8 @@ def enrol(
     for work in works:
         if work.id not in matches:
             matches[work.id] = directory.find(work.name) if has_class_list else Match("none")
-    # The latest input goes first, so that what a person handed in before becomes their earlier attempts.
-    for work in sorted(works, key=lambda work: (matches[work.id].how == "partial", -work.input, work.id)):
+    # The latest goes first, so that what a person handed in before becomes their earlier attempts.
+    for work in sorted(_latest_first(works), key=lambda work: matches[work.id].how == "partial"):
         if remarks := _claim(work, matches[work.id], people, claims, notes):
             person = None if has_class_list else _platform_person(work)
             rows.append(Enrolment(work.id, work.name, person, work, remarks if has_class_list else ()))
@@ -61,11 +62,26 @@ def enrol(
                 person,
                 theirs,
                 tuple(dict.fromkeys(review)),
-                aliases=(own.id,) if own else (),
+                aliases=(theirs.id,)
+                if theirs and (own or matches[theirs.id].how in ("team", "members"))
+                else (),
                 earlier_works=tuple(claims.earlier[index]),
             )
         )
     return tuple(sorted(with_ids(rows, earlier), key=lambda enrolment: enrolment.id))
+
+
+def _latest_first(works: Sequence[Work]) -> list[Work]:
+    by_id = sorted(works, key=lambda work: work.id)
+    if all(work.origin.submitted for work in works):
+        return sorted(by_id, key=lambda work: work.origin.submitted, reverse=True)
+    return sorted(by_id, key=lambda work: -work.input)
+
+
+def _is_later(one: Work, other: Work) -> bool:
+    if one.origin.submitted and other.origin.submitted:
+        return one.origin.submitted > other.origin.submitted
+    return one.input > other.input
 
 
 @dataclass
@@ -77,10 +93,10 @@ class _Claims:
 
 
 def _on_any_sheet(sheet: Sheet, earlier: Sequence[Enrolment]) -> list[Person]:
-    """Returns the sheet's people, and then those with work who were on an earlier one, such as another group's."""
+    """Returns the sheet's people, and then those who were on an earlier one, such as another group's."""
     people = {person.number: person for _, person in sheet.people}
     for enrolment in earlier:
-        if enrolment.work and enrolment.person and enrolment.person.id:
+        if enrolment.person and enrolment.person.id:
             people.setdefault(enrolment.person.number, enrolment.person)
     return list(people.values())
 
@@ -113,20 +129,22 @@ def _merge(listed: list[Person], roster: Sequence[Person], notes: _Notes) -> lis
         named = directory.named(person.name)
         found = keyed & named or keyed | named or directory.partly_named(person.name)
         if len(found) == 1:
-            claims[min(found)].append((0 if keyed else 1 if named else 2, person))
+            claims[min(found)].append(
+                (_BY_KEY if keyed else _BY_NAME if named else _BY_PART_OF_THE_NAME, person)
+            )
         elif found:
             for index in found:
                 notes[index].append(_note("roster-unclear", person=_described(person)))
         if len(found) != 1 and not (keyed or named):
             missing.append(person)
     for index, rivals in claims.items():
-        (doubt, person), *others = sorted(rivals, key=lambda rival: rival[0])
+        (rank, person), *others = sorted(rivals, key=lambda rival: rival[0])
         missing += [other for _, other in others]
-        if others and others[0][0] == doubt:
+        if others and others[0][0] == rank:
             missing.append(person)
             notes[index].append(_note("roster-unclear", person=_described(person)))
             continue
-        if doubt == 2:
+        if rank == _BY_PART_OF_THE_NAME:
             notes[index].append(_note("roster-partial", person=_described(person)))
         keys = tuple(dict.fromkeys(listed[index].keys + person.keys))
         team = listed[index].team or person.team
@@ -207,7 +225,7 @@ def _match_members(works: Sequence[Work], people: list[Person], notes: _Notes) -
     directory, has_class_list = Directory(tuple(people)), bool(people)
     added: dict[tuple[str, ...], int] = {}
     matches = {}
-    for work in sorted(works, key=lambda work: work.input):
+    for work in _latest_first(works):
         found = []
         for member in work.members:
             known = {index for key in member.keys for index in directory.with_key(key)}
@@ -259,7 +277,7 @@ def _claim(
             notes[index].append(_note("may-be-theirs", work=work.id))
         return (Note("matches-nobody", say("matches-several", work=work.name, people=names)),)
     others = [claims.own[index] for index in match.people if index in claims.own]
-    is_resubmitted = match.how != "partial" and all(other.input > work.input for other in others)
+    is_resubmitted = match.how != "partial" and all(_is_later(other, work) for other in others)
     if others and not is_resubmitted:
         for index in match.people:
             notes[index].append(_note("several-works", used=others[0].id, other=work.id))
@@ -283,6 +301,10 @@ def _share_in_teams(people: list[Person], own: dict[int, Work], notes: _Notes) -
     shared: dict[int, Work] = {}
     for team, members in teams.items():
         handed = list(dict.fromkeys(own[index] for index in members if index in own))
+        if handed and not any(work.has_files for work in handed):  # each has the mark that they had
+            continue
+        for index in [index for index in members if index in own and not own[index].has_files]:
+            handed.remove(own.pop(index))
         # Up to Moodle 4.0, a group's one submission is copied to `Group-Member` for each member.
         copies = all(w.origin.platform and team_key(w.name).startswith(f"{team} ") for w in handed)
         if len(handed) > 1 and not copies:

@@ -111,6 +111,14 @@ class Entry:
         """A name for these very words, wherever they stand."""
         return hashlib.sha256(ascii(sorted(self.fields.items())).encode()).hexdigest()[:12]
 
+    @cached_property
+    def decision(self) -> str:
+        """A name for whom it is about and what it decides, however it is signed, explained or confirmed."""
+        said = [
+            (key, self.fields.get(key)) for key in ("student", *KINDS, "score", "status", "exercise", "line")
+        ]
+        return hashlib.sha256(ascii(said).encode()).hexdigest()[:12]
+
 
 def entries_of(table: Table, source: Path) -> list[Entry]:
     """Returns the entries that have not been undone, each section's in the file's order."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from grader.core.results import Enrolment, Person
@@ -12,59 +13,89 @@ from grader.marking.directory import words
 
 def with_ids(rows: Sequence[Enrolment], earlier: Sequence[Enrolment]) -> list[Enrolment]:
     """Returns the rows, each with an id that no other has. A row comes with its own work's id, or with none."""
-    ids: dict[int, str] = {}
-    taken: set[str] = set()
-    for signs_of in (_signs_of_person, _signs_of_work):
-        before = {sign: old.id for old in earlier for sign in signs_of(old)}
-        for index, row in enumerate(rows):
-            known = [before[sign] for sign in (*signs_of(row), ("name", folded(row.name))) if sign in before]
-            if index not in ids and known and known[0] not in taken:
-                ids[index] = known[0]
-                taken.add(known[0])
-    style = _commonest_style(rows)
+    before = _same_people(rows, earlier)
+    ids = {index: old.id for index, old in before.items()}
+    taken, style = set(ids.values()), _commonest_style(rows)
     for index, row in sorted(enumerate(rows), key=lambda pair: not pair[1].id):
         if index not in ids:
-            wanted = row.id or next(filter(None, _namings(row.person)[style:]), "student")
+            wanted = row.id or next(filter(None, _possible_ids(row.person)[style:]), "student")
             ids[index] = first_free(wanted, taken.__contains__)
             taken.add(ids[index])
     named = []
     for index, row in enumerate(rows):
-        aliases = (*row.aliases, _slug(row.person)) if row.person else row.aliases
-        named.append(replace(row, id=ids[index], name=row.name or ids[index], aliases=aliases))
+        aliases = [*row.aliases, _slug(row.person)] if row.person else list(row.aliases)
+        if (old := before.get(index)) and old.name != row.name:  # as when blind marking ends
+            aliases += [old.name]
+        aliases += [alias for alias in old.aliases if not old.work or alias != old.work.id] if old else []
+        named.append(
+            replace(row, id=ids[index], name=row.name or ids[index], aliases=tuple(dict.fromkeys(aliases)))
+        )
     return named
 
 
-def _signs_of_person(row: Enrolment) -> list[tuple[str, str]]:
-    """Returns what tells this person from any other. A name does only where there is nothing else."""
-    if row.person is None:
+def _same_people(rows: Sequence[Enrolment], earlier: Sequence[Enrolment]) -> dict[int, Enrolment]:
+    """Returns the earlier row of each, by its position. A roster's numbers may shift, so names come before them."""
+    found: dict[int, Enrolment] = {}
+    ways: list[Callable[[Enrolment], list[str]]] = [_name_with_keys, _name, _keys, _own_work]
+    for way in ways:
+        used = {old.id for old in found.values()}
+        olds, news = defaultdict(list), defaultdict(list)
+        for old in earlier:
+            for label in way(old) if old.id not in used else ():
+                olds[label].append(old)
+        for index, row in enumerate(rows):
+            for label in way(row) if index not in found else ():
+                news[label].append(index)
+        for label, (index, *rivals) in news.items():
+            if len(olds[label]) == 1 and not rivals and index not in found and olds[label][0].id not in used:
+                found[index] = olds[label][0]
+                used.add(olds[label][0].id)
+    return found
+
+
+def _is_listed(row: Enrolment) -> bool:
+    """Returns False for a row that only a download's folder speaks of, which may be a group's."""
+    return row.person is not None and bool(row.person.id or not row.person.number)
+
+
+def _keys(row: Enrolment) -> list[str]:
+    if row.person is None or not _is_listed(row):
         return []
-    signs = [("number", row.person.number)] if row.person.number else []
-    return signs + [("key", key.casefold()) for key in row.person.keys] or [("name", folded(row.name))]
-
-
-def _signs_of_work(row: Enrolment) -> list[tuple[str, str]]:
-    is_own = row.work and row.work.id in (row.id, *row.aliases)
-    return [("work", id) for id in (row.work.id, *row.earlier_works)] if row.work and is_own else []
-
-
-def _namings(person: Person | None) -> list[str]:
-    """Returns what a folder with this person's work might be called. Each kind has its place in the list."""
-    if person is None:
-        return []
-    keys = (*person.keys, "", "", "")[:3]
-    return [
-        person.id,
-        *(key.partition("@")[0] for key in keys),
-        *keys,
-        _slug(person, has_key=False),
-        person.name,
-        person.name.replace(" ", ""),
+    return [f"number {row.person.number}"] * bool(row.person.number) + [
+        key.casefold() for key in row.person.keys
     ]
 
 
+def _name(row: Enrolment) -> list[str]:
+    return [folded(row.name)] if _is_listed(row) else []
+
+
+def _name_with_keys(row: Enrolment) -> list[str]:
+    return [f"{folded(row.name)} {key}" for key in _keys(row)]
+
+
+def _own_work(row: Enrolment) -> list[str]:
+    """Returns the ids of what they handed in under their own name, and not a team's."""
+    is_own = row.work and (row.id == row.work.id or (row.id and row.work.id in row.aliases))
+    return [row.work.id, *row.earlier_works] if row.work and is_own else []
+
+
+def _possible_ids(person: Person | None) -> list[str]:
+    """Returns what a folder with this person's work might be called. Each style has its place in the list."""
+    if person is None:
+        return []
+    keys = (*person.keys, "", "", "")[:3]
+    names = [_slug(person, has_key=False), person.name, person.name.replace(" ", "")]
+    return [person.id, *(key.partition("@")[0] for key in keys), *keys, *names]
+
+
 def _commonest_style(rows: Sequence[Enrolment]) -> int:
-    """Returns the place in `_namings` of the kind of name that most work has, so that an absentee gets its like."""
-    places = [_namings(row.person).index(row.id) for row in rows if row.id and row.id in _namings(row.person)]
+    """Returns the place in `_possible_ids` of the style that most work has, so that an absentee gets its like."""
+    places = [
+        _possible_ids(row.person).index(row.id)
+        for row in rows
+        if row.id and row.id in _possible_ids(row.person)
+    ]
     return max(sorted(set(places)), key=places.count, default=0)
 
 

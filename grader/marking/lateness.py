@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from grader.core.dates import readings
+from grader.core.dates import is_stated, readings
 from grader.core.deadline import Deadline
 from grader.core.results import Adjustment, Enrolment, Mark, Note, Person, Rubric, Sheet
 from grader.core.texts import OwnCatalogue, Text, join
@@ -46,7 +46,7 @@ def with_lateness(
         text = say("late" if periods else "extended", **slots)
         if not periods:
             return _remarked(mark, text)
-    elif stated:
+    elif is_stated(stated):
         doubt = say("time-ambiguous" if times else "time-unreadable", stated=stated)
         return _remarked(mark, say("no-time"), doubt)
     elif not mark.origin.late:

@@ -6,6 +6,7 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from decimal import Decimal
 from functools import partial
 
@@ -23,7 +24,7 @@ from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.names import page_name
 from grader.core.texts.numbers import number_text
 from grader.marking.appeals import at_best, with_appeals, with_hand_scores
-from grader.marking.attempts import doubts_about_time, time_on_sheet
+from grader.marking.attempts import clear_time, doubts_about_time, time_on_sheet
 from grader.marking.decisions import Decisions
 from grader.marking.lateness import with_lateness
 from grader.marking.overrides import Override
@@ -46,7 +47,7 @@ class Record:
     answers: Answers = Answers()  # noqa: RUF009 (frozen)
 
     @property
-    def submission(self) -> str:
+    def attempt_name(self) -> str:
         """The name by which a decision says which attempt it is about."""
         if not self.attempts:
             return "none"
@@ -66,8 +67,20 @@ def mark(record: Record, rubric: Rubric, decisions: Decisions) -> Mark:
     else:
         result = _as_before(record, rubric, decisions.of(id))
     on_sheet = time_on_sheet(decisions.class_list.with_partners([record.enrolment]))
-    doubts = [*doubts_about_time(record.attempts, on_sheet, bool(rubric.deadline)), *decisions.doubts(id)]
+    if any(_settles_time(override, on_sheet) for override in decisions.of(id)):
+        on_sheet = ""
+    doubts = [
+        *doubts_about_time(record.attempts, on_sheet, bool(rubric.deadline)),
+        *decisions.doubts(id, record.attempt_name),
+    ]
     return replace(result, review=tuple(dict.fromkeys((*result.review, *doubts)))) if doubts else result
+
+
+def _settles_time(override: Override, on_sheet: str) -> bool:
+    """Returns whether it sets or keeps the mark, and was not made before the time that is on the sheet."""
+    made, time = override.entry.fields.get("at"), clear_time(on_sheet)
+    is_earlier = isinstance(made, datetime) and time is not None and made.replace(tzinfo=None) < time
+    return override.kind in ("mark", "reviewed") and not is_earlier
 
 
 def files_digest(mark: Mark) -> str:
@@ -99,7 +112,7 @@ def _as_before(record: Record, rubric: Rubric, overrides: Sequence[Override]) ->
 
 def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) -> Mark:
     """Returns the mark after the teacher's decisions and the deadline."""
-    overrides, whose = decisions.of(mark.id), record.enrolment.review
+    overrides, about_the_owner = decisions.of(mark.id), record.enrolment.review
     stale = [override for override in overrides if _is_stale(override, mark, record, decisions)]
 
     def of_kind(*kinds: str) -> list[Override]:
@@ -116,17 +129,22 @@ def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) 
         return mark
 
     for override in of_kind("entry", "file"):
-        mark = _with_entry(mark, override)
-    mark, by_hand, appeals = _sorted_out(mark, of_kind("check"))
+        if override.kind == "entry" and override.exercise in record.answers.not_found:
+            mark = _flagged(
+                mark, "override-unused", say("entry-missing", position=override.place, file=override.text)
+            )
+        else:
+            mark = _with_entry(mark, override)
+    mark, by_hand, appeals = _by_hand_and_appeals(mark, of_kind("check"))
     first = with_hand_scores(mark, by_hand, rubric)
     mark = worked_out(first)
     for override in of_kind("mark"):  # it answers the doubts about the work, not those about whose it is
-        mark = _with_mark(_settled(mark, lambda note: note not in whose), override)
+        mark = _with_mark(_settled(mark, lambda note: note not in about_the_owner), override)
     for override in of_kind("reviewed"):
         if mark.state == "error":
             mark = _flagged(mark, "override-unused", say("nothing-to-keep", position=override.place))
         elif override not in stale:  # nobody has looked at the new files
-            mark = _settled(mark, lambda note: note not in whose and note.code != "override-unused")
+            mark = _settled(mark, lambda note: note not in about_the_owner and note.code != "override-unused")
             mark = _recorded(mark, Adjustment("reviewed", override.told("reviewed")))
     mark = with_comments(mark, of_kind("comment", "bank"), stale)
     if mark.is_provisional:
@@ -136,7 +154,9 @@ def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) 
     return mark
 
 
-def _sorted_out(mark: Mark, overrides: Sequence[Override]) -> tuple[Mark, list[Override], list[Override]]:
+def _by_hand_and_appeals(
+    mark: Mark, overrides: Sequence[Override]
+) -> tuple[Mark, list[Override], list[Override]]:
     """Returns the marks by hand and the appeals. One of a check that has no result in this grade becomes a doubt."""
     judged = {check.criterion.id: check.criterion for check in mark.checks if mark.score is not None}
     by_hand, appeals = [], []
@@ -209,7 +229,7 @@ def _is_about_the_entry(exercise: str, note: Note) -> bool:
 def _is_stale(override: Override, mark: Mark, record: Record, decisions: Decisions) -> bool:
     """Returns whether the decision was made for other files than those that count now."""
     if override.submission:
-        has_changed = override.submission != record.submission
+        has_changed = override.submission != record.attempt_name
     else:
         has_changed = decisions.first_seen.get(f"{mark.id}:{override.key}") not in (None, files_digest(mark))
     if not override.sha256:

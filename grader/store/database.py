@@ -31,6 +31,16 @@ CREATE TABLE judgement (subject TEXT PRIMARY KEY, key TEXT NOT NULL, brief BLOB 
 CREATE TABLE upload (row TEXT NOT NULL, mark TEXT NOT NULL, sheet TEXT, at TEXT, confirmed INTEGER);
 CREATE TABLE report (name TEXT NOT NULL, checksum TEXT NOT NULL, key TEXT, PRIMARY KEY (name, checksum))
 """
+# The options, as JSON:
+#   assignment, identity     what decisions call it, and what it is recognised by
+#   seed                     the folder's own
+#   flags, working_folder    the remembered options, and where their paths start
+#   worksheet, roster        the name and the rows of each; `collected_from` is a digest of both
+#   ignored                  what was nobody's work in the last input
+#   last_run                 a summary of each mark, to tell what changed
+#   first_seen               the files that each typed decision was first applied to
+#   files_read               what the checks read as they ran
+#   file_names               those at the top of the folder that are the grader's
 _CLASS_TABLES = ("person", "input", "submission", "file", "blob", "judgement")
 _WAIT_SECONDS = 60  # for a run that is writing
 
@@ -114,10 +124,11 @@ class Store:
         self._db.execute("REPLACE INTO input VALUES (?, ?, ?)", [number, to_json(source), digest])
 
     def attempts(self) -> list[Attempt]:
-        """Returns them in the order in which they were collected."""
-        return [
+        """Returns those that have not been withdrawn, in the order in which they were collected."""
+        stored = [
             self._decoded(text) for (text,) in self._db.execute("SELECT attempt FROM submission ORDER BY id")
         ]
+        return [attempt for attempt in stored if not attempt.is_withdrawn]
 
     def add_attempt(self, attempt: Attempt, files: SavedHandin) -> Attempt:
         """Returns it with its id."""

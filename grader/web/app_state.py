@@ -17,10 +17,10 @@ from grader.core.texts.names import page_name
 from grader.grading.collecting import is_collected
 from grader.grading.decision_files import decision_files
 from grader.grading.gradebook import Gradebook
-from grader.grading.options import TABLES, Options, recall
+from grader.grading.identity import is_another_assignment
+from grader.grading.options import CLASS_LISTS, Options, recall
 from grader.grading.output import UNFINISHED
 from grader.grading.problem_set import ProblemSet
-from grader.grading.whole_class import is_another_assignment
 from grader.marking.entries import Table
 from grader.store import FILE, Store
 from grader.web import own_file
@@ -101,7 +101,7 @@ class AppState:
         if not (self.folder / FILE).is_file() or not (self.folder / FILE).stat().st_size:
             return None
         store = self._resources.enter_context(Store.open(self.folder))
-        self.remembered = {name: store.option(name) for name in ("flags", "assignment", "seed", *TABLES)}
+        self.remembered = {name: store.option(name) for name in ("flags", "assignment", "seed", *CLASS_LISTS)}
         self.own_file = self._own_file()
         options = recall(Options(self.folder), store).options
         named = [self.folder / FILE, Path(FILE_NAME), options.config, options.worksheet, options.roster]
@@ -134,7 +134,7 @@ class AppState:
     def _named_files(self) -> list[Path]:
         """Returns the overrides files that a run reads, but for the assistants' beside them."""
         paths = map(Path, (self.remembered.get("flags") or {}).get("overrides", [OVERRIDES_FILE]))
-        return [path for path in paths if path.name != OVERRIDES_FILE or path.exists()]
+        return [path for path in paths if decision_files([path])]
 
     def _own_file(self) -> Path:
         if self.author:

@@ -60,8 +60,10 @@ class Draft:
         for one in earlier:  # a later entry takes the place only of one with the same signature
             if self._state.is_own(one.entry.source) and one.author != self._state.author:
                 self.remove(id, one)
-        if len(earlier) > 1:  # whoever decides with both sides in view ends the dispute
-            fields["settles"] = [one.entry.digest for one in earlier]
+        # Whoever decides with both sides in view ends the dispute, and it stays ended.
+        settled = [digest for one in earlier for digest in one.entry.fields.get("settles", ())]
+        if settled := settled + [one.entry.digest for one in earlier if len(earlier) > 1]:
+            fields["settles"] = settled
         self._add(id, fields)
 
     def remove(self, id: str, override: Override) -> None:
@@ -81,7 +83,7 @@ class Draft:
 
     def _add(self, id: str, fields: Table) -> None:
         record = self._gradebook.record(id)
-        fields = {"student": id, **fields, **self._signature(), "submission": record.submission}
+        fields = {"student": id, **fields, **self._signature(), "submission": record.attempt_name}
         answer = record.answers.by_exercise.get(fields.get("exercise", ""))
         if "line" in fields and "source" not in fields and answer and answer.submission.original:
             fields["sha256"] = answer.submission.sources[0].sha256[:SHORT_HASH]  # the line is the repair's

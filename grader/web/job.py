@@ -14,8 +14,8 @@ from grader.core.errors import InputError, RunnerError
 from grader.core.results import RunInfo
 from grader.core.texts import Text
 from grader.grading.options import Options, say
+from grader.grading.pipeline import grade_class
 from grader.grading.pool import die_with_parent
-from grader.grading.whole_class import grade_class
 
 T = TypeVar("T")
 

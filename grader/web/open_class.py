@@ -27,7 +27,7 @@ class OpenClass:
     def adopt(self, decisions: Decisions) -> None:
         """Takes these in place of the decisions that it had."""
         self.gradebook.decisions, self.bank = decisions, decisions.bank
-        self.upload = self.gradebook.upload()
+        self.upload = self.gradebook.plan_upload()
         ordered = sorted(self.upload.with_doubts(list(self.gradebook.marks().values())), key=_by_name)
         self.marks = {own.id: own for own in ordered}  # without their dialogues
 

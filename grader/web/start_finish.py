@@ -20,7 +20,7 @@ from grader.checks.assignment.loader import (
 )
 from grader.core.files import write_whole
 from grader.core.settings import FILE_NAME, read_settings
-from grader.grading.options import TABLES, Options
+from grader.grading.options import CLASS_LISTS, Options
 from grader.reports.html.overview import reasons_to_review
 from grader.web import preferences
 from grader.web.app_state import AppState
@@ -69,7 +69,9 @@ def start() -> Response:
         assignments=_assignments(state),
         has_class=has_class,
         tables={
-            name: Path(state.remembered[name]["file"]).name for name in TABLES if state.remembered.get(name)
+            name: Path(state.remembered[name]["file"]).name
+            for name in CLASS_LISTS
+            if state.remembered.get(name)
         },
         column=_flags(state).get("column", [""])[0],
         settings=settings,
@@ -88,10 +90,11 @@ def grade() -> Response:
     if assignment not in offered:
         raise Refusal("form")
     is_another, is_fresh = assignment != offered[0], bool(form.get("fresh"))
-    given = {name: upload for name in ("submissions", *TABLES) if (upload := request.files.get(name))}
+    is_taken_back = bool(form.get("take-back"))
+    given = {name: upload for name in ("submissions", *CLASS_LISTS) if (upload := request.files.get(name))}
     if "submissions" not in given and (is_fresh or not state.remembered):
         raise Refusal("no-download")
-    forgotten = [name for name in TABLES if form.get(f"without-{name}")]
+    forgotten = [name for name in CLASS_LISTS if form.get(f"without-{name}")]
     forgotten += ["column"] if "column" in form else []
     if _flags(state).get("seed") == [form.get("seed")]:  # it was given with --seed, and stays out of the file
         del form["seed"]
@@ -102,13 +105,15 @@ def grade() -> Response:
     files = {name: _saved(upload, dropped / name) for name, upload in given.items()}
     options = Options(
         state.folder,
-        submissions=files.get("submissions") or (None if is_another else _last_input(state)),
+        submissions=files.get("submissions") or (None if is_another or is_taken_back else _last_input(state)),
         assignment=form.get("assignment"),
         worksheet=files.get("worksheet"),
         column=form.get("column") or None,
         roster=files.get("roster"),
         forget=tuple(forgotten),
         fresh=is_fresh,
+        take_back=is_taken_back,
+        keeps_class="submissions" not in files,
         dropped=dropped,
     )
     state.remarks = []

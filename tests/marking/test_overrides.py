@@ -189,7 +189,7 @@ def test_a_decision_for_another_assignment_is_left_aside_unread():
 
 def test_a_typed_decision_that_was_first_used_elsewhere_is_a_doubt_and_no_mark():
     (entry,) = decisions({"mark": 5}).entries
-    mark = mark_with(decisions({"mark": 5}, first_used={entry.digest: "lista2"}))
+    mark = mark_with(decisions({"mark": 5}, first_used={entry.decision: "lista2"}))
     assert (mark.score, codes(mark)) == (10, ["other-assignment"])
 
 

@@ -50,6 +50,7 @@ class Work:
     origin: Origin = Origin()
     members: tuple[Person, ...] = ()  # where the download names them
     input: int = 0  # the last input that brought an attempt of it; they are numbered as they come
+    has_files: bool = True  # False if an earlier version left only its mark
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class Attempt:
     last_input: int  # the last one that held it
     earlier_mark: Decimal | None = None  # what it was given, if the folder has none of its files
     was_provisional: bool = False
+    is_withdrawn: bool = False  # the teacher gave it by mistake
 
 
 @dataclass(frozen=True)

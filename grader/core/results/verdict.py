@@ -134,6 +134,9 @@ class Answers:
     path: str = ""
     error: str | None = None
     file_names: tuple[str, ...] = ()  # of all that was handed in
+    not_found: tuple[
+        str, ...
+    ] = ()  # the exercises whose file, as the teacher chose it, is not in this attempt
 
     @property
     def sources(self) -> dict[str, tuple[SourceFile, ...]]:

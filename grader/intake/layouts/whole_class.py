@@ -44,9 +44,12 @@ def find_handins(path: Path, wanted: Wanted, skip: Path | None = None) -> Intake
         elif formats.by_name(path.name) in ("archive", "closed-archive"):
             raise InputError(f"{names.readable(path)} is not a zip: unpack it and name the folder.")
         else:
-            return Intake((owners.named_file(path),))
+            handin = owners.named_file(path)
+            if path.name in wanted.files and path.parent.name:  # its folder is all that can say whose it is
+                handin = replace(handin, name=names.readable(path.parent.name))
+            return Intake((handin,))
         level = _sort(top, wanted)
-        if not level.named and _is_one_students(level, wanted):
+        if not level.named and (_is_one_students(level, wanted) or _is_one_program(level, wanted)):
             name = names.readable(top.name or path.name)
             return Intake((Handin(name, name, (Part(top),)),))
         level = _unwrapped(level, wanted, MOST_WRAPPERS) or level
@@ -143,6 +146,17 @@ def _is_one_students(level: _Level, wanted: Wanted) -> bool:
         is_named = names.likeness(entry.name, wanted.files) < names.Likeness.OTHER
         exercises += is_named or bool(_NUMBERED_EXERCISE.fullmatch(names.letters(entry.name)))
     return 2 * exercises > len(level.work)
+
+
+def _is_one_program(level: _Level, wanted: Wanted) -> bool:
+    """It has the file that the statement asks for, and beside it nothing that could be a classmate's."""
+    others = [
+        entry for entry in level.work if names.likeness(entry.name, wanted.files) > names.Likeness.ACCEPTED
+    ]
+    if len(others) != len(level.work) - 1 or any(map(_holds_programs, others)):
+        return False
+    programs = [entry for entry in others if names.is_python(entry.name)]
+    return not any(not wanted.functions or owners.defines_functions(entry, wanted) for entry in programs)
 
 
 def _holds_programs(entry: Place) -> bool:
