@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -13,8 +14,8 @@ from grader.core.files import from_here
 from grader.core.results import Attempt, Work
 from grader.core.texts.names import first_free
 from grader.grading.fingerprints import checksum, digest
-from grader.intake import Handin, Wanted, find_handins
-from grader.intake.names import Likeness, likeness
+from grader.intake import Handin, Reader, Wanted, find_handins
+from grader.intake.names import names_nobody, suffix
 from grader.intake.saving import SavedHandin, save_handin
 from grader.marking.attempts import in_order
 from grader.store import Store
@@ -56,7 +57,7 @@ class Input:
             else:
                 self._add_attempt(new, files)
         self._drop_renamed(dict(contents))
-        whole = _digest_of_file(self._path) if self._path.is_file() else digest(contents)
+        whole = _digest_of_file(self._path) if self._path.is_file() else digest(self._source, contents)
         self._store.add_input(self._number, self._source, whole)
         self._store.set_option("ignored", intake.ignored)
         return [] if whole in [earlier for _, earlier in self._earlier_inputs.values()] else repeated
@@ -65,12 +66,15 @@ class Input:
         """Returns the id of the work that it is an attempt of."""
         if handin.origin.number:  # the name changes when blind marking ends
             return self._ids.get((handin.origin.platform, handin.origin.number), handin.id)
-        if likeness(f"{handin.id}.py", self._wanted.files) == Likeness.OTHER:
+        if not names_nobody(handin.id, self._wanted.files):
             return handin.id
 
-        def is_anothers(id: str) -> bool:  # the exercise's own name tells nobody from anybody
+        def is_edited(attempt: Attempt) -> bool:
+            return self._had(attempt) and suffix(self._path.name) != ".zip"
+
+        def is_anothers(id: str) -> bool:  # two late students may both have called theirs `ep1`
             last = self._attempts.get(id, [None])[-1]
-            return bool(last and last.digest and last.digest != new.digest and not self._had(last))
+            return bool(last and last.digest and last.digest != new.digest and not is_edited(last))
 
         return first_free(handin.id, is_anothers)
 
@@ -108,10 +112,10 @@ class Input:
             files.files or files.error or files.instead
         ):  # an emptied folder takes nothing away
             return
-        for partial in [one for one in attempts if not one.digest and one.submitted and not new.submitted]:
-            kept = {file.content for file in self._store.files_of(partial).files}
-            if kept <= {file.content for file in files.files}:  # it is that very attempt, now whole
-                new = replace(new, submitted=partial.submitted)
+        for partial in [one for one in attempts if one.earlier_hashes and not new.submitted]:
+            with suppress(OSError):
+                if set(partial.earlier_hashes) <= Reader(files.as_handin(new.work), self._wanted).hashes():
+                    new = replace(new, submitted=partial.submitted)  # it is that very attempt, now whole
         attempts.append(self._store.add_attempt(new, files))
 
     def _drop_renamed(self, digests: dict[str, str]) -> None:

@@ -17,7 +17,7 @@ from typing import Any
 from grader import lms
 from grader.core.errors import InputError
 from grader.core.files import explained
-from grader.core.results import Attempt, Enrolment, Origin, Person, SavedFile, SentMark, Work
+from grader.core.results import Attempt, Enrolment, Origin, Person, SavedFile, SentMark, Sheet, Work
 from grader.core.settings import DEFAULT_ASSIGNMENT, read_settings, read_toml
 from grader.core.tables import read_rows
 from grader.core.texts import OwnCatalogue, Text
@@ -101,8 +101,8 @@ def _import(store: Store, state: State, given: Options) -> None:
     for name in CLASS_LISTS:
         with suppress(InputError, LookupError):  # the run says which file is missing
             store.set_option(name, {"file": flags[name][0], "rows": read_rows(working / flags[name][0])})
-    if "worksheet" not in flags and "worksheet.csv" in state["written"]:
-        _import_filled_sheet(store, state)
+    if "worksheet" not in flags and (sheet := _filled_sheet(store, state)):
+        _import_filled_sheet(store, state, sheet)
     with suppress(InputError):  # the run says what is wrong with them
         files = (
             decision_files([working / path for path in flags.get("overrides", ())])
@@ -155,24 +155,31 @@ def _from_format_1(state: State, store: Store, given: Options) -> State:
 
 def _import_class(store: Store, state: State) -> None:
     """Adds everyone under their old id, with the files that were kept or else with their mark."""
-    enrolments, platform = [], _platform(store) if "worksheet.csv" in state["written"] else ""
+    enrolments, sheet = [], _filled_sheet(store, state)
+    times = {person.number: person.submitted for _, person in sheet.people} if sheet else {}
     for id, summary in state["marks"].items():
         known = state["works"].get(id)
         if known:
             work = Work(id, known["name"], Origin(known["platform"], known["number"], _late(known)))
-        elif platform and (numbered := re.fullmatch(re.escape(summary["name"]) + "_([0-9]+)", id)):
-            work = Work(id, summary["name"], Origin(platform, numbered[1]))
+        elif sheet and (numbered := re.fullmatch(re.escape(summary["name"]) + "_([0-9]+)", id)):
+            work = Work(id, summary["name"], Origin(sheet.platform, numbered[1]))
         else:
             work = Work(id, summary["name"])
+        submitted = (
+            next(filter(None, known["submitted"].values()), "")
+            if known
+            else times.get(work.origin.number, "")
+        )
+        attempt = Attempt(0, work, "", submitted, now(), 0, earlier_hashes=tuple(summary["files"]))
         if files := _kept_files(store.folder, id):
-            submitted = next(filter(None, known["submitted"].values()), "") if known else ""
-            store.add_attempt(Attempt(0, work, "", submitted, now(), 0), files)
-        elif summary["files"] or known:
-            mark = None if summary["score"] is None else Decimal(summary["score"])
-            attempt = Attempt(
-                0, replace(work, has_files=False), "", "", now(), 0, mark, bool(summary.get("provisional"))
+            store.add_attempt(attempt, files)
+        elif summary["files"] and summary["score"] is not None:
+            attempt = replace(
+                attempt, work=replace(work, has_files=False), earlier_mark=Decimal(summary["score"])
             )
-            store.add_attempt(attempt, SavedHandin(()))
+            store.add_attempt(
+                replace(attempt, was_provisional=bool(summary.get("provisional"))), SavedHandin(())
+            )
         enrolments.append(Enrolment(id, summary["name"], Person(summary["name"]), work))
     store.set_enrolments(enrolments)
 
@@ -181,11 +188,11 @@ def _late(work: dict[str, Any]) -> bool | None:
     return bool(work["late"]) if work.get("platform") == "canvas" else None
 
 
-def _platform(store: Store) -> str:
+def _filled_sheet(store: Store, state: State) -> Sheet | None:
     file = store.folder / "worksheet.csv"
     with suppress(InputError):
-        return lms.sheet_in(read_rows(file), file).platform
-    return ""
+        return lms.sheet_in(read_rows(file), file) if file.name in state["written"] else None
+    return None
 
 
 def _kept_files(folder: Path, id: str) -> SavedHandin | None:
@@ -227,20 +234,17 @@ def _ways_to_save(text: str) -> Iterator[bytes]:
             yield text.replace("\n", line_end).encode(encoding, "replace")
 
 
-def _import_filled_sheet(store: Store, state: State) -> None:
+def _import_filled_sheet(store: Store, state: State, sheet: Sheet) -> None:
     """Format 1 kept no sheet but the one it filled in. Without our marks, that is the teacher's own."""
-    file = store.folder / "worksheet.csv"
-    with suppress(InputError):
-        sheet = lms.sheet_in(read_rows(file), file)
-        marked = {summary["name"] for summary in state["marks"].values() if summary["score"] is not None}
-        rows, uploads = [list(row) for row in sheet.rows], store.uploads()
-        for index, person in sheet.people:
-            cell = rows[index][sheet.grade_column].replace(",", ".")
-            if person.name in marked and re.fullmatch(r"[0-9.]+", cell):
-                uploads[sheet.key_of(person)] = [SentMark(Decimal(cell), "")]
-                rows[index][sheet.grade_column] = ""
-        store.set_uploads(uploads)
-        store.set_option("worksheet", {"file": file.name, "rows": rows})
+    marked = {summary["name"] for summary in state["marks"].values() if summary["score"] is not None}
+    rows, uploads = [list(row) for row in sheet.rows], store.uploads()
+    for index, person in sheet.people:
+        cell = rows[index][sheet.grade_column].replace(",", ".")
+        if person.name in marked and re.fullmatch(r"[0-9.]+", cell):
+            uploads[sheet.key_of(person)] = [SentMark(Decimal(cell), "")]
+            rows[index][sheet.grade_column] = ""
+    store.set_uploads(uploads)
+    store.set_option("worksheet", {"file": "worksheet.csv", "rows": rows})
 
 
 def _collect_last_input(store: Store, path: Path, given: Options) -> None:

@@ -16,6 +16,10 @@ _LITTER = {".ds_store", ".git", "__macosx", "__pycache__", "thumbs.db", "desktop
 _PYTHON_SUFFIX = re.compile(r"(\.(py[w3]?|ipynb|txt))*\.(py[w3]?|ipynb)(\.txt)*\s*$", re.IGNORECASE)
 _TEST_STEM = re.compile(r"conftest|tests?|test_.*|.*_tests?", re.IGNORECASE)
 _COPY_MARKS = r"(copyof|copiade)?{}(\d|copy|copia)*"
+_ANYBODYS = re.compile(
+    r"(ep|lab|hw|ex|exercicio|exercise|lista|trabalho|projeto|project|tarefa|atividade|entrega|envio|submission|"
+    r"src|codigo|code|python|main|programa|late|atrasado|novapasta|newfolder)\d*"
+)
 say = OwnCatalogue("intake")
 
 
@@ -81,3 +85,8 @@ def likeness(name: str, accepted: tuple[str, ...]) -> Likeness:
 
 def note(code: str, /, **slots: str | int) -> Note:
     return Note(code, say(code, **{key: readable(value) for key, value in slots.items()}))
+
+
+def names_nobody(name: str, wanted: tuple[str, ...]) -> bool:
+    """Returns whether a folder or a file is called after the work, so that anybody's might be."""
+    return bool(_ANYBODYS.fullmatch(letters(f"{name}.py"))) or likeness(f"{name}.py", wanted) < Likeness.OTHER

@@ -4,6 +4,7 @@ import pytest
 
 from grader.core.errors import InputError
 from grader.core.results.people import Origin, Person, Sheet, Work
+from grader.marking.directory import ClassList
 from grader.marking.enrolment import enrol
 
 CLASS = [
@@ -128,3 +129,26 @@ def test_another_groups_sheet_leaves_the_first_group_in_the_class():
     first = enrol([moodle("Ana", "1")], sheet=sheet(ana))
     both = enrol([moodle("Ana", "1"), moodle("Rui", "2")], sheet=sheet(rui), earlier=first)
     assert summary(both) == {"Ana": ("Ana_1",), "Rui": ("Rui_2",)}
+
+
+def test_a_renumbered_roster_moves_no_id_to_another_person():
+    def roster(*names):
+        return [Person(name, (str(number),)) for number, name in enumerate(names, 1)]
+
+    first = enrol(plain("Bia Luz"), roster("Bia Luz"))
+    assert ids(enrol(plain("Bia Luz"), roster("Ana Lima", "Bia Luz"), earlier=first))["Bia Luz"] == "Bia Luz"
+
+
+def test_a_groups_folder_names_all_its_members_once_they_are_known():
+    people = sheet(
+        Person("Ana", team="A", number="7", id="Ana_7"), Person("Rui", team="A", number="2", id="Rui_2")
+    )
+    known = enrol([moodle("A", "7")], sheet=people, earlier=enrol([moodle("A", "7")]))
+    assert [member.id for member in ClassList(known).named("A_7")] == ["Ana_7", "Rui_2"]
+
+
+def test_a_name_from_blind_marking_still_names_its_student():
+    blind, named = (Person(name, number="1", id=f"{name}_1") for name in ("Participant 1", "Ana Lima"))
+    first = enrol([moodle("Participant", "1")], sheet=sheet(blind))
+    revealed = enrol([moodle("Participant", "1")], sheet=sheet(named), earlier=first)
+    assert [one.name for one in ClassList(revealed).named("Participant 1")] == ["Ana Lima"]

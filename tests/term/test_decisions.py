@@ -2,7 +2,8 @@
 
 import shutil
 
-from tests.term.course import override
+from tests.programs import grader
+from tests.term.course import PROGRAMS, override
 
 
 def test_an_assistants_file_is_read_unasked(uploaded):
@@ -30,3 +31,20 @@ def test_a_typed_decision_does_not_mark_the_next_assignment(uploaded):
     uploaded.write({"overrides.toml": override("Caio Reis", 'mark = 10\nassignment = "week2"')})
     uploaded.grade("all.zip")
     assert uploaded.marks()["Caio"] == 10
+
+
+def test_an_assistants_file_is_read_from_any_working_folder(uploaded):
+    uploaded.write({"overrides.rui.toml": override("Bia Souza", "mark = 7")})
+    assert grader("grade", "-o", "course/report", cwd=uploaded.root.parent).returncode == 0
+    assert uploaded.marks()["Bia"] == 7
+
+
+def test_a_chosen_file_that_a_resubmission_lacks_is_a_doubt_and_stops_nobody(course):
+    course.write(
+        {"class/ana/final.py": PROGRAMS[10], "overrides.toml": override("ana", 'entry = "final.py"')}
+    )
+    course.write({"class/bia/dobro.py": PROGRAMS[10], "late/ana/dobro.py": PROGRAMS[6]})
+    course.grade("class")
+    course.grade("late")
+    assert course.marks() == {"ana": 6, "bia": 10}
+    assert "override-unused" in course.doubts()["ana"]

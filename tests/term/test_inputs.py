@@ -3,11 +3,14 @@
 import json
 import shlex
 import shutil
+import time
+import zipfile
+from datetime import datetime, timezone
 
 import pytest
 
 from tests.programs import grader, results_in
-from tests.term.course import DEADLINE, LATE, PROGRAMS, override
+from tests.term.course import ASSIGNMENT, DEADLINE, LATE, PROGRAMS, override
 
 FIRST = {"Ana": 10, "Bia": 6, "Caio": 0, "Davi": None}
 
@@ -145,3 +148,63 @@ def test_gradescopes_export_gives_its_teams_and_their_time(course, flags):
     course.grade("export", *flags)
     assert course.marks() == {"Ana": 9, "Bia": 9}
     assert {row["team"] for row in results_in(course.root / "report").values()} == {"Ana Lima + Bia Souza"}
+
+
+def zipped(course, name, files):
+    with zipfile.ZipFile(course.root / name, "w") as archive:
+        for member, mark in files.items():
+            archive.writestr(member, PROGRAMS[mark])
+    return name
+
+
+@pytest.mark.parametrize("member", ["dobro.py", "ep1/dobro.py"])
+def test_a_lone_students_zip_is_named_after_itself(course, member):
+    course.grade(zipped(course, "caio.zip", {member: 10}))
+    course.grade(zipped(course, "davi.zip", {member: 6}))
+    assert course.marks() == {"caio": 10, "davi": 6}
+
+
+def test_two_late_zips_that_name_nobody_are_two_rows(course):
+    for mark in (10, 6):
+        course.grade(zipped(course, "late.zip", {"dobro.py": mark}))
+    assert [row["score"] for row in results_in(course.root / "report").values()] == [10, 6]
+
+
+def test_canvas_attempts_go_by_their_files_numbers(course):
+    for attachment, mark, counting in ((950, 6, 6), (901, 10, 6), (990, 10, 10)):
+        course.grade(zipped(course, f"{attachment}.zip", {f"limaana_41_{attachment}_dobro.py": mark}))
+        assert course.marks() == {"limaana": counting}
+
+
+def test_a_wrong_input_is_taken_back(uploaded):
+    uploaded.grade(zipped(uploaded, "wrong.zip", {"Ana Lima_1_assignsubmission_file/dobro.py": 0}))
+    assert "what wrong.zip had added" in uploaded.grade("--take-back")
+    assert uploaded.marks() == FIRST
+
+
+def test_work_that_matched_nobody_has_no_row_once_its_folder_is_renamed(course):
+    course.write(
+        {"class/xx/dobro.py": PROGRAMS[6], "class/bia/dobro.py": PROGRAMS[10], "roster.csv": "name\nana\nbia"}
+    )
+    course.grade("class", "--roster", "roster.csv")
+    (course.root / "class/xx").rename(course.root / "class/ana")
+    course.grade("class")
+    assert course.marks() == {"ana": 6, "bia": 10}
+
+
+def test_files_that_were_collected_before_the_sheets_time_do_not_take_it(course):
+    course.write({"grader.toml": 'assignment = "dobro"\n' + DEADLINE})
+    course.hand_in("1", 10)
+    course.grade(course.download("all.zip"))
+    time.sleep(1.1)  # times are kept to the second
+    course.hand_in("1", 6, f"{datetime.now(timezone.utc):%Y-%m-%d %H:%M:%S}")
+    course.grade("all.zip", course.sheet())
+    assert course.marks()["Ana"] == 10
+    assert course.doubts() == {"Ana": ["resubmitted"]}
+
+
+def test_another_assignment_in_the_same_place_gets_no_work_of_the_last(uploaded):
+    uploaded.write({"dobro/assignment.py": ASSIGNMENT.replace('Assignment("dobro"', 'Assignment("week2"')})
+    assert "give its submissions" in uploaded.run().stderr
+    uploaded.grade(uploaded.download("one.zip", "1"))
+    assert uploaded.marks() == {"Ana": 10}

@@ -80,3 +80,20 @@ def test_a_state_that_cannot_be_read_stops_the_run_and_changes_nothing(tmp_path,
     assert done.returncode == 2
     assert told in done.stderr
     assert sorted(course.rglob("*")) == before
+
+
+def test_format_1_gives_a_newer_sheets_time_to_no_old_files(tmp_path):
+    course = stored(tmp_path, "format-1-uploaded")
+    sheet = (course / "Notas.csv").read_text(encoding="utf-8")
+    (course / "Notas.csv").write_text(sheet.replace("March", "April"), encoding="utf-8")
+    grade(course, "envios.zip", "--worksheet", "Notas.csv")
+    assert summary(course)["Bia Souza_2"] == (3, ["resubmitted"])
+
+
+def test_the_old_decisions_do_not_mark_the_next_assignment(tmp_path):
+    course = stored(tmp_path, "format-1-uploaded")
+    shutil.copytree(course / "dobro", course / "week2")
+    assignment = course / "week2/assignment.py"
+    assignment.write_text(assignment.read_text().replace('"dobro"', '"week2"', 1))
+    grade(course, "envios.zip", "-a", "week2")
+    assert summary(course)["Ana Lima_1"] == (5, ["other-assignment"])

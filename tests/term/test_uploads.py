@@ -100,3 +100,21 @@ def test_an_edited_export_is_set_aside(uploaded):
     assert "grades-edited.xlsx" in uploaded.grade(uploaded.download("late.zip", "4"))
     assert "Mine" in openpyxl.load_workbook(uploaded.root / "report/grades-edited.xlsx")
     assert "set aside" not in uploaded.grade("all.zip")
+
+
+def test_a_typed_mark_is_kept_though_it_equals_one_that_never_went_up(uploaded):
+    uploaded.write({"overrides.toml": override("Bia Souza", "mark = 8")})
+    uploaded.grade("all.zip")
+    uploaded.upload()
+    uploaded.records["2"] = (Decimal(6), uploaded.records["2"][1])
+    uploaded.grade(uploaded.sheet())
+    assert uploaded.upload() == []
+    assert uploaded.doubts() == {"Bia": ["mark-typed"]}
+
+
+def test_a_mark_that_was_sent_and_then_withdrawn_is_named(uploaded):
+    uploaded.write({"overrides.toml": override("Davi Melo", "mark = 7")})
+    uploaded.grade("all.zip")
+    uploaded.upload()
+    uploaded.write({"overrides.toml": ""})
+    assert "clear it there (1): Davi Melo" in uploaded.grade(uploaded.sheet())

@@ -185,6 +185,8 @@ def test_assistants_write_their_own_files_and_closing_writes_the_report(course):
         assert desk.mark("ana") == "8 of 10 Provisional"
         assert "disagree" not in desk.decide("ana", kind="check", check="style", score="2")[1]
         assert desk.mark("ana") == "10 of 10"
+        desk.decide("ana", kind="check", check="style", score="0")
+        assert desk.mark("ana") == "8 of 10"
 
 
 @pytest.mark.slow

@@ -65,6 +65,7 @@ class Attempt:
     last_input: int  # the last one that held it
     earlier_mark: Decimal | None = None  # what it was given, if the folder has none of its files
     was_provisional: bool = False
+    earlier_hashes: tuple[str, ...] = ()  # of the files that were graded, if it has not all of them
     is_withdrawn: bool = False  # the teacher gave it by mistake
 
 

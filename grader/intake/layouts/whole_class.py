@@ -150,6 +150,10 @@ def _is_one_students(level: _Level, wanted: Wanted) -> bool:
 
 def _is_one_program(level: _Level, wanted: Wanted) -> bool:
     """It has the file that the statement asks for, and beside it nothing that could be a classmate's."""
+    if len(level.work) == 1 and names.names_nobody(level.work[0].name, wanted.files):
+        inner = _sort_inside(level.work[0], wanted)  # as in ana.zip/ep1/
+        if inner and not inner.named:
+            return _is_one_program(inner, wanted)
     others = [
         entry for entry in level.work if names.likeness(entry.name, wanted.files) > names.Likeness.ACCEPTED
     ]

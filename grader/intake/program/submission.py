@@ -102,6 +102,11 @@ class Reader:
         """The files that have been looked up and found, by name."""
         return self._files.found
 
+    def hashes(self) -> set[str]:
+        """Returns the SHA-256 of each file that can be read as a program."""
+        programs = (read_program(self._files, name, self._wanted) for name in self.programs)
+        return {program.source.sha256 for program in programs if not isinstance(program, Note)}
+
     def doubts(self) -> list[Note]:
         """About what was not opened. The program may be there, so the instructor always hears of it."""
         listing = self._listing
