@@ -33,12 +33,13 @@ def open_assignment(store: Store, given: Options) -> tuple[ProblemSet, Recalled]
         remark = say("other-assignment", before=before, folder=_set_aside(store))
         for name in ("assignment", "seed", *CLASS_LISTS):
             store.set_option(name, None)
+        store.set_option("identity", {})
         store.set_uploads({})
         problem_set, recalled = _loaded(store, given, forget=set(REMEMBERED) - {"overrides"})
         recalled.remarks.insert(0, remark)
     elif given.fresh and given.submissions and store.enrolments():
         recalled.remarks.insert(0, say("fresh", folder=_set_aside(store)))
-    if not store.option("assignment") or is_another_assignment(store, problem_set):
+    if "names" not in store.option("identity", {}) or is_another_assignment(store, problem_set):
         store.set_option("assignment", name_of(problem_set))
     store.set_option("identity", identity_of(problem_set))
     return problem_set, recalled

@@ -110,7 +110,7 @@ def _import(store: Store, state: State, given: Options) -> None:
             else []
         )
         entries = [entry for file in files for entry in entries_of(read_toml(file), file)]
-        record_uses(files, entries, state["assignment"])
+        record_uses(files, entries, state["assignment"] + "/")
     for path in flags.get("submissions", ()):
         _collect_last_input(store, working / path, given)
 

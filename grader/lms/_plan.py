@@ -223,7 +223,7 @@ def _remarks(
 ) -> list[tuple[str, Text]]:
     """Returns each list that the student belongs on, with what to say beside their name."""
     if action is Action.NO_MARK:
-        is_still_there = remote.mark is not None and not _is_typed(remote, sent)
+        is_still_there = mark.state == "absent" and remote.mark is not None and not _is_typed(remote, sent)
         return [("withdrawn", _both(remote.mark, None))] if is_still_there else []
     if remote.is_excused:
         return [("excused", Text())]

@@ -71,7 +71,7 @@ class Decisions:
         for entry in self._aside.get(id, ()):
             # It may have been meant for this assignment too, if it names none, or names these very files.
             if "assignment" not in entry.fields or entry.fields.get("submission") == attempt_name != "none":
-                slots = {"position": entry.place, "other": self.made_for(entry), "this": self._assignment}
+                slots = {"position": entry.place, "other": self.made_for(entry).rstrip("/"), "this": self._assignment}
                 doubts.append(Note("other-assignment", say("other-assignment", **slots)))
         return doubts
 
@@ -145,8 +145,11 @@ class Decisions:
         return reached
 
     def _is_for_this_assignment(self, entry: Entry) -> bool:
-        """A person may write only the folder's name, or only the assignment's own, of a `folder/name`."""
-        return self.made_for(entry) in (self._assignment, *self._assignment.split("/"))
+        """Where an assignment is `folder/name`, either half will do if a person typed it."""
+        name, halves = self.made_for(entry), self._assignment.split("/")
+        if "assignment" in entry.fields and "at" not in entry.fields:
+            return name in (self._assignment, *halves)
+        return name in (self._assignment, f"{halves[0]}/")  # an imported folder knew only that much
 
     def _known(self, entry: Entry) -> list[Enrolment]:
         """Returns those whom the entry names beyond doubt."""

@@ -271,6 +271,7 @@ def test_a_decision_about_one_member_leaves_the_teams_to_the_others(course):
 @pytest.mark.slow
 def test_confirming_settles_an_entry_or_a_modules_line_and_a_repair_takes_comments(course):
     write_course(course, {"class/ana/conta.py": "import extra\n" + RIGHT, "class/ana/extra.py": "x = 1\n"})
+    assert grader("grade", "class", cwd=course).returncode == 0
     with Desk(course, "--lang", "en") as desk:
         desk.decide("ana", kind="comment", text="Why x?", line="1", place="/extra.py")
         desk.decide("duda", kind="entry", entry="outra.py", reason="The other file.")
