@@ -46,6 +46,7 @@ def test_the_examples_of_the_commands_page_run(tmp_path):
         assert done.returncode == 0, (command, done.stderr)
 
 
+@pytest.mark.slow
 def test_the_readmes_commands_run(tmp_path):
     shutil.copytree(EXAMPLES / "nim/ana", tmp_path / "submissions/ana")
     shutil.copy(EXAMPLES / "nim/ana/jogo_nim.py", tmp_path)

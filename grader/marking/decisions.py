@@ -71,7 +71,11 @@ class Decisions:
         for entry in self._aside.get(id, ()):
             # It may have been meant for this assignment too, if it names none, or names these very files.
             if "assignment" not in entry.fields or entry.fields.get("submission") == attempt_name != "none":
-                slots = {"position": entry.place, "other": self.made_for(entry).rstrip("/"), "this": self._assignment}
+                slots = {
+                    "position": entry.place,
+                    "other": self.made_for(entry).rstrip("/"),
+                    "this": self._assignment,
+                }
                 doubts.append(Note("other-assignment", say("other-assignment", **slots)))
         return doubts
 

@@ -7,6 +7,7 @@ import pytest
 from tests.programs import EXAMPLES, REFERENCE, grader, results_in
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("assignment", ["nim", "nim-amigavel", "nim-palitos"])
 def test_each_example_gets_exactly_its_expected_verdicts(tmp_path, assignment):
     done = grader("grade", EXAMPLES / assignment, "-a", assignment, "-o", tmp_path)

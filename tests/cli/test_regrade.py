@@ -98,6 +98,7 @@ def test_a_changed_assignment_is_never_served_stale(folder, name, text):
     assert "the assignment changed" in folder.printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "flags", [["--seed", "2"], ["--limit", "prompts=9"], ["--wording", "loose"], ["--no-confinement"]]
 )

@@ -81,6 +81,7 @@ class Site:
         )
 
 
+@pytest.mark.slow
 def test_an_upload_a_partial_download_an_appeal_a_typed_mark_and_a_forgotten_flag(tmp_path):
     site = Site(tmp_path)
     site.records["1"] = (3, "")

@@ -7,6 +7,8 @@ import pytest
 from tests.nim.beginner import PARTS, blocked, function, losses, program
 from tests.programs import not_passed, submission
 
+pytestmark = pytest.mark.slow
+
 LIMIT = '    m = int(input("Limite de peças por jogada? "))\n'
 MOVE = 'int(input("Quantas peças você vai tirar? "))'
 WINNER = '    print("Fim do jogo! O computador ganhou!" if vez else "Fim do jogo! Você ganhou!")\n'

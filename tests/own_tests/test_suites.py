@@ -5,6 +5,8 @@ import pytest
 from grader.core.errors import AssignmentError
 from tests.programs import changed
 
+pytestmark = pytest.mark.slow
+
 RIGHT = """\
 def dobro(x):
     return 2 * x

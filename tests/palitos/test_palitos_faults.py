@@ -4,6 +4,8 @@ import pytest
 
 from tests.programs import ROOT, changed, not_passed, submission
 
+pytestmark = pytest.mark.slow
+
 REFERENCE = (ROOT / "reference/nim-palitos/nim_palitos.py").read_text(encoding="utf-8")
 ROW = 'print(f"{numero}:" + " |" * palitos)'
 ASK_ROW = 'numero = ler_numero(f"Jogador {jogador}, qual fileira? ")'

@@ -1,5 +1,6 @@
 import random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,6 +18,7 @@ DISGUISES = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=settings().max_examples // 2)
 @given(st.integers(0, 10**6), st.sets(st.sampled_from(range(len(DISGUISES))), min_size=1))
 def test_a_disguised_program_is_found_with_its_source_and_nobody_else(seed, chosen):

@@ -104,6 +104,7 @@ def assert_agrees(program, folder, source, **modules):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="compares with a POSIX exit code")
 class TestAgainstPlainPython:
+    @pytest.mark.slow
     @settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.differing_executors])
     @given(body=PROGRAMS)
     def test_generated_programs(self, program, tmp_path, body):

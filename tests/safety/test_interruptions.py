@@ -107,8 +107,10 @@ def test_no_child_survives_and_the_earlier_results_stand(batch, how):
     until(lambda: all(status(pid)[0] == "Z" for pid in family.values()))
     assert (batch.root / "out/results.json").read_bytes() == batch.earlier
     assert list((batch.root / "tmp").iterdir()) == []
+    assert "the reports are incomplete" in (batch.root / "out/INCOMPLETE.txt").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("victim", ["child", "server", "worker"])
 @pytest.mark.parametrize("deaths", [1, 2])
 def test_a_death_is_tried_again_and_then_is_an_error_never_a_zero(batch, victim, deaths):

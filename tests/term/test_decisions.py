@@ -2,8 +2,12 @@
 
 import shutil
 
+import pytest
+
 from tests.programs import grader
 from tests.term.course import PROGRAMS, override
+
+pytestmark = pytest.mark.slow
 
 
 def test_an_assistants_file_is_read_unasked(uploaded):

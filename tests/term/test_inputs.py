@@ -12,6 +12,8 @@ import pytest
 from tests.programs import grader, results_in
 from tests.term.course import ASSIGNMENT, DEADLINE, LATE, PROGRAMS, override
 
+pytestmark = pytest.mark.slow
+
 FIRST = {"Ana": 10, "Bia": 6, "Caio": 0, "Davi": None}
 
 

@@ -4,9 +4,12 @@ import zipfile
 from decimal import Decimal
 
 import openpyxl
+import pytest
 
 from tests.importers import canvas_gradebook
 from tests.term.course import DEADLINE, LATE, PROGRAMS, override
+
+pytestmark = pytest.mark.slow
 
 CANVAS = "Student,ID,Section,EP (9)\nPoints Possible,,,10\n" + '"Lima, Ana",41,A,{}\n"Souza, Bia",42,A,\n'
 
