@@ -14,6 +14,7 @@ from pathlib import Path
 from grader.core.errors import InputError
 from grader.core.results import Enrolment, Note, Rubric
 from grader.core.texts import OwnCatalogue
+from grader.core.texts.names import letters
 from grader.marking.directory import ClassList
 from grader.marking.entries import Entry
 from grader.marking.overrides import BankComment, Override, read_bank_comment, read_override
@@ -152,7 +153,7 @@ class Decisions:
         """Where an assignment is `folder/name`, either half will do if a person typed it."""
         name, halves = self.made_for(entry), self._assignment.split("/")
         if "assignment" in entry.fields and "at" not in entry.fields:
-            return name in (self._assignment, *halves)
+            return letters(name) in map(letters, (self._assignment, *halves))
         return name in (self._assignment, f"{halves[0]}/")  # an imported folder knew only that much
 
     def _known(self, entry: Entry) -> list[Enrolment]:

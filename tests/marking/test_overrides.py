@@ -181,6 +181,10 @@ def test_a_decision_that_names_the_other_side_ends_the_dispute():
     assert (mark.score, codes(mark)) == (6, [])
 
 
+def test_a_typed_assignment_may_differ_in_case_or_punctuation():
+    assert reached(decisions({"mark": 5, "assignment": "Média."})) == ["joão"]
+
+
 def test_a_decision_for_another_assignment_is_left_aside_unread():
     made = decisions({"check": "of-another", "score": 50, "student": "nobody", "assignment": "lista2"})
     assert reached(made) == []

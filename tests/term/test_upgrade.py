@@ -1,4 +1,4 @@
-"""Folders that earlier releases wrote are imported once, whole."""
+"""Folders that earlier versions wrote open whole. Those with a `state.json` are imported once."""
 
 import json
 import shutil
@@ -97,3 +97,11 @@ def test_the_old_decisions_do_not_mark_the_next_assignment(tmp_path):
     assignment.write_text(assignment.read_text().replace('"dobro"', '"week2"', 1))
     grade(course, "envios.zip", "-a", "week2")
     assert summary(course)["Ana Lima_1"] == (5, ["other-assignment"])
+
+
+def test_store_1_gives_its_marks_again_with_no_download_and_no_sheet(tmp_path):
+    course = stored(tmp_path, "store-1")
+    before = summary(course)
+    assert grade(course)["changes"] == []
+    assert summary(course) == before
+    assert sent(course) == {"1": 8, "2": 9}  # over the marks that it had sent
