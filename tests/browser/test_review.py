@@ -185,11 +185,9 @@ def test_from_the_download_to_the_upload_files_with_a_kill_in_the_middle(page, a
             shutil.copy(download.value.path(), tmp_path / name)
     rows = csv.DictReader((tmp_path / "worksheet.csv").read_text(encoding="utf-8-sig").splitlines())
     marks = {row["Nome completo"]: row["Nota"] for row in rows}
-    assert (marks["Ana Beatriz Lima"], marks["Elisa Nóbrega"], marks["Larissa Teixeira"]) == (
-        "9,17",
-        "5,42",
-        "",
-    )
+    assert marks["Ana Beatriz Lima"] == "9,17"
+    assert marks["Elisa Nóbrega"] == "5,42"
+    assert "Larissa Teixeira" not in marks
     with zipfile.ZipFile(tmp_path / "feedback.zip") as feedback:
         pages = {name: feedback.read(name).decode() for name in feedback.namelist()}
     assert [name[:3] for name, text in pages.items() if "diga o que a variável guarda" in text] == ["Ana"]
