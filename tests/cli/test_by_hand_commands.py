@@ -68,8 +68,7 @@ def test_the_worksheet_gets_only_the_marks_that_are_final(tmp_path):
     assert {row[1]: row[4] for row in rows if row[4]} == {"Ana Beatriz Lima": "9,10"}
     comments = {row[1].split()[0]: row[-1] for row in rows}
     assert "Bons nomes" in comments["Ana"] and "Nota de 9,6 para 9,1" in comments["Ana"]
-    assert "falta a parte" in comments["Bruno"] and "aguarda revisão" in comments["Elisa"]
-    assert "Nenhuma entrega" in comments["Larissa"]
+    assert list(comments) == ["Ana"]
 
 
 @pytest.mark.slow

@@ -145,15 +145,8 @@ def test_the_kit_gives_the_examples_their_verdicts(tmp_path, assignment):
 def test_pipes_and_terminals_agree_on_the_examples(tmp_path, assignment):
     rows = []
     for backend in ("pty", "pipes"):
-        grader(
-            "grade",
-            EXAMPLES / assignment,
-            "-a",
-            assignment,
-            "-o",
-            tmp_path / backend,
-            env={"GRADER_BACKEND": backend},
-        )
+        flags = ["-a", assignment, "--seed", 1, "-o", tmp_path / backend]
+        grader("grade", EXAMPLES / assignment, *flags, env={"GRADER_BACKEND": backend})
         rows.append({id: row["checks"] for id, row in results_in(tmp_path / backend).items()})
     assert rows[0] == rows[1]
 

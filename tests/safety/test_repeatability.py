@@ -20,7 +20,7 @@ BY_CHANCE = {
 
 
 def graded(folder, out, *flags, env=None):
-    assert grader("grade", folder, "-o", out, *flags, env=env).returncode == 0
+    assert grader("grade", folder, "-o", out, "--seed", 1, *flags, env=env).returncode == 0
     document = json.loads((out / "results.json").read_text())
     for row in document["submissions"]:
         del row["seconds"]
