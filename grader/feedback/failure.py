@@ -50,6 +50,7 @@ class Failure(Exception):
 
     _share: tuple[int, int] | None = None  # with partial credit: the cases passed, and all of them
     _is_unread = False  # the answer may be right, in a form that we could not read
+    _other_words: tuple[tuple[str, str], ...] = ()  # see `Verdict.other_words`
     _stopped: Run | None = None  # the run whose crash, hang or missing function this explains
 
     def __init__(
@@ -138,7 +139,16 @@ def fitted(evidence: Evidence, submission: Submission, whole: bool) -> Evidence:
         start = max(first_difference(expected, actual) - _KEPT_CHARACTERS, 0)
         expected, actual = _excerpt(expected, start), _excerpt(actual, start)
     location = evidence.location and quoted(evidence.location, submission.sources)
-    return Evidence(command, tuple(events), expected, actual, location, evidence.remark, evidence.trace_table)
+    return Evidence(
+        command,
+        tuple(events),
+        expected,
+        actual,
+        location,
+        evidence.remark,
+        evidence.trace_table,
+        evidence.words_are_free,
+    )
 
 
 def line_in(sources: Sequence[SourceFile], file: str, line: int) -> Text:

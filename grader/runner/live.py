@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import marshal
 import os
 import sys
 import tempfile
@@ -22,6 +21,7 @@ from grader.runner.executor import NOTHING_COMPILED, Conversation, Executor, Not
 from grader.runner.frames import Compiled, End, Frame, Loaded, Loading
 from grader.runner.process import Process, remove_scratch
 from grader.runner.request import Reply, Request
+from grader.runner.values import packed
 
 if TYPE_CHECKING:  # slow to import, and seldom needed
     from grader.runner.packages import Offer
@@ -215,7 +215,7 @@ class _LiveExecutor:
         """The child's seed is a hash, so that a program cannot read the course's out of it."""
         hashed = hashlib.sha256(f"{self._runner.seed}:{request.identity}".encode("utf-8", "replace"))
         keys = None if request.keys is None else list(request.keys)
-        return marshal.dumps(request.args), keys, int.from_bytes(hashed.digest()[:4], "big")
+        return packed(request.args), keys, int.from_bytes(hashed.digest()[:4], "big")
 
 
 class _LiveConversation:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -42,6 +43,11 @@ _BUILDERS: dict[str, Callable[[Any], object]] = {
     "frozenset": lambda parts: frozenset(map(_build, parts)),
     "dict": lambda pairs: {_build(key): _build(value) for key, value in pairs},
 }
+
+
+def packed(arguments: tuple[Any, ...]) -> bytes:
+    """Returns a call's arguments as a child is sent them."""
+    return marshal.dumps(arguments)
 
 
 def decode(encoded: object) -> Any:

@@ -202,13 +202,10 @@ class Assignment:
             "writes": file_names(writes),
         }
         self._ask_for(function)
-        check = FunctionCheck(function, **options)
         comparing = Declaration("compare_function", (function,), lasting(cases), options)
-        own, related = self._keep_cases(id, function, comparing.cases, hidden)
+        check = FunctionCheck(*self._keep_cases(id, function, comparing.cases, hidden), function, **options)
         title = title or say("function-title", name=function)
-        self._add(
-            id, lambda student: check.judge(student, own, related), points, title, needs, hidden, comparing
-        )
+        self._add(id, check.judge, points, title, needs, hidden, comparing)
 
     def compare_answers(
         self,

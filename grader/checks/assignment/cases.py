@@ -3,19 +3,39 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath, PureWindowsPath
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from grader.checks.assignment.student import Student
 from grader.core.errors import AssignmentError
+from grader.feedback.failure import Failure
 from grader.runner.request import Case
-from grader.runner.run import steady
+from grader.runner.run import Run, steady
 from grader.runner.values import canonical
 
 T = TypeVar("T")
 Given = Iterable[T] | Callable[[random.Random], Iterable[T]]
 Cases = Callable[[Student], Iterable[Any]]
+
+
+class Comparer(Protocol):
+    """A check that compares a program with the reference, case by case. It is a frozen dataclass."""
+
+    @property
+    def own(self) -> Cases: ...
+
+    def judge(self, student: Student) -> list[Run]: ...
+
+    def cases(self, reference: Student) -> list[Any]:
+        """Returns its own, each in its one full form."""
+
+    def runs(self, program: Student, cases: Sequence[Any]) -> Iterator[Run]: ...
+
+    def is_answer(self, run: Run) -> bool: ...
+
+    def failures(self, student: Student) -> list[tuple[Any, Failure | None]]:
+        """Returns the cases with their failures, unexplained. Unless it is `partial`, it may stop at the first."""
 
 
 class Family:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -49,6 +49,8 @@ class Comparison:
 
 @dataclass(frozen=True, eq=False)
 class FunctionCheck:
+    own: Cases
+    related: Cases  # other checks' too: what the reference prints in them is a wrong answer here
     function: str
     tolerance: float
     raises: tuple[str, ...]
@@ -61,30 +63,43 @@ class FunctionCheck:
     writes: tuple[str, ...]
     only_prints: bool = False  # so whatever it returns is of no account
 
-    def judge(self, student: Student, own: Cases, related: Cases) -> list[Run]:
-        """`related` are other checks' cases too: what the reference prints in them is a wrong answer here."""
+    def judge(self, student: Student) -> list[Run]:
         # The cases depend on the seed alone, so this serves every student.
-        cases, references, check = student.reference.once(self._prepare, own)
+        cases, references, check = student.reference.once(self._prepare)
         comparisons = check._compare(student, cases, references)
-        failures = check._failures(comparisons, related)
-        if student.reference.once(self._is_by_chance, own):
+        failures = check._failures(comparisons)
+        if student.reference.once(self._is_by_chance):
             outcome.mind_the_draw(
                 student, [c.run for c, failed in zip(comparisons, failures, strict=True) if failed]
             )
         if check.prints and student is student.reference:
             outcome.mind_the_noise(student, references)
-        again = student.reference.once(check._repeated, own)
+        again = student.reference.once(check._repeated)
         if again and not any(failures) and any(comparison.run._left_a_trace for comparison in comparisons):
             check._try_again(student, again)
         if any(failures) and all(
             c.run.ending == "returned" for c in comparisons if c.reference.ending == "returned"
         ):
-            check._explain(student, cases, comparisons, failures, related)
+            check._explain(student, cases, comparisons, failures, self)
         outcome.raise_first(failures, self.partial)
         return [comparison.run for comparison in comparisons]
 
-    def _prepare(self, reference: Student, own: Cases) -> tuple[list[Case], list[Run], FunctionCheck]:
-        cases = checked_cases(self.function, own(reference))
+    def cases(self, reference: Student) -> list[Case]:
+        return checked_cases(self.function, self.own(reference))
+
+    def runs(self, program: Student, cases: Sequence[Case]) -> Iterator[Run]:
+        return program._calls(self.function, cases, self.writes)
+
+    def is_answer(self, run: Run) -> bool:
+        """Returns whether a run of the reference is one that a student can be held to."""
+        return is_plain(run.value) and (run.ending == "returned" or bool(self._asked_to_raise(run)))
+
+    def failures(self, student: Student) -> list[tuple[Case, Failure | None]]:
+        cases, references, check = student.reference.once(self._prepare)
+        return list(zip(cases, check._failures(check._compare(student, cases, references)), strict=False))
+
+    def _prepare(self, reference: Student) -> tuple[list[Case], list[Run], FunctionCheck]:
+        cases = self.cases(reference)
         runs = [self._trusted(run, reference) for run in reference._calls(self.function, cases, self.writes)]
         returned = [run for run in runs if run.ending == "returned"]
         if any(run.value is not None for run in returned):
@@ -105,8 +120,8 @@ class FunctionCheck:
         )
         return cases, runs, implied
 
-    def _is_by_chance(self, reference: Student, own: Cases) -> bool:
-        for case, run in zip(*reference.once(self._prepare, own)[:2], strict=True):
+    def _is_by_chance(self, reference: Student) -> bool:
+        for case, run in zip(*reference.once(self._prepare)[:2], strict=True):
             for other in (
                 reference._calls(self.function, [case] * (outcome.OTHER_DRAWS + 1), self.writes)
                 if run._drew
@@ -124,7 +139,7 @@ class FunctionCheck:
                 break  # such an ending costs a process, and perhaps the whole time limit
         return comparisons
 
-    def _failures(self, comparisons: list[Comparison], related: Cases) -> list[Failure | None]:
+    def _failures(self, comparisons: list[Comparison]) -> list[Failure | None]:
         """One for each call. A wrong value is explained once, by what all the wrong ones have in common."""
         agreed = list(map(self._agrees, comparisons))
         wrong = [comparison for comparison, agrees in zip(comparisons, agreed, strict=True) if not agrees]
@@ -137,7 +152,7 @@ class FunctionCheck:
                 continue
             failure = files_failure(run, reference, self.writes, same_lines)
             if self.prints:
-                printout = comparison.student.reference.once(_printout, self.function, related)
+                printout = comparison.student.reference.once(_printout, self.function, self.related)
                 failure = printout.failure(run, reference) or failure
                 outcome.mind_a_bare_none(comparison.student, run, reference)
             failures.append(failure)
@@ -149,24 +164,17 @@ class FunctionCheck:
         cases: list[Case],
         comparisons: list[Comparison],
         failures: list[Failure | None],
-        related: Cases,
+        declared: FunctionCheck,
     ) -> None:
         """Where no diagnosis applied: a slip whose undoing mends every case or, failing that, a pattern."""
         at, failure = next((at, failure) for at, failure in enumerate(failures) if failure)
-        references = [comparison.reference for comparison in comparisons]
-        outcome.find_slip(
-            student,
-            failure,
-            self.function,
-            lambda program: next(program._calls(self.function, [cases[at]], self.writes)),
-            lambda program: not any(self._failures(self._compare(program, cases, references), related)),
-        )
+        outcome.find_slip(student, failure, self.function, declared, cases[at])
         wrong = [(c.value, c.expected) for c, failed in zip(comparisons, failures, strict=True) if failed]
         failure.diagnosis = failure.diagnosis or pattern_in(wrong, len(comparisons))
 
-    def _repeated(self, reference: Student, own: Cases) -> list[Run]:
+    def _repeated(self, reference: Student) -> list[Run]:
         """The calls to make one after another, if the reference answers them as it does when it is fresh."""
-        cases, runs, _ = reference.once(self._prepare, own)
+        cases, runs, _ = reference.once(self._prepare)
         again = []
         for case, run in zip(cases, runs, strict=True):
             if run.ending == "returned" and not (case.keys or case.files or case.argv or self.writes):

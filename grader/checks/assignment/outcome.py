@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 
+from grader.checks.assignment.cases import Comparer
 from grader.checks.assignment.student import Student
 from grader.checks.compare.source import tree_of
 from grader.core.results import Note
@@ -68,28 +69,27 @@ def find_slip(
     student: Student,
     failure: Failure | None,
     function: str | None,
-    retry: Callable[[Student], Run],
-    passes: Callable[[Student], bool],
+    check: Comparer,
+    case: object,
 ) -> None:
-    """Gives the failure a diagnosis and a line, if undoing one slip in a copy of the program mends every case.
-
-    `retry` runs the case that failed, and `passes` tries them all.
-    """
+    """Gives the failure a diagnosis and a line, if undoing one slip in a copy of the program mends every case."""
     if not failure or failure.diagnosis or isinstance(failure, Doubtful):
         return
     if student is student.reference or len(student.source) > _LONGEST_SOURCE:
         return
-    before = retry(student)
+    before = next(check.runs(student, [case]))
     for index, slip in enumerate(slips_in(student.tree, function)[:_MOST_TRIALS]):
         tree = tree_of(student.source)
         slips_in(tree, function)[index].undo()
         try:
             edited = student._edited(ast.unparse(ast.fix_missing_locations(tree)))
             with closing(edited._executor):
-                after = retry(edited)
+                after = next(check.runs(edited, [case]))
                 if after.ending in LIMIT_ENDINGS and not after.crash.endless:
                     return  # a hint is not worth a second wait
-                if _result(after) == _result(before) or after.ending != "returned" or not passes(edited):
+                if _result(after) == _result(before) or after.ending != "returned":
+                    continue
+                if any(failed for _, failed in check.failures(edited)):
                     continue
         except (NotRun, RecursionError):
             return

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from grader.checks.assignment import outcome
 from grader.checks.assignment.cases import Cases, require_sound
@@ -40,15 +39,27 @@ class ScriptCheck:
             outcome.mind_a_bare_none(student, run, reference)
         failed = [pair for pair in zip(cases, failures, strict=False) if pair[1]]
         for case, failure in failed[:1] if not by_chance and runs[-1].exit_code == 0 else ():
-            outcome.find_slip(
-                student,
-                failure,
-                None,
-                partial(Student.run, keys=case, writes=self.writes),
-                lambda program: not any(self._compare(program, cases, references)[1]),
-            )
+            outcome.find_slip(student, failure, None, self, case)
         outcome.raise_first(failures, self.partial)
         return runs
+
+    def cases(self, reference: Student) -> list[Case]:
+        return _checked(reference, self.own)
+
+    def runs(self, program: Student, cases: Sequence[Case]) -> Iterator[Run]:
+        for case in cases:
+            if program is program.reference:
+                yield self._reference_run(program, case)[1]
+            else:
+                yield program.run(self._reference_run(program.reference, case)[0], writes=self.writes)
+
+    def is_answer(self, run: Run) -> bool:
+        """Returns whether a run of the reference is one that a student can be held to."""
+        return self._is_complete(run)
+
+    def failures(self, student: Student) -> list[tuple[Case, Failure | None]]:
+        cases, references, _ = student.reference.once(self._prepare)
+        return list(zip(cases, self._compare(student, cases, references)[1], strict=False))
 
     def _compare(
         self, student: Student, cases: list[Case], references: list[Run]
@@ -57,7 +68,7 @@ class ScriptCheck:
 
     def _prepare(self, reference: Student) -> tuple[list[Case], list[Run], bool]:
         """The cases, smallest first, the reference's runs, and whether those depend on a random draw."""
-        given = sorted(_checked(reference, self.own), key=lambda case: len(str([*case.argv, *case.keys])))
+        given = sorted(self.cases(reference), key=lambda case: len(str([*case.argv, *case.keys])))
         if not given:
             raise AssignmentError("there are no keys to type; give [[]] for a program that asks nothing")
         cases, runs, by_chance = [], [], False
@@ -78,7 +89,7 @@ class ScriptCheck:
     def _reference_run(self, reference: Student, case: Case) -> tuple[Case, Run]:
         """A reference that asks for more than the keys may be reading to the end of its input."""
         run = reference.run(case, writes=self.writes)
-        if run.ending == "waiting" or END_OF_INPUT in run.typed:
+        if (run.ending == "waiting" or END_OF_INPUT in run.typed) and END_OF_INPUT not in case.keys:
             ended = replace(case, keys=[*case.keys, END_OF_INPUT])
             closed = reference.run(ended, writes=self.writes)
             if closed.exit_code == 0:

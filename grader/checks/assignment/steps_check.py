@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import ast
 import builtins
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from grader.checks.assignment.cases import Cases
 from grader.checks.assignment.outcome import find_slip, raise_first
@@ -50,18 +49,30 @@ class StepsCheck:
             if failures[-1] and not self.partial:
                 break
         for steps, failure in [pair for pair in zip(expected.runs, failures, strict=False) if pair[1]][:1]:
-            find_slip(student, failure, None, partial(_run, steps), partial(self._passes, expected))
+            find_slip(student, failure, None, self, steps)
         raise_first(failures, self.partial)
         return runs
 
-    def _passes(self, expected: _Expected, program: Student) -> bool:
-        for steps, reference in expected.runs.items():
-            if self._failure(program, steps, program.steps(steps), reference, expected):
-                return False
-        return True
+    def cases(self, reference: Student) -> list[Steps]:
+        return _checked(self.own(reference))
+
+    def runs(self, program: Student, cases: Sequence[Steps]) -> Iterator[Run]:
+        return map(program.steps, cases)
+
+    def is_answer(self, run: Run) -> bool:
+        """Returns whether a run of the reference is one that a student can be held to."""
+        are_meant = all(not step.crash.kind or self._asked_to_raise(step) for step in run.steps)
+        return run.ending == "returned" and are_meant and all(is_plain(step.value) for step in run.steps)
+
+    def failures(self, student: Student) -> list[tuple[Steps, Failure | None]]:
+        expected = student.reference.once(self._prepare)
+        return [
+            (steps, self._failure(student, steps, student.steps(steps), reference, expected))
+            for steps, reference in expected.runs.items()
+        ]
 
     def _prepare(self, reference: Student) -> _Expected:
-        runs = {steps: reference.steps(steps) for steps in sorted(_checked(self.own(reference)), key=len)}
+        runs = {steps: reference.steps(steps) for steps in sorted(self.cases(reference), key=len)}
         valued, printed = set(), {}
         for steps, run in runs.items():
             if len(run.steps) < len(steps):
@@ -118,10 +129,6 @@ class StepsCheck:
             if subject in expected.printing and (failure := expected.printout.failure(step, wanted)):
                 return failure
         return None
-
-
-def _run(steps: Steps, program: Student) -> Run:
-    return program.steps(steps)
 
 
 def _cut_short(run: Run) -> str:

@@ -70,6 +70,7 @@ class Evidence:
     location: Location | None = None
     remark: Text | None = None
     trace_table: tuple[TraceStep, ...] = ()
+    words_are_free: bool = False  # so only a value in `actual` can be wrong
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,8 @@ class Verdict:
     is_doubtful: bool = False  # it was lost to something other than a wrong answer, which a person may excuse
     is_stop: bool = False  # the program could not be read, called or run to its end
     is_fixed: bool = False  # it failed on a case that does not depend on the seed
+    # If it was lost only to words that could not be read: what the solution prints, and what the program does there.
+    other_words: tuple[tuple[str, str], ...] = ()
 
     def earned(self, points: Decimal) -> Decimal:
         if self.status == "passed":

@@ -19,7 +19,7 @@ from .state import ReachableState, learn_harmless
 from .tracer import Tracer
 from .watchdog import Timer, Watchdog
 from .watcher import Depths, Watcher
-from .wire import ASKED, END_OF_INPUT, Wire, encode
+from .wire import ASKED, END_OF_INPUT, Wire, encode, unpacked
 
 MOST_IGNORED_STOPS = 100
 _MOST_UNSENT_PLACES = 30_000
@@ -118,7 +118,7 @@ class Session:
         cases = [(args, keys, seed)]
         while True:
             for args, keys, seed in cases:
-                ending = self._run(target, marshal.loads(args), keys, seed)
+                ending = self._run(target, unpacked(args, names), keys, seed)
                 orderly = ending[0] in ("returned", "crashed", "missing", "signature")
                 still_fresh = bool(state and fresh and orderly and state.digest() == fresh)
                 self._end(ending, last=not still_fresh)

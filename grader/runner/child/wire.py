@@ -65,6 +65,11 @@ def pack(command: Any) -> bytes:
     return len(body).to_bytes(4, "big") + body
 
 
+def unpacked(arguments: bytes, names: dict[str, Any]) -> Any:
+    """Returns a call's arguments. `names` are the program's own."""
+    return marshal.loads(arguments)
+
+
 def read_exactly(fd: int, size: int) -> bytes:
     data = b""
     while len(data) < size:

@@ -100,6 +100,7 @@ def explained(fault: Fault, run: Run, reference: Run) -> Failure:
     diagnosis = None if fault is Fault.WRONG else cause(f"answer-{fault.value}")
     message = say(f"answer.{fault.value}", shown=" ".join(actual.split())[:200])
     failure = Failure(message, run, expected=expected, actual=actual, diagnosis=diagnosis)
+    failure._evidence = (replace(failure._evidence[0], words_are_free=True),)
     failure._is_unread = fault in (Fault.UNREAD, Fault.ROUNDED)
     return failure
 
