@@ -17,6 +17,7 @@ from grader.core.texts import Text
 from grader.core.texts.numbers import format_points, sentence
 from grader.grading.options import REMEMBERED, Options
 from grader.grading.pipeline import Outcome, grade_class
+from grader.reports.findings import findings_lines
 from grader.reports.terminal import say
 from grader.reports.visible import visible
 
@@ -44,6 +45,13 @@ T = TypeVar("T")
 @click.option("--fresh", is_flag=True, help="Set the folder's class aside, and start with this input alone.")
 @click.option("--take-back", is_flag=True, help="Take back the last input, if you gave it by mistake.")
 @click.option("--copies/--no-copies", default=None, help="Look for similar programs. [default: on]")
+@click.option(
+    "--missing-cases/--no-missing-cases",
+    default=None,
+    help="Look for cases that your checks lack. [default: on]",
+)
+@click.option("--add-case", multiple=True, metavar="CODE", help="Add that missing case, and grade again.")
+@click.option("--dismiss-case", multiple=True, metavar="CODE", help="Never offer that missing case again.")
 @click.option(
     "--compare-with",
     type=PATH,
@@ -118,6 +126,8 @@ def _tell_outcome(outcome: Outcome) -> None:
             tell(visible(say("left-aside", count=len(left_aside), first=left_aside[0].place).get(language)))
         lists = {"summary.kept": missing, "summary.outdated": outdated}
         show(terminal(run_info).summary(results, outcome.reused, sheet is not None, lists))
+        for line in findings_lines(results):
+            show(line)
         if upload.listed:
             show(terminal(run_info).upload(results, upload.listed))
         if warning := gradebook.warning():

@@ -13,6 +13,10 @@ from grader.grading.problem_set import ProblemSet
 from grader.reports.visible import visible
 from grader.verify import findings
 
+_TRIED = (
+    "Only the programs named above were tried: your solution, your examples, lazy programs and small faults put into "
+    "the solution. Students make other faults, which your cases may miss; grade looks for those in your class."
+)
 _COLOURS = {"ok": "green", "note": "yellow", "warning": "yellow", "FAILED": "red", "BROKEN": "red"}
 
 
@@ -37,7 +41,7 @@ def _percentage(text: str) -> Decimal:
 )
 @jobs_option("Programs")
 def verify(problem_set: ProblemSet, seeds: int, min_caught: Decimal, jobs: int | None) -> None:
-    """Find out whether an assignment can be trusted.
+    """Test an assignment before you give it out.
 
     The reference must earn full marks, the examples their expected verdicts, under any seed, and small
     faults put into the reference must be caught. It exits with 0 if so, 1 if not, and 2 if the assignment
@@ -58,8 +62,14 @@ def verify(problem_set: ProblemSet, seeds: int, min_caught: Decimal, jobs: int |
         for line in finding.details:
             show(" " * 8 + visible(line))
     code = BAD_INPUT if "BROKEN" in results else BELOW_THE_BAR if "FAILED" in results else 0
-    verdict = {0: "can be trusted", BELOW_THE_BAR: "cannot be trusted yet", BAD_INPUT: "is broken"}[code]
+    verdict = {
+        0: "passes these tests",
+        BELOW_THE_BAR: "does not pass these tests yet",
+        BAD_INPUT: "is broken",
+    }[code]
     if not code and (warnings := results.count("warning")):
         verdict = f"passes, but read the {'warning' if warnings == 1 else f'{warnings} warnings'} above first"
+    if code != BAD_INPUT:
+        tell(f"\n{_TRIED}")
     show(f"\n{visible(problem_set.name)} {verdict}.")
     sys.exit(code)

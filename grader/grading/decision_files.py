@@ -50,7 +50,11 @@ def record_uses(files: Sequence[Path], entries: Sequence[Entry], assignment: str
     for file in files:
         before, uses = first_uses([file]), {}
         for entry in entries:
-            if entry.source == file and entry.section == "override" and "assignment" not in entry.fields:
+            if (
+                entry.source == file
+                and entry.section in ("override", "wording")
+                and "assignment" not in entry.fields
+            ):
                 uses[entry.decision] = before.get(entry.decision, assignment)
         if uses != before:
             with suppress(InputError):  # a folder that takes no file is not one where decisions are made

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from grader.checks.assignment.added_cases import ADDED
 from grader.checks.assignment.files_read import FilesRead
 from grader.core.files import from_here
 from grader.core.results import Submission
@@ -62,9 +63,10 @@ class Fingerprints:
         for id, exercise in problem_set.exercises.items():
             settings, loaded = exercise.settings, exercise.loaded
             self.read[id] = _still_read(read_before.get(id), from_here(loaded.folder))
-            files = sorted(
-                (Path(path).name, state) for path, state in states_of(exercise.read_to_load).items()
-            )
+            states = states_of(exercise.read_to_load)
+            states.pop(from_here(loaded.cases_file), None)  # a dismissal changes no verdict
+            files = sorted((Path(path).name, state) for path, state in states.items())
+            files += [(case.check, case.text) for case in loaded.settled if case.section == ADDED]
             versions = sorted(loaded.offer.versions.items()) if loaded.offer else []
             solution = submission_fingerprint(loaded.solution)
             self._causes[id] = {

@@ -10,7 +10,8 @@ from functools import cached_property
 from pathlib import Path
 
 from grader import lms
-from grader.core.results import Answer, Answers, Attempt, Copies, Enrolment, Mark, Results, Work
+from grader.core.files import from_here
+from grader.core.results import Answer, Answers, Attempt, Copies, Enrolment, Mark, MissingCase, Results, Work
 from grader.core.settings import read_toml
 from grader.core.texts import Text
 from grader.grading.collecting import stored_sheet
@@ -20,6 +21,7 @@ from grader.grading.inputs import now
 from grader.grading.judging import Brief, Task, brief_answers, whole_answers
 from grader.grading.options import Options
 from grader.grading.problem_set import ProblemSet
+from grader.grading.settling_cases import MISSING_CASES, settled_by_code
 from grader.intake.saving import SavedHandin
 from grader.marking.attempts import in_order
 from grader.marking.decisions import Decisions
@@ -170,6 +172,7 @@ class Gradebook:
                 self.decisions.of(id),
                 self.decisions.doubts(id, Record(self.class_list.by_id[id], self._attempts[id]).attempt_name),
                 self.verdicts_checksum(id),
+                self.decisions.wordings,
             )
             if id not in self._marks or self._marks[id][0] != inputs:
                 self._marks[id] = (inputs, mark(self.record(id), self.run_info.rubric, self.decisions))
@@ -213,11 +216,24 @@ class Gradebook:
         stored = self.store.judgement(COPIES) if self.options.copies is not False else None
         return unpacked(stored.brief) if stored else None
 
+    def missing_cases(self) -> tuple[MissingCase, ...]:
+        """Returns those that the last run offered, less any that has since been added or dismissed."""
+        stored = self.store.judgement(MISSING_CASES) if self.options.missing_cases is not False else None
+        settled = settled_by_code(self.problem_set)
+        return tuple(case for case in (stored and unpacked(stored.brief)) or () if case.code not in settled)
+
     def results(self, upload: lms.Upload) -> Results:
         """Returns the marks, with a doubt beside each that the platform contradicts."""
         marks = upload.with_doubts(list(self.marks().values()))
+        ignored = tuple(map(tuple, self.store.option("ignored", ())))
         return Results(
-            self.run_info, marks, tuple(map(tuple, self.store.option("ignored", ()))), (), self.copies()
+            self.run_info,
+            marks,
+            ignored,
+            (),
+            self.copies(),
+            self.missing_cases(),
+            from_here(self.store.folder),
         )
 
 

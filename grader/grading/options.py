@@ -20,7 +20,11 @@ say = OwnCatalogue("terminal")
 
 CLASS_LISTS = ("worksheet", "roster")  # the store has a copy of each
 _FILES = ("config", *CLASS_LISTS, "overrides", "compare-with", "starter")
-REMEMBERED = ("assignment", *_FILES, "column", "wording", "lang", "seed", "limit", "no-copies")
+_SWITCHES = {
+    "no-copies": "copies",
+    "no-missing-cases": "missing_cases",
+}  # each with the option that it turns off
+REMEMBERED = ("assignment", *_FILES, "column", "wording", "lang", "seed", "limit", *_SWITCHES)
 _REPEATED = ("overrides", "limit", "compare-with", "starter")
 _FOUND_UNASKED = {"config": FILE_NAME, "overrides": OVERRIDES_FILE}
 Flags = dict[str, list[str]]  # as they would be typed in the working folder
@@ -45,10 +49,14 @@ class Options:
     seed: int | None = None
     limit: tuple[str, ...] = ()
     copies: bool | None = None
+    missing_cases: bool | None = None
     # The rest are never remembered.
     forget: tuple[str, ...] = ()
     fresh: bool = False
     take_back: bool = False
+    add_case: tuple[str, ...] = ()  # this and the next two hold the codes of missing cases
+    dismiss_case: tuple[str, ...] = ()
+    take_back_case: tuple[str, ...] = ()
     replace_marks: bool = False
     no_confinement: bool = False
     require_confinement: bool = False
@@ -66,8 +74,8 @@ class Options:
 
     def flags(self) -> Flags:
         """Returns those to remember."""
-        flags = {"no-copies": [""]} if self.copies is False else {}
-        for name in [name for name in REMEMBERED if name != "no-copies"]:
+        flags = {flag: [""] for flag, option in _SWITCHES.items() if getattr(self, option) is False}
+        for name in [name for name in REMEMBERED if name not in _SWITCHES]:
             given = getattr(self, name.replace("-", "_"))
             values = [value for value in (given if name in _REPEATED else [given]) if value is not None]
             if name in _FILES:
@@ -88,7 +96,7 @@ class Recalled:
 
 def recall(given: Options, store: Store, forget: Collection[str] = ()) -> Recalled:
     """Returns the options with those that were left out filled in, and what to say about that."""
-    forget = {*forget, *given.forget, *(["no-copies"] if given.copies else [])}
+    forget = {*forget, *given.forget, *(flag for flag, option in _SWITCHES.items() if getattr(given, option))}
     typed, then = given.flags(), working_folder(store)
     recalled, shown, changes = Recalled(given), [], dict[str, Any]()
     for name, earlier in store.option("flags", {}).items():
@@ -175,7 +183,7 @@ def _has_assistants(path: str) -> bool:
 
 
 def _as_option(name: str, values: list[str]) -> dict[str, Any]:
-    if name == "no-copies":
-        return {"copies": False}
+    if name in _SWITCHES:
+        return {_SWITCHES[name]: False}
     kind: Any = Path if name in _FILES else int if name == "seed" else str
     return {name.replace("-", "_"): tuple(map(kind, values)) if name in _REPEATED else kind(values[0])}

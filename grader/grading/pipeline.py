@@ -21,13 +21,12 @@ from grader.grading.gradebook import Gradebook
 from grader.grading.identity import open_assignment
 from grader.grading.inputs import take_back_last_input
 from grader.grading.judging import as_judged, judge_submission
-from grader.grading.options import (
-    Options,
-    remember,
-)
+from grader.grading.missing_cases import find_missing_cases
+from grader.grading.options import Options, remember
 from grader.grading.output import UNFINISHED, OutputFolder, locked_store
 from grader.grading.pool import run_all, usable_cores
 from grader.grading.reporting import FEEDBACK, WORKSHEET, class_files, write_reports
+from grader.grading.settling_cases import with_cases_settled
 from grader.grading.similar_programs import SimilaritySearch
 from grader.grading.upgrade import import_earlier_release
 from grader.marking.changes import changes, summarise
@@ -62,6 +61,7 @@ def grade_class(given: Options, listener: Listener) -> Outcome:
     with locked_store(given.output) as store:
         remarks = import_earlier_release(store, given)
         problem_set, recalled = open_assignment(store, given)
+        problem_set = with_cases_settled(problem_set, store, given, remarks)
         with problem_set:
             options, output = recalled.options, OutputFolder(store)
             jobs = options.jobs or usable_cores()
@@ -83,6 +83,7 @@ def grade_class(given: Options, listener: Listener) -> Outcome:
             write_whole(store.folder / UNFINISHED, [say("unfinished").get(code) + "\n" for code in LANGUAGES])
             reused = _judge_all(gradebook, jobs, listener)
             search.refresh(gradebook)
+            find_missing_cases(gradebook, jobs)
             upload = gradebook.plan_upload()
             store.set_uploads(upload.sent)
             results = replace(gradebook.results(upload), changes=_changes(gradebook))

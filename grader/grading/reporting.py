@@ -58,7 +58,9 @@ def write_reports(
         page_of = partial(_written_page, output)
         output.refresh(FEEDBACK, key, partial(lms.feedback_zip, sheet, page_of, unflagged, upload.pages))
     rest = [(own.review, own.path, own.sections) for own in results.marks]
-    key = digest(keys, rest, results.ignored, results.changes, results.copies)
+    key = digest(
+        keys, rest, results.ignored, results.changes, results.copies, results.missing_cases, results.folder
+    )
     for name, render in class_files().items():
         output.refresh(name, key, partial(render, results))
     output.remove_the_rest()

@@ -10,7 +10,7 @@ import re
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import closing
 from copy import copy as shallow_copy
 from dataclasses import dataclass, replace
@@ -18,8 +18,10 @@ from importlib.metadata import distribution
 from importlib.util import find_spec
 from pathlib import Path
 
+from grader.checks.assignment import added_cases
 from grader.checks.assignment.files_read import FilesRead
 from grader.checks.assignment.loader import HIDDEN_FILE, LoadedAssignment, load_assignment
+from grader.checks.assignment.varied import failures_on, usual_variations
 from grader.checks.engine.judge import Judge
 from grader.core.errors import AssignmentError
 from grader.core.results import SourceFile, Submission, prefix_of
@@ -79,7 +81,8 @@ def build_kit(problem_set: ProblemSet, graded: bool, warn: Callable[[str], None]
     copies = {}
     for id, exercise in problem_set.exercises.items():
         if graded:
-            copies[id] = _copy(exercise, source.authors_code(exercise.loaded, exercise.loaded.code_files))
+            code = source.authors_code(exercise.loaded, exercise.loaded.code_files)
+            copies[id] = _copy(exercise, code | _added_cases(exercise.loaded, exercise.loaded.checks))
         else:
             copies[id] = _students_copy(exercise, problem_set, warn)
         exercise.judge.rest()
@@ -131,9 +134,16 @@ def _students_copy(exercise: Exercise, problem_set: ProblemSet, warn: Callable[[
                 f"which are code beside hidden checks. {source.MOVE_HIDDEN_CHECKS}"
             )
         return _copy(exercise, code, with_catalogues=False)
-    copy = _copy(exercise, source.authors_code(loaded, loaded.open_files))
+    added = _added_cases(loaded, [check.criterion.id for check in source.open_checks(loaded)])
+    copy = _copy(exercise, source.authors_code(loaded, loaded.open_files) | added)
     emptied = {loaded.folder / name: b"" for name in hidden_data}  # the author's `data=` still names them
     return replace(copy, files=copy.files | emptied)
+
+
+def _added_cases(loaded: LoadedAssignment, checks: Container[str]) -> dict[Path, str]:
+    """Returns an added-cases.toml with only the cases of those checks, or nothing if they have none."""
+    added = [case for case in loaded.settled if case.section == added_cases.ADDED and case.check in checks]
+    return {loaded.folder / added_cases.FILE: added_cases.with_entries("", added)} if added else {}
 
 
 def _goes_as_data(loaded: LoadedAssignment, problem_set: ProblemSet) -> bool:
@@ -189,6 +199,11 @@ def _record(exercise: Exercise, loaded: LoadedAssignment) -> Recording:
             judgement = judge.judge(program)
             if judgement.error:
                 raise AssignmentError(judgement.error)
+        for check in loaded.checks.values():  # and more again before they name a slip as the cause
+            if check.comparer:
+                failures_on(
+                    judge.reference(), check.comparer, usual_variations(judge.reference(), check.comparer)
+                )
     return recording
 
 
@@ -241,7 +256,7 @@ def _lay_out(code: dict[Path, str], folder: Path, root: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_text(text, encoding="utf-8")
     for parent in {file.parent for file in code} - {above}:
-        for beside in set(parent.iterdir()) - {folder / HIDDEN_FILE}:
+        for beside in set(parent.iterdir()) - {folder / HIDDEN_FILE, folder / added_cases.FILE}:
             target = root / beside.relative_to(above)
             if not target.exists() and beside.name != "__pycache__":
                 try:

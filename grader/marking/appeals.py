@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
 from grader.core.results import Adjustment, CheckScore, Mark, Note, Rubric, Verdict
+from grader.core.results.missing import code_of
 from grader.core.texts import OwnCatalogue, as_text, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
@@ -39,6 +40,19 @@ def _scored(mark: Mark, checks: tuple[CheckScore, ...], rubric: Rubric) -> Mark:
     return on_scale(replace(mark, checks=checks, score=score_of(checks, rubric)), rubric)
 
 
+def appeals_by_wording(
+    mark: Mark, wordings: Mapping[str, Override], own: Sequence[Override]
+) -> list[Override]:
+    """Returns the decisions on the wordings that the student used. One about this student comes first."""
+    appeals = []
+    for check in mark.checks if wordings and mark.score is not None else ():
+        id = check.criterion.id
+        wording = wordings.get(code_of(id, check.verdict.other_words))
+        if wording and wording.text == id and all(override.text != id for override in own):
+            appeals.append(wording if wording.passed else replace(wording, score=check.score))
+    return appeals
+
+
 def with_appeals(mark: Mark, overrides: Sequence[Override], rubric: Rubric) -> Mark:
     """Each of `overrides` is of a check that has a result in this grade."""
     if not overrides:
@@ -63,7 +77,10 @@ def with_appeals(mark: Mark, overrides: Sequence[Override], rubric: Rubric) -> M
         text = override.told(key, title=criterion.title, score=score, points=points)
         steps.append(Adjustment("check", text, before, after))
     sections = {checks[override.text].criterion.section for override in overrides}
-    review = [note for note in mark.review if note.section not in sections or _still_holds(note, mark)]
+    decided = {override.text for override in overrides}
+    review = [
+        note for note in mark.review if note.section not in sections or _still_holds(note, mark, decided)
+    ]
     if unjudged := [check.criterion.id for check in stranded if check.criterion.points]:
         text = say("still-blocked", count=len(unjudged), checks=first_few(unjudged, 5))
         review.append(Note("still-blocked", text))
@@ -75,7 +92,10 @@ def _overridden(check: CheckScore, override: Override) -> CheckScore:
     verdict = Verdict(check.verdict.id, "passed" if override.passed else "failed", decided)
     if not override.passed and check.verdict.status in ("failed", "advice"):  # its evidence still holds
         verdict = replace(
-            check.verdict, status="failed", finding=join([check.verdict.finding, decided], "\n")
+            check.verdict,
+            status="failed",
+            finding=join([check.verdict.finding, decided], "\n"),
+            other_words=(),
         )
     hidden_cause = check.hidden_cause and not override.passed
     return replace(check_score(check.criterion, verdict), score=override.score, hidden_cause=hidden_cause)
@@ -86,11 +106,14 @@ def _no_longer_waiting(check: CheckScore) -> CheckScore:
     return replace(check, verdict=replace(check.verdict, finding=say("unblocked"), is_doubtful=False))
 
 
-def _still_holds(note: Note, mark: Mark) -> bool:
+def _still_holds(note: Note, mark: Mark, decided: Container[str]) -> bool:
     own = tuple(m for m in mark.checks if m.criterion.section == note.section and not m.criterion.by_hand)
     earned = sum_of(check.score for check in own)
     if mark.score is not None and not note.section and not mark.hand_checks:
         earned = mark.score  # as it was rounded
+    if note.code == "answer-unread":  # with partial credit, a wrong answer may stand before an unread one
+        verdicts = [check.verdict for check in own if check.criterion.id not in decided]
+        return any(verdict.share or (verdict.diagnosis or "").startswith("answer-") for verdict in verdicts)
     if note.code == "much-blocked":
         return any(doubt.code == note.code for doubt in doubts(own, earned))
     return note.code != "zero" or not earned

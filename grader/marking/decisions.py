@@ -17,7 +17,7 @@ from grader.core.texts import OwnCatalogue
 from grader.core.texts.names import letters
 from grader.marking.directory import ClassList
 from grader.marking.entries import Entry
-from grader.marking.overrides import BankComment, Override, read_bank_comment, read_override
+from grader.marking.overrides import BankComment, Override, read_bank_comment, read_override, read_wording
 
 say = OwnCatalogue("adjusting")
 
@@ -43,6 +43,7 @@ class Decisions:
         self.entries, self.class_list, self.first_seen = entries, class_list, first_seen or {}
         self.bank: dict[str, BankComment] = {}
         self.dismissals: dict[str, Entry] = {}  # by the group of similar programs
+        self.wordings: dict[str, Override] = {}  # by their code
         self.left_aside: list[Entry] = []  # they are for another assignment, or for people not in this class
         self._rubric, self._assignment, self._first_used = rubric, assignment, first_used or {}
         self._deleted: set[str] = set()  # from the bank
@@ -55,6 +56,7 @@ class Decisions:
         self._extensions = _extensions(class_list, rubric)
         self._read_bank()
         self._read_dismissals()
+        self._read_wordings()
         for id, subjects in self._last_entries().items():
             for by_author in subjects.values():
                 self._settle(id, [entry for entry in by_author.values() if self._is_in_force(entry)])
@@ -123,6 +125,23 @@ class Decisions:
                     raise InputError("group must be 12 hexadecimal digits: copy it from the class page.")
                 if not entry.is_withdrawn and entry.text("reason"):
                     self.dismissals[group] = entry
+
+    def _read_wordings(self) -> None:
+        """Where authors disagree none counts, so those who used the wording stay in review."""
+        last: dict[str, dict[Path, Entry]] = defaultdict(dict)
+        for entry in [entry for entry in self.entries if entry.section == "wording"]:
+            with entry.blamed():
+                if self._is_for_this_assignment(entry):
+                    last[entry.name("words").lower()][entry.source] = entry
+                else:
+                    self.left_aside.append(entry)
+        for code, by_file in last.items():
+            decided = []
+            for entry in [entry for entry in by_file.values() if not entry.is_withdrawn]:
+                with entry.blamed():
+                    decided.append(read_wording(entry, self._rubric))
+            if decided and all(decided[0].agrees_with(other) for other in decided):
+                self.wordings[code] = decided[0]
 
     def _last_entries(self) -> dict[str, dict[Subject, dict[Author, Entry]]]:
         """Returns each author's last entry, by student and by subject."""

@@ -25,6 +25,7 @@ _KEYS = {
         "source", "settles", *_OF_ANY,
     ),
     "bank": ("id", "text", "deduction", *_OF_ANY),
+    "wording": ("check", "words", "status", "reason", *_OF_ANY),
     "dismissal": ("group", "reason", *_OF_ANY),
     "undo": ("of", *_OF_ANY),
 }  # fmt: skip
@@ -33,7 +34,7 @@ _SETTINGS = ("format", *_SHARED, *_KEYS)
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    section: str  # "override", "bank", "dismissal" or "undo"
+    section: str  # "override", "bank", "wording", "dismissal" or "undo"
     position: int  # among those of its section in its file, from 1
     source: Path
     fields: Table
@@ -117,6 +118,7 @@ class Entry:
         said = [
             (key, self.fields.get(key)) for key in ("student", *KINDS, "score", "status", "exercise", "line")
         ]
+        said += [("words", self.fields["words"])] if "words" in self.fields else []
         return hashlib.sha256(ascii(said).encode()).hexdigest()[:12]
 
 

@@ -23,7 +23,7 @@ from grader.core.results import (
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.names import page_name
 from grader.core.texts.numbers import number_text
-from grader.marking.appeals import at_best, with_appeals, with_hand_scores
+from grader.marking.appeals import appeals_by_wording, at_best, with_appeals, with_hand_scores
 from grader.marking.attempts import clear_time, doubts_about_time, time_on_sheet
 from grader.marking.decisions import Decisions
 from grader.marking.lateness import with_lateness
@@ -136,6 +136,7 @@ def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) 
         else:
             mark = _with_entry(mark, override)
     mark, by_hand, appeals = _by_hand_and_appeals(mark, of_kind("check"))
+    appeals += appeals_by_wording(mark, decisions.wordings, appeals)
     first = with_hand_scores(mark, by_hand, rubric)
     mark = worked_out(first)
     for override in of_kind("mark"):  # it answers the doubts about the work, not those about whose it is

@@ -99,6 +99,14 @@ def read_override(entry: Entry, rubric: Rubric, bank: Mapping[str, BankComment])
     )
 
 
+def read_wording(entry: Entry, rubric: Rubric) -> Override:
+    """Returns the decision on the check of each student who used the wording."""
+    fields = _of_check(entry, {criterion.id: criterion for criterion in rubric.criteria})
+    return Override(
+        entry, entry.place, "check", entry.text("reason"), author=entry.optional("author"), **fields
+    )
+
+
 def read_bank_comment(entry: Entry, max_score: Decimal) -> BankComment:
     deduction = _points(entry, "deduction", max_score) if "deduction" in entry.fields else Decimal(0)
     return BankComment(entry.name("id"), entry.text("text"), deduction, entry.source)

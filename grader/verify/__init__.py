@@ -1,1 +1,1 @@
-"""Tells an author whether an assignment can be trusted."""
+"""Tests an assignment for its author."""

@@ -1,4 +1,4 @@
-"""The things that make an assignment trustworthy, each reported as soon as it is known."""
+"""What `verify` tries on an assignment, each result reported as soon as it is known."""
 
 from __future__ import annotations
 

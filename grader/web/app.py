@@ -11,7 +11,7 @@ from werkzeug.wrappers import Response
 
 from grader.core.errors import InputError, RunnerError
 from grader.core.texts import as_text
-from grader.web import class_views, start_finish, student_views
+from grader.web import class_views, findings_views, start_finish, student_views
 from grader.web.app_state import AppState
 from grader.web.open_class import key_of
 from grader.web.pages import LANGUAGE_COOKIE, language, page
@@ -57,7 +57,7 @@ def make_app(state: AppState, spoken: str | None = None) -> tuple[Flask, Auth]:
         response.set_cookie(LANGUAGE_COOKIE, "en" if language() == "pt" else "pt", samesite="Lax")
         return response
 
-    for views in (class_views, student_views, start_finish):
+    for views in (class_views, findings_views, student_views, start_finish):
         app.register_blueprint(views.blueprint)
     for kind in (Refusal, InputError, RunnerError, OSError, HTTPException):
         app.register_error_handler(kind, _problem)

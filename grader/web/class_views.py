@@ -9,6 +9,7 @@ from werkzeug.wrappers import Response
 
 from grader.core.results import CheckScore, Group, Mark
 from grader.grading.fingerprints import digest
+from grader.reports.findings import unsettled_wordings
 from grader.reports.html import figures
 from grader.reports.html.overview import reasons_to_review
 from grader.reports.html.pair import sides_of
@@ -34,6 +35,8 @@ def class_list() -> Response:
         ],
         authors=sorted(authors),
         shown=filters.SHOWN,
+        findings=len(current.gradebook.missing_cases())
+        + len(unsettled_wordings(list(current.marks.values()))),
         not_in_last_input=current.gradebook.not_in_last_input(),
     )
 

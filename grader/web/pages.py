@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 from werkzeug.wrappers import Response
 
 from grader.core.texts import LANGUAGES
+from grader.reports import findings
 from grader.reports.html.environment import environment, hash_source, resource
 from grader.reports.visible import visible
 from grader.web import filters
@@ -95,6 +96,7 @@ def _environment(spoken: str) -> jinja2.Environment:
     own.globals = {
         **reports.globals,
         "tell": tell,
+        "found": findings.say,
         "key_of": key_of,
         "whole": lambda text: escape(visible(text)),
         "address": lambda endpoint, **values: escape(address(endpoint, **values)),

@@ -11,7 +11,7 @@ def test_every_command_that_it_suggests_works(tmp_path):
     runs = {command[0]: grader(*command, cwd=tmp_path) for command in commands}
     codes = {name: run.returncode for name, run in runs.items()}
     assert codes == {"check": 1, "verify": 0, "statement": 0, "grade": 0}, runs
-    assert runs["verify"].stdout.endswith("can be trusted.\n")
+    assert runs["verify"].stdout.endswith("passes these tests.\n")
     assert "lost its decimals" in runs["check"].stdout
     assert "Celsius: -10.0" in runs["statement"].stdout
     scores = {id: row["score"] for id, row in results_in(tmp_path / "report").items()}

@@ -31,7 +31,7 @@ def aside(*entries):
     return {"set-aside.json": {"format": 1, "mutants": entries}}
 
 
-def test_a_thorough_assignment_can_be_trusted(verify):
+def test_a_thorough_assignment_passes(verify):
     done = verify(THOROUGH, "--seeds", 1, files=example(ana={"failed": ["adult"]}))
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Examples: 1 of 1" in done.stdout
@@ -72,7 +72,7 @@ def test_what_only_a_check_that_is_off_would_catch_is_set_aside(verify, tmp_path
     settings = {"course.toml": 'format = 1\noff = ["edge"]\n'}
     done = verify(checks, "--config", tmp_path / "course.toml", files=settings)
     assert "3 caught, 0 survived, 2 set aside" in done.stdout
-    assert done.stdout.endswith("ages can be trusted.\n")
+    assert done.stdout.endswith("ages passes these tests.\n")
 
 
 def test_free_wording_is_set_aside_but_a_message_that_no_case_reaches_survives(verify):
@@ -134,15 +134,15 @@ def test_a_malformed_file_is_explained(verify, files, message):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", bundled_assignments())
-def test_every_bundled_assignment_can_be_trusted(name):
+def test_every_bundled_assignment_passes(name):
     done = grader("verify", "-a", name)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "get their expected verdicts" in done.stdout
     assert "Stale" not in done.stdout
-    assert done.stdout.endswith("can be trusted.\n")
+    assert done.stdout.endswith("passes these tests.\n")
 
 
 @pytest.mark.slow
-def test_the_settings_for_the_short_statement_can_be_trusted():
+def test_the_settings_for_the_short_statement_passes():
     done = grader("verify", "--config", ROOT / "reference/nim/short-statement.toml", "--seeds", 0)
-    assert done.stdout.endswith("nim can be trusted.\n"), done.stdout + done.stderr
+    assert done.stdout.endswith("nim passes these tests.\n"), done.stdout + done.stderr

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.checks.assignment import rule_checks
-from grader.checks.assignment.cases import Cases, Family, Given, file_names, lasting, maker
+from grader.checks.assignment.cases import Cases, Comparer, Family, Given, file_names, lasting, maker
 from grader.checks.assignment.function_check import FunctionCheck
 from grader.checks.assignment.script_check import AnswersCheck, DialogueCheck
 from grader.checks.assignment.steps_check import StepsCheck, names_called
@@ -43,6 +43,7 @@ class Declaration:
     subject: tuple[Any, ...]  # the arguments after the id, less the cases
     cases: Given[Any] = ()
     options: dict[str, Any] = field(default_factory=dict)
+    added: list[Any] = field(default_factory=list)  # the cases of added-cases.toml
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Check:
     in_hidden_file: bool = False
     declaration: Declaration | None = None  # None for an author's own function
     test_files: Mapping[str, bytes] | None = None  # of use_tests, as a kit must hold them
+    comparer: Comparer | None = None
 
     @property
     def is_ours(self) -> bool:
@@ -68,8 +70,8 @@ class Check:
 
     def cases(self, seed: int) -> list[Any]:
         """Those that a compare_ method was given, drawn as `Student.random` draws them."""
-        cases = self.declaration.cases if self.declaration else ()
-        return list(cases(random.Random(f"{seed}:{self.criterion.id}")) if callable(cases) else cases)
+        cases, added = (self.declaration.cases, self.declaration.added) if self.declaration else ((), [])
+        return [*(cases(random.Random(f"{seed}:{self.criterion.id}")) if callable(cases) else cases), *added]
 
 
 class Assignment:
@@ -208,9 +210,9 @@ class Assignment:
         }
         self._ask_for(function)
         comparing = Declaration("compare_function", (function,), lasting(cases), options)
-        check = FunctionCheck(*self._keep_cases(id, function, comparing.cases, hidden), function, **options)
+        check = FunctionCheck(*self._keep_cases(id, function, comparing, hidden), function, **options)
         title = title or say("function-title", name=function)
-        self._add(id, check.judge, points, title, needs, hidden, comparing)
+        self._add(id, check, points, title, needs, hidden, comparing)
 
     def compare_answers(
         self,
@@ -230,8 +232,8 @@ class Assignment:
         options: dict[str, Any] = {"partial": partial, "writes": file_names(writes), "exit_code": exit_code}
         options["tolerance"] = None if tolerance is None else _tolerance(tolerance)
         comparing = Declaration("compare_answers", (), lasting(cases), options)
-        check = AnswersCheck(*self._keep_cases(id, None, comparing.cases, hidden), **options)
-        self._add(id, check.judge, points, title or say("answers-title"), needs, hidden, comparing)
+        check = AnswersCheck(*self._keep_cases(id, None, comparing, hidden), **options)
+        self._add(id, check, points, title or say("answers-title"), needs, hidden, comparing)
 
     def compare_dialogue(
         self,
@@ -253,8 +255,8 @@ class Assignment:
         options: dict[str, Any] = {"partial": partial, "writes": file_names(writes), "exit_code": exit_code}
         options["wording"] = wording
         comparing = Declaration("compare_dialogue", (), lasting(keys), options)
-        check = DialogueCheck(*self._keep_cases(id, None, comparing.cases, hidden), **options)
-        self._add(id, check.judge, points, title or say("dialogue-title"), needs, hidden, comparing)
+        check = DialogueCheck(*self._keep_cases(id, None, comparing, hidden), **options)
+        self._add(id, check, points, title or say("dialogue-title"), needs, hidden, comparing)
 
     def compare_steps(
         self,
@@ -275,8 +277,8 @@ class Assignment:
         comparing = Declaration("compare_steps", (), lasting(cases), options)
         for name in () if callable(comparing.cases) else names_called(comparing.cases):
             self._ask_for(name)
-        check = StepsCheck(maker(id, comparing.cases), **options)
-        self._add(id, check.judge, points, title or say("steps-title"), needs, hidden, comparing)
+        check = StepsCheck(maker(id, comparing.cases, comparing.added), **options)
+        self._add(id, check, points, title or say("steps-title"), needs, hidden, comparing)
 
     def forbid(
         self,
@@ -339,15 +341,17 @@ class Assignment:
     def _add(
         self,
         id: str,
-        body: Body,
+        body: Body | Comparer,
         points: float,
         title: Text | str,
         needs: Sequence[str],
         hidden: bool,
         declaration: Declaration,
     ) -> None:
-        self.check(id, points=points, title=title, needs=needs, hidden=hidden)(body)
-        self._checks[id] = replace(self._checks[id], declaration=declaration)
+        add = self.check(id, points=points, title=title, needs=needs, hidden=hidden)
+        add(body if callable(body) else body.judge)
+        comparer = None if callable(body) else body
+        self._checks[id] = replace(self._checks[id], declaration=declaration, comparer=comparer)
 
     def _ask_for(self, function: str) -> None:
         if not isinstance(function, str):
@@ -355,10 +359,10 @@ class Assignment:
         self.functions += () if function in self.functions else (function,)
 
     def _keep_cases(
-        self, id: str, function: str | None, cases: Given[Any], hidden: bool
+        self, id: str, function: str | None, declared: Declaration, hidden: bool
     ) -> tuple[Cases, Cases]:
         """A check's own cases, and those of all checks of the same thing."""
-        own, related = maker(id, cases), self._related(function, hidden)
+        own, related = maker(id, declared.cases, declared.added), self._related(function, hidden)
         self._cases[function].members.append((hidden or self._hides_all, own))
         return own, related
 

@@ -57,9 +57,10 @@ def lasting(cases: Given[T]) -> Given[T]:
     return cases if callable(cases) else list(cases)  # a generator would be spent on the first student
 
 
-def maker(id: str, cases: Given[T]) -> Callable[[Student], list[T]]:
+def maker(id: str, cases: Given[T], added: list[T]) -> Callable[[Student], list[T]]:
+    """Returns what gives the cases. `added` may grow until the first student is judged."""
     if not callable(cases):
-        return lambda _: list(cases)
+        return lambda _: [*cases, *added]
 
     def make(student: Student) -> list[T]:
         made = list(cases(student.random(id)))
@@ -69,7 +70,7 @@ def maker(id: str, cases: Given[T]) -> Callable[[Student], list[T]]:
                 raise AssignmentError(
                     f"the cases of {id} change from call to call; draw them from the generator that is passed in"
                 )
-        return made
+        return made + added
 
     return make
 

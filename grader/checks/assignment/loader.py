@@ -14,8 +14,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from grader.checks.assignment.added_cases import ADDED, SettledCase, case_in, file_for, read_settled_cases
 from grader.checks.assignment.assignment import Assignment, Check
-from grader.core.errors import AssignmentError, InputError
+from grader.core.errors import AssignmentError, InputError, did_you_mean
 from grader.core.limits import Limits
 from grader.core.results import COMPILES, SourceFile, Submission
 from grader.intake import Wanted, open_handin, single_handin
@@ -49,6 +50,11 @@ class LoadedAssignment:
     solution: Submission
     data: tuple[tuple[str, bytes], ...]
     offer: Offer | None = None  # the packages that it names
+    settled: tuple[SettledCase, ...] = ()  # the cases that were added to its checks, or dismissed
+
+    @property
+    def cases_file(self) -> Path:
+        return file_for(self.folder, _bundled_home())
 
     @property
     def has_solution(self) -> bool:
@@ -97,12 +103,15 @@ def _values_in(case: object) -> Iterator[str]:
         yield case if isinstance(case, str) else canonical(case)
 
 
+def _bundled_home() -> Path:
+    installed = _PACKAGE / "bundled"
+    return installed if installed.is_dir() else _PACKAGE.parent / "reference"
+
+
 def bundled_assignments() -> dict[str, Path]:
     """Lists too."""
-    installed = _PACKAGE / "bundled"
-    home = installed if installed.is_dir() else _PACKAGE.parent / "reference"
     found = {}
-    for folder in sorted(home.glob("*")):
+    for folder in sorted(_bundled_home().glob("*")):
         if os.path.isfile(folder / ASSIGNMENT_FILE) or sub_assignments(folder):
             found[folder.name] = folder
     return found
@@ -168,9 +177,22 @@ def load_assignment(name: str) -> LoadedAssignment:
     data = tuple((name, (folder / name).read_bytes()) for name in assignment.data)
     stand_in = Submission(SourceFile(assignment.file, _STAND_IN, ""))
     solution = stand_in if stands_in else _solution(folder / assignment.file)
+    settled = _add_cases(assignment, file_for(folder, _bundled_home()))
     return LoadedAssignment(
-        assignment, folder, code_files, open_files, solution, data, _offer(assignment, place)
+        assignment, folder, code_files, open_files, solution, data, _offer(assignment, place), settled
     )
+
+
+def _add_cases(assignment: Assignment, file: Path) -> tuple[SettledCase, ...]:
+    """Gives the checks the cases that the file adds. Returns those, and the ones that it dismisses."""
+    settled = read_settled_cases(file)
+    declarations = {id: check.comparing for id, check in assignment._checks.items() if check.comparing}
+    for case in [case for case in settled if case.section == ADDED]:
+        if case.check not in declarations:
+            hint = did_you_mean(case.check, declarations)
+            raise InputError(f"{file}: there is no compare_ check '{case.check}' to add a case to: {hint}")
+        declarations[case.check].added.append(case_in(case.text))
+    return settled
 
 
 def _needs_no_solution(assignment: Assignment) -> bool:

@@ -9,7 +9,9 @@ from contextlib import closing
 
 from grader.checks.assignment.cases import Comparer
 from grader.checks.assignment.student import Student
+from grader.checks.assignment.varied import failures_on, usual_variations
 from grader.checks.compare.source import tree_of
+from grader.core.errors import AssignmentError
 from grader.core.results import Note
 from grader.core.texts import OwnCatalogue, join
 from grader.feedback.failure import Diagnosis, Doubtful, Failure
@@ -72,7 +74,10 @@ def find_slip(
     check: Comparer,
     case: object,
 ) -> None:
-    """Gives the failure a diagnosis and a line, if undoing one slip in a copy of the program mends every case."""
+    """Gives the failure a diagnosis and a line, if undoing one slip in a copy of the program mends every case.
+
+    The copy must be right on variations of the cases too, or a few cases could bear out a false cause.
+    """
     if not failure or failure.diagnosis or isinstance(failure, Doubtful):
         return
     if student is student.reference or len(student.source) > _LONGEST_SOURCE:
@@ -91,7 +96,9 @@ def find_slip(
                     continue
                 if any(failed for _, failed in check.failures(edited)):
                     continue
-        except (NotRun, RecursionError):
+                if failures_on(edited, check, usual_variations(student.reference, check)):
+                    continue
+        except (NotRun, RecursionError, AssignmentError):  # the last, for a run that a kit lacks
             return
         file = student._sources[0].name
         failure.diagnosis = Diagnosis(slip.name, say_of_crashes(f"slip.{slip.name}"))

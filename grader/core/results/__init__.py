@@ -14,6 +14,7 @@ from grader.core.results.marks import (
     Statement,
     prefix_of,
 )
+from grader.core.results.missing import MissingCase
 from grader.core.results.people import Attempt, Enrolment, Origin, Person, SentMark, Sheet, Work
 from grader.core.results.submission import Note, SavedFile, SourceFile, Submission
 from grader.core.results.verdict import (
@@ -49,6 +50,7 @@ __all__ = [
     "Judgement",
     "Location",
     "Mark",
+    "MissingCase",
     "Note",
     "Origin",
     "Pair",

@@ -9,6 +9,7 @@ from typing import Literal
 
 from grader.core.deadline import Deadline
 from grader.core.results.copies import Copies
+from grader.core.results.missing import MissingCase
 from grader.core.results.people import Origin, Person
 from grader.core.results.submission import Note
 from grader.core.results.verdict import COMPILES, Event, Verdict, by_urgency
@@ -329,6 +330,8 @@ class Results:
     ignored: tuple[tuple[str, Note], ...] = ()  # entries of the input that are nobody's work, and why
     changes: tuple[tuple[str, Text], ...] = ()  # whose mark differs from the run before, and why
     copies: Copies | None = None  # None unless they were looked for
+    missing_cases: tuple[MissingCase, ...] = ()
+    folder: str = ""  # the output folder, as a command names it
 
     @property
     def scores(self) -> list[Decimal]:

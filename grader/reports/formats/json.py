@@ -14,11 +14,13 @@ from grader.core.results import (
     Evidence,
     Group,
     Mark,
+    MissingCase,
     Note,
     Results,
     RunInfo,
     Section,
 )
+from grader.reports.findings import Wording, unsettled_wordings
 from grader.reports.replay_command import replay_command
 from grader.reports.visible import visible
 
@@ -48,6 +50,8 @@ def render(results: Results) -> Iterator[str]:
             {"student": visible(who), "message": visible(why.get(language))} for who, why in results.changes
         ],
         "copies": [_group(group, language) for group in (results.copies.groups if results.copies else ())],
+        "missing_cases": list(map(_missing_case, results.missing_cases)),
+        "wordings": list(map(_wording, unsettled_wordings(results.marks))),
     }
     yield _dumps(head)[:-1] + ', "submissions": ['
     for index, mark in enumerate(results.marks):
@@ -72,6 +76,21 @@ def _group(group: Group, language: str) -> dict[str, Any]:
         "reason": visible(group.reason.get(language)),
         "dismissed": group.dismissal is not None,
         "pairs": pairs,
+    }
+
+
+def _missing_case(case: MissingCase) -> dict[str, Any]:
+    texts = {"code": case.code, "check": case.check, "case": case.text, "expected": case.expected}
+    students = [visible(id) for id in case.students]
+    return {name: visible(text) for name, text in texts.items()} | {"students": students, "of": case.passed}
+
+
+def _wording(wording: Wording) -> dict[str, Any]:
+    return {
+        "words": wording.code,
+        "check": wording.criterion.id,
+        "pairs": [list(map(visible, pair)) for pair in wording.pairs],
+        "students": [visible(id) for id in wording.students],
     }
 
 

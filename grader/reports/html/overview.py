@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from jinja2.utils import htmlsafe_json_dumps
 
 from grader.core.results import Mark, Note, Results, RunInfo
 from grader.core.texts.numbers import format_points
-from grader.reports import by_hand
+from grader.reports import by_hand, findings
 from grader.reports.html import class_list, figures
 from grader.reports.html.environment import SYMBOLS, check_anchor, render, say, shortened, student_url
 
@@ -46,6 +47,11 @@ def class_page(results: Results) -> str:
         ignored=results.ignored,
         by_id=by_id,
         copies=results.copies,
+        missing_cases=results.missing_cases,
+        wordings=findings.unsettled_wordings(marks),
+        found=findings.say,
+        wording_entry=partial(findings.wording_entry, language=run_info.language),
+        case_command=partial(findings.case_command, output=results.folder),
         titles={section.id: section.title for section in run_info.rubric.sections},
         changes=[(by_id.get(who), who, why) for who, why in results.changes],
         adjusted=sum(bool(_overrides(mark, run_info.language)) for mark in marks),

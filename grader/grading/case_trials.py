@@ -1,0 +1,116 @@
+"""Runs the solution and the programs that passed on variations of a check's cases."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+
+from grader.checks.assignment.added_cases import DISMISSED
+from grader.checks.assignment.cases import Comparer
+from grader.checks.assignment.student import Student
+from grader.checks.assignment.variations import constants_in
+from grader.checks.assignment.varied import Varied, failure_if_added, failures_on, in_full, varied_cases
+from grader.checks.compare.answers.sheets import sheet_of
+from grader.core.errors import AssignmentError, RunnerError
+from grader.core.results import Submission
+from grader.grading.problem_set import Exercise, ProblemSet
+from grader.runner.request import Case
+from grader.runner.run import Run, call_text
+from grader.runner.values import show
+
+_VARIATIONS = 60  # of each check
+_LONGEST_RESULT = 200
+
+
+@dataclass(frozen=True)
+class Trial:
+    exercise: str
+    submission: Submission
+    cases: Mapping[str, Sequence[str]]  # by check
+    is_rough: bool  # all the cases are tried together. Otherwise each is judged as if it alone had been added
+
+
+def candidates(exercise: Exercise, check: str) -> list[Varied]:
+    """Returns the check's dismissed cases and its variations, the least strange first."""
+    reference, comparer = exercise.judge.reference(), _comparer(exercise, check)
+    with exercise.read_by_checks:
+        found = list(varied_cases(reference, comparer, _VARIATIONS, tuple(constants_in(reference.tree))))
+    for case in exercise.loaded.settled:
+        if (case.section, case.check) == (DISMISSED, check) and case.text not in [one.text for one in found]:
+            with suppress(AssignmentError, AttributeError, TypeError):  # the check may be of another kind now
+                if comparer.is_answer(_run_of(reference, comparer, case.text)):
+                    found.append(Varied(case.text))
+    return found
+
+
+def run_trial(problem_set: ProblemSet, trial: Trial) -> dict[str, dict[str, str]] | None:
+    """Returns, by check, what the program gives in each case that it fails. None if the machinery failed."""
+    exercise, found = problem_set.exercises[trial.exercise], {}
+    try:
+        with closing(exercise.judge.executor(trial.submission)) as executor:
+            student = Student(
+                executor,
+                trial.submission.sources,
+                exercise.settings,
+                exercise.limits,
+                (),
+                exercise.judge.reference(),
+                bool,
+            )
+            for check, texts in trial.cases.items():
+                comparer = _comparer(exercise, check)
+                if trial.is_rough:
+                    found[check] = dict.fromkeys(failures_on(student, comparer, texts), "")
+                else:
+                    failed = [text for text in texts if failure_if_added(student, comparer, text)]
+                    found[check] = {text: _result(_run_of(student, comparer, text)) for text in failed}
+    except RunnerError:
+        exercise.judge.rest()
+        return None
+    return found
+
+
+def as_tried(exercise: Exercise, check: str, text: str) -> tuple[str, str]:
+    """Returns the case as a person would try it, and what the solution gives."""
+    run, case = _run_of(exercise.judge.reference(), _comparer(exercise, check), text), in_full(text)
+    if not isinstance(case, Case):
+        return "\n".join(case), _result(run)
+    command = shlex.join(["python", exercise.assignment.file, *run.argv])
+    lines = [command if run.function is None else call_text(run.function, run.args)]
+    lines += [" ".join(f"⟦{key}⟧" for key in case.keys)] if case.keys else []
+    lines += [f"{name} = {show(content)}" for name, content in case.files.items()]
+    return "\n".join(lines), _result(run)
+
+
+def _comparer(exercise: Exercise, check: str) -> Comparer:
+    comparer = exercise.loaded.checks[check].comparer
+    assert comparer
+    return comparer
+
+
+def _run_of(program: Student, comparer: Comparer, text: str) -> Run:
+    return next(comparer.runs(program, [in_full(text)]))
+
+
+def _result(run: Run) -> str:
+    """Returns on one line what the run gave. It has no words of ours, so it serves in both languages."""
+    if run.steps:
+        parts = [_result(step) for step in run.steps]
+        return "; ".join(part for part in parts if part != "None") or "None"
+    parts = [line.strip() for line in sheet_of(run, errors=True).lines if line.strip()]
+    parts += [f"{name} = {show(content)}" for name, content in run.files.items()]
+    if run.ending == "returned" and run.function is not None:
+        parts += [show(run.value)] if run.value is not None or not parts else []
+        parts += [show(run.args_after)] if show(run.args_after) != show(run.args) else []
+    elif run.ending == "exited":
+        parts.append(f"exit({run.exit_code})")
+    elif run.ending != "returned":
+        parts.append(run.crash.kind or {"waiting": "input()"}.get(run.ending, "…"))
+    text = " ↵ ".join(parts)
+    return (
+        text
+        if len(text) <= _LONGEST_RESULT
+        else f"{text[: _LONGEST_RESULT // 2]} … {text[-_LONGEST_RESULT // 2 :]}"
+    )
