@@ -20,7 +20,8 @@ from grader.runner.request import Case
 from grader.runner.run import Run, call_text
 from grader.runner.values import show
 
-_VARIATIONS = 60  # of each check
+_VARIATIONS = 60  # of each function or script, shared among its checks
+_FEWEST_VARIATIONS = 10
 _LONGEST_RESULT = 200
 
 
@@ -35,8 +36,11 @@ class Trial:
 def candidates(exercise: Exercise, check: str) -> list[Varied]:
     """Returns the check's dismissed cases and its variations, the least strange first."""
     reference, comparer = exercise.judge.reference(), _comparer(exercise, check)
+    checks = exercise.loaded.checks
+    sharing = sum(other.subject == checks[check].subject for other in checks.values())
+    count = max(_VARIATIONS // sharing, _FEWEST_VARIATIONS)
     with exercise.read_by_checks:
-        found = list(varied_cases(reference, comparer, _VARIATIONS, tuple(constants_in(reference.tree))))
+        found = list(varied_cases(reference, comparer, count, tuple(constants_in(reference.tree))))
     for case in exercise.loaded.settled:
         if (case.section, case.check) == (DISMISSED, check) and case.text not in [one.text for one in found]:
             with suppress(AssignmentError, AttributeError, TypeError):  # the check may be of another kind now
@@ -61,10 +65,9 @@ def run_trial(problem_set: ProblemSet, trial: Trial) -> dict[str, dict[str, str]
             )
             for check, texts in trial.cases.items():
                 comparer = _comparer(exercise, check)
-                if trial.is_rough:
-                    found[check] = dict.fromkeys(failures_on(student, comparer, texts), "")
-                else:
-                    failed = [text for text in texts if failure_if_added(student, comparer, text)]
+                found[check] = dict.fromkeys(failures_on(student, comparer, texts), "")
+                if not trial.is_rough:
+                    failed = [text for text in found[check] if failure_if_added(student, comparer, text)]
                     found[check] = {text: _result(_run_of(student, comparer, text)) for text in failed}
     except RunnerError:
         exercise.judge.rest()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -35,6 +35,10 @@ class _Passers:
     check: str
     works: list[str] = field(default_factory=list)
     unsuspected: set[str] = field(default_factory=set)  # they passed every check of the same function too
+
+    @property
+    def subject(self) -> object:
+        return self.exercise.loaded.checks[self.check].subject
 
 
 def find_missing_cases(gradebook: Gradebook, jobs: int) -> None:
@@ -86,9 +90,8 @@ class _Search:
         self._earlier = (stored and unpacked(stored.whole)) or {}
         checks = [passers for passers in self._passers() if passers.unsuspected]
         cases = [candidates(passers.exercise, passers.check) for passers in checks]
-        self._try(
-            "differ", checks, [dict.fromkeys(p.works, own) for p, own in zip(checks, cases, strict=True)]
-        )
+        tried = [dict.fromkeys(sorted(p.unsuspected), own) for p, own in zip(checks, cases, strict=True)]
+        self._try("differ", checks, tried)
         suspects = [self._suspects(passers, own) for passers, own in zip(checks, cases, strict=True)]
         self._try("fail", checks, suspects)
         return [offer for pair in zip(checks, suspects, cases, strict=True) for offer in self._offers(*pair)]
@@ -106,10 +109,10 @@ class _Search:
         for work, students in self._students.items():
             for id, answer in self._gradebook.record(students[0]).answers.by_exercise.items():
                 verdicts = [verdict for verdict in answer.judgement.verdicts if (id, verdict.id) in found]
-                lost = {_subject(found[id, one.id]) for one in verdicts if one.status != "passed"}
+                lost = {found[id, one.id].subject for one in verdicts if one.status != "passed"}
                 for passers in [found[id, one.id] for one in verdicts if one.status == "passed"]:
                     passers.works.append(work)
-                    passers.unsuspected.update([] if _subject(passers) in lost else [work])
+                    passers.unsuspected.update([] if passers.subject in lost else [work])
         return [passers for passers in found.values() if len(passers.works) >= _FEWEST_PROGRAMS]
 
     def _try(
@@ -144,21 +147,19 @@ class _Search:
         return known["failed"] if known else {}
 
     def _suspects(self, passers: _Passers, cases: Sequence[Varied]) -> dict[str, list[Varied]]:
-        """Returns, for each piece of work, the cases to offer on which it differs."""
+        """Returns, for each piece of work, the cases to offer that it may fail."""
         differing: dict[str, set[str]] = defaultdict(set)
-        for work in passers.works:
+        for work in passers.unsuspected:
             for text in self._failed("differ", passers, work):
                 differing[text].add(work)
         settled = [case for case in passers.exercise.loaded.settled if case.check == passers.check]
-        dismissed = [
-            differing[case.text] & passers.unsuspected for case in settled if case.section == DISMISSED
-        ]
-        # The solution is one more program that agrees.
-        few = [case for case in cases if 2 * len(differing[case.text]) <= len(passers.works)]
+        dismissed = [differing[case.text] for case in settled if case.section == DISMISSED]
+        few = [case for case in cases if _are_few(differing[case.text], passers.works)]
         suspects: dict[str, list[Varied]] = defaultdict(list)
-        for case in chosen({case: differing[case.text] & passers.unsuspected for case in few}, dismissed):
-            for work in sorted(differing[case.text]):
-                suspects[work].append(case)
+        for case in chosen({case: differing[case.text] for case in few}, dismissed):
+            for work in passers.works:
+                if work in differing[case.text] or work not in passers.unsuspected:
+                    suspects[work].append(case)
         return suspects
 
     def _offers(
@@ -166,11 +167,10 @@ class _Search:
     ) -> list[MissingCase]:
         offers, passed = [], sum(len(self._students[work]) for work in passers.works)
         for case in [case for case in cases if any(case in own for own in suspects.values())]:
-            results: dict[str, str] = {}
-            for work in passers.works:
-                if (result := self._failed("fail", passers, work).get(case.text)) is not None:
-                    results |= dict.fromkeys(self._students[work], result)
-            if results:
+            failed = {work: self._failed("fail", passers, work) for work in passers.works}
+            works = [work for work in passers.works if case.text in failed[work]]
+            if passers.unsuspected.intersection(works) and _are_few(works, passers.works):
+                results = {id: failed[work][case.text] for work in works for id in self._students[work]}
                 shown, expected = as_tried(passers.exercise, passers.check, case.text)
                 check = prefix_of(passers.exercise.id) + passers.check
                 offers.append(
@@ -181,7 +181,6 @@ class _Search:
         return offers
 
 
-def _subject(passers: _Passers) -> object:
-    """Returns what the check tests. A program that fails one check of a function is not missed by the others."""
-    comparing = passers.exercise.loaded.checks[passers.check].comparing
-    return comparing and (comparing.method, comparing.subject)
+def _are_few(differing: Collection[str], works: Collection[str]) -> bool:
+    """Returns whether most agree with the solution, which counts as one of them."""
+    return 2 * len(differing) <= len(works)

@@ -68,6 +68,11 @@ class Check:
             return self.declaration
         return None
 
+    @property
+    def subject(self) -> object:
+        """What it compares, and how. The checks of one function have the same."""
+        return self.comparing and (self.comparing.method, self.comparing.subject)
+
     def cases(self, seed: int) -> list[Any]:
         """Those that a compare_ method was given, drawn as `Student.random` draws them."""
         cases, added = (self.declaration.cases, self.declaration.added) if self.declaration else ((), [])
