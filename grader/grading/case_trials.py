@@ -11,11 +11,12 @@ from grader.checks.assignment.added_cases import DISMISSED
 from grader.checks.assignment.cases import Comparer
 from grader.checks.assignment.student import Student
 from grader.checks.assignment.variations import constants_in
-from grader.checks.assignment.varied import Varied, failure_if_added, failures_on, in_full, varied_cases
+from grader.checks.assignment.varied import Varied, fails_if_added, failures_on, in_full, varied_cases
 from grader.checks.compare.answers.sheets import sheet_of
 from grader.core.errors import AssignmentError, RunnerError
 from grader.core.results import Submission
 from grader.grading.problem_set import Exercise, ProblemSet
+from grader.runner.executor import NotRun
 from grader.runner.request import Case
 from grader.runner.run import Run, call_text
 from grader.runner.values import show
@@ -51,7 +52,7 @@ def candidates(exercise: Exercise, check: str) -> list[Varied]:
 
 def run_trial(problem_set: ProblemSet, trial: Trial) -> dict[str, dict[str, str]] | None:
     """Returns, by check, what the program gives in each case that it fails. None if the machinery failed."""
-    exercise, found = problem_set.exercises[trial.exercise], {}
+    exercise, found = problem_set.exercises[trial.exercise], dict[str, dict[str, str]]()
     try:
         with closing(exercise.judge.executor(trial.submission)) as executor:
             student = Student(
@@ -64,15 +65,20 @@ def run_trial(problem_set: ProblemSet, trial: Trial) -> dict[str, dict[str, str]
                 bool,
             )
             for check, texts in trial.cases.items():
-                comparer = _comparer(exercise, check)
-                found[check] = dict.fromkeys(failures_on(student, comparer, texts), "")
-                if not trial.is_rough:
-                    failed = [text for text in found[check] if failure_if_added(student, comparer, text)]
-                    found[check] = {text: _result(_run_of(student, comparer, text)) for text in failed}
+                found[check] = {}
+                with suppress(AssignmentError, NotRun):
+                    found[check] = _failures(student, _comparer(exercise, check), texts, trial.is_rough)
     except RunnerError:
         exercise.judge.rest()
         return None
     return found
+
+
+def _failures(student: Student, comparer: Comparer, texts: Sequence[str], is_rough: bool) -> dict[str, str]:
+    if is_rough:
+        return dict.fromkeys(failures_on(student, comparer, texts), "")
+    failed = [text for text in texts if fails_if_added(student, comparer, text)]
+    return {text: _result(_run_of(student, comparer, text)) for text in failed}
 
 
 def as_tried(exercise: Exercise, check: str, text: str) -> tuple[str, str]:

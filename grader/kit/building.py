@@ -11,7 +11,7 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Callable, Container, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from copy import copy as shallow_copy
 from dataclasses import dataclass, replace
 from importlib.metadata import distribution
@@ -28,6 +28,7 @@ from grader.core.results import SourceFile, Submission, prefix_of
 from grader.grading.problem_set import Exercise, ProblemSet
 from grader.kit import source
 from grader.kit.contents import ASSIGNMENTS, MANIFEST, manifest_of
+from grader.runner.executor import NotRun
 from grader.runner.recording import Recorder, Recording
 
 # Any Python that a student may have, version 2 included, must be able to read this much.
@@ -201,9 +202,10 @@ def _record(exercise: Exercise, loaded: LoadedAssignment) -> Recording:
                 raise AssignmentError(judgement.error)
         for check in loaded.checks.values():  # and more again before they name a slip as the cause
             if check.comparer:
-                failures_on(
-                    judge.reference(), check.comparer, usual_variations(judge.reference(), check.comparer)
-                )
+                with suppress(AssignmentError, NotRun):
+                    failures_on(
+                        judge.reference(), check.comparer, usual_variations(judge.reference(), check.comparer)
+                    )
     return recording
 
 

@@ -12,8 +12,6 @@ from grader.checks.assignment.added_cases import case_in, case_text
 from grader.checks.assignment.cases import Comparer
 from grader.checks.assignment.student import Student
 from grader.checks.assignment.variations import variations
-from grader.core.errors import AssignmentError
-from grader.feedback.failure import Failure
 from grader.runner.executor import NotRun
 from grader.runner.frames import LIMIT_ENDINGS
 from grader.runner.request import Case, as_case
@@ -51,27 +49,26 @@ def varied_cases(
     return tuple(found)
 
 
-def failures_on(student: Student, check: Comparer, texts: Sequence[str]) -> dict[str, Failure]:
-    """Returns the failure of each of these cases that the program fails. None is tried after one that hangs."""
+def failures_on(student: Student, check: Comparer, texts: Sequence[str]) -> list[str]:
+    """Returns those of these cases that the program fails. None is tried after one that hangs.
+
+    Raises AssignmentError if the cases make no check by themselves.
+    """
     if not texts:
-        return {}
-    with suppress(AssignmentError, NotRun):  # these cases alone may make no check
-        tried = 0
-        for run in check.runs(student, list(map(in_full, texts))):
-            tried += 1
-            if run.ending in LIMIT_ENDINGS:
-                break
-        twin = student.reference.once(_with_cases, check, tuple(texts[:tried]), False)
-        return {case_text(case): failure for case, failure in twin.failures(student) if failure}
-    return {}
+        return []
+    tried = 0
+    for run in check.runs(student, list(map(in_full, texts))):
+        tried += 1
+        if run.ending in LIMIT_ENDINGS:
+            break
+    twin = student.reference.once(_with_cases, check, tuple(texts[:tried]), False)
+    return [case_text(case) for case, failure in twin.failures(student) if failure]
 
 
-def failure_if_added(student: Student, check: Comparer, text: str) -> Failure | None:
-    """Returns how a program that passed the check would fail it, were that case one of its own."""
-    with suppress(AssignmentError, NotRun):
-        twin = student.reference.once(_with_cases, check, (text,), True)
-        return next((failure for _, failure in twin.failures(student) if failure), None)
-    return None
+def fails_if_added(student: Student, check: Comparer, text: str) -> bool:
+    """Returns whether the program would fail the check, were that case one of its own."""
+    twin = student.reference.once(_with_cases, check, (text,), True)
+    return any(failure for _, failure in twin.failures(student))
 
 
 def usual_variations(reference: Student, check: Comparer) -> list[str]:
