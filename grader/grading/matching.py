@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -24,7 +25,7 @@ from grader.intake.program.syntax import count_defined, defined, parses
 
 say = OwnCatalogue("lists")
 
-MOST_FITS = 300  # of one file against one exercise, for each student
+MOST_FITS = 2000  # of one file against one exercise, for each student
 MOST_SLOW_FITS = 8
 _LIKELY, _SURE = 0.5, 0.75  # degrees of resemblance
 
@@ -110,6 +111,7 @@ class Matching:
         others = {name for other, wanted in self._wanted.items() if other != id for name in wanted.functions}
         functions = tuple(name for name in self._wanted[id].functions if name not in others)
         definers = [name for name, text in self._reader.programs.items() if count_defined(text, functions)]
+        definers = [name for name in definers if not self._is_anothers_helper(id, name, functions)]
         if not definers:
             return []
         among = definers if self._problem_set.is_list else self._reader.names
@@ -120,11 +122,38 @@ class Matching:
             self._choose(id, best)
         return definers
 
+    def _is_anothers_helper(self, id: str, name: str, functions: tuple[str, ...]) -> bool:
+        """Whether the file is another exercise's, and uses a function of this name for something else."""
+        text = self._reader.programs[name]
+        if (
+            name not in self._used()
+            or not self._claims.get(name)
+            or id in self._claims[name]
+            or not parses(text)
+        ):
+            return False
+        is_used = any(re.search(rf"(?<!def )\b{re.escape(function)}\(", text) for function in functions)
+        return is_used and not self._fit(id, name).passed and self._fit(id, name).resemblance < 1
+
+    def _right_scripts(self) -> dict[str, str]:
+        """Returns, by exercise, a script that passes all its checks. Each is tried on no further exercise."""
+        found: dict[str, str] = {}
+        for id in self._missing():
+            for name in self._candidates(id) if self._problem_set.exercises[id].judge.is_script else ():
+                is_free = name not in found.values() and hinted(name, self._wanted) in (None, id)
+                if is_free and self._fit(id, name).passed == 1:
+                    found[id] = name
+                    break
+        return found
+
     def _by_behaviour(self) -> dict[str, list[str]]:
         """The best pairs go first. Returns, by exercise, every file that could have been it."""
         pairs = []
+        right = self._right_scripts()
         for id in self._missing():
             for name in self._candidates(id):
+                if right.get(id, name) != name and name in right.values():
+                    continue
                 fit = self._fit(id, name)
                 if fit.passed or fit.resemblance >= _LIKELY:
                     pairs.append((id, name))
@@ -200,7 +229,10 @@ class Matching:
         for id in (*lost, *self._missing()):
             self._question(id, lost)
         notes, review = self._remarks()
-        review += [_note("too-many-trials")] if gave_up else []
+        if gave_up:
+            limits = {"trials": str(MOST_FITS), "timeouts": str(MOST_SLOW_FITS)}
+            review.append(_note("too-many-trials", **limits))
+            notes += [_note("trial-limit", **limits)] if self._missing() else []
         if not judgements and not notes:
             return Answers(review=tuple(review))
         answers = {}

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from grader.core.results import Submission
 from grader.core.texts import OwnCatalogue
-from grader.runner.frames import Compiled, Frame
+from grader.runner.frames import Compiled, Frame, Noted
 from grader.runner.request import Reply, Request
 
 NOTHING_COMPILED = Compiled("", [], [], {})
@@ -34,6 +34,8 @@ class Conversation(Protocol):
 class Executor(Protocol):
     """Runs the requests made of one submission."""
 
+    noted: list[Noted]  # in all its runs so far
+
     def compile(self) -> Compiled: ...
 
     def calls(self, requests: Sequence[Request]) -> list[list[Frame]]:
@@ -50,6 +52,8 @@ class Executor(Protocol):
 
 class Runner(Protocol):
     """Gives each submission its executor."""
+
+    year: int  # that programs find on the clock
 
     def executor(self, submission: Submission) -> Executor: ...
 

@@ -74,6 +74,14 @@ class Depth(NamedTuple):
     most: int  # of its calls that were under way at once
 
 
+class Noted(NamedTuple):
+    """The child made up for a difference from the author's computer. `code` names the sentence that says so."""
+
+    code: str
+    subject: str  # a name, or a file and a line, as in `a.py:3`
+    detail: str
+
+
 class Places(NamedTuple):
     """The lines that printed the output since the last such frame, or asked, or ended a call."""
 
@@ -107,6 +115,7 @@ Frame = (
     | Step
     | Written
     | Depth
+    | Noted
     | Places
     | Traced
     | End
@@ -125,6 +134,7 @@ _SHAPES: dict[str, tuple[Any, tuple[type, ...]]] = {
     "step": (Step, (object, dict)),
     "written": (Written, (str, str)),
     "depth": (Depth, (str, int)),
+    "noted": (Noted, (str, str, str)),
     "traced": (Traced, (list, bool)),
     "end": (End, (str, object, object, dict, bool, bool)),
 }

@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.core.errors import AssignmentError
 from grader.runner.executor import NOTHING_COMPILED, Conversation, Executor
-from grader.runner.frames import Compiled, Frame, Loaded, Loading, Places, as_json, from_json
+from grader.runner.frames import Compiled, Frame, Loaded, Loading, Noted, Places, as_json, from_json
 from grader.runner.request import Reply, Request
 
 # Each request's frames. A dialogue is a tree: what came next is under the text of each reply.
@@ -21,6 +21,11 @@ class Recorder:
     def __init__(self, recording: Recording, live: Executor | None = None) -> None:
         self._recording = recording
         self._live = live
+        self.noted: list[Noted] = []
+
+    def keep_year(self, year: int) -> int:
+        """Returns the year on the reference's clock, which is this one if the recording is new."""
+        return int(self._recording.setdefault("year", year))
 
     def compile(self) -> Compiled:
         if self._live:

@@ -17,7 +17,10 @@ from grader.core.settings import Settings
 from grader.core.texts import OwnCatalogue, Text, as_text, join
 from grader.feedback.diagnoses import diagnose, later_errors
 from grader.feedback.endings import explain
-from grader.feedback.failure import Diagnosis, Doubtful, Failure, line_in
+from grader.feedback.failure import Diagnosis, Doubtful, Failure, Uncallable, line_in
+from grader.intake.program.notebook import bad_cells
+from grader.intake.program.syntax import defined, imports, nodes
+from grader.runner.child.stand_ins import WINDOW_MODULES
 from grader.runner.executor import Executor
 from grader.runner.program import Program
 from grader.runner.request import Request
@@ -25,6 +28,10 @@ from grader.runner.run import Crash, Run
 
 say = OwnCatalogue("judging")
 offered = OwnCatalogue("packages")
+elsewhere = OwnCatalogue("elsewhere")
+
+_NOTED = ("windows-file-name", "written-file-name", "notebook-module", "cell-crashed")
+_HAS_CODE = re.compile(r"\w\(|\w *=|^\s*(def|class|import|from|print) ", re.MULTILINE)
 
 
 @dataclass
@@ -92,13 +99,55 @@ class Student(Program):
             self.review(f"run-{run.ending}", say(f"review.{run.ending}"))
         if run.crash.kind == "ModuleNotFoundError":
             self._note_import(run.crash)
+        if crash := self._bad_cell_behind(run):
+            return self._syntax_failure(crash, Uncallable if run.ending == "missing" else Doubtful)
         failure = explain(run, self, self._limits, self._asked_for, self._line)
+        if module := self._window_behind(run.crash):
+            self.review("needs-window", elsewhere("needs-window.review", module=module))
+            diagnosis = Diagnosis("needs-window", elsewhere("needs-window", module=module))
+            failure = Doubtful(failure.message, run, diagnosis=diagnosis)
         failure._stopped = run
         if self._packages and failure.diagnosis and failure.diagnosis.name == "missing-module":
             failure.diagnosis = Diagnosis(
                 "missing-module", offered("missing-module", packages=self._packages)
             )
         return failure
+
+    def _bad_cell_behind(self, run: Run) -> Crash | None:
+        """Returns the syntax error of the notebook's cell that defines the name which the run lacked."""
+        name = run.function if run.ending == "missing" else run.crash.kind == "NameError" and run.crash.name
+        for source in self._sources if name else ():
+            for cell in reversed(bad_cells(source)):
+                if name in defined(cell.text):
+                    return Crash(cell.kind, message=cell.message, file=source.name, line=cell.line)
+        return None
+
+    def _window_behind(self, crash: Crash) -> str | None:
+        """Returns the module that was used to open a window, or that `import *` should have got the name from."""
+        if crash.kind == "NoWindowError":
+            return crash.message
+        starred = [name for name in window_imports(self._sources) if name.endswith(".*")]
+        return starred[0].partition(".")[0] if crash.kind == "NameError" and starred else None
+
+    def _made_up_for(self) -> list[Note]:
+        """Returns what was done so that the program would run as on its author's computer."""
+        notes = []
+        for source in self._sources:
+            for cell in bad_cells(source):
+                line, error = (
+                    self._line(source.name, cell.line),
+                    _within_a_cell(f"{cell.kind}: {cell.message}"),
+                )
+                code = "cell-left-out" if _HAS_CODE.search(cell.text) else "text-left-out"
+                notes.append(Note(code, elsewhere("cell-left-out", line=line, error=error)))
+        for code, subject, detail in self._executor.noted:
+            file, _, number = subject.rpartition(":")
+            line = self._line(file, int(number) if re.fullmatch("[0-9]{1,9}", number) else 0)
+            if code == "import-failed":
+                notes.append(self._import_note(line, detail))
+            elif code in _NOTED:
+                notes.append(Note(code, elsewhere(code, name=subject, detail=detail, line=line)))
+        return notes
 
     def _edited(self, source: str) -> Student:
         """The same program with another text in its entry file. Nothing that it does is remarked on."""
@@ -112,15 +161,12 @@ class Student(Program):
     def _line(self, file: str, line: int) -> Text:
         return line_in(self._sources, file, line)
 
-    def _note_import(self, crash: Crash) -> None:
+    def _import_note(self, line: Text, error: str) -> Note:
         words = offered if self._packages else say
-        text = words(
-            "import-failed",
-            line=self._line(crash.file, crash.line),
-            error=crash.message,
-            packages=self._packages,
-        )
-        note = Note("import-failed", text)
+        return Note("import-failed", words("import-failed", line=line, error=error, packages=self._packages))
+
+    def _note_import(self, crash: Crash) -> None:
+        note = self._import_note(self._line(crash.file, crash.line), crash.message)
         self._remarks.notes.append(note)
         self._remarks.review.append(note)
 
@@ -143,10 +189,24 @@ class Student(Program):
 
     def _compiles(self) -> None:
         if crash := self._syntax_error:
-            error = f"{crash.kind}: {crash.message}"
-            if self._sources[0].cells:  # Python counts the lines of all the cells together
-                error = re.sub(r" \(detected at line \d+\)| on line \d+", "", error)
-            message = say("does-not-compile", line=self._line(crash.file, crash.line), error=error)
-            if later := [self._line(crash.file, line) for line in later_errors(self.source)]:
-                message = join([message, say("also-stops-at", lines=join(later, ", "))])
-            raise Doubtful(message, Run(None, (), "crashed", crash=crash), diagnosis=diagnose(crash, self))
+            raise self._syntax_failure(crash, Doubtful)
+
+    def _syntax_failure(self, crash: Crash, kind: type[Doubtful]) -> Failure:
+        error = f"{crash.kind}: {crash.message}"
+        error = _within_a_cell(error) if self._sources[0].cells else error
+        message = say("does-not-compile", line=self._line(crash.file, crash.line), error=error)
+        if later := [self._line(crash.file, line) for line in later_errors(self.source)]:
+            message = join([message, say("also-stops-at", lines=join(later, ", "))])
+        return kind(message, Run(None, (), "crashed", crash=crash), diagnosis=diagnose(crash, self))
+
+
+def window_imports(sources: Sequence[SourceFile]) -> list[str]:
+    """Returns the dotted names that are imported from `turtle` and the like."""
+    absent = WINDOW_MODULES - {source.name.removesuffix(".py") for source in sources}
+    names = (name for source in sources for _, name in imports(nodes(source.text)))
+    return [name for name in names if name.partition(".")[0] in absent]
+
+
+def _within_a_cell(error: str) -> str:
+    """Returns it without the lines that Python names, which it may have counted through all the cells."""
+    return re.sub(r" \(detected at line \d+\)| on line \d+", "", error)

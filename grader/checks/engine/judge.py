@@ -6,10 +6,11 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from dataclasses import replace
+from datetime import date
 from functools import cached_property, partial
 
 from grader.checks.assignment.loader import LoadedAssignment
-from grader.checks.assignment.student import Student
+from grader.checks.assignment.student import Student, window_imports
 from grader.checks.engine.check_session import NOT_RUN, CheckSession
 from grader.checks.engine.fit import Fit, is_rule, script_cases, script_fit
 from grader.core.errors import AssignmentError, InputError, RunnerError, did_you_mean
@@ -18,7 +19,9 @@ from grader.core.settings import Settings
 from grader.core.texts import OwnCatalogue
 from grader.intake.program.syntax import count_defined, parses
 from grader.runner.executor import Executor, Runner, Unavailable
+from grader.runner.live import overlaid
 from grader.runner.program import Program
+from grader.runner.recording import Recorder
 
 say = OwnCatalogue("judging")
 
@@ -27,12 +30,16 @@ class Judge:
     """Keeps the reference's runs, for any number of submissions."""
 
     def __init__(
-        self, loaded: LoadedAssignment, settings: Settings, runner: Runner, reference: Executor | None = None
+        self, loaded: LoadedAssignment, settings: Settings, runner: Runner, reference: Recorder | None = None
     ) -> None:
         """`reference` answers for the solution, as a kit's recording does. By default `runner` runs that too."""
         self._loaded = loaded
         self._settings = settings
         self._runner = runner
+        # A program may have the course's year written into it, and so may the solution.
+        deadline = settings.deadline
+        year = deadline.local(deadline.due).year if deadline else date.today().year
+        runner.year = reference.keep_year(year) if reference else year
         self.on_check: Callable[[str], None] = lambda id: None  # told as each one starts
         executor = reference or self.executor(loaded.solution, hidden=True)
         self._reference = CheckSession(loaded, settings, loaded.solution, lambda _: executor)
@@ -67,6 +74,26 @@ class Judge:
 
     def try_reference(self) -> None:
         """An assignment whose own solution does not earn full marks must grade nobody."""
+        try:
+            self._require_full_marks()
+        except AssignmentError as error:
+            modules = {name.partition(".")[0] for name in window_imports(self._loaded.solution.sources)}
+            if unsupported := sorted(modules.difference(self._loaded.assignment.packages)):
+                raise AssignmentError(
+                    f"{self._loaded.solution.path}: {unsupported[0]} is not supported, because programs run "
+                    "without a window. Check only functions that do not draw, or mark the drawing by hand."
+                    f"\n{error}"
+                ) from None
+            raise
+        results = self._reference.results.values()
+        forms = dict.fromkeys(message.forms[0] for result in results for message in result.remarks.messages)
+        for form in self._settings.free_messages:
+            if form not in forms:
+                raise InputError(
+                    f"free_messages names an unknown message, '{form}': {did_you_mean(form, forms)}"
+                )
+
+    def _require_full_marks(self) -> None:
         for id, check in self._loaded.checks.items():
             verdict = self._reference.verdict(id)
             if id in self._settings.off:
@@ -78,13 +105,6 @@ class Judge:
             if verdict.status != "passed" and (check.criterion.points or id == COMPILES):
                 place = "{}:{}: ".format(*check.declared_at) if check.declared_at[0] else ""
                 raise AssignmentError(f"{place}{self._loaded.assignment.file} itself {self._loss(verdict)}")
-        results = self._reference.results.values()
-        forms = dict.fromkeys(message.forms[0] for result in results for message in result.remarks.messages)
-        for form in self._settings.free_messages:
-            if form not in forms:
-                raise InputError(
-                    f"free_messages names an unknown message, '{form}': {did_you_mean(form, forms)}"
-                )
 
     def _loss(self, verdict: Verdict) -> str:
         if verdict.blocked_by:
@@ -202,6 +222,12 @@ class Judge:
                 review.setdefault(note.code, note)
             if result.verdict.diagnosis == NOT_RUN:
                 not_run += 1
+        made_up_for = session.student()._made_up_for() if session.results else []
+        notes += made_up_for
+        if any(result.verdict.status != "passed" for result in session.results.values()):
+            for note in made_up_for:  # the part that did not run may be what the mark was lost for
+                if note.code in ("cell-left-out", "import-failed"):
+                    review.setdefault(note.code, note)
         if not_run:
             review["run-skipped"] = Note("run-skipped", say("review.skipped", count=not_run))
         return tuple(dict.fromkeys(notes)), tuple(review.values())
@@ -209,5 +235,5 @@ class Judge:
     def executor(self, submission: Submission, hidden: bool = True) -> Executor:
         withheld = () if hidden else self._loaded.hidden_data(self._settings.seed)
         given = [(name, content) for name, content in self._loaded.data if name not in withheld]
-        data = (*submission.data, *given)  # of two files with one name, the later wins
+        data = tuple(overlaid(submission.data, given).items())
         return self._runner.executor(replace(submission, data=data))

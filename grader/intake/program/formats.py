@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import re
 from html.parser import HTMLParser
-from textwrap import dedent
 
-from grader.core.texts.decoding import with_plain_line_ends
 from grader.intake.names import suffix
 from grader.intake.program.syntax import parses
 
@@ -44,12 +41,6 @@ _SHELL_LINE = re.compile(r"^(>>>( |$)|=+ RESTART)", re.MULTILINE)
 _QUOTED_BLOCK = re.compile(r"""("{3}|'{3}).*?\1""", re.DOTALL)
 _CONTROL = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f\ufffd]")
 
-_RUNS_ITS_CELL = ("%%time", "%%capture", "%%prun")  # other cell magics are not followed by Python
-_TIMED = re.compile(r"(?m)^([ \t]*)%time +(?=\w)")
-_COMMAND = re.compile(
-    r"(?m)^([ \t]*)((?:%%?[a-z]|[!?][ !?]*[\w./]|\w+ *= *[%!]|pip3? install |[\w.]+\?+$).*)"
-)
-
 _BLOCKS = {"p", "div", "pre", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6"}
 _CODE = re.compile(r"\b(print|input)\(|^\s*def \w+ ?\(", re.MULTILINE)
 
@@ -77,37 +68,11 @@ def by_text(text: str) -> str | None:
     return "shell-session" if shell and not parses(text) else None
 
 
-def notebook_code(text: str) -> tuple[str, tuple[int, ...]] | None:
-    """The code cells as one program, and the line at which each starts. None if it is no notebook of format 4."""
-    try:
-        cells = ["".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
-        "".join(cells).encode()  # JSON can spell half a character
-    except (ValueError, LookupError, TypeError, RecursionError):
-        return None
-    lines: list[str] = []
-    starts = []
-    for cell in cells:
-        starts.append(len(lines) + 1)
-        lines += _as_python(with_plain_line_ends(cell)).removesuffix("\n").split("\n")
-    return "\n".join(lines) + "\n", tuple(starts)
-
-
-def _as_python(cell: str) -> str:
-    """IPython's own commands become comments. Each line keeps its place."""
-    if parses(cell):
-        return cell
-    if cell.lstrip().startswith("%%") and not cell.lstrip().startswith(_RUNS_ITS_CELL):
-        return re.sub(r"(?m)^(?=.)", "# ", cell)
-    return _COMMAND.sub(_comment, _TIMED.sub(r"\1", dedent(cell)))
-
-
-def _comment(command: re.Match[str]) -> str:
-    indentation, text = command.groups()
-    return f"{indentation}pass  # {text}" if indentation else f"# {text}"
-
-
 def pasted_code(page: str) -> str | None:
     """The program in a platform's text box, which a download holds as a web page. None if it is only prose."""
+    if title := re.search(r"<title>([^<]*)</title>", page):  # Canvas repeats it as a heading, above a box
+        page = page[title.end() :].split(f"<h1>{title[1]}</h1>", 1)[-1]
+        page = re.sub(r"\A\s*<div[^>]*>\s*", "", page)
     reader = _PageText()
     reader.feed(page)
     reader.close()

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from grader.core.texts.parsing import parse
 
-_DEFINITION = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)", re.MULTILINE)
+LEFT_OUT = "#✗ "  # begins each line of a notebook's cell that does not compile
+_DEFINITION = re.compile(rf"^(?:{LEFT_OUT})?[ \t]*(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _IMPORT_LINE = re.compile(r"^[ \t]*((?:from|import)[ \t].*)", re.MULTILINE)
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import errno
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from grader.core.results import Note, SavedFile
-from grader.intake.names import is_junk, note
+from grader.intake.names import is_junk, note, readable
 from grader.intake.sources import archives
 from grader.intake.sources.archives import MOST_ARCHIVE_BYTES, BadArchiveError, is_archive
 from grader.intake.sources.places import MOST_ENTRIES, InArchive, Listing, Place
@@ -40,6 +41,18 @@ class Part:
             return None
         # A classmate's file is treated as a link is: seen, and never opened.
         return replace(found, kind="link") if self.use == "withheld" else found
+
+    def names_in(self, folder: str) -> list[str]:
+        """Returns those of its files and folders that lie right in that folder, which is empty or ends in a slash."""
+        if self.shown.startswith(folder) and self.shown != folder:
+            return [self.shown.removeprefix(folder).partition("/")[0]]
+        if isinstance(self.place, SavedFile) or self.use == "withheld" or not folder.startswith(self.shown):
+            return []
+        rest = folder.removeprefix(self.shown).removesuffix("/")
+        with suppress(OSError):
+            place = self.place.below(rest) if rest else self.place
+            return [inner.name for inner in place.inside()] if place and place.kind == "folder" else []
+        return []
 
 
 class RefusedArchiveError(Exception):
@@ -85,6 +98,18 @@ class Files:
 
     def has(self, name: str) -> bool:
         return _is_file(self._locate(name)[1])
+
+    def in_any_capitals(self, folder: str, steps: list[str]) -> str | None:
+        """Returns the path from that folder as it is really spelled."""
+        parts = [*self._parts, *(Part(top, f"{name}/") for name, top in self._opened.items() if top)]
+        path = folder
+        for step in steps:
+            names = (name for part in parts for name in part.names_in(path))
+            found = next((name for name in names if readable(name).lower() == readable(step).lower()), None)
+            if found is None:
+                return None
+            path += f"{found}/"
+        return path.removeprefix(folder).removesuffix("/")
 
     def withholds(self, name: str) -> bool:
         """Whether such a file exists but may not be used: a link, or someone else's."""

@@ -40,7 +40,8 @@ class Backend(Protocol):
 SENT_FROM_OUTSIDE = (1, 9, 15)
 # In import order.
 _CHILD_MODULES = (
-    "wire compiler console surroundings places loader state watchdog resources tracer watcher session"
+    "wire stand_ins cells compiler console clock file_names surroundings places loader "
+    "state watchdog resources tracer watcher session"
 )
 
 # It keeps the working folder off the path, and makes a package `_runner` of the modules that it is sent.
@@ -76,7 +77,7 @@ def child_environment() -> dict[str, str]:
     inherited = {name: os.environ[name] for name in needed_to_start if name in os.environ}
     # Without the arena cap each thread would reserve 64 MB of the memory limit.
     fixed = {"PYTHONHASHSEED": "0", "LC_ALL": "C.UTF-8", "TERM": "xterm", "MALLOC_ARENA_MAX": "1"}
-    return {**inherited, **fixed, "COLUMNS": "80", "LINES": "24"}
+    return {**inherited, **fixed, "COLUMNS": "80", "LINES": "24", "TZ": "UTC0"}
 
 
 def child_code(last: str, packages: dict[str, Any] | None) -> bytes:

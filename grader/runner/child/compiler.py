@@ -4,7 +4,10 @@ import ast
 import marshal
 import warnings
 from binascii import b2a_base64
+from bisect import bisect_right
 from typing import Any
+
+from .cells import RESULT, Cell
 
 # Not identifiers, so no student's name can clash with them.
 STOP = "<stop>"
@@ -22,14 +25,19 @@ _PLAIN_CALLS = {"print", "str", "int", "float", "len", "abs", "min", "max", "rou
 _PLAIN_CALLS |= {"append", "format"}  # methods
 
 
-def compile_files(files: list[tuple[str, str]]) -> tuple[str, list[Any], list[str], dict[str, Any]]:
-    """The code, the functions, the global names, and the error if the entry, which is first, does not compile."""
+def compile_files(
+    files: list[tuple[str, str, tuple[int, ...]]],
+) -> tuple[str, list[Any], list[str], dict[str, Any]]:
+    """The code, the functions, the global names, and the error if the entry, which is first, does not compile.
+
+    Each file is a name, a text and, for a notebook, the lines at which its cells start.
+    """
     warnings.simplefilter("ignore")
     compiled: dict[str, Any] = {}
     source = _Source()
-    for name, text in files:
+    for name, text, cells in files:
         try:
-            compiled[name] = source.compile(name, text)
+            compiled[name] = source.compile(name, text, cells)
         except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
             if name == files[0][0]:
                 return "", [], [], _describe(error, name, text)
@@ -51,9 +59,12 @@ class _Source:
         self.declared_global: list[str] = []
         self.loops: dict[str, bytes] = {}
 
-    def compile(self, name: str, text: str) -> tuple[bytes, bytes]:
+    def compile(self, name: str, text: str, starts: tuple[int, ...]) -> tuple[bytes, bytes, bytes]:
         """Each part stays packed, since a run needs only one of them."""
         tree = ast.parse(text, name)
+        if starts:  # within one file, these two would have to come before what they are about
+            tree.body = [node for node in tree.body if not isinstance(node, ast.Global)]
+            tree.body.sort(key=lambda node: getattr(node, "module", "") != "__future__")
         self.loops[name] = marshal.dumps(_while_loops(tree))
         self._instrument(tree.body, name, "")
         whole = compile(tree, name, "exec", dont_inherit=True)
@@ -62,7 +73,8 @@ class _Source:
         for node, may_hang in _top_level(tree):
             code = compile(ast.Module([node], []), name, "exec", flags, dont_inherit=True)
             statements.append((node.lineno, may_hang, code))
-        return marshal.dumps(whole), marshal.dumps(statements)
+        cells = marshal.dumps(_cells(tree, starts, name, flags)) if starts else b""
+        return marshal.dumps(whole), marshal.dumps(statements), cells
 
     def _instrument(self, body: list[Any], file: str, inside: str) -> None:
         """Lets checks watch any function, however nested, and keeps a bare `except` from swallowing a stop."""
@@ -111,6 +123,23 @@ def _top_level(tree: ast.Module) -> list[tuple[ast.stmt, bool]]:
                 if isinstance(inner, (*_DEFINITIONS, ast.Assign, ast.AnnAssign)):
                     statements.append((inner, True))
     return statements
+
+
+def _cells(tree: ast.Module, starts: tuple[int, ...], file: str, flags: int) -> list[Cell]:
+    bodies: dict[int, list[ast.stmt]] = {}
+    for node in sorted(tree.body, key=lambda node: node.lineno):
+        bodies.setdefault(bisect_right(starts, node.lineno), []).append(node)
+    cells = []
+    for body in bodies.values():
+        if isinstance(last := body[-1], ast.Expr) and not isinstance(last.value, ast.Constant):
+            kept = ast.Assign([ast.Name(RESULT, ast.Store())], last.value)
+            body[-1] = ast.fix_missing_locations(ast.copy_location(kept, last))
+        cell = []
+        for node in body:
+            code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
+            cell.append((isinstance(node, (ast.Import, ast.ImportFrom)), code))
+        cells.append(cell)
+    return cells
 
 
 def _while_loops(tree: ast.Module) -> Loops:

@@ -11,7 +11,9 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import CodeType, ModuleType
 from typing import Any
 
+from .cells import run_cells
 from .places import describe
+from .stand_ins import NOTEBOOK_NAMES, is_of_a_notebook, stand_in_for
 from .surroundings import quieten_subprocess
 
 # Python has these before it looks in a program's folder, so no file there takes their place.
@@ -31,7 +33,10 @@ class Loader:
         declared_global: list[str],
         skipped: list[tuple[str, int]],
         announce: Callable[[str, int], None],
+        tell: Callable[[str, str, str], None],
+        notebooks: list[str],
     ) -> None:
+        """`notebooks` are the files that were written in one, and `tell` sends a `Noted` frame."""
         self.files = files
         self.loading = False
         self.failed_imports: list[ImportError] = []
@@ -44,14 +49,30 @@ class Loader:
         self._declared_global = declared_global
         self._skipped = skipped
         self._announce = announce
+        self._tell = tell
+        self._notebooks = notebooks
         sys.argv = [self._entry]
         sys.meta_path.insert(0, self)
         for name in {file.partition("/")[0].removesuffix(".py") for file in files}:
             if name in sys.modules and self._own_file(name):  # the grader's `random` is not the student's
                 del sys.modules[name]
 
-    def run_as_script(self) -> None:
-        self._execute(self._entry, self._new_module("__main__"))
+    def run_as_script(self, activity: Callable[[], tuple[int, int]]) -> None:
+        """`activity` is for `run_cells`."""
+        names = self._new_module("__main__")
+        if cells := self.files[self._entry][2]:
+            self._furnish(self._entry, names)
+            run_cells(marshal.loads(cells), names, activity, self._passed_over)
+        else:
+            self._execute(self._entry, names)
+
+    def _passed_over(self, error: Exception) -> None:
+        crash = describe(error, self.files)
+        place = f"{crash.get('file', self._entry)}:{crash.get('line', 1)}"
+        if isinstance(error, ModuleNotFoundError):
+            self._tell("import-failed", place, crash["message"])
+        else:
+            self._tell("cell-crashed", place, f"{crash['kind']}: {crash['message']}")
 
     def load(self) -> dict[str, Any]:
         """Returns the module's names. The caller says when loading is over."""
@@ -75,13 +96,16 @@ class Loader:
         sys.modules[name] = ModuleType(name)
         return vars(sys.modules[name])
 
-    def _execute(self, file: str, names: dict[str, Any]) -> None:
+    def _furnish(self, file: str, names: dict[str, Any]) -> None:
         names["__file__"] = f"./{file}"  # it has a folder, as in plain Python, but the same one in every run
-        if file.endswith(".ipynb"):
-            names["display"] = print  # which a notebook has without an import
+        if file in self._notebooks:
+            names.update(NOTEBOOK_NAMES)
+
+    def _execute(self, file: str, names: dict[str, Any]) -> None:
+        self._furnish(file, names)
         if isinstance(self.files[file], str):
             compile(self.files[file], file, "exec")  # raises the syntax error that it was kept as text for
-        whole, statements = self.files[file]
+        whole, statements, _ = self.files[file]
         if not self.loading:
             exec(marshal.loads(whole), names)
             return
@@ -126,10 +150,13 @@ class Loader:
         loader: Any = self
         if file := self._own_file(name):
             return ModuleSpec(name, loader, origin=file, is_package=file.endswith("/__init__.py"))
-        return _quiet_subprocess() if name == "subprocess" else None
+        if is_of_a_notebook(name):
+            self._tell("notebook-module", "IPython" if name.startswith("IPython") else "google.colab", "")
+        return _quiet_subprocess() if name == "subprocess" else stand_in_for(name, loader)
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        """Python's own kind of module will do."""
+    def create_module(self, spec: ModuleSpec) -> Any:
+        """Returns a stand-in, or None for Python's own kind of module."""
+        return spec.loader_state
 
     def exec_module(self, module: Any) -> None:
         if module.__spec__.origin in self.files:

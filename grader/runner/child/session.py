@@ -11,7 +11,9 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from . import console, surroundings
+from .clock import clock
 from .compiler import STOP, WATCH, compile_files
+from .file_names import FileNames
 from .loader import Loader, Stop
 from .places import PlaceRecorder, describe, here
 from .resources import Resources, content_of, enter_folder, limit_behind, restrict
@@ -23,6 +25,7 @@ from .wire import ASKED, END_OF_INPUT, Wire, encode, unpacked
 
 MOST_IGNORED_STOPS = 100
 _MOST_UNSENT_PLACES = 30_000
+_MOST_NOTES = 10
 _THREAD_SECONDS = 1  # that a call waits for a thread, which may be one that idles for ever
 _exit, _write = os._exit, os.write
 
@@ -45,12 +48,15 @@ class Session:
         self._tracer: Tracer | None = None
         self._was_stopped = False  # by its tracer
         self._keys: list[str] | None = None  # None in a live dialogue
-        self._printed = self._asked = self._stops = 0
+        self._printed = self._printed_at_key = self._asked = self._stops = 0
+        self._noted: set[tuple[str, ...]] = set()
+        self._file_names = FileNames(self._note)
         self._watcher = Watcher(self._wire, lambda: self._loader.loading, self._pause)
         self._packages_bytes, self._packages_error = 0, ""
         self._is_preloading = False
         surroundings.prepare()
         self._keyboard = console.install(self._show, self._ask)
+        self._file_names.install()
         vars(builtins).update({STOP: Stop, WATCH: self._watcher.watch})
         vars(os).update(_exit=lambda status: self._die("exited", here(self._loader.files), status))
         learn_harmless()
@@ -85,7 +91,8 @@ class Session:
             if "sources" in job:
                 self._wire.send("compiled", *compile_files(job["sources"]))
             else:
-                self._scratch = scratch
+                self._scratch = self._file_names.folder = scratch
+                clock.start = job["now"]
                 self._resources.watch(scratch)
                 self._serve()
         except Exception as error:
@@ -95,7 +102,9 @@ class Session:
 
     def _serve(self) -> None:
         files, self._watchdog.loops, declared_global = marshal.loads(self._job["code"])
-        self._loader = Loader(files, declared_global, self._job["skipped"], self._announce)
+        self._loader = Loader(
+            files, declared_global, self._job["skipped"], self._announce, self._note, self._job["notebooks"]
+        )
         self._places = PlaceRecorder(self._wire, files)
         self._watcher.watched, self._watcher.steered = self._job["watched"], self._job["steered"]
         if self._job["tracing"]:
@@ -104,7 +113,8 @@ class Session:
         name, (args, keys, seed) = self._job["function"], self._job["case"]
         sys.argv += self._job["argv"]
         if name is None:
-            self._end(self._run(self._loader.run_as_script, (), keys, seed), last=True)
+            script = partial(self._loader.run_as_script, self._activity)
+            self._end(self._run(script, (), keys, seed), last=True)
             return
         if "tests" in self._job:
             self._end(self._run(self._test, (), keys, seed), last=True)
@@ -238,7 +248,8 @@ class Session:
         if self._tracer:
             self._wire.queue("traced", self._tracer.report(), self._was_stopped)
         for name in self._job["writes"]:
-            content = content_of(os.path.join(self._scratch, name), self._limits["output_bytes"] * 16)
+            path = self._file_names.find(os.path.join(self._scratch, name), "written-file-name")
+            content = content_of(path, self._limits["output_bytes"] * 16)
             if content is not None:
                 self._wire.queue("written", name, content)
         for name, most in list(self._depths.most.items()) if self._depths else ():
@@ -251,6 +262,14 @@ class Session:
 
     def _outside(self, with_output: bool) -> object:
         return surroundings.luck(), self._asked, self._watcher.calls, with_output and self._printed
+
+    def _activity(self) -> tuple[int, int]:
+        return self._asked, self._printed - self._printed_at_key
+
+    def _note(self, *note: str) -> None:
+        if note not in self._noted and len(self._noted) < _MOST_NOTES:
+            self._noted.add(note)
+            self._wire.queue("noted", *(part[:300] for part in note))
 
     def _announce(self, file: str, line: int) -> None:
         """If this statement takes the child down, the grader knows which one to skip next time."""
@@ -281,6 +300,7 @@ class Session:
     def _ask(self, reads_to_the_end: bool) -> str:
         console.flush()
         self._asked += 1
+        self._printed_at_key = self._printed
         if self._loader.loading:
             return self._next_key(reads_to_the_end)
         if len(self._wire.places) < _MOST_UNSENT_PLACES:  # a program may ask for ever at the end of its input

@@ -11,12 +11,12 @@ import os
 import random
 import site
 import sys
-import time
 from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
 from . import console
+from .clock import clock
 
 _SCREEN_COMMANDS = ("clear", "cls", "pause", "color", "title", "mode", "chcp")
 _OWN_FRAMES = 50  # the grader's, below the program and above a `print`
@@ -35,16 +35,14 @@ _BRAZIL = {
     **{f"{sign}_{field}": 1 for sign in "pn" for field in ("cs_precedes", "sep_by_space", "sign_posn")},
 }
 _seed = random.Random.seed
-_now, _sleep = time.time, time.sleep
 _chance: random.Random = vars(random)["_inst"]
 
 
 class _World:
-    """Stands in for the system's entropy and clocks, and counts how often a program turns to them."""
+    """Stands in for the system's entropy, and counts how often a program turns to it."""
 
     def __init__(self) -> None:
         self.seed = self.uses = 0
-        self.skipped = 0.0
         self.was_drawn_on = False
         self.numpy: Any = None  # its `random` module, if it is on offer
 
@@ -53,32 +51,13 @@ class _World:
         self.was_drawn_on = True
         return random.Random(self.seed << 32 | self.uses).randbytes(size)
 
-    def sleep(self, seconds: float) -> None:
-        threading = sys.modules.get("threading")
-        if getattr(threading, "active_count", int)() > 1:
-            _sleep(seconds)  # pauses decide the order in which threads act
-        else:
-            self.skipped += seconds
-
-    def hurried(self, clock: Any) -> Any:
-        """It jumps over pauses, and a little at each reading, so a wait in a loop ends at once too."""
-
-        def read() -> Any:
-            self.uses += 1
-            self.skipped += 0.001
-            return clock() + self.skipped
-
-        return read
-
 
 _world = _World()
 
 
 def prepare() -> None:
     site.setquit()  # -S leaves out exit() and quit()
-    for name in ("time", "monotonic", "perf_counter"):
-        setattr(time, name, _world.hurried(getattr(time, name)))
-    vars(time).update(sleep=_world.sleep)
+    clock.install()
     vars(os).update(system=lambda command: 0, urandom=_world.randbytes)
     vars(random).update(_urandom=_world.randbytes, seed=lambda *a, **k: _seed_generator(_chance, *a, **k))
     random.Random.seed = _seed_generator  # type: ignore[method-assign,assignment]
@@ -90,13 +69,14 @@ def prepare() -> None:
 def reseed(seed: int) -> None:
     _world.seed, _world.uses, _world.was_drawn_on = seed, 0, False
     _seed(_chance, seed)
+    clock.rewind()
     if _world.numpy:
         _world.numpy.seed(seed)
 
 
 def luck() -> object:
     """Changes whenever the program draws a random number or reads a clock."""
-    return _world.uses, _chance.getstate(), _numpy_state()
+    return _world.uses, clock.readings, _chance.getstate(), _numpy_state()
 
 
 def drew() -> bool:
@@ -157,7 +137,7 @@ def _accept_any_locale() -> None:
 
 def _seed_generator(generator: random.Random, a: Any = None, version: int = 2) -> None:
     """Seeding from nothing or from the clock asks for unpredictability, which the grader's seed supplies."""
-    now = _now()
+    now = clock.start
     from_clock = isinstance(a, (int, float)) and any(
         now * unit / 1.01 < a < now * unit * 1.01 for unit in (1, 1e3, 1e9)
     )

@@ -13,6 +13,15 @@
   };
 }
 
+// Python asks Date for the local time, and the teacher's grader runs programs in UTC.
+self.Date = class extends Date {
+  constructor(...parts) { super(...(parts.length > 1 ? [Date.UTC(...parts)] : parts)); }
+  getTimezoneOffset() { return 0; }
+};
+for (const part of ["FullYear", "Month", "Date", "Day", "Hours", "Minutes", "Seconds"]) {
+  Date.prototype[`get${part}`] = Date.prototype[`getUTC${part}`];
+}
+
 let service;
 
 async function load({ files, kit }) {

@@ -1,0 +1,170 @@
+"""A Jupyter notebook as one Python text, in which each line keeps its place.
+
+IPython's own commands become comments, and so does a cell that does not compile, which in Jupyter fails alone.
+"""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+import warnings
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from textwrap import dedent
+
+from grader.core.results import SourceFile
+from grader.core.texts.decoding import with_plain_line_ends
+from grader.intake.program.syntax import LEFT_OUT, imports, nodes
+
+_MOST_COMMANDS = 100  # in one cell
+_RUNS_ITS_CELL = {
+    "time",
+    "capture",
+    "prun",
+    "python",
+    "python3",
+}  # other cell magics are not followed by Python
+_CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\S+)(.*)\n?")
+_PROMPT = re.compile(r"(?m)^(>>>|\.\.\.|In \[\d+\]:| *\.{3,}:)( |$)")
+_TIMED = re.compile(r"([ \t]*(?:[^=#%]+= *)?)%(?:time|prun) +(?=[^\s-])")
+_ASSIGNED = re.compile(r"([ \t]*[\w.,\[\] ]+= *)((?:!|%[a-z]).*)")
+_COMMAND = re.compile(r"([ \t]*)((?:%%?[a-zA-Z]|[!?]|(?:pip3?|conda) +\w|[\w.*\[\]]+\?+\s*$).*)")
+# Alone in a cell, a magic needs no percent sign.
+_BARE_MAGIC = re.compile(
+    r"\s*(?:(?:ls|pwd|whos?|clear|cd)|(?:ls|cd|cat|mkdir|rm|cp|mv|run|matplotlib) +[-\w/.~\"'].*)\s*"
+)
+_RUN = re.compile(r"(?m)^[ \t]*(?:%?run|! *python3?) +(?:-\w +)*(\S+)")
+
+
+@dataclass(frozen=True)
+class Notebook:
+    text: str
+    cells: tuple[int, ...]  # the line at which each code cell starts
+    written: dict[str, str]  # the files that it makes with %%writefile
+
+
+@dataclass(frozen=True)
+class BadCell:
+    text: str
+    line: int  # in the whole notebook, at which Python stops
+    kind: str
+    message: str
+
+
+def code_cells(text: str) -> list[str] | None:
+    """Returns None if it is no notebook of format 4."""
+    try:
+        cells = ["".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
+        "".join(cells).encode()  # JSON can spell half a character
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None
+    return [with_plain_line_ends(cell).removesuffix("\n") for cell in cells]
+
+
+def as_program(cells: list[str], wanted: tuple[str, ...]) -> Notebook:
+    """A file that it writes stays among its cells if the notebook runs it, or if it is the one asked for."""
+    texts = [_as_python(cell) for cell in cells]
+    imported = {dotted.partition(".")[0] + ".py" for text in texts for _, dotted in imports(nodes(text))}
+    run = {_plain_name(name) for cell in cells for name in _RUN.findall(cell)}
+    written = {}
+    for name, parts in _written(cells).items():
+        written[name] = "".join(body + "\n" for body in parts.values())
+        for index, body in parts.items():
+            heading = "\n".join(texts[index].split("\n")[: cells[index].count("\n") - body.count("\n")])
+            if name in run or (name in wanted and name not in imported):
+                texts[index] = f"{heading}\n{body}"
+            elif name in wanted:
+                texts[index] = f"from {name.removesuffix('.py')} import *  {texts[index]}"
+    sound = [text for text in texts if _error_in(text) is None]
+    if any(
+        re.search(r"(?m)^\s*(?!import |from )[^#\s]", text) for text in sound
+    ):  # or the error is all there is
+        texts = [text if text in sound else _commented(text, LEFT_OUT) for text in texts]
+    starts = accumulate((text.count("\n") + 1 for text in texts), initial=1)
+    return Notebook("\n".join(texts) + "\n", tuple(starts)[:-1], written)
+
+
+def bad_cells(source: SourceFile) -> list[BadCell]:
+    """Returns the cells that `as_program` left out."""
+    lines, found = source.text.split("\n"), []
+    for start, following in pairwise((*source.cells, len(lines))):
+        cell = lines[start - 1 : following - 1]
+        if not cell or not all(line.startswith(LEFT_OUT) for line in cell):
+            continue
+        text = "\n".join(line.removeprefix(LEFT_OUT) for line in cell)
+        if error := _error_in(text):
+            line = min(getattr(error, "lineno", None) or 1, len(cell))
+            message = getattr(error, "msg", str(error))
+            found.append(BadCell(text, start + line - 1, type(error).__name__, message))
+    return found
+
+
+def without_commands(text: str) -> str:
+    """Only a line at which Python stops can be one of IPython's, so text and long formulas are left alone."""
+    lines = text.split("\n")
+    for _ in range(_MOST_COMMANDS):
+        number = (getattr(_error_in("\n".join(lines)), "lineno", None) or 0) - 1
+        if not 0 <= number < len(lines):
+            break
+        line = lines[number]
+        if timed := _TIMED.match(line):
+            lines[number] = timed[1] + line[timed.end() :]
+            continue
+        if assigned := _ASSIGNED.match(line):
+            lines[number] = f"{assigned[1]}[]  # {assigned[2]}"
+        elif command := _COMMAND.match(line):
+            lines[number] = f"{command[1]}pass  # {command[2]}" if command[1] else f"# {command[2]}"
+        else:
+            break
+        while lines[number].endswith("\\") and number + 1 < len(lines):
+            number += 1
+            lines[number] = "# " + lines[number]
+    return "\n".join(lines)
+
+
+def _as_python(cell: str) -> str:
+    magic = _CELL_MAGIC.match(cell)
+    if (magic and magic[1] not in _RUNS_ITS_CELL) or _BARE_MAGIC.fullmatch(cell):
+        return _commented(cell, "# ")
+    if _error_in(cell) is None:
+        return cell
+    heading = magic[0] if magic else ""
+    body = dedent(cell.removeprefix(heading))
+    if _PROMPT.match(body.lstrip("\n")):
+        body = _PROMPT.sub("", body)
+    return re.sub(r"(?m)^(?=.)", "# ", heading) + without_commands(body)
+
+
+def _written(cells: list[str]) -> dict[str, dict[int, str]]:
+    """Returns, for each file, the cells that make up its last version, by their index."""
+    files: dict[str, dict[int, str]] = {}
+    for index, cell in enumerate(cells):
+        magic = _CELL_MAGIC.match(cell)
+        if not magic or magic[1] not in ("writefile", "file") or not magic[0].endswith("\n"):
+            continue
+        given, appends = re.subn(r"\s(-a|--append)\b", "", magic[2])
+        name = _plain_name(given)
+        if re.fullmatch(r"(\w[\w .-]{0,99}/){0,3}\w[\w -]{0,99}(\.\w{1,9})+", name):
+            files[name] = (files.get(name, {}) if appends else {}) | {index: cell[magic.end() :]}
+    return files
+
+
+def _plain_name(given: str) -> str:
+    """Returns the name within the program's folder, whichever folder of Colab's it was in."""
+    name = posixpath.normpath(given.strip().strip("\"'"))
+    return posixpath.basename(name) if name.startswith("/") else name
+
+
+def _commented(text: str, mark: str) -> str:
+    return "\n".join(mark + line for line in text.split("\n"))
+
+
+def _error_in(text: str) -> Exception | None:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            compile(text, "<cell>", "exec", dont_inherit=True)  # a stray `return` parses, and fails only here
+        except (SyntaxError, RecursionError, MemoryError, ValueError, OverflowError) as error:
+            return error
+    return None
