@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -21,7 +20,7 @@ from grader.grading.problem_set import ProblemSet
 from grader.intake import Handin, Reader, Wanted, open_repaired
 from grader.intake.names import Likeness, is_python, letters, likeness, readable
 from grader.intake.names import note as intake_note
-from grader.intake.program.syntax import count_defined, defined, parses
+from grader.intake.program.syntax import called, count_defined, defined, parses
 
 say = OwnCatalogue("lists")
 
@@ -123,17 +122,15 @@ class Matching:
         return definers
 
     def _is_anothers_helper(self, id: str, name: str, functions: tuple[str, ...]) -> bool:
-        """Whether the file is another exercise's, and uses a function of this name for something else."""
-        text = self._reader.programs[name]
-        if (
-            name not in self._used()
-            or not self._claims.get(name)
-            or id in self._claims[name]
-            or not parses(text)
-        ):
-            return False
-        is_used = any(re.search(rf"(?<!def )\b{re.escape(function)}\(", text) for function in functions)
-        return is_used and not self._fit(id, name).passed and self._fit(id, name).resemblance < 1
+        """Whether the file is a right answer to another exercise, which uses such a function for its own ends."""
+        for owner in self._claims.get(name, []):
+            if owner == id or self.chosen.get(owner, Submission()).found_as != name:
+                continue
+            is_script = self._problem_set.exercises[owner].judge.is_script
+            used = called(self._reader.programs[name], None if is_script else self._wanted[owner].functions)
+            if used.intersection(functions) and not self._fit(id, name).earns:
+                return self._fit(owner, name).passed == 1
+        return False
 
     def _right_scripts(self) -> dict[str, str]:
         """Returns, by exercise, a script that passes all its checks. Each is tried on no further exercise."""

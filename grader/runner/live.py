@@ -23,6 +23,7 @@ from grader.runner.executor import NOTHING_COMPILED, Conversation, Executor, Not
 from grader.runner.frames import Compiled, End, Frame, Loaded, Loading, Noted
 from grader.runner.process import Process, remove_scratch
 from grader.runner.request import Reply, Request
+from grader.runner.run import steady
 from grader.runner.values import packed
 
 if TYPE_CHECKING:  # slow to import, and seldom needed
@@ -204,9 +205,7 @@ class _LiveExecutor:
             frames = process.receive_tests(limits.cpu_seconds + _FRAMEWORK_SECONDS)
         else:
             frames = process.receive(limits.cpu_seconds * (len(request.steps) or 1), request.steered)
-        noted = [frame for frame in frames if isinstance(frame, Noted)]
-        self.noted = list(dict.fromkeys(self.noted + noted))[:_MOST_NOTES]
-        frames = [frame for frame in frames if not isinstance(frame, Noted)]
+        frames = [frame for frame in frames if not self._keep_note(frame)]
         # A call with its own keys never pauses.
         if request.keys is not None and not isinstance(frames[-1], End):
             frames[-1] = End("died")
@@ -224,6 +223,15 @@ class _LiveExecutor:
                 if earlier.ending == "cpu" and not earlier.crash.get("endless"):
                     frames[-1] = earlier
         return frames
+
+    def _keep_note(self, frame: Frame) -> bool:
+        """Returns whether it is a note. Only the first about each subject is kept."""
+        if not isinstance(frame, Noted):
+            return False
+        noted = Noted(*(steady(part[:300]).encode(errors="replace").decode() for part in frame))
+        if len(self.noted) < _MOST_NOTES and all(noted[:2] != earlier[:2] for earlier in self.noted):
+            self.noted.append(noted)
+        return True
 
     def _case(self, request: Request) -> tuple[bytes, list[str] | None, int]:
         """The child's seed is a hash, so that a program cannot read the course's out of it."""

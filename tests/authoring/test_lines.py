@@ -157,7 +157,9 @@ def test_no_method_of_the_students_runs_to_show_a_value(judged):
 def test_chance_is_repeated_but_a_repeat_that_differs_shows_nothing(judged):
     verdict = not_passed(judged(CALLS, DOUBLE, "import random\ndef f(n):\n    return random.random()\n"))["c"]
     assert trace_table_of(verdict)[-1] == (3, f"returns {verdict.evidence[0].actual}")
-    verdict = not_passed(judged(CALLS, DOUBLE, "import time\ndef f(n):\n    return time.time()\n"))["c"]
+    verdict = not_passed(judged(CALLS, DOUBLE, "import time\ndef f(n):\n    return time.perf_counter()\n"))[
+        "c"
+    ]
     assert (verdict.location.line, trace_table_of(verdict)) == (3, [])
 
 

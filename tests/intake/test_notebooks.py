@@ -22,7 +22,7 @@ CLASS = {
     "right/s.ipynb": notebook(*COMMANDS, RIGHT, "  display('é', f(int(input())))").encode(),
     "renamed/s.py": notebook(RIGHT, "print(f(int(input())))").encode("utf-16"),
     "crash/Untitled0.ipynb": notebook(*COMMANDS, FUNCTION, "print(f(int(input())))").encode("utf-8-sig"),
-    "syntax/s.ipynb": notebook(FUNCTION, "x = 1\nif x:\nprint(x)").encode(),
+    "syntax/s.ipynb": notebook("import math", "x = 1\nif x:\nprint(x)").encode(),
     "exported/s.ipynb": notebook(FUNCTION).encode(),
     "exported/s.py": b"def f(x): return x and 6 // x\nprint(f(int(input())))",
     "damaged/s.ipynb": notebook(FUNCTION).encode()[:-9],

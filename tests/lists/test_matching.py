@@ -98,6 +98,7 @@ def test_the_search_is_bounded(weekly, tmp_path, monkeypatch):
     monkeypatch.setattr(matching, "MOST_FITS", 3)
     grade = graded(weekly, tmp_path, {f"{n}.py": f"print({n})" for n in range(9)})
     assert codes(grade.review) == ["leftover-file", "too-many-trials"]
+    assert "limit of 3 trials" in grade.notes[-1].text.en
 
 
 @pytest.mark.parametrize(

@@ -123,11 +123,15 @@ class Student(Program):
         return None
 
     def _window_behind(self, crash: Crash) -> str | None:
-        """Returns the module that was used to open a window, or that `import *` should have got the name from."""
+        """Returns the module that was used to open a window, or for want of which a name has no value."""
         if crash.kind == "NoWindowError":
             return crash.message
-        starred = [name for name in window_imports(self._sources) if name.endswith(".*")]
-        return starred[0].partition(".")[0] if crash.kind == "NameError" and starred else None
+        if crash.kind != "NameError":
+            return None
+        modules = [name.partition(".")[0] for name in window_imports(self._sources) if name.endswith(".*")]
+        if crash.name in self.global_names:
+            modules += [noted.subject for noted in self._executor.noted if noted.code == "window"]
+        return modules[0] if modules else None
 
     def _made_up_for(self) -> list[Note]:
         """Returns what was done so that the program would run as on its author's computer."""

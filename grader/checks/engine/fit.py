@@ -28,6 +28,7 @@ class Fit:
     resemblance: float = 0.0  # from 0 to 1, for a program that may have a bug
     is_unlike: bool = False  # it ran well, and did something else
     is_slow: bool = False  # trying it cost a whole time limit
+    earns: bool = False  # some credit, if only partial
 
 
 def is_rule(check: Check) -> bool:

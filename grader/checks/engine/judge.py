@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 from functools import cached_property, partial
 
 from grader.checks.assignment.loader import LoadedAssignment
@@ -148,7 +149,10 @@ class Judge:
             raise RunnerError(judgement.error)
         passed = sum(verdict.status == "passed" for verdict in judgement.verdicts)
         is_slow = judgement.seconds > self._loaded.limits(self._settings.limits).cpu_seconds
-        fit = replace(fit, passed=passed / len(self._telling_checks), is_slow=is_slow and not passed)
+        earns = any(verdict.earned(Decimal(100)) for verdict in judgement.verdicts)
+        fit = replace(
+            fit, passed=passed / len(self._telling_checks), is_slow=is_slow and not passed, earns=earns
+        )
         if self.is_script or not functions:
             return fit
         if not count_defined(text, functions) and fit.passed < 1:

@@ -26,6 +26,15 @@ def count_defined(text: str, functions: tuple[str, ...]) -> int:
     return len(defined(text).intersection(functions))
 
 
+def called(text: str, within: tuple[str, ...] | None) -> set[str]:
+    """The names that are called within those functions or, with None, anywhere."""
+    program = nodes(text)
+    if within is not None:
+        callers = [node for node in program if isinstance(node, ast.FunctionDef) and node.name in within]
+        program = [node for caller in callers for node in ast.walk(caller)]
+    return {_name(node.func) for node in program if isinstance(node, ast.Call)}
+
+
 def nodes(text: str) -> list[ast.AST]:
     """Every node of the program; if it does not parse, those of its import lines."""
     trees = [parse(text)]

@@ -8,7 +8,8 @@ from .stand_ins import NOTEBOOK_NAMES
 
 RESULT = "<result>"  # the value of a cell's last expression
 
-Cell = list[tuple[bool, CodeType]]  # its statements, each after whether it is an import
+# Of each statement: whether it is an import, the names that it gives a value, and its code.
+Cell = list[tuple[bool, list[str], CodeType]]
 
 
 def run_cells(
@@ -19,48 +20,47 @@ def run_cells(
 ) -> None:
     """`activity` gives the number of keys read so far, and of bytes printed since the last.
 
-    An error ends the run if its cell read a key, or if no sound cell answers the last key.
+    An error ends the run if its cell read a key, or if the last key is left with no answer from a sound cell.
     """
     errors: list[Exception] = []
-    has_answered, result = False, None
-    for statements in cells:
+    causes: dict[str, Exception] = {}  # for each name that an error may have left without a value
+    has_answered, result, unanswered = False, None, None
+    for cell in cells:
         keys, printed = activity()
-        error = _run_cell(statements, names, errors)
+        error = _run_cell(cell, names, causes, errors)
         keys_after, printed_after = activity()
-        value = names.pop(RESULT, None)
         if keys_after > keys:
-            has_answered, result = False, None
-        if error and keys_after > keys:
-            raise _cause(errors)
-        if not error:
-            has_answered |= printed_after > (0 if keys_after > keys else printed)
-            result = result if value is None else value
-    if (
-        not has_answered
-        and result is None
-        and any(not isinstance(error, ModuleNotFoundError) for error in errors)
-    ):
-        raise _cause(errors)
-    if not has_answered and result is not None:  # otherwise such values are only the student's trials
+            if error:
+                raise error
+            has_answered, result, unanswered, printed = False, None, None, 0
+        if printed_after > printed:
+            has_answered = error is None
+        if error:
+            result, unanswered = None, unanswered or error
+        elif (value := names.pop(RESULT, None)) is not None and not has_answered:
+            result = value
+    if not has_answered and result is not None:  # beside a printed answer, such values are only trials
         NOTEBOOK_NAMES["display"](result)
+    elif not has_answered and unanswered:
+        raise unanswered
     for error in errors:
         passed_over(error)
 
 
-def _run_cell(statements: Cell, names: dict[str, Any], errors: list[Exception]) -> Exception | None:
+def _run_cell(
+    cell: Cell, names: dict[str, Any], causes: dict[str, Exception], errors: list[Exception]
+) -> Exception | None:
     """Returns the error that ended it. Colab has many packages, so a missing one ends only its own statement."""
-    for is_import, code in statements:
+    for index, (is_import, stored, code) in enumerate(cell):
         try:
             exec(code, names)
         except MemoryError:
             raise
-        except Exception as error:
+        except Exception as raised:
+            error = causes.get(raised.name or "", raised) if isinstance(raised, NameError) else raised
             errors.append(error)
-            if not isinstance(error, ModuleNotFoundError) or not is_import:
+            causes.update(dict.fromkeys(stored, error))
+            if not is_import or not isinstance(error, ModuleNotFoundError):
+                causes.update((name, error) for _, skipped, _ in cell[index:] for name in skipped)
                 return error
     return None
-
-
-def _cause(errors: list[Exception]) -> Exception:
-    """Returns the last error, unless it is for a name that an earlier one may have left without a value."""
-    return next((error for error in reversed(errors) if not isinstance(error, NameError)), errors[0])

@@ -137,9 +137,21 @@ def _cells(tree: ast.Module, starts: tuple[int, ...], file: str, flags: int) -> 
         cell = []
         for node in body:
             code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
-            cell.append((isinstance(node, (ast.Import, ast.ImportFrom)), code))
+            cell.append((isinstance(node, (ast.Import, ast.ImportFrom)), _stored(node), code))
         cells.append(cell)
     return cells
+
+
+def _stored(statement: ast.stmt) -> list[str]:
+    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
+        return [statement.name]
+    names = []
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.append(node.id)
+        elif isinstance(node, ast.alias):
+            names.append(node.asname or node.name.partition(".")[0])
+    return names
 
 
 def _while_loops(tree: ast.Module) -> Loops:

@@ -4,6 +4,7 @@ import builtins
 import io
 import os
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 # The functions of `os` on which `os.path`, `pathlib` and `shutil` are built, and how many names each takes.
@@ -27,6 +28,9 @@ class FileNames:
             setattr(os, name, _Forgiving(getattr(os, name), count, self))
         for module in (builtins, io):
             vars(module)["open"] = _Forgiving(vars(module)["open"], 1, self)
+        # These two take a name apart before they ask for it.
+        for module, name in ((os, "makedirs"), (import_module("glob"), "iglob")):
+            setattr(module, name, _with_slashes(getattr(module, name)))
 
     def find(self, name: str, note: str = "windows-file-name", is_folder: bool = False) -> str:
         """Returns the name under which that file is here or, if it is new, would be."""
@@ -79,6 +83,15 @@ class _Forgiving:
             return given
         found = self._names.find(name, is_folder=self.__name__ in ("chdir", "listdir", "scandir"))
         return given if found == name else found
+
+
+def _with_slashes(original: Any) -> Any:
+    def call(*args: Any, **options: Any) -> Any:
+        if args and isinstance(args[0], str) and os.sep == "/":
+            args = (args[0].replace("\\", "/"), *args[1:])
+        return original(*args, **options)
+
+    return call
 
 
 def _spelling(folder: str, steps: list[str]) -> str | None:

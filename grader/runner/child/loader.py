@@ -13,7 +13,7 @@ from typing import Any
 
 from .cells import run_cells
 from .places import describe
-from .stand_ins import NOTEBOOK_NAMES, is_of_a_notebook, stand_in_for
+from .stand_ins import NOTEBOOK_NAMES, NoWindowError, is_of_a_notebook, stand_in_for
 from .surroundings import quieten_subprocess
 
 # Python has these before it looks in a program's folder, so no file there takes their place.
@@ -125,6 +125,8 @@ class Loader:
             self.first_error = self.first_error or error
             if isinstance(error, ImportError):
                 self.failed_imports.append(error)
+            elif isinstance(error, NoWindowError):
+                self._tell("window", str(error), "")
         for name, value in before.items():
             # Half a game must not leave its counters behind; what it set up for the first time stays.
             if abandoned and value is not None:

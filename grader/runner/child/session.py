@@ -269,7 +269,7 @@ class Session:
     def _note(self, *note: str) -> None:
         if note not in self._noted and len(self._noted) < _MOST_NOTES:
             self._noted.add(note)
-            self._wire.queue("noted", *(part[:300] for part in note))
+            self._wire.queue("noted", *note)
 
     def _announce(self, file: str, line: int) -> None:
         """If this statement takes the child down, the grader knows which one to skip next time."""
