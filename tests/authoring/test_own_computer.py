@@ -63,7 +63,7 @@ def judgement(problem_set, tmp_path):
 
 PROGRAM = f"{DEFINES}\n{ASKS}\n{TELLS}"
 RIGHT = {
-    "prose": (["Question 1: the function", DEFINES, "return 3", PROGRAM], ["text-left-out"] * 2),
+    "prose": (["Question 1: the function", DEFINES, "return 3", PROGRAM], ["other-cell-left-out"] * 2),
     "crashing trials": ([DEFINES, "f(0)", ASKS, TELLS, "print(g(1))"], ["cell-crashed"] * 2),
     "a package that only Colab has": ([f"import seaborn\n{DEFINES}", ASKS, TELLS], ["import-failed"]),
     "commands": (["cd aula", "%%time\nfor _ in 'a':\n  !echo it's \\\n ok\nn = !ls\nlen?", PROGRAM], []),
@@ -107,6 +107,14 @@ def test_a_function_in_a_bad_cell_is_told_its_syntax_error_and_goes_to_review(ju
     judged = judgement(["print(1)", "def f(x)\n    return 1"])
     assert not_passed(judged)["f"].diagnosis == "missing-colon"
     assert codes(judged.review) == ["cell-left-out"]
+
+
+def test_a_failed_import_sends_to_review_only_if_a_call_may_have_needed_it(judged):
+    checks, solution = "a.compare_function('f', 'f', [1])", "def f(x): return x"
+    assert codes(judged(checks, solution, "import seaborn\ndef f(x): return 0").review) == []
+    assert codes(judged(checks, solution, "import seaborn\ndef f(x): return seaborn").review) == [
+        "import-failed"
+    ]
 
 
 def test_a_script_exported_from_colab_keeps_its_commands_and_display(judgement):

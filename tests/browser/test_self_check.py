@@ -155,7 +155,7 @@ def test_a_loop_inside_c_code_ends_the_worker_and_the_page_goes_on(small):
     ("line", "says"),
     [
         ("import threading; threading.Thread(target=int).start()", "threads"),
-        ("import tkinter", "tkinter"),
+        ("import curses", "curses"),
         ("import asyncio; asyncio.run(asyncio.sleep(0))", "asyncio"),
         ("len(range(10**10))", "2 bilhões"),
         ("import itertools, sys; itertools.islice('a', sys.maxsize)", "2 bilhões"),
@@ -334,3 +334,17 @@ def test_it_holds_the_pyz_and_the_notices_and_tells_a_browser_that_cannot_run_it
         page.add_init_script("delete window.WebAssembly")
         page.goto((folder / "dobro.html").as_uri())
         assert page.is_visible("#unsupported") and not page.is_visible("#check")
+
+
+def test_the_clock_and_file_names_are_the_teachers_in_any_time_zone(chromium, folder):
+    stamp = "import time\nfrom datetime import date, datetime\ndef f():\n    return {}, open({!r}).read()\n"
+    moments = "time.ctime(), str(date.today()), datetime.now().hour, int(time.mktime(time.localtime()))"
+    case = "Case(files={'data/a.txt': '1'})"
+    (folder / "clock").mkdir()
+    (folder / "clock/assignment.py").write_text(
+        f"from grader import *\na = Assignment('a', file='s.py')\na.compare_function('f', 'f', [{case}])"
+    )
+    (folder / "clock/s.py").write_text(stamp.format(moments, "data/a.txt"))
+    file = build_page(folder / "clock.html", "-a", folder / "clock", "--runtime", PYODIDE)
+    for page in opened(chromium, file.as_uri(), timezone_id="Pacific/Auckland"):
+        assert page.check("from turtle import st\n" + stamp.format(moments, "Data\\A.txt"))["f"] == "passed"

@@ -75,10 +75,16 @@ class Student(Program):
         """Of `source`."""
         return tree_of(self.source)
 
+    @cached_property
+    def _catches_errors(self) -> bool:
+        return any(re.search(r"\bexcept\b", source.text) for source in self._sources)
+
     def _answers(self, requests: list[Request]) -> Iterator[Run]:
         for run in super()._answers(requests):
             for crash in run.failed_imports:
-                self._note_import(crash)
+                # A call that returned did without the module, unless it hid the error.
+                did_without = run.ending == "returned" and not run.steps and not self._catches_errors
+                self._note_import(crash, may_have_cost=not did_without)
             yield run
 
     def random(self, purpose: str) -> random.Random:
@@ -133,7 +139,7 @@ class Student(Program):
             modules += [noted.subject for noted in self._executor.noted if noted.code == "window"]
         return modules[0] if modules else None
 
-    def _made_up_for(self) -> list[Note]:
+    def _made_up_for(self, is_script: bool) -> list[Note]:
         """Returns what was done so that the program would run as on its author's computer."""
         notes = []
         for source in self._sources:
@@ -142,7 +148,8 @@ class Student(Program):
                     self._line(source.name, cell.line),
                     _within_a_cell(f"{cell.kind}: {cell.message}"),
                 )
-                code = "cell-left-out" if _HAS_CODE.search(cell.text) else "text-left-out"
+                is_part = _HAS_CODE.search(cell.text) if is_script else defined(cell.text)
+                code = "cell-left-out" if is_part else "other-cell-left-out"
                 notes.append(Note(code, elsewhere("cell-left-out", line=line, error=error)))
         for code, subject, detail in self._executor.noted:
             file, _, number = subject.rpartition(":")
@@ -169,10 +176,11 @@ class Student(Program):
         words = offered if self._packages else say
         return Note("import-failed", words("import-failed", line=line, error=error, packages=self._packages))
 
-    def _note_import(self, crash: Crash) -> None:
+    def _note_import(self, crash: Crash, may_have_cost: bool = True) -> None:
         note = self._import_note(self._line(crash.file, crash.line), crash.message)
         self._remarks.notes.append(note)
-        self._remarks.review.append(note)
+        if may_have_cost:
+            self._remarks.review.append(note)
 
     def compare_wording(
         self,

@@ -226,7 +226,11 @@ class Judge:
                 review.setdefault(note.code, note)
             if result.verdict.diagnosis == NOT_RUN:
                 not_run += 1
-        made_up_for = session.student()._made_up_for() if session.results else []
+        checks = self._loaded.checks.values()
+        calls_only = all(
+            is_rule(c) or (c.comparing and c.comparing.method == "compare_function") for c in checks
+        )
+        made_up_for = session.student()._made_up_for(not calls_only) if session.results else []
         notes += made_up_for
         if any(result.verdict.status != "passed" for result in session.results.values()):
             for note in made_up_for:  # the part that did not run may be what the mark was lost for

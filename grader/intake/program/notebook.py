@@ -28,8 +28,8 @@ _RUNS_ITS_CELL = {
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\S+)(.*)\n?")
 _PROMPT = re.compile(r"(?m)^(>>>|\.\.\.|In \[\d+\]:| *\.{3,}:)( |$)")
 _TIMED = re.compile(r"([ \t]*(?:[^=#%]+= *)?)%(?:time|prun) +(?=[^\s-])")
-_ASSIGNED = re.compile(r"([ \t]*[\w.,\[\] ]+= *)((?:!|%[a-z]).*)")
-_COMMAND = re.compile(r"([ \t]*)((?:%%?[a-zA-Z]|[!?]|(?:pip3?|conda) +\w|[\w.*\[\]]+\?+\s*$).*)")
+_ASSIGNED = re.compile(r"([ \t]*[\w.,\[\]'\" ]+= *)((?:!|%[a-z]).*)")
+_COMMAND = re.compile(r"([ \t]*)((?:%%? ?[a-zA-Z]|[!?]|(?:pip3?|conda) +\w|[\w.*\[\]]+\?+\s*$).*)")
 # Alone in a cell, a magic needs no percent sign.
 _BARE_MAGIC = re.compile(
     r"\s*(?:(?:ls|pwd|whos?|clear|cd)|(?:ls|cd|cat|mkdir|rm|cp|mv|run|matplotlib) +[-\w/.~\"'].*)\s*"
