@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from grader.core.texts.parsing import parse
 
-_DEFINITION = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)", re.MULTILINE)
+LEFT_OUT = "#✗ "  # begins each line of a notebook's cell that does not compile
+_DEFINITION = re.compile(rf"^(?:{LEFT_OUT})?[ \t]*(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _IMPORT_LINE = re.compile(r"^[ \t]*((?:from|import)[ \t].*)", re.MULTILINE)
 
 
@@ -23,6 +24,15 @@ def defined(text: str) -> set[str]:
 
 def count_defined(text: str, functions: tuple[str, ...]) -> int:
     return len(defined(text).intersection(functions))
+
+
+def called(text: str, within: tuple[str, ...] | None) -> set[str]:
+    """The names that are called within those functions or, with None, anywhere."""
+    program = nodes(text)
+    if within is not None:
+        callers = [node for node in program if isinstance(node, ast.FunctionDef) and node.name in within]
+        program = [node for caller in callers for node in ast.walk(caller)]
+    return {_name(node.func) for node in program if isinstance(node, ast.Call)}
 
 
 def nodes(text: str) -> list[ast.AST]:
