@@ -214,7 +214,9 @@ def _copy(exercise: Exercise, code: dict[Path, str], with_catalogues: bool = Tru
             wanted.update(filter(_is_catalogue, module.parent.iterdir()))
         files = {above / file.relative_to(root): file.read_bytes() for file in sorted(wanted)}
     _refuse_solutions_modules(original, files)
-    files[folder / loaded.assignment.file] = b""  # the loader expects that name
+    for name in loaded.assignment.starter:  # the loader expects these names
+        files.setdefault(folder / name, b"")
+    files[folder / loaded.assignment.file] = b""
     for check in loaded.checks.values():
         for name, content in (check.test_files or {}).items():  # of the solution, its doctests alone
             files[folder / name] = content

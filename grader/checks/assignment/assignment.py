@@ -78,6 +78,7 @@ class Assignment:
     `functions` are the names asked for. `data` lists files of that folder which programs may open.
     `sample_runs` are lists of keys, typed into the reference for the published statement.
     `limits` replace the default ones, by name. `packages` are those that programs may import.
+    `starter` is the code that students were given, which is no sign of copying.
     """
 
     def __init__(
@@ -93,12 +94,15 @@ class Assignment:
         language: str = "pt",
         limits: Mapping[str, float] | None = None,
         packages: Sequence[str] = (),
+        starter: str | Sequence[str] = (),
     ) -> None:
         if not isinstance(name, str) or not isinstance(file, str):
             raise AssignmentError(
                 'name and file are one text each, as in Assignment("week1", file="main.py"); '
                 "other names that a student may use go in other_file_names"
             )
+        if Path(file).suffix.lower() not in ("", ".py", ".pyw", ".ipynb"):
+            raise AssignmentError(f"only Python programs and notebooks can be graded, and {file} is neither")
         if language not in LANGUAGES:
             raise AssignmentError(f"language must be one of {', '.join(LANGUAGES)}, not {language!r}")
         self.name = name
@@ -108,6 +112,7 @@ class Assignment:
         self.functions = _names(functions)
         self.data = _names(data)
         self.packages = _names(packages)
+        self.starter = _names(starter)
         self.sample_runs = tuple(map(tuple, sample_runs))
         self.language = language
         self._limits = read_limits(limits or {})

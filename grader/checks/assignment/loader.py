@@ -154,7 +154,8 @@ def load_assignment(name: str) -> LoadedAssignment:
     (assignment,) = found.values()
     place = "{}:{}".format(*assignment._declared_at)
     stands_in = not (folder / assignment.file).exists() and _needs_no_solution(assignment)
-    for needed in assignment.data if stands_in else (assignment.file, *assignment.data):
+    given = (*assignment.data, *assignment.starter)
+    for needed in given if stands_in else (assignment.file, *given):
         if not (folder / needed).is_file():
             raise AssignmentError(f"{place}: it names {needed}, which is not in its folder")
     if folder / assignment.file in code_files:
