@@ -5,13 +5,16 @@ from __future__ import annotations
 import ast
 import math
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, cast
 
 from grader.checks.assignment.assignment import Check
 from grader.checks.assignment.loader import ASSIGNMENT_FILE, HIDDEN_FILE, LoadedAssignment
 from grader.core.errors import AssignmentError
 from grader.core.texts import Text
-from grader.runner.request import Case
+from grader.runner.request import Case, as_case
+from grader.runner.values import encoded, is_built_in
 
 MOVE_HIDDEN_CHECKS = (
     f"Move the hidden checks, with their cases and answers, to {HIDDEN_FILE} beside {ASSIGNMENT_FILE}, and "
@@ -74,6 +77,7 @@ def code_from_data(loaded: LoadedAssignment, seed: int, hidden_data: Collection[
     data = [name for name in assignment.data if name not in hidden_data]
     lines = [
         "from grader import Assignment, Case, Text",
+        "from grader.runner.values import decode",
         "task = " + _call("Assignment", [assignment.name], {**assignment._keywords, "data": data}),
     ]
     declared = []
@@ -87,13 +91,27 @@ def code_from_data(loaded: LoadedAssignment, seed: int, hidden_data: Collection[
             )
         arguments = [criterion.id, *declaration.subject]
         if check.comparing:
-            arguments.append(check.cases(seed))
+            cases = check.cases(seed)
+            is_of_calls = declaration.method == "compare_function"
+            arguments.append([_with_objects(case) for case in cases] if is_of_calls else cases)
         keywords = {name: value for name, value in declaration.options.items() if name != "diagnoses"}
         needs = [id for id in check.needs if id in declared]
         keywords.update(points=criterion.points, title=criterion.title, needs=needs)
         lines.append(_call(f"task.{declaration.method}", arguments, keywords))
         declared.append(criterion.id)
     return {loaded.folder / ASSIGNMENT_FILE: "\n".join(lines) + "\n"}
+
+
+class _Code(str):
+    """An expression that is written as it is."""
+
+
+def _with_objects(given: object) -> object:
+    """Arguments other than built-in data are written as a child is sent them, so they need no class or package."""
+    case = as_case(given)
+    if is_built_in(case.args):
+        return given
+    return replace(case, args=cast(Any, _Code(f"decode({_literal(encoded(tuple(case.args)))})")))
 
 
 def _call(function: str, arguments: list[object], keywords: Mapping[str, object]) -> str:
@@ -104,6 +122,8 @@ def _call(function: str, arguments: list[object], keywords: Mapping[str, object]
 
 def _literal(value: object) -> str:
     """An expression for the value. Unlike `repr`, it names none of the author's classes."""
+    if isinstance(value, _Code):
+        return value
     if isinstance(value, (Case, Text)):
         return _call(type(value).__name__, [], vars(value))
     if isinstance(value, Mapping):

@@ -22,7 +22,7 @@ from grader.core.texts import decoding
 from grader.grading.problem_set import Exercise
 from grader.runner.request import Case
 from grader.runner.run import Run
-from grader.runner.values import show
+from grader.runner.values import is_built_in, packed, show
 from grader.verify.outcomes import Variant, judge_variants
 
 _MOST_ARGUMENTS = 6
@@ -142,7 +142,7 @@ def _functions(exercise: Exercise, check: Check, solution: str) -> Iterator[Lazy
     usual = _commonest(returned)
     if _takes_input(exercise, cases) and (usual.value is not None or usual.output or usual.files):
         does = "gives the same output" if usual.value is None else f"returns {show(usual.value)}"
-        body = [*_replay(usual), f"return {usual.value!r}"]
+        body = [*_replay(usual), f"return {_expression(usual.value)}"]
         yield Lazy(f"a function {name} that always {does}", _with_function(solution, name, body))
     may_be_order = isinstance(usual.value, dict) and not options["ordered"]
     remedy = "if the order of the keys counts, give ordered=True" if may_be_order else _ADD_A_CASE
@@ -184,7 +184,9 @@ def _classes(exercise: Exercise, check: Check, solution: str) -> Iterator[Lazy]:
         valued += [step for step in run.steps if step.value is not None]
     if valued:
         value = _commonest(valued).value
-        yield Lazy(f"a stub that always returns {show(value)}", _hollow(solution, f"return {value!r}"))
+        yield Lazy(
+            f"a stub that always returns {show(value)}", _hollow(solution, f"return {_expression(value)}")
+        )
 
 
 def _for_tests(files: Mapping[str, bytes]) -> Iterator[Lazy]:
@@ -226,6 +228,14 @@ def _commonest(runs: list[Run]) -> Run:
     usual = Counter(results).most_common(1)[0][0]
     alike = [run for run, result in zip(runs, results, strict=True) if result == usual]
     return min(alike, key=lambda run: len(run.typed))
+
+
+def _expression(value: object) -> str:
+    """Code that gives the value. Beside a program, objects are made as a call's arguments are."""
+    if is_built_in(value):
+        return repr(value)
+    wire = "__import__('sys').modules['_runner.child.wire']"
+    return f"{wire}.unpacked({packed((value,))!r}, globals())[0]"
 
 
 def _function_source(name: str, body: list[str]) -> str:

@@ -10,6 +10,7 @@ from .suite import Suite
 
 
 def run(suite: Suite) -> None:
+    vars(doctest)["compile"] = suite.wildcards.compile  # in place of the built-in one
     imports, texts = json.loads(suite.text)
     names: dict[str, Any] = {}
     for statement in imports:

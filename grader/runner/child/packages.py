@@ -8,7 +8,7 @@ from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_file_location
 from typing import Any
 
-from . import surroundings, wire
+from . import surroundings
 
 # A pool of threads would spend the CPU and memory limits, and would not survive a fork.
 _POOLS = ("OPENBLAS", "OMP", "MKL", "NUMEXPR")
@@ -80,9 +80,6 @@ def _settle() -> None:
     if numpy := modules.get("numpy"):
         numpy.ones((200, 200)) @ numpy.ones((200, 200))  # BLAS reserves its buffer at the first product
         surroundings.seed_too(numpy.random)
-        wire.plain_forms.append(_plain_numpy)
-    if "pandas" in modules:
-        wire.plain_forms.append(_plain_pandas)
     if "matplotlib" in modules:
         modules["matplotlib"].use = lambda *args, **options: None  # any other back end would open a window
     if "subprocess" in modules:
@@ -112,34 +109,3 @@ def _address_space() -> int:
             resource.setrlimit(resource.RLIMIT_AS, (soft, hard))
         low, high = (low, middle) if fits else (middle, high)
     return high
-
-
-def _plain_numpy(value: Any) -> object:
-    numpy = sys.modules["numpy"]
-    if not isinstance(value, (numpy.ndarray, numpy.generic)):
-        return value
-    _refuse_if_large(value)
-    return (value.astype(str) if value.dtype.kind in "mM" else value).tolist()
-
-
-def _plain_pandas(value: Any) -> object:
-    """Lists keep the order of rows and repeated labels, which a dictionary of labels would lose."""
-    pandas = sys.modules["pandas"]
-    if value is pandas.NA or value is pandas.NaT:
-        return None
-    if isinstance(value, (pandas.Timestamp, pandas.Timedelta, pandas.Period, pandas.Interval)):
-        return str(value)
-    if isinstance(value, pandas.DataFrame):
-        _refuse_if_large(value)
-        return {"columns": value.columns, "index": value.index, "data": value.to_numpy(dtype=object)}
-    if isinstance(value, pandas.Series):
-        return {"index": value.index, "data": value.array}
-    if isinstance(value, (pandas.Index, pandas.api.extensions.ExtensionArray)):
-        _refuse_if_large(value)
-        return list(value)
-    return value
-
-
-def _refuse_if_large(value: Any) -> None:
-    if value.size > wire.MOST_PARTS:
-        raise OverflowError

@@ -7,6 +7,7 @@ from collections.abc import Generator
 from typing import Any
 
 import pytest
+from _pytest.assertion import rewrite
 
 from .suite import Suite
 
@@ -17,6 +18,8 @@ _NEEDLESS = (
 
 def run(suite: Suite) -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    # In place of the built-in one. It gets the tests when pytest has worded their assertions.
+    vars(rewrite)["compile"] = suite.wildcards.compile
     folder = os.getcwd()
     with open("grader.ini", "w") as settings:  # so that no file of the student's configures pytest
         settings.write("[pytest]\npython_files = grader-none\n")

@@ -13,6 +13,7 @@ from typing import Any
 from . import console
 from .loader import Loader, Stop
 from .places import describe
+from .wildcards import Wildcards
 from .wire import Wire, encode
 
 _LONGEST_TEXT = 1500
@@ -36,6 +37,7 @@ class Suite:
         self._arm = arm
         self._seconds = seconds
         self._scratch = os.getcwd()
+        self.wildcards = Wildcards(self._scratch)
         self._keyboard = builtins.input, sys.stdin
         self._has_begun = False
         self._outcome: tuple[Any, ...] | None = None
@@ -91,9 +93,13 @@ class Suite:
 
     def end(self, has_passed: bool) -> None:
         """A test passes only if its framework says so, and nothing went wrong in it."""
+        self.begin()
+        if wildcard := self.wildcards.found(is_needed=has_passed and not self._outcome):
+            kind, file, line = wildcard
+            self.note("wildcard", linecache.getline(file, line).strip(), kind)
         *outcome, crash = self._outcome or ("passed" if has_passed else "skipped", "", "", "", {})
         self._outcome = None
-        self.should_stop = outcome[0] != "passed" and not self._goes_on
+        self.should_stop = outcome[0] not in ("passed", "wildcard") and not self._goes_on
         console.flush()
         self._wire.send("step", encode(outcome), crash)
         self.begin()

@@ -20,7 +20,7 @@ def run(suite: Suite) -> None:
     module.__file__ = path
     try:
         with open(path, "rb") as file:
-            exec(compile(file.read(), path, "exec", dont_inherit=True), vars(module))
+            exec(suite.wildcards.compile(file.read(), path, "exec"), vars(module))
         loaded = unittest.TestLoader().loadTestsFromModule(module)
     except BaseException as error:
         suite.not_found(error)

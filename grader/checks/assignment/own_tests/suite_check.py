@@ -74,7 +74,7 @@ class SuiteCheck:
             step.value if isinstance(step.value, list) and len(step.value) == 4 else ["skipped", "", "", ""]
         )
         outcome, statement, detail, expected = (steady(str(part)) for part in parts)
-        if outcome == "passed":
+        if outcome == "passed" or (outcome == "wildcard" and self._expects_a_wildcard(student, name)):
             return None
         self._blame_the_author(student, step, f"{name} is skipped" if outcome == "skipped" else "")
         if outcome == "no-fixture":
@@ -87,9 +87,21 @@ class SuiteCheck:
         if outcome == "differs":
             message = say("example-differs", statement=statement)
             return Failure(message, shown, expected=expected, actual=detail)
+        if outcome == "wildcard":
+            student.review("wildcard", say("review.wildcard", name=name, kind=detail))
+            return Failure(say("wildcard", name=name, kind=detail), shown)
         if outcome == "failed":
             return Failure(join([say("test-failed", name=name), _one_line(detail)]), shown)
         return Doubtful(say("test-skipped", name=name))
+
+    def _expects_a_wildcard(self, student: Student, name: str) -> bool:
+        """It does if the solution gives one too, as where the exercise is to write a pattern."""
+        if student is student.reference:
+            return True
+        steps = self._run(student.reference, self.tests._replace(goes_on=True)).steps
+        names = steps[0].value if steps and isinstance(steps[0].value, list) else []
+        outcomes = {steady(str(own)): step.value for own, step in zip(names, steps[1:], strict=False)}
+        return bool(outcomes.get(name, [""])[0] == "wildcard")
 
     def _fall(self, student: Student, name: str, run: Run) -> Failure:
         self._blame_the_author(student, run)
