@@ -17,7 +17,7 @@ from grader.grading.gradebook import COPIES, Gradebook
 from grader.grading.options import Options
 from grader.grading.problem_set import ProblemSet
 from grader.grading.statement import text_in
-from grader.intake import Reader, find_handins
+from grader.intake import Reader, find_handins, single_handin
 from grader.similarity.groups import find_copies
 from grader.similarity.traits import Given
 from grader.store import StoredJudgement
@@ -84,8 +84,11 @@ class SimilaritySearch:
         statements = {text_in(folder, language) or "" for folder in folders for language in LANGUAGES}
         asked = " ".join(loaded.assignment.functions)
         modules = [content.decode(errors="replace") for name, content in loaded.data if name.endswith(".py")]
+        starters, wanted = list(self._starters), replace(self._problem_set.wanted, is_list=True)
+        for name in loaded.assignment.starter:  # read as a student's file is, since it may be a notebook
+            starters += Reader(single_handin(loaded.folder / name, wanted), wanted).programs.values()
         solution = "\n".join(source.text for source in loaded.solution.sources)
-        return "\n".join([*sorted(statements), asked]), [*self._starters, *modules], solution
+        return "\n".join([*sorted(statements), asked]), [*starters, *modules], solution
 
 
 def _programs_by_exercise(gradebook: Gradebook) -> dict[str, list[Compared]]:

@@ -21,6 +21,7 @@ _CANDIDATES = 4  # for each program
 _ROUNDS = 3
 _WEAK = 0.65  # of the strength that links any two programs
 _CIRCULATING = 3  # programs
+_MAJORITY = 3  # writers, by which those who have given code outnumber those who lack it
 
 
 class Rarity:
@@ -74,6 +75,30 @@ class Link:
 def is_too_short(programs: Sequence[Traits]) -> bool:
     lengths = [len(program.runs) for program in programs if program.runs]
     return not lengths or median(lengths) < SHORTEST
+
+
+def shared_by_most(programs: Sequence[Traits]) -> set[int]:
+    """Returns the traits of code that was evidently given out: most have it, and go on each in their own way.
+
+    A solution that most of a class copied is not that. Those who added little to it count as one writer.
+    """
+    held = Counter(trait for program in programs for trait in (*program.runs, *program.oddities))
+    common = {trait for trait, count in held.items() if 2 * count > len(programs)}
+    # The smaller the class, the likelier it is that a few disguised copies are most of it.
+    least_own = min(max(2 / len(programs), 0.1), 1 / 3) if programs else 0
+    writers, rests = [], []
+    for program in programs:
+        rest = [run for run in program.runs if run not in common]
+        if len(rest) > least_own * len(program.runs):
+            writers.append(common.intersection((*program.runs, *program.oddities)))
+            rests.append(Traits(rest, ()))
+    copies = {later for _, later in _near_duplicates(rests)}
+    writers = [traits for number, traits in enumerate(writers) if number not in copies]
+    writers += [common] if len(rests) < sum(bool(program.runs) for program in programs) else []
+    held = Counter(trait for traits in writers for trait in traits)
+    given = {trait for trait, count in held.items() if 2 * count >= len(writers) + _MAJORITY}
+    is_code = any(len(given.intersection(program.runs)) >= ENOUGH for program in programs)
+    return given if is_code else set()  # a few idioms are weighed by their rarity
 
 
 def find_links(programs: Sequence[Traits], teams: Sequence[str], students: int) -> tuple[list[Link], Rarity]:

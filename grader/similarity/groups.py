@@ -11,7 +11,7 @@ from functools import partial
 from grader.core.results import Compared, Copies, Group, Pair, Passage
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.printed import fold
-from grader.similarity.families import ENOUGH, find_links, is_too_short, joined
+from grader.similarity.families import ENOUGH, find_links, is_too_short, joined, shared_by_most
 from grader.similarity.traits import RUN, Given, Reading, oddities_of, read, runs_of, traits_of
 
 say = OwnCatalogue("copies")
@@ -28,6 +28,9 @@ def find_copies(
 ) -> Copies:
     programs = list(students)
     traits = [traits_of(program.text, given, dict(program.bugs)) for program in programs]
+    if shared := shared_by_most(traits):
+        given = given.plus(shared)
+        traits = [traits_of(program.text, given, dict(program.bugs)) for program in programs]
     if is_too_short(traits):
         return Copies(too_short=(exercise,) if programs else ())
     # Solutions of other exercises would make all that the class wrote look rare.

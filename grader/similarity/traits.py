@@ -11,6 +11,7 @@ import re
 import zlib
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 
 from grader.core.texts.printed import fold
@@ -103,6 +104,13 @@ class Given:
         messages = [text for text, _ in read(solution).strings]
         self.phrases = _plain(" ".join([statement, *code, *messages]))
         self.words = set(self.phrases.split())
+        self.oddities: set[int] = set()
+
+    def plus(self, traits: set[int]) -> Given:
+        """Returns one in which these runs and oddities are given too."""
+        more = copy(self)
+        more.runs, more.oddities = self.runs | traits, self.oddities | traits
+        return more
 
 
 @dataclass(frozen=True)
@@ -150,7 +158,7 @@ def oddities_of(reading: Reading, given: Given, bugs: Iterable[str] = ()) -> dic
     oddities = {}
     for kind, plain, text in found:
         oddities[zlib.crc32(plain.encode(errors="replace")) << 8 | ord(kind[0])] = (kind, text)
-    return oddities
+    return {trait: oddity for trait, oddity in oddities.items() if trait not in given.oddities}
 
 
 def kind_of(oddity: int) -> str:

@@ -7,7 +7,7 @@ import pytest
 from tests.programs import grader, results_in
 
 HEADER = 'from grader import *\na = Assignment("t", file="t.py")\n'
-SOLUTION = "def f(n): return 6 // n\ndef idle(n): pass\ndef lazy(n): return [range(n)]\n"
+SOLUTION = "def f(n): return 6 // n\ndef idle(n): pass\ndef lazy(n): return [iter(range(n))]\n"
 CHECK = '@a.check("c")\ndef c(s):\n    '
 DECORATOR_LINE = 3 if sys.version_info >= (3, 11) else 4  # Python 3.10 places its call on the `def`
 COMPARE = 'a.compare_function("c", '

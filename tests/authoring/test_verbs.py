@@ -226,7 +226,7 @@ def test_a_dialogues_own_wording_wins_over_the_courses(judged):
         ("compare_answers('c', [Case(files={'../a': ''})])", "print(1)", "not the name of a file"),
         ("compare_steps('c', ['f(1)'])", SAME, "a list of statements"),
         ("compare_steps('c', [['x = f(1)']])", SAME, "no step gives"),
-        ("compare_steps('c', [['Stack()']])", STACK, "not plain data"),
+        ("compare_steps('c', [['iter([Stack()])']])", STACK, "not plain data"),
         ("compare_steps('c', [['Stack().pop()']])", STACK, "goes in `raises=`"),
         (
             "compare_function('c', 'f', [1], repeatable=True)",

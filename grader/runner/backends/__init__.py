@@ -40,7 +40,8 @@ class Backend(Protocol):
 SENT_FROM_OUTSIDE = (1, 9, 15)
 # In import order.
 _CHILD_MODULES = (
-    "wire compiler console surroundings places loader state watchdog resources tracer watcher session"
+    "forms objects wire wildcards compiler console surroundings places loader "
+    "state watchdog resources tracer watcher session"
 )
 
 # It keeps the working folder off the path, and makes a package `_runner` of the modules that it is sent.
