@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.checks.compare.answers.key import AnswerKey
+from grader.checks.compare.answers.scripts import ScriptKey
 from grader.core.results import Event
 from grader.runner.run import Run
 
@@ -29,7 +29,7 @@ def runs(answers, sentence="{}", form="{}"):
 
 
 def faults(students, references):
-    return AnswerKey(references, None, False).faults(students, references)
+    return ScriptKey(references, None, False).failures(students, references)
 
 
 @given(results, sentences, formats, sentences, formats)

@@ -10,8 +10,9 @@ from grader.checks.assignment import outcome
 from grader.checks.assignment.cases import Cases, require_sound
 from grader.checks.assignment.student import Student
 from grader.checks.compare import files
-from grader.checks.compare.answers.key import AnswerKey, explained
+from grader.checks.compare.answers.commands import Commands
 from grader.checks.compare.answers.numbers import Precision
+from grader.checks.compare.answers.scripts import ScriptKey
 from grader.checks.compare.printout import Printout
 from grader.core.errors import AssignmentError
 from grader.feedback.failure import Failure
@@ -40,6 +41,7 @@ class ScriptCheck:
         failed = [pair for pair in zip(cases, failures, strict=False) if pair[1]]
         for case, failure in failed[:1] if not by_chance and runs[-1].exit_code == 0 else ():
             outcome.find_slip(student, failure, None, self, case)
+        _mind_the_doubts(student, [failure for failure in failures if failure])
         outcome.raise_first(failures, self.partial)
         return runs
 
@@ -132,7 +134,13 @@ class DialogueCheck(ScriptCheck):
             is_mute = isinstance(run.value, str) and not reference.output.strip() and not self.exit_code
             if may_wait or (self._is_complete(run) and not is_mute):
                 same = operator.eq if mode == "strict" else files.same_lines
-                failures.append(printout.failure(run, reference) or self._leavings(run, reference, same))
+                failure = printout.failure(run, reference) or self._leavings(run, reference, same)
+                # Going on is the cause of whatever is missing from the last screen.
+                is_earlier = failure and getattr(failure._evidence[0], "screen", None) not in (
+                    None,
+                    len(run.typed),
+                )
+                failures.append(failure if is_earlier else printout.commands.asked_again(run) or failure)
             else:
                 failures.append(student.failure(run))
             if failures[-1] and not self.partial:
@@ -144,7 +152,8 @@ def _printout(
     reference: Student, related: Cases, writes: tuple[str, ...], exit_code: bool, mode: str
 ) -> Printout:
     """Made once for all the checks that agree on these."""
-    return Printout(ScriptCheck(related, related, False, writes, exit_code)._related_runs(reference), mode)
+    runs = ScriptCheck(related, related, False, writes, exit_code)._related_runs(reference)
+    return Printout(runs, mode, Commands(runs))
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,37 +169,37 @@ class AnswersCheck(ScriptCheck):
         for case in cases:
             runs.append(student.run(case, writes=self.writes))
             if runs[-1].ending not in ("returned", "exited", "waiting") and not self.partial:
-                return runs[-1:], [student.failure(runs[-1])]
+                return runs, [*[None] * (len(runs) - 1), student.failure(runs[-1])]
         # Where the exit code tells that something went wrong, the words for it are free.
         asked = [
             at for at, reference in enumerate(references) if not (self.exit_code and reference.exit_code)
         ]
         read = [at for at in asked if runs[at].ending in ("returned", "exited", "waiting")]
         key = student.reference.once(self._key)
-        faults = (
-            key.faults([runs[at] for at in read], [references[at] for at in read]) if key and read else []
+        found = (
+            key.failures([runs[at] for at in read], [references[at] for at in read]) if key and read else []
         )
-        fault_at = dict(zip(read, faults, strict=False))
+        failure_at = dict(zip(read, found, strict=False))
         same = files.same_but_for_formats(Precision(self.tolerance))
         failures: list[Failure | None] = []
         for at, (run, reference) in enumerate(zip(runs, references, strict=True)):
-            fault = fault_at.get(at)
-            failure = explained(fault, run, reference) if fault else self._leavings(run, reference, same)
+            failure = failure_at.get(at)
+            if not failure or failure._is_unread:
+                failure = self._leavings(run, reference, same) or failure
             # To ask once more or to exit is no fault after a right answer, and no way around giving one.
-            has_answered = not failure and (
+            has_answered = (not failure or failure._is_unread) and (
                 self.writes or self.exit_code or (key and key.has_answer(reference))
             )
             if not self._is_complete(run) and not (has_answered and run.ending in ("exited", "waiting")):
-                failure = student.failure(run)
+                is_explained = failure and key and key.is_a_dialogue and run.ending == "waiting"
+                failure = failure if is_explained else student.failure(run)
             failures.append(failure)
-        unread = [failure for failure in failures if failure and failure._is_unread]
-        if unread and (self.partial or len(unread) == len(list(filter(None, failures)))):
-            student.review("answer-unread", unread[0].message)
-        elif not self.partial:  # a wrong answer settles it, so that is the one to show
-            failures = [None if failure in unread else failure for failure in failures]
+        if not self.partial and any(failure and not failure._is_unread for failure in failures):
+            # A wrong answer settles it, so that is the one to show.
+            failures = [None if failure and failure._is_unread else failure for failure in failures]
         return runs, failures
 
-    def _key(self, reference: Student) -> AnswerKey | None:
+    def _key(self, reference: Student) -> ScriptKey | None:
         has_others = bool(self.writes) or self.exit_code
         key = reference.once(_answer_key, self.related, self.writes, self.exit_code, self.tolerance)
         if not has_others and not (key and any(map(key.has_answer, reference.once(self._prepare)[1]))):
@@ -200,10 +209,18 @@ class AnswersCheck(ScriptCheck):
 
 def _answer_key(
     reference: Student, related: Cases, writes: tuple[str, ...], exit_code: bool, tolerance: float | None
-) -> AnswerKey | None:
+) -> ScriptKey | None:
     runs = ScriptCheck(related, related, False, writes, exit_code)._related_runs(reference)
     runs = [run for run in runs if not (exit_code and run.exit_code)]
-    return AnswerKey(runs, tolerance, bool(writes)) if runs else None
+    return ScriptKey(runs, tolerance, bool(writes)) if runs else None
+
+
+def _mind_the_doubts(student: Student, failed: list[Failure]) -> None:
+    """Asks for a review and, if other words are all that is amiss, gives the first failure all of them."""
+    if unread := [failure for failure in failed if failure._is_unread]:
+        student.review("answer-unread", unread[0].message)
+        pairs = sorted({pair for failure in failed for pair in failure._other_words})
+        failed[0]._other_words = tuple(pairs) if all(failure._other_words for failure in failed) else ()
 
 
 def _checked(reference: Student, cases: Cases) -> list[Case]:

@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 
+from grader.checks.compare.answers.commands import Commands, Step
 from grader.core.results import Evidence
-from grader.core.texts import OwnCatalogue
+from grader.core.texts import OwnCatalogue, join
 from grader.core.texts.printed import NUMBER, as_seen, fold, numbers, words
 from grader.feedback.differences import Misworded, difference_in
-from grader.feedback.failure import Doubtful, Failure
+from grader.feedback.failure import Doubtful, Failure, Observation
 from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.run import Run, keys_of, without_errors
 
@@ -23,7 +25,9 @@ _MOST_MISWORDED = 12
 class Printout:
     """Tells the reference's answers from its fixed wording, by what changes between its runs."""
 
-    def __init__(self, references: Sequence[Run], mode: str) -> None:
+    def __init__(self, references: Sequence[Run], mode: str, commands: Commands | None = None) -> None:
+        """`commands` are a script's, whose responses are told apart by the command that they follow."""
+        self.commands = commands or Commands([])
         self._mode = mode
         self._prompts = {line for run in references for line in _prompts(run)}
         printed = [Counter(_lines("\n".join(run.screens))) for run in references]
@@ -37,6 +41,10 @@ class Printout:
         for run, counts in zip(references, printed, strict=True):
             given = [text for text in (*run.typed, *run.args) if isinstance(text, str)]
             self._literal |= {line for line in answers & counts.keys() if _respells(line, given)}
+        self._shapes_after: dict[object, set[str]] = defaultdict(set)
+        for run in references if self.commands.loops else ():
+            for step in self.commands.steps(run):
+                self._shapes_after[step.kind].update(map(_shape, _lines(run.screens[step.screen])))
 
     def failure(self, run: Run, reference: Run) -> Failure | None:
         read, wanted = len(keys_of(run)), len(keys_of(reference))
@@ -46,19 +54,40 @@ class Printout:
         last = 0 if END_OF_INPUT in (*run.typed, *reference.typed) else len(reference.screens) - 1
         screens = [self._screens(shown, last) for shown in (reference, without_errors(run), run)]
         faults: list[Failure] = []
-        for expected, output, with_errors in zip(*screens, strict=True):
+        steps = self.commands.steps(reference) if self.commands.loops and last else []
+        for at, (expected, output, with_errors) in enumerate(zip(*screens, strict=True)):
+            free = self._shown_besides(screens[2], expected, steps, at)
             # Standard error is no extra answer. It counts only where it supplies what is missing.
-            own = list(self._faults(run, expected, output))
-            faults += own if own and any(self._faults(run, expected, with_errors)) else []
+            own = list(self._faults(run, expected, output, free))
+            faults += own if own and any(self._faults(run, expected, with_errors, free)) else []
+            if faults and not isinstance(faults[-1], Misworded) and 0 < at <= len(steps):
+                _place(faults[-1], steps[at - 1])
             if faults and not isinstance(faults[-1], Misworded):
                 break
         return _weightiest(faults)
+
+    def _shown_besides(self, screens: list[str], expected: str, steps: list[Step], at: int) -> set[str]:
+        """The lines of a screen that are no second answer: a running total, or the menu drawn again."""
+        if not steps or screens[at] == expected:
+            return set()
+        lines, wanted = _lines(screens[at]), _lines(expected)
+        menus = [screens[step.screen - 1] for step in steps if step.question == self.commands.main]
+        later = menus[1:] if self.commands.is_a_menu and menus[1:] else menus
+        always = [set(map(_shape, _lines(screen))) for screen in later]
+        rivals = self._shapes_after[steps[at - 1].kind] if at else set()
+        free = set()
+        for line in filter(numbers, lines):
+            shape = _shape(line)
+            is_a_copy = line in wanted or shape not in map(_shape, wanted)
+            if shape not in rivals or (is_a_copy and always and all(shape in shapes for shapes in always)):
+                free.add(line)
+        return free.union(line for menu in menus[:1] for line in _lines(menu) if not numbers(line))
 
     def _screens(self, run: Run, last: int) -> list[str]:
         glue = "" if self._mode == "strict" else "\n"
         return [as_seen(screen) for screen in (*run.screens[:last], glue.join(run.screens[last:]))]
 
-    def _faults(self, run: Run, expected: str, actual: str) -> Iterator[Failure]:
+    def _faults(self, run: Run, expected: str, actual: str, free: set[str]) -> Iterator[Failure]:
         wanted_lines, lines = _lines(expected), _lines(actual)
         loose = self._mode == "loose"
         if loose and _essence(expected) == _essence(actual) and self._literal.isdisjoint(wanted_lines):
@@ -81,7 +110,7 @@ class Printout:
         for line in (*extra, *lines[start:]):
             # `Total: None` comes of printing what a function returned, after it printed the total itself.
             with_a_number = re.sub(r"\bNone\b", "0", line) if line.strip() != "None" else line
-            if not self._answer_shapes.isdisjoint((_shape(line), _shape(with_a_number))):
+            if line not in free and not self._answer_shapes.isdisjoint((_shape(line), _shape(with_a_number))):
                 yield Failure(say("extra-answer", line=line[:200]), run, printed=line)
                 return
         if self._mode == "strict" and expected != actual and not misworded:
@@ -103,6 +132,12 @@ class Printout:
         message = say("wrong-output" if is_answer else "other-output")
         is_plain = is_answer and (same_numbers or not _same_values(wanted, actual))
         return (Failure if is_plain else Doubtful)(message, run, expected=wanted, actual=actual)
+
+
+def _place(failure: Failure, step: Step) -> None:
+    failure.message = join([step.place, failure.message])
+    seen = failure._evidence[0]
+    failure._evidence = (replace(seen, screen=step.screen) if isinstance(seen, Observation) else seen,)
 
 
 def _weightiest(faults: list[Failure]) -> Failure | None:

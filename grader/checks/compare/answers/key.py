@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
+from grader.checks.compare.answers.commands import Step
 from grader.checks.compare.answers.numbers import STYLES, NumberKey
-from grader.checks.compare.answers.sheets import AnswerSheet, Fault, readings, sheet_of
+from grader.checks.compare.answers.sheets import AnswerSheet, Fault
+from grader.checks.compare.answers.wording import Pairs, paired, split_alike, wordings
 from grader.checks.compare.answers.words import (
+    ERROR,
     NO,
     OutcomeKey,
     TextKey,
@@ -20,93 +23,163 @@ from grader.checks.compare.answers.words import (
     varying_lines,
     without_echoes,
 )
-from grader.core.texts import OwnCatalogue
-from grader.feedback.diagnoses import cause
-from grader.feedback.failure import Failure
-from grader.runner.run import Run
-
-say = OwnCatalogue("judging")
 
 Faults = list[Fault | None]
-_WEIGHTIEST_FIRST = (Fault.WRONG, Fault.EXTRA, Fault.ROUNDED, Fault.UNREAD)
+
+
+@dataclass(frozen=True)
+class Finding:
+    fault: Fault
+    pairs: Pairs = ()  # the wording, if accepting it would leave no fault
+    step: Step | None = None  # in a dialogue, where it is; with the two responses there
+    expected: str = ""
+    actual: str = ""
 
 
 class AnswerKey:
-    def __init__(self, references: Sequence[Run], tolerance: float | None, has_other_results: bool) -> None:
-        """With `has_other_results`, such as a file, a message that never changes is not an answer."""
-        has_output = any(sheet_of(run).text for run in references)
-        self.sheets = [sheet_of(run, errors=not has_output or run.ending == "exited") for run in references]
-        self._case_of = {id(run): case for case, run in enumerate(references)}
-        self._is_at_the_end = not any(_answers_early(run) for run in references)
+    def __init__(
+        self,
+        sheets: Sequence[AnswerSheet],
+        tolerance: float | None,
+        has_other_results: bool = False,
+        in_dialogue: bool = False,
+    ) -> None:
+        """With `has_other_results`, such as a file, a message that never changes is not an answer.
+
+        With `in_dialogue`, the sheets are the responses to one command.
+        """
+        self.sheets = sheets
+        self._in_dialogue = in_dialogue
         self._ink = _ink_of(self.sheets)
         written = self._writing(self.sheets)
         own = without_echoes(written)
         is_text = is_made_of_input(own)
         words_tell = not is_text and any(varying_lines(own))
         styles = _styles(own, reference=True)
-        self._numbers = [NumberKey(own, style, tolerance, words_tell) for style in styles]
+        self._numbers = [NumberKey(own, style, tolerance, words_tell, in_dialogue) for style in styles]
         has_results = bool(words_tell or self._ink or has_other_results or self._numbers[0].has_results)
+        has_results |= in_dialogue and any(self._numbers[0].results)
+        # Whether the numbers are few and each comes in several cases, as 365 and 366 do.
+        values = Counter(tuple(numeral.value for numeral in found) for found in self._numbers[0].results)
+        self._is_constant = min(values.values()) > 1
         self._words: TextKey | OutcomeKey | None = None  # None if the answer is the same in every case
         if is_text:
             self._words = TextKey(own)
         elif not has_results and is_made_of_input(written):
             self._words = TextKey(written)  # a form, filled in with what was typed
-        elif has_results or len({sheet.text for sheet in own}) > 1:
+        elif has_results or (len({sheet.text for sheet in own}) > 1 and not in_dialogue):
             results = [Counter(numeral.line for numeral in found) for found in self._numbers[0].results]
-            self._words = OutcomeKey(own, results)
+            self._words = OutcomeKey(own, results, in_dialogue)
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the answer is the same in every case."""
+        return self._words is None
 
     def _writing(self, sheets: Sequence[AnswerSheet]) -> list[AnswerSheet]:
         return [replace(s, lines=tuple(x for x in s.lines if not _is_drawn(x, self._ink))) for s in sheets]
 
-    def has_answer(self, reference: Run) -> bool:
-        return id(reference) in self._case_of and bool(self.sheets[self._case_of[id(reference)]].text)
-
-    def faults(self, runs: Sequence[Run], references: Sequence[Run]) -> Faults:
+    def findings(self, readings: Iterable[list[AnswerSheet]], cases: Sequence[int]) -> list[Finding | None]:
         """The fault of each run, under the most favourable reading of them all."""
         best: Faults = []
-        for faults in self._by_reading(runs, [self._case_of[id(reference)] for reference in references]):
-            if not best or _badness(faults) < _badness(best):
-                best = faults
+        read: list[AnswerSheet] = []
+        for sheets, faults in self._by_reading(readings, cases):
+            if not best or badness(faults) < badness(best):
+                best, read = faults, sheets
             if not any(best):
                 break
-        return best
+        pairs = self._pairs(read, cases) if Fault.UNREAD in best or Fault.UNITS in best else ()
+        return [f and Finding(f, pairs if f in (Fault.UNREAD, Fault.UNITS) else ()) for f in best]
 
-    def _by_reading(self, runs: Sequence[Run], cases: list[int]) -> Iterator[Faults]:
+    def _by_reading(
+        self, readings: Iterable[list[AnswerSheet]], cases: Sequence[int]
+    ) -> Iterator[tuple[list[AnswerSheet], Faults]]:
         references = [self.sheets[case] for case in cases]
-        for sheets in readings(runs, self._is_at_the_end):
+        for sheets in readings:
             is_same = [sheet.text == wanted.text for sheet, wanted in zip(sheets, references, strict=True)]
             written = self._writing(sheets)
+            if all(is_same):
+                yield written, [None] * len(sheets)
+                return
             if self._words:
                 channels = [self._words.faults(written, cases)]
             else:
-                channels = [list(map(_fixed_fault, written, references))]
+                channels = [list(map(self._fixed_fault, written, references))]
             channels.append(list(map(_none_fault, written, references)))
             if self._ink:
                 channels.append(list(map(partial(_drawing_fault, self._ink), sheets, references)))
-            written = without_echoes(written)
+            bare = without_echoes(written)
             for key in self._numbers:
-                for style in _styles(written):
-                    of_numbers = key.faults(written, cases, style)
-                    faults = map(_weightiest, zip(*channels, of_numbers, strict=True))
-                    yield [None if same else fault for same, fault in zip(is_same, faults, strict=True)]
+                for style in _styles(bare):
+                    of_numbers = key.faults(bare, cases, style)
+                    found = map(weightiest, zip(*channels, of_numbers, strict=True))
+                    faults = [None if same else fault for same, fault in zip(is_same, found, strict=True)]
+                    yield written, self._with_doubts(faults, written, cases)
 
+    def _with_doubts(self, faults: Faults, sheets: list[AnswerSheet], cases: Sequence[int]) -> Faults:
+        """The faults, with a doubt for each that comes of unknown words which split the cases rightly."""
+        if not any(faults) or not isinstance(self._words, OutcomeKey) or self._ink:
+            return faults
+        results = [self._numbers[0].results[case] for case in cases]
+        outcomes = self._outcomes(cases)
+        said = wordings(sheets, outcomes, constants=True)
+        is_alike = split_alike(said, outcomes)
+        # Words that stand for two outcomes are wrong for one of them, whatever they mean.
+        meanings = Counter(text for text, _ in set(zip(said, outcomes, strict=True)))
+        times = Counter(outcomes)
+        misread = self._words.may_be_misread(sheets, cases) if is_alike else [False] * len(cases)
+        mended: Faults = []
+        for at, fault in enumerate(faults):
+            if fault is Fault.UNREAD and meanings[said[at]] > 1:
+                fault = Fault.WRONG
+            elif fault and is_alike and misread[at] and "None" not in said[at]:
+                # A number may stand for words, as `-1` for `no roots`, and words for a number; no more than that.
+                has_a_number = bool(re.search(r"\d", said[at]))
+                is_steady = times[outcomes[at]] > 1
+                if results[at]:
+                    fault = Fault.UNREAD if is_steady and self._is_constant and not has_a_number else fault
+                elif is_steady or not has_a_number or not any(results):
+                    fault = Fault.UNREAD
+            mended.append(fault)
+        return mended
 
-def explained(fault: Fault, run: Run, reference: Run) -> Failure:
-    is_early = _answers_early(reference)
-    expected = sheet_of(reference, errors=True).text
-    actual = sheet_of(run, only_last=not is_early, errors=True).text or sheet_of(run, errors=True).text
-    if not actual:
-        return Failure(say("answer.missing"), run, expected=expected, actual="", diagnosis=cause("no-answer"))
-    diagnosis = None if fault is Fault.WRONG else cause(f"answer-{fault.value}")
-    message = say(f"answer.{fault.value}", shown=" ".join(actual.split())[:200])
-    failure = Failure(message, run, expected=expected, actual=actual, diagnosis=diagnosis)
-    failure._evidence = (replace(failure._evidence[0], words_are_free=True),)
-    failure._is_unread = fault in (Fault.UNREAD, Fault.ROUNDED)
-    return failure
+    def _outcomes(self, cases: Sequence[int]) -> list[Hashable]:
+        """What the reference says in each case, apart from the numbers that it works out."""
+        assert isinstance(self._words, OutcomeKey)
+        results, is_constant = self._numbers[0].results, self._is_constant
+        outcomes: list[Hashable] = []
+        for case in cases:
+            values = tuple(numeral.value for numeral in results[case])
+            outcomes.append((self._words.outcome(case), values if is_constant else len(values)))
+        return outcomes
 
+    def _pairs(self, sheets: list[AnswerSheet], cases: Sequence[int]) -> Pairs:
+        everywhere = range(len(self.sheets))
+        is_by_outcome = isinstance(self._words, OutcomeKey)
+        outcomes = self._outcomes(everywhere) if is_by_outcome else [None] * len(self.sheets)
+        wanted = wordings(self._writing(self.sheets), outcomes, self._is_constant)
+        said = wordings(sheets, [outcomes[case] for case in cases], constants=True)
+        if not self._is_constant:  # a result is no part of the wording, though it has only one case
+            bare = wordings(sheets, [outcomes[case] for case in cases], constants=False)
+            said = [bare[at] if self._numbers[0].results[case] else said[at] for at, case in enumerate(cases)]
+        return paired([wanted[case] for case in cases], said)
 
-def _answers_early(run: Run) -> bool:
-    return sheet_of(run).text != sheet_of(run, only_last=True).text
+    def _fixed_fault(self, sheet: AnswerSheet, reference: AnswerSheet) -> Fault | None:
+        """With one answer for every case, there is no telling it from its wording."""
+        said, wanted = tokens(sheet.text), telling_words(reference.text)
+        remaining = iter(said)
+        if all(word in remaining for word in wanted) and (NO in wanted or NO not in said):
+            return None
+        if self._in_dialogue and said:  # `Item added` will do for `Added to the list`
+            refuses, should = (not {NO, ERROR}.isdisjoint(own) for own in (said, wanted))
+            shares_a_word = not {word[:5] for word in said}.isdisjoint(word[:5] for word in wanted)
+            if (
+                refuses == should
+                and (should or len(set(wanted) - set(said)) < 2 <= len(wanted))
+                and shares_a_word
+            ):
+                return None
+        return Fault.UNREAD if said else Fault.WRONG
 
 
 def _styles(sheets: Sequence[AnswerSheet], reference: bool = False) -> list[str]:
@@ -117,15 +190,6 @@ def _styles(sheets: Sequence[AnswerSheet], reference: bool = False) -> list[str]
     return ["point", "comma"] if not reference and re.search(r"\d\.\d{3}(?!\d)", text) else ["point"]
 
 
-def _fixed_fault(sheet: AnswerSheet, reference: AnswerSheet) -> Fault | None:
-    """With one answer for every case, there is no telling it from its wording."""
-    said, wanted = tokens(sheet.text), telling_words(reference.text)
-    remaining = iter(said)
-    if all(word in remaining for word in wanted) and (NO in wanted or NO not in said):
-        return None
-    return Fault.UNREAD if said else Fault.WRONG
-
-
 def _none_fault(sheet: AnswerSheet, reference: AnswerSheet) -> Fault | None:
     """`Total: None` is given as a result. A line with only None is merely a slip."""
     is_given = any(
@@ -134,12 +198,13 @@ def _none_fault(sheet: AnswerSheet, reference: AnswerSheet) -> Fault | None:
     return Fault.EXTRA if is_given and "None" not in reference.text else None
 
 
-def _badness(faults: Faults) -> tuple[int, int]:
-    return -faults.count(None), -faults.count(Fault.UNREAD)
+def badness(faults: Sequence[Fault | None]) -> tuple[int, int, int]:
+    doubts = [fault for fault in faults if fault and fault.is_a_doubt and fault is not Fault.ROUNDED]
+    return -faults.count(None), -len(doubts), doubts.count(Fault.UNCLEAR)
 
 
-def _weightiest(faults: Sequence[Fault | None]) -> Fault | None:
-    return next((fault for fault in _WEIGHTIEST_FIRST if fault in faults), None)
+def weightiest(faults: Sequence[Fault | None]) -> Fault | None:
+    return next((fault for fault in Fault if fault in faults), None) if any(faults) else None
 
 
 def _ink_of(sheets: Sequence[AnswerSheet]) -> frozenset[str]:

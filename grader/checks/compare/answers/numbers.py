@@ -10,6 +10,7 @@ from decimal import Decimal
 from sys import intern
 
 from grader.checks.compare.answers.sheets import AnswerSheet, Fault
+from grader.checks.compare.answers.units import UNKNOWN, Units, clock_units, unit_of
 from grader.checks.compare.answers.words import telling_words
 from grader.core.texts.printed import fold
 
@@ -55,6 +56,10 @@ class Numeral:
     def is_announced(self) -> bool:
         """As a result is, in `total: 3` or `o total é 3`."""
         return bool(_ANNOUNCES.search(self.before))
+
+    @property
+    def unit(self) -> Units:
+        return unit_of(self.before, self.after, self.slot[1] == 0, self.is_last)
 
 
 def value_of(text: str, style: str) -> Decimal:
@@ -199,9 +204,15 @@ class NumberKey:
     """Which of the reference's numbers are results. The rest are echoes of the input, or part of the wording."""
 
     def __init__(
-        self, sheets: Sequence[AnswerSheet], style: str, tolerance: float | None, words_tell: bool
+        self,
+        sheets: Sequence[AnswerSheet],
+        style: str,
+        tolerance: float | None,
+        words_tell: bool,
+        in_dialogue: bool,
     ) -> None:
         """`words_tell` is whether the answers also differ in words, so that an echo is not all there is."""
+        self._in_dialogue = in_dialogue
         self._page = page = Page(sheets, style)
         self._words = {word for sheet in sheets for word in telling_words(sheet.text)}
         echoes = self._echoes()
@@ -216,7 +227,10 @@ class NumberKey:
                 if not (varies and is_constant and is_shared and not numeral.is_announced):
                     kept.append(numeral)
             results = [numeral for numeral in kept if numeral.slot not in echoes]
-            self.results.append(results if results or (words_tell and all_echo) else kept)
+            if in_dialogue and not results:  # `Deposited 50` only repeats the last key
+                results = [n for n in kept if n.value not in values_in(" ".join(sheets[run].latest), style)]
+            self.results.append(results if results or in_dialogue or (words_tell and all_echo) else kept)
+        self._units = [_units_of(found, sheet) for found, sheet in zip(self.results, sheets, strict=True)]
         self.has_results = False  # that are more than the input
         for results, typed in zip(self.results, page.typed, strict=True):
             self.has_results |= not {numeral.value for numeral in results}.issubset(typed)
@@ -245,7 +259,10 @@ class NumberKey:
 
     def faults(self, sheets: Sequence[AnswerSheet], cases: Sequence[int], style: str) -> list[Fault | None]:
         page = Page(sheets, style)
-        expected = list(map(self._in_order_of, page.numerals, cases))
+        orders = list(map(self._order, page.numerals, cases))
+        expected = [
+            [self.results[c][at].value for at in order] for c, order in zip(cases, orders, strict=True)
+        ]
         # A sentence has its answer in the same place every time, so printing many numbers does not help.
         alike = defaultdict(list)
         for run, found in enumerate(page.numerals):
@@ -260,9 +277,11 @@ class NumberKey:
             if at is None:
                 faults.append(self._mismatch(found, expected[run], cases[run]))
             else:
-                faults.append(
-                    self._surplus(page, run, cases[run], at, labels) or self._layout(found, at, cases[run])
+                fault = self._surplus(page, run, cases[run], at, labels) or self._layout(
+                    found, at, cases[run]
                 )
+                units = [self._units[cases[run]][index] for index in orders[run]]
+                faults.append(fault or _unit_fault([found[place] for place in at], units))
         return faults
 
     def _mismatch(self, found: list[Numeral], values: list[Decimal], case: int) -> Fault:
@@ -275,19 +294,23 @@ class NumberKey:
         is_separate = len({numeral.group for numeral in self.results[case]}) == len(values) > 1
         by_size = sorted(found, key=lambda numeral: numeral.value)
         is_shuffled = is_separate and self._find(by_size, sorted(values), everywhere) is not None
-        return Fault.UNREAD if is_shuffled and not self._named_places(found, case) else Fault.WRONG
+        return Fault.UNCLEAR if is_shuffled and not self._named_places(found, case) else Fault.WRONG
 
-    def _in_order_of(self, found: list[Numeral], case: int) -> list[Decimal]:
+    def _order(self, found: list[Numeral], case: int) -> list[int]:
         """Results that have names, such as area and perimeter, may come in any order under those names."""
-        values = [numeral.value for numeral in self.results[case]]
-        order = self._named_places(found, case) or range(len(values))
-        return [value for _, value in sorted(zip(order, values, strict=True))]
+        order = range(len(self.results[case]))
+        return sorted(order, key=(self._named_places(found, case) or order).__getitem__)
 
     def _named_places(self, found: list[Numeral], case: int) -> list[int]:
         """Where each result's name stands, before a number or after it. Empty unless all are there."""
         results = self.results[case]
         if not 1 < len(results) <= 20:
             return []
+        by_unit = [
+            [at for at, numeral in enumerate(found) if numeral.unit & unit] for unit in self._units[case]
+        ]
+        if all(by_unit) and len({places[-1] for places in by_unit}) == len(results):
+            return [places[-1] for places in by_unit]
         side = "before" if telling_words(results[0].before) else "after"
         names = [set(telling_words(getattr(numeral, side))) for numeral in results]
         times = Counter(word for own in names for word in own)
@@ -365,14 +388,15 @@ class NumberKey:
             if is_echo or is_constant or _WORKING.fullmatch(numeral.after):
                 continue
             if not places:  # it may stand where the reference repeats an input, and be a wrong copy of that
-                fault = Fault.UNREAD if lacks_an_echo else fault
+                is_in_its_place = not self._in_dialogue or any(numeral.slot == n.slot for n in optional)
+                fault = Fault.UNCLEAR if lacks_an_echo and is_in_its_place else fault
                 continue
             answer = found[places[-1]]
             if _HEDGE.search(f"{numeral.before} {answer.before}"):
                 return Fault.EXTRA
             # The answer is the one under the reference's words or, failing that, the one after the working.
             if answer.label and (_naming(answer, named), places[-1]) < (_naming(numeral, named), at):
-                fault = Fault.UNREAD
+                fault = Fault.UNCLEAR
         return fault
 
     def _layout(self, found: list[Numeral], places: tuple[int, ...], case: int) -> Fault | None:
@@ -384,8 +408,24 @@ class NumberKey:
         rows = list(Counter(numeral.line for numeral in self.results[case]).values())
         is_table = len(rows) > 1 and max(rows) > 1 and not any(n.label for n in self.results[case])
         if is_table and list(Counter(found[at].line for at in places).values()) != rows:
-            return Fault.UNREAD
+            return Fault.UNCLEAR
         return None
+
+
+def _units_of(results: list[Numeral], sheet: AnswerSheet) -> list[Units]:
+    if len(results) in (2, 3) and all(numeral.before == ":" for numeral in results[1:]):
+        return clock_units(len(results), sheet.opening)
+    return [numeral.unit - UNKNOWN for numeral in results]
+
+
+def _unit_fault(found: list[Numeral], units: list[Units]) -> Fault | None:
+    """A unit may be left out, but not changed. A word before the number counts only if it measures the same."""
+    for numeral, unit in zip(found, units, strict=True):
+        if unit and numeral.unit and not unit & numeral.unit:
+            is_a_rival = not {own[0] for own in numeral.unit}.isdisjoint(own[0] for own in unit)
+            if is_a_rival or re.search(r"\w", numeral.after):
+                return Fault.UNITS
+    return None
 
 
 def _naming(numeral: Numeral, named: set[str]) -> int:

@@ -12,16 +12,27 @@ from grader.runner.run import Run, keys_of, without_errors
 
 
 class Fault(Enum):
+    """The weightiest first."""
+
     WRONG = "wrong"
+    REFUSED = "refused"  # an option of the menu is called invalid
     EXTRA = "extra"  # the right answer is there, and so is another
     ROUNDED = "rounded"
+    UNCLEAR = "unclear"  # it may be right, but there is no telling which part is the answer
+    UNITS = "units"  # the right numbers, in units that the reference does not use
     UNREAD = "unread"  # it may be right, in words that the reference does not use
+
+    @property
+    def is_a_doubt(self) -> bool:
+        return self not in (Fault.WRONG, Fault.REFUSED, Fault.EXTRA)
 
 
 @dataclass(frozen=True)
 class AnswerSheet:
     given: tuple[str, ...]  # the command line and the keys
     lines: tuple[str, ...]
+    opening: str = ""  # what was printed before the first key
+    latest: tuple[str, ...] = ()  # in a dialogue, the keys of this command
 
     @property
     def text(self) -> str:
@@ -41,17 +52,21 @@ def sheet_of(run: Run, only_last: bool = False, prompts: bool = False, errors: b
         own = screen.split("\n")
         is_asking = index < len(keys) or run.ending == "waiting"
         if is_asking and not prompts:
-            own = _without_prompt(own, opening)
+            own = without_prompt(own, opening)
         lines += [line.rstrip() for line in (own if own[-1:] != [""] else own[:-1])]
-    return AnswerSheet((*run.argv, *keys), tuple(lines))
+    return AnswerSheet((*run.argv, *keys), tuple(lines), screens[0] if keys else "")
 
 
-def _without_prompt(lines: list[str], opening: set[tuple[str, ...]]) -> list[str]:
+def without_prompt(lines: list[str], opening: set[tuple[str, ...]]) -> list[str]:
     """`opening` has the words of each line of the first screen: a menu or a question that comes back."""
     *before, prompt = lines
     if not prompt.strip(" >") and before and re.search(r"[:?]\s*$", before[-1]):
         before.pop()  # it was asked with print()
     return [line for line in before if tuple(words(line)) not in opening]
+
+
+def answers_early(run: Run) -> bool:
+    return sheet_of(run).text != sheet_of(run, only_last=True).text
 
 
 def readings(runs: Sequence[Run], answers_at_the_end: bool) -> Iterator[list[AnswerSheet]]:

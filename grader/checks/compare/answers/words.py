@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
 
 from grader.checks.compare.answers.sheets import AnswerSheet, Fault
@@ -32,15 +33,21 @@ FILLERS = frozenset(_FILLERS.split())
 _TOKEN = re.compile(r"[^\W\d_]+|([*#@█■<>])\1*(?<![-=]>)")
 _ASIDE = re.compile(r"(?i)(?<=\w)\([sa]\)|(?<=\w\W)\W*\b(pois|porque|já que|because)\b.*")
 
+# In Portuguese `no` is a preposition, which ends no sentence.
+_DENIAL = re.compile(r"(?i)n['’]t\b|\bno(?=[,.!]|\s*$)")
+# Words that name no outcome, and so cannot turn a yes into a no.
+_NEUTRAL = frozenset({NO, YES, ERROR, "resultado", "resposta", "result", "answer", "numero", "number"})
+
 _LETTERS = r"[^\W\d_]+"
 
 Words = tuple[str, ...]
 _ALTERNATIVES = re.compile(r"\bou\b|\bor\b|/|\|", re.IGNORECASE)
 
 
-def tokens(line: str, known: Container[str] = ()) -> list[str]:
+@lru_cache(maxsize=4096)
+def tokens(line: str, known: frozenset[str] = frozenset()) -> Words:
     """Its words, without capitals, accents, plurals or reasons. Two are joined where they make a `known` one."""
-    text = _ASIDE.sub("", re.sub(r"n['’]t\b", " not", as_seen(line)))
+    text = _ASIDE.sub("", _DENIAL.sub(" not", as_seen(line)))
     found: list[str] = []
     end = 0
     for match in _TOKEN.finditer(text):
@@ -54,14 +61,14 @@ def tokens(line: str, known: Container[str] = ()) -> list[str]:
         if found and gap in (" ", "-") and found[-1] + word in known:
             word = found.pop() + word
         found.append(_SYNONYMS.get(word, word))
-    return [NO] if found == ["no"] else found
+    return (NO,) if found == ["no"] else tuple(found)
 
 
 def telling_words(line: str) -> list[str]:
     return [word for word in tokens(line) if word not in FILLERS]
 
 
-def without_echoes(sheets: Sequence[AnswerSheet]) -> list[AnswerSheet]:
+def without_echoes(sheets: Sequence[AnswerSheet], mark: str = "") -> list[AnswerSheet]:
     """The sheets, less the first mention of each typed text that every run repeats."""
     texts = ["\n".join(sheet.lines) for sheet in sheets]
     for at in range(min(len(sheet.given) for sheet in sheets)):
@@ -70,7 +77,7 @@ def without_echoes(sheets: Sequence[AnswerSheet]) -> list[AnswerSheet]:
             continue
         shorter = []
         for key, text in zip(keys, texts, strict=True):
-            cut, times = re.subn(rf"(?<!\w){re.escape(key)}(?!\w)", "", text, count=1)
+            cut, times = re.subn(rf"(?<!\w){re.escape(key)}(?!\w)", mark if key else "", text, count=1)
             shorter += [cut] if times or not key else []
         if len(shorter) == len(texts):
             texts = shorter
@@ -116,9 +123,9 @@ class TextKey:
             is_whole = is_in_order and not expected[run] - Counter(tokens)
             if not is_whole:  # `M. S.` may be meant for `MS`
                 is_spaced = "".join(self._order[cases[run]]) in "".join(filter(str.isalpha, tokens))
-                faults.append(Fault.UNREAD if is_spaced and not self._has_symbols else Fault.WRONG)
+                faults.append(Fault.UNCLEAR if is_spaced and not self._has_symbols else Fault.WRONG)
             else:  # what is left over must be the program's own wording, not more of the input
-                faults.append(Fault.UNREAD if _is_typed(rest[run] - wording, sheets[run]) else None)
+                faults.append(Fault.UNCLEAR if _is_typed(rest[run] - wording, sheets[run]) else None)
         return faults
 
 
@@ -143,7 +150,7 @@ def varying_lines(
     sheets: Sequence[AnswerSheet], known: frozenset[str] = frozenset()
 ) -> list[dict[int, Words]]:
     """For each run, the words of the lines that are not printed alike in all of them, by line."""
-    printed = [{at: tuple(tokens(line, known)) for at, line in enumerate(sheet.lines)} for sheet in sheets]
+    printed = [{at: tokens(line, known) for at, line in enumerate(sheet.lines)} for sheet in sheets]
     counts = [Counter(lines.values()) for lines in printed]
     fixed = {words for words, times in counts[0].items() if all(other[words] == times for other in counts)}
     return [{at: words for at, words in lines.items() if words and words not in fixed} for lines in printed]
@@ -152,8 +159,11 @@ def varying_lines(
 class OutcomeKey:
     """An outcome is a line that the reference prints in some cases and not in others."""
 
-    def __init__(self, sheets: Sequence[AnswerSheet], results: Sequence[Counter[int]]) -> None:
+    def __init__(
+        self, sheets: Sequence[AnswerSheet], results: Sequence[Counter[int]], in_dialogue: bool
+    ) -> None:
         """`results` counts the numbers that are results, for each run and line."""
+        self._in_dialogue = in_dialogue
         varying = varying_lines(sheets)
         self._fillers = _fillers({words for lines in varying for words in lines.values()})
         cases: dict[Words, set[int]] = defaultdict(set)
@@ -190,15 +200,35 @@ class OutcomeKey:
         expected = [self._expected[case] for case in cases]
         said = self._said(without_echoes(sheets), can_tell=len(set(map(tuple, expected))) > 1)
         denials = {word for lines in said for words, _ in lines if NO in words for word in words} - {NO}
-        faults = [self._fault(lines, expected[run], denials) for run, lines in enumerate(said)]
-        # Unknown words are worth a person's time only if they, too, tell the outcomes apart.
-        meanings = defaultdict(set)
-        for run, lines in enumerate(said):
-            meanings[tuple(words for words, _ in lines)].add(tuple(expected[run]))
-        for run, lines in enumerate(said):
-            if faults[run] is Fault.UNREAD and len(meanings[tuple(words for words, _ in lines)]) > 1:
-                faults[run] = Fault.WRONG
-        return faults
+        return [self._fault(lines, expected[run], denials) for run, lines in enumerate(said)]
+
+    def outcome(self, case: int) -> tuple[Words, ...]:
+        return tuple(self._expected[case])
+
+    def may_be_misread(self, sheets: Sequence[AnswerSheet], cases: Sequence[int]) -> list[bool]:
+        """Whether each run's answer may hang on words or numbers that the reference does not use."""
+        said = self._said(without_echoes(sheets), can_tell=True)
+        stated = []
+        for lines in said:
+            meant = [(one, words) for words, _ in lines for one in self._meaning(set(words), set())]
+            stated.append(
+                {
+                    one
+                    for one, words in meant
+                    if self._own_words(one) - {NO} <= set(words) and set(one) & set(words) - {NO}
+                }
+            )
+        doubts = []
+        for lines, own, case in zip(said, stated, cases, strict=True):
+            unknown = {word for words, _ in lines for word in words} - self._known - _NEUTRAL
+            # It states an outcome in the reference's words; but so it does for another, and the rest tells them apart.
+            is_shared = any(
+                other == own and self._expected[at] != self._expected[case]
+                for other, at in zip(stated, cases, strict=True)
+            )
+            states_too_much = bool(own) and own > set(self._expected[case]) and bool(self._expected[case])
+            doubts.append(not lines or (bool(unknown) and (not own or is_shared) and not states_too_much))
+        return doubts
 
     def _said(self, sheets: Sequence[AnswerSheet], can_tell: bool) -> list[list[tuple[Words, str]]]:
         """Each run's lines, less the program's own greetings: those in every run, unless they are an answer."""
@@ -216,7 +246,10 @@ class OutcomeKey:
     def _fault(
         self, lines: list[tuple[Words, str]], expected: list[Words], denials: set[str]
     ) -> Fault | None:
-        if list(chain(*expected)) in (self._known_words(lines, self._known), self._known_words(lines, ())):
+        if list(chain(*expected)) in (
+            self._known_words(lines, self._known),
+            self._known_words(lines, frozenset()),
+        ):
             return None
         claims: list[Words] = []
         flat: list[Words] = []  # those that are stated with no other word
@@ -232,6 +265,8 @@ class OutcomeKey:
                 return (
                     Fault.UNREAD if len(self._known.intersection(words)) > len(expected[0]) else Fault.WRONG
                 )
+        if self._in_dialogue and not expected and not claims:
+            return None  # where the reference says nothing, a program may say `Done`
         is_repeated = len(set(lines)) < len(lines) or len(set(flat)) < len(flat)
         if claims == expected or (set(claims) == set(expected) and not (self._is_a_series or is_repeated)):
             return None
@@ -239,7 +274,7 @@ class OutcomeKey:
             return Fault.EXTRA if is_repeated or set(flat) - set(expected) else Fault.UNREAD
         return Fault.UNREAD if is_unclear and not Counter(claims) - Counter(expected) else Fault.WRONG
 
-    def _known_words(self, lines: list[tuple[Words, str]], joined: Container[str]) -> list[str]:
+    def _known_words(self, lines: list[tuple[Words, str]], joined: frozenset[str]) -> list[str]:
         found = []
         for _, line in lines:
             own = [word for word in tokens(line, joined) if word in self._known or word == NO]

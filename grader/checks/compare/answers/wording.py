@@ -1,0 +1,58 @@
+"""How a program words each outcome, whether or not those words can be read."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+
+from grader.checks.compare.answers.sheets import AnswerSheet
+from grader.checks.compare.answers.words import without_echoes
+from grader.core.texts.printed import NUMBER
+
+Pairs = tuple[tuple[str, str], ...]  # what the reference prints, and what the program prints there
+_LONGEST = 300
+
+
+def wordings(sheets: Sequence[AnswerSheet], outcomes: Sequence[Hashable], constants: bool) -> list[str]:
+    """Each run's answer with `#` for its echoes and numbers, less the lines that are the same in all runs.
+
+    With `constants`, a number stays where it is the same whenever the outcome is, as in `366 days`.
+    """
+    printed = [[" ".join(x.split()) for x in s.lines if x.strip()] for s in without_echoes(sheets, "#")]
+    values: dict[tuple[str, int], dict[Hashable, set[str]]] = defaultdict(lambda: defaultdict(set))
+    worked_out = set()  # the places that hold more than an echo
+    for lines, sheet, outcome in zip(printed, sheets, outcomes, strict=True):
+        typed = set(NUMBER.findall(" ".join(sheet.given)))
+        for line in lines:
+            for at, number in enumerate(NUMBER.findall(line)):
+                slot = NUMBER.sub("#", line), at
+                values[slot][outcome].add(number)
+                worked_out |= set() if re.sub(r"[.,]0+$", "", number) in typed or number in typed else {slot}
+    kept = {slot for slot in worked_out if constants and all(len(own) == 1 for own in values[slot].values())}
+    masked = [[_masked(line, kept) for line in lines] for lines in printed]
+    results = {slot[0] for slot in worked_out if len(set().union(*values[slot].values())) > 1}
+    fixed = set(masked[0]).intersection(*masked) - results
+    own = [[line for line in lines if line not in fixed] for lines in masked]
+    return [" / ".join(lines) for lines in (own if any(own) else masked)]
+
+
+def _masked(line: str, kept: set[tuple[str, int]]) -> str:
+    shape = NUMBER.sub("#", line)
+    first, *gaps = NUMBER.split(line)
+    numbers = [number if (shape, at) in kept else "#" for at, number in enumerate(NUMBER.findall(line))]
+    return first + "".join(number + gap for number, gap in zip(numbers, gaps, strict=True))
+
+
+def split_alike(said: Sequence[str], outcomes: Sequence[Hashable]) -> bool:
+    """Whether each of several outcomes has one wording, and none has another's."""
+    return all(said) and 1 < len(set(outcomes)) == len(set(said)) == len({*zip(said, outcomes, strict=True)})
+
+
+def paired(wanted: Sequence[str], said: Sequence[str]) -> Pairs:
+    """One pair an outcome, sorted; none if they are too long to judge at a glance."""
+    ways = defaultdict(set)
+    for outcome, own in zip(wanted, said, strict=True):
+        ways[outcome].add(own)
+    pairs = sorted((outcome, " | ".join(sorted(own))) for outcome, own in ways.items())
+    return tuple(pairs) if all(len(text) <= _LONGEST for pair in pairs for text in pair) else ()

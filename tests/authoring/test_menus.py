@@ -1,0 +1,277 @@
+"""Menus and longer dialogues. Each program is the solution with some of its text replaced."""
+
+import pytest
+
+from grader.core.settings import Settings
+from grader.grading.problem_set import Exercise
+from tests.programs import changed, submission
+
+PASSES, REVIEW = "passes", "review"
+WRONG, AGAIN = "The response is not the expected one", "should have ended after “q”, but it asked again"
+
+TILL = """
+total = 0
+while True:
+    option = input("[a] Add [s] Show [q] Quit: ")
+    if option == "a":
+        total += int(input("Amount: "))
+    elif option == "s":
+        print("Total:", total)
+    elif option == "q":
+        break
+"""
+TILL_CASES = ["a 5 s q", "a 2 a 9 s a 4 s q", "s q"]
+ASK, ADD, SHOW = "    option =", 'input("Amount: "))', 'print("Total:", total)'
+
+BANK = """
+balance = 0
+while True:
+    print("1 - Depositar\\n2 - Sacar\\n3 - Saldo\\n0 - Sair")
+    option = input("Opção: ")
+    if option == "1":
+        value = float(input("Valor: "))
+        balance += value
+        print(f"Depósito de R$ {value:.2f} realizado")
+    elif option == "2":
+        value = float(input("Valor: "))
+        if value > balance:
+            print("Saldo insuficiente")
+        else:
+            balance -= value
+    elif option == "3":
+        print(f"Saldo: R$ {balance:.2f}")
+    elif option == "0":
+        break
+    else:
+        print("Opção inválida")
+print("Até logo")
+"""
+DEPOSITED, WITHDRAW = 'print(f"Depósito de R$ {value:.2f} realizado")', "balance -= value"
+
+SHOPPING = """
+items = []
+while True:
+    option = input("(a)dd, (r)emove, (l)ist or (q)uit? ")
+    if option == "a":
+        items.append(input("Item: "))
+        print("Item added")
+    elif option == "r":
+        item = input("Item: ")
+        if item in items:
+            items.remove(item)
+            print("Removed")
+        else:
+            print("Not found")
+    elif option == "l":
+        for n, item in enumerate(items, 1):
+            print(f"{n}. {item}")
+        if not items:
+            print("The list is empty")
+    else:
+        break
+"""
+ROW = 'print(f"{n}. {item}")'
+
+GUESS = """
+tries = 0
+while True:
+    guess = int(input("Guess from 1 to 100: "))
+    tries += 1
+    if guess == 42:
+        break
+    print("Higher" if guess < 42 else "Lower")
+print("Right in", tries, "tries")
+"""
+
+CALCULATOR = """
+a, b = int(input("A: ")), int(input("B: "))
+while (option := input("1 soma, 2 maior, 3 par, 4 troca, 5 sai: ")) != "5":
+    if option == "1":
+        print("A soma é", a + b)
+    if option == "2":
+        print("O maior é", max(a, b))
+    if option == "3":
+        print("ímpar" if a % 2 else "par")
+    if option == "4":
+        a, b = int(input("A: ")), int(input("B: "))
+"""
+LARGER = 'print("O maior é", max(a, b))'
+
+STACK = """
+stack = []
+while (line := input()) != "end":
+    if line.startswith("push"):
+        stack.append(int(line[5:]))
+    else:
+        print(stack.pop() if stack else "empty")
+"""
+
+# For each exercise: the check, the solution, its cases, and what comes of each change.
+EXERCISES = {
+    "till": (
+        "compare_answers",
+        TILL,
+        TILL_CASES,
+        {
+            (ASK, f"    {SHOW}\n{ASK}"): PASSES,
+            ('input("[a]', 'input(f"Total: {total}\\n[a]'): PASSES,
+            ("break", "break\ninput('Again? (y/n) ')"): PASSES,
+            ("break", "pass"): AGAIN,
+            (SHOW, f"{SHOW}; break"): "ended after “s”, when it should have gone on",
+            (SHOW, "pass", "break", f"{SHOW}; break"): "“s” (input 1 of this case). The program printed no",
+        },
+    ),
+    "till, exactly": (
+        "compare_dialogue",
+        TILL,
+        TILL_CASES,
+        {
+            (ASK, f"    {SHOW}\n{ASK}"): PASSES,
+            ("break", "break\ninput('Press Enter')"): PASSES,
+            ("break", "pass"): AGAIN,
+            ("total +=", "total ="): "“s” (input 5 of this case). The program printed another result",
+        },
+    ),
+    "more tills": (
+        "compare_answers",
+        TILL,
+        TILL_CASES,
+        {
+            (ADD, f"{ADD}; {SHOW}"): PASSES,
+            ('input("[a]', 'input(f"({total} so far) [a]'): PASSES,
+            ("break", f"break\n    {SHOW}"): PASSES,
+            ("break", f"{SHOW}; break\ninput()"): PASSES,
+            (
+                ASK,
+                f"    print('Total:', total)\n{ASK}",
+                f"  {SHOW}\n    elif",
+                "  print('Sum', total + 1)\n    elif",
+            ): WRONG,
+            (SHOW, f"{SHOW}; total = 0"): "“s” (input 8 of this case)",
+            (SHOW, f"{SHOW}; print('Total:', total + 1)"): "Besides the expected answer",
+            ("break", "input('Invalid option, try again: ')"): AGAIN,
+            ('input("[a] Add [s] Show [q] Quit: ")', "input()", "break", "pass"): "asked for input again",
+        },
+    ),
+    "more tills, exactly": (
+        "compare_dialogue",
+        TILL,
+        TILL_CASES,
+        {
+            (ADD, f"{ADD}; {SHOW}"): PASSES,
+            (ASK, f"    print('You chose nothing yet, or', total)\n{ASK}"): PASSES,
+            (SHOW, f"{SHOW}; print('Total:', total + 1)"): "also printed an answer",
+        },
+    ),
+    "bank": (
+        "compare_answers",
+        BANK,
+        ["1 50 3 0", "1 80 2 30 3 2 70 3 0", "2 10 7 3 0", "1 20 1 15 2 35 9 3 0"],
+        {
+            (WITHDRAW, f"{WITHDRAW}; print(f'Saque de {{value}} feito. Restam {{balance}}')"): PASSES,
+            (DEPOSITED, "print('Depósito realizado com sucesso!')"): PASSES,
+            (DEPOSITED, "print(f'Você depositou {value}. Saldo: {balance}')"): PASSES,
+            ("    option =", '    print(f"Saldo: R$ {balance:.2f}")\n    option ='): PASSES,
+            ('"Opção inválida"', "option, 'não existe'", "Até logo", "Fim"): PASSES,
+            ('print("Até logo")', ""): PASSES,
+            ("Saldo insuficiente", "Erro: seu saldo é insuficiente!"): PASSES,
+            ("Saldo insuficiente", "Falta dinheiro"): REVIEW,
+            ("R$ {balance:.2f}", "{balance} euros"): REVIEW,
+            ("value > balance", "value >= balance"): "“2”, “35”",
+            ('print("Saldo insuficiente")', "pass"): "printed no response",
+            ('print("Saldo insuficiente")', "print('Feito')", WITHDRAW, f"{WITHDRAW}; print('Feito')"): WRONG,
+            ('elif option == "2"', 'if option == "2"'): "“1”, “50”",
+            ('print("Opção inválida")', "pass"): "printed no response",
+            ('print("Opção inválida")', "break"): "ended after “7”",
+        },
+    ),
+    "shopping": (
+        "compare_answers",
+        SHOPPING,
+        ["a milk a eggs l q", "l a tea a rice r tea l q", "a jam r ham l r jam l q", "r oil q"],
+        {
+            (ROW, "print('-', item.title())"): PASSES,
+            (ROW, "n == 1 and print('You have:', items)"): PASSES,
+            ('print("Item added")', "print(items[-1], 'was added')"): PASSES,
+            ('"Not found"', "item, 'is not found in the list'"): PASSES,
+            ("    option =", "    print('Cart:', items)\n    option ="): PASSES,
+            ("The list is empty", "Nothing here"): REVIEW,
+            ("items.remove(item)", "pass"): "“l”",
+            ("items.remove(item)", "items.pop()"): WRONG,
+            ("enumerate(items, 1)", "enumerate(items[::-1], 1)"): WRONG,
+            ('"Not found"', '"Removed"'): WRONG,
+        },
+    ),
+    "guess": (
+        "compare_answers",
+        GUESS,
+        ["50 25 42", "42", "10 90 41 43 42", "1 100 42"],
+        {
+            ('"Higher" if', 'guess, "is wrong. Go", "higher!" if'): PASSES,
+            ("    guess =", "    print('Try number', tries + 1)\n    guess ="): PASSES,
+            ("Higher", "Too small", "Lower", "Too big"): REVIEW,
+            ("guess < 42", "guess > 42"): WRONG,
+            ("guess < 42", "guess < 41"): "“41” (input 3 of this case)",
+            ("tries = 0", "tries = 1"): WRONG,
+            ("break", "print('Right in', tries, 'tries'); continue"): "should have ended after “42”",
+        },
+    ),
+    "calculator": (
+        "compare_answers",
+        CALCULATOR,
+        ["7 12 1 2 3 5", "30 8 2 3 1 5", "5 6 4 20 9 2 1 3 5", "3 4 2 3 5"],
+        {
+            (LARGER, "print(f'Entre {a} e {b}, o maior é {max(a, b)}')"): PASSES,
+            (LARGER, "print(max(a, b), 'é maior que', min(a, b))"): PASSES,
+            ('"A soma é",', "f'{a} + {b} =',", '"1 soma', 'f"Valores: {a} e {b}\\n1 soma'): PASSES,
+            (LARGER, "print(min(a, b), 'é maior que', max(a, b))"): REVIEW,
+            (LARGER, "print('O menor é', max(a, b))"): REVIEW,
+            (LARGER, "print('Entre', a, 'e', b)"): WRONG,
+            (LARGER, "pass", '"1 soma', 'f"Valores: {a} e {b}\\n1 soma'): "“2”",
+            ("a % 2", "a % 2 == 0"): WRONG,
+            (
+                '    if option == "4":\n    ',
+                "",
+            ): "should have asked for an option of the menu, but it asked: “A:”",
+        },
+    ),
+    "stack": (
+        "compare_answers",
+        STACK,
+        ["push_3 push_8 pop pop end", "pop push_5 pop pop end", "push_1 push_2 push_9 pop end"],
+        {
+            ("print(stack.pop() if", "print(f'Popped {stack.pop()}' if"): PASSES,
+            ("line[5:]))", "line[5:])); print('Pushed', line[5:])"): PASSES,
+            ("stack.pop()", "stack.pop(0)"): WRONG,
+            ('"empty"', "stack"): "“pop”",
+        },
+    ),
+}
+QUICK = ("till", "till, exactly")
+
+
+def outcome_of(judgement, wanted):
+    """What the student gets, or `wanted` if the failure's sentence holds it."""
+    verdict = judgement.verdicts[1]
+    if verdict.status == "passed":
+        return PASSES
+    if judgement.review:
+        return REVIEW if verdict.other_words else f"review alone: {verdict.finding.en}"
+    return wanted if wanted in verdict.finding.en else verdict.finding.en
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=() if name in QUICK else pytest.mark.slow) for name in EXERCISES]
+)
+def test_each_response_is_judged_where_it_happens(tmp_path, name):
+    method, solution, cases, wanted = EXERCISES[name]
+    keys = [[key.replace("_", " ") for key in case.split()] for case in cases]
+    checks = f"from grader import *\nt = Assignment('t', file='s.py')\nt.{method}('c', {keys})"
+    (tmp_path / "assignment.py").write_text(checks, encoding="utf-8")
+    (tmp_path / "s.py").write_text(solution, encoding="utf-8")
+    found = {}
+    with Exercise(Settings(str(tmp_path))).judge as judge:
+        judge.try_reference()
+        for change, outcome in wanted.items():
+            found[change] = outcome_of(judge.judge(submission(changed(solution, *change), "s.py")), outcome)
+    assert found == wanted
