@@ -6,7 +6,7 @@ from grader.core.settings import Settings
 from grader.grading.problem_set import Exercise
 from tests.programs import changed, submission
 
-PASSES, REVIEW = "passes", "review"
+PASSES, REVIEW, UNCLEAR = "passes", "review", "review, with no wording to settle"
 WRONG, AGAIN = "The response is not the expected one", "should have ended after “q”, but it asked again"
 
 TILL = """
@@ -106,6 +106,50 @@ while (line := input()) != "end":
         print(stack.pop() if stack else "empty")
 """
 
+AGES = """
+ages = []
+for n in range(1, 4):
+    print("--- Person", n, "---")
+    ages.append(int(input("Age: ")))
+print("Results")
+print("Oldest:", max(ages), "Sum:", sum(ages))
+"""
+
+GRADE = """
+while not 0 <= (grade := int(input("Grade: "))) <= 10:
+    print("Invalid grade")
+print("Passed" if grade >= 5 else "Failed")
+print("Goodbye")
+"""
+
+PARITIES = """
+for _ in range(int(input())):
+    print("odd" if int(input()) % 2 else "even")
+"""
+
+DOOR = """
+while (option := input("1 open, 2 close, 0 quit: ")) != "0":
+    print("Door opened" if option == "1" else "Door closed")
+"""
+
+HANGMAN = """
+word, lives, tried = "cargo", 3, []
+while lives and not set(word) <= set(tried):
+    print("Lives:", lives)
+    letter = input("Letter: ")
+    if letter in tried:
+        print("Already tried")
+    elif letter in word:
+        print("Good guess")
+    else:
+        print("Not in the word")
+        lives -= 1
+    tried.append(letter)
+    print(" ".join(c if c in tried else "_" for c in word))
+print("You won" if lives else "You lost")
+"""
+GAMES = ["c a r g o", "x y z", "o x x g r y a c", "a a q w c e"]
+
 # For each exercise: the check, the solution, its cases, and what comes of each change.
 EXERCISES = {
     "till": (
@@ -149,6 +193,8 @@ EXERCISES = {
             ): WRONG,
             (SHOW, f"{SHOW}; total = 0"): "“s” (input 8 of this case)",
             (SHOW, f"{SHOW}; print('Total:', total + 1)"): "Besides the expected answer",
+            (SHOW, f"{SHOW}; input('Press Enter to go on')"): UNCLEAR,
+            ("total = 0", "total = 0; input('Your name? ')"): UNCLEAR,
             ("break", "input('Invalid option, try again: ')"): AGAIN,
             ('input("[a] Add [s] Show [q] Quit: ")', "input()", "break", "pass"): "asked for input again",
         },
@@ -174,6 +220,7 @@ EXERCISES = {
             ("    option =", '    print(f"Saldo: R$ {balance:.2f}")\n    option ='): PASSES,
             ('"Opção inválida"', "option, 'não existe'", "Até logo", "Fim"): PASSES,
             ('print("Até logo")', ""): PASSES,
+            ('    print("1 -', '    balance < 40 and print("1 -'): PASSES,
             ("Saldo insuficiente", "Erro: seu saldo é insuficiente!"): PASSES,
             ("Saldo insuficiente", "Falta dinheiro"): REVIEW,
             ("R$ {balance:.2f}", "{balance} euros"): REVIEW,
@@ -195,6 +242,7 @@ EXERCISES = {
             ('print("Item added")', "print(items[-1], 'was added')"): PASSES,
             ('"Not found"', "item, 'is not found in the list'"): PASSES,
             ("    option =", "    print('Cart:', items)\n    option ="): PASSES,
+            ("    option =", "    items or print('The list is empty')\n    option ="): PASSES,
             ("The list is empty", "Nothing here"): REVIEW,
             ("items.remove(item)", "pass"): "“l”",
             ("items.remove(item)", "items.pop()"): WRONG,
@@ -224,8 +272,8 @@ EXERCISES = {
             (LARGER, "print(f'Entre {a} e {b}, o maior é {max(a, b)}')"): PASSES,
             (LARGER, "print(max(a, b), 'é maior que', min(a, b))"): PASSES,
             ('"A soma é",', "f'{a} + {b} =',", '"1 soma', 'f"Valores: {a} e {b}\\n1 soma'): PASSES,
-            (LARGER, "print(min(a, b), 'é maior que', max(a, b))"): REVIEW,
-            (LARGER, "print('O menor é', max(a, b))"): REVIEW,
+            (LARGER, "print(min(a, b), 'é maior que', max(a, b))"): UNCLEAR,
+            (LARGER, "print('O menor é', max(a, b))"): UNCLEAR,
             (LARGER, "print('Entre', a, 'e', b)"): WRONG,
             (LARGER, "pass", '"1 soma', 'f"Valores: {a} e {b}\\n1 soma'): "“2”",
             ("a % 2", "a % 2 == 0"): WRONG,
@@ -246,6 +294,88 @@ EXERCISES = {
             ('"empty"', "stack"): "“pop”",
         },
     ),
+    "ages": (
+        "compare_answers",
+        AGES,
+        ["20 31 9", "50 8 12", "7 7 40"],
+        {
+            ('print("--- Person", n, "---")', "pass", 'print("Results")', ""): PASSES,
+            ('"Age: ")))', "'Age: '))); print('So far', sum(ages))"): PASSES,
+            ("max(ages)", "ages[-1]"): "not the",
+        },
+    ),
+    "grade": (
+        "compare_answers",
+        GRADE,
+        ["7", "11 3", "-1 20 5", "0", "10"],
+        {
+            ('"Invalid grade"', "'Error:', grade, 'is out of range'", 'print("Goodbye")', ""): PASSES,
+            ('"Goodbye")', "'Your grade:', grade); input('Press Enter')"): PASSES,
+            ("Passed", "Approved"): REVIEW,
+            ("<= 10", "<= 11"): "ended after “11”",
+            ("0 <= (", "0 < ("): "should have ended after “0”",
+            (">= 5", "> 5"): WRONG,
+        },
+    ),
+    "silent retries": (
+        "compare_answers",
+        changed(GRADE, 'print("Invalid grade")', "pass"),
+        ["7", "11 8", "-1 20 3", "0", "10"],
+        {
+            ("pass\n", "print('From 0 to 10, please')\n"): PASSES,
+            ("<= 10", "<= 9"): "should have ended after “10”",
+            ("<= 10", "<= 11"): "ended after “11”",
+        },
+    ),
+    "parities": (
+        "compare_answers",
+        PARITIES,
+        ["3 1 4 6", "2 7 8", "4 2 3 5 10"],
+        {
+            (
+                PARITIES,
+                "for n in [int(input()) for _ in range(int(input()))]: print(['even', 'odd'][n % 2])",
+            ): PASSES,
+            ('"even")', '"even")\ninput()'): PASSES,
+            ("% 2", "% 2 and _ < 2"): WRONG,
+        },
+    ),
+    "hangman": (
+        "compare_answers",
+        HANGMAN,
+        GAMES,
+        {
+            ('"Lives:", lives', '"You have", lives, "lives left"', "Good guess", "Good guess!"): PASSES,
+            ("tried.append(letter)", "tried.append(letter); print('=' * 9)"): PASSES,
+            ('"Not in the word"', "'Sorry,', repr(letter), 'is not in the word'"): PASSES,
+            ('" ".join', '"".join'): PASSES,
+            ("    letter =", "    print('Tried:', ', '.join(tried))\n    letter ="): PASSES,
+            ("while lives and", "while lives >= 0 and"): "should have ended after “z”",
+            ('"Already tried")', '"Already tried"); lives -= 1'): "“x” (input 3 of this case)",
+            ("c in tried else", "c == letter else"): WRONG,
+            ('"You won" if lives', '"You won" if not lives'): WRONG,
+        },
+    ),
+    "hangman, exactly": (
+        "compare_dialogue",
+        HANGMAN,
+        GAMES,
+        {
+            ("    letter =", "    print('Tried:', ', '.join(tried))\n    letter ="): PASSES,
+            ("while lives and", "while lives >= 0 and"): "should have ended after “z”",
+            ("lives -= 1", "lives -= 1; print('Lives:', lives + 1)"): "also printed an answer",
+        },
+    ),
+    "door": (
+        "compare_answers",
+        DOOR,
+        ["1 2 0", "2 1 1 0"],
+        {
+            ("Door opened", "You opened it"): PASSES,
+            ("Door opened", "Door ajar"): REVIEW,
+            ('== "1"', '== "2"'): WRONG,
+        },
+    ),
 }
 QUICK = ("till", "till, exactly")
 
@@ -255,8 +385,8 @@ def outcome_of(judgement, wanted):
     verdict = judgement.verdicts[1]
     if verdict.status == "passed":
         return PASSES
-    if judgement.review:
-        return REVIEW if verdict.other_words else f"review alone: {verdict.finding.en}"
+    if judgement.review or (verdict.is_doubtful and wanted == UNCLEAR):
+        return REVIEW if verdict.other_words else UNCLEAR
     return wanted if wanted in verdict.finding.en else verdict.finding.en
 
 

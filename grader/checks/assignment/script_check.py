@@ -15,6 +15,7 @@ from grader.checks.compare.answers.numbers import Precision
 from grader.checks.compare.answers.scripts import ScriptKey
 from grader.checks.compare.printout import Printout
 from grader.core.errors import AssignmentError
+from grader.feedback.differences import Misworded
 from grader.feedback.failure import Failure
 from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.request import Case
@@ -135,12 +136,11 @@ class DialogueCheck(ScriptCheck):
             if may_wait or (self._is_complete(run) and not is_mute):
                 same = operator.eq if mode == "strict" else files.same_lines
                 failure = printout.failure(run, reference) or self._leavings(run, reference, same)
-                # Going on is the cause of whatever is missing from the last screen.
-                is_earlier = failure and getattr(failure._evidence[0], "screen", None) not in (
-                    None,
-                    len(run.typed),
-                )
-                failures.append(failure if is_earlier else printout.commands.asked_again(run) or failure)
+                # Going on is the cause of whatever the last screen lacks, and weighs more than a misspelling.
+                is_last = failure and getattr(failure._evidence[0], "screen", None) == len(run.typed)
+                if not failure or is_last or isinstance(failure, Misworded):
+                    failure = printout.commands.asked_again(run) or failure
+                failures.append(failure)
             else:
                 failures.append(student.failure(run))
             if failures[-1] and not self.partial:
@@ -191,7 +191,7 @@ class AnswersCheck(ScriptCheck):
                 self.writes or self.exit_code or (key and key.has_answer(reference))
             )
             if not self._is_complete(run) and not (has_answered and run.ending in ("exited", "waiting")):
-                is_explained = failure and key and key.is_a_dialogue and run.ending == "waiting"
+                is_explained = failure and key and key.loops and run.ending == "waiting"
                 failure = failure if is_explained else student.failure(run)
             failures.append(failure)
         if not self.partial and any(failure and not failure._is_unread for failure in failures):

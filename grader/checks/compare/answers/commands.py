@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from grader.checks.compare.answers.words import ERROR, tokens
 from grader.core.texts import OwnCatalogue, Text, join
@@ -18,6 +19,9 @@ say = OwnCatalogue("answers")
 Question = tuple[str, ...]
 UNLISTED = "?"  # the command of any key that the menu does not offer
 _LONGEST_QUOTE = 80
+_PAUSE = re.compile(
+    r"(?i)\b(press|aperte|tecle|hit).*\b(enter|tecla|key)\b|enter\W* (para|to) |\b[sy] ?/ ?n\b"
+)
 
 
 @dataclass(frozen=True)
@@ -43,12 +47,10 @@ class Step:
 
 class Commands:
     def __init__(self, references: Sequence[Run]) -> None:
-        asked = [_questions(run) for run in references]
         repeats: Counter[Question] = Counter()
-        for questions in asked:
+        for questions in map(_questions, references):
             repeats += Counter(questions) - Counter(set(questions))
-        # Two bare input() in a row are no loop, unless their number depends on the case.
-        self.loops = any(repeats) or (bool(repeats) and len(set(map(len, asked))) > 1)
+        self.loops = bool(repeats)
         self.main = max(repeats, key=repeats.__getitem__, default=())
         self._options: set[str] = set()
         for question, _ in repeats.most_common():
@@ -60,8 +62,14 @@ class Commands:
     def is_a_menu(self) -> bool:
         return bool(self._options)
 
+    def offers(self, line: str) -> bool:
+        """Whether the line shows an option, as `1 - Add` and `Add [a]` do."""
+        return not self._options.isdisjoint(
+            [*words(line)[:1], *re.findall(r"[\[(] *(\w+) *[])]", fold(line))]
+        )
+
     def steps(self, reference: Run) -> list[Step]:
-        questions: list[Question] = _questions(reference)
+        questions = _questions(reference)
         steps = []
         command, start = "", 0
         keys = keys_of(reference)
@@ -80,30 +88,41 @@ class Commands:
         return steps
 
     def strayed(self, run: Run, reference: Run) -> Failure | None:
-        """The failure of a run that asks an earlier question where its menu is due, and so misreads later keys."""
-        due = [question == self.main for question in _questions(reference)] if self.is_a_menu else []
+        """The failure of a run that pauses, or asks for something else where its menu is due.
+
+        It then takes the later keys for other things, so its responses say nothing.
+        """
+        due = [question == self.main for question in _questions(reference)] if self.loops else []
         asked = list(zip(_questions(run), due, strict=False))
         menus = [question for question, is_due in asked if is_due]
         for at, (question, is_due) in enumerate(asked):
-            if is_due and question != menus[0] and (question, False) in asked[:at]:
-                message = say("strayed", question=_prompt(run.screens[at])[-_LONGEST_QUOTE:])
-                return Failure(join([self.steps(reference)[at - 1].place, message]), run, screen=at)
+            prompt = _prompt(run.screens[at])[-_LONGEST_QUOTE:]
+            if _PAUSE.search(prompt) and not _PAUSE.search(reference.screens[at]) and len(set(menus)) > 1:
+                failure = Failure(say("pauses", question=prompt), run, screen=at)
+                failure._is_unread = True
+                return failure
+            is_another = is_due and question != menus[0] and (question, False) in asked[:at]
+            if self.is_a_menu and is_another and words(prompt):
+                place = self.steps(reference)[at - 1].place
+                return Failure(join([place, say("strayed", question=prompt)]), run, screen=at)
         return None
+
+    def lines_up(self, run: Run, reference: Run) -> bool:
+        """Whether the run asks one question wherever the reference asks its main one."""
+        pairs = zip(_questions(run), _questions(reference), strict=False)
+        return len({own for own, question in pairs if question == self.main}) < 2
 
     def asked_again(self, run: Run) -> Failure | None:
         """The failure of a run that goes on asking where the reference leaves its loop. A closing question is free."""
-        if not self.loops or run.ending != "waiting" or not run.typed:
+        if not self.loops or run.ending != "waiting" or not keys_of(run):
             return None
-        *earlier, last = map(_question, run.screens)
-        if not last and run._trail:  # with no words, a question is known by its line
-            *lines, line = [(act.file, act.line) for act in run._trail.acts if act.kind == "asked"] or [None]
-            is_again = line in lines
-        else:
-            is_again = last in earlier or ERROR in tokens(_prompt(run.screens[-1]))
-        if not is_again:
-            return None
+        *earlier, last = _questions(run)
         prompt = _prompt(run.screens[-1])[-_LONGEST_QUOTE:]
-        message = say("asked-again" if last else "asked-again.mute", key=keys_of(run)[-1], question=prompt)
+        if last not in earlier and ERROR not in tokens(prompt):
+            return None
+        message = say(
+            "asked-again" if words(prompt) else "asked-again.mute", key=keys_of(run)[-1], question=prompt
+        )
         return Failure(message, run, diagnosis=Diagnosis("does-not-end", say("does-not-end")))
 
 
@@ -114,13 +133,19 @@ def _prompt(screen: str) -> str:
     return (line if not words(prompt) and line.endswith((":", "?")) else prompt).strip()
 
 
-def _question(screen: str) -> Question:
-    """The prompt's last words, since a score or a board may stand before them."""
-    return tuple(word for word in words(_prompt(screen)) if not word.isdigit())[-3:]
-
-
 def _questions(run: Run) -> list[Question]:
-    return [_question(screen) for screen in run.screens[: len(keys_of(run))]]
+    """Each prompt's last words, since a score may stand before them; for one with none, the line that asks."""
+    asking = run.screens[: len(keys_of(run)) + (run.ending == "waiting")]
+    questions = [_last_words(_prompt(screen)) for screen in asking]
+    for act in run._trail.acts if run._trail and not all(questions) else ():
+        if act.kind == "asked" and act.screen < len(questions) and not questions[act.screen]:
+            questions[act.screen] = (f"{act.file}:{act.line}",)
+    return questions
+
+
+@lru_cache(maxsize=1024)
+def _last_words(prompt: str) -> Question:
+    return tuple(word for word in words(prompt) if not word.isdigit())[-3:]
 
 
 def _option(key: str) -> str:

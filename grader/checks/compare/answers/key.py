@@ -11,9 +11,8 @@ from functools import partial
 from grader.checks.compare.answers.commands import Step
 from grader.checks.compare.answers.numbers import STYLES, NumberKey
 from grader.checks.compare.answers.sheets import AnswerSheet, Fault
-from grader.checks.compare.answers.wording import Pairs, paired, split_alike, wordings
+from grader.checks.compare.answers.wording import Pairs, own_numbers, paired, split_alike, wordings
 from grader.checks.compare.answers.words import (
-    ERROR,
     NO,
     OutcomeKey,
     TextKey,
@@ -49,7 +48,6 @@ class AnswerKey:
         With `in_dialogue`, the sheets are the responses to one command.
         """
         self.sheets = sheets
-        self._in_dialogue = in_dialogue
         self._ink = _ink_of(self.sheets)
         written = self._writing(self.sheets)
         own = without_echoes(written)
@@ -104,7 +102,7 @@ class AnswerKey:
             if self._words:
                 channels = [self._words.faults(written, cases)]
             else:
-                channels = [list(map(self._fixed_fault, written, references))]
+                channels = [list(map(_fixed_fault, written, references))]
             channels.append(list(map(_none_fault, written, references)))
             if self._ink:
                 channels.append(list(map(partial(_drawing_fault, self._ink), sheets, references)))
@@ -126,20 +124,20 @@ class AnswerKey:
         is_alike = split_alike(said, outcomes)
         # Words that stand for two outcomes are wrong for one of them, whatever they mean.
         meanings = Counter(text for text, _ in set(zip(said, outcomes, strict=True)))
-        times = Counter(outcomes)
         misread = self._words.may_be_misread(sheets, cases) if is_alike else [False] * len(cases)
+        own = list(map(own_numbers, sheets))
         mended: Faults = []
         for at, fault in enumerate(faults):
             if fault is Fault.UNREAD and meanings[said[at]] > 1:
                 fault = Fault.WRONG
-            elif fault and is_alike and misread[at] and "None" not in said[at]:
-                # A number may stand for words, as `-1` for `no roots`, and words for a number; no more than that.
-                has_a_number = bool(re.search(r"\d", said[at]))
-                is_steady = times[outcomes[at]] > 1
-                if results[at]:
-                    fault = Fault.UNREAD if is_steady and self._is_constant and not has_a_number else fault
-                elif is_steady or not has_a_number or not any(results):
-                    fault = Fault.UNREAD
+            elif fault and misread[at] and "None" not in said[at]:
+                alike = [own[other] for other, outcome in enumerate(outcomes) if outcome == outcomes[at]]
+                is_constant = len(alike) == alike.count(own[at]) > 1
+                if results[at]:  # words may stand for a number that the reference never works out
+                    is_other = self._is_constant and not own[at]
+                else:  # and a constant for words, as `-1` does for `no roots`
+                    is_other = is_constant or not own[at] or not any(results)
+                fault = Fault.UNREAD if is_other else fault
             mended.append(fault)
         return mended
 
@@ -164,23 +162,6 @@ class AnswerKey:
             said = [bare[at] if self._numbers[0].results[case] else said[at] for at, case in enumerate(cases)]
         return paired([wanted[case] for case in cases], said)
 
-    def _fixed_fault(self, sheet: AnswerSheet, reference: AnswerSheet) -> Fault | None:
-        """With one answer for every case, there is no telling it from its wording."""
-        said, wanted = tokens(sheet.text), telling_words(reference.text)
-        remaining = iter(said)
-        if all(word in remaining for word in wanted) and (NO in wanted or NO not in said):
-            return None
-        if self._in_dialogue and said:  # `Item added` will do for `Added to the list`
-            refuses, should = (not {NO, ERROR}.isdisjoint(own) for own in (said, wanted))
-            shares_a_word = not {word[:5] for word in said}.isdisjoint(word[:5] for word in wanted)
-            if (
-                refuses == should
-                and (should or len(set(wanted) - set(said)) < 2 <= len(wanted))
-                and shares_a_word
-            ):
-                return None
-        return Fault.UNREAD if said else Fault.WRONG
-
 
 def _styles(sheets: Sequence[AnswerSheet], reference: bool = False) -> list[str]:
     """The styles of number that could matter. The reference is taken at its word where it uses no comma."""
@@ -188,6 +169,15 @@ def _styles(sheets: Sequence[AnswerSheet], reference: bool = False) -> list[str]
     if re.search(r"\d,\d", text):
         return list(STYLES)
     return ["point", "comma"] if not reference and re.search(r"\d\.\d{3}(?!\d)", text) else ["point"]
+
+
+def _fixed_fault(sheet: AnswerSheet, reference: AnswerSheet) -> Fault | None:
+    """With one answer for every case, there is no telling it from its wording."""
+    said, wanted = tokens(sheet.text), telling_words(reference.text)
+    remaining = iter(said)
+    if all(word in remaining for word in wanted) and (NO in wanted or NO not in said):
+        return None
+    return Fault.UNREAD if said else Fault.WRONG
 
 
 def _none_fault(sheet: AnswerSheet, reference: AnswerSheet) -> Fault | None:

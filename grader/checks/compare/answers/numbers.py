@@ -11,7 +11,7 @@ from sys import intern
 
 from grader.checks.compare.answers.sheets import AnswerSheet, Fault
 from grader.checks.compare.answers.units import UNKNOWN, Units, clock_units, unit_of
-from grader.checks.compare.answers.words import telling_words
+from grader.checks.compare.answers.words import telling_words, tokens
 from grader.core.texts.printed import fold
 
 # How commas and points are meant: 1234.5 with commas between items, 1.234,5 or 1,234.5.
@@ -33,6 +33,8 @@ _ANNOUNCES = re.compile(r"([:=$>]|\b(é|são|is|are))[\s\[(]*$", re.IGNORECASE)
 _NOISE = Decimal("1e-11")  # relative; two ways to work out one float differ by less
 _NEAR_ZERO = Decimal("1e-9")
 _HEDGE = re.compile(r"(?i)\b(talvez|pode ser|quem sabe|maybe|perhaps|could be)\b")
+_EXTREMES = frozenset({"maior", "menor"})
+_THAN = re.compile(r"(?i)\b(maior|menor)( do)? que( o)?\s*$")
 _WORKING = re.compile(r"\s*[-+*/x×·=]\s*")
 
 
@@ -280,6 +282,8 @@ class NumberKey:
                 fault = self._surplus(page, run, cases[run], at, labels) or self._layout(
                     found, at, cases[run]
                 )
+                if len(at) == 1 and _is_opposed(found[at[0]], self.results[cases[run]][0]):
+                    fault = fault or Fault.UNCLEAR
                 units = [self._units[cases[run]][index] for index in orders[run]]
                 faults.append(fault or _unit_fault([found[place] for place in at], units))
         return faults
@@ -426,6 +430,16 @@ def _unit_fault(found: list[Numeral], units: list[Units]) -> Fault | None:
             if is_a_rival or re.search(r"\w", numeral.after):
                 return Fault.UNITS
     return None
+
+
+def _is_opposed(numeral: Numeral, result: Numeral) -> bool:
+    """Whether the largest is called the smallest, or the other way round, as 12 is in `7 é maior que 12`."""
+    wanted = _EXTREMES.intersection(tokens(f"{result.before} {result.after}"))
+    if len(wanted) != 1 or _THAN.search(result.before):
+        return False
+    if _THAN.search(numeral.before):
+        return _EXTREMES.intersection(tokens(numeral.before)) == wanted
+    return _EXTREMES.intersection(tokens(f"{numeral.before} {numeral.after}")) == _EXTREMES - wanted
 
 
 def _naming(numeral: Numeral, named: set[str]) -> int:

@@ -11,7 +11,8 @@ from functools import lru_cache
 from grader.checks.compare.answers.commands import UNLISTED, Commands, Step
 from grader.checks.compare.answers.key import AnswerKey, Finding, badness, weightiest
 from grader.checks.compare.answers.sheets import AnswerSheet, Fault, without_prompt
-from grader.checks.compare.answers.words import ERROR, FILLERS, NO, tokens
+from grader.checks.compare.answers.wording import own_numbers
+from grader.checks.compare.answers.words import ERROR, FILLERS, NO, Words, tokens
 from grader.core.texts.printed import NUMBER, as_seen, words
 from grader.runner.run import Run, keys_of, without_errors
 
@@ -26,8 +27,14 @@ class ResponseKey:
     def __init__(self, references: Sequence[Run], commands: Commands, tolerance: float | None) -> None:
         self._commands = commands
         self._steps = {id(run): commands.steps(run) for run in references}
-        self._lines = dict(zip(self._steps, self._responses(references, references, False), strict=True))
-        self._has_status = any(map(_has_a_digit, self._status(references, references)))
+        screens = [_screens(run, prompts=False) for run in references]
+        steps = [self._steps[id(run)] for run in references]
+        self._lines = {}
+        for run, own in zip(
+            references, _without_wording(self._responses(screens, steps), screens), strict=True
+        ):
+            self._lines[id(run)] = own
+        self._has_status = any(map(_has_a_digit, self._status(screens, steps)))
         sheets: dict[object, list[AnswerSheet]] = defaultdict(list)
         self._case_of: dict[tuple[int, int], int] = {}
         self._lists: set[object] = set()  # the kinds of step that show words typed earlier
@@ -39,30 +46,37 @@ class ResponseKey:
                 sheets[step.kind].append(self._sheet(lines, step))
                 self._lists |= {step.kind} if set(self._items(lines, step)) - _own_words(step) else set()
                 self._refusals.update(lines if step.command == UNLISTED else ())
+        self._said = {kind: {tokens(x) for s in own for x in s.lines} - {()} for kind, own in sheets.items()}
         self._keys = {
             kind: AnswerKey(own, tolerance, in_dialogue=True)
             for kind, own in sheets.items()
             if any(sheet.text for sheet in own)
         }
-        # With a response only at its end, it is an ordinary script that asks until it has what it needs.
-        self.responds_early = any(any(screens[1:-1]) for screens in self._lines.values())
+        self.are_early = any(any(screens[1:-1]) for screens in self._lines.values())
 
     def findings(self, runs: Sequence[Run], references: Sequence[Run]) -> list[Finding | None]:
         """The weightiest fault of each run, at the first step that has it."""
-        best: list[Finding | None] = []
-        for prompts in (False, True):
-            found = self._findings(runs, references, prompts)
-            if not best or badness([f and f.fault for f in found]) < badness([f and f.fault for f in best]):
-                best = found
-            if not any(best):
-                break
-        return best
+        found = self._findings(runs, references, prompts=False)
+        if not any(found) or not self._may_respond_elsewhere(runs, references):
+            return found
+        return min(found, self._findings(runs, references, prompts=True), key=_badness)
+
+    def _may_respond_elsewhere(self, runs: Sequence[Run], references: Sequence[Run]) -> bool:
+        """Whether anything goes to standard error, or some question is not always put in the same way."""
+        prompts = set()
+        for run, reference in zip(runs, references, strict=True):
+            if run.errors or run.ending == "waiting":
+                return True
+            for step, screen in zip(self._steps[id(reference)], run.screens, strict=False):
+                prompts.add((step.question, screen.rstrip().rpartition("\n")[2]))
+        return len(prompts) > len(dict(prompts))
 
     def _findings(
         self, runs: Sequence[Run], references: Sequence[Run], prompts: bool
     ) -> list[Finding | None]:
-        responses = self._responses(runs, references, prompts)
-        status = self._status(runs, references)
+        screens = [_screens(run, prompts) for run in runs]
+        all_steps = [self._steps[id(reference)] for reference in references]
+        responses, status = self._responses(screens, all_steps), self._status(screens, all_steps)
         places: dict[object, list[tuple[int, Step]]] = defaultdict(list)
         refusals = set(self._refusals)
         for at, reference in enumerate(references):
@@ -77,8 +91,9 @@ class ResponseKey:
             wanted = [self._lines[id(references[at])][step.screen] for at, step in own]
             cases = [self._case_of[id(references[at]), step.screen] for at, step in own]
             readings = self._readings(printed, steps, status)
-            judged = [list(self._judged(lines, wanted, steps, cases, refusals)) for lines in readings]
-            best = min(judged, key=lambda findings: badness([f and f.fault for f in findings]))
+            best = min(
+                (list(self._judged(x, wanted, steps, cases, refusals)) for x in readings), key=_badness
+            )
             for (at, _), finding in zip(own, best, strict=True):
                 found[at] += [finding] if finding else []
         return list(map(_first, found))
@@ -104,26 +119,41 @@ class ResponseKey:
         key = self._keys.get(steps[0].kind)
         sheets = list(map(self._sheet, printed, steps))
         findings = key.findings([sheets], cases) if key else [None] * len(steps)
-        for lines, expected, step, finding in zip(printed, wanted, steps, findings, strict=True):
-            fault = finding and finding.fault
-            if key and key.is_fixed and self._is_wording(step, lines):
-                fault = None
+        refused = [
+            _refuses(lines, expected, refusals) for lines, expected in zip(printed, wanted, strict=True)
+        ]
+        for at, (lines, expected, step) in enumerate(zip(printed, wanted, steps, strict=True)):
+            finding = findings[at]
+            fault = finding.fault if finding else None
+            if fault and key and key.is_fixed:
+                fault = self._fixed_fault(fault, step, sheets[at])
             if step.kind in self._lists:
                 fault = weightiest([fault, self._item_fault(lines, expected, step)])
-            if (
-                step.command not in ("", UNLISTED)
-                and len(step.keys) == 1
-                and _refuses(lines, expected, refusals)
-            ):
-                fault = Fault.WRONG if fault else Fault.REFUSED
+            # After more keys than the option, what is called invalid may be one of those.
+            if step.command not in ("", UNLISTED) and refused[at] and (len(step.keys) == 1 or all(refused)):
+                fault = Fault.REFUSED
             pairs = finding.pairs if finding and finding.fault is fault else ()
             yield Finding(fault, pairs, step, "\n".join(expected), "\n".join(lines)) if fault else None
 
-    def _is_wording(self, step: Step, lines: Lines) -> bool:
-        """Whether a response that never changes is a farewell, part of a question, or the one way to refuse."""
+    def _fixed_fault(self, fault: Fault, step: Step, sheet: AnswerSheet) -> Fault | None:
+        """What is left of a fault in a response that never changes, such as `Added`."""
+        if step.then not in (self._commands.main, step.question):
+            return None  # it is a farewell, or part of the next question
+        said = set(map(tokens, sheet.lines)) - {()}
+        if fault is not Fault.UNREAD:
+            return fault
+        others = set().union(*(lines for kind, lines in self._said.items() if kind != step.kind))
+        refuses, should = (
+            any({NO, ERROR} & {*line} for line in own) for own in (said, self._said[step.kind])
+        )
+        if should and refuses:
+            return None
+        if said <= others - self._said[step.kind]:
+            return Fault.WRONG  # it is the response to another command
         if step.command == UNLISTED:
-            return bool(lines) and not any(_has_a_digit(line.replace(step.keys[0], "")) for line in lines)
-        return step.then not in (self._commands.main, step.question)
+            return fault if own_numbers(sheet) else None
+        is_named = _stems(said) & _stems(self._said[step.kind]) - _stems(others)
+        return None if is_named and refuses == should else fault
 
     def _item_fault(self, lines: Lines, expected: Lines, step: Step) -> Fault | None:
         items, wanted = self._items(lines, step), self._items(expected, step)
@@ -147,59 +177,48 @@ class ResponseKey:
         for line in lines:
             if (number := _ROW_NUMBER.match(line)) and number[1] == str(row) and line[number.end() :].strip():
                 line, row = line[number.end() :], row + 1
-            if typed and self._commands.is_a_menu:
-                line = re.sub(
-                    r"[^\W\d_]+", lambda word: "…" if typed.issuperset(words(word[0])) else word[0], line
-                )
-            kept.append(line)
+            if typed.intersection(words(line)):
+                line = re.sub(r"[^\W\d_]+", lambda word: "" if {*words(word[0])} <= typed else word[0], line)
+                line = line if words(line) else ""
+            kept += [line] if line else []
         return AnswerSheet(step.given, tuple(kept), latest=step.keys[1:] if step.command else ())
 
-    def _responses(self, runs: Sequence[Run], references: Sequence[Run], prompts: bool) -> list[list[Lines]]:
-        """Each screen's lines, less the questions and what always comes with them, such as the menu."""
-        screens = [_screens(run, prompts) for run in runs]
+    def _responses(self, screens: list[list[Lines]], steps: list[list[Step]]) -> list[list[Lines]]:
+        """Each screen's lines, less what always comes with its question, and less the menu wherever it is."""
         shown: dict[object, list[Lines]] = defaultdict(list)
-        for own, reference in zip(screens, references, strict=True):
-            for step, lines in zip(self._steps[id(reference)], own, strict=False):
+        for own, own_steps in zip(screens, steps, strict=True):
+            for step, lines in zip(own_steps, own, strict=False):
                 shown[step.question].append(lines)
-        always = {question: set(each[0]).intersection(*each) for question, each in shown.items()}
-        # A menu may be shown only now and then, but it is shown before the first choice.
-        first = [self._menus(own, run)[:1] for own, run in zip(screens, references, strict=True)]
-        menus = [set(lines) for own in first for lines in own]
-        menu = set.intersection(*menus) if menus and self._commands.is_a_menu else set()
+        always = {asked: set(each[0]).intersection(*each) for asked, each in shown.items() if each[1:]}
+        for asked in always.keys() - {self._commands.main}:  # what seldom comes up may be a result by chance
+            always[asked] = {line for line in always[asked] if not _has_a_digit(line)}
+        first_menu = next(iter(shown[self._commands.main]), [])
+        options = {line for line in first_menu if self._commands.offers(line)}
         responses = []
-        for own, reference in zip(screens, references, strict=True):
-            steps = self._steps[id(reference)]
-            asked = [always.get(step.question, set()) for step in steps]
+        for own, own_steps in zip(screens, steps, strict=True):
             kept = []
             for at, lines in enumerate(own):
-                fixed = asked[at] if at < len(asked) and len(shown[steps[at].question]) > 1 else set()
-                if at and at < len(asked) and steps[at].question != self._commands.main:
-                    fixed = {line for line in fixed if not _has_a_digit(line)}
-                rest = [line for line in lines if line not in menu or _is_a_result(line)]
-                kept.append(_without_each(rest, fixed))
+                fixed = {line for line in first_menu if lines.count(line) > 1 and not _has_a_digit(line)}
+                fixed |= always.get(own_steps[at].question, set()) if at < len(own_steps) else set()
+                is_redrawn = len(options) > 1 and options.issubset(lines)
+                kept.append(_without_each(lines, fixed | options if is_redrawn else fixed))
             responses.append(kept)
         return responses
 
-    def _menus(self, screens: list[Lines], reference: Run) -> list[Lines]:
-        """The screens that end in the main question."""
-        steps = self._steps[id(reference)]
-        return [
-            own for step, own in zip(steps, screens, strict=False) if step.question == self._commands.main
-        ]
-
-    def _status(self, runs: Sequence[Run], references: Sequence[Run]) -> set[str]:
+    def _status(self, screens: list[list[Lines]], steps: list[list[Step]]) -> set[str]:
         """The shapes of the lines that come with every menu and change, as a running total does."""
-        shapes, texts = [], []
-        for run, reference in zip(runs, references, strict=True):
-            screens = _screens(run, False)
-            for step in self._steps[id(reference)][: len(screens) - 1]:
+        shown = []
+        for own, own_steps in zip(screens, steps, strict=True):
+            for step, lines in zip(own_steps, own[1:], strict=False):
                 if step.then == self._commands.main and (step.command or not self._commands.is_a_menu):
-                    shapes.append({_shape(line, step) for line in screens[step.screen]})
-                    texts.append({line for line in screens[step.screen]})
-        if not shapes:
-            return set()
-        step = self._steps[id(references[0])][0]
-        return set.intersection(*shapes) - {_shape(line, step) for line in set.intersection(*texts)}
+                    shown.append((step, lines))
+        fixed = set(shown[0][1]).intersection(*(lines for _, lines in shown)) if shown else set()
+        shapes = [{_shape(line, step) for line in lines if line not in fixed} for step, lines in shown]
+        return set.intersection(*shapes) if shapes else set()
+
+
+def _badness(findings: list[Finding | None]) -> tuple[int, int, int]:
+    return badness([finding.fault if finding else None for finding in findings])
 
 
 def _screens(run: Run, prompts: bool) -> list[Lines]:
@@ -216,13 +235,32 @@ def _screens(run: Run, prompts: bool) -> list[Lines]:
     return screens
 
 
+def _without_wording(responses: list[list[Lines]], whole: list[list[Lines]]) -> list[list[Lines]]:
+    """The reference's responses, less its farewell and the headings that count its questions, as `Person 2` does."""
+    earlier = {line for screens in responses for lines in screens[1:-1] for line in lines}
+    last = set.intersection(*(set(screens[-1]) for screens in responses))
+    farewell = {line for line in last - earlier if not _has_a_digit(line)} if responses[1:] else set()
+    headings = {NUMBER.sub("#", line) for screens in whole for line in screens[0]}
+    at_each: dict[int, list[set[str]]] = defaultdict(list)
+    for screens in responses:
+        for at, lines in enumerate(screens[:-1]):
+            at_each[at].append({line for line in lines if NUMBER.sub("#", line) in headings})
+    for each in at_each.values():  # a line that depends on the case is a result
+        headings -= {NUMBER.sub("#", line) for line in set.union(*each) - set.intersection(*each)}
+    headings = {shape for shape in headings if "#" in shape and responses[1:]}
+    kept = []
+    for *screens, end in responses:
+        own = [[line for line in lines if NUMBER.sub("#", line) not in headings] for lines in screens]
+        kept.append([*own, [line for line in end if line not in farewell]])
+    return kept
+
+
+def _stems(lines: set[Words]) -> set[str]:
+    return {word[:5] for line in lines for word in line if word not in FILLERS and word[1:]}
+
+
 def _has_a_digit(line: str) -> bool:
     return bool(NUMBER.search(line))
-
-
-def _is_a_result(line: str) -> bool:
-    """As `Total: 0` is, though it is the same before every first choice."""
-    return bool(re.search(r"[:=$]\s*-?\d[\d.,]*\s*\w*\W*$", line))
 
 
 @lru_cache(maxsize=1024)

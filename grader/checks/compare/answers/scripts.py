@@ -28,19 +28,25 @@ class ScriptKey:
         self._is_at_the_end = not any(map(answers_early, references))
         self._commands = Commands(references)
         responses = ResponseKey(references, self._commands, tolerance) if self._commands.loops else None
-        self._responses = responses if responses and responses.responds_early else None
+        # A script that only asks until it has what it needs is judged by its final answer.
+        self._responses = (
+            responses if responses and (responses.are_early or not self._is_at_the_end) else None
+        )
+        self._has_a_sentinel = len({run.typed[-1:] for run in references}) == 1
+        self._reads_a_fixed_count = len({len(run.typed) for run in references}) == 1
 
     @property
-    def is_a_dialogue(self) -> bool:
-        return self._responses is not None
+    def loops(self) -> bool:
+        return self._commands.loops
 
     def has_answer(self, reference: Run) -> bool:
         case = self._case_of.get(id(reference))
-        return case is not None and (self.is_a_dialogue or bool(self._whole.sheets[case].text))
+        return case is not None and bool(self._responses or (self._whole.sheets[case].text))
 
     def failures(self, runs: Sequence[Run], references: Sequence[Run]) -> list[Failure | None]:
         # Where there is no menu, a program may read all of its input before it answers.
-        if self._responses and (self._commands.is_a_menu or any(map(answers_early, runs))):
+        may_wait = self._responses and self._responses.are_early and not self._commands.is_a_menu
+        if self._responses and not (may_wait and not any(map(answers_early, runs))):
             findings = self._responses.findings(runs, references)
         else:
             cases = [self._case_of[id(reference)] for reference in references]
@@ -48,19 +54,36 @@ class ScriptKey:
         return list(map(self._failure, findings, runs, references))
 
     def _failure(self, finding: Finding | None, run: Run, reference: Run) -> Failure | None:
-        """A wrong response before the last key; else a wrong ending; else whatever was found."""
-        read, wanted = len(keys_of(run)), len(keys_of(reference))
-        strayed = self._commands.strayed(run, reference)
-        if strayed and (finding or run.ending == "waiting"):
+        failure = _explained(finding, run, reference) if finding else None
+        if not self.loops:
+            return failure
+        # A wrong response comes before a wrong ending, unless it is the last: then the ending is its cause.
+        if not (
+            finding and finding.step and not finding.fault.is_a_doubt and finding.step.screen < len(run.typed)
+        ):
+            failure = self._ended_early(run, reference, finding) or self._commands.asked_again(run) or failure
+        if not failure or self._commands.lines_up(run, reference):
+            return failure
+        if strayed := self._commands.strayed(run, reference):
             return strayed
-        is_certain = finding and not finding.fault.is_a_doubt
-        if finding and finding.step and is_certain and finding.step.screen < read:
-            return _explained(finding, run, reference)
-        if self.is_a_dialogue and read < wanted:
-            if not read:
-                return Doubtful(say_of_runs("reads-fewer", count=read, expected=wanted), run)
-            return Failure(say("ended-early", key=keys_of(run)[-1], count=read, expected=wanted), run)
-        return self._commands.asked_again(run) or (_explained(finding, run, reference) if finding else None)
+        # It may only ask in another order, or for a name first.
+        doubt = Doubtful(failure.message, run, diagnosis=failure.diagnosis)
+        vars(doubt).update(vars(failure))
+        return doubt
+
+    def _ended_early(self, run: Run, reference: Run, finding: Finding | None) -> Failure | None:
+        keys, wanted = keys_of(run), len(keys_of(reference))
+        if len(keys) >= wanted or (self._reads_a_fixed_count and not self._responses):
+            return None
+        if not keys:
+            return Doubtful(say_of_runs("reads-fewer", count=0, expected=wanted), run)
+        failure = Failure(say("ended-early", key=keys[-1], count=len(keys), expected=wanted), run)
+        # Given a count or a final 0, it may have seen that the other keys could not change its right answer.
+        is_announced = (
+            self._has_a_sentinel or self._commands.steps(reference)[0].question != self._commands.main
+        )
+        failure._is_unread = is_announced and not finding and not self._responses
+        return failure
 
 
 def _explained(finding: Finding, run: Run, reference: Run) -> Failure:

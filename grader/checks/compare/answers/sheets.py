@@ -62,7 +62,7 @@ def without_prompt(lines: list[str], opening: set[tuple[str, ...]]) -> list[str]
     *before, prompt = lines
     if not prompt.strip(" >") and before and re.search(r"[:?]\s*$", before[-1]):
         before.pop()  # it was asked with print()
-    return [line for line in before if tuple(words(line)) not in opening]
+    return [line for line in before if not opening or tuple(words(line)) not in opening]
 
 
 def answers_early(run: Run) -> bool:

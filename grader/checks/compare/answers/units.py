@@ -47,8 +47,9 @@ def unit_of(before: str, after: str, is_first: bool, is_last: bool) -> Units:
     """
     before, after = fold(before[-60:]), fold(after[:60].replace("º", "°"))
     label, word = _LABEL.search(before), _AFTER.match(after)
-    if label and not is_first and re.fullmatch(r"[\s°o]*", before[: label.start()]) and word:
-        label = None  # as in `30 C = 86 F`
+    is_attached = label and not is_first and re.fullmatch(r"[\s°]*", before[: label.start()])
+    if is_attached and ("=" in before or after == ":"):
+        label = None  # it is the last number's, as in `30 C = 86`
     labelled = _meanings(label[1]) if label and label[1][1:] else frozenset()
     if labelled and not is_last and _LABEL.search(after):
         return labelled  # as in `Horas: 9 Minutos: 5`

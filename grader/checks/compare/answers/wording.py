@@ -23,18 +23,21 @@ def wordings(sheets: Sequence[AnswerSheet], outcomes: Sequence[Hashable], consta
     values: dict[tuple[str, int], dict[Hashable, set[str]]] = defaultdict(lambda: defaultdict(set))
     worked_out = set()  # the places that hold more than an echo
     for lines, sheet, outcome in zip(printed, sheets, outcomes, strict=True):
-        typed = set(NUMBER.findall(" ".join(sheet.given)))
+        own = set(own_numbers(sheet))
         for line in lines:
             for at, number in enumerate(NUMBER.findall(line)):
                 slot = NUMBER.sub("#", line), at
                 values[slot][outcome].add(number)
-                worked_out |= set() if re.sub(r"[.,]0+$", "", number) in typed or number in typed else {slot}
-    kept = {slot for slot in worked_out if constants and all(len(own) == 1 for own in values[slot].values())}
+                if number in own:
+                    worked_out.add(slot)
+    kept = {
+        slot for slot in worked_out if constants and all(len(seen) == 1 for seen in values[slot].values())
+    }
     masked = [[_masked(line, kept) for line in lines] for lines in printed]
     results = {slot[0] for slot in worked_out if len(set().union(*values[slot].values())) > 1}
     fixed = set(masked[0]).intersection(*masked) - results
-    own = [[line for line in lines if line not in fixed] for lines in masked]
-    return [" / ".join(lines) for lines in (own if any(own) else masked)]
+    telling = [[line for line in lines if line not in fixed] for lines in masked]
+    return [" / ".join(lines) for lines in (telling if any(telling) else masked)]
 
 
 def _masked(line: str, kept: set[tuple[str, int]]) -> str:
@@ -42,6 +45,14 @@ def _masked(line: str, kept: set[tuple[str, int]]) -> str:
     first, *gaps = NUMBER.split(line)
     numbers = [number if (shape, at) in kept else "#" for at, number in enumerate(NUMBER.findall(line))]
     return first + "".join(number + gap for number, gap in zip(numbers, gaps, strict=True))
+
+
+def own_numbers(sheet: AnswerSheet) -> list[str]:
+    """Those that were not typed."""
+    typed = NUMBER.findall(" ".join(sheet.given))
+    return [
+        n for n in NUMBER.findall(sheet.text) if n not in typed and re.sub(r"[.,]0+$", "", n) not in typed
+    ]
 
 
 def split_alike(said: Sequence[str], outcomes: Sequence[Hashable]) -> bool:

@@ -315,6 +315,8 @@ class OutcomeKey:
     def _can_spare(self, outcome: Words, said: set[str]) -> bool:
         """A fixed sentence may lose up to half of the words that no other one has, as `Parabéns, aprovado` may."""
         unique = {word for word in outcome if self._uses[word] == 1}
+        if ERROR in outcome and ERROR not in said and NO not in said:
+            return False
         lost = self._own_words(outcome) - said
         return (
             len(self._cases[outcome]) > 1 and bool(lost) and lost <= unique and 2 * len(lost) <= len(unique)
