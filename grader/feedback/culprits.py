@@ -61,8 +61,13 @@ class Culprits:
         if key is not None and -len(run.typed) <= key < len(run.typed) <= len(asks):
             ask = asks[key % len(run.typed)]
             return self._at(ask, say("accepted", key=_short(run.typed[key])), pauses=_next_pause(asks, ask))
+        if failure.diagnosis and failure.diagnosis.name == "goes-on" and (loop := self._game_loop(acts)):
+            return loop
         if seen.screen is not None and -len(run.screens) <= seen.screen < len(run.screens):
-            acts = [act for act in acts if act.screen == seen.screen % len(run.screens)]
+            screen = seen.screen % len(run.screens)
+            if seen.due_after is not None and (due := self._due(seen.due_after, screen, acts)):
+                return due
+            acts = [act for act in acts if act.screen == screen]
         has_a_value = run.function is not None and run.ending == "returned" and seen.printed is None
         if has_a_value and seen.actual == show(run.value):
             return self._ending(run, acts, is_about_the_value=True)
@@ -90,6 +95,36 @@ class Culprits:
         read = re.search(pattern, run._command[-500:])
         places = self._outline.assignments_to(read[1]) if read else []
         return self._line(*places[0], say("attribute", name=read[1])) if read and len(places) == 1 else None
+
+    def _due(self, after: str, screen: int, acts: Sequence[Act]) -> Culprit | None:
+        """Where the run was when that screen's missing message was due."""
+        own = [act for act in acts if act.screen == screen and act.kind != "ended"]
+        pauses = own[-1].pauses if own and own[-1].kind == "asked" else None
+        for line in reversed(_printed_lines(own)) if after else ():
+            if line.text.strip() == as_seen(after).strip():
+                act = line.starts[-1][1]
+                return self._at(act, say("due.printed", text=_short(line.text.strip())), printed=act.printed)
+        before = [act for act in acts if act.screen == screen - 1 and act.kind == "asked"]
+        if not before:
+            return self._at(own[0], say("due.start"), own[0].printed or None, pauses) if own else None
+        # On the last screen, the way that the program took instead is worth seeing to its end.
+        shown = [act.printed for act in own if act.text.strip() and acts[-1].screen > screen]
+        return self._at(before[-1], say("due.asked"), min(shown, default=None), pauses)
+
+    def _game_loop(self, acts: Sequence[Act]) -> Culprit | None:
+        """The loop that asked the last question. One that only asks again after a bad answer prints nothing else."""
+        if not acts or acts[-1].kind != "asked":
+            return None
+        ask = acts[-1]
+        loops = self._outline.loops_that_run(ask.file, ask.line)
+        shown = _printed_lines([act for act in acts if act.screen == ask.screen])[:-1]
+        printers = {line.starts[0][1].line for line in shown if line.starts[0][1].file == ask.file}
+        printing = {loop for line in printers for loop in self._outline.loops_that_run(ask.file, line)}
+        if not loops:
+            return None
+        asked = line_in(self._sources, self._sources[ask.file].name, ask.line)
+        loop = next((loop for loop in loops if loop in printing), loops[-1])
+        return self._line(ask.file, loop, say("game-loop", line=asked))
 
     def _printer(self, seen: Observation, failure: Failure, acts: Sequence[Act]) -> Culprit | None:
         key = acts[0].screen if acts else 0, len(acts), seen.run and seen.run._trail
@@ -120,6 +155,11 @@ class Culprits:
 
     def _misfit(self, run: Run) -> Culprit | None:
         """The definition of the function or class that an error in a step or a test names."""
+        called = re.findall(r"\.(\w+)\(", run._command[-500:]) if "not callable" in run.crash.message else []
+        for name in reversed(called):
+            hiding = self._outline.assignments_to(name)
+            if hiding and self._outline.definitions_of(name) and not run.crash.line:
+                return self._line(*hiding[0], say("hides-method", name=name))
         named = re.match(r"(?:\w+\.)?(\w+)\(\) |'(\w+)' object has no", run.crash.message)
         if not named or run.crash.line:
             return None

@@ -6,13 +6,13 @@ import ast
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
+from grader.core.results import SourceFile
 from grader.core.texts import OwnCatalogue
 from grader.core.texts.parsing import parse
 from grader.feedback.failure import Diagnosis
-from grader.runner.program import Program
+from grader.runner.program import Function
 from grader.runner.run import Crash, Run
 
 say = OwnCatalogue("crashes")
@@ -22,7 +22,7 @@ _NUMBER = "'(int|float)'"
 # Kinds of exception, a pattern of Python's message, and the diagnosis. The first that fits is used.
 _CAUSES = (
     (_SYNTAX, r"Missing parentheses in call to '(print|exec)'|multiple exception types must be", "python-2"),
-    ("NameError", r"'(raw_input|xrange|unicode|long)'", "python-2"),
+    ("NameError", r"name '(raw_input|xrange)'", "python-2"),
     ("TabError", "", "mixed-indentation"),
     ("IndentationError", "expected an indented block", "empty-block"),
     ("IndentationError", "", "stray-indentation"),
@@ -45,10 +45,12 @@ _CAUSES = (
     ),
     (
         "TypeError",
-        "unsupported operand.*'str'|only concatenate str|not all arguments converted",
+        f"unsupported operand.*('str' and {_NUMBER}|{_NUMBER} and 'str')",
         "text-mixed-with-number",
     ),
-    ("TypeError", "'str' object cannot be interpreted|can't multiply sequence", "text-mixed-with-number"),
+    ("TypeError", r'concatenate str \(not "(int|float)"', "text-mixed-with-number"),
+    ("TypeError", "'str' object cannot be interpreted|not all arguments converted", "text-mixed-with-number"),
+    ("TypeError", "unsupported operand.*'str' and 'str'|can't multiply sequence", "sums-with-text"),
     ("TypeError", "'(builtin_function_or_method|function)'", "function-not-called"),
     ("TypeError", "positional argument|expected at most|keyword argument", "wrong-arguments"),
     ("TypeError", "not callable", "not-a-function"),
@@ -61,7 +63,9 @@ _CAUSES = (
     ("ZeroDivisionError", "", "division-by-zero"),
     ("IndexError", "", "index-out-of-range"),
     ("KeyError", "", "key-not-found"),
+    ("ImportError", "cannot import name", "missing-imported-name"),
     ("ImportError ModuleNotFoundError", "", "missing-module"),
+    ("FileNotFoundError", r": '[^']*[^.][/\\]", "file-not-found.folders"),
     ("FileNotFoundError", "", "file-not-found"),
     ("PermissionError", "", "not-allowed"),
 )
@@ -70,10 +74,24 @@ _MOST_SYNTAX_ERRORS = 30
 
 
 def cause(name: str) -> Diagnosis:
-    return Diagnosis(name, say(name))
+    """What follows a dot in `name` chooses among the sentences of one diagnosis."""
+    return Diagnosis(name.partition(".")[0], say(name))
 
 
-def diagnose(crash: Crash, program: Program) -> Diagnosis | None:
+class Examined(Protocol):
+    """What is known of a student's program without running it."""
+
+    functions: tuple[Function, ...]
+    global_names: frozenset[str]
+    _sources: Sequence[SourceFile]
+
+
+def diagnose(crash: Crash, program: Examined) -> Diagnosis | None:
+    if _is_raised_on_purpose(crash, program._sources):
+        return None
+    unbound = re.search(r"'(\w+)'", crash.message) if crash.kind == "UnboundLocalError" else None
+    if unbound and unbound[1] in program.global_names:
+        return cause("variable-without-value.global")
     top_level_functions = {function.name for function in program.functions if not function.inside}
     if crash.kind == "NameError" and crash.name in top_level_functions:
         return cause("called-before-defined")
@@ -83,6 +101,13 @@ def diagnose(crash: Crash, program: Program) -> Diagnosis | None:
         if crash.kind in kinds.split() and re.search(pattern, crash.message):
             return cause(name)
     return None
+
+
+def _is_raised_on_purpose(crash: Crash, sources: Sequence[SourceFile]) -> bool:
+    """After `raise ZeroDivisionError`, nothing was divided by zero."""
+    lines = next((source.text.split("\n") for source in sources if source.name == crash.file), [])
+    line = lines[crash.line - 1] if 0 < crash.line <= len(lines) else ""
+    return bool(crash.kind and re.search(rf"\braise\s+{re.escape(crash.kind)}\b", line))
 
 
 def later_errors(source: str) -> list[int]:
@@ -126,7 +151,7 @@ def usual_cause(
     if run.value is None and any(other.value is not None for other, _ in every):
         return cause("path-without-return")
     if run.value is None:
-        return replace(cause(f"returns-nothing{_why_nothing(run, every, tree)}"), name="returns-nothing")
+        return cause(f"returns-nothing{_why_nothing(run, every, tree)}")
     if isinstance(run.value, str) and type(expected) in (int, float):
         return cause("returns-text")
     is_reordered = isinstance(expected, dict) and run.value == expected and list(run.value) != list(expected)
@@ -152,12 +177,9 @@ def pattern_in(wrong: Sequence[tuple[Any, Any]], cases: int) -> Diagnosis | None
     are_numbers = all(
         type(n) is int or (type(n) is float and math.isfinite(n)) for pair in wrong for n in pair
     )
-    if (
-        not are_numbers
-        or len(set(wrong)) < 2
-        or 2 * len(wrong) < cases
-        or any(value == expected for value, expected in wrong)
-    ):
+    if not are_numbers or 2 * len(wrong) < cases or any(value == expected for value, expected in wrong):
+        return None
+    if len({value for value, _ in wrong}) < 2:  # one answer to everything follows no pattern
         return None
     if all(value in (math.floor(expected), int(expected)) for value, expected in wrong):
         return cause("loses-decimals")

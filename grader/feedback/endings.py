@@ -9,9 +9,9 @@ from grader.core.limits import Limits
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.numbers import number_text
 from grader.core.texts.printed import fold
-from grader.feedback.diagnoses import cause, diagnose
+from grader.feedback.diagnoses import Examined, cause, diagnose
 from grader.feedback.failure import Diagnosis, Doubtful, Failure, Uncallable
-from grader.runner.program import Function, Program
+from grader.runner.program import Function
 from grader.runner.run import Run, call_text
 
 say = OwnCatalogue("judging")
@@ -35,7 +35,7 @@ _MAY_WORK_ELSEWHERE = {"missing-module", "file-not-found", "not-allowed", "unexp
 _MAY_WORK_ELSEWHERE |= {"memory-limit", "process-limit", "scratch-limit"}
 
 
-def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str], line: Line) -> Failure:
+def explain(run: Run, program: Examined, limits: Limits, asked_for: Sequence[str], line: Line) -> Failure:
     if run.ending == "missing":
         return _missing(run, program.functions, asked_for, line)
     if run.ending == "signature":
@@ -47,7 +47,12 @@ def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str]
     amounts = {name: number_text(value) for name, value in vars(limits).items()}
     message = say(f"ending.{run.ending}", what=what, error=error, **amounts)
     diagnosis: Diagnosis | None = None
-    if run.ending == "crashed":
+    absent = _absent_on_purpose(run)
+    if absent:
+        message, diagnosis = join([message, say("file-absent", name=absent)]), cause("file-absent")
+    elif run.ending == "exited" and run.function is None and not run._command:
+        diagnosis = cause("exits-early.script")
+    elif run.ending == "crashed":
         diagnosis = diagnose(crash, program)
     elif run.ending == "cpu" and crash.endless:
         message, diagnosis = say("ending.endless", what=what), cause("endless-loop")
@@ -55,6 +60,19 @@ def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str]
         diagnosis = cause(_CAUSE_OF_ENDING[run.ending])
     kind = Doubtful if diagnosis and diagnosis.name in _MAY_WORK_ELSEWHERE else Failure
     return kind(join([message, _where(run, line)]), run, diagnosis=diagnosis)
+
+
+def _absent_on_purpose(run: Run) -> str | None:
+    """Returns the file that the run failed to open, if the case names it and gives no file."""
+    if run.crash.kind != "FileNotFoundError" or run._trail is None:
+        return None
+    setting = run._trail.request.setting
+    if setting.files:  # beside a file that is there, it may be one to write, or a word that names no file
+        return None
+    for name in (*run.argv, *run.typed, *run.args):
+        if isinstance(name, str) and name and run.crash.message.endswith(f": {name!r}"):
+            return name if "." in name and name not in setting.writes else None
+    return None
 
 
 def _where(run: Run, line: Line) -> Text | None:

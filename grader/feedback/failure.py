@@ -9,7 +9,7 @@ from typing import Any
 
 from grader.core.errors import AssignmentError
 from grader.core.results import Event, Evidence, Location, SourceFile, Submission
-from grader.core.texts import Text, as_text
+from grader.core.texts import Text, as_text, decoding
 from grader.core.texts.numbers import line_name
 from grader.core.texts.printed import as_seen, first_difference
 from grader.runner.run import Run, call_text
@@ -19,6 +19,7 @@ _SCRIPT = "%"  # begins the command of a whole run, until the file's name is kno
 _KEPT_LINES = 20  # at each end of one long stretch of output
 _KEPT_CHARACTERS = 1200
 _KEPT_EVENTS = 40
+_KEPT_FILES = 10
 _LONGEST_WHOLE = 50_000  # characters; more is a flood
 
 
@@ -116,6 +117,8 @@ class Observation(Evidence):
     printed: str | None = None
     screen: int | None = None
     key: int | None = None
+    # For a message that `screen` lacks: the printed line that it was to follow, or "" for the key before that screen.
+    due_after: str | None = None
 
 
 def evidence_of(
@@ -127,11 +130,17 @@ def evidence_of(
     return Observation(run._command or command, run.events, expected, actual, remark=remark, run=run)
 
 
-def fitted(evidence: Evidence, submission: Submission, whole: bool) -> Evidence:
+def evidence_of_omission(run: Run, model: str | None, screen: int | None, after: str | None) -> Observation:
+    """For a message that was due on that screen: `after` a line, after the key if "", or as its question if None."""
+    return replace(evidence_of(run, model), screen=screen, due_after=after)
+
+
+def fitted(evidence: Evidence, submission: Submission, whole: bool, with_files: bool) -> Evidence:
+    """Returns the evidence as a report holds it: without its run, and cut short unless it is wanted `whole`."""
     command = evidence.command
     if command.partition(" ")[0] == _SCRIPT:
         command = f"python {submission.sources[0].name}{command.removeprefix(_SCRIPT)}"
-    events = [Event(event.kind, as_seen(event.text)) for event in evidence.transcript]
+    events = [Event(event.kind, as_seen(event.text)) for event in _up_to_the_fault(evidence)]
     if not whole or sum(len(event.text) for event in events) > _LONGEST_WHOLE:
         events = _shortened(events)
     expected, actual = evidence.expected, evidence.actual
@@ -148,7 +157,31 @@ def fitted(evidence: Evidence, submission: Submission, whole: bool) -> Evidence:
         evidence.remark,
         evidence.trace_table,
         evidence.words_are_free,
+        _files_given(evidence, whole) if with_files else (),
     )
+
+
+def _up_to_the_fault(evidence: Evidence) -> Sequence[Event]:
+    """What came after the screen that lacks a message would only hide it."""
+    events = evidence.transcript
+    if not isinstance(evidence, Observation) or evidence.screen is None or evidence.screen < 0:
+        return events
+    keys = [at for at, event in enumerate(events) if event.kind == "typed"]
+    return events[: keys[evidence.screen]] if evidence.screen < len(keys) else events
+
+
+def _files_given(evidence: Evidence, whole: bool) -> tuple[tuple[str, str | None], ...]:
+    trail = evidence.run._trail if isinstance(evidence, Observation) and evidence.run else None
+    if trail is None or trail.request.tests:  # a test's files are the teacher's own code
+        return ()
+    files: list[tuple[str, str | None]] = []
+    for name, content in trail.request.setting.files[: None if whole else _KEPT_FILES]:
+        text = decoding.with_plain_line_ends(decoding.utf8_or("cp1252", content))
+        kept = text[:_LONGEST_WHOLE]
+        if not whole:
+            kept = "".join(kept.splitlines(keepends=True)[:_KEPT_LINES])[:_KEPT_CHARACTERS]
+        files.append((name, None if "\0" in text else kept if kept == text else f"{kept}…"))
+    return tuple(files)
 
 
 def line_in(sources: Sequence[SourceFile], file: str, line: int) -> Text:

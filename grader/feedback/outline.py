@@ -57,13 +57,42 @@ class Outline:
                 return statement.lineno
         return line
 
-    def outcome(self, file: int, line: int, following: int | None) -> bool | None:
-        """Whether the condition on this line held, given the next line that ran in its function."""
-        for statement in self._around(file, line)[-1:]:
-            if isinstance(statement, (ast.If, ast.While)) and statement.lineno == line:
-                first, last = statement.body[0].lineno, statement.body[-1].end_lineno or 0
-                return None if first == line else following is not None and first <= following <= last
+    def outcome(self, file: int, line: int, column: int, following: int | None) -> bool | None:
+        """Whether the condition on this line held, given how far along it the run got, and its function's next line."""
+        around = self._around(file, line)
+        for statement in around[-2:]:
+            if not isinstance(statement, (ast.If, ast.While)) or statement.lineno != line:
+                continue
+            body = statement.body[0]
+            if body.lineno > line:
+                return following is not None and body.lineno <= following <= _last_line(statement.body[-1])
+            if isinstance(statement, ast.While) or column < 0:
+                return None
+            # Python may leave no instruction for these three.
+            is_unseen = isinstance(body, (ast.Pass, ast.Break, ast.Continue))
+            return column >= body.col_offset or (_has_jumped(around, body, following) if is_unseen else False)
         return None
+
+    def loops_that_run(self, file: int, line: int) -> list[int]:
+        """The first lines of the loops around this line or around the calls of its function, innermost first."""
+        loops: list[int] = []
+        lines, seen = [line], set()
+        for own in lines:  # it grows by the lines that call each function on the way
+            for statement in reversed(self._around(file, own)):
+                if isinstance(statement, (ast.While, ast.For)):
+                    loops.append(statement.lineno)
+                elif isinstance(statement, ast.FunctionDef):
+                    lines += [] if statement.name in seen else self._calls_of(file, statement.name)
+                    seen.add(statement.name)
+                    break
+        return list(dict.fromkeys(loops))
+
+    def _calls_of(self, file: int, name: str) -> list[int]:
+        lines = []
+        for own, call in self._every(ast.Call):
+            if own == file and name in (getattr(call.func, "id", ""), getattr(call.func, "attr", "")):
+                lines.append(call.lineno)
+        return lines
 
     def same_words(self, file: int, line: int, printed: str) -> list[int]:
         """The other statements that hold the very texts with which this one printed that."""
@@ -146,3 +175,20 @@ class Outline:
                 self._sources[file].text if 0 <= file < len(self._sources) else ""
             )
         return self._trees[file]
+
+
+def _last_line(statement: ast.stmt) -> int:
+    return statement.end_lineno or statement.lineno
+
+
+def _has_jumped(around: Sequence[ast.stmt], jump: ast.stmt, following: int | None) -> bool | None:
+    """Whether a `break` or `continue` ran, as far as the next line tells."""
+    loops = [statement for statement in around if isinstance(statement, (ast.While, ast.For))]
+    if isinstance(jump, ast.Pass) or not loops:
+        return None
+    first, last = loops[-1].lineno, _last_line(loops[-1].body[-1])
+    if following is not None and first < following <= last:
+        return False
+    if isinstance(jump, ast.Break):
+        return following != first
+    return True if around[-2] in loops[-1].body[:-1] else None  # or else the turn was over anyway

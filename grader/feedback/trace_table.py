@@ -33,19 +33,15 @@ def trace_table(
         # The fault is far ahead.
         kept = [at for at in range(min(len(rows), _LAST)) if rows[at].number == at + 1]
     steps: list[TraceStep] = []
-    before: dict[int, tuple[str, ...]] = {}
+    changes = _changes(rows)
     for at in kept:
         row = rows[at]
         place = quoted(Location(sources[row.file].name, row.line, ""), sources)
         if place is None:
             continue
-        if steps and row.number != steps[-1].number + 1:
-            before = {}
-        variables = [_short(f"{name} = {value}") for name, value in row.values.items()]
-        changed = [one for one in variables if one not in before.get(row.call, ())]
-        before[row.call] = tuple(variables)
+        variables, changed = _variables(row), changes[at]
         shown = [one for one in variables if one in [*changed, *variables][:_MOST_VARIABLES]]
-        remark = _remark(row, rows[at + 1] if rows[at + 1 :] else None, outline)
+        remark = _remark(row, rows[at + 1] if rows[at + 1 :] else None, trace.is_whole, outline)
         typed = None if row.typed is None else _short(row.typed)
         printed = _short(as_seen(steady(row.printed)).strip("\n"))
         steps.append(
@@ -56,6 +52,25 @@ def trace_table(
     if steps and trace.is_cut:
         steps[-1] = replace(steps[-1], remark=join([steps[-1].remark, say("trace.goes-on")], "; "))
     return tuple(steps)
+
+
+def _variables(row: Row) -> list[str]:
+    return [_short(f"{name} = {value}") for name, value in row.values.items()]
+
+
+def _changes(rows: Sequence[Row]) -> list[list[str]]:
+    """The variables that each row changed. Where the row before it in its call was not kept, none is known to be."""
+    changes = []
+    before: dict[int, list[str]] = {}
+    number, is_after_a_gap = 0, False
+    for row in rows:
+        if row.number != number + 1:
+            before, is_after_a_gap = {}, True
+        variables, number = _variables(row), row.number
+        earlier = before.get(row.call, variables if is_after_a_gap and row.kind != "call" else [])
+        changes.append([one for one in variables if one not in earlier])
+        before[row.call] = variables
+    return changes
 
 
 def _merged(rows: Sequence[Row], outline: Outline) -> list[Row]:
@@ -79,7 +94,7 @@ def _merged(rows: Sequence[Row], outline: Outline) -> list[Row]:
     return merged
 
 
-def _remark(row: Row, following: Row | None, outline: Outline) -> Text | None:
+def _remark(row: Row, following: Row | None, is_whole: bool, outline: Outline) -> Text | None:
     if row.raised == "SystemExit":
         return say("trace.exits")
     if row.raised:
@@ -88,8 +103,10 @@ def _remark(row: Row, following: Row | None, outline: Outline) -> Text | None:
         return say("trace.call", name=_short(row.function))
     parts = []
     is_next = following and (following.number, following.call) == (row.number + 1, row.call)
-    if is_next or row.returned is not None:
-        held = outline.outcome(row.file, row.line, following.line if following and is_next else None)
+    if is_next or row.returned is not None or (is_whole and not following):
+        held = outline.outcome(
+            row.file, row.line, row.column, following.line if following and is_next else None
+        )
         parts += [] if held is None else [say("trace.true" if held else "trace.false")]
     if row.returned is not None:
         fell_off = outline.way_out(row.file, row.line, row.returned == "None") == "fell-off"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,7 +16,7 @@ from grader.core.results import CheckScore, Evidence, Location, Mark, Results, R
 from grader.core.texts import OwnCatalogue, Text
 from grader.core.texts.numbers import format_points, sentence
 from grader.reports.by_hand import left_out_told
-from grader.reports.difference import marked
+from grader.reports.difference import Pieces, file_lines, sides_of
 from grader.reports.replay_command import replay_command
 from grader.reports.trace_table import trace_table_lines
 from grader.reports.visible import visible
@@ -96,6 +97,8 @@ class Terminal:
             lines += [] if is_compared else self._wrap(verdict.message.get(language), "  ")
             for evidence in verdict.evidence if verdict.is_wording else verdict.evidence[:1]:
                 is_told = evidence.expected and evidence.expected in verdict.message.get(language)
+                if not verdict.is_wording:
+                    lines += self.given(evidence, verdict.message.get(language))
                 lines += self._comparison(evidence) if verdict.is_wording or not is_told else ()
                 lines += self._place(evidence.location) if evidence.location else ()
         yield from ("", click.style(f"{self._say('fix-next')}:", bold=True), *lines) if lines else ()
@@ -148,13 +151,26 @@ class Terminal:
         yield f"  {_one_line(place.file)}:{place.line_name.get(language)}: {_one_line(place.source.strip())}"
         yield from self._wrap(place.remark.get(language), "  ^ ") if place.remark else ()
 
+    def given(self, evidence: Evidence, told: str = "") -> Iterator[str]:
+        """All that the case gave the program. The command is left out if it is in what was `told` already."""
+        if evidence.command not in told:
+            yield f"  {self._say('ran')} {_one_line(evidence.command)}"
+        # A comma between two keys would read as a decimal number.
+        keys = [f"⟦{key}⟧" if evidence.typed[1:] else key or "(Enter)" for key in evidence.typed]
+        yield from self._wrap(" ".join(keys), f"  {self._say('typed')} ") if keys else ()
+        for name, text in evidence.files:
+            key = "file" if text else "file.binary" if text is None else "file.empty"
+            yield f"  {_one_line(self._say(key, name=name))}"
+            yield from (f"  │ {line}" for line in file_lines(text)) if text else ()
+
     def _dialogue(self, evidence: Evidence, whole: bool) -> Iterator[str]:
+        is_a_script = evidence.command.startswith("python ")
+        if evidence.transcript or evidence.files or is_a_script:
+            yield from self.given(evidence)
+        elif whole and evidence.command:
+            yield f"  {_one_line(evidence.command)}"
         if not evidence.transcript:
-            yield from [f"  {_one_line(evidence.command)}"] if whole and evidence.command else ()
             return
-        typed = [event.text or "(Enter)" for event in evidence.transcript if event.kind == "typed"]
-        yield f"  {self._say('ran')} {_one_line(evidence.command)}"
-        yield from self._wrap(", ".join(typed), f"  {self._say('typed')} ") if typed else ()
         yield f"  {self._say('appeared')}"
         lines = self._transcript(evidence).rstrip("\n").split("\n")
         if not whole:
@@ -180,18 +196,11 @@ class Terminal:
         return text
 
     def _comparison(self, evidence: Evidence) -> Iterator[str]:
-        if evidence.expected is not None and evidence.actual is not None:
-            labels = self._say("expected"), self._say("actual")
-            indent = max(map(len, labels)) + 3
-            sides = marked(evidence.expected, evidence.actual)
-            for label, pieces in zip(labels, sides, strict=True):
-                styled = "".join(
-                    click.style(text, reverse=True) if differs else text for text, differs in pieces
-                )
-                yield f"  {label}".ljust(indent) + styled.rstrip("\n").replace("\n", "\n" + " " * indent)
-            carets = "".join(("^" if differs else " ") * len(text) for text, differs in sides[1]).rstrip()
-            if carets and "\n" not in evidence.actual and len(evidence.actual) > 5:
-                yield " " * indent + carets
+        indent = max(len(self._say("expected")), len(self._say("actual"))) + 3
+        sides = sides_of(evidence) if evidence.expected is not None else {}
+        for side, pieces in sides.items():
+            lines = _marked_lines(pieces, has_carets=side == "actual") or [self._say("nothing")]
+            yield f"  {self._say(side)}".ljust(indent) + ("\n" + " " * indent).join(lines)
         yield from self._wrap(evidence.remark.get(self.run_info.language), "  ") if evidence.remark else ()
 
     def summary(
@@ -270,6 +279,20 @@ class Terminal:
             break_on_hyphens=False,
             break_long_words=False,
         )
+
+
+def _marked_lines(pieces: Pieces, has_carets: bool) -> list[str]:
+    """With `has_carets`, a line of them follows what is marked, except in a short value or a drawing."""
+    plain = "".join(text for text, _ in pieces)
+    styled = "".join(click.style(text, reverse=True) if differs else text for text, differs in pieces)
+    under = "".join(re.sub(".", "^" if differs else " ", text) for text, differs in pieces)
+    has_carets &= (
+        len(plain) > 5 and "↵" not in plain and ("\n" not in plain or plain.lower() != plain.upper())
+    )
+    lines = []
+    for line, carets in zip(styled.rstrip("\n").split("\n"), under.split("\n"), strict=False):
+        lines += [line, carets.rstrip()] if has_carets and carets.strip() else [line]
+    return lines if plain else []
 
 
 def _handed_nothing_in(mark: Mark) -> bool:

@@ -18,7 +18,7 @@ _MOST_LINES_OF_A_HANG = 2_000
 _HANGS = ("cpu", "output", "prompts")
 _ENDINGS = ("returned", "waiting", "exited", "crashed", *_HANGS)  # any other would cost a second wait
 _TEXT = (str, type(None))
-_ROW: tuple[Any, ...] = (int, int, str, int, int, str, dict, str, _TEXT, _TEXT, str)
+_ROW: tuple[Any, ...] = (int, int, str, int, int, str, dict, str, _TEXT, _TEXT, str, int)
 
 
 class Row(NamedTuple):
@@ -35,11 +35,13 @@ class Row(NamedTuple):
     typed: str | None
     returned: str | None
     raised: str
+    column: int  # the furthest at which a part of the line that ran starts, or -1
 
 
 class Trace(NamedTuple):
     rows: list[Row]
     is_cut: bool  # the run went on after the last row
+    is_whole: bool = False  # the program came to its end there
 
 
 def trace(run: Run, printed: int | None = None, pauses: int | None = None) -> Trace | None:
@@ -73,7 +75,8 @@ def trace(run: Run, printed: int | None = None, pauses: int | None = None) -> Tr
         is_same = story == first_story
     end = frames[-1]
     is_cut = isinstance(end, End) and end.ending in _HANGS
-    return Trace([Row(*row) for row in traced.rows], is_cut) if is_same and traced.rows else None
+    is_whole = isinstance(end, End) and end.ending == "returned" and not traced.was_stopped
+    return Trace([Row(*row) for row in traced.rows], is_cut, is_whole) if is_same and traced.rows else None
 
 
 def _steps_to_take(trail: Trail) -> int:

@@ -149,7 +149,7 @@ def _refuses(student: Student, level: int, plan: Plan, accepts: str) -> Run | No
     if match.took_bad_key and session.broke and not session.screens[-1].said("move"):
         raise student.failure(session.run)
     if match.took_bad_key or match.refused_move:
-        keys = ", ".join(map(repr, match.bad_keys))
+        keys = ", ".join(f"“{key}”" for key in match.bad_keys)
         finding = say("saw.bad-move-in-a-match", n=match.pile, m=plan.m, keys=keys)
         if not match.took_bad_key:
             finding, accepts = (

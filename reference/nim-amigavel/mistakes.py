@@ -58,9 +58,10 @@ def mistakes(student: Student) -> list[Run]:
         survived, run = _try(student, step, wrong)
         if not survived:
             # One at a time, to show the smallest case.
-            singles = ((repr(mistake), *_try(student, step, (mistake,))) for mistake in wrong)
+            singles = ((f"“{mistake}”", *_try(student, step, (mistake,))) for mistake in wrong)
             key, run = next(
-                ((key, run) for key, ok, run in singles if not ok), (", ".join(map(repr, wrong)), run)
+                ((key, run) for key, ok, run in singles if not ok),
+                (", ".join(f"“{one}”" for one in wrong), run),
             )
             if run.ending not in ("waiting", "returned", "exited"):
                 raise student.failure(run)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from grader import Failure, Run, Student, Text
+from grader import Failure, Run, Screen, Student, Text
 
 from .following import pile_given
 from .referee import Match, Turn
@@ -21,10 +21,17 @@ class Fault:
     finding: Text | str = ""
     line: str | None = None  # the printed line that is at fault
     omits: str = ""  # the form of a message that it left out
+    screen: Screen | None = None  # on which something is missing
+    after: str = ""  # the printed line that it was to follow
+
+    def due(self, screen: Screen, after: str = "") -> Fault:
+        return replace(self, screen=screen, after=after)
 
     def failure(self, student: Student, run: Run) -> Failure:
         if self.name == "broke":
             return student.failure(run)
+        if self.screen:
+            return self.screen.lacks(self.finding, run, after=self.after, diagnosis=cause(self.name))
         return Failure(self.finding, run, diagnosis=cause(self.name), actual=self.line)
 
 
@@ -83,7 +90,7 @@ def start_fault(match: Match, by_the_rule: bool) -> Fault | None:
     if untrue:
         name = "both-start-messages" if true else "start-message-untrue"
         return fault("start", name, match, untrue[0].text, who=starter)
-    return None if is_announced else fault("start", "start-not-announced", match)
+    return None if is_announced else fault("start", "start-not-announced", match).due(screen)
 
 
 def _label_an_invitation(match: Match, starter: str, by_the_rule: bool) -> bool:
@@ -151,4 +158,7 @@ def winner_fault(match: Match) -> Fault | None:
     if untrue:
         name = "both-winners-announced" if len(untrue) < len(named) else "wrong-winner"
         return fault(topic, name, match, untrue[0].text, who=winner)
-    return None if named else fault(topic, "winner-not-announced", match, who=winner)
+    if named:
+        return None
+    reports = [said.text for said in last.said("move")]
+    return fault(topic, "winner-not-announced", match, who=winner).due(last.screen, *reports[-1:])

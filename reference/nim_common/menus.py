@@ -20,6 +20,7 @@ LINES = {
     "option-impossible": r"impossivel",
     "ask-matches": r"(quantas|numero de) partidas",
 }
+_FIRST_MENU = ("welcome", "option-match", "option-championship")
 
 
 def get_past(table: Play[NimScreen], route: Route) -> bool:
@@ -43,7 +44,8 @@ def get_past(table: Play[NimScreen], route: Route) -> bool:
     # Only a whole run to a championship passes every one of these messages.
     if route.by_script and route.goal == CHAMPIONSHIP and table.screen.asks_for_pieces:
         for form in unseen:
-            table.screen.label(form, [])
+            menu = table.screens[0 if form in _FIRST_MENU else -2]
+            (table.screen if form == chosen else menu).label(form, [])
     return True
 
 

@@ -9,7 +9,7 @@ from grader import Said
 from .facts import ALL
 from .faults import Fault, fault
 from .referee import Match, Turn
-from .rules import PLAYER
+from .rules import COMPUTER, PLAYER, USER
 
 Excused = Collection[tuple[str, str]]  # who moved, and the kind of report that a supplied move takes with it
 
@@ -68,7 +68,8 @@ def _move_faults(match: Match, turn: Turn, loose: list[Said], excused: Excused) 
             yield fault("report", "short-game-not-played")
         else:
             form = _form(f"{PLAYER[who]}-took", taken)
-            yield fault("report", f"{PLAYER[who]}-move-not-reported", match, omits=form, move=taken)
+            found = fault("report", f"{PLAYER[who]}-move-not-reported", match, omits=form, move=taken)
+            yield found.due(turn.screen, _report_of(turn, USER) if who == COMPUTER else "")
 
 
 def _count_faults(match: Match, turn: Turn, loose: list[Said], excused: Excused) -> Iterator[Fault]:
@@ -87,6 +88,11 @@ def _count_faults(match: Match, turn: Turn, loose: list[Said], excused: Excused)
             own = [said for said in counts if said.number == left] or _claim(loose, "", left)
             turn.screen.label_any(_form("remain", left), own)
             if not own and (who, "count") not in excused:
-                yield fault(
-                    "report", "count-not-reported", match, omits=_form("remain", left), who=who, pile=left
-                )
+                form = _form("remain", left)
+                found = fault("report", "count-not-reported", match, omits=form, who=who, pile=left)
+                yield found.due(turn.screen, _report_of(turn, who))
+
+
+def _report_of(turn: Turn, who: str) -> str:
+    """Returns the line that told of that player's move, if any."""
+    return next((said.text for said in turn.said("move") if said.who == who), "")

@@ -210,7 +210,8 @@ def refusal(kind: str, variant: Variant, student: Student) -> list[Run]:
 def _mishandled(student: Student, trial: Trial, run: Run, accepts: Diagnosis) -> Failure:
     if run.ending not in ("returned", "waiting"):
         return student.failure(run)
-    slots = {"n": trial.n, "m": trial.m, "keys": ", ".join(run.typed), "value": repr(run.value)[:80]}
+    keys = ", ".join(f"“{key}”" for key in run.typed)
+    slots = {"n": trial.n, "m": trial.m, "keys": keys, "value": repr(run.value)[:80]}
     if student.once(way_of_answering) == "plays-on":
         return Failure(say("saw.goes-on-with-bad-move", **slots), run, diagnosis=accepts)
     if run.ending == "waiting" or len(run.typed) > len(trial.bad) + 1:

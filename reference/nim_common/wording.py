@@ -74,7 +74,7 @@ def _plays(variant: Variant, student: Student) -> list[Session | DirectCall]:
     for session in matches.sessions(student, variant, "weakened"):
         for found in session.about("report") if session.played_out and not session.about("play") else ():
             if found.omits and student.passed("match.reports"):
-                session.screens[-1].label(found.omits, [])
+                (found.screen or session.screens[-1]).label(found.omits, [])
     return [*played, ordinary, championships.weakened(student, variant), *by_menu, *_direct_calls(student)]
 
 

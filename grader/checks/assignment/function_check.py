@@ -9,6 +9,7 @@ from typing import Any
 from grader.checks.assignment import outcome
 from grader.checks.assignment.cases import Cases, require_sound
 from grader.checks.assignment.student import Student
+from grader.checks.assignment.wrong_value import first_wrong_item, shown_beside
 from grader.checks.compare.files import files_failure, same_lines
 from grader.checks.compare.printout import Printout
 from grader.checks.compare.values import is_plain, same_value
@@ -277,11 +278,17 @@ class FunctionCheck:
         if self._returns_alike(run, reference):
             expected, actual = (", ".join(map(show, r.args_after)) for r in (reference, run))
             message = say("wrong-arguments-after", call=call)
+            if len(run.args_after) == len(reference.args_after) == 1:
+                item = first_wrong_item(run.args_after[0], reference.args_after[0], self.tolerance)
+                message = join([message, item])
             return Failure(message, run, expected=expected, actual=actual, diagnosis=diagnosis)
-        expected, actual = show(reference.value), show(run.value)
+        expected, actual = (
+            shown_beside(run.value, reference.value, self.tolerance, self.ordered),
+            show(run.value),
+        )
         message = say("wrong-value", call=call, expected=expected, actual=actual)
         return Failure(
-            message,
+            join([message, first_wrong_item(run.value, reference.value, self.tolerance)]),
             run,
             expected=expected,
             actual=actual,

@@ -5,17 +5,20 @@ from __future__ import annotations
 import ast
 import builtins
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from grader.checks.assignment.cases import Cases
 from grader.checks.assignment.outcome import find_slip, raise_first
 from grader.checks.assignment.student import Student
+from grader.checks.assignment.wrong_value import first_wrong_item, shown_beside
 from grader.checks.compare.printout import Printout
 from grader.checks.compare.values import is_plain, same_value
 from grader.core.errors import AssignmentError
-from grader.core.texts import OwnCatalogue
+from grader.core.texts import OwnCatalogue, join
 from grader.feedback.diagnoses import cause, diagnose
 from grader.feedback.failure import Failure, Uncallable
+from grader.runner.executor import NotRun
 from grader.runner.run import Run
 from grader.runner.values import show
 
@@ -48,8 +51,14 @@ class StepsCheck:
             failures.append(self._failure(student, steps, run, reference, expected))
             if failures[-1] and not self.partial:
                 break
-        for steps, failure in [pair for pair in zip(expected.runs, failures, strict=False) if pair[1]][:1]:
-            find_slip(student, failure, None, self, steps)
+            for _, shorter in _without_each_refusal(steps, reference) if student is student.reference else ():
+                student.steps(shorter)  # so that a kit has its recording
+        for steps, failure in zip(expected.runs, failures, strict=False):
+            if failure:
+                with suppress(NotRun):
+                    self._blame_a_refused_call(student, steps, expected.runs[steps], failure)
+                find_slip(student, failure, None, self, steps)
+                break
         raise_first(failures, self.partial)
         return runs
 
@@ -120,15 +129,48 @@ class StepsCheck:
                 return _unreached(student, statement, step)
             subject = _subject(statement)
             if subject in expected.valued and not same_value(step.value, wanted.value, self.tolerance):
-                actual, right = show(step.value), show(wanted.value)
+                actual, right = show(step.value), shown_beside(step.value, wanted.value, self.tolerance)
                 key = "step-value" if at else "step-value.first"
                 message = say(
                     key, before="; ".join(steps[:at]), step=statement, actual=actual, expected=right
                 )
-                return Failure(message, step, expected=right, actual=actual)
+                item = first_wrong_item(step.value, wanted.value, self.tolerance)
+                refusals = [
+                    say("step-refused", step=steps[before], error=self._asked_to_raise(earlier))
+                    for before, earlier in enumerate(reference.steps[:at])
+                    if earlier.crash.kind
+                ]
+                return Failure(join([message, item, *refusals[-1:]]), step, expected=right, actual=actual)
             if subject in expected.printing and (failure := expected.printout.failure(step, wanted)):
                 return failure
         return None
+
+    def _blame_a_refused_call(self, student: Student, steps: Steps, reference: Run, failure: Failure) -> None:
+        """Gives a wrong value its cause, if both programs give the right one without a call that was refused."""
+        step = failure._run
+        at = step._trail.step if step and step._trail and step.ending == "returned" else None
+        if not step or at is None or failure.diagnosis:
+            return
+        wanted = reference.steps[at].value
+        for refused, shorter in _without_each_refusal(steps, reference):
+            if refused >= at or wanted is None or same_value(step.value, wanted, self.tolerance):
+                return
+            others = [
+                run for one in (student, student.reference) for run in one.steps(shorter).steps[at - 1 : at]
+            ]
+            if len(others) == 2 and all(same_value(run.value, wanted, self.tolerance) for run in others):
+                slots = {"call": steps[refused], "step": steps[at], "expected": show(others[0].value)}
+                failure.message = join([failure.message, say("step-refused.changes", **slots)])
+                failure.diagnosis = cause("refused-call-changes")
+                if (crash := student.steps(steps).steps[refused].crash).line:
+                    failure._point_at(crash.file, crash.line)
+                return
+
+
+def _without_each_refusal(steps: Steps, reference: Run) -> list[tuple[int, Steps]]:
+    """Returns each step before the last that raises an error, with the steps that are left without it."""
+    refused = [at for at, step in enumerate(reference.steps[:-1]) if step.crash.kind]
+    return [(at, (*steps[:at], *steps[at + 1 :])) for at in refused]
 
 
 def _cut_short(run: Run) -> str:

@@ -49,8 +49,9 @@ def check_wording(
         raise AssignmentError("the reference never prints the messages that this check compares")
     seen = [message for message in _distinct(seen, mode) if any(form in models for form in message.forms)]
     if not seen:
-        model = next(iter(models[reference[0].forms[0]].values())).strip("\n")
-        raise Failure(say("absent", model=model), diagnosis=Diagnosis("message-missing", say("why.absent")))
+        examples = dict.fromkeys(next(iter(texts.values())).strip("\n") for texts in models.values())
+        absent = say("absent", models=", ".join(f"“{example}”" for example in examples))
+        raise Failure(absent, diagnosis=Diagnosis("message-missing", say("why.absent")))
     wrong: dict[str, Evidence] = {}
     for message in seen:
         accepted = {key: text for form in message.forms for key, text in models.get(form, {}).items()}

@@ -26,6 +26,7 @@ say = OwnCatalogue("judging")
 FUNCTIONS = "file.functions"
 NOT_RUN = "not-run"
 
+_TRACED = 2  # failures: the first to fix, and the one that takes its place after an appeal
 _KIT_SEEDS = (0, -1)  # those that `grader kit` chooses between
 
 
@@ -105,23 +106,20 @@ class CheckSession:
         return self.results[id].verdict
 
     def traced(self, verdicts: Sequence[Verdict]) -> list[Verdict]:
-        """The verdicts, with the first open failure's trace table. Runs are repeated only when none can change."""
+        """The verdicts, with the first open failures' trace tables. Runs are repeated only when none can change."""
         losses = [(verdict, self._loss(verdict)) for verdict in verdicts]
         needed = {verdict.blocked_by for verdict in verdicts}
         costly = {verdict.id for verdict, lost in losses if lost or verdict.id in needed}
-        first = None
-        for verdict in by_urgency(losses):
-            if verdict.id in costly and not self._loaded.checks[verdict.id].criterion.hidden:
-                first = first or verdict
+        urgent = [one.id for one in by_urgency(losses) if one.id in costly and not self._is_hidden(one.id)]
         told = []
         for verdict in verdicts:
             failure = self._failures.get(verdict.id)
-            if failure and verdict is first:
-                verdict = replace(
-                    verdict, evidence=self._fit(self._pointer(verdict).with_trace_table(failure))
-                )
+            if failure and verdict.id in urgent[:_TRACED]:
+                evidence = self._pointer(verdict).with_trace_table(failure)
+                verdict = replace(verdict, evidence=self._fit(verdict.id, evidence))
             elif failure and not verdict.location and self._pointer(verdict).needs_a_repeat(failure):
-                verdict = replace(verdict, evidence=self._fit(self._pointer(verdict).located(failure, True)))
+                evidence = self._pointer(verdict).located(failure, may_repeat=True)
+                verdict = replace(verdict, evidence=self._fit(verdict.id, evidence))
             told.append(verdict)
         return told
 
@@ -137,12 +135,14 @@ class CheckSession:
         if failure is None:
             return verdict
         pointer = self._pointer(verdict)
-        return replace(
-            verdict, evidence=self._fit(pointer.located(failure)), is_stop=pointer.is_stop(failure)
-        )
+        evidence = self._fit(verdict.id, pointer.located(failure))
+        return replace(verdict, evidence=evidence, is_stop=pointer.is_stop(failure))
+
+    def _is_hidden(self, id: str) -> bool:
+        return self._loaded.checks[id].criterion.hidden
 
     def _pointer(self, verdict: Verdict) -> Pointer:
-        student = self.student(self._loaded.checks[verdict.id].criterion.hidden)
+        student = self.student(self._is_hidden(verdict.id))
         if student not in self._pointers:
             self._pointers[student] = Pointer(student)
         return self._pointers[student]
@@ -206,7 +206,7 @@ class CheckSession:
             remark = say("returned", value=show(run.value)) if run.args and run.ending == "returned" else None
             evidence.append(evidence_of(run, remark=remark))
         finding = say("passed-runs", count=len(runs)) if len(runs) > 1 else None
-        return Verdict(id, "passed", finding, evidence=self._fit(evidence))
+        return Verdict(id, "passed", finding, evidence=self._fit(id, evidence, has_passed=True))
 
     def _blocked(self, id: str, by: str) -> Verdict:
         cause = self.verdict(by)
@@ -219,8 +219,9 @@ class CheckSession:
         is_doubtful = self.verdict(by).is_doubtful or not self._loaded.checks[by].is_ours
         return Verdict(id, "blocked", say("blocked", check=by), blocked_by=by, is_doubtful=is_doubtful)
 
-    def _fit(self, evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:
-        every = (fitted(one, self._submission, self._whole) for one in evidence)
+    def _fit(self, id: str, evidence: Sequence[Evidence], has_passed: bool = False) -> tuple[Evidence, ...]:
+        with_files = not self._is_hidden(id) and (self._whole or not has_passed)
+        every = (fitted(one, self._submission, self._whole, with_files) for one in evidence)
         return tuple(one for one in every if one != Evidence())
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from grader.checks.assignment.student import Student
 from grader.checks.compare.source import tree_of
-from grader.core.results import Evidence
+from grader.core.results import Evidence, Location
 from grader.feedback.culprits import Culprit, Culprits, is_misworded
 from grader.feedback.failure import Failure, Observation, Uncallable
 from grader.feedback.outline import Outline
@@ -52,15 +52,22 @@ class Pointer:
         """The located evidence, the first with a trace table. A misspelt message needs only its line."""
         first, *others = self.located(failure, may_repeat=True)
         run = self._run_of(first)
-        traced = (
-            run
-            and not is_misworded(failure)
-            and self._trace(run, self._culprit(first, failure, may_repeat=False))
-        )
+        if not run or is_misworded(failure):
+            return [first, *others]
+        traced = self._trace(run, self._culprit(first, failure, may_repeat=False))
+        if traced and run.ending == "crashed" and not run.crash.line:
+            traced = self._up_to(traced, first.location, run)
         if traced:
             steps = trace_table(traced, first.location, self._student._sources, self._outline)
             first = replace(first, trace_table=steps)
         return [first, *others]
+
+    def _up_to(self, traced: Trace, place: Location | None, run: Run) -> Trace | None:
+        """A step that fails outside the student's code must not seem to end on an earlier step's error."""
+        if traced.rows[-1].raised in ("", run.crash.kind):
+            return traced
+        ends = [at + 1 for at, row in enumerate(traced.rows) if place and row.line == place.line]
+        return traced._replace(rows=traced.rows[: ends[0]]) if ends else None
 
     def _culprit(self, seen: Evidence, failure: Failure, may_repeat: bool) -> Culprit | None:
         if failure._stopped and self._is_own(failure._stopped):

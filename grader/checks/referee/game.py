@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.checks.assignment.student import Student
 from grader.checks.compare.messages import Message, Spellings
@@ -13,12 +13,20 @@ from grader.checks.referee.phrases import Declared, Phrases
 from grader.checks.referee.play import Play, quoted, require, say
 from grader.checks.referee.screen import MessageLabel, Said, Screen
 from grader.core.errors import AssignmentError, did_you_mean
+from grader.core.results import Evidence
+from grader.core.texts import Text, join
 from grader.core.texts.printed import as_seen
 from grader.feedback.differences import Misworded
-from grader.feedback.failure import Blocked, Diagnosis, Failure
+from grader.feedback.failure import Blocked, Diagnosis, Failure, evidence_of_omission
 from grader.runner.run import Run
 
 Plays = Callable[[Student], Iterable[Any]]
+
+
+class _Labelled(NamedTuple):
+    message: Message
+    label: MessageLabel
+    screen: Screen
 
 
 class Game:
@@ -100,9 +108,8 @@ def _played(student: Student, plays: Plays) -> list[Any]:
     return listed
 
 
-def _labelled(program: Student, plays: Plays) -> list[tuple[Message, MessageLabel]]:
-    """Each message, and the label that marked it."""
-    found: list[tuple[Message, MessageLabel]] = []
+def _labelled(program: Student, plays: Plays) -> list[_Labelled]:
+    found: list[_Labelled] = []
     seen = set()
     for play in _plays_of(program, plays):
         run = play.run
@@ -113,7 +120,7 @@ def _labelled(program: Student, plays: Plays) -> list[tuple[Message, MessageLabe
     return found
 
 
-def _messages_on(screen: Screen, run: Run) -> Iterator[tuple[Message, MessageLabel]]:
+def _messages_on(screen: Screen, run: Run) -> Iterator[_Labelled]:
     ends = {label.lines[-1] for label in screen.labels if label.lines}
     ends |= {screen.prompt_line} if screen.prompt_line is not None else set()
     for label in screen.labels:
@@ -123,7 +130,7 @@ def _messages_on(screen: Screen, run: Run) -> Iterator[tuple[Message, MessageLab
             start = max((end + 1 for end in ends if end < last), default=0)
             raw = "\n".join(screen.lines[start : None if last == max(ends) else last + 1]).removesuffix("\n")
         lines = tuple(screen.lines[index] for index in label.lines)
-        yield Message(label.forms, lines, run, raw, screen.text), label
+        yield _Labelled(Message(label.forms, lines, run, raw, screen.text), label, screen)
 
 
 def _score_wording(
@@ -131,42 +138,75 @@ def _score_wording(
 ) -> Run | None:
     """Returns a run that shows the right wording, or raises the fault."""
 
-    def due(program: Student) -> list[tuple[Message, MessageLabel]]:
-        return [found for found in program.once(_labelled, plays) if found[0].forms[0] in names]
+    def due(program: Student) -> list[_Labelled]:
+        return [found for found in program.once(_labelled, plays) if found.label.forms[0] in names]
 
     def printed(program: Student) -> list[Message]:
-        return [message for message, _ in due(program) if message.lines]
+        return [found.message for found in due(program) if found.message.lines]
 
     models = {message.forms[0]: message.lines[-1].rstrip() for message in printed(student.reference)[::-1]}
     if not models:
-        known = sorted({message.forms[0] for message, _ in student.reference.once(_labelled, plays)})
+        known = sorted({found.label.forms[0] for found in student.reference.once(_labelled, plays)})
         raise AssignmentError(f"no play of the reference shows {names[0]!r}: {did_you_mean(names[0], known)}")
     if not due(student):
         stops = [play.findings.stopped_by for play in _plays_of(student, plays) if isinstance(play, Play)]
         for check in [needs, *stops]:
             if check and not student.passed(check):
                 raise Blocked(check)
+    left_out: dict[str, _Labelled] = {}  # by its model, where it was first due
+    for found in due(student):
+        forms = found.label.forms
+        model = next((models[form] for form in forms if form in models), None)
+        if not found.message.lines and model is not None and forms[0] not in student._settings.free_messages:
+            left_out.setdefault(model, found)
+    omissions = tuple(_omission(student, plays, model, found) for model, found in left_out.items())
     try:
         run = student.compare_wording(printed, spellings) if printed(student) or not due(student) else None
     except Misworded as failure:
         _correct(failure, due(student))
+        if omissions:
+            failure.message = join([failure.message, _left_out(list(left_out))])
+            failure._evidence += omissions
         raise
-    for message, label in due(student):
-        model = next((models[form] for form in message.forms if form in models), None)
-        if message.lines or model is None or message.forms[0] in student._settings.free_messages:
-            continue
-        if label.charged_to and not student.passed(label.charged_to):
-            raise Blocked(label.charged_to)  # it earns nothing, so leaving out never beats misspelling
-        diagnosis = Diagnosis("message-missing", say("why.message-missing"))
-        raise Failure(say("left-out", model=quoted(model)), message.run, diagnosis=diagnosis)
-    return run
+    if not omissions:
+        return run
+    message, label, _ = next(iter(left_out.values()))
+    if label.charged_to and not student.passed(label.charged_to):
+        raise Blocked(label.charged_to)  # it earns nothing, so leaving out never beats misspelling
+    diagnosis = Diagnosis("message-missing", say("why.message-missing"))
+    missing = Failure(_left_out(list(left_out)), message.run, diagnosis=diagnosis)
+    missing._evidence = omissions
+    raise missing
 
 
-def _correct(failure: Misworded, due: list[tuple[Message, MessageLabel]]) -> None:
+def _left_out(models: Sequence[str]) -> Text:
+    return say("left-out.many" if models[1:] else "left-out", model=", ".join(map(quoted, models)))
+
+
+def _omission(student: Student, plays: Plays, model: str, due: _Labelled) -> Evidence:
+    """It was due after the last of the messages that come before it on some screen of the reference."""
+    earlier, is_a_question = student.reference.once(_place_of, plays, due.label.forms)
+    lines = [label.lines[-1] for label in due.screen.labels if label.lines and label.forms[0] in earlier]
+    after = None if is_a_question else due.screen.lines[max(lines)] if lines else ""
+    return evidence_of_omission(due.message.run, model, due.screen._index, after)
+
+
+def _place_of(reference: Student, plays: Plays, forms: tuple[str, ...]) -> tuple[set[str], bool]:
+    """Returns the forms that the reference prints before one of these, and whether it asks with them."""
+    earlier: set[str] = set()
+    is_a_question = False
+    for _, own, screen in reference.once(_labelled, plays):
+        if own.lines and own.forms[0] in forms:
+            earlier |= {label.forms[0] for label in screen.labels if label.lines and label.lines < own.lines}
+            is_a_question |= own.lines[-1] == screen.prompt_line
+    return earlier, is_a_question
+
+
+def _correct(failure: Misworded, due: list[_Labelled]) -> None:
     """Puts the true numbers in the expected lines, since the comparison sees only text."""
     shown = list(failure._evidence)
     for at, evidence in enumerate(shown):
-        for message, label in due:
+        for message, label, _ in due:
             is_this = evidence.actual in [as_seen(line).rstrip() for line in message.lines]
             pieces = re.split(r"\d+", evidence.expected or "")
             if is_this and label.numbers and len(pieces) == len(label.numbers) + 1:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, NoReturn, TypeVar
 
@@ -11,8 +12,9 @@ from grader.checks.referee.phrases import Phrases
 from grader.checks.referee.screen import Said, Screen, shape
 from grader.core.errors import AssignmentError, did_you_mean
 from grader.core.texts import OwnCatalogue, Text, join
-from grader.feedback.failure import Blocked, Diagnosis, Failure
+from grader.feedback.failure import Blocked, Diagnosis, Failure, evidence_of_omission
 from grader.runner.dialogue import Dialogue
+from grader.runner.executor import Unavailable
 from grader.runner.run import Run
 
 say = OwnCatalogue("referee")
@@ -74,6 +76,26 @@ def require(student: Student, check: str, plays: Sequence[Findings], run: Run, n
     raise Failure(say("unseen"), run, diagnosis=Diagnosis("unreadable", say("why.unseen")))
 
 
+@dataclass
+class _Endings:
+    """What the reference's plays show of the messages that end its game."""
+
+    demanded: set[str] = field(default_factory=set)  # `expect_end` held on a screen with one of these
+    mid_game: set[str] = field(default_factory=set)
+    last: set[str] = field(default_factory=set)
+
+
+def _endings(reference: Student) -> _Endings:
+    return _Endings()
+
+
+def _play_every_check(reference: Student) -> None:
+    """They have nearly always been played by now, and are then not played again."""
+    for check in sorted(reference._check_ids):
+        with suppress(AssignmentError, Unavailable):
+            reference.passed(check)
+
+
 class _Stop(Exception):
     """Leaves the `with` block of a play that cannot go on."""
 
@@ -102,6 +124,8 @@ class Play(Generic[AnyScreen]):
         self._taken: list[Said] = []
         self._unchecked: list[Said] = []  # taken whatever their numbers
         self._is_sound = True  # this screen had no fault
+        self._keys = self._events_seen = 0
+        self._is_at_the_end = False  # `expect_end` held on this screen
 
     def __enter__(self) -> Play[AnyScreen]:
         self.dialogue.__enter__()
@@ -153,7 +177,7 @@ class Play(Generic[AnyScreen]):
         if self._is_sound:
             self._usual.update(map(shape, self.screen.lines))
         self._answered.add(self.screen.prompt)
-        self._is_sound = True
+        self._is_sound, self._is_at_the_end = True, False
         self.dialogue.type(key)
         self._look()
         return self.screen
@@ -197,7 +221,10 @@ class Play(Generic[AnyScreen]):
         models = [model for name in names if (model := self._phrases.model(name, slots))]
         if not fresh:
             self.screen.label(names, [], charged_to=self._named(check))
-            self._miss(models, check, self._stand_ins())
+            if self._asks_again() and (is_demanded := self._ends_the_game(names)) is not None:
+                self._go_on(check, [] if is_demanded else self._stand_ins())
+            else:
+                self._miss(models, check, self._stand_ins())
             return None
         self._take(said := fresh[0])
         if said.name in names and not slots.keys() <= said.slots.keys():  # a version with no number
@@ -216,12 +243,11 @@ class Play(Generic[AnyScreen]):
 
     def expect_end(self, check: str = "") -> None:
         """It must not ask a question of the game again. Any other, such as an offer to play again, is free."""
-        screen = self.screen
         self._require_order(self._check)
-        if self._questions(screen) or (screen.prompt and screen.prompt in self._answered):
-            line = screen.lines[screen.prompt_line or 0]
-            self._fault("goes-on", say("goes-on", line=quoted(line)), check, actual=line)
+        if self._asks_again():
+            self._go_on(check, [])
         else:
+            self._is_at_the_end = True
             self.held(check)
 
     def refuses(self, *keys: object, saying: str = "", check: str = "") -> None:
@@ -273,6 +299,11 @@ class Play(Generic[AnyScreen]):
         `unread` are lines that may say the right thing in other words: they send the submission to review.
         """
         failure = Failure(message, self.run, diagnosis=diagnosis, expected=expected, actual=actual)
+        if diagnosis and diagnosis.name == "message-missing" and actual is None:
+            after = self._taken[-1].text if self._taken else ""
+            failure._evidence = (
+                evidence_of_omission(self.run, failure._evidence[0].expected, self.screen._index, after),
+            )
         self._keep(PlayFault(self._named(check), self.run, failure, tuple(unread)))
         if self._named(check) == self._check:
             self.stop(self._check)
@@ -295,6 +326,8 @@ class Play(Generic[AnyScreen]):
             dialogue.type(key)
             text = f"{screen.text}\n{dialogue.screen}"
             screen = self._new_screen(text, dialogue.waiting, screen.calls + dialogue.calls)
+        self._keys += sum(event.kind == "typed" for event in dialogue._events[self._events_seen :])
+        screen._index, self._events_seen = self._keys, len(dialogue._events)
         self.screens.append(screen)
 
     def _named(self, check: str) -> str:
@@ -310,6 +343,26 @@ class Play(Generic[AnyScreen]):
 
     def _questions(self, screen: Screen) -> set[str]:
         return {said.name for said in screen.said(*self._phrases.prompts) if said.line == screen.prompt_line}
+
+    def _asks_again(self) -> bool:
+        screen = self.screen
+        return bool(self._questions(screen) or (screen.prompt and screen.prompt in self._answered))
+
+    def _ends_the_game(self, names: Sequence[str]) -> bool | None:
+        """Returns None if the reference plays on after one of these, or else whether a check demands the end."""
+        reference = self._student.reference
+        if reference is self._student:
+            return None
+        reference.once(_play_every_check)
+        endings = reference.once(_endings)
+        if endings.mid_game.intersection(names) or not endings.last.intersection(names):
+            return None
+        return bool(endings.demanded.intersection(names))
+
+    def _go_on(self, check: str, unread: list[str]) -> None:
+        line = self.screen.lines[self.screen.prompt_line or 0]
+        key = "goes-on" if self.screen.prompt in self._answered else "goes-on.other"
+        self._fault("goes-on", say(key, line=quoted(line)), check, unread=unread)
 
     def _label_prompt(self, name: str, check: str) -> None:
         """A question is known by its place, unless its words are another's."""
@@ -334,6 +387,11 @@ class Play(Generic[AnyScreen]):
         """Besides the expected messages, a screen may only repeat them."""
         expected, taken = self._expected, self._taken
         self._expected, self._taken, self._unchecked = {}, [], []
+        if taken and self._student is self._student.reference:
+            endings, names = self._student.once(_endings), {said.name for said in taken}
+            is_over = self._is_at_the_end or not self.screen.waiting
+            (endings.last if is_over else endings.mid_game).update(names)
+            endings.demanded.update(names if self._is_at_the_end else ())
         for said in self.screen.said(*expected) if expected else ():
             if not _is_among(said, taken):
                 is_ambiguous = any(said.line == other.line for other in taken)

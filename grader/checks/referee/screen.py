@@ -8,8 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
+from grader.core.texts import Text
 from grader.core.texts.printed import fold
+from grader.feedback.failure import Diagnosis, Failure, evidence_of_omission
 from grader.runner.dialogue import Call
+from grader.runner.run import Run
 
 _MOST_LINES = 300
 LONGEST_LINE = 400  # characters that are read
@@ -68,6 +71,7 @@ class Screen:
     ) -> None:
         self.text, self.waiting, self.calls = text, waiting, list(calls)
         self.labels: list[MessageLabel] = []
+        self._index: int | None = None  # in `run.screens`, if a play made it
         self._reader = reader
         self.lines = text.split("\n")
         if len(self.lines) > _MOST_LINES:
@@ -114,6 +118,14 @@ class Screen:
         if _PAUSE.search(self.prompt) and not _ASKS_FOR_MORE.search(self.prompt):
             return ""
         return None
+
+    def lacks(
+        self, message: Text | str, run: Run, *, after: str = "", diagnosis: Diagnosis | None = None
+    ) -> Failure:
+        """Returns the failure for something that was due here: `after` that printed line, or else after the key."""
+        failure = Failure(message, run, diagnosis=diagnosis)
+        failure._evidence = (evidence_of_omission(run, None, self._index, after),)
+        return failure
 
     def label(
         self,

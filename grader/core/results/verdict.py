@@ -71,6 +71,13 @@ class Evidence:
     remark: Text | None = None
     trace_table: tuple[TraceStep, ...] = ()
     words_are_free: bool = False  # so only a value in `actual` can be wrong
+    files: tuple[
+        tuple[str, str | None], ...
+    ] = ()  # that the case gave: each name, and its text if it is text
+
+    @property
+    def typed(self) -> list[str]:
+        return [event.text for event in self.transcript if event.kind == "typed"]
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,10 @@ def _explanation(check: CheckScore, run_info: RunInfo, detailed: bool) -> str:
         message = click.unstyle("\n".join(Terminal(run_info).details(check)))
     elif place := verdict.location:
         where = say("place", file=place.file, line=place.line_name)
-        message += "\n" + join([where, place.remark or place.source.strip()]).get(language)
+        given = () if verdict.is_wording else Terminal(run_info).given(verdict.evidence[0], message)
+        message = "\n".join(
+            [message, join([where, place.remark or place.source.strip()]).get(language), *given]
+        )
     return f"{check.criterion.title.get(language)}\n{message}"
 
 

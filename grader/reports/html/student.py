@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -13,7 +13,7 @@ from grader.core.results import CheckScore, Comment, Evidence, Location, Mark, R
 from grader.core.texts import Text
 from grader.core.texts.numbers import number_text
 from grader.reports import by_hand
-from grader.reports.difference import marked
+from grader.reports.difference import file_lines, sides_of
 from grader.reports.html.environment import SYMBOLS, check_anchor, render, say, template
 from grader.reports.html.listing import Citation, SourceListing, dialogue_lines, listings
 from grader.reports.replay_command import kit_command, replay_command
@@ -211,14 +211,16 @@ def _blocker(check: CheckScore, checks: Mapping[str, CheckScore]) -> str | None:
 
 
 def _add_runs(cards: Sequence[Card], files: Sequence[SourceListing], language: str, room: int) -> None:
-    """Every card gets its first run before any gets a second, until the room is used up."""
+    """Every card gets its first run before any gets a second, until the room is used up. One has a trace table."""
+    traced = next((c for c in cards if any(run.trace_table for run in c.check.verdict.evidence)), None)
     for index in range(MOST_RUNS):
         for card in cards:
             evidence = card.check.verdict.evidence
             if index >= len(evidence) or room <= 0:
                 continue
             leading = card is cards[0] and index == 0
-            run = _run(evidence[index], files, language, unfolded=leading)
+            shown = evidence[index] if card is traced else replace(evidence[index], trace_table=())
+            run = _run(shown, files, language, unfolded=leading)
             room -= len(run.encode())
             if room > 0:
                 card.runs.append(run)
@@ -226,22 +228,18 @@ def _add_runs(cards: Sequence[Card], files: Sequence[SourceListing], language: s
 
 def _run(evidence: Evidence, files: Sequence[SourceListing], language: str, *, unfolded: bool) -> Markup:
     lines = dialogue_lines(evidence.transcript, language)
-    expected, actual = evidence.expected, evidence.actual
-    if expected is not None and actual is not None:
-        sides = dict(zip(("expected", "actual"), marked(expected, actual), strict=True))
-    else:
-        given = {"expected": expected, "actual": actual}
-        sides = {side: [(text, False)] if text else [] for side, text in given.items() if text is not None}
+    sides = sides_of(evidence)
     differing = "".join(text for pieces in sides.values() for text, differs in pieces if differs)
     return Markup(
         template("evidence", language).render(
             evidence=evidence,
             sides=sides,
+            file_lines=file_lines,
             draws_blanks=any(sign in differing for sign in "␣→↵"),
             line_anchor=_line_anchor(evidence.location, files),
             trace_table=_trace_table(evidence, files, language),
             dialogue=Markup("\n".join(lines)),
-            has_keys=any(event.kind == "typed" for event in evidence.transcript),
+            has_keys=bool(evidence.typed),
             unfolded=unfolded or len(lines) <= SHORT_DIALOGUE,
         )
     )

@@ -3,7 +3,7 @@
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable
-from itertools import islice
+from itertools import count, islice
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
@@ -11,9 +11,18 @@ _FIRST, _LAST = 40, 60
 _MOST_NAMES = 40
 _LONGEST = 60  # characters of a value
 _MOST_PARTS = 12
+_MOST_TABLES = 300  # that are written out in one run, since each takes far longer than a line
 _SCALARS = {int, float, str, bool, type(None)}
 _BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", dict: "{}"}
 _ABSENT = object()
+_tables = count()
+_SHOWS_ITSELF = (
+    "datetime",
+    "decimal",
+    "fractions",
+    "pathlib",
+    "re",
+)  # modules whose `repr` is short and plain
 
 
 class _Snapshot(str):
@@ -23,6 +32,7 @@ class _Snapshot(str):
 class _Step:
     printed, raised, returned = b"", "", _ABSENT
     typed: str | None = None
+    column = -1  # the furthest at which a part of the line that ran starts, where Python tells
     values: dict[str, object] | None = None  # after the line
 
     def __init__(self, number: int, call: int, code: CodeType, line: int, kind: str) -> None:
@@ -39,9 +49,11 @@ class Tracer:
         self._last: deque[_Step] = deque(maxlen=_LAST)
         self._step: _Step | None = None
         self._stack: list[tuple[FrameType, int]] = []
+        self._columns: dict[CodeType, list[Any]] = {}
         self._count = self._calls = self._printed = self._pauses = 0
 
     def start(self) -> None:
+        sys._getframe().f_trace_opcodes = True  # Python 3.12 reports none unless some frame has asked by now
         sys.settrace(self._enter)
 
     def printed(self, data: bytes) -> None:
@@ -51,7 +63,7 @@ class Tracer:
 
     def typed(self, key: str) -> None:
         if self._step and self._stack:
-            self._step.typed = key if self._step.typed is None else f"{self._step.typed}, {key}"[:200]
+            self._step.typed = key if self._step.typed is None else f"{self._step.typed}↵{key}"[:200]
 
     def pause(self) -> None:
         self._pauses += 1
@@ -67,7 +79,7 @@ class Tracer:
             returned = None if step.returned is _ABSENT else _brief(step.returned)
             place = [self._numbers[step.code.co_filename], step.line, step.code.co_name]
             printed = step.printed.decode("utf-8", "replace")
-            facts = [printed, step.typed, returned, step.raised]
+            facts = [printed, step.typed, returned, step.raised, step.column]
             rows.append([step.number, step.call, step.kind, *place, values, *facts])
         return rows
 
@@ -85,11 +97,15 @@ class Tracer:
         self._step = None
         if not is_module:
             self._open("call")
+        frame.f_trace_opcodes = hasattr(code, "co_positions")
         return self._follow
 
     def _follow(self, frame: FrameType, event: str, arg: Any) -> Any:
         if not self._stack or self._stack[-1][0] is not frame:
             return None
+        if event == "opcode":
+            self._note_column(frame)
+            return self._follow
         if event == "exception":
             if self._step and arg[0] is not StopIteration:
                 self._step.raised = arg[0].__name__
@@ -106,6 +122,15 @@ class Tracer:
         if self._stack:
             self._open("back")
         return None
+
+    def _note_column(self, frame: FrameType) -> None:
+        """Only this tells whether the statement after a one-line `if` ran."""
+        code: Any = frame.f_code
+        if code not in self._columns:
+            self._columns[code] = list(code.co_positions())
+        line, _, column, _ = self._columns[code][frame.f_lasti // 2]
+        if self._step and line == self._step.line and (column or 0) > self._step.column:
+            self._step.column = column or 0
 
     def _open(self, kind: str) -> None:
         if self._count >= self.plan["lines"]:
@@ -169,6 +194,9 @@ def _compound(value: Any, depth: int) -> str:
             ", …" if base.__len__(value) > _MOST_PARTS else "," if base is tuple and len(parts) == 1 else ""
         )
         return f"{opening}{', '.join(parts)}{more}{closing}"
+    module = type.__dict__["__module__"].__get__(kind)
+    if _is_a_library(module):
+        return _of_a_library(value, module.partition(".")[0])
     # Only an ordinary `__dict__` is read: one that a class defines would be the student's code.
     for base in type.__dict__["__mro__"].__get__(kind):
         slot = type.__dict__["__dict__"].__get__(base).get("__dict__")
@@ -177,3 +205,28 @@ def _compound(value: Any, depth: int) -> str:
             parts = [f"{name}={_brief(part, depth)}" for name, part in pairs if name[:1] != "_" or depth == 1]
             return f"{kind.__name__}({', '.join(parts)})"
     return f"<{kind.__name__}>"
+
+
+def _is_a_library(name: object) -> bool:
+    """The loader gives each of the student's modules a file that starts with `./`."""
+    module = sys.modules.get(name) if type(name) is str else None
+    return type(module) is ModuleType and not str(vars(module).get("__file__")).startswith("./")
+
+
+def _of_a_library(value: Any, package: str) -> str:
+    """Its content where that is known how to get, and never its inner attributes."""
+    name = type(value).__name__
+    try:
+        if package in _SHOWS_ITSELF:
+            return repr(value)
+        if name == "deque":
+            return f"deque({_brief(list(islice(value, _MOST_PARTS + 1)), 1)})"
+        if package == "numpy" and not value.ndim:
+            return _brief(value.item())
+        if package in ("numpy", "pandas") and next(_tables) < _MOST_TABLES:
+            head = value[: _MOST_PARTS + 1] if package == "numpy" else value.iloc[: _MOST_PARTS + 1]
+            content = head.to_dict("list") if name == "DataFrame" else head.tolist()
+            return f"{name}({_brief(content)})"
+    except Exception:  # it is another kind of object from that package
+        pass
+    return f"<{name}>"
