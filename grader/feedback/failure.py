@@ -130,8 +130,13 @@ def evidence_of(
     return Observation(run._command or command, run.events, expected, actual, remark=remark, run=run)
 
 
-def evidence_of_omission(run: Run, model: str | None, screen: int | None, after: str | None) -> Observation:
-    """For a message that was due on that screen: `after` a line, after the key if "", or as its question if None."""
+def evidence_of_omission(run: Run, model: str | None, screens: range, after: str | None) -> Observation:
+    """For a message that was due `after` a line, after the key if that is "", or as the question if it is None.
+
+    `screens` are those of the run that count as one, since only pauses part them.
+    """
+    holders = [at for at in screens if after is None or (after and after in run.screens[at])]
+    screen = max(holders, default=min(screens, default=None))
     return replace(evidence_of(run, model), screen=screen, due_after=after)
 
 

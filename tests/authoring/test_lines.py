@@ -161,12 +161,12 @@ def test_chance_is_repeated_but_a_repeat_that_differs_shows_nothing(judged):
     assert (verdict.location.line, trace_table_of(verdict)) == (3, [])
 
 
-def test_only_the_first_open_failure_is_traced(judged):
+def test_only_open_failures_are_traced(judged):
     checks = "a.compare_function('h', 'f', [777], points=9, hidden=True)\na.compare_function('x', 'f', [1])\n"
     failed = not_passed(
         judged(checks + "a.compare_function('y', 'f', [2], points=2)", DOUBLE, "def f(n): return -9")
     )
-    assert [id for id, verdict in failed.items() if verdict.evidence[0].trace_table] == ["y"]
+    assert [id for id, verdict in failed.items() if verdict.evidence[0].trace_table] == ["x", "y"]
     assert failed["h"].location.line == 1
 
 
@@ -177,7 +177,7 @@ def test_a_game_is_repeated_with_its_keys(judge):
         for v in not_passed(judge().judge(submission(source))).values()
         if v.evidence and v.evidence[0].trace_table
     ]
-    assert [trace_table_of(verdict)[-1][1] for verdict in traced] == ["error: ZeroDivisionError"]
+    assert {trace_table_of(verdict)[-1][1] for verdict in traced} == {"error: ZeroDivisionError"}
 
 
 def test_stops_come_first_then_costs_with_what_they_block_then_wording():

@@ -24,7 +24,7 @@ def test_the_first_failure_says_what_was_typed_seen_and_expected():
         "✗ text.menu",
         "Mark: 8.5 out of 10",
         "Fix this first",
-        "Typed: 1",
+        "Typed: ⟦1⟧",
         "│ ~~~~ NIM",
         "Expected: Bem-vindo",
     ):

@@ -188,7 +188,7 @@ def _omission(student: Student, plays: Plays, model: str, due: _Labelled) -> Evi
     earlier, is_a_question = student.reference.once(_place_of, plays, due.label.forms)
     lines = [label.lines[-1] for label in due.screen.labels if label.lines and label.forms[0] in earlier]
     after = None if is_a_question else due.screen.lines[max(lines)] if lines else ""
-    return evidence_of_omission(due.message.run, model, due.screen._index, after)
+    return evidence_of_omission(due.message.run, model, due.screen._indexes, after)
 
 
 def _place_of(reference: Student, plays: Plays, forms: tuple[str, ...]) -> tuple[set[str], bool]:

@@ -302,7 +302,7 @@ class Play(Generic[AnyScreen]):
         if diagnosis and diagnosis.name == "message-missing" and actual is None:
             after = self._taken[-1].text if self._taken else ""
             failure._evidence = (
-                evidence_of_omission(self.run, failure._evidence[0].expected, self.screen._index, after),
+                evidence_of_omission(self.run, failure._evidence[0].expected, self.screen._indexes, after),
             )
         self._keep(PlayFault(self._named(check), self.run, failure, tuple(unread)))
         if self._named(check) == self._check:
@@ -316,7 +316,7 @@ class Play(Generic[AnyScreen]):
         raise _Stop
 
     def _look(self) -> None:
-        dialogue = self.dialogue
+        dialogue, first = self.dialogue, self._count_keys()
         screen = self._new_screen(dialogue.screen, dialogue.waiting, dialogue.calls)
         for _ in range(_MOST_ASIDES):
             key = screen.aside() if screen.waiting else None
@@ -326,9 +326,15 @@ class Play(Generic[AnyScreen]):
             dialogue.type(key)
             text = f"{screen.text}\n{dialogue.screen}"
             screen = self._new_screen(text, dialogue.waiting, screen.calls + dialogue.calls)
-        self._keys += sum(event.kind == "typed" for event in dialogue._events[self._events_seen :])
-        screen._index, self._events_seen = self._keys, len(dialogue._events)
+        screen._indexes = range(first, self._count_keys() + 1)
         self.screens.append(screen)
+
+    def _count_keys(self) -> int:
+        """Returns how many were typed so far. A wrapper may have supplied others."""
+        events = self.dialogue._events
+        self._keys += sum(event.kind == "typed" for event in events[self._events_seen :])
+        self._events_seen = len(events)
+        return self._keys
 
     def _named(self, check: str) -> str:
         if check and not self._check:

@@ -71,7 +71,7 @@ class Screen:
     ) -> None:
         self.text, self.waiting, self.calls = text, waiting, list(calls)
         self.labels: list[MessageLabel] = []
-        self._index: int | None = None  # in `run.screens`, if a play made it
+        self._indexes = range(0)  # in `run.screens`, if a play made it
         self._reader = reader
         self.lines = text.split("\n")
         if len(self.lines) > _MOST_LINES:
@@ -124,7 +124,7 @@ class Screen:
     ) -> Failure:
         """Returns the failure for something that was due here: `after` that printed line, or else after the key."""
         failure = Failure(message, run, diagnosis=diagnosis)
-        failure._evidence = (evidence_of_omission(run, None, self._index, after),)
+        failure._evidence = (evidence_of_omission(run, None, self._indexes, after),)
         return failure
 
     def label(
