@@ -96,7 +96,7 @@ def diagnose(crash: Crash, program: Examined) -> Diagnosis | None:
     if crash.kind == "NameError" and crash.name in top_level_functions:
         return cause("called-before-defined")
     if crash.kind == "NameError" and crash.name in program.global_names:
-        return cause("global-not-set")
+        return cause("global-not-set.script" if crash.function == "<module>" else "global-not-set")
     for kinds, pattern, name in _CAUSES:
         if crash.kind in kinds.split() and re.search(pattern, crash.message):
             return cause(name)

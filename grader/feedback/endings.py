@@ -12,7 +12,7 @@ from grader.core.texts.printed import fold
 from grader.feedback.diagnoses import Examined, cause, diagnose
 from grader.feedback.failure import Diagnosis, Doubtful, Failure, Uncallable
 from grader.runner.program import Function
-from grader.runner.run import Run, call_text
+from grader.runner.run import Run, call_text, keys_of
 
 say = OwnCatalogue("judging")
 
@@ -62,17 +62,33 @@ def explain(run: Run, program: Examined, limits: Limits, asked_for: Sequence[str
     return kind(join([message, _where(run, line)]), run, diagnosis=diagnosis)
 
 
+def not_raised(call: str, error: str | None, run: Run) -> Text:
+    """Returns that the call should raise `error`, and what it did instead."""
+    other = f"{run.crash.kind}: {run.crash.message}".rstrip(": ")
+    instead = say("raised-other", error=other) if run.ending == "crashed" else say("raised-none")
+    return join([say("should-raise", call=call, error=error), instead])
+
+
+def add_the_rest_of_the_case(failure: Failure, run: Run, reference: Run) -> None:
+    """Tells what only the reference's run shows: keys that were never asked for, and the exit code after a crash."""
+    unread = keys_of(reference)[len(run.typed) :]
+    if unread and run.ending in ("returned", "exited"):
+        keys = ", ".join(f"“{key}”" for key in unread)
+        failure.message = join([failure.message, say("keys-unread", keys=keys)])
+    if run.ending == "crashed" and reference.ending == "exited" and reference.exit_code:
+        failure.message = join([failure.message, say("should-exit", code=reference.exit_code)])
+
+
 def _absent_on_purpose(run: Run) -> str | None:
-    """Returns the file that the run failed to open, if the case names it and gives no file."""
+    """Returns the file that the run failed to open, if the case names it and no file that is there."""
     if run.crash.kind != "FileNotFoundError" or run._trail is None:
         return None
     setting = run._trail.request.setting
-    if setting.files:  # beside a file that is there, it may be one to write, or a word that names no file
+    named = [name for name in (*run.argv, *run.typed, *run.args) if isinstance(name, str) and "." in name]
+    if any(name in named for name, _ in setting.files):  # beside one to read, it may be one to write
         return None
-    for name in (*run.argv, *run.typed, *run.args):
-        if isinstance(name, str) and name and run.crash.message.endswith(f": {name!r}"):
-            return name if "." in name and name not in setting.writes else None
-    return None
+    absent = (name for name in named if name not in setting.writes)
+    return next((name for name in absent if run.crash.message.endswith(f": {name!r}")), None)
 
 
 def _where(run: Run, line: Line) -> Text | None:

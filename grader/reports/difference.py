@@ -58,6 +58,10 @@ def _is_a_drawing(text: str) -> bool:
 def _wrong_values(expected: str, actual: str, given: Sequence[str]) -> tuple[Pieces, Pieces]:
     """Marks the wrong numbers or, with none, the only word that differs. If that is not clear, it marks nothing."""
     lacking, spare = [], list(_VALUE.finditer(actual))
+    if _VALUE.split(expected) == _VALUE.split(actual):  # as in two dates, where each number has its place
+        pairs = zip(_VALUE.finditer(expected), spare, strict=True)
+        wrong = [(one, other) for one, other in pairs if not _is_same_number(one[0], other[0])]
+        return _cut_at(expected, [one for one, _ in wrong]), _cut_at(actual, [other for _, other in wrong])
     for wanted in _VALUE.finditer(expected):
         if same := [found for found in spare if _is_same_number(found[0], wanted[0])]:
             spare.remove(same[0])

@@ -63,6 +63,7 @@ def last(judgement):
         ("Double: 14", "Twice 7 makes 21 in all", [["14"], ["21"]]),
         ("x1 = 1234.50, x2 = 3", "roots: 1.234,5 and -3", [["3"], ["-3"]]),
         ("Total: 3.33 and 8", "3.3333333 and 9", [["8"], ["9"]]),
+        ("2007-05-06", "2007-06-05", [["05", "06"], ["06", "05"]]),
         ("Total: 8", "delta = 1, so 9", [["8"], []]),
         ("It is odd.", "it is EVEN", [["odd"], ["EVEN"]]),
         ("It is odd.", "That number: even", [[], []]),
@@ -138,6 +139,13 @@ def test_an_error_that_the_program_raises_itself_gets_no_usual_cause(judged):
     assert (
         last(judged("a.compare_function('f', 'f', [1])", "def f(n):\n    return n", source)).diagnosis is None
     )
+
+
+def test_keys_that_a_function_never_asked_for_are_named(judged):
+    solution = "def f():\n    return input() or input()"
+    checks = "a.compare_function('f', 'f', [Case(keys=['', 'b'])])"
+    verdict = last(judged(checks, solution, "def f():\n    return input()"))
+    assert verdict.finding.en.endswith("never asked for the rest of this case's input: “b”.")
 
 
 def box_check(read):

@@ -17,6 +17,7 @@ from grader.core.errors import AssignmentError, did_you_mean
 from grader.core.results import Note
 from grader.core.texts import OwnCatalogue, join
 from grader.feedback.diagnoses import cause, pattern_in, usual_cause
+from grader.feedback.endings import add_the_rest_of_the_case, not_raised
 from grader.feedback.failure import Diagnosis, Failure
 from grader.runner.request import Case, Request, as_case
 from grader.runner.run import Run, call_text
@@ -82,6 +83,10 @@ class FunctionCheck:
             c.run.ending == "returned" for c in comparisons if c.reference.ending == "returned"
         ):
             check._explain(student, cases, comparisons, failures, self)
+        for failure, comparison in zip(failures, comparisons, strict=True):
+            if failure:
+                add_the_rest_of_the_case(failure, comparison.run, comparison.reference)
+                break
         outcome.raise_first(failures, self.partial)
         return [comparison.run for comparison in comparisons]
 
@@ -269,7 +274,7 @@ class FunctionCheck:
         call = call_text(self.function, run.args)
         if reference.ending != "returned" and run.ending in ("returned", "crashed"):
             error = self._asked_to_raise(reference)
-            message = say("should-raise", call=call, error=error)
+            message = not_raised(call, error, run)
             actual = show(run.value) if run.ending == "returned" else run.crash.kind
             return Failure(message, run, expected=error, actual=actual, diagnosis=cause("does-not-raise"))
         if run.ending != "returned":

@@ -17,6 +17,7 @@ from grader.checks.compare.values import is_plain, same_value
 from grader.core.errors import AssignmentError
 from grader.core.texts import OwnCatalogue, join
 from grader.feedback.diagnoses import cause, diagnose
+from grader.feedback.endings import not_raised
 from grader.feedback.failure import Failure, Uncallable
 from grader.runner.executor import NotRun
 from grader.runner.run import Run
@@ -123,7 +124,7 @@ class StepsCheck:
                 if step.ending == "crashed" and error in step.crash.bases.split():
                     continue
                 if step.ending == "returned" or step.crash.line:
-                    message = say("should-raise", call=step._command, error=error)
+                    message = not_raised(step._command, error, step)
                     return Failure(message, step, diagnosis=cause("does-not-raise"))
             if step.ending != "returned":
                 return _unreached(student, statement, step)
