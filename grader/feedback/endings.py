@@ -9,10 +9,10 @@ from grader.core.limits import Limits
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.numbers import number_text
 from grader.core.texts.printed import fold
-from grader.feedback.diagnoses import cause, diagnose
+from grader.feedback.diagnoses import Examined, cause, diagnose
 from grader.feedback.failure import Diagnosis, Doubtful, Failure, Uncallable
-from grader.runner.program import Function, Program
-from grader.runner.run import Run, call_text
+from grader.runner.program import Function
+from grader.runner.run import Run, call_text, keys_of
 
 say = OwnCatalogue("judging")
 
@@ -35,7 +35,7 @@ _MAY_WORK_ELSEWHERE = {"missing-module", "file-not-found", "not-allowed", "unexp
 _MAY_WORK_ELSEWHERE |= {"memory-limit", "process-limit", "scratch-limit"}
 
 
-def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str], line: Line) -> Failure:
+def explain(run: Run, program: Examined, limits: Limits, asked_for: Sequence[str], line: Line) -> Failure:
     if run.ending == "missing":
         return _missing(run, program.functions, asked_for, line)
     if run.ending == "signature":
@@ -47,7 +47,12 @@ def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str]
     amounts = {name: number_text(value) for name, value in vars(limits).items()}
     message = say(f"ending.{run.ending}", what=what, error=error, **amounts)
     diagnosis: Diagnosis | None = None
-    if run.ending == "crashed":
+    absent = _absent_on_purpose(run)
+    if absent:
+        message, diagnosis = join([message, say("file-absent", name=absent)]), cause("file-absent")
+    elif run.ending == "exited" and run.function is None and not run._command:
+        diagnosis = cause("exits-early.script")
+    elif run.ending == "crashed":
         diagnosis = diagnose(crash, program)
     elif run.ending == "cpu" and crash.endless:
         message, diagnosis = say("ending.endless", what=what), cause("endless-loop")
@@ -55,6 +60,35 @@ def explain(run: Run, program: Program, limits: Limits, asked_for: Sequence[str]
         diagnosis = cause(_CAUSE_OF_ENDING[run.ending])
     kind = Doubtful if diagnosis and diagnosis.name in _MAY_WORK_ELSEWHERE else Failure
     return kind(join([message, _where(run, line)]), run, diagnosis=diagnosis)
+
+
+def not_raised(call: str, error: str | None, run: Run) -> Text:
+    """Returns that the call should raise `error`, and what it did instead."""
+    other = f"{run.crash.kind}: {run.crash.message}".rstrip(": ")
+    instead = say("raised-other", error=other) if run.ending == "crashed" else say("raised-none")
+    return join([say("should-raise", call=call, error=error), instead])
+
+
+def add_the_rest_of_the_case(failure: Failure, run: Run, reference: Run) -> None:
+    """Tells what only the reference's run shows: keys that were never asked for, and the exit code after a crash."""
+    unread = keys_of(reference)[len(run.typed) :]
+    if unread and run.ending in ("returned", "exited"):
+        keys = ", ".join(f"“{key}”" for key in unread)
+        failure.message = join([failure.message, say("keys-unread", keys=keys)])
+    if run.ending == "crashed" and reference.ending == "exited" and reference.exit_code:
+        failure.message = join([failure.message, say("should-exit", code=reference.exit_code)])
+
+
+def _absent_on_purpose(run: Run) -> str | None:
+    """Returns the file that the run failed to open, if the case names it and no file that is there."""
+    if run.crash.kind != "FileNotFoundError" or run._trail is None:
+        return None
+    setting = run._trail.request.setting
+    named = [name for name in (*run.argv, *run.typed, *run.args) if isinstance(name, str) and "." in name]
+    if any(name in named for name, _ in setting.files):  # beside one to read, it may be one to write
+        return None
+    absent = (name for name in named if name not in setting.writes)
+    return next((name for name in absent if run.crash.message.endswith(f": {name!r}")), None)
 
 
 def _where(run: Run, line: Line) -> Text | None:

@@ -9,6 +9,7 @@ from typing import Any
 from grader.checks.assignment import outcome
 from grader.checks.assignment.cases import Cases, require_sound
 from grader.checks.assignment.student import Student
+from grader.checks.assignment.wrong_value import first_wrong_item, shown_beside
 from grader.checks.compare.files import files_failure, same_lines
 from grader.checks.compare.printout import Printout
 from grader.checks.compare.values import is_plain, same_value
@@ -16,6 +17,7 @@ from grader.core.errors import AssignmentError, did_you_mean
 from grader.core.results import Note
 from grader.core.texts import OwnCatalogue, join
 from grader.feedback.diagnoses import cause, pattern_in, usual_cause
+from grader.feedback.endings import add_the_rest_of_the_case, not_raised
 from grader.feedback.failure import Diagnosis, Failure
 from grader.runner.request import Case, Request, as_case
 from grader.runner.run import Run, call_text
@@ -81,6 +83,10 @@ class FunctionCheck:
             c.run.ending == "returned" for c in comparisons if c.reference.ending == "returned"
         ):
             check._explain(student, cases, comparisons, failures, self)
+        for failure, comparison in zip(failures, comparisons, strict=True):
+            if failure:
+                add_the_rest_of_the_case(failure, comparison.run, comparison.reference)
+                break
         outcome.raise_first(failures, self.partial)
         return [comparison.run for comparison in comparisons]
 
@@ -268,7 +274,7 @@ class FunctionCheck:
         call = call_text(self.function, run.args)
         if reference.ending != "returned" and run.ending in ("returned", "crashed"):
             error = self._asked_to_raise(reference)
-            message = say("should-raise", call=call, error=error)
+            message = not_raised(call, error, run)
             actual = show(run.value) if run.ending == "returned" else run.crash.kind
             return Failure(message, run, expected=error, actual=actual, diagnosis=cause("does-not-raise"))
         if run.ending != "returned":
@@ -277,11 +283,17 @@ class FunctionCheck:
         if self._returns_alike(run, reference):
             expected, actual = (", ".join(map(show, r.args_after)) for r in (reference, run))
             message = say("wrong-arguments-after", call=call)
+            if len(run.args_after) == len(reference.args_after) == 1:
+                item = first_wrong_item(run.args_after[0], reference.args_after[0], self.tolerance)
+                message = join([message, item])
             return Failure(message, run, expected=expected, actual=actual, diagnosis=diagnosis)
-        expected, actual = show(reference.value), show(run.value)
+        expected, actual = (
+            shown_beside(run.value, reference.value, self.tolerance, self.ordered),
+            show(run.value),
+        )
         message = say("wrong-value", call=call, expected=expected, actual=actual)
         return Failure(
-            message,
+            join([message, first_wrong_item(run.value, reference.value, self.tolerance)]),
             run,
             expected=expected,
             actual=actual,
