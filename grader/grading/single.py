@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.checks.assignment.loader import bundled_assignments
+from grader.checks.assignment.student import Student
 from grader.core.errors import InputError
 from grader.core.results import Answer, Answers, Criterion, Judgement, Mark, Submission, prefix_of
 from grader.core.texts import OwnCatalogue, Text, join
@@ -73,7 +74,7 @@ def try_program(
 ) -> tuple[Run, Text | None]:
     """The whole script or, with a `call`, one function or some statements. With how it ended, unless it waits."""
     with closing(exercise.judge.executor(submission)) as executor:
-        program = Program(executor, exercise.limits)
+        program = Student(executor, submission.sources, exercise.settings, exercise.limits, (), None, bool)
 
         def line(file: str, number: int) -> Text:
             cells = [source.cell_of(number) for source in submission.sources if source.name == file]

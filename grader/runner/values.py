@@ -180,7 +180,7 @@ def is_built_in(value: Any, leaves: Container[type] = _SCALARS) -> bool:
     return True
 
 
-def encoded(value: object) -> object:
+def encoded(value: object) -> Any:
     """Returns an author's value as plain lists, from which `decode` or a child makes it again."""
     return _ArgumentEncoder().whole(value)
 

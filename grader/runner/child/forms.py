@@ -40,7 +40,7 @@ STANDARD_MAKERS: dict[str, Callable[[Any], object]] = {
     "OrderedDict": lambda pairs: import_module("collections").OrderedDict(pairs),
     "defaultdict": lambda parts: import_module("collections").defaultdict(_FACTORIES[parts[0]], parts[1]),
 }
-_FACTORIES = {kind.__name__: kind for kind in (int, float, str, list, set, dict)}
+_FACTORIES: dict[str, type] = {kind.__name__: kind for kind in (int, float, str, list, set, dict)}
 
 
 def form_of(value: Any, is_argument: bool) -> Form | None:

@@ -135,7 +135,10 @@ def class_named(name: str, module: str, names: dict[str, Any]) -> Any:
 @cache
 def stand_in(name: str, by_value: bool) -> type:
     """Returns a class with no methods, for a program that has none of that name."""
-    members = {"__module__": "submission", "__hash__": (lambda _: 0) if by_value else object.__hash__}
+    members: dict[str, object] = {
+        "__module__": "submission",
+        "__hash__": (lambda _: 0) if by_value else object.__hash__,
+    }
     if not by_value:
         members.update(__eq__=object.__eq__, __ne__=object.__ne__)
     return type(name, (SimpleNamespace,), members)
@@ -161,5 +164,5 @@ def restore(item: Any, state: dict[str, Any]) -> None:
         kept, given = type(stored.get(place)), type(value)
         with suppress(Exception, SystemExit):
             if kept is not given and kept.__name__ in _COLLECTIONS and given.__name__ in _COLLECTIONS:
-                value = kept(value)
+                value = kept(value)  # type: ignore[call-arg]
             object.__setattr__(item, place, value)
