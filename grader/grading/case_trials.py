@@ -31,7 +31,7 @@ class Trial:
     exercise: str
     submission: Submission
     cases: Mapping[str, Sequence[str]]  # by check
-    is_rough: bool  # all the cases are tried together. Otherwise each is judged as if it alone had been added
+    is_rough: bool  # the cases are only screened. Otherwise each is judged as if it alone had been added
 
 
 def candidates(exercise: Exercise, check: str) -> list[Varied]:
@@ -54,7 +54,7 @@ def run_trial(problem_set: ProblemSet, trial: Trial) -> dict[str, dict[str, str]
     """Returns, by check, what the program gives in each case that it fails. None if the machinery failed."""
     exercise, found = problem_set.exercises[trial.exercise], dict[str, dict[str, str]]()
     try:
-        with closing(exercise.judge.executor(trial.submission)) as executor:
+        with closing(exercise.judge.executor(trial.submission, screens=trial.is_rough)) as executor:
             student = Student(
                 executor,
                 trial.submission.sources,

@@ -55,6 +55,7 @@ class Runner(Protocol):
 
     year: int  # that programs find on the clock
 
-    def executor(self, submission: Submission) -> Executor: ...
+    def executor(self, submission: Submission, screens: bool = False) -> Executor:
+        """One that `screens` is quicker, but its runs are not fresh."""
 
     def close(self) -> None: ...

@@ -30,6 +30,7 @@ _STACK_LINE = re.compile(r'(?m)^ *File "(.*)", line (\d+) in (.*)')
 class Process:
     def __init__(self, channel: Channel, scratch: str, limits: Limits) -> None:
         self.alive = True
+        self.has_ended_a_run = False  # and has been sent nothing since
         self._channel = channel
         self._scratch = scratch
         self._limits = limits
@@ -49,6 +50,7 @@ class Process:
             raise RunnerError(f"a child process could not start: {frames[0]}")
 
     def command(self, command: object) -> None:
+        self.has_ended_a_run = False
         self._channel.command(pack(command))
 
     def type(self, key: str) -> None:
@@ -80,6 +82,7 @@ class Process:
             last = frames[-1] if frames else None
             if isinstance(last, End):
                 self._printed = self._bytes = 0
+                self.has_ended_a_run = True
                 if last.is_last:
                     self.close()
                 return frames

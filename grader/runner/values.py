@@ -13,6 +13,7 @@ from grader.runner.child.forms import Form
 from grader.runner.child.objects import bare
 from grader.runner.child.wire import Builder, Encoder
 
+_MOST_PLAIN_PARTS = 500
 _SHOWN_CHARACTERS = 300
 _PRINTABLE_BITS = 14_000  # Python refuses to print more than 4300 digits
 _LONGEST_NAME = 60
@@ -233,7 +234,21 @@ def _cell(value: object) -> str:
 
 def canonical(value: object) -> str:
     """Like `repr`, but the same in every process: sets are sorted, and an object is its attributes."""
-    return _Writer(with_dtypes=True).whole(value)
+    return repr(value) if _repr_will_do(value) else _Writer(with_dtypes=True).whole(value)
+
+
+def _repr_will_do(value: object) -> bool:
+    """Returns whether it is all text, usual numbers and None, in lists, tuples and dictionaries. Most are."""
+    waiting: list[Any] = [value]
+    for item in waiting:  # it grows
+        kind = type(item)
+        if kind is list or kind is tuple or kind is dict:
+            waiting += [*item, *item.values()] if kind is dict else item
+            if len(waiting) > _MOST_PLAIN_PARTS:  # it may hold itself
+                return False
+        elif kind is not str and (kind not in _SCALARS or (kind is int and item.bit_length() > 64)):
+            return False
+    return True
 
 
 class _Writer:

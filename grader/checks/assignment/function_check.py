@@ -8,6 +8,7 @@ from typing import Any
 
 from grader.checks.assignment import outcome
 from grader.checks.assignment.cases import Cases, require_sound
+from grader.checks.assignment.object_doubts import mind_the_objects
 from grader.checks.assignment.student import Student
 from grader.checks.assignment.wrong_value import first_wrong_item, shown_beside
 from grader.checks.compare.files import files_failure, same_lines
@@ -74,6 +75,8 @@ class FunctionCheck:
             outcome.mind_the_draw(
                 student, [c.run for c, failed in zip(comparisons, failures, strict=True) if failed]
             )
+        failed = [(c.run, c.reference) for c, failure in zip(comparisons, failures, strict=True) if failure]
+        mind_the_objects(student, failed, self.tolerance)
         if check.prints and student is student.reference:
             outcome.mind_the_noise(student, references)
         again = student.reference.once(check._repeated)

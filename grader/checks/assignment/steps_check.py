@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from grader.checks.assignment.cases import Cases
+from grader.checks.assignment.object_doubts import mind_the_objects
 from grader.checks.assignment.outcome import find_slip, raise_first
 from grader.checks.assignment.student import Student
 from grader.checks.assignment.wrong_value import first_wrong_item, shown_beside
@@ -59,6 +60,8 @@ class StepsCheck:
                 with suppress(NotRun):
                     self._blame_a_refused_call(student, steps, expected.runs[steps], failure)
                 find_slip(student, failure, None, self, steps)
+                if (step := failure._run) and step._trail and (at := step._trail.step) is not None:
+                    mind_the_objects(student, [(step, expected.runs[steps].steps[at])], self.tolerance)
                 break
         raise_first(failures, self.partial)
         return runs

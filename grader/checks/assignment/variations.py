@@ -9,6 +9,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from grader.checks.assignment.traits import ANY, NUMBER, Place, Samples, Statement, is_number
@@ -197,7 +198,9 @@ def _rebuilt(value: Any, items: list[Any]) -> Any:
         return Statement(value.form, tuple(items))
     if isinstance(value, dict):
         return dict(zip(value, items, strict=True))
-    return type(value)(items) if type(value) in (list, tuple, set, frozenset) else value
+    with suppress(TypeError):  # a list from another case cannot go in a set
+        return type(value)(items) if type(value) in (list, tuple, set, frozenset) else value
+    return value
 
 
 def _as_parts(case: Any) -> dict[str, Any]:

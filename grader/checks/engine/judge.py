@@ -240,8 +240,8 @@ class Judge:
             review["run-skipped"] = Note("run-skipped", say("review.skipped", count=not_run))
         return tuple(dict.fromkeys(notes)), tuple(review.values())
 
-    def executor(self, submission: Submission, hidden: bool = True) -> Executor:
+    def executor(self, submission: Submission, hidden: bool = True, screens: bool = False) -> Executor:
         withheld = () if hidden else self._loaded.hidden_data(self._settings.seed)
         given = [(name, content) for name, content in self._loaded.data if name not in withheld]
         data = tuple(overlaid(submission.data, given).items())
-        return self._runner.executor(replace(submission, data=data))
+        return self._runner.executor(replace(submission, data=data), screens)

@@ -81,6 +81,10 @@ class Loader:
         self._execute(self._entry, names)
         return names
 
+    def unload(self) -> None:
+        """Makes way for another loader, which forgets the program's modules."""
+        sys.meta_path.remove(self)
+
     def answer_to(self, name: str) -> None:
         """The entry is that module, under whichever name it was saved."""
         self._aliases.add(name)

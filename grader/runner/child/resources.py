@@ -22,6 +22,20 @@ def enter_folder(scratch: str) -> None:
     sys.path.append(scratch)  # for a module that the program writes; those handed in come from the loader
 
 
+def refill_folder(scratch: str, files: dict[str, bytes]) -> None:
+    """The child does this itself, since the grader must never write through a link that a program has left."""
+    os.chdir(scratch)
+    for folder, inner, names in os.walk(scratch, topdown=False):
+        for name in names:
+            os.remove(os.path.join(folder, name))
+        for name in inner:
+            os.rmdir(os.path.join(folder, name))
+    for name, content in files.items():
+        os.makedirs(os.path.dirname(os.path.join(scratch, name)), exist_ok=True)
+        with io.FileIO(name, "w") as file:
+            file.write(content)
+
+
 def restrict(limits: dict[str, Any], packages_bytes: int) -> None:
     """The memory that the packages on offer took is not the program's."""
     # Windows has no such limits: the grader's own clock and output cap still hold. A page limits memory itself.

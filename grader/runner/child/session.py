@@ -1,11 +1,14 @@
-"""One child's life: one job, which is to compile, to hold one dialogue, or to call one function."""
+"""One child's life: one job, which is to compile, to hold one dialogue, or to call one function.
+
+Only a child that screens a program, which no mark depends on, takes one job after another.
+"""
 
 import builtins
 import marshal
 import os
 import sys
 from _thread import _count
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from types import ModuleType
 from typing import Any, NoReturn
@@ -16,7 +19,7 @@ from .compiler import STOP, WATCH, compile_files
 from .file_names import FileNames
 from .loader import Loader, Stop
 from .places import PlaceRecorder, describe, here
-from .resources import Resources, content_of, enter_folder, limit_behind, restrict
+from .resources import Resources, content_of, enter_folder, limit_behind, refill_folder, restrict
 from .state import ReachableState, learn_harmless
 from .tracer import Tracer
 from .watchdog import Timer, Watchdog
@@ -26,6 +29,7 @@ from .wire import ASKED, END_OF_INPUT, Wire, encode, unpacked
 MOST_IGNORED_STOPS = 100
 _MOST_UNSENT_PLACES = 30_000
 _MOST_NOTES = 10
+_ORDERLY = ("returned", "crashed", "missing", "signature")
 _THREAD_SECONDS = 1  # that a call waits for a thread, which may be one that idles for ever
 _exit, _write = os._exit, os.write
 
@@ -94,13 +98,17 @@ class Session:
                 self._scratch = self._file_names.folder = scratch
                 clock.start = job["now"]
                 self._resources.watch(scratch)
-                self._serve()
+                self._limits = {**self._limits, "cpu_seconds": job["cpu_seconds"]}
+                while self._serve():
+                    self._loader.unload()
+                    refill_folder(scratch, self._job["files"])
         except Exception as error:
             _write(1, repr(error).encode())
         finally:
             _exit(0)
 
-    def _serve(self) -> None:
+    def _serve(self) -> bool:
+        """Returns whether another job has come."""
         files, self._watchdog.loops, declared_global = marshal.loads(self._job["code"])
         self._loader = Loader(
             files, declared_global, self._job["skipped"], self._announce, self._note, self._job["notebooks"]
@@ -110,31 +118,41 @@ class Session:
         if self._job["tracing"]:
             self._tracer = Tracer(self._job["tracing"], files, self._stop_tracing)
             self._watchdog.looks_early = False
-        name, (args, keys, seed) = self._job["function"], self._job["case"]
+        name, (_, keys, seed) = self._job["function"], self._job["case"]
         sys.argv += self._job["argv"]
-        if name is None:
-            script = partial(self._loader.run_as_script, self._activity)
-            self._end(self._run(script, (), keys, seed), last=True)
-            return
         if "tests" in self._job:
             self._end(self._run(self._test, (), keys, seed), last=True)
-            return
-        names, by_chance = self._load(seed)
-        may_go_on = keys is not None and not by_chance and not self._job["is_alone"]
-        state = ReachableState([name], [names], files) if may_go_on else None
-        fresh = state and self._is_alone() and state.digest()
-        target = partial(self._take_steps, names) if self._job["steps"] else names.get(name)
-        self._depths = Depths(files) if self._job["measures_depth"] else None
-        cases = [(args, keys, seed)]
-        while True:
-            for args, keys, seed in cases:
+            return False
+        files, screens = self._loader.files, self._job["screens"]
+        self._depths = Depths(files) if name is not None and self._job["measures_depth"] else None
+        is_fresh = False
+        for args, keys, seed in self._cases():
+            if name is None:
+                ending = self._run(partial(self._loader.run_as_script, self._activity), (), keys, seed)
+            else:
+                if not is_fresh:
+                    names, by_chance = self._load(seed)
+                    may_go_on = keys is not None and not self._job["is_alone"] and (screens or not by_chance)
+                    state = ReachableState([name], [names], files) if may_go_on else None
+                    fresh = state and self._is_alone() and state.digest()
+                    target = partial(self._take_steps, names) if self._job["steps"] else names.get(name)
                 ending = self._run(target, unpacked(args, names), keys, seed)
-                orderly = ending[0] in ("returned", "crashed", "missing", "signature")
-                still_fresh = bool(state and fresh and orderly and state.digest() == fresh)
-                self._end(ending, last=not still_fresh)
-                if not still_fresh:
-                    return
-            cases = self._wire.command()
+                # Where there is no telling, a screening takes the program to be unchanged.
+                is_known = screens or fresh
+                is_fresh = bool(state and is_known and ending[0] in _ORDERLY and state.digest() == fresh)
+            screens_on = screens and ending[0] in (*_ORDERLY, "exited") and self._is_alone()
+            self._end(ending, last=not is_fresh and not screens_on)
+            if not is_fresh and not screens_on:
+                return False
+        return True
+
+    def _cases(self) -> Iterator[Any]:
+        """Yields the job's own, and those that are sent after it, until another job comes."""
+        command = [self._job["case"]]
+        while isinstance(command, list):
+            yield from command
+            command = self._wire.command()
+        self._job = command
 
     def _take_steps(self, names: dict[str, Any]) -> None:
         """Each has the whole time limit, and an error ends only its own step."""
@@ -144,7 +162,9 @@ class Session:
             value, crash = None, {}
             try:
                 value = (
-                    _evaluate(step, names) if isinstance(step, str) else names[self._job["function"]](*step)
+                    _evaluate(step, names)
+                    if isinstance(step, str)
+                    else names[self._job["function"]](*unpacked(step, names))
                 )
             except MemoryError:
                 raise
