@@ -77,18 +77,17 @@ class SimilaritySearch:
                 )
                 yield Compared("/".join(steps), (), (SourceFile(file, text, sha256),))
 
-    def _given(self, id: str) -> tuple[str, list[str], str]:
-        """Returns the text that students were given, the code, and the solution."""
+    def _given(self, id: str) -> tuple[str, list[str], str, tuple[str, ...]]:
+        """Returns the text that students were given, the code, the solution, and the functions asked for."""
         loaded = self._problem_set.exercises[id].loaded
         folders = (self._problem_set.listed.folder, loaded.folder)
         statements = {text_in(folder, language) or "" for folder in folders for language in LANGUAGES}
-        asked = " ".join(loaded.assignment.functions)
         modules = [content.decode(errors="replace") for name, content in loaded.data if name.endswith(".py")]
         starters, wanted = list(self._starters), replace(self._problem_set.wanted, is_list=True)
         for name in loaded.assignment.starter:  # read as a student's file is, since it may be a notebook
             starters += Reader(single_handin(loaded.folder / name, wanted), wanted).programs.values()
         solution = "\n".join(source.text for source in loaded.solution.sources)
-        return "\n".join([*sorted(statements), asked]), [*starters, *modules], solution
+        return "\n".join(sorted(statements)), [*starters, *modules], solution, loaded.assignment.functions
 
 
 def _programs_by_exercise(gradebook: Gradebook) -> dict[str, list[Compared]]:

@@ -21,6 +21,7 @@ _CANDIDATES = 4  # for each program
 _ROUNDS = 3
 _WEAK = 0.65  # of the strength that links any two programs
 _CIRCULATING = 3  # programs
+_LEAST_OWN = 0.4  # of an answer; less may be only a disguise
 _MAJORITY = 3  # writers, by which those who have given code outnumber those who lack it
 
 
@@ -80,16 +81,15 @@ def is_too_short(programs: Sequence[Traits]) -> bool:
 def shared_by_most(programs: Sequence[Traits]) -> set[int]:
     """Returns the traits of code that was evidently given out: most have it, and go on each in their own way.
 
-    A solution that most of a class copied is not that. Those who added little to it count as one writer.
+    A solution that most of a class copied is not that. Those whose answer is mostly shared count as one writer.
     """
     held = Counter(trait for program in programs for trait in (*program.runs, *program.oddities))
     common = {trait for trait, count in held.items() if 2 * count > len(programs)}
-    # The smaller the class, the likelier it is that a few disguised copies are most of it.
-    least_own = min(max(2 / len(programs), 0.1), 1 / 3) if programs else 0
     writers, rests = [], []
     for program in programs:
-        rest = [run for run in program.runs if run not in common]
-        if len(rest) > least_own * len(program.runs):
+        answer = program.asked or program.runs
+        rest = [run for run in answer if run not in common]
+        if len(rest) > _LEAST_OWN * len(answer):
             writers.append(common.intersection((*program.runs, *program.oddities)))
             rests.append(Traits(rest, ()))
     copies = {later for _, later in _near_duplicates(rests)}

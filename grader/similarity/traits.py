@@ -10,6 +10,7 @@ import keyword
 import re
 import zlib
 from array import array
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
@@ -96,8 +97,12 @@ def read(text: str) -> Reading:
 class Given:
     """What the teacher gave to everyone, and so tells nothing about anyone."""
 
-    def __init__(self, statement: str = "", starters: Iterable[str] = (), solution: str = "") -> None:
+    def __init__(
+        self, statement: str = "", starters: Iterable[str] = (), solution: str = "", asked: Sequence[str] = ()
+    ) -> None:
         """Of the `solution` only the messages count: its code is not given, and a leak of it should show."""
+        self.asked = asked  # the functions that students are to write
+        statement = " ".join([statement, *asked])
         code = [*starters, *_FENCED.findall(statement)]
         self.runs = {run for text in code for run, _ in runs_of(read(text))}
         self.names = set(re.findall(r"\w+", " ".join([statement, *code])))
@@ -119,12 +124,18 @@ class Traits:
 
     runs: Sequence[int]
     oddities: Sequence[int]
+    asked: Sequence[int] = ()  # those of the runs that are in the functions asked for
 
 
 def traits_of(text: str, given: Given, bugs: Iterable[str] = ()) -> Traits:
     reading = read(text)
-    runs = {run for run, _ in runs_of(reading)} - given.runs
-    return Traits(array("q", runs), array("q", oddities_of(reading, given, bugs)))
+    runs, asked = set(), set()
+    for run, start in runs_of(reading):
+        if run not in given.runs:
+            runs.add(run)
+            if reading.words[reading.starts[bisect_right(reading.starts, start) - 1] + 1] in given.asked:
+                asked.add(run)
+    return Traits(array("q", runs), array("q", oddities_of(reading, given, bugs)), array("q", asked))
 
 
 def runs_of(reading: Reading) -> Iterator[tuple[int, int]]:

@@ -116,3 +116,14 @@ def test_each_exercise_of_a_list_is_compared_on_its_own_and_teams_are_spared(cou
     assert "Too short to compare" in (course / "report/index.html").read_text(encoding="utf-8")
     (course / "roster.csv").write_text("name,team\nana,A\nbia,A\ncaio,B\nduda,C\n")
     assert grade(course, "-a", "list", "--roster", "roster.csv")[0] == []
+
+
+@pytest.mark.slow
+def test_the_assignments_starter_is_no_sign_of_copying_and_must_be_there(course):
+    (course / "conta/assignment.py").write_text(ASSIGNMENT.replace('"en"', '"en", starter="dado.ipynb"'))
+    done = grader("grade", "class", "-a", "conta", cwd=course)
+    assert done.returncode == 2
+    assert "it names dado.ipynb, which is not in its folder" in done.stderr
+    cells = [{"cell_type": "code", "source": program(1)}]
+    (course / "conta/dado.ipynb").write_text(json.dumps({"cells": cells}))
+    assert grade(course)[0] == []

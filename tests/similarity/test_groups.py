@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -97,3 +98,40 @@ def test_a_few_lines_count_only_towards_a_source_that_is_going_round():
     texts = class_of(40) | {"x": program(7), "z": program(8) + "\n".join(lines[:13])}
     assert groups_of(texts) == []
     assert groups_of(texts | {"x2": program(7), "x3": program(7)}) == [["x", "x2", "x3", "z"]]
+
+
+def test_code_that_most_have_is_given_even_where_few_kept_all_of_it():
+    chance = random.Random(5)
+    parts = [invented.function(chance, f"dada{number}") for number in range(6)]
+    texts = {name: "".join(chance.sample(parts, 5)) + text for name, text in class_of(7).items()}
+    assert groups_of(texts) == []
+    assert groups_of(texts | {"z": invented.renamed(texts["s002"], chance)}) == [["s002", "z"]]
+
+
+ASKED = Given(asked=("ler", "calcular", "mostrar"))
+
+
+def test_a_starter_that_is_most_of_every_program_is_given():
+    starter = "".join(invented.function(random.Random(number), f"dada{number}") for number in range(12))
+    assert groups_of({name: starter + text for name, text in class_of(10).items()}, ASKED) == []
+
+
+def with_lines_added(text, chance):
+    def added(match):
+        numbers = " * ".join(chance.choices(["v_a", "v_b", "3", "7"], k=3))
+        return match[0] + (f"\n    v_d = {numbers}" if chance.random() < 0.25 else "")
+
+    return re.sub(r"(?m)^    v_.*", added, text)
+
+
+def with_a_function_added(text, chance):
+    return text + invented.function(chance, "main")
+
+
+@pytest.mark.parametrize(("copiers", "honest"), [(4, 2), (18, 2), (15, 8)])
+@pytest.mark.parametrize("disguise", [invented.renamed, with_lines_added, with_a_function_added])
+@pytest.mark.parametrize("given", [Given(), ASKED], ids=["script", "functions"])
+def test_a_solution_that_most_of_the_class_copied_is_not_given(copiers, honest, disguise, given):
+    chance = random.Random(copiers)
+    takers = {f"z{number:02}": disguise(program(7), chance) for number in range(copiers)}
+    assert groups_of(class_of(honest) | takers, given) == [list(takers)]
