@@ -17,7 +17,6 @@ _SHOWN_CHARACTERS = 300
 _PRINTABLE_BITS = 14_000  # Python refuses to print more than 4300 digits
 _LONGEST_NAME = 60
 _DEEPEST_WRITTEN = 12  # objects within objects; deeper ones follow the rest
-_SHOWN_ROWS, _SHOWN_CELL = 8, 24
 _SCALARS = {type(None), bool, int, float, str, bytes}
 _COLLECTIONS = {list, tuple, set, frozenset}
 
@@ -206,29 +205,6 @@ def show(value: object) -> str:
     """Returns the value on one line, for a sentence."""
     text = _Writer(with_dtypes=False).whole(value)
     return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:200]} … {text[-80:]}"
-
-
-def show_beside(value: object, other: object) -> str:
-    """Like `show`, but a frame or series is a small table, which has the first row that differs from `other`."""
-    if not isinstance(value, Table) or not value.rows:
-        return show(value)
-    pairs = zip(value.rows, other.rows if isinstance(other, Table) else [], strict=False)
-    differs = next((at for at, (ours, theirs) in enumerate(pairs) if show(ours) != show(theirs)), 0)
-    first = differs - 2 if differs >= _SHOWN_ROWS else 0
-    rows = [["", *map(_cell, value.header)]] if value.header else []
-    rows += [["…"]] if first else []
-    rows += [list(map(_cell, row)) for row in value.rows[first : first + _SHOWN_ROWS]]
-    rows += [["…"]] if value.rows[first + _SHOWN_ROWS :] else []
-    widths: dict[int, int] = {}
-    for row in rows:
-        for at, cell in enumerate(row):
-            widths[at] = max(widths.get(at, 0), len(cell))
-    return "\n".join("  ".join(cell.rjust(widths[at]) for at, cell in enumerate(row)) for row in rows)
-
-
-def _cell(value: object) -> str:
-    text = "NaN" if value is None else show(value)
-    return text if len(text) <= _SHOWN_CELL else text[: _SHOWN_CELL - 1] + "…"
 
 
 def canonical(value: object) -> str:

@@ -215,4 +215,4 @@ def test_arrays_and_frames(judge):
     of = judge(checks, solution, "packages=['pandas']")
     assert outcome(of(solution.replace("sum()", "sum().astype('float32')"))) == ("passed",)
     verdict, _ = of(solution.replace("sum()", "max()"))
-    assert verdict.evidence[0].actual == "     'total'\n'b'      4.0\n'a'      NaN"
+    assert verdict.evidence[0].actual == "DataFrame({'total': [4.0, None]}, index=['b', 'a'])"

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader import Assignment
 from grader.core.deadline import Deadline
 from grader.core.errors import AssignmentError
 from grader.core.results import SourceFile
@@ -224,3 +225,44 @@ def test_twenty_right_scripts_under_other_names_are_all_found(tmp_path):
     with ProblemSet(Settings(str(write(tmp_path / "list", files)))) as made:
         found = answers(made, tmp_path / "ana", handed)
     assert [found.by_exercise[f"ex{n}"].submission.found_as for n in range(20)] == list(handed)
+
+
+def test_a_program_in_another_language_is_refused_to_the_author():
+    with pytest.raises(AssignmentError, match="only Python programs"):
+        Assignment("sum", file="sum.c")
+
+
+TWO = "a.compare_function('f', 'f', [1])\na.compare_function('g', 'g', [1])"
+
+
+@pytest.fixture(scope="module")
+def functions(tmp_path_factory):
+    files = {"assignment.py": HEAD + TWO, "s.py": "def f(x): return x\ndef g(x): return x"}
+    with ProblemSet(Settings(str(write(tmp_path_factory.mktemp("two"), files)))) as made:
+        yield made
+
+
+@pytest.mark.parametrize(
+    ("cell", "review"),
+    [
+        ("def g(x)\n    return x", []),
+        ("def g(x):\n    return int(f'{x!z}')", ["cell-left-out"]),
+        ("await h()\ndef g(x): return x", ["cell-left-out"]),
+        ("from mine import h\nh(1)", []),
+        ("from mine import *\ndef g(x): return len('ab')", []),
+        ("from mine import *", ["import-failed"]),
+        ("def g(x): pass\nfrom mine import g", ["import-failed"]),
+        ("from mine import *\ndef g(x):\n    try: return h(x)\n    except: return 0", ["import-failed"]),
+        (
+            "import mine\nt = [0]\nt[0] = mine.one\ndef h(): return t[0]\ndef g(x): return h()",
+            ["import-failed"],
+        ),
+    ],
+)
+def test_a_function_goes_to_review_only_if_it_may_have_worked_for_its_author(
+    functions, tmp_path, cell, review
+):
+    found = answers(functions, tmp_path, {"s.ipynb": notebook("def f(x): return x", cell)})
+    judged = found.by_exercise[""].judgement
+    assert list(not_passed(judged)) == ["g"]
+    assert codes(judged.review) == review

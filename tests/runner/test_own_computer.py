@@ -73,3 +73,13 @@ def test_an_unused_import_of_a_window_costs_nothing(program):
 @pytest.mark.parametrize("use", ["tkinter.Tk()", "class A(tkinter.Frame): pass"])
 def test_using_a_window_stops_the_program(program, use):
     assert program(f"import tkinter\n{use}").run().crash.kind == "NoWindowError"
+
+
+def test_a_printed_moment_does_not_show_how_often_the_clock_was_read(program):
+    source = "from datetime import datetime\nfirst = datetime.now()\nimport logging\nprint(first, datetime.today())"
+    assert program(source).run().output.split()[1::2] == ["14:37:08.000625"] * 2
+
+
+def test_a_file_can_be_renamed_to_other_capitals(program):
+    source = "import os\nos.rename('Data/rain.txt', 'Data\\\\RAIN.txt')\nprint(os.listdir('data'))"
+    assert program(source).run(RAIN).output == "['RAIN.txt']\n"

@@ -19,7 +19,7 @@ from grader.feedback.diagnoses import diagnose, later_errors
 from grader.feedback.endings import explain
 from grader.feedback.failure import Diagnosis, Doubtful, Failure, Uncallable, line_in
 from grader.intake.program.notebook import bad_cells
-from grader.intake.program.syntax import defined, imports, nodes
+from grader.intake.program.syntax import defined, imports, nodes, relying_on
 from grader.runner.child.stand_ins import WINDOW_MODULES
 from grader.runner.executor import Executor
 from grader.runner.program import Program
@@ -69,23 +69,27 @@ class Student(Program):
         self._has_drawn = False
         self._check_ids = frozenset(check_ids)
         self._packages = ", ".join(packages)
+        self._relying: dict[int, set[str]] = {}  # by the line of an import that failed
 
     @cached_property
     def tree(self) -> ast.Module:
         """Of `source`."""
         return tree_of(self.source)
 
-    @cached_property
-    def _catches_errors(self) -> bool:
-        return any(re.search(r"\bexcept\b", source.text) for source in self._sources)
-
     def _answers(self, requests: list[Request]) -> Iterator[Run]:
         for run in super()._answers(requests):
             for crash in run.failed_imports:
-                # A call that returned did without the module, unless it hid the error.
-                did_without = run.ending == "returned" and not run.steps and not self._catches_errors
-                self._note_import(crash, may_have_cost=not did_without)
+                self._note_import(crash, may_have_cost=self._may_need(crash, run))
             yield run
+
+    def _may_need(self, failed_import: Crash, run: Run) -> bool:
+        """Returns whether the function that was called may rely on what the import would have given."""
+        if run.steps or not run.function or failed_import.file != self._sources[0].name:
+            return True
+        if failed_import.line not in self._relying:
+            self._relying[failed_import.line] = relying_on(self.tree, failed_import.line)
+        names = self._relying[failed_import.line]
+        return run.function in names or ("*" in names and run.ending == "missing")
 
     def random(self, purpose: str) -> random.Random:
         """A generator that depends on the seed and `purpose` alone: the same for every student."""
@@ -144,12 +148,11 @@ class Student(Program):
         notes = []
         for source in self._sources:
             for cell in bad_cells(source):
-                line, error = (
-                    self._line(source.name, cell.line),
-                    _within_a_cell(f"{cell.kind}: {cell.message}"),
-                )
-                is_part = _HAS_CODE.search(cell.text) if is_script else defined(cell.text)
-                code = "cell-left-out" if is_part else "other-cell-left-out"
+                line = self._line(source.name, cell.line)
+                error = _within_a_cell(f"{cell.kind}: {cell.message}")
+                # A slip costs a function what it would in Jupyter. In a script it may cost everything.
+                is_a_doubt = _HAS_CODE.search(cell.text) and (is_script or cell.may_run_elsewhere)
+                code = "cell-left-out" if is_a_doubt else "other-cell-left-out"
                 notes.append(Note(code, elsewhere("cell-left-out", line=line, error=error)))
         for code, subject, detail in self._executor.noted:
             file, _, number = subject.rpartition(":")

@@ -226,13 +226,14 @@ class Judge:
                 review.setdefault(note.code, note)
             if result.verdict.diagnosis == NOT_RUN:
                 not_run += 1
-        checks = self._loaded.checks.values()
+        checks = [check for id, check in self._loaded.checks.items() if id != COMPILES]
         calls_only = all(
             is_rule(c) or (c.comparing and c.comparing.method == "compare_function") for c in checks
         )
         made_up_for = session.student()._made_up_for(not calls_only) if session.results else []
         notes += made_up_for
-        if any(result.verdict.status != "passed" for result in session.results.values()):
+        lost = [id for id, result in session.results.items() if result.verdict.status != "passed"]
+        if any(self._settings.weights.get(id, self._loaded.checks[id].criterion.points) for id in lost):
             for note in made_up_for:  # the part that did not run may be what the mark was lost for
                 if note.code in ("cell-left-out", "import-failed"):
                     review.setdefault(note.code, note)

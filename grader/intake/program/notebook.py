@@ -18,13 +18,8 @@ from grader.core.texts.decoding import with_plain_line_ends
 from grader.intake.program.syntax import LEFT_OUT, imports, nodes
 
 _MOST_COMMANDS = 100  # in one cell
-_RUNS_ITS_CELL = {
-    "time",
-    "capture",
-    "prun",
-    "python",
-    "python3",
-}  # other cell magics are not followed by Python
+# Other cell magics are not followed by Python.
+_RUNS_ITS_CELL = {"time", "capture", "prun", "python", "python3"}
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\S+)(.*)\n?")
 _PROMPT = re.compile(r"(?m)^(>>>|\.\.\.|In \[\d+\]:| *\.{3,}:)( |$)")
 _TIMED = re.compile(r"([ \t]*(?:[^=#%]+= *)?)%(?:time|prun) +(?=[^\s-])")
@@ -33,6 +28,11 @@ _COMMAND = re.compile(r"([ \t]*)((?:%%? ?[a-zA-Z]|[!?]|(?:pip3?|conda) +\w|[\w.*
 # Alone in a cell, a magic needs no percent sign.
 _BARE_MAGIC = re.compile(
     r"\s*(?:(?:ls|pwd|whos?|clear|cd)|(?:ls|cd|cat|mkdir|rm|cp|mv|run|matplotlib) +[-\w/.~\"'].*)\s*"
+)
+# What IPython, or a Python newer than this one, may accept.
+_UNUSUAL = re.compile(
+    r"""\br?[ft]r?["']|\bawait\b|\*\w+\]|^\s*([%!?/]|>>>|type |async |except\b|(def|class) \w+\[)""",
+    re.IGNORECASE,
 )
 _RUN = re.compile(r"(?m)^[ \t]*(?:%?run|! *python3?) +(?:-\w +)*(\S+)")
 
@@ -50,6 +50,7 @@ class BadCell:
     line: int  # in the whole notebook, at which Python stops
     kind: str
     message: str
+    may_run_elsewhere: bool
 
 
 def code_cells(text: str) -> list[str] | None:
@@ -77,9 +78,8 @@ def as_program(cells: list[str], wanted: tuple[str, ...]) -> Notebook:
             elif name in wanted:
                 texts[index] = f"from {name.removesuffix('.py')} import *  {texts[index]}"
     sound = [text for text in texts if _error_in(text) is None]
-    if any(
-        re.search(r"(?m)^\s*(?!import |from )[^#\s]", text) for text in sound
-    ):  # or the error is all there is
+    # With no other code, the error is the whole program's.
+    if any(re.search(r"(?m)^\s*(?!import |from )[^#\s]", text) for text in sound):
         texts = [text if text in sound else _commented(text, LEFT_OUT) for text in texts]
     starts = accumulate((text.count("\n") + 1 for text in texts), initial=1)
     return Notebook("\n".join(texts) + "\n", tuple(starts)[:-1], written)
@@ -96,7 +96,8 @@ def bad_cells(source: SourceFile) -> list[BadCell]:
         if error := _error_in(text):
             line = min(getattr(error, "lineno", None) or 1, len(cell))
             message = getattr(error, "msg", str(error))
-            found.append(BadCell(text, start + line - 1, type(error).__name__, message))
+            is_unusual = bool(_UNUSUAL.search(text.split("\n")[line - 1])) or "f-string" in message
+            found.append(BadCell(text, start + line - 1, type(error).__name__, message, is_unusual))
     return found
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import re
 from collections.abc import Iterator
 
@@ -33,6 +34,45 @@ def called(text: str, within: tuple[str, ...] | None) -> set[str]:
         callers = [node for node in program if isinstance(node, ast.FunctionDef) and node.name in within]
         program = [node for caller in callers for node in ast.walk(caller)]
     return {_name(node.func) for node in program if isinstance(node, ast.Call)}
+
+
+def relying_on(tree: ast.Module, line: int) -> set[str]:
+    """The names whose values may depend on the top-level statement at that line, such as an import that failed."""
+    uses = [(_named(statement), _changed(statement)) for statement in tree.body]
+    found: set[str] = set()
+    for statement, (_, changed) in zip(tree.body, uses, strict=True):
+        if statement.lineno <= line <= (statement.end_lineno or 0):
+            found |= changed
+    if "*" in found:  # it may have given any name that nothing else gives
+        found |= _named(tree) - _given(tree) - set(dir(builtins))
+    while more := {name for named, changed in uses if named & found for name in changed} - found:
+        found |= more
+    return found
+
+
+def _named(code: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(code) if isinstance(node, ast.Name)}
+
+
+def _given(code: ast.AST) -> set[str]:
+    """The names that get a value anywhere in it."""
+    names = set()
+    for node in ast.walk(code):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif isinstance(node, ast.alias):
+            names.add(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, (ast.FunctionDef, ast.ClassDef, ast.arg)):
+            names.add(node.arg if isinstance(node, ast.arg) else node.name)
+    return names
+
+
+def _changed(statement: ast.stmt) -> set[str]:
+    """The global names that it may give a value, or fill in, as `table.append(1)` does."""
+    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
+        return {statement.name}
+    parts = [node.value for node in ast.walk(statement) if isinstance(node, (ast.Attribute, ast.Subscript))]
+    return _given(statement) | {part.id for part in parts if isinstance(part, ast.Name)}
 
 
 def nodes(text: str) -> list[ast.AST]:

@@ -8,6 +8,7 @@ from typing import Any
 
 _STEP = 0.001  # seconds, at each reading, so that a wait in a loop ends at once
 _STEADY_READINGS = 50  # a program that reads more is waiting for the clock, so the real one's pace counts too
+_FRACTION = 0.000625  # of a second; without one, a datetime is printed in another form
 _stopwatch, _sleep = time.monotonic, time.sleep
 _real = dict(vars(time))
 
@@ -38,6 +39,11 @@ class Clock:
         waited = self._last_read - before if self._steps > _STEADY_READINGS else 0
         self._elapsed += max(_STEP, waited)
         return self.start + self._elapsed
+
+    def _moment(self) -> float:
+        """Moves in tenths of a second, so a printed date does not show how often the clock was read."""
+        self.time()
+        return self.start + int(self._elapsed * 10) / 10 + _FRACTION
 
     def time_ns(self) -> int:
         return round(self.time() * 1e6) * 1000
@@ -81,10 +87,10 @@ class Clock:
         module = import_module("_datetime")
 
         def today(cls: Any) -> Any:
-            return cls.fromtimestamp(time.time())
+            return cls.fromtimestamp(self._moment())
 
         def now(cls: Any, tz: Any = None) -> Any:
-            return cls.fromtimestamp(self.time(), tz)
+            return cls.fromtimestamp(self._moment(), tz)
 
         def utcnow(cls: Any) -> Any:
             return now(cls, module.timezone.utc).replace(tzinfo=None)

@@ -2,6 +2,7 @@
 
 import builtins
 import io
+import ntpath
 import os
 from collections.abc import Callable
 from importlib import import_module
@@ -72,7 +73,10 @@ class _Forgiving:
 
     def __call__(self, *args: Any, **options: Any) -> Any:
         if options.get("dir_fd") is None:
-            args = (*map(self._found, args[: self._count]), *args[self._count :])
+            names = list(map(self._found, args[: self._count]))
+            if len(names) == 2 and str(names[0]) == str(names[1]):  # only its capitals are to change
+                names[1] = os.path.join(os.path.dirname(str(names[0])), ntpath.basename(args[1]))
+            args = (*names, *args[self._count :])
             for keyword in options.keys() & {"file", "path", "src", "dst"}:
                 options[keyword] = self._found(options[keyword])
         return self._original(*args, **options)
