@@ -48,6 +48,7 @@ class Settings:
     language: str | None = None
     wording: str = MODES[0]
     seed: int = DEFAULT_SEED
+    year: int | None = None  # in which the output folder was first used
     limits: dict[str, float] = field(default_factory=dict)  # only those that replace the assignment's
     confined: bool = True
     free_messages: tuple[str, ...] = ()  # forms whose wording is not scored

@@ -81,7 +81,8 @@ class Fingerprints:
                 "wording": digest(settings.wording, settings.free_messages),
                 "limits": digest(exercise.limits, run_info.protections),
             }
-        self.keys = {id: digest(causes) for id, causes in self._causes.items()}
+        years = {id: exercise.runner.year for id, exercise in problem_set.exercises.items()}
+        self.keys = {id: digest(causes, years[id]) for id, causes in self._causes.items()}
 
     @property
     def causes(self) -> dict[str, str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import secrets
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ def open_assignment(store: Store, given: Options) -> tuple[ProblemSet, Recalled]
                 "another -o."
             )
         remark = say("other-assignment", before=before, folder=_set_aside(store))
-        for name in ("assignment", "seed", *CLASS_LISTS):
+        for name in ("assignment", "seed", "year", *CLASS_LISTS):
             store.set_option(name, None)
         store.set_option("identity", {})
         store.set_uploads({})
@@ -48,8 +49,10 @@ def open_assignment(store: Store, given: Options) -> tuple[ProblemSet, Recalled]
 def _loaded(store: Store, given: Options, forget: set[str] | None = None) -> tuple[ProblemSet, Recalled]:
     if store.option("seed") is None:
         store.set_option("seed", 10**11 + secrets.randbelow(9 * 10**11))
+    if store.option("year") is None:  # so that December's marks stand in January
+        store.set_option("year", date.today().year)
     recalled = recall(given, store, forget or ())
-    return ProblemSet(recalled.options.settings(store.option("seed"))), recalled
+    return ProblemSet(recalled.options.settings(store.option("seed"), store.option("year"))), recalled
 
 
 def name_of(problem_set: ProblemSet) -> str:

@@ -64,10 +64,11 @@ class Options:
     keeps_class: bool = False  # the desk is putting a wrong choice of assignment right
     dropped: Path | None = None  # a temporary folder, with the files that were dropped on the desk
 
-    def settings(self, own_seed: int) -> Settings:
+    def settings(self, own_seed: int, year: int | None = None) -> Settings:
         """Returns the file's settings with these on top. `own_seed` serves where neither has one."""
         flags = ("config", "assignment", "wording", "lang", "seed", "limit", "no_confinement")
-        return chosen_settings(**{name: getattr(self, name) for name in flags}, usual_seed=own_seed)
+        chosen = chosen_settings(**{name: getattr(self, name) for name in flags}, usual_seed=own_seed)
+        return chosen.changed(year=year)
 
     def is_dropped(self, path: Path) -> bool:
         return self.dropped is not None and path.is_relative_to(self.dropped)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from grader.runner.values import canonical
+from grader.runner.values import canonical, is_built_in
 
 Steering = tuple[dict[int, Any] | None, Any]  # arguments to change, or None and the value to return
 Reply = str | Steering
@@ -89,4 +89,5 @@ class Request:
 
     @cached_property
     def is_plain(self) -> bool:
-        return self.setting == Setting() and not self.steps and not self.tests
+        # An object among the arguments has methods, which may change what the function itself cannot reach.
+        return self.setting == Setting() and not self.steps and not self.tests and is_built_in(self.args)

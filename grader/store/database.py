@@ -33,7 +33,7 @@ CREATE TABLE report (name TEXT NOT NULL, checksum TEXT NOT NULL, key TEXT, PRIMA
 """
 # The options, as JSON:
 #   assignment, identity     what decisions call it, and what it is recognised by
-#   seed                     the folder's own
+#   seed, year               the folder's own
 #   flags, working_folder    the remembered options, and where their paths start
 #   worksheet, roster        the name and the rows of each; `collected_from` is a digest of both
 #   ignored                  what was nobody's work in the last input

@@ -106,7 +106,8 @@ class AppState:
         options = recall(Options(self.folder), store).options
         named = [self.folder / FILE, Path(FILE_NAME), options.config, options.worksheet, options.roster]
         self._inputs = _times_of(filter(None, named))
-        problem_set = self._resources.enter_context(ProblemSet(options.settings(store.option("seed"))))
+        settings = options.settings(store.option("seed"), store.option("year"))
+        problem_set = self._resources.enter_context(ProblemSet(settings))
         for exercise in problem_set.exercises.values():
             self._inputs |= _times_of(exercise.read_to_load.paths)
         if is_another_assignment(store, problem_set):  # opening a desk must not set a class aside

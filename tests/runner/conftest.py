@@ -23,10 +23,10 @@ def runners(request):
 def program(runners):
     executors = []
 
-    def make(source, limits=None, **modules):
+    def make(source, limits=None, screens=False, **modules):
         limits = limits or Limits(cpu_seconds=0.2)
         runner = runners.setdefault(limits, LiveRunner(limits, 1))
-        executors.append(runner.executor(submission(dedent(source), "p.py", **modules)))
+        executors.append(runner.executor(submission(dedent(source), "p.py", **modules), screens))
         return Program(executors[-1], limits)
 
     yield make

@@ -19,8 +19,10 @@ BY_CHANCE = {
 }
 
 
-def graded(folder, out, *flags, env=None):
-    assert grader("grade", folder, "-o", out, "--seed", 1, *flags, env=env).returncode == 0
+def graded(folder, place, *flags, env=None):
+    place.mkdir()
+    assert grader("grade", folder, "--seed", 1, *flags, env=env, cwd=place).returncode == 0
+    out = place / "report"
     document = json.loads((out / "results.json").read_text())
     for row in document["submissions"]:
         del row["seconds"]

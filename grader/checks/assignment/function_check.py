@@ -326,7 +326,7 @@ def checked_cases(function: str, given: Iterable[object]) -> list[Case]:
         if not is_plain(case.args):
             raise AssignmentError(
                 f"the arguments of {call_text(function, case.args)} are not plain data; "
-                "use numbers, text, None, lists, tuples, sets and dicts"
+                "a function, a generator or an open file cannot be sent to a program"
             )
     # Smallest first, so that the case shown is the easiest one to follow by hand.
     return sorted(cases, key=_size)

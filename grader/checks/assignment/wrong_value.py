@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.checks.compare.values import same_value
 from grader.core.texts import OwnCatalogue, Text
-from grader.runner.values import show
+from grader.runner.values import Array, Table, show
 
 say = OwnCatalogue("judging")
 
@@ -36,7 +36,13 @@ def _like(actual: Any, expected: Any, tolerance: float, ordered: bool) -> Any:
 
 def first_wrong_item(actual: Any, expected: Any, tolerance: float, path: str = "") -> Text | None:
     """Returns where two lists, tuples or dicts first differ, or None for other values and for order alone."""
-    if type(actual) is type(expected) and type(expected) in (list, tuple):
+    if isinstance(actual, Table) and isinstance(expected, Table) and actual.header == expected.header:
+        # Each row as its label and cells. A large frame is shown only in part, which may not hold the difference.
+        for row, (ours, theirs) in enumerate(zip(actual.rows, expected.rows, strict=False)):
+            if not same_value(ours, theirs, tolerance):
+                given, wanted = (f"{show(label)}: {show(cells)}" for label, *cells in (ours, theirs))
+                return say("item.wrong", at=f"{path}.iloc[{row}]", actual=given, expected=wanted)
+    if type(actual) is type(expected) and type(expected) in (list, tuple, Array):
         actual, expected = dict(enumerate(actual)), dict(enumerate(expected))
     elif type(actual) is not dict or type(expected) is not dict:
         wanted = shown_beside(actual, expected, tolerance)

@@ -39,7 +39,7 @@ class Judge:
         self._runner = runner
         # A program may have the course's year written into it, and so may the solution.
         deadline = settings.deadline
-        year = deadline.local(deadline.due).year if deadline else date.today().year
+        year = deadline.local(deadline.due).year if deadline else settings.year or date.today().year
         runner.year = reference.keep_year(year) if reference else year
         self.on_check: Callable[[str], None] = lambda id: None  # told as each one starts
         executor = reference or self.executor(loaded.solution, hidden=True)
