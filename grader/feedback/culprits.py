@@ -63,6 +63,8 @@ class Culprits:
             return self._at(ask, say("accepted", key=_short(run.typed[key])), pauses=_next_pause(asks, ask))
         if failure.diagnosis and failure.diagnosis.name == "goes-on" and (loop := self._game_loop(acts)):
             return loop
+        if failure.diagnosis and failure.diagnosis.name == "does-not-end":
+            return self._reached(run, acts, is_about_the_value=False)
         if seen.screen is not None and -len(run.screens) <= seen.screen < len(run.screens):
             screen = seen.screen % len(run.screens)
             if seen.due_after is not None and (due := self._due(seen.due_after, screen, acts)):

@@ -149,13 +149,20 @@ def usual_cause(
 ) -> Diagnosis | None:
     """The cause that a wrong value shows by itself. `every` has each call made, with the value expected of it."""
     if run.value is None and any(other.value is not None for other, _ in every):
-        return cause("path-without-return")
+        return cause("path-without-return.none" if _returns_a_value(run, tree) else "path-without-return")
     if run.value is None:
         return cause(f"returns-nothing{_why_nothing(run, every, tree)}")
     if isinstance(run.value, str) and type(expected) in (int, float):
         return cause("returns-text")
     is_reordered = isinstance(expected, dict) and run.value == expected and list(run.value) != list(expected)
     return cause("other-order") if is_reordered else None
+
+
+def _returns_a_value(run: Run, tree: ast.Module) -> bool:
+    """Whether the call ended at a `return` with something after it."""
+    end = run._trail.acts[-1].line if run._trail and run._trail.acts else 0
+    returns = (node for node in ast.walk(tree) if isinstance(node, ast.Return) and node.value)
+    return any(node.lineno <= end <= (node.end_lineno or 0) for node in returns)
 
 
 def _prints(run: Run, expected: Any) -> bool:

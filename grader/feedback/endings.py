@@ -52,6 +52,8 @@ def explain(run: Run, program: Examined, limits: Limits, asked_for: Sequence[str
         message, diagnosis = join([message, say("file-absent", name=absent)]), cause("file-absent")
     elif run.ending == "exited" and run.function is None and not run._command:
         diagnosis = cause("exits-early.script")
+    elif run.ending == "waiting" and run.function and not run.typed:
+        diagnosis = cause("unexpected-input.function")
     elif run.ending == "crashed":
         diagnosis = diagnose(crash, program)
     elif run.ending == "cpu" and crash.endless:

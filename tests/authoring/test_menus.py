@@ -150,6 +150,81 @@ print("You won" if lives else "You lost")
 """
 GAMES = ["c a r g o", "x y z", "o x x g r y a c", "a a q w c e"]
 
+REGISTER = """
+marks = {}
+while (option := input("1 add, 2 list, 3 shout, 0 quit: ")) != "0":
+    if option == "1":
+        name = input("Name: ")
+        marks[name] = int(input("Mark: "))
+        print("Saved")
+    elif option == "3":
+        print("Loud:", input("Text: ").upper())
+    elif not marks:
+        print("No pupils")
+    else:
+        print("Our pupils")
+        for name in marks:
+            print("Name:", name, "\\nMark:", marks[name])
+"""
+PUPIL = 'print("Name:", name, "\\nMark:", marks[name])'
+
+LEDGER = """
+entries = []
+while (option := input("[i]n, [o]ut, [s]tatement, [q]uit: ")) != "q":
+    if option == "s":
+        print(*entries or ["No entries yet"], sep="\\n")
+        print("Balance:", sum(entries))
+        continue
+    amount = int(input("Amount: ")) * (1 if option == "i" else -1)
+    if amount < -500:
+        print("Refused: the amount is over the limit")
+    elif sum(entries) + amount < 0:
+        print("Refused: the balance is not sufficient")
+    else:
+        entries.append(amount)
+"""
+
+TABLES = """
+while (n := int(input("Which table? "))) >= 0:
+    for times in range(1, 5):
+        print(n, "x", times, "=", n * times)
+"""
+
+SERIES = """
+term, gap = int(input("First: ")), int(input("Gap: "))
+more = 4
+while more:
+    print(*range(term, term + more * gap, gap), "pause", sep=" -> ")
+    term += more * gap
+    more = int(input("How many more? "))
+"""
+
+SORTING = """
+values = []
+while not values or input("Go on? [y/n] ") == "y":
+    values.append(int(input("Value: ")))
+print("Sorted:", sorted(values))
+print("Even:", [value for value in values if value % 2 == 0])
+print("7 is there" if 7 in values else "7 is not there")
+"""
+
+CENSUS = """
+people = []
+while not people or input("Go on? [y/n] ") == "y":
+    people.append((input("Name: "), int(input("Age: ")), int(input("Pay: "))))
+print("Over 18 years:", sum(age > 18 for _, age, _ in people))
+print(sum(pay > 1000 for _, _, pay in people), "earn more than $1000")
+print("The oldest is", max(people, key=lambda person: person[1])[0])
+"""
+
+ORDERS = """
+total = 0
+while (price := int(input("Price: "))) != 0:
+    total += price
+    print("Total:", total)
+"""
+SUMMING = changed(ORDERS, '    print("Total:"', 'print("Total:"')
+
 # For each exercise: the check, the solution, its cases, and what comes of each change.
 EXERCISES = {
     "till": (
@@ -351,7 +426,7 @@ EXERCISES = {
             ('" ".join', '"".join'): PASSES,
             ("    letter =", "    print('Tried:', ', '.join(tried))\n    letter ="): PASSES,
             ("while lives and", "while lives >= 0 and"): "should have ended after “z”",
-            ('"Already tried")', '"Already tried"); lives -= 1'): "“x” (input 3 of this case)",
+            ('"Already tried")', '"Already tried"); lives -= 1'): "“a” (input 2 of this case)",
             ("c in tried else", "c == letter else"): WRONG,
             ('"You won" if lives', '"You won" if not lives'): WRONG,
         },
@@ -366,6 +441,96 @@ EXERCISES = {
             ("lives -= 1", "lives -= 1; print('Lives:', lives + 1)"): "also printed an answer",
         },
     ),
+    "register": (
+        "compare_answers",
+        REGISTER,
+        ["1 Rui 8 1 Ana 3 2 3 Oslo 0", "2 1 Bia 4 2 3 Lima 0", "3 Quito 2 1 Eva 9 1 Gil 6 1 Ivo 2 2 0"],
+        {
+            ('print("Our pupils")', "pass"): PASSES,
+            (PUPIL, "print(name, '-', marks[name])", "Our pupils", "== Class =="): PASSES,
+            ('"Loud:", ', ""): PASSES,
+            ('print("Saved")', ""): REVIEW,
+            ('print("No pupils")', "pass"): REVIEW,
+            (".upper()", ""): UNCLEAR,
+            ("in marks:", "in sorted(marks):"): WRONG,
+            (PUPIL, "print(name)"): WRONG,
+        },
+    ),
+    "ledger": (
+        "compare_answers",
+        LEDGER,
+        ["s i 900 o 120 o 600 s q", "i 50 o 80 o 20 s q", "s o 10 i 800 o 700 o 15 s q"],
+        {
+            ("Refused: the balance is not sufficient", "Insufficient balance"): PASSES,
+            (' or ["No entries yet"]', ""): REVIEW,
+            (
+                "-500",
+                "-900",
+                "append(amount)",
+                "append(amount); print('Done. Your balance is', sum(entries))",
+            ): "“o”, “600”",
+        },
+    ),
+    "tables": (
+        "compare_answers",
+        TABLES,
+        ["3 -1", "7 12 -5", "9 4 15 -2"],
+        {('n, "x", times', 'times, "*", n'): PASSES, ("range(1, 5)", "range(1, 4)"): WRONG},
+    ),
+    "series": (
+        "compare_answers",
+        SERIES,
+        ["1 3 0", "5 7 2 0", "20 4 3 5 0"],
+        {
+            ('"pause"', '"PAUSE"'): PASSES,
+            (" -> ", " - "): PASSES,
+            (" -> ", "...\\n"): PASSES,
+            ("*range(term,", "*range(term + gap,"): WRONG,
+        },
+    ),
+    "sorting": (
+        "compare_answers",
+        SORTING,
+        ["7 y 4 n", "10 y 41 y 16 n", "30 y 7 y 13 y 50 n", "8 y 21 n"],
+        {
+            ("Sorted:", "In order they are", "Even:", "The even ones:"): PASSES,
+            ('print("Sorted', 'print("You typed", values)\nprint("Sorted'): PASSES,
+            ("sorted(values)", "values"): "not the",
+            ("for value in values if", "for value in values[1:] if"): "not the",
+        },
+    ),
+    "census": (
+        "compare_answers",
+        CENSUS,
+        [
+            "Ana 15 0 y Rui 40 900 n",
+            "Leo 61 2000 y Eva 33 1500 n",
+            "Gil 9 0 y Bia 70 3000 y Ivo 20 5 y Lu 30 7 n",
+        ],
+        {
+            (
+                '"Over 18 years:", ',
+                "",
+                "in people))\nprint(sum(",
+                'in people), "adults")\nprint(sum(',
+            ): PASSES,
+            ("more than $1000", "over a thousand"): PASSES,
+            ("[1])[0]", "[1])[0].upper()"): PASSES,
+            ("max(people", "min(people"): "not the",
+        },
+    ),
+    "orders": (
+        "compare_answers",
+        ORDERS,
+        ["3 4 0", "7 9 11 0", "20 0"],
+        {(ORDERS, f"{ORDERS}print('To pay:', total)"): PASSES, ("total +=", "total ="): WRONG},
+    ),
+    "a sum": (
+        "compare_answers",
+        SUMMING,
+        ["3 4 0", "7 9 11 0", "20 5 0"],
+        {(SUMMING, ORDERS): PASSES, (SUMMING, changed(ORDERS, "total +=", "total =")): "not the"},
+    ),
     "door": (
         "compare_answers",
         DOOR,
@@ -377,7 +542,7 @@ EXERCISES = {
         },
     ),
 }
-QUICK = ("till", "till, exactly")
+QUICK = ("till", "till, exactly", "tables", "sorting")
 
 
 def outcome_of(judgement, wanted):

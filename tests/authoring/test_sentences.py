@@ -152,6 +152,24 @@ def box_check(read):
     return f"a.compare_steps('box', [['b = Box()', 'b.put(2)', 'b.put(1)', '{read}']], raises=[ValueError])"
 
 
+@pytest.mark.parametrize(
+    ("ending", "told"),
+    [("pass", "ends without a return"), ("return {}.get(n)", "what follows the return is None")],
+)
+def test_none_in_one_case_is_traced_to_a_missing_return_or_to_its_value(judged, ending, told):
+    solution = "def f(n):\n    if n:\n        return 1\n    return 0\n"
+    judgement = judged(
+        "a.compare_function('c', 'f', [0, 1])", solution, changed(solution, "return 0", ending)
+    )
+    assert told in last(judgement).explanation.en
+
+
+def test_a_function_that_asks_is_told_that_nothing_is_typed(judged):
+    solution = "def f(n):\n    return n\n"
+    judgement = judged("a.compare_function('c', 'f', [0, 1])", solution, "def f(n):\n    return input()\n")
+    assert "Nothing is typed" in last(judgement).explanation.en
+
+
 def test_a_refused_call_that_changes_the_object_is_blamed(judged):
     source = changed(
         BOX, "        self.items += n\n", "", "self.tries += 1", "self.items += n", " + n >", " >"

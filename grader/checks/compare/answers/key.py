@@ -33,6 +33,7 @@ class Finding:
     step: Step | None = None  # in a dialogue, where it is; with the two responses there
     expected: str = ""
     actual: str = ""
+    remark: str = ""  # the one left unsaid
 
 
 class AnswerKey:
@@ -48,7 +49,7 @@ class AnswerKey:
         With `in_dialogue`, the sheets are the responses to one command.
         """
         self.sheets = sheets
-        self._ink = _ink_of(self.sheets)
+        self._ink = _ink_of(self.sheets) - set("_" if in_dialogue else "")  # there, the blanks of a word
         written = self._writing(self.sheets)
         own = without_echoes(written)
         is_text = is_made_of_input(own)

@@ -7,6 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
+from itertools import groupby
 from sys import intern
 
 from grader.checks.compare.answers.sheets import AnswerSheet, Fault
@@ -35,6 +37,7 @@ _NEAR_ZERO = Decimal("1e-9")
 _HEDGE = re.compile(r"(?i)\b(talvez|pode ser|quem sabe|maybe|perhaps|could be)\b")
 _EXTREMES = frozenset({"maior", "menor"})
 _THAN = re.compile(r"(?i)\b(maior|menor)( do)? que( o)?\s*$")
+_ABOVE_OR_BELOW = re.compile(r"\b((mais|menos|acima|abaixo) de|que|than|over|under|above|below) \w*\$")
 _WORKING = re.compile(r"\s*[-+*/x×·=]\s*")
 
 
@@ -61,7 +64,10 @@ class Numeral:
 
     @property
     def unit(self) -> Units:
-        return unit_of(self.before, self.after, self.slot[1] == 0, self.is_last)
+        shape, index = self.slot
+        # In `18 anos: 2` the word is the last number's, but not in `Horas: 9 Minutos: 5`.
+        may_start_with_a_label = not index or shape.split("#")[index - 1].endswith((":", "="))
+        return unit_of(self.before, self.after, may_start_with_a_label, self.is_last)
 
 
 def value_of(text: str, style: str) -> Decimal:
@@ -178,6 +184,11 @@ class Page:
             fixed.append(same and numeral.is_in_a_sentence)
         return fixed
 
+    def is_a_threshold(self, numeral: Numeral) -> bool:
+        """Whether it is a fixed price in the words about another number, as in `3 custam mais de R$ 100`."""
+        is_fixed = len(self._values[numeral.slot]) == 1 and bool(self._changing[numeral.slot[0]])
+        return is_fixed and bool(_ABOVE_OR_BELOW.search(fold(numeral.before)))
+
 
 def _typed(sheet: AnswerSheet) -> list[Decimal]:
     text = " ".join(sheet.given)
@@ -217,7 +228,7 @@ class NumberKey:
         self._in_dialogue = in_dialogue
         self._page = page = Page(sheets, style)
         self._words = {word for sheet in sheets for word in telling_words(sheet.text)}
-        echoes = self._echoes()
+        echoes, lists = self._echoes(), self._lists()
         everywhere = set.intersection(*({numeral.value for numeral in found} for found in page.numerals))
         varies = len({sheet.lines for sheet in sheets}) > 1
         all_echo = all(any(numeral.slot in echoes for numeral in found) for found in page.numerals)
@@ -226,9 +237,13 @@ class NumberKey:
             kept = []
             for numeral, is_constant in zip(found, page.constants(run), strict=True):
                 is_shared = numeral.value in everywhere or len(page._runs[numeral.slot]) > 1
-                if not (varies and is_constant and is_shared and not numeral.is_announced):
+                is_announced = numeral.is_announced and not page.is_a_threshold(numeral)
+                if not (varies and is_constant and is_shared and not is_announced):
                     kept.append(numeral)
-            results = [numeral for numeral in kept if numeral.slot not in echoes]
+            # A list is a result as a whole, though some item of it may always be the same input.
+            groups = {n.group for n in kept if n.slot not in echoes and n.label not in lists}
+            groups |= {numeral.group for numeral in found if lists.get(numeral.label)}
+            results = [numeral for numeral in found if numeral.group in groups]
             if in_dialogue and not results:  # `Deposited 50` only repeats the last key
                 results = [n for n in kept if n.value not in values_in(" ".join(sheets[run].latest), style)]
             self.results.append(results if results or in_dialogue or (words_tell and all_echo) else kept)
@@ -238,6 +253,20 @@ class NumberKey:
             self.has_results |= not {numeral.value for numeral in results}.issubset(typed)
         decimals = {numeral.decimals for found in self.results for numeral in found} - {0}
         self.precision = Precision(tolerance, decimals.pop() if len(decimals) == 1 else None)
+
+    def _lists(self) -> dict[str, bool]:
+        """The labels of the lists whose length varies, and whether each is more than a copy of the input."""
+        shown = defaultdict(list)
+        for found, typed in zip(self._page.numerals, self._page.typed, strict=True):
+            for (_, label), items in groupby(found, key=lambda numeral: (numeral.group, numeral.label)):
+                shown[label].append(([item.value for item in items], typed))
+        lists = {}
+        for label, each in shown.items():
+            if label and len({len(items) for items, _ in each}) > 1:
+                parts = slice(None), slice(1, None), slice(-1)  # less a count, or a final 0
+                is_a_copy = any(all(items == typed[part] for items, typed in each) for part in parts)
+                lists[label] = self._in_dialogue or not is_a_copy
+        return lists
 
     def _echoes(self) -> set[object]:
         """The slots in sentences that always hold the same one of the inputs."""
@@ -295,7 +324,8 @@ class NumberKey:
         if self._find(found, values, everywhere, fewest_decimals=1) is not None:
             return Fault.ROUNDED
         # In a list the order is the answer. Separate results may only be in another order, under other names.
-        is_separate = len({numeral.group for numeral in self.results[case]}) == len(values) > 1
+        groups = [[n.value for n in own] for _, own in groupby(self.results[case], key=lambda n: n.group)]
+        is_separate = len(groups) > 1 and all(self._find(found, own, everywhere) for own in groups)
         by_size = sorted(found, key=lambda numeral: numeral.value)
         is_shuffled = is_separate and self._find(by_size, sorted(values), everywhere) is not None
         return Fault.UNCLEAR if is_shuffled and not self._named_places(found, case) else Fault.WRONG
@@ -338,10 +368,11 @@ class NumberKey:
             for among in (announced[::-1], range(len(found))[::-1], range(len(found))):
                 candidates.append(self._find(found, expected[run], among))
         best: dict[int, tuple[int, ...] | None] = {}
-        for candidate in dict.fromkeys(candidates):
-            fitting = {}
-            for run in runs if candidate is not None else ():
-                pairs = zip(candidate or (), expected[run], strict=True)
+        possible = [candidate for candidate in dict.fromkeys(candidates) if candidate is not None]
+        for candidate in sorted(possible, key=partial(_splits_a_list, page.numerals[runs[0]])):
+            fitting: dict[int, tuple[int, ...] | None] = {}
+            for run in runs:
+                pairs = zip(candidate, expected[run], strict=True)
                 if all(self.precision.accepts(page.numerals[run][at].value, value) for at, value in pairs):
                     fitting[run] = candidate
             if len(fitting) > len(best):
@@ -383,6 +414,8 @@ class NumberKey:
             is_loose = not numeral.label and any(self.results) and not (places and is_copy)
             if numeral.group in groups or is_loose:
                 return Fault.EXTRA
+            if self._in_dialogue and len(places) == 1 and numeral.value == found[places[0]].value:
+                continue  # a total may be shown once more
             if (
                 numeral.label
                 and numeral.label in labels
@@ -416,6 +449,11 @@ class NumberKey:
         return None
 
 
+def _splits_a_list(found: list[Numeral], places: tuple[int, ...]) -> bool:
+    groups = {found[at].group for at in places}
+    return sum(numeral.group in groups for numeral in found) > len(places)
+
+
 def _units_of(results: list[Numeral], sheet: AnswerSheet) -> list[Units]:
     if len(results) in (2, 3) and all(numeral.before == ":" for numeral in results[1:]):
         return clock_units(len(results), sheet.opening)
@@ -424,8 +462,10 @@ def _units_of(results: list[Numeral], sheet: AnswerSheet) -> list[Units]:
 
 def _unit_fault(found: list[Numeral], units: list[Units]) -> Fault | None:
     """A unit may be left out, but not changed. A word before the number counts only if it measures the same."""
+    if len(set(units)) > 1 and all(units) and all(numeral.unit == UNKNOWN for numeral in found):
+        return Fault.UNITS  # only the units tell these results apart
     for numeral, unit in zip(found, units, strict=True):
-        if unit and numeral.unit and not unit & numeral.unit:
+        if unit and numeral.unit - UNKNOWN and not unit & numeral.unit:
             is_a_rival = not {own[0] for own in numeral.unit}.isdisjoint(own[0] for own in unit)
             if is_a_rival or re.search(r"\w", numeral.after):
                 return Fault.UNITS

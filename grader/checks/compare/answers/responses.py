@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import combinations
 
 from grader.checks.compare.answers.commands import UNLISTED, Commands, Step
 from grader.checks.compare.answers.key import AnswerKey, Finding, badness, weightiest
+from grader.checks.compare.answers.numbers import values_in
 from grader.checks.compare.answers.sheets import AnswerSheet, Fault, without_prompt
 from grader.checks.compare.answers.wording import own_numbers
 from grader.checks.compare.answers.words import ERROR, FILLERS, NO, Words, tokens
-from grader.core.texts.printed import NUMBER, as_seen, words
+from grader.core.texts.printed import NUMBER, WORD, as_seen, fold, words
 from grader.runner.run import Run, keys_of, without_errors
 
 Lines = list[str]
-_ROW_NUMBER = re.compile(r"\s*\[?(\d+)(?:[])ºª]|\.(?!\d)|\s*[-–:]\s)")
+_ROW_NUMBER = re.compile(r"\s*\[?(\d+)(?:[])ºª]|\.(?![\d.])|\s*[-–:]\s(?![\d.,]+ ?[-–]))")
+_MOST_STATUS_LINES = 4
 _OPTION = frozenset({"opcao", "option", "escolha", "choice", "comando", "command"})
 
 
@@ -34,8 +37,9 @@ class ResponseKey:
             references, _without_wording(self._responses(screens, steps), screens), strict=True
         ):
             self._lines[id(run)] = own
-        self._has_status = any(map(_has_a_digit, self._status(screens, steps)))
+        self._has_status = bool(self._status(screens, steps))
         sheets: dict[object, list[AnswerSheet]] = defaultdict(list)
+        rows: dict[object, list[int]] = defaultdict(list)
         self._case_of: dict[tuple[int, int], int] = {}
         self._lists: set[object] = set()  # the kinds of step that show words typed earlier
         self._refusals: set[str] = set()
@@ -44,12 +48,17 @@ class ResponseKey:
                 lines = self._lines[id(run)][step.screen]
                 self._case_of[id(run), step.screen] = len(sheets[step.kind])
                 sheets[step.kind].append(self._sheet(lines, step))
-                self._lists |= {step.kind} if set(self._items(lines, step)) - _own_words(step) else set()
+                items = set(self._items(lines, step)) - _own_words(step)
+                self._lists |= {step.kind} if items else set()
+                has_a_result = own_numbers(sheets[step.kind][-1]) or _respelt(lines, step)
+                rows[step.kind].append(len(items) or bool(has_a_result))
                 self._refusals.update(lines if step.command == UNLISTED else ())
         self._said = {kind: {tokens(x) for s in own for x in s.lines} - {()} for kind, own in sheets.items()}
+        self._headings = {kind: _headings(own, rows[kind]) for kind, own in sheets.items()}
+        answers = {kind: _without(self._headings[kind], own) for kind, own in sheets.items()}
         self._keys = {
             kind: AnswerKey(own, tolerance, in_dialogue=True)
-            for kind, own in sheets.items()
+            for kind, own in answers.items()
             if any(sheet.text for sheet in own)
         }
         self.are_early = any(any(screens[1:-1]) for screens in self._lines.values())
@@ -90,22 +99,29 @@ class ResponseKey:
             printed = [responses[at][step.screen] for at, step in own]
             wanted = [self._lines[id(references[at])][step.screen] for at, step in own]
             cases = [self._case_of[id(references[at]), step.screen] for at, step in own]
-            readings = self._readings(printed, steps, status)
-            best = min(
-                (list(self._judged(x, wanted, steps, cases, refusals)) for x in readings), key=_badness
-            )
+            best: list[Finding | None] = []
+            for reading in self._readings(printed, steps, status):
+                judged = list(self._judged(reading, wanted, steps, cases, refusals))
+                best = min(best or judged, judged, key=_badness)
+                if not any(best):
+                    break
             for (at, _), finding in zip(own, best, strict=True):
                 found[at] += [finding] if finding else []
         return list(map(_first, found))
 
     def _readings(self, printed: list[Lines], steps: list[Step], status: set[str]) -> list[list[Lines]]:
-        """Without the lines that come with every menu; then with them, where they may be the response."""
-        bare = [_without_last(lines, status, step) for lines, step in zip(printed, steps, strict=True)]
-        whole = []
+        """With the lines that come with every menu, where they may be the response; then without them."""
+
+        def without(shapes: Collection[str]) -> list[Lines]:
+            return [_without_last(lines, shapes, step) for lines, step in zip(printed, steps, strict=True)]
+
+        if self._has_status:  # some of those lines are the reference's too
+            shapes = sorted(status)[:_MOST_STATUS_LINES]
+            return [without(some) for size in range(len(shapes) + 1) for some in combinations(shapes, size)]
+        bare, whole = without(status), []
         for lines, rest, step in zip(printed, bare, steps, strict=True):
-            has_its_own = any(map(_has_a_digit, rest)) or self._items(rest, step)
-            whole.append(rest if has_its_own and not self._has_status else lines)
-        return [bare] if bare == whole else [bare, whole]
+            whole.append(rest if any(map(_has_a_digit, rest)) or self._items(rest, step) else lines)
+        return [bare] if bare == whole else [whole, bare]
 
     def _judged(
         self,
@@ -117,7 +133,8 @@ class ResponseKey:
     ) -> Iterator[Finding | None]:
         """The findings for all the steps of one kind."""
         key = self._keys.get(steps[0].kind)
-        sheets = list(map(self._sheet, printed, steps))
+        sheets = list(map(self._sheet, map(_respaced, printed, wanted, steps), steps))
+        sheets = _without(self._headings[steps[0].kind], sheets)
         findings = key.findings([sheets], cases) if key else [None] * len(steps)
         refused = [
             _refuses(lines, expected, refusals) for lines, expected in zip(printed, wanted, strict=True)
@@ -129,11 +146,36 @@ class ResponseKey:
                 fault = self._fixed_fault(fault, step, sheets[at])
             if step.kind in self._lists:
                 fault = weightiest([fault, self._item_fault(lines, expected, step)])
+            if not fault and _respelt(expected, step).difference(WORD.findall(" ".join(lines))):
+                fault = Fault.UNCLEAR if self._items(lines, step) else Fault.WRONG
             # After more keys than the option, what is called invalid may be one of those.
             if step.command not in ("", UNLISTED) and refused[at] and (len(step.keys) == 1 or all(refused)):
                 fault = Fault.REFUSED
             pairs = finding.pairs if finding and finding.fault is fault else ()
-            yield Finding(fault, pairs, step, "\n".join(expected), "\n".join(lines)) if fault else None
+            remark = self._unsaid(at, printed, wanted, step) if fault is Fault.WRONG else ""
+            if remark:
+                fault, pairs = Fault.UNSAID, ((NUMBER.sub("#", remark), "—"),)
+            yield (
+                Finding(fault, pairs, step, "\n".join(expected), "\n".join(lines), remark) if fault else None
+            )
+
+    def _unsaid(self, at: int, printed: list[Lines], wanted: list[Lines], step: Step) -> str:
+        """The remark that is all that a response lacks: a confirmation, or that a list is empty."""
+        lines, expected = printed[at], wanted[at]
+        if not self._commands.is_a_menu or not step.then or not expected or self._items(expected, step):
+            return ""
+        is_a_listing = step.kind in self._lists and step.question == self._commands.main
+        if is_a_listing or own_numbers(self._sheet(expected, step)):
+            headings = set(lines).intersection(*printed) | set(expected).intersection(*wanted)
+            said, due = (
+                [x for x in own if x not in headings and not _has_a_digit(x)] for own in (lines, expected)
+            )
+            values = [values_in(" ".join(own), "comma") for own in (lines, expected)]
+            return due[0] if due and not said and values[0] == values[1] else ""
+        # Silence that stands for two outcomes is wrong for one of them.
+        meanings = {_shape(" ".join(due), step) for own, due in zip(printed, wanted, strict=True) if not own}
+        confirms = step.question != self._commands.main and not _denies(expected)
+        return expected[0] if confirms and not lines and len(meanings) == 1 else ""
 
     def _fixed_fault(self, fault: Fault, step: Step, sheet: AnswerSheet) -> Fault | None:
         """What is left of a fault in a response that never changes, such as `Added`."""
@@ -142,13 +184,13 @@ class ResponseKey:
         said = set(map(tokens, sheet.lines)) - {()}
         if fault is not Fault.UNREAD:
             return fault
-        others = set().union(*(lines for kind, lines in self._said.items() if kind != step.kind))
+        others = set().union(*self._said.values()) - self._said[step.kind]
         refuses, should = (
             any({NO, ERROR} & {*line} for line in own) for own in (said, self._said[step.kind])
         )
         if should and refuses:
             return None
-        if said <= others - self._said[step.kind]:
+        if said <= others:
             return Fault.WRONG  # it is the response to another command
         if step.command == UNLISTED:
             return fault if own_numbers(sheet) else None
@@ -269,6 +311,39 @@ def _typed_words(step: Step) -> frozenset[str]:
     return frozenset(word for word in words(" ".join(values)) if word.isalpha() and word[1:]) - FILLERS - {NO}
 
 
+def _respaced(lines: Lines, expected: Lines, step: Step) -> Lines:
+    """In a game of letters, the lines with `c_r__` spaced as the reference's `c _ r _ _` is."""
+    for due in expected if not step.command and re.fullmatch(r"[^\W\d]", step.keys[-1]) else ():
+        if letters := re.fullmatch(r"(?:.*: *)?((?:[^\W\d] *)+)", due[:200]):
+            spaced = re.compile(rf"(?<!\w)(?<!_ ){' *'.join(letters[1].replace(' ', ''))}(?!\w| +_)")
+            lines = [spaced.sub(letters[1], line) for line in lines]
+    return lines
+
+
+def _respelt(lines: Lines, step: Step) -> set[str]:
+    """The typed words that the lines show with other capitals or accents, which may be the answer."""
+    typed = _typed_words(step)
+    shown = {word for word in WORD.findall(" ".join(lines)) if fold(word) in typed} if typed else set()
+    return shown.difference(WORD.findall(" ".join(step.given))) if shown else shown
+
+
+def _headings(sheets: list[AnswerSheet], rows: list[int]) -> set[str]:
+    """The lines that come once with every list or result, or with each of its rows. `rows` counts those."""
+    shown = [(Counter(sheet.lines), count) for sheet, count in zip(sheets, rows, strict=True) if count]
+    headings = set()
+    for line in shown[0][0] if shown[1:] else ():
+        is_regular = all(lines[line] == 1 for lines, _ in shown) or all(
+            lines[line] == n for lines, n in shown
+        )
+        if is_regular and words(line) and not _has_a_digit(line) and NO not in tokens(line):
+            headings.add(line)
+    return headings
+
+
+def _without(headings: set[str], sheets: list[AnswerSheet]) -> list[AnswerSheet]:
+    return [replace(sheet, lines=tuple(x for x in sheet.lines if x not in headings)) for sheet in sheets]
+
+
 def _own_words(step: Step) -> set[str]:
     return set(words(" ".join(step.keys)))
 
@@ -280,10 +355,10 @@ def _shape(line: str, step: Step) -> str:
 
 @lru_cache(maxsize=4096)
 def _words(line: str) -> list[str]:
-    return [word for word in words(line) if not word.isdigit()]
+    return [word for word in words(line) if word[1:] and not word.isdigit()]
 
 
-def _without_last(lines: Lines, shapes: set[str], step: Step) -> Lines:
+def _without_last(lines: Lines, shapes: Collection[str], step: Step) -> Lines:
     """Less the last line of each of the shapes."""
     last = {_shape(line, step): at for at, line in enumerate(lines)} if shapes else {}
     dropped = {at for shape, at in last.items() if shape in shapes}
@@ -296,9 +371,13 @@ def _without_each(lines: Lines, fixed: set[str]) -> Lines:
     return [line for at, line in enumerate(lines) if line not in fixed or (last[line] != at and words(line))]
 
 
+def _denies(lines: Lines) -> bool:
+    return any({NO, ERROR}.intersection(tokens(line)) for line in lines)
+
+
 def _refuses(lines: Lines, expected: Lines, refusals: set[str]) -> bool:
     """Whether it says that an option of the menu is none, as an `else` after separate `if`s does."""
-    if any({NO, ERROR}.intersection(tokens(line)) for line in expected):
+    if _denies(expected):
         return False
     for line in set(lines).difference(expected):
         said = tokens(line)

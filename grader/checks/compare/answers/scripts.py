@@ -8,7 +8,7 @@ from dataclasses import replace
 from grader.checks.compare.answers.commands import Commands
 from grader.checks.compare.answers.key import AnswerKey, Finding
 from grader.checks.compare.answers.responses import ResponseKey
-from grader.checks.compare.answers.sheets import Fault, answers_early, readings, sheet_of
+from grader.checks.compare.answers.sheets import Fault, early_text, readings, sheet_of
 from grader.core.texts import OwnCatalogue, join
 from grader.feedback.diagnoses import cause
 from grader.feedback.failure import Diagnosis, Doubtful, Failure
@@ -21,17 +21,20 @@ say_of_runs = OwnCatalogue("judging")
 class ScriptKey:
     def __init__(self, references: Sequence[Run], tolerance: float | None, has_other_results: bool) -> None:
         """With `has_other_results`, such as a file, a message that never changes is not an answer."""
-        has_output = any(sheet_of(run).text for run in references)
-        sheets = [sheet_of(run, errors=not has_output or run.ending == "exited") for run in references]
-        self._whole = AnswerKey(sheets, tolerance, has_other_results)
-        self._case_of = {id(run): case for case, run in enumerate(references)}
-        self._is_at_the_end = not any(map(answers_early, references))
         self._commands = Commands(references)
         responses = ResponseKey(references, self._commands, tolerance) if self._commands.loops else None
         # A script that only asks until it has what it needs is judged by its final answer.
-        self._responses = (
-            responses if responses and (responses.are_early or not self._is_at_the_end) else None
-        )
+        self._responses = responses if responses and responses.are_early else None
+        early, ends = {early_text(run) for run in references}, {sheet_of(run, 1).text for run in references}
+        is_wording = len(early) == 1 < len(ends) or bool(responses and not responses.are_early)
+        self._is_at_the_end = not any(early) or is_wording
+        has_output = any(sheet_of(run).text for run in references)
+        sheets = [
+            sheet_of(run, int(is_wording), errors=not has_output or run.ending == "exited")
+            for run in references
+        ]
+        self._whole = AnswerKey(sheets, tolerance, has_other_results)
+        self._case_of = {id(run): case for case, run in enumerate(references)}
         self._has_a_sentinel = len({run.typed[-1:] for run in references}) == 1
         self._reads_a_fixed_count = len({len(run.typed) for run in references}) == 1
 
@@ -45,8 +48,7 @@ class ScriptKey:
 
     def failures(self, runs: Sequence[Run], references: Sequence[Run]) -> list[Failure | None]:
         # Where there is no menu, a program may read all of its input before it answers.
-        may_wait = self._responses and self._responses.are_early and not self._commands.is_a_menu
-        if self._responses and not (may_wait and not any(map(answers_early, runs))):
+        if self._responses and (self._commands.is_a_menu or any(map(early_text, runs))):
             findings = self._responses.findings(runs, references)
         else:
             cases = [self._case_of[id(reference)] for reference in references]
@@ -54,7 +56,7 @@ class ScriptKey:
         return list(map(self._failure, findings, runs, references))
 
     def _failure(self, finding: Finding | None, run: Run, reference: Run) -> Failure | None:
-        failure = _explained(finding, run, reference) if finding else None
+        failure = _explained(finding, run, reference, int(self._is_at_the_end)) if finding else None
         if not self.loops:
             return failure
         # A wrong response comes before a wrong ending, unless it is the last: then the ending is its cause.
@@ -86,16 +88,19 @@ class ScriptKey:
         return failure
 
 
-def _explained(finding: Finding, run: Run, reference: Run) -> Failure:
+def _explained(finding: Finding, run: Run, reference: Run, last: int) -> Failure:
     fault, step = finding.fault, finding.step
     expected, actual = finding.expected, finding.actual
     if not step:
-        expected = sheet_of(reference, errors=True).text
-        only_last = not answers_early(reference)
-        actual = sheet_of(run, only_last, errors=True).text or sheet_of(run, errors=True).text
+        expected = sheet_of(reference, last, errors=True).text
+        actual = sheet_of(run, last, errors=True).text or sheet_of(run, errors=True).text
     shown = " ".join(actual.split())[:200]
     diagnosis: Diagnosis | None = None
-    if not actual:
+    has_said_enough = bool(actual) or fault is Fault.UNSAID
+    if fault is Fault.UNSAID:
+        message = say("unsaid", remark=finding.remark)
+        diagnosis = Diagnosis("answer-unsaid", say("answer-unsaid"))
+    elif not actual:
         message, diagnosis = say("missing") if step else say_of_runs("answer.missing"), cause("no-answer")
     elif fault is Fault.REFUSED:
         message = say("refused")
@@ -110,6 +115,6 @@ def _explained(finding: Finding, run: Run, reference: Run) -> Failure:
     screen = step.screen if step else None
     failure = Failure(message, run, expected=expected, actual=actual, diagnosis=diagnosis, screen=screen)
     failure._evidence = (replace(failure._evidence[0], words_are_free=True),)
-    failure._is_unread = fault.is_a_doubt and bool(actual)
-    failure._other_words = finding.pairs if actual else ()
+    failure._is_unread = fault.is_a_doubt and has_said_enough
+    failure._other_words = finding.pairs if has_said_enough else ()
     return failure

@@ -21,6 +21,7 @@ class Fault(Enum):
     UNCLEAR = "unclear"  # it may be right, but there is no telling which part is the answer
     UNITS = "units"  # the right numbers, in units that the reference does not use
     UNREAD = "unread"  # it may be right, in words that the reference does not use
+    UNSAID = "unsaid"  # it lacks only a remark, such as `Added`, which the statement may not ask for
 
     @property
     def is_a_doubt(self) -> bool:
@@ -39,15 +40,15 @@ class AnswerSheet:
         return "\n".join(self.lines).strip("\n")
 
 
-def sheet_of(run: Run, only_last: bool = False, prompts: bool = False, errors: bool = False) -> AnswerSheet:
-    """The lines that may hold the run's answer: none that was printed before the first key."""
+def sheet_of(run: Run, last: int = 0, prompts: bool = False, errors: bool = False) -> AnswerSheet:
+    """The lines that may hold the run's answer: those after the first key, or after only the `last` keys."""
     if not errors:
         run = without_errors(run)
     keys = keys_of(run)
     screens = [as_seen(screen).replace("\r\n", "\n") for screen in run.screens]
     opening = {tuple(words(line)) for line in screens[0].split("\n")} - {()} if keys else set()
     lines: list[str] = []
-    first = len(keys) if only_last else min(len(keys), 1)
+    first = max(len(keys) + 1 - last if last else 0, min(len(keys), 1))
     for index, screen in enumerate(screens[first:], first):
         own = screen.split("\n")
         is_asking = index < len(keys) or run.ending == "waiting"
@@ -65,16 +66,18 @@ def without_prompt(lines: list[str], opening: set[tuple[str, ...]]) -> list[str]
     return [line for line in before if not opening or tuple(words(line)) not in opening]
 
 
-def answers_early(run: Run) -> bool:
-    return sheet_of(run).text != sheet_of(run, only_last=True).text
+def early_text(run: Run) -> str:
+    """What the run printed between its first key and its last, besides questions."""
+    return sheet_of(run).text.removesuffix(sheet_of(run, last=1).text).strip()
 
 
 def readings(runs: Sequence[Run], answers_at_the_end: bool) -> Iterator[list[AnswerSheet]]:
     """The ways to take a program's output, likeliest first. One way must serve for all its runs."""
     tried = []
-    for only_last in (True, False) if answers_at_the_end else (False,):
+    # A running total may be the answer, and come before the key that ends the loop.
+    for last in (1, 0, 2) if answers_at_the_end else (0,):
         for prompts, errors in ((False, False), (False, True), (True, False)):
-            sheets = [sheet_of(run, only_last, prompts, errors) for run in runs]
+            sheets = [sheet_of(run, last, prompts, errors) for run in runs]
             for reading in (sheets, _without_bare_echo(sheets)):
                 if reading not in tried:
                     tried.append(reading)

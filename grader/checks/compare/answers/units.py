@@ -32,6 +32,7 @@ for _measure, _units in _SPELLINGS.items():
 UNKNOWN: Units = frozenset({("", "")})
 _AFTER = re.compile(r"\s*(?:[°º]|(?:graus?|degrees?)\b)?\s*([a-z]+|€)")
 _CURRENCY = re.compile(r"((?:\br|\bus?)?\$|€)\s*$")
+_RATE = re.compile(r"(\b(por|per|cada|each|[dn][oa]|ao|the)\s+|/)$")  # as in `salário por mês: 900`
 _LABEL = re.compile(r"([a-z]+)(?:\(s\))?\W{0,2}[:=]\s*$")
 
 
@@ -40,16 +41,17 @@ def _meanings(word: str) -> Units:
 
 
 @lru_cache(maxsize=4096)
-def unit_of(before: str, after: str, is_first: bool, is_last: bool) -> Units:
+def unit_of(before: str, after: str, may_start_with_a_label: bool, is_last: bool) -> Units:
     """The unit that the text around a number gives it: none, or `UNKNOWN` for another word in a unit's place.
 
-    `is_first` and `is_last` are on its line, where the text between two numbers may belong to either.
+    The text between two numbers may belong to either. `is_last` is on its line.
     """
     before, after = fold(before[-60:]), fold(after[:60].replace("º", "°"))
     label, word = _LABEL.search(before), _AFTER.match(after)
-    is_attached = label and not is_first and re.fullmatch(r"[\s°]*", before[: label.start()])
-    if is_attached and ("=" in before or after == ":"):
-        label = None  # it is the last number's, as in `30 C = 86`
+    if label and not may_start_with_a_label and not before[: label.start()].strip(" °"):
+        label = None
+    if label and _RATE.search(before[: label.start()]):
+        label = None
     labelled = _meanings(label[1]) if label and label[1][1:] else frozenset()
     if labelled and not is_last and _LABEL.search(after):
         return labelled  # as in `Horas: 9 Minutos: 5`

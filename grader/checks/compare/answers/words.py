@@ -33,8 +33,8 @@ FILLERS = frozenset(_FILLERS.split())
 _TOKEN = re.compile(r"[^\W\d_]+|([*#@█■<>])\1*(?<![-=]>)")
 _ASIDE = re.compile(r"(?i)(?<=\w)\([sa]\)|(?<=\w\W)\W*\b(pois|porque|já que|because)\b.*")
 
-# In Portuguese `no` is a preposition, which ends no sentence.
-_DENIAL = re.compile(r"(?i)n['’]t\b|\bno(?=[,.!]|\s*$)")
+# In Portuguese `no` is a preposition, which ends no sentence and comes before no plural.
+_DENIAL = re.compile(r"(?i)n['’]t\b|\bno(?=[,.!]|\s*$| (?:such|\w+ found|[a-z]{3,}s)\b)|\bin(?=suff?icien)")
 # Words that name no outcome, and so cannot turn a yes into a no.
 _NEUTRAL = frozenset({NO, YES, ERROR, "resultado", "resposta", "result", "answer", "numero", "number"})
 
@@ -47,7 +47,7 @@ _ALTERNATIVES = re.compile(r"\bou\b|\bor\b|/|\|", re.IGNORECASE)
 @lru_cache(maxsize=4096)
 def tokens(line: str, known: frozenset[str] = frozenset()) -> Words:
     """Its words, without capitals, accents, plurals or reasons. Two are joined where they make a `known` one."""
-    text = _ASIDE.sub("", _DENIAL.sub(" not", as_seen(line)))
+    text = _ASIDE.sub("", _DENIAL.sub(" not ", as_seen(line)))
     found: list[str] = []
     end = 0
     for match in _TOKEN.finditer(text):
@@ -99,13 +99,17 @@ class TextKey:
         symbols = _varying([re.findall(r"[^\w\s]|_", re.sub(r"\d[.,]\d", "", s.text)) for s in sheets])
         self._token = re.compile("|".join([_LETTERS, *map(re.escape, set().union(*symbols))]))
         self._has_symbols = any(symbols)
+        # An answer that is only picked from the input, as the oldest person's name is, may change its capitals.
+        varying = _varying([self._token.findall(sheet.text) for sheet in sheets])
+        self._is_picked = all({*own} < {*s.given} for own, s in zip(varying, sheets, strict=True))
         printed = [self._tokens(sheet) for sheet in sheets]
         self._fixed = _common(printed)
         self._expected = _varying(printed)
         self._order = [[token for token in tokens if token not in self._fixed] for tokens in printed]
 
     def _tokens(self, sheet: AnswerSheet) -> list[str]:
-        return self._token.findall(re.sub(r"\d[.,]\d", " ", sheet.text))
+        text = sheet.text.casefold() if self._is_picked else sheet.text
+        return self._token.findall(re.sub(r"\d[.,]\d", " ", text))
 
     def faults(self, sheets: Sequence[AnswerSheet], cases: Sequence[int]) -> list[Fault | None]:
         readings = self._faults(sheets, cases), self._faults(without_echoes(sheets), cases)
@@ -173,6 +177,7 @@ class OutcomeKey:
                 cases[self._telling(words)].add(run)
                 counts[self._telling(words)].add(results[run][at])
         self._cases = cases
+        self._always_speaks = all(varying)  # or else silence is one more outcome
         self._uses = Counter(word for outcome in cases for word in set(outcome))
         self._known = frozenset(self._uses)
         self._has_alternatives = any(_ALTERNATIVES.search(sheet.text) for sheet in sheets)
@@ -293,7 +298,7 @@ class OutcomeKey:
         whole = [outcome for outcome in alike if words.issuperset(outcome)]
         if whole:
             return [one for one in whole if not any(set(one) < set(other) for other in whole)]
-        is_yes_or_no = len(self._cases) == 2 and len(self._negative()) == 1
+        is_yes_or_no = len(self._cases) == 2 and len(self._negative()) == 1 and self._always_speaks
         if is_yes_or_no and (NO in words or YES in words or words & denials):
             return alike
         plain = [one for one in alike if self._own_words(one) and words.issuperset(self._own_words(one))]
