@@ -295,6 +295,7 @@ EXERCISES = {
             ("    option =", '    print(f"Saldo: R$ {balance:.2f}")\n    option ='): PASSES,
             ('"Opção inválida"', "option, 'não existe'", "Até logo", "Fim"): PASSES,
             ('print("Até logo")', ""): PASSES,
+            ("Opção inválida", "Escolha de 0 a 3"): PASSES,
             ('    print("1 -', '    balance < 40 and print("1 -'): PASSES,
             ("Saldo insuficiente", "Erro: seu saldo é insuficiente!"): PASSES,
             ("Saldo insuficiente", "Falta dinheiro"): REVIEW,
@@ -449,6 +450,7 @@ EXERCISES = {
             ('print("Our pupils")', "pass"): PASSES,
             (PUPIL, "print(name, '-', marks[name])", "Our pupils", "== Class =="): PASSES,
             ('"Loud:", ', ""): PASSES,
+            ("No pupils", "Error: the class is empty"): PASSES,
             ('print("Saved")', ""): REVIEW,
             ('print("No pupils")', "pass"): REVIEW,
             (".upper()", ""): UNCLEAR,
@@ -529,7 +531,12 @@ EXERCISES = {
         "compare_answers",
         SUMMING,
         ["3 4 0", "7 9 11 0", "20 5 0"],
-        {(SUMMING, ORDERS): PASSES, (SUMMING, changed(ORDERS, "total +=", "total =")): "not the"},
+        {
+            (SUMMING, ORDERS): PASSES,
+            (SUMMING, changed(ORDERS, "total +=", "total =")): "not the",
+            ("total = 0", "total = 0; input('Your name? ')"): UNCLEAR,
+            ("total = 0", "total = 2 * int(input('The first one: '))"): "not the",
+        },
     ),
     "door": (
         "compare_answers",
@@ -550,7 +557,7 @@ def outcome_of(judgement, wanted):
     verdict = judgement.verdicts[1]
     if verdict.status == "passed":
         return PASSES
-    if judgement.review or (verdict.is_doubtful and wanted == UNCLEAR):
+    if judgement.review or verdict.is_doubtful:
         return REVIEW if verdict.other_words else UNCLEAR
     return wanted if wanted in verdict.finding.en else verdict.finding.en
 

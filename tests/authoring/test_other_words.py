@@ -102,6 +102,16 @@ EXERCISES = {
             clock("{h} laps and {m} steps"): (("# hours and # minutes", "# laps and # steps"),),
         },
     ),
+    "pay": (
+        [10, 25, 40],
+        "print(f'Pay per month: {n * 160}')",
+        {"print(f'{n * 160} dollars')": PASSES},
+    ),
+    "paint": (
+        [10, 25, 40],
+        "print(f'{n * 3} litres')",
+        {"print(f'{n * 3} altogether')": PASSES, "print(f'{n * 3} kg')": (("# litres", "# kg"),)},
+    ),
     "degrees": (
         [30, 5, 100],
         "print(f'{n * 1.8 + 32} °F')",

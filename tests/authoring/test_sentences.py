@@ -99,6 +99,21 @@ def test_a_failure_shows_the_files_of_its_case_in_the_terminal_and_on_the_page(t
     assert "(the file is empty)" in page
 
 
+def test_a_file_that_was_not_written_is_shown_as_expected(judged):
+    checks = "a.compare_answers('sum', [[2], [3]], writes=['sum.txt'])"
+    verdict = last(judged(checks, "with open('sum.txt', 'w') as f:\n    f.write(input() * 2)", "input()"))
+    assert verdict.diagnosis == "file-not-written"
+    assert verdict.evidence[0].expected == "22"
+
+
+def test_two_keys_cannot_be_read_as_one_decimal_number(tmp_path):
+    checks = "from grader import *\na = Assignment('a', file='s.py')\na.compare_answers('c', [[4, 3]])"
+    (tmp_path / "assignment.py").write_text(checks)
+    (tmp_path / "s.py").write_text("print(int(input()) + int(input()))")
+    (tmp_path / "mine.py").write_text("print(input() + input())")
+    assert "Digitado: ⟦4⟧ ⟦3⟧" in grader("check", "mine.py", "-a", ".", cwd=tmp_path).stdout
+
+
 def test_a_hidden_check_shows_no_file(judged):
     verdict = last(judged(f"a.compare_answers('rows', {FILES}, hidden=True)", ROWS, "print(7)"))
     assert verdict.status == "failed"

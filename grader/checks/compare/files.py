@@ -37,7 +37,8 @@ def files_failure(run: Run, reference: Run, names: Sequence[str], same: Same) ->
     for name in names:
         actual, expected = run.files.get(name), reference.files.get(name)
         if actual is None and expected is not None:
-            return Failure(say("file-missing", name=name), run, diagnosis=cause("file-not-written"))
+            message = say("file-missing", name=name)
+            return Failure(message, run, expected=expected, diagnosis=cause("file-not-written"))
         if actual is not None and expected is None:
             return Failure(say("file-unwanted", name=name), run)
         if actual is not None and expected is not None and not same(actual, expected):

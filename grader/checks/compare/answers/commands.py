@@ -110,7 +110,10 @@ class Commands:
     def lines_up(self, run: Run, reference: Run) -> bool:
         """Whether the run asks one question wherever the reference asks its main one."""
         pairs = zip(_questions(run), _questions(reference), strict=False)
-        return len({own for own, question in pairs if question == self.main}) < 2
+        asked = [own for own, question in pairs if question == self.main]
+        if asked and not self.is_a_menu and not {"nome", "name"}.intersection(asked[0]):
+            del asked[0]  # it may be put in other words before the loop
+        return len(set(asked)) < 2
 
     def asked_again(self, run: Run) -> Failure | None:
         """The failure of a run that goes on asking where the reference leaves its loop. A closing question is free."""

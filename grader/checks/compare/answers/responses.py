@@ -43,6 +43,8 @@ class ResponseKey:
         self._case_of: dict[tuple[int, int], int] = {}
         self._lists: set[object] = set()  # the kinds of step that show words typed earlier
         self._refusals: set[str] = set()
+        menus = (run.screens[s.screen - 1] for run in references for s in self._steps[id(run)] if s.command)
+        self._menu_numbers = set(NUMBER.findall(next(menus, "")))
         for run in references:
             for step in self._steps[id(run)]:
                 lines = self._lines[id(run)][step.screen]
@@ -193,7 +195,7 @@ class ResponseKey:
         if said <= others:
             return Fault.WRONG  # it is the response to another command
         if step.command == UNLISTED:
-            return fault if own_numbers(sheet) else None
+            return None if self._menu_numbers.issuperset(own_numbers(sheet)) else fault
         is_named = _stems(said) & _stems(self._said[step.kind]) - _stems(others)
         return None if is_named and refuses == should else fault
 

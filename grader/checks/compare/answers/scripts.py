@@ -64,7 +64,12 @@ class ScriptKey:
             finding and finding.step and not finding.fault.is_a_doubt and finding.step.screen < len(run.typed)
         ):
             failure = self._ended_early(run, reference, finding) or self._commands.asked_again(run) or failure
-        if not failure or self._commands.lines_up(run, reference):
+        # Where every case has as many keys, a question more or less shows at the end.
+        has_the_count = self._reads_a_fixed_count and (run.typed, run.ending) == (
+            reference.typed,
+            reference.ending,
+        )
+        if not failure or (has_the_count and not self._responses) or self._commands.lines_up(run, reference):
             return failure
         if strayed := self._commands.strayed(run, reference):
             return strayed

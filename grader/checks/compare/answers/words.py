@@ -306,6 +306,8 @@ class OutcomeKey:
             return [one for one in plain if not any(set(one) < set(other) for other in plain)]
         worded = [outcome for outcome in self._cases if outcome not in self._counted]
         # However it is put, there is only one refusal that it can be.
+        if self._in_dialogue and ERROR in words and len(worded) == 1 and NO in worded[0]:
+            return worded
         for mark in (NO, ERROR):
             marked = [outcome for outcome in worded if mark in outcome]
             is_near = mark == ERROR or len(worded) == 1 or len(words.intersection(chain(*marked))) > 1
