@@ -99,6 +99,21 @@ def test_a_failure_shows_the_files_of_its_case_in_the_terminal_and_on_the_page(t
     assert "(the file is empty)" in page
 
 
+def test_a_file_that_was_not_written_is_shown_as_expected(judged):
+    checks = "a.compare_answers('sum', [[2], [3]], writes=['sum.txt'])"
+    verdict = last(judged(checks, "with open('sum.txt', 'w') as f:\n    f.write(input() * 2)", "input()"))
+    assert verdict.diagnosis == "file-not-written"
+    assert verdict.evidence[0].expected == "22"
+
+
+def test_two_keys_cannot_be_read_as_one_decimal_number(tmp_path):
+    checks = "from grader import *\na = Assignment('a', file='s.py')\na.compare_answers('c', [[4, 3]])"
+    (tmp_path / "assignment.py").write_text(checks)
+    (tmp_path / "s.py").write_text("print(int(input()) + int(input()))")
+    (tmp_path / "mine.py").write_text("print(input() + input())")
+    assert "Digitado: ⟦4⟧ ⟦3⟧" in grader("check", "mine.py", "-a", ".", cwd=tmp_path).stdout
+
+
 def test_a_hidden_check_shows_no_file(judged):
     verdict = last(judged(f"a.compare_answers('rows', {FILES}, hidden=True)", ROWS, "print(7)"))
     assert verdict.status == "failed"
@@ -150,6 +165,24 @@ def test_keys_that_a_function_never_asked_for_are_named(judged):
 
 def box_check(read):
     return f"a.compare_steps('box', [['b = Box()', 'b.put(2)', 'b.put(1)', '{read}']], raises=[ValueError])"
+
+
+@pytest.mark.parametrize(
+    ("ending", "told"),
+    [("pass", "ends without a return"), ("return {}.get(n)", "what follows the return is None")],
+)
+def test_none_in_one_case_is_traced_to_a_missing_return_or_to_its_value(judged, ending, told):
+    solution = "def f(n):\n    if n:\n        return 1\n    return 0\n"
+    judgement = judged(
+        "a.compare_function('c', 'f', [0, 1])", solution, changed(solution, "return 0", ending)
+    )
+    assert told in last(judgement).explanation.en
+
+
+def test_a_function_that_asks_is_told_that_nothing_is_typed(judged):
+    solution = "def f(n):\n    return n\n"
+    judgement = judged("a.compare_function('c', 'f', [0, 1])", solution, "def f(n):\n    return input()\n")
+    assert "Nothing is typed" in last(judgement).explanation.en
 
 
 def test_a_refused_call_that_changes_the_object_is_blamed(judged):
