@@ -185,7 +185,7 @@ class _Changer:
             )
         words = [at for at, token in enumerate(tokens) if token.isalnum()] or [0]
         at = self.random.choice(words)
-        if NUMBER.fullmatch(tokens[at]):
+        if NUMBER.fullmatch(tokens[at]) and self.random.random() < 0.85:
             tokens[at] = str(abs(self._number(int(tokens[at]), case)))
         else:
             pool = self.random.choice([re.findall(r"[^\W\d]+", known), self._words]) or [tokens[at]]

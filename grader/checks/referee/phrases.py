@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from difflib import SequenceMatcher, get_close_matches
 from functools import lru_cache
 from typing import Any
 
@@ -22,6 +23,10 @@ _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _SLOT = re.compile(r"\{([^{}]*)\}")
 _TAKEN = ("name", "line", "text", "slots", "check", "rather_than")
 _NEGATIONS = {"nao", "not", "nunca", "never"}
+_NEAR = 0.7  # of a template's words
+_FEWEST_NEAR = 3  # words
+_MOST_ADDED = 2  # words, among the template's
+_MISSPELT = 0.85  # the likeness of two spellings of one word
 _SPELLED = {"nenhum": 0, "nenhuma": 0, "uma": 1, "duas": 2}
 for _words in (
     "zero um dois tres quatro cinco seis sete oito nove dez",
@@ -37,7 +42,7 @@ def _number(token: str) -> float | None:
 
 
 def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(re.sub(r"\([sm]\)", "", fold(text)))
+    return _TOKEN.findall(re.sub(r"\([sm]\)", "", re.sub(r"n['’]t\b", " not", fold(text))))
 
 
 def _singular(word: str) -> str:
@@ -50,6 +55,7 @@ class _Template:
     def __init__(self, text: str) -> None:
         pieces = _SLOT.split(text)
         self.slots = pieces[1::2]
+        self.words = {_singular(word) for piece in pieces[::2] for word in _tokens(piece)}
         self._parts: list[tuple[bool, str]] = []  # whether it is a slot, and its name or word
         for index, piece in enumerate(pieces):
             if index % 2 == 0:
@@ -70,6 +76,26 @@ class _Template:
             slots = self._fit(tokens, start)
             if slots is not None and not (start and tokens[start - 1] in _NEGATIONS):
                 yield slots, range(start, start + len(self._parts))
+
+    def nearly(self, tokens: list[str], known: set[str]) -> tuple[float, dict[str, Any]]:
+        """Returns the share of its words that the line has in order, and the slots. No `known` word is misspelt."""
+        own = ["0" if is_slot else part for is_slot, part in self._parts]
+        words = []
+        for word in map(_singular, tokens):
+            close = [] if word in known else get_close_matches(word, own, 1, _MISSPELT)
+            words.append("0" if _NUMBER.fullmatch(word) else close[0] if close else word)
+        blocks = SequenceMatcher(None, own, words, autojunk=False).get_matching_blocks()
+        places = {block.a + step: block.b + step for block in blocks for step in range(block.size)}
+        if (
+            len(places) < _FEWEST_NEAR
+            or max(places.values()) - min(places.values()) >= len(own) + _MOST_ADDED
+        ):
+            return 0, {}
+        slots = {part: places.get(at) for at, (is_slot, part) in enumerate(self._parts) if is_slot}
+        numbers = {slot: _number(tokens[at]) for slot, at in slots.items() if at is not None}
+        if len(numbers) < len(slots) or _NEGATIONS.isdisjoint(own) != _NEGATIONS.isdisjoint(words):
+            return 0, {}
+        return len(places) / len(own), numbers
 
     def _fit(self, tokens: list[str], start: int) -> dict[str, Any] | None:
         slots = {}
@@ -137,10 +163,34 @@ class Phrases:
         """Whether a template fits it."""
         return any(words for _, _, words in self._read_line(line[:LONGEST_LINE]))
 
+    def has_more_words(self, line: str) -> bool:
+        """Returns whether templates fit a part of it, and leave words over. A value after a colon is not that."""
+        fits = self._read_line(line := line[:LONGEST_LINE])
+        if not fits or not all(words for _, _, words in fits):
+            return False
+        if any(name not in self.prompts for name, _, _ in self._read_line(line.partition(":")[0])):
+            line = line.partition(":")[0]
+        taken = {at for _, _, words in fits for at in words}
+        return any(word[1:].isalpha() for at, word in enumerate(_tokens(line)) if at not in taken)
+
     def read(self, screen: Screen) -> Iterator[Said]:
         for index, line in enumerate(screen.lines if self.slots else ()):
             for name, slots, _ in self._read_line(line[:LONGEST_LINE]):
                 yield Said(name, index, **slots)
+
+    def nearest(self, screen: Screen, index: int, names: Sequence[str]) -> Said | None:
+        """Returns the one of these messages that a line has with a slip, if it is nearer to that than to any other.
+
+        A word may be lacking only where one message is due: of several, it could be the word that tells them apart.
+        """
+        tokens = _tokens(screen.lines[index][:LONGEST_LINE])
+        known = {word for _, template in self._templates for word in template.words}
+        near = [(*template.nearly(tokens, known), name) for name, template in self._templates]
+        share, slots, name = max(near, key=lambda one: one[0], default=(0, {}, ""))
+        is_tied = any(other == share and other_name != name for other, _, other_name in near)
+        if name not in names or is_tied or share < (1 if names[1:] else _NEAR):
+            return None
+        return Said(name, index, **slots)
 
     def _find(self, line: str) -> list[Found]:
         fits: list[Found] = []

@@ -77,16 +77,28 @@ def require(student: Student, check: str, plays: Sequence[Findings], run: Run, n
 
 
 @dataclass
-class _Endings:
-    """What the reference's plays show of the messages that end its game."""
+class _Habits:
+    """What the reference's plays show: the messages that end its game, and the lines that it prints."""
 
     demanded: set[str] = field(default_factory=set)  # `expect_end` held on a screen with one of these
     mid_game: set[str] = field(default_factory=set)
     last: set[str] = field(default_factory=set)
+    free: dict[str, set[str]] = field(default_factory=dict)  # last words, by the rest of the line
+
+    def add_free(self, screen: Screen) -> None:
+        for line in screen.lines:
+            rest, _, last = shape(line).rpartition(" ")
+            self.free.setdefault(rest, set()).add(last)
+
+    def is_free(self, line: str) -> bool:
+        """Returns whether the reference prints it too, but for a value after a colon that changes there."""
+        rest, _, last = shape(line).rpartition(" ")
+        known = self.free.get(rest, set())
+        return last in known or (rest.endswith(":") and len(known) > 1)
 
 
-def _endings(reference: Student) -> _Endings:
-    return _Endings()
+def _habits(reference: Student) -> _Habits:
+    return _Habits()
 
 
 def _play_every_check(reference: Student) -> None:
@@ -208,6 +220,8 @@ class Play(Generic[AnyScreen]):
         self._validate(rivals)
         self._require_order(self._check)
         self._expected.update(dict.fromkeys([*names, *rivals], check))
+        if not self.screen.said(*names, *rivals):
+            self._read_loosely(names, slots)
         found = self.screen.said(*names, *rivals)
         fresh = [said for said in found if said not in self._taken]
         if not fresh:  # a message that was expected with no numbers may now be held to them
@@ -360,10 +374,10 @@ class Play(Generic[AnyScreen]):
         if reference is self._student:
             return None
         reference.once(_play_every_check)
-        endings = reference.once(_endings)
-        if endings.mid_game.intersection(names) or not endings.last.intersection(names):
+        habits = reference.once(_habits)
+        if habits.mid_game.intersection(names) or not habits.last.intersection(names):
             return None
-        return bool(endings.demanded.intersection(names))
+        return bool(habits.demanded.intersection(names))
 
     def _go_on(self, check: str, unread: list[str]) -> None:
         line = self.screen.lines[self.screen.prompt_line or 0]
@@ -393,19 +407,42 @@ class Play(Generic[AnyScreen]):
         """Besides the expected messages, a screen may only repeat them."""
         expected, taken = self._expected, self._taken
         self._expected, self._taken, self._unchecked = {}, [], []
+        if self._student is self._student.reference:
+            self._student.once(_habits).add_free(self.screen)
         if taken and self._student is self._student.reference:
-            endings, names = self._student.once(_endings), {said.name for said in taken}
+            habits, names = self._student.once(_habits), {said.name for said in taken}
             is_over = self._is_at_the_end or not self.screen.waiting
-            (endings.last if is_over else endings.mid_game).update(names)
-            endings.demanded.update(names if self._is_at_the_end else ())
+            (habits.last if is_over else habits.mid_game).update(names)
+            habits.demanded.update(names if self._is_at_the_end else ())
         for said in self.screen.said(*expected) if expected else ():
             if not _is_among(said, taken):
                 is_ambiguous = any(said.line == other.line for other in taken)
                 self._contradict(said, expected[said.name], unread=[said.text] if is_ambiguous else [])
 
+    def _read_loosely(self, names: Sequence[str], slots: dict[str, Any]) -> None:
+        """Only in the program's favour: with other numbers the line stays unknown, and goes to review."""
+        for index in self._unusual():
+            said = self._phrases.nearest(self.screen, index, names)
+            if said and slots.items() <= said.slots.items():
+                self.screen._add(said)
+
+    def _unusual(self) -> list[int]:
+        """Returns the new lines that are unknown or, as in `Wrong! 7 guesses left`, partly so."""
+        taken, found = {said.line for said in self._taken}, []
+        for index, line in enumerate(self.screen.lines):
+            is_unknown = index in self.screen.unread or (
+                index not in taken and self._phrases.has_more_words(line)
+            )
+            found += [index] if is_unknown and shape(line) not in self._usual else []
+        return found
+
     def _stand_ins(self) -> list[str]:
-        lines = [self.screen.lines[index] for index in self.screen.unread]
-        return [line for line in lines if shape(line) not in self._usual]
+        """Returns the unknown lines that may be a message in other words. Those that the reference prints are not."""
+        lines, reference = [self.screen.lines[index] for index in self._unusual()], self._student.reference
+        if not lines or reference is self._student:
+            return lines
+        reference.once(_play_every_check)
+        return [line for line in lines if not reference.once(_habits).is_free(line)]
 
     def _contradict(
         self, said: Said, check: str, model: str | None = None, unread: Sequence[str] = ()

@@ -85,6 +85,12 @@ class Screen:
             said.text = self.lines[said.line]
         return found
 
+    def _add(self, said: Said) -> None:
+        said.text = self.lines[said.line]
+        self.unread = [index for index in self.unread if index != said.line]
+        self.messages.append(said)
+        self.messages.sort(key=lambda said: said.line)
+
     def said(self, *names: str) -> list[Said]:
         return [said for said in self.messages if said.name in names]
 
