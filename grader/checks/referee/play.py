@@ -83,18 +83,20 @@ class _Habits:
     demanded: set[str] = field(default_factory=set)  # `expect_end` held on a screen with one of these
     mid_game: set[str] = field(default_factory=set)
     last: set[str] = field(default_factory=set)
-    free: dict[str, set[str]] = field(default_factory=dict)  # last words, by the rest of the line
+    shapes: set[str] = field(default_factory=set)
+    values: dict[str, set[str]] = field(default_factory=dict)  # after a colon, in lines that are no message
 
-    def add_free(self, screen: Screen) -> None:
-        for line in screen.lines:
-            rest, _, last = shape(line).rpartition(" ")
-            self.free.setdefault(rest, set()).add(last)
+    def add_lines(self, screen: Screen) -> None:
+        self.shapes.update(map(shape, screen.lines))
+        for index in screen.unread:
+            label, _, value = shape(screen.lines[index]).rpartition(":")
+            self.values.setdefault(label, set()).add(value)
 
-    def is_free(self, line: str) -> bool:
-        """Returns whether the reference prints it too, but for a value after a colon that changes there."""
-        rest, _, last = shape(line).rpartition(" ")
-        known = self.free.get(rest, set())
-        return last in known or (rest.endswith(":") and len(known) > 1)
+    def has_line(self, line: str) -> bool:
+        """Returns whether the reference prints it too, but for a one-word value that changes there."""
+        label, _, value = shape(line).rpartition(":")
+        varies = bool(label) and len(self.values.get(label, ())) > 1
+        return shape(line) in self.shapes or (varies and len(value.split()) <= 1)
 
 
 def _habits(reference: Student) -> _Habits:
@@ -408,7 +410,7 @@ class Play(Generic[AnyScreen]):
         expected, taken = self._expected, self._taken
         self._expected, self._taken, self._unchecked = {}, [], []
         if self._student is self._student.reference:
-            self._student.once(_habits).add_free(self.screen)
+            self._student.once(_habits).add_lines(self.screen)
         if taken and self._student is self._student.reference:
             habits, names = self._student.once(_habits), {said.name for said in taken}
             is_over = self._is_at_the_end or not self.screen.waiting
@@ -442,7 +444,7 @@ class Play(Generic[AnyScreen]):
         if not lines or reference is self._student:
             return lines
         reference.once(_play_every_check)
-        return [line for line in lines if not reference.once(_habits).is_free(line)]
+        return [line for line in lines if not reference.once(_habits).has_line(line)]
 
     def _contradict(
         self, said: Said, check: str, model: str | None = None, unread: Sequence[str] = ()
