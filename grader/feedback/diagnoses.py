@@ -97,6 +97,8 @@ def diagnose(crash: Crash, program: Examined) -> Diagnosis | None:
         return cause("called-before-defined")
     if crash.kind == "NameError" and crash.name in program.global_names:
         return cause("global-not-set.script" if crash.function == "<module>" else "global-not-set")
+    if crash.message == "unexpected indent" and _follows_a_one_line_block(crash, program._sources):
+        return cause("code-after-colon")
     for kinds, pattern, name in _CAUSES:
         if crash.kind in kinds.split() and re.search(pattern, crash.message):
             return cause(name)
@@ -105,9 +107,20 @@ def diagnose(crash: Crash, program: Examined) -> Diagnosis | None:
 
 def _is_raised_on_purpose(crash: Crash, sources: Sequence[SourceFile]) -> bool:
     """After `raise ZeroDivisionError`, nothing was divided by zero."""
-    lines = next((source.text.split("\n") for source in sources if source.name == crash.file), [])
+    lines = _lines_of(crash.file, sources)
     line = lines[crash.line - 1] if 0 < crash.line <= len(lines) else ""
     return bool(crash.kind and re.search(rf"\braise\s+{re.escape(crash.kind)}\b", line))
+
+
+def _follows_a_one_line_block(crash: Crash, sources: Sequence[SourceFile]) -> bool:
+    earlier = [line.strip() for line in _lines_of(crash.file, sources)[: crash.line - 1]]
+    last = next((line for line in reversed(earlier) if line and not line.startswith("#")), "")
+    tree = parse(re.sub(r"^el(if|se)\b", lambda found: "if" if found[1] == "if" else "if 1", last))
+    return isinstance(tree, ast.Module) and any(hasattr(node, "body") for node in tree.body)
+
+
+def _lines_of(file: str, sources: Sequence[SourceFile]) -> list[str]:
+    return next((source.text.split("\n") for source in sources if source.name == file), [])
 
 
 def later_errors(source: str) -> list[int]:

@@ -356,7 +356,7 @@ EXERCISES = {
             (
                 '    if option == "4":\n    ',
                 "",
-            ): "should have asked for an option of the menu, but it asked: “A:”",
+            ): "should have gone back to its menu's first question, but it asked: “A:”",
         },
     ),
     "stack": (

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from grader.core.errors import InputError
@@ -89,3 +91,10 @@ def test_data_is_what_the_source_names_and_stays_inside(tmp_path):
 def test_a_module_that_is_not_source_goes_to_review(tmp_path):
     submission = open_folder(tmp_path, {"jogo_nim.py": "import regras", "regras.py": b"%PDF-1.4"})
     assert (submission.modules, codes(submission.review)) == ((), ["module-unusable"])
+
+
+def test_a_notebook_may_have_any_name(tmp_path):
+    notebook = json.dumps({"cells": [{"cell_type": "code", "source": PROGRAM}]})
+    submission = open_folder(tmp_path, {"Aula 3.ipynb": notebook})
+    assert submission.entry.name == "Aula 3.ipynb"
+    assert "other-file-name" not in codes(submission.notes)

@@ -10,6 +10,9 @@ from tests.programs import REFERENCE, grader, not_passed, results_in, submission
     ("source", "diagnosis", "line"),
     [
         ("x = 1\n  y = 2\n", "stray-indentation", 2),
+        ("x = 1\nif x > 0:s\n    y = 2\n", "code-after-colon", 3),
+        ("if 1:\n    x = 1\nelse: x = 2\n    y = 2\n", "code-after-colon", 4),
+        ("x = {1: 2}\n  y = 2\n", "stray-indentation", 2),
         ("def f():\n\ndef g():\n    pass\n", "empty-block", 3),
         ("x = 1\nif x > 0\n    x++\n", "missing-colon", 2),
         ("Escreva um programa que jogue NIM\n", "syntax-error", 1),

@@ -465,7 +465,8 @@ class Play(Generic[AnyScreen]):
     def _fault(self, name: str, message: Text, check: str, **evidence: Any) -> None:
         typed = self.run.typed
         when = say("after", key=quoted(typed[-1])) if typed else say("at-the-start")
-        diagnosis = Diagnosis(name, say(f"why.{name}"))
+        may_be_reworded = name == "message-missing" and evidence.get("unread")
+        diagnosis = Diagnosis(name, say("why.message-unrecognised" if may_be_reworded else f"why.{name}"))
         self.fail(join([when, message]), check=check, diagnosis=diagnosis, **evidence)
 
     def _stop(self, name: str, message: Text, check: str, **evidence: Any) -> NoReturn:

@@ -162,8 +162,8 @@ class Reader:
         submission = _open(self._files, chosen, wanted)
         notes = submission.notes
         is_misnamed = likeness(chosen, wanted.files) > Likeness.ACCEPTED and self._handin.entry is None
-        is_its_notebook = posixpath.basename(chosen).replace(".ipynb", ".py") in wanted.files
-        if submission.entry and is_misnamed and not is_its_notebook and not is_typed_in(chosen):
+        is_a_notebook = chosen.lower().endswith(".ipynb")  # of which the assignment knows no name
+        if submission.entry and is_misnamed and not is_a_notebook and not is_typed_in(chosen):
             notes = (note("other-file-name", file=chosen, wanted=wanted.files[0]), *notes)
         return replace(submission, notes=notes, review=tuple(dict.fromkeys((*review, *submission.review))))
 
