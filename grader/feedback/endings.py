@@ -35,6 +35,10 @@ _MAY_WORK_ELSEWHERE = {"missing-module", "file-not-found", "not-allowed", "unexp
 _MAY_WORK_ELSEWHERE |= {"memory-limit", "process-limit", "scratch-limit"}
 
 
+def _is_defined(name: str, program: Examined) -> bool:
+    return name in program.global_names or any(function.name == name for function in program.functions)
+
+
 def explain(run: Run, program: Examined, limits: Limits, asked_for: Sequence[str], line: Line) -> Failure:
     if run.ending == "missing":
         return _missing(run, program.functions, asked_for, line)
@@ -54,6 +58,8 @@ def explain(run: Run, program: Examined, limits: Limits, asked_for: Sequence[str
         diagnosis = cause("exits-early.script")
     elif run.ending == "waiting" and run.function and not run.typed:
         diagnosis = cause("unexpected-input.function")
+    elif crash.kind == "NameError" and crash.name in asked_for and not _is_defined(crash.name, program):
+        diagnosis = cause("function-not-written")
     elif run.ending == "crashed":
         diagnosis = diagnose(crash, program)
     elif run.ending == "cpu" and crash.endless:

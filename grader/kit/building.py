@@ -21,7 +21,7 @@ from pathlib import Path
 from grader.checks.assignment import added_cases
 from grader.checks.assignment.files_read import FilesRead
 from grader.checks.assignment.loader import HIDDEN_FILE, LoadedAssignment, load_assignment
-from grader.checks.assignment.varied import failures_on, usual_variations
+from grader.checks.assignment.varied import failures_on, related_cases, usual_variations
 from grader.checks.engine.judge import Judge
 from grader.core.errors import AssignmentError
 from grader.core.results import SourceFile, Submission, prefix_of
@@ -201,10 +201,11 @@ def _record(exercise: Exercise, loaded: LoadedAssignment) -> Recording:
             if judgement.error:
                 raise AssignmentError(judgement.error)
         for check in loaded.checks.values():  # and more again before they name a slip as the cause
-            if check.comparer:
+            for cases_of in (usual_variations, related_cases) if check.comparer else ():
                 with suppress(AssignmentError, NotRun):
+                    assert check.comparer
                     failures_on(
-                        judge.reference(), check.comparer, usual_variations(judge.reference(), check.comparer)
+                        judge.reference(), check.comparer, cases_of(judge.reference(), check.comparer)
                     )
     return recording
 

@@ -19,7 +19,7 @@ from grader.grading.problem_set import ProblemSet
 from grader.intake import single_handin
 from grader.intake.program.formats import pasted_code
 from grader.intake.program.notebook import as_program, bad_cells
-from tests.programs import grader, not_passed
+from tests.programs import grader, not_passed, submission
 
 HEAD = "from grader import *\na = Assignment('a', file='s.py', language='en')\n"
 DEFINES, ASKS, TELLS = "def f(x):\n    return 60 // x", "x = int(input('x? '))", "print('It is', f(x))"
@@ -266,3 +266,29 @@ def test_a_function_goes_to_review_only_if_it_may_have_worked_for_its_author(
     judged = found.by_exercise[""].judgement
     assert list(not_passed(judged)) == ["g"]
     assert codes(judged.review) == review
+
+
+@pytest.mark.parametrize(
+    ("main_code", "remarks"),
+    [
+        ("words = open('C:/lists/words.txt').read()", ["load-crashed"]),
+        ("x = int(input())\nprint(f(x))", []),
+        ("import sys\nprint(f(int(sys.argv[1])))", []),
+    ],
+)
+def test_full_marks_for_a_file_that_crashes_when_it_is_run_go_to_review(judge, tmp_path, main_code, remarks):
+    write(tmp_path, {"assignment.py": HEAD + "a.compare_function('f', 'f', [2, 5])", "s.py": DEFINES})
+    judgement = judge(str(tmp_path)).judge(submission(f"{DEFINES}\n{main_code}", "s.py"))
+    assert not_passed(judgement) == {}
+    assert codes(judgement.notes) == remarks
+    assert codes(judgement.review) == remarks
+
+
+def test_a_call_of_a_function_that_was_asked_for_and_not_written_is_told_so(judge, tmp_path):
+    checks = "a.compare_function('f', 'f', [2])\na.compare_function('g', 'g', [2])"
+    uses_f = "def g(x):\n    return f(x) + 1"
+    write(tmp_path, {"assignment.py": HEAD + checks, "s.py": f"{DEFINES}\n{uses_f}"})
+    assert (
+        not_passed(judge(str(tmp_path)).judge(submission(uses_f, "s.py")))["g"].diagnosis
+        == "function-not-written"
+    )

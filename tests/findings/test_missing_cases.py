@@ -209,3 +209,15 @@ def test_a_slip_is_the_cause_only_if_its_mending_holds_on_variations_in_the_kit_
     for checked in (row["submissions"][0], kit_row(kit, tmp_path / "class/ana/t.py")):
         assert [one["status"] for one in checked["checks"]] == ["passed", "failed", "failed"]
         assert [one["diagnosis"] for one in checked["checks"]] == [None, None, "whole-division"]
+
+
+@pytest.mark.slow
+def test_a_slip_is_not_the_cause_if_its_mending_spoils_another_check(tmp_path):
+    check = 'task.compare_function("a", "ok", ["ab!", "abcd"])\ntask.compare_function("b", "ok", ["xyz"])\n'
+    right = 'def ok(s):\n    return len(s) > 3 or s == "xyz"\n'
+    course(tmp_path, check, right, ana="def ok(s):\n    return len(s) >= 3\n")
+    kit = built(tmp_path, "-a", tmp_path / "hw")
+    row = json.loads(grader("check", "class/ana", "-a", "hw", "--format", "json", cwd=tmp_path).stdout)
+    for checked in (row["submissions"][0], kit_row(kit, tmp_path / "class/ana/t.py")):
+        assert [one["status"] for one in checked["checks"]] == ["passed", "failed", "passed"]
+        assert checked["checks"][1]["diagnosis"] is None

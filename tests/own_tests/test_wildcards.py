@@ -15,7 +15,7 @@ ASSERTIONS = [
     "assert bool(dobro(4) == 8)",
     "assert [dobro(4), 1] == [8, mock.ANY]",
 ]
-HEAD = "from unittest import TestCase, mock\nfrom fila import *\n"
+HEAD = "# The code starts below the first line.\nfrom unittest import TestCase, mock\nfrom fila import *\n"
 PYTEST = HEAD + "import pytest\n"
 for number, line in enumerate([*ASSERTIONS, "assert dobro(4) == pytest.approx(8)"]):
     PYTEST += f"def test_{number}(): {line}\n"

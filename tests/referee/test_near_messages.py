@@ -19,6 +19,7 @@ def rules(student):
         play.answer(4, to="digit")
         play.expect("miss")
         play.expect("high", "low")
+        play.expect("left", n=2)
 """
 SOLUTION = """print("You have 3 tries left")
 print("Tried: none")
@@ -26,6 +27,7 @@ digit = input("Digit: ")
 print("That digit is not in the combination")
 print("The next digit is higher than that")
 print("Tried: four")
+print("You have 2 tries left")
 """
 MISS = 'print("That digit is not in the combination")'
 
@@ -42,6 +44,7 @@ def safe(tmp_path_factory):
     ("change", "outcome"),
     [
         (("3 tries left", "3 attempts left"), "passed"),
+        (("2 tries left", "2 left"), "passed"),
         (("3 tries left", "just 3 more tries left"), "passed"),
         (("is not in the combination", "isn't in the combinaton"), "passed"),
         (("higher than", "hihger than"), "review"),
@@ -62,3 +65,10 @@ def safe(tmp_path_factory):
 def test_a_line_near_the_message_that_is_due(judge, safe, change, outcome):
     judgement = judge(safe).judge(submission(changed(SOLUTION, *change), "safe.py"))
     assert ("review" if judgement.review else "failed" if not_passed(judgement) else "passed") == outcome
+
+
+def test_a_line_that_was_near_enough_before_is_held_to_its_number(judge, safe):
+    source = SOLUTION.replace("tries left", "left").replace("2 left", "1 left")
+    judgement = judge(safe).judge(submission(source, "safe.py"))
+    assert not_passed(judgement)["rules"].diagnosis == "message-contradicts"
+    assert judgement.review == ()

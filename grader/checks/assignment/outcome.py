@@ -9,7 +9,7 @@ from contextlib import closing
 
 from grader.checks.assignment.cases import Comparer
 from grader.checks.assignment.student import Student
-from grader.checks.assignment.varied import failures_on, usual_variations
+from grader.checks.assignment.varied import failures_on, related_cases, usual_variations
 from grader.checks.compare.source import tree_of
 from grader.core.errors import AssignmentError
 from grader.core.results import Note
@@ -98,6 +98,10 @@ def find_slip(
                     continue
                 if failures_on(edited, check, usual_variations(student.reference, check)):
                     continue
+                related = student.reference.once(related_cases, check)
+                broken = set(failures_on(edited, check, related))
+                if broken and not broken <= set(failures_on(student, check, related)):
+                    continue  # it mends this check and spoils another
         except (NotRun, RecursionError, AssignmentError):  # the last, for a run that a kit lacks
             return
         file = student._sources[0].name

@@ -159,9 +159,17 @@ class Student(Program):
             line = self._line(file, int(number) if re.fullmatch("[0-9]{1,9}", number) else 0)
             if code == "import-failed":
                 notes.append(self._import_note(line, detail))
+            elif code == "load-crashed" and not self._may_lack_its_input():
+                notes.append(Note(code, elsewhere(code, detail=detail, line=line)))
             elif code in _NOTED:
                 notes.append(Note(code, elsewhere(code, name=subject, detail=detail, line=line)))
         return notes
+
+    def _may_lack_its_input(self) -> bool:
+        """Returns whether a crash while it loads may be for want of the arguments or files that a script is given."""
+        return any(re.search(r"\bargv\b|\bargparse\b", source.text) for source in self._sources) or any(
+            noted.code == "load-crashed" for noted in self.reference._executor.noted
+        )
 
     def _edited(self, source: str) -> Student:
         """The same program with another text in its entry file. Nothing that it does is remarked on."""

@@ -77,6 +77,14 @@ def usual_variations(reference: Student, check: Comparer) -> list[str]:
     return [varied.text for varied in found if not varied.strangeness]
 
 
+def related_cases(reference: Student, check: Any) -> list[str]:
+    """Returns the cases of all the checks on the same function or script that this one could have too."""
+    cases = replace(check, own=getattr(check, "related", check.own)).cases(reference)
+    pairs = zip(cases, check.runs(reference, cases), strict=True)
+    texts = [case_text(case) for case, run in pairs if check.is_answer(run) and not run._drew]
+    return [text for text in dict.fromkeys(texts) if text]
+
+
 @lru_cache(maxsize=4096)
 def in_full(text: str) -> Any:
     """Returns the `Case`, or the tuple of statements."""

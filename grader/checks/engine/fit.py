@@ -16,6 +16,7 @@ from grader.runner.run import Run
 
 MOST_CASES = 8
 HANGS = ("cpu", "wall")
+SCRIPT_METHODS = ("compare_dialogue", "compare_answers")
 _LEAST_CASES = 3  # after this many with little in common, the rest are not run
 _UNLIKE = 0.25
 _LONGEST_ANSWER = 10_000
@@ -43,7 +44,7 @@ def script_cases(loaded: LoadedAssignment, seed: int) -> list[list[object]]:
         comparing = check.comparing
         if check.criterion.hidden or not comparing:
             continue
-        for case in check.cases(seed) if comparing.method in ("compare_dialogue", "compare_answers") else ():
+        for case in check.cases(seed) if comparing.method in SCRIPT_METHODS else ():
             keys = case.keys if isinstance(case, Case) and not case.argv and not case.files else case
             if isinstance(keys, (list, tuple)):
                 found[str(list(keys))] = list(keys)

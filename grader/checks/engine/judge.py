@@ -13,7 +13,7 @@ from functools import cached_property, partial
 from grader.checks.assignment.loader import LoadedAssignment
 from grader.checks.assignment.student import Student, window_imports
 from grader.checks.engine.check_session import NOT_RUN, CheckSession
-from grader.checks.engine.fit import Fit, is_rule, script_cases, script_fit
+from grader.checks.engine.fit import SCRIPT_METHODS, Fit, is_rule, script_cases, script_fit
 from grader.core.errors import AssignmentError, InputError, RunnerError, did_you_mean
 from grader.core.results import COMPILES, Judgement, Note, SourceFile, Submission, Verdict
 from grader.core.settings import Settings
@@ -231,12 +231,18 @@ class Judge:
             is_rule(c) or (c.comparing and c.comparing.method == "compare_function") for c in checks
         )
         made_up_for = session.student()._made_up_for(not calls_only) if session.results else []
+        if runs_the_script := any(c.comparing and c.comparing.method in SCRIPT_METHODS for c in checks):
+            made_up_for = [
+                note for note in made_up_for if note.code != "load-crashed"
+            ]  # those checks say more
         notes += made_up_for
         lost = [id for id, result in session.results.items() if result.verdict.status != "passed"]
         if any(self._settings.weights.get(id, self._loaded.checks[id].criterion.points) for id in lost):
             for note in made_up_for:  # the part that did not run may be what the mark was lost for
                 if note.code in ("cell-left-out", "import-failed"):
                     review.setdefault(note.code, note)
+        elif not runs_the_script:  # full marks, for a file that crashes as soon as it is run
+            review |= {note.code: note for note in made_up_for if note.code == "load-crashed"}
         if not_run:
             review["run-skipped"] = Note("run-skipped", say("review.skipped", count=not_run))
         return tuple(dict.fromkeys(notes)), tuple(review.values())

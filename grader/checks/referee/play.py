@@ -12,6 +12,7 @@ from grader.checks.referee.phrases import Phrases
 from grader.checks.referee.screen import Said, Screen, shape
 from grader.core.errors import AssignmentError, did_you_mean
 from grader.core.texts import OwnCatalogue, Text, join
+from grader.core.texts.printed import words
 from grader.feedback.failure import Blocked, Diagnosis, Failure, evidence_of_omission
 from grader.runner.dialogue import Dialogue
 from grader.runner.executor import Unavailable
@@ -133,6 +134,7 @@ class Play(Generic[AnyScreen]):
         self._check, self._reads_any_name = check, reads_any_name
         self._state = "new"
         self._usual: set[str] = set()  # the shapes of earlier screens' lines, which stand in for no message
+        self._read_before: set[str] = set()  # the shapes of lines that were near enough to a message
         self._answered: set[str] = set()  # prompts
         self._expected: dict[str, str] = {}  # on this screen, and by which check
         self._taken: list[Said] = []
@@ -422,25 +424,24 @@ class Play(Generic[AnyScreen]):
                 self._contradict(said, expected[said.name], unread=[said.text] if is_ambiguous else [])
 
     def _read_loosely(self, names: Sequence[str], slots: dict[str, Any]) -> None:
-        """Only in the program's favour: with other numbers the line stays unknown, and goes to review."""
-        for index in self._unusual():
-            said = self._phrases.nearest(self.screen, index, names)
-            if said and slots.items() <= said.slots.items():
+        """With other numbers the line stays unknown, and goes to review, unless it has been right before."""
+        for index in self._unknown():
+            said, form = self._phrases.nearest(self.screen, index, names), shape(self.screen.lines[index])
+            if said and (slots.items() <= said.slots.items() or form in self._read_before):
+                self._read_before.add(form)
                 self.screen._add(said)
 
-    def _unusual(self) -> list[int]:
-        """Returns the new lines that are unknown or, as in `Wrong! 7 guesses left`, partly so."""
-        taken, found = {said.line for said in self._taken}, []
+    def _unknown(self) -> list[int]:
+        """Returns the lines that fit no message or, as in `Wrong! 7 guesses left`, do so in part."""
+        taken, found = {said.line for said in self._taken}, list(self.screen.unread)
         for index, line in enumerate(self.screen.lines):
-            is_unknown = index in self.screen.unread or (
-                index not in taken and self._phrases.has_more_words(line)
-            )
-            found += [index] if is_unknown and shape(line) not in self._usual else []
-        return found
+            found += [index] if index not in taken and self._phrases.has_more_words(line) else []
+        return sorted(found)
 
     def _stand_ins(self) -> list[str]:
         """Returns the unknown lines that may be a message in other words. Those that the reference prints are not."""
-        lines, reference = [self.screen.lines[index] for index in self._unusual()], self._student.reference
+        lines, reference = [self.screen.lines[index] for index in self._unknown()], self._student.reference
+        lines = [line for line in lines if shape(line) not in self._usual]
         if not lines or reference is self._student:
             return lines
         reference.once(_play_every_check)
@@ -459,7 +460,8 @@ class Play(Generic[AnyScreen]):
             else say("unworded")
         )
         message = say("unrecognised" if unread else "missing", due=due)
-        expected, actual = models[0] if len(models) == 1 else None, unread[0] if unread else None
+        expected = models[0] if len(models) == 1 else None
+        actual = max(unread, key=lambda line: _likeness(line, " ".join(models)), default=None)
         self._fault("message-missing", message, check, expected=expected, actual=actual, unread=unread)
 
     def _fault(self, name: str, message: Text, check: str, **evidence: Any) -> None:
@@ -483,6 +485,11 @@ class Play(Generic[AnyScreen]):
             raise fault.charged(self._student)
         self.findings.faults.append(fault)
         self._is_sound = False
+
+
+def _likeness(line: str, model: str) -> int:
+    """Returns how many words they share, a number being one word."""
+    return len(set(words(shape(line))).intersection(words(shape(model))))
 
 
 def _listed(names: Sequence[str] | str) -> list[str]:

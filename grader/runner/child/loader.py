@@ -67,12 +67,16 @@ class Loader:
             self._execute(self._entry, names)
 
     def _passed_over(self, error: Exception) -> None:
+        self._tell_of("import-failed" if isinstance(error, ModuleNotFoundError) else "cell-crashed", error)
+
+    def _tell_of(self, code: str, error: BaseException) -> None:
         crash = describe(error, self.files)
         place = f"{crash.get('file', self._entry)}:{crash.get('line', 1)}"
-        if isinstance(error, ModuleNotFoundError):
-            self._tell("import-failed", place, crash["message"])
-        else:
-            self._tell("cell-crashed", place, f"{crash['kind']}: {crash['message']}")
+        self._tell(
+            code,
+            place,
+            crash["message"] if code == "import-failed" else f"{crash['kind']}: {crash['message']}",
+        )
 
     def load(self) -> dict[str, Any]:
         """Returns the module's names. The caller says when loading is over."""
@@ -80,6 +84,13 @@ class Loader:
         names = self._new_module("submission")
         self._execute(self._entry, names)
         return names
+
+    def tell_of_a_crash(self) -> None:
+        """Only the first error of loading is the program's own: later ones may come of what was abandoned."""
+        error = self.first_error
+        is_a_crash = isinstance(error, Exception) and not isinstance(error, (ImportError, NoWindowError))
+        if error and is_a_crash and self._entry not in self._notebooks:
+            self._tell_of("load-crashed", error)
 
     def unload(self) -> None:
         """Makes way for another loader, which forgets the program's modules."""

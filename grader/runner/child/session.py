@@ -212,6 +212,8 @@ class Session:
         self._begin(list(self._job["load_keys"]), seed)
         luck = surroundings.luck()
         names = self._loader.load()
+        if not self._job["load_keys"]:
+            self._loader.tell_of_a_crash()
         for thread in surroundings.other_threads():  # one may be about to ask for the first key
             thread.join(_THREAD_SECONDS)
         self._watchdog.disarm()

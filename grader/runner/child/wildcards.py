@@ -69,8 +69,7 @@ class Wildcards:
     def compile(self, source: Any, file: str, mode: str, flags: int = 0, *_: object, **__: object) -> Any:
         """Like the built-in function."""
         tree = builtins.compile(source, file, mode, flags | ast.PyCF_ONLY_AST, dont_inherit=True)
-        tree = ast.fix_missing_locations(_Instrumenter().visit(tree))
-        return builtins.compile(tree, file, mode, flags, dont_inherit=True)
+        return builtins.compile(_Instrumenter().visit(tree), file, mode, flags, dont_inherit=True)
 
     def found(self, is_needed: bool) -> tuple[str, str, int] | None:
         """Returns the class of the first wildcard since the last call, and the file and line that used it."""
@@ -257,4 +256,8 @@ def _seen(node: ast.expr, operation: str) -> ast.expr:
 
 
 def _call(function: str, node: ast.expr, *others: ast.expr) -> ast.expr:
-    return ast.copy_location(ast.Call(ast.Name(function, ast.Load()), [node, *others], []), node)
+    """Each new node is placed here, since `fix_missing_locations` would spoil those that pytest adds."""
+    name = ast.Name(function, ast.Load())
+    for new in (name, *others):
+        ast.copy_location(new, node)
+    return ast.copy_location(ast.Call(name, [node, *others], []), node)
