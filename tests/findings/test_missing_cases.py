@@ -95,8 +95,20 @@ BOX = """class Box:
 HALVES = (
     "def steps(n):\n    count = 0\n    while n > 1:\n        n, count = n // 2, count + 1\n    return count\n"
 )
+ASKS_AGAIN = r"""import re
+while not re.fullmatch(r"\d+-\d+", text := input("Score: ")):
+    pass
+print(sum(map(int, text.split("-"))))
+"""
 KINDS = {
     "keys": ('task.compare_answers("c", [[20], [35], [70], [90]])', PASSES, PASSES.replace(">=", ">")),
+    "a refused key": (
+        'task.compare_answers("c", [["3-4"], ["10-2"], ["7-7"]])',
+        ASKS_AGAIN,
+        ASKS_AGAIN.replace(r"\d+-\d+", r"\d+-.*").replace(
+            "map(int, ", "map(int, re.findall('[0-9]+', text) or "
+        ),
+    ),
     "files": (
         'task.compare_answers("c", [Case(argv=["a"], files={"a": t}) for t in ("x\\n\\ny\\n", "k z\\n")])',
         LINES,

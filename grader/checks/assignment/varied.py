@@ -38,6 +38,11 @@ def varied_cases(
     with suppress(NotRun):
         runs = check.runs(reference, [case for case, _ in rated])
         for (case, strangeness), run in zip(rated, runs, strict=True):
+            if run.ending == "waiting" and isinstance(
+                case, Case
+            ):  # as when it refuses a key that was changed
+                case = replace(case, keys=[*case.keys, *own[0].keys])
+                run = next(check.runs(reference, [case]))
             hangs += run.ending in LIMIT_ENDINGS
             if hangs == _MOST_HANGS:
                 break
