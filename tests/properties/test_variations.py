@@ -64,3 +64,8 @@ def test_a_value_unlike_any_of_the_teachers_is_strange():
     assert strangeness[4] == 0
     assert strangeness[0] == 1
     assert strangeness[-3] == 1
+
+
+def test_an_empty_list_is_tried_however_many_usual_variations_there_are():
+    found = variations([Case(([1, 1, 1, 2, 3],)), Case(([1, 5, 1, 1, 3, 2],))], 20)
+    assert ([],) in [case.args for case, _ in found]

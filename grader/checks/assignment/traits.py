@@ -59,7 +59,10 @@ class Samples:
 
     def strangeness(self, case: dict[str, Any]) -> int:
         """Returns how many traits it has that a statement may rule out, and that no given case has."""
-        return len(self._limiting_traits(case) - self._usual)
+        return len(self.strange_traits(case))
+
+    def strange_traits(self, case: dict[str, Any]) -> frozenset[Trait]:
+        return frozenset(self._limiting_traits(case) - self._usual)
 
     def traits(self, case: dict[str, Any]) -> set[Trait]:
         """Returns all that could make a program treat it in another way than the rest."""
@@ -108,7 +111,7 @@ def _limits_of(value: Any, is_a_value: bool) -> Iterator[str]:
         yield from set(_shape(value).replace("0", "9")) or ["empty"]
         yield from ["padded"] if value.strip(" ") != value or "  " in value else []
     elif isinstance(value, (list, tuple, dict, set, frozenset)) and not value:
-        yield "empty"
+        yield f"empty {type(value).__name__}"
     elif isinstance(value, (list, tuple)) and is_a_value and all(map(is_number, value)):
         yield from ["unsorted"] if list(value) != sorted(value) else []
 

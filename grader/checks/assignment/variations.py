@@ -17,6 +17,7 @@ from grader.runner.request import Case
 from grader.runner.values import canonical
 
 _DRAWS = 6  # for each variation that is kept
+_EDGES_ONE_IN = 5  # of those that are kept, at most
 _LONGEST_CASE = 5000  # characters
 _SMALLEST_CASES = 12  # are varied
 _TOKEN = re.compile(r"\d+|[^\W\d]+|.", re.DOTALL)
@@ -40,7 +41,10 @@ def variations(cases: Sequence[Any], count: int, constants: Sequence[object] = (
         found[canonical(case)] = case
     for case in given:
         found.pop(canonical(case), None)
-    chosen = _unlike(sorted(found.values(), key=_size), given[:_SMALLEST_CASES], samples, count)
+    candidates = sorted(found.values(), key=_size)
+    edges = _edges(candidates, samples)[: count // _EDGES_ONE_IN]
+    others = [case for case in candidates if all(case is not edge for edge in edges)]
+    chosen = edges + _unlike(others, given[:_SMALLEST_CASES] + edges, samples, count - len(edges))
     rated = [(_as_case(case), samples.strangeness(case)) for case in chosen]
     return sorted(rated, key=lambda pair: pair[1])
 
@@ -53,6 +57,15 @@ def constants_in(tree: ast.AST) -> list[object]:
 
 def _size(case: dict[str, Any]) -> int:
     return len(canonical(case))
+
+
+def _edges(candidates: list[dict[str, Any]], samples: Samples) -> list[dict[str, Any]]:
+    """Returns, for each strange trait such as an empty list, the first candidate that has no other."""
+    first: dict[object, dict[str, Any]] = {}
+    for case in candidates:
+        if len(traits := samples.strange_traits(case)) == 1:
+            first.setdefault(traits, case)
+    return list(first.values())
 
 
 def _unlike(
