@@ -18,8 +18,8 @@ from grader.core.results import Submission
 from grader.grading.problem_set import Exercise, ProblemSet
 from grader.runner.executor import NotRun
 from grader.runner.request import Case
-from grader.runner.run import Run, call_text
-from grader.runner.values import show
+from grader.runner.run import Run
+from grader.runner.values import canonical, show
 
 _VARIATIONS = 60  # of each function or script, shared among its checks
 _FEWEST_VARIATIONS = 10
@@ -87,9 +87,10 @@ def as_tried(exercise: Exercise, check: str, text: str) -> tuple[str, str]:
     if not isinstance(case, Case):
         return "\n".join(case), _result(run)
     command = shlex.join(["python", exercise.assignment.file, *run.argv])
-    lines = [command if run.function is None else call_text(run.function, run.args)]
+    # Nothing is cut short, since the teacher has to see whether the statement covers it.
+    lines = [command if run.function is None else f"{run.function}({', '.join(map(canonical, run.args))})"]
     lines += [" ".join(f"⟦{key}⟧" for key in case.keys)] if case.keys else []
-    lines += [f"{name} = {show(content)}" for name, content in case.files.items()]
+    lines += [f"{name} = {content!r}" for name, content in case.files.items()]
     return "\n".join(lines), _result(run)
 
 

@@ -577,3 +577,16 @@ def test_each_response_is_judged_where_it_happens(tmp_path, name):
         for change, outcome in wanted.items():
             found[change] = outcome_of(judge.judge(submission(changed(solution, *change), "s.py")), outcome)
     assert found == wanted
+
+
+def test_an_option_that_is_called_invalid_is_shown_at_the_line_that_says_so(judge, tmp_path):
+    keys = [case.split() for case in TILL_CASES]
+    checks = f"from grader import *\nt = Assignment('t', file='s.py')\nt.compare_answers('c', {keys})"
+    (tmp_path / "assignment.py").write_text(checks, encoding="utf-8")
+    (tmp_path / "s.py").write_text(TILL, encoding="utf-8")
+    source = changed(
+        TILL, '    if option == "a"', '    if option == "s": print("Invalid option")\n    if option == "a"'
+    )
+    (evidence,) = judge(str(tmp_path)).judge(submission(source, "s.py")).verdicts[-1].evidence
+    assert evidence.actual == "Invalid option"
+    assert evidence.location.line == 5

@@ -162,3 +162,24 @@ def test_with_partial_credit_a_wording_is_offered_only_if_nothing_else_is_wrong(
         "n == 1900 and 1 / 0; " + either("long", "short"): REVIEW,
     }
     assert outcomes(tmp_path, YEARS, either(*LEAP), wanted, "partial=True") == wanted
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_a_doubt"),
+    [
+        ("'the first' if a > b else 'the second'", True),
+        ("'the first' if a > 10 else 'the second'", False),
+        ("'the larger one'", False),
+        ("min(a, b)", False),
+    ],
+)
+def test_words_that_name_the_input_which_the_solution_prints_are_a_doubt(judge, tmp_path, answer, is_a_doubt):
+    asks = "a, b = int(input()), int(input())\n"
+    cases = "task.compare_answers('c', [[7, 12], [30, 8], [-6, -20], [19, 100]])"
+    (tmp_path / "assignment.py").write_text(
+        f"from grader import *\ntask = Assignment('a', file='s.py')\n{cases}"
+    )
+    (tmp_path / "s.py").write_text(asks + "print('Largest:', max(a, b))")
+    judgement = judge(str(tmp_path)).judge(submission(f"{asks}print({answer})", "s.py"))
+    assert judgement.verdicts[-1].status == "failed"
+    assert bool(judgement.review) == is_a_doubt

@@ -11,7 +11,15 @@ from functools import partial
 from grader.checks.compare.answers.commands import Step
 from grader.checks.compare.answers.numbers import STYLES, NumberKey
 from grader.checks.compare.answers.sheets import AnswerSheet, Fault
-from grader.checks.compare.answers.wording import Pairs, own_numbers, paired, split_alike, wordings
+from grader.checks.compare.answers.wording import (
+    Pairs,
+    names_the_place,
+    own_numbers,
+    paired,
+    place_picked,
+    split_alike,
+    wordings,
+)
 from grader.checks.compare.answers.words import (
     NO,
     OutcomeKey,
@@ -117,6 +125,9 @@ class AnswerKey:
 
     def _with_doubts(self, faults: Faults, sheets: list[AnswerSheet], cases: Sequence[int]) -> Faults:
         """The faults, with a doubt for each that comes of unknown words which split the cases rightly."""
+        places = list(map(place_picked, self.sheets)) if all(faults) else []
+        if len(set(places) - {()}) > 1 and names_the_place(sheets, [places[case] for case in cases]):
+            return [Fault.UNCLEAR] * len(faults)
         if not any(faults) or not isinstance(self._words, OutcomeKey) or self._ink:
             return faults
         results = [self._numbers[0].results[case] for case in cases]

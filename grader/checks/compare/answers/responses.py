@@ -157,6 +157,10 @@ class ResponseKey:
             remark = self._unsaid(at, printed, wanted, step) if fault is Fault.WRONG else ""
             if remark:
                 fault, pairs = Fault.UNSAID, ((NUMBER.sub("#", remark), "—"),)
+            if fault is Fault.REFUSED:
+                lines = [line for line in lines if _refuses([line], expected, refusals)]
+            elif fault is Fault.WRONG and words(" ".join(expected)) and not words(" ".join(lines)):
+                lines = []  # a rule across the screen is no response
             yield (
                 Finding(fault, pairs, step, "\n".join(expected), "\n".join(lines), remark) if fault else None
             )

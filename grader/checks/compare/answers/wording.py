@@ -8,7 +8,7 @@ from collections.abc import Hashable, Sequence
 
 from grader.checks.compare.answers.sheets import AnswerSheet
 from grader.checks.compare.answers.words import without_echoes
-from grader.core.texts.printed import NUMBER
+from grader.core.texts.printed import NUMBER, WORD
 
 Pairs = tuple[tuple[str, str], ...]  # what the reference prints, and what the program prints there
 _LONGEST = 300
@@ -58,6 +58,20 @@ def own_numbers(sheet: AnswerSheet) -> list[str]:
 def split_alike(said: Sequence[str], outcomes: Sequence[Hashable]) -> bool:
     """Whether each of several outcomes has one wording, and none has another's."""
     return all(said) and 1 < len(set(outcomes)) == len(set(said)) == len({*zip(said, outcomes, strict=True)})
+
+
+def place_picked(sheet: AnswerSheet) -> tuple[int, ...]:
+    """Where among the keys its only number is, if that was typed."""
+    picked = {re.sub(r"[.,]0+$", "", number) for number in NUMBER.findall(sheet.text)}
+    return tuple(at for at, key in enumerate(sheet.given) if {key.strip()} == picked)
+
+
+def names_the_place(sheets: Sequence[AnswerSheet], places: Sequence[tuple[int, ...]]) -> bool:
+    """Whether they have no numbers, and a wording of their own for each place, such as `the second`."""
+    said = [sheet.text for sheet in sheets]
+    if not all(places) or not all(map(WORD.search, said)) or any(map(NUMBER.search, said)):
+        return False
+    return len(set(places)) == len(set(said)) == len({*zip(said, places, strict=True)})
 
 
 def paired(wanted: Sequence[str], said: Sequence[str]) -> Pairs:
