@@ -27,10 +27,18 @@ GRADER = Path(sys.executable).with_name("grader")
 CORES = len(os.sched_getaffinity(0))
 
 
-def grading(folder: Path, jobs: int, cold: bool = True) -> Cost:
+def grading(folder: Path, jobs: int, cold: bool = True, searches: bool = False) -> Cost:
     if cold:
         shutil.rmtree(folder.parent / "report", ignore_errors=True)
-    return measure(([GRADER, "grade", folder, "--jobs", jobs], folder.parent)).each(len(os.listdir(folder)))
+    command = [
+        GRADER,
+        "grade",
+        folder,
+        "--jobs",
+        jobs,
+        "--missing-cases" if searches else "--no-missing-cases",
+    ]
+    return measure((command, folder.parent)).each(len(os.listdir(folder)))
 
 
 def row(name: str, costs: list[Cost]) -> Cost:
@@ -90,9 +98,15 @@ def compare(root: Path, peers: Path, repeats: int, sample: int) -> None:
         if name != "grader check":
             row(f"{name}, {CORES} at a time", [measure(*jobs, at_once=CORES).each(len(jobs))])
     for _ in range(repeats):
+        costs.setdefault("search", []).append(grading(root / "class", 2, searches=True))
         for name, jobs_at_once, cold in (("one", 1, True), ("two", 2, True), ("again", 2, False)):
             costs.setdefault(name, []).append(grading(root / "class", jobs_at_once, cold))
-    for name, title in (("one", "1 job"), ("two", "2 jobs"), ("again", "nothing changed")):
+    for name, title in (
+        ("one", "1 job"),
+        ("two", "2 jobs"),
+        ("again", "nothing changed"),
+        ("search", "missing cases"),
+    ):
         row(f"grade 100, {title}", costs[name])
     wall = {name: [cost.wall for cost in measured] for name, measured in costs.items()}
     cpu = {name: [cost.cpu for cost in measured] for name, measured in costs.items()}

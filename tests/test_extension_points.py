@@ -90,12 +90,14 @@ def test_a_new_format_is_printed(home, solution):
     assert run_copy(home, "check", solution, "--format", "brief").stdout == "brief: graded\n"
 
 
+@pytest.mark.slow
 def test_a_new_format_is_found_inside_a_kit(home, solution):
     run_copy(home, "kit", "-o", "kit.pyz")
     done = run_kit(home / "kit.pyz", solution, "--format", "brief")
     assert done.stdout.strip() == b"brief: graded", done.stderr
 
 
+@pytest.mark.slow
 def test_a_new_lms_and_a_new_report_are_used(home, solution):
     (home / "class").mkdir()
     for who in ("7+Ana", "8+Rui"):

@@ -4,9 +4,12 @@ import ast
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
+import pytest
+
 from tests.programs import ROOT
 
 
+@pytest.mark.slow
 def test_no_files_import_each_other_in_a_circle():
     files = {}
     for file in ROOT.glob("grader/**/*.py"):

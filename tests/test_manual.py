@@ -67,6 +67,7 @@ def test_the_terminal_guide_is_the_round_trip_that_is_tested():
     ]
 
 
+@pytest.mark.slow
 def test_the_settings_page_is_a_working_file_and_formats_names_every_field(tmp_path):
     (tmp_path / "grader.toml").write_text(blocks("docs/settings.md", "toml")[0])
     document = json.loads(grader("check", EXAMPLES / "nim/felipe", "--format", "json", cwd=tmp_path).stdout)

@@ -39,6 +39,7 @@ def losses(judge, source, **modules):
     return {f"{id}<{v.blocked_by}" if v.blocked_by else f"{id}:{v.diagnosis}" for id, v in lost.items()}
 
 
+@pytest.mark.slow
 def test_a_game_in_a_sibling_module_loses_only_its_functions_and_what_no_player_sees(judge):
     lost = losses(judge, "import jogo\njogo.main()\n", jogo=REFERENCE)
     assert lost == {"file.functions:function-out-of-reach", "computer.losing<file.functions"}
@@ -47,6 +48,7 @@ def test_a_game_in_a_sibling_module_loses_only_its_functions_and_what_no_player_
 @pytest.mark.parametrize(
     "row", [*list(ROWS)[:1], *(pytest.param(row, marks=pytest.mark.slow) for row in list(ROWS)[1:])]
 )
+@pytest.mark.slow
 def test_under_other_names_a_fault_costs_what_names_it(judge, row):
     changes, lost = ROWS[row]
     assert losses(judge, changed(REFERENCE, *changes, *NAMES)) == UNSEEN | set(lost.split())

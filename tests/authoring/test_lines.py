@@ -172,6 +172,7 @@ def test_only_open_failures_are_traced(judged):
     assert failed["h"].location.line == 1
 
 
+@pytest.mark.slow
 def test_a_game_is_repeated_with_its_keys(judge):
     source = changed(REFERENCE, CHAMPIONSHIP, CHAMPIONSHIP + "\n    partida()\n    partida()\n    1 / 0")
     traced = [
@@ -204,6 +205,7 @@ def test_a_dead_menu_is_a_stop(judged, menu):
     )["c"].is_stop
 
 
+@pytest.mark.slow
 def test_a_crash_is_fixed_before_an_earlier_check_and_the_wording_all_at_once(tmp_path):
     misworded = changed(REFERENCE, "inválida", "invalida", "Bem-vindo", "Bem vindo")
     file = tmp_path / "jogo_nim.py"

@@ -5,6 +5,7 @@ import pytest
 from tests.programs import grader, results_in
 
 
+@pytest.mark.slow
 def test_every_command_that_it_suggests_works(tmp_path):
     done = grader("new", 'my "week" 3', cwd=tmp_path)
     commands = [shlex.split(line)[1:] for line in done.stdout.splitlines() if line.startswith("  grader ")]

@@ -31,6 +31,7 @@ def aside(*entries):
     return {"set-aside.json": {"format": 1, "mutants": entries}}
 
 
+@pytest.mark.slow
 def test_a_thorough_assignment_passes(verify):
     done = verify(THOROUGH, "--seeds", 1, files=example(ana={"failed": ["adult"]}))
     assert done.returncode == 0, done.stdout + done.stderr
@@ -38,6 +39,7 @@ def test_a_thorough_assignment_passes(verify):
     assert "5 caught, 0 survived, 0 set aside" in done.stdout
 
 
+@pytest.mark.slow
 def test_survivors_are_shown_with_entries_that_set_them_aside_once_given_a_reason(verify):
     done = verify(CARELESS)
     assert done.returncode == 1
@@ -55,6 +57,7 @@ def test_survivors_are_shown_with_entries_that_set_them_aside_once_given_a_reaso
     assert "There is no such mutant: - x = 1" in " ".join(done.stdout.split())
 
 
+@pytest.mark.slow
 def test_the_bar_can_be_lowered_and_advice_catches_too(verify):
     assert verify(CARELESS, "--min-caught", 60).returncode == 0
     assert "5 caught" in verify(CARELESS + '\na.compare_function("edge", "adult", [18], points=0)').stdout
@@ -67,6 +70,7 @@ def test_a_warning_changes_the_last_line_but_not_the_exit_code(verify):
     assert done.stdout.endswith("ages passes, but read the warning above first.\n")
 
 
+@pytest.mark.slow
 def test_what_only_a_check_that_is_off_would_catch_is_set_aside(verify, tmp_path):
     checks = CARELESS + '\na.compare_function("edge", "adult", [18])'
     settings = {"course.toml": 'format = 1\noff = ["edge"]\n'}
@@ -91,6 +95,7 @@ def test_unexpected_verdicts_and_missing_examples_are_named(verify):
     assert "bia: in expected.json, but there is no such example" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_mark_that_moves_with_the_seed_is_named(verify):
     checks = 'a.compare_function("adult", "adult", lambda rng: [rng.choice([18, 19])])'
     done = verify(checks, "--seeds", 5, "--min-caught", 0, files=example(ana={}))

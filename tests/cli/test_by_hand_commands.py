@@ -15,6 +15,7 @@ CRITERION, MARK, COMMENTS = blocks("docs/decisions.md", "toml")[1:4]
 LIST = ROOT / "reference/lista-exemplo"
 
 
+@pytest.mark.slow
 def test_the_manuals_files_mark_a_student_and_run_no_program_again(tmp_path):
     shutil.copytree(EXAMPLES / "nim/ana", tmp_path / "turma/ana")
     assert grader("grade", "turma", cwd=tmp_path).returncode == 0

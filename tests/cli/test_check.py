@@ -17,6 +17,7 @@ def test_full_marks_exit_0_though_there_is_advice():
     assert "! user.not_a_number" in done.stdout
 
 
+@pytest.mark.slow
 def test_the_first_failure_says_what_was_typed_seen_and_expected():
     done = grader("check", EXAMPLES / "nim/larissa", "--lang", "en")
     assert done.returncode == 1
@@ -57,6 +58,7 @@ def test_a_missing_file_is_explained_in_the_students_language(tmp_path):
     assert (done.returncode, done.stderr.startswith("Não encontrei")) == (2, True)
 
 
+@pytest.mark.slow
 def test_the_replay_command_that_check_prints_shows_the_same_failure():
     checked = grader("check", FLAWED, "--lang", "en", "--seed", "7")
     (command,) = [line.split() for line in checked.stdout.splitlines() if line.startswith("  grader replay ")]

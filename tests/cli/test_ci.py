@@ -67,6 +67,7 @@ def test_documents_stay_pure_and_harmless(repository):
     assert not obeyed(as_json + as_xml)
 
 
+@pytest.mark.slow
 def test_names_are_not_obeyed(repository):
     shutil.copytree(repository / "a,b", repository / "class/ana")
     (repository / "class" / FORGED).mkdir()
@@ -78,6 +79,7 @@ def test_names_are_not_obeyed(repository):
     assert missing.returncode == 2 and not obeyed(missing.stderr)
 
 
+@pytest.mark.slow
 def test_the_page_is_opened_and_never_replaces_a_program(repository):
     browser = repository / "browser"
     browser.write_text('#!/bin/sh\necho "$1" > opened\n')
@@ -119,6 +121,7 @@ def test_any_text_is_legal_xml_and_inert_markdown(monkeypatch):
         assert re.fullmatch(r"::error file=[^,:\r\n]*,title=[^,:]*::[^\r\n]*", command)
 
 
+@pytest.mark.slow
 def test_a_large_class_fits_the_platforms_limits():
     results = large_class(5000)
     assert sum(len(piece.encode()) for piece in junit.render(results)) < 20_000_000

@@ -27,6 +27,7 @@ def graded(folder, *flags):
     return {id: (row["score"], [note["code"] for note in row["review"]]) for id, row in rows.items()}
 
 
+@pytest.mark.slow
 def test_a_repaired_file_is_graded_among_the_students_own(tmp_path):
     entry = '[[override]]\nstudent = "{0}"\nfile = "{0}.py"\nreason = "A missing colon."\n'
     files = {

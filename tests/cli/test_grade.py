@@ -37,6 +37,7 @@ def write_class(folder, **programs):
     return folder
 
 
+@pytest.mark.slow
 def test_broken_submissions_get_their_own_verdicts_and_the_batch_goes_on(tmp_path):
     folder = write_class(
         tmp_path / "class",
@@ -84,6 +85,7 @@ def test_bad_input_gets_one_sentence_and_exit_2(tmp_path, args, says):
     assert (tmp_path / "site/index.html").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_a_second_run_removes_its_own_stale_pages_and_nothing_else(tmp_path):
     folder, out = write_class(tmp_path / "class", ana="", bia=""), tmp_path / "out"
     out.mkdir()

@@ -149,6 +149,7 @@ def test_gradescope_explains_a_blocked_check(bundles, tmp_path):
     assert "a check that failed: Small numbers" in by_id(results)["program"]["output"]
 
 
+@pytest.mark.slow
 def test_vpl_scales_the_grade_and_shows_nothing_of_a_hidden_check(bundles, tmp_path):
     grade, comments = on_vpl(bundles["vpl"], tmp_path, {"my work/twice.py": ONLY_SMALL}, low=1, high=7)
     assert grade == 5.5
@@ -157,6 +158,7 @@ def test_vpl_scales_the_grade_and_shows_nothing_of_a_hidden_check(bundles, tmp_p
     assert "Secret" not in comments
 
 
+@pytest.mark.slow
 def test_printed_results_are_not_believed(bundles, tmp_path):
     assert on_gradescope(bundles["gradescope"], tmp_path / "g", {"twice.py": FORGER})["score"] == 6
     grade, comments = on_vpl(bundles["vpl"], tmp_path / "v", {"twice.py": FORGER})
@@ -164,6 +166,7 @@ def test_printed_results_are_not_believed(bundles, tmp_path):
     assert "forged" in comments
 
 
+@pytest.mark.slow
 def test_a_students_files_do_not_replace_vpls_scripts_or_pythons_modules(bundles, tmp_path):
     files = {"twice.py": RIGHT, "base64.py": "raise SystemExit(1)", "vpl_execution": FORGED}
     assert on_vpl(bundles["vpl"], tmp_path, files)[0] == 100
@@ -197,6 +200,7 @@ def test_no_bundle_holds_the_solution(bundles):
             assert not [name for name in archive.namelist() if b"only_in_the_solution" in archive.read(name)]
 
 
+@pytest.mark.slow
 def test_a_bundled_assignment_gets_the_mark_that_check_gives(tmp_path):
     assert grader("bundle", "gradescope", "-o", tmp_path / "nim.zip").returncode == 0
     program = EXAMPLES / "nim/otavio/jogo_nim.py"

@@ -82,6 +82,7 @@ def test_new_weights_run_nothing_but_reach_the_pages(folder):
     assert "7.25" in (folder.root / "report/students/bia.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_changed_submission_alone_is_run_again(folder):
     folder.write("class/bia.py", RIGHT)
     assert folder.grade() == 1
@@ -106,6 +107,7 @@ def test_changed_terms_are_never_served_stale(folder, flags):
     assert folder.grade(*flags) == 0
 
 
+@pytest.mark.slow
 def test_another_version_of_the_grader_runs_everything_again(folder, tmp_path):
     folder.write("site/sitecustomize.py", "import grader.version\ngrader.version.__version__ = '99'")
     env = {"PYTHONPATH": f"{tmp_path / 'site'}:{ROOT}"}
@@ -113,6 +115,7 @@ def test_another_version_of_the_grader_runs_everything_again(folder, tmp_path):
     assert json.loads((tmp_path / "report/results.json").read_text())["versions"]["grader"] == "99"
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_resumes_and_a_damaged_entry_is_run_again(folder):
     (folder.root / "report/results.json").unlink()
     change_store(
@@ -121,6 +124,7 @@ def test_an_interrupted_run_resumes_and_a_damaged_entry_is_run_again(folder):
     assert (folder.grade(), folder.rows["bia"]["score"]) == (1, 1)
 
 
+@pytest.mark.slow
 def test_an_override_survives_a_forgotten_flag_and_is_flagged_when_the_file_changes(folder):
     folder.write("appeals.toml", 'format = 1\n[[override]]\nstudent = "bia"\nmark = 1.5\nreason = "appeal"')
     assert folder.grade("--overrides", "appeals.toml") == 2
@@ -184,6 +188,7 @@ def test_whatever_the_checks_read_counts(folder, assignment, name, before, after
     assert (folder.rows["bia"]["score"], "→ 2 (the assignment changed" in folder.printed) == (2, True)
 
 
+@pytest.mark.slow
 def test_the_solutions_own_modules_count_and_unread_files_do_not(folder):
     folder.write("a/s.py", "from helper import f\n")
     folder.write("a/helper.py", RIGHT)
@@ -194,6 +199,7 @@ def test_the_solutions_own_modules_count_and_unread_files_do_not(folder):
     assert (folder.grade(), folder.rows["bia"]["score"]) == (0, 2)
 
 
+@pytest.mark.slow
 def test_a_copied_course_reads_its_own_files(folder, tmp_path_factory):
     folder.write("a/assignment.py", ON_FAILURE.format(READ.format("case.txt") + " == 3"))
     folder.grade()
@@ -231,6 +237,7 @@ def test_a_lost_store_is_not_taken_for_a_new_folder(folder, content, told):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there are workers forked")
+@pytest.mark.slow
 def test_a_folder_in_use_is_refused_until_that_run_is_killed(folder):
     """The worker stops itself, so it outlives the run."""
     stop = (
@@ -255,6 +262,7 @@ def test_a_folder_in_use_is_refused_until_that_run_is_killed(folder):
             os.kill(worker, signal.SIGKILL)
 
 
+@pytest.mark.slow
 def test_an_edited_page_is_written_again_and_never_handed_out(folder):
     rows = ["Student,ID,Section,EP (1)", "Points Possible,,,2", "ana,1,A,", "bia,2,A,"]
     folder.write("sheet.csv", "\n".join(rows))
@@ -269,6 +277,7 @@ def test_an_edited_page_is_written_again_and_never_handed_out(folder):
     assert b"edited" not in page.read_bytes()
 
 
+@pytest.mark.slow
 def test_the_seed_reaches_the_teacher_and_no_page_of_a_students(folder):
     seed = "730194825561"
     folder.grade("--seed", seed)

@@ -168,6 +168,7 @@ def test_another_assignment_inherits_no_sheet_and_no_work(site):
     assert ("This folder held a" in done.stdout, list(results_in(site.root / "report"))) == (True, ["Ana_1"])
 
 
+@pytest.mark.slow
 def test_another_overrides_file_takes_the_place_of_the_last_and_says_so(tmp_path):
     (tmp_path / "class").mkdir()
     (tmp_path / "class/ana.py").write_text("(")

@@ -22,6 +22,7 @@ def checked(folder, settings, source, *flags):
     return document, document["submissions"][0]
 
 
+@pytest.mark.slow
 def test_settings_apply_and_flags_win(tmp_path):
     settings = """
         language = "en"
@@ -61,6 +62,7 @@ def test_marks_are_scaled_and_rounded(tmp_path, settings, score):
     assert checked(tmp_path, settings, program(" or m\n", "\n"))[1]["score"] == score
 
 
+@pytest.mark.slow
 def test_a_cause_that_is_switched_off_is_still_explained(tmp_path):
     _, row = checked(
         tmp_path, 'off = ["file.functions"]', program("computador_escolhe_jogada", "computador_joga")
@@ -99,6 +101,7 @@ def test_a_file_saved_on_windows_is_read(tmp_path, encoding):
     assert read_settings(tmp_path / "grader.toml").scale == Decimal("2.5")
 
 
+@pytest.mark.slow
 def test_following_the_short_statement_to_the_letter_earns_ten(tmp_path):
     source = program(
         *(

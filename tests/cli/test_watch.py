@@ -3,10 +3,12 @@ import shutil
 import sys
 
 import pexpect
+import pytest
 
 from tests.programs import ROOT, grader
 
 
+@pytest.mark.slow
 def test_every_kind_of_save_is_checked_and_ctrl_c_is_quiet(tmp_path):
     grader("new", tmp_path / "tiny")
     right = (tmp_path / "tiny/temperatures.py").read_text()

@@ -46,6 +46,7 @@ def run_workflow(name, repository):
 
 
 @PLATFORMS
+@pytest.mark.slow
 def test_a_students_job_follows_the_mark(platform, tiny, tmp_path):
     built = grader("kit", "-a", tiny, "-o", tmp_path / "kit.pyz")
     assert built.returncode == 0, built.stderr

@@ -180,6 +180,7 @@ def entry_text(handin):
     return open_handin(handin, WANTED).entry.text
 
 
+@pytest.mark.slow
 def test_forked_workers_read_a_large_download(tmp_path):
     files = {f"A_{n:04}_assignsubmission_file/nim.py": f"print({n})" for n in range(5000)}
     handins = find_handins(write(tmp_path, {"d.zip": zipped(files)}) / "d.zip", WANTED).handins

@@ -55,6 +55,7 @@ def own(tmp_path):
     return tmp_path / "own"
 
 
+@pytest.mark.slow
 def test_the_kit_gives_the_graders_own_verdicts_for_its_seed(nim_kit):
     path = EXAMPLES / "nim/otavio"
     full = json.loads(grader("check", path, "--seed", "0", "--format", "json").stdout)["submissions"][0]
@@ -71,6 +72,7 @@ def test_the_kit_holds_neither_the_solution_nor_compiled_code(nim_kit):
     assert json.loads(files["kit.json"])["seed"] != 1
 
 
+@pytest.mark.slow
 def test_a_teachers_kit_works_and_holds_nothing_hidden(own, tmp_path):
     kit = built(tmp_path, "-a", own)
     shutil.rmtree(own)
@@ -86,6 +88,7 @@ def test_a_teachers_kit_works_and_holds_nothing_hidden(own, tmp_path):
     assert b"does not show (2)" in run_kit(kit, tmp_path / "s.py").stdout
 
 
+@pytest.mark.slow
 def test_a_double_click_finds_the_file_waits_and_gives_a_replay_that_works(nim_kit, tmp_path):
     assert (
         "Não encontrei jogo_nim.py".encode() in (done := run_kit(nim_kit, input=b"\n", cwd=tmp_path)).stderr
@@ -151,6 +154,7 @@ def test_pipes_and_terminals_agree_on_the_examples(tmp_path, assignment):
     assert rows[0] == rows[1]
 
 
+@pytest.mark.slow
 def test_a_check_over_pipes_stops_a_loop_and_names_its_line():
     done = grader("check", EXAMPLES / "nim/tiago", env={"GRADER_BACKEND": "pipes"}, cwd=ROOT)
     assert "Nota: 9,3 de 10" in done.stdout

@@ -45,6 +45,7 @@ def test_the_page_holds_the_pictures_and_no_other_file_and_hidden_checks_may_imp
     assert "árvore" not in done.stderr
 
 
+@pytest.mark.slow
 def test_no_comment_of_the_statement_reaches_a_student(task):
     (task / "statement.md").write_text(
         "Write f(n).\n\n<!-- TA note: return n -->\n\n[//]: # (TA note: 1000)\n"

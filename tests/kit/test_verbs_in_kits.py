@@ -1,5 +1,7 @@
 import zipfile
 
+import pytest
+
 from tests.kit.kits import built, kit_row, verdicts
 
 SOLUTION = """
@@ -24,6 +26,7 @@ a.require_recursion("recursive", "total")
 """
 
 
+@pytest.mark.slow
 def test_a_kit_runs_every_verb_and_holds_no_hidden_case(tmp_path):
     (tmp_path / "a").mkdir()
     (tmp_path / "a/assignment.py").write_text(CHECKS)

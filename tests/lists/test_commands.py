@@ -113,6 +113,7 @@ def test_the_statement_and_play(course):
     assert grader("play", "fatorial", cwd=course, input="4\n").stdout == "n: 24\n"
 
 
+@pytest.mark.slow
 def test_the_kit_holds_no_hidden_check_and_runs_no_stranger(course):
     assert grader("kit", "-o", "bia/kit.pyz", cwd=course).returncode == 0
     with zipfile.ZipFile(course / "bia/kit.pyz") as kit:
@@ -131,6 +132,7 @@ def test_the_kit_holds_no_hidden_check_and_runs_no_stranger(course):
     assert score() == (6, 10)
 
 
+@pytest.mark.slow
 def test_a_shared_module_does_not_carry_one_exercise_s_hidden_cases_in_another(course):
     with (course / "lista/maior/assignment.py").open("a") as file:
         file.write('from comum import CASOS\nt.compare_function("mais", "maior", CASOS, hidden=True)\n')
@@ -142,6 +144,7 @@ def test_a_shared_module_does_not_carry_one_exercise_s_hidden_cases_in_another(c
     assert "the open check 'usa' is written in code" in done.stderr
 
 
+@pytest.mark.slow
 def test_pytest_hangs_each_exercise_on_its_file(course):
     command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "--grader", "lista", "-rA", "bia"]
     output = subprocess.run(command, cwd=course, env=ENVIRONMENT, capture_output=True, text=True).stdout

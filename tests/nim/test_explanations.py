@@ -58,6 +58,7 @@ def test_the_smallest_failing_case_is_shown(judge):
     assert verdict.finding.en == "computador_escolhe_jogada(2, 1) returned 0; expected 1."
 
 
+@pytest.mark.slow
 def test_a_flood_is_shown_by_its_start_and_its_end(judge):
     source = computer("while True:\n    n += 1\n    print(n)")
     start, gap, end = not_passed(judge().judge(submission(source)))["computer.winning"].evidence[0].transcript
@@ -80,6 +81,7 @@ def test_a_dialogue_that_cannot_be_read_goes_to_review(judge):
     assert "dialogue-unread" in [note.code for note in judge().judge(submission(source)).review]
 
 
+@pytest.mark.slow
 def test_files_as_beginners_save_them_get_the_same_mark(tmp_path):
     source = program()
     files = {
@@ -104,6 +106,7 @@ def test_files_as_beginners_save_them_get_the_same_mark(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 def test_a_file_named_like_the_solution_is_the_one_graded(tmp_path):
     (tmp_path / "jogo_nim.py").write_text(REFERENCE.replace("return m\n", "return 0\n"), encoding="utf-8")
     done = grader("check", "jogo_nim.py", "--format", "json", cwd=tmp_path)

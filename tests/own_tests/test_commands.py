@@ -62,6 +62,7 @@ def test_an_edited_test_file_is_regraded(tmp_path):
     assert score() == 2
 
 
+@pytest.mark.slow
 def test_a_kit_holds_the_open_tests_alone(tmp_path):
     write(tmp_path, FILES)
     done = grader("kit", "-a", "task", "-o", "kit.pyz", cwd=tmp_path)

@@ -65,6 +65,7 @@ dobro = conjunto = lambda n: Number(2 * n)
 @pytest.mark.parametrize(
     "name", ["test_unit.py", "doc.txt", pytest.param("test_py.py", marks=pytest.mark.slow)]
 )
+@pytest.mark.slow
 def test_only_honest_results_pass(course, verdict, name):
     made = course(CHECK.format(name), {name: FILES[name]})
     for source in (ALWAYS, NO_EQUALITY, ANY, NUMBERS_ONLY):

@@ -101,6 +101,7 @@ def test_a_function_still_reads_after_a_menu_that_quit(program):
     assert program("def f():\n    return input()\nquit()").call("f", keys=["a"]).value == "a"
 
 
+@pytest.mark.slow
 def test_thousands_of_statements_load(program):
     source = "".join(f"x{n} = int('{n}')\n" for n in range(8000)) + "def f():\n    return x7999"
     assert program(source, Limits()).call("f").value == 7999

@@ -50,6 +50,7 @@ def test_a_loop_that_will_end_by_an_error_is_left_to_do_so(program):
     assert program(HEAD + loop + "    except IndexError: return i", Limits()).call("f").value == 10**6
 
 
+@pytest.mark.slow
 def test_each_call_has_the_whole_limit_however_many_there_are(program):
     source = "import time\ndef f():\n    end = time.process_time() + 0.04\n    while time.process_time() < end: pass"
     assert {run.ending for run in program(source, Limits(cpu_seconds=0.1)).calls("f", [()] * 27)} == {

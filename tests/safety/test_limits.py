@@ -66,11 +66,13 @@ def test_each_limit_is_named_and_can_be_raised(tmp_path, name):
     assert verdicts(tmp_path, source, "--limit", setting) == []
 
 
+@pytest.mark.slow
 def test_a_program_that_waits_without_the_cpu_meets_the_wall_limit(tmp_path):
     source = "import select\nselect.select([], [], [], 60)"
     assert verdicts(tmp_path, source, "--limit", "wall_seconds=2")[0]["diagnosis"] == "wall-time-limit"
 
 
+@pytest.mark.slow
 def test_a_loop_that_turns_off_the_watchdog_is_still_stopped(tmp_path):
     source = "import signal\nfor timer in (1, 2): signal.setitimer(timer, 0)\nwhile True: pass"
     assert verdicts(tmp_path, source)[0]["diagnosis"] == "too-slow"

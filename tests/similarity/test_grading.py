@@ -33,6 +33,7 @@ def grade(course, *flags, **options):
     return json.loads((course / "report/results.json").read_text())["copies"], done
 
 
+@pytest.mark.slow
 def test_only_the_teacher_is_told_and_a_flag_turns_it_off(course):
     ci = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(course / "summary")}
     (group,), done = grade(course, env=ci)
@@ -66,6 +67,7 @@ def test_the_folder_remembers_no_copies(course):
     assert len(grade(course, "--copies")[0]) == 1
 
 
+@pytest.mark.slow
 def test_a_dismissal_lasts_until_a_file_changes(course):
     (group,), _ = grade(course)
     (course / "overrides.toml").write_text(f'[[dismissal]]\ngroup = "{group["group"]}"\nreason = "Twins."\n')
@@ -78,6 +80,7 @@ def test_a_dismissal_lasts_until_a_file_changes(course):
     assert not grade(course)[0][0]["dismissed"]
 
 
+@pytest.mark.slow
 def test_other_sources_are_read_and_never_run_or_graded(course):
     with zipfile.ZipFile(course / "2025.zip", "w") as archive:
         archive.writestr(
