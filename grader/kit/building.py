@@ -200,13 +200,12 @@ def _record(exercise: Exercise, loaded: LoadedAssignment) -> Recording:
             judgement = judge.judge(program)
             if judgement.error:
                 raise AssignmentError(judgement.error)
-        for check in loaded.checks.values():  # and more again before they name a slip as the cause
-            for cases_of in (usual_variations, related_cases) if check.comparer else ():
+        # And more again before they name a slip as the cause.
+        reference = judge.reference()
+        for comparer in [check.comparer for check in loaded.checks.values() if check.comparer]:
+            for cases_of in (usual_variations, related_cases):
                 with suppress(AssignmentError, NotRun):
-                    assert check.comparer
-                    failures_on(
-                        judge.reference(), check.comparer, cases_of(judge.reference(), check.comparer)
-                    )
+                    failures_on(reference, comparer, cases_of(reference, comparer))
     return recording
 
 

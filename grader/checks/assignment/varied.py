@@ -38,9 +38,8 @@ def varied_cases(
     with suppress(NotRun):
         runs = check.runs(reference, [case for case, _ in rated])
         for (case, strangeness), run in zip(rated, runs, strict=True):
-            if run.ending == "waiting" and isinstance(
-                case, Case
-            ):  # as when it refuses a key that was changed
+            # The reference may have refused a key that was changed.
+            if run.ending == "waiting" and isinstance(case, Case):
                 case = replace(case, keys=[*case.keys, *own[0].keys])
                 run = next(check.runs(reference, [case]))
             hangs += run.ending in LIMIT_ENDINGS
@@ -48,9 +47,9 @@ def varied_cases(
                 break
             if isinstance(case, Case):
                 case = replace(case, keys=keys_of(run))  # less those that were never asked for
-            if check.is_answer(run) and not run._drew and case_text(case) not in taken:
-                taken.add(case_text(case))
-                found.append(Varied(case_text(case), strangeness))
+            if check.is_answer(run) and not run._drew and (text := case_text(case)) not in taken:
+                taken.add(text)
+                found.append(Varied(text, strangeness))
     return tuple(found)
 
 

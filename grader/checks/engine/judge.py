@@ -226,26 +226,29 @@ class Judge:
                 review.setdefault(note.code, note)
             if result.verdict.diagnosis == NOT_RUN:
                 not_run += 1
-        checks = [check for id, check in self._loaded.checks.items() if id != COMPILES]
-        calls_only = all(
-            is_rule(c) or (c.comparing and c.comparing.method == "compare_function") for c in checks
-        )
-        made_up_for = session.student()._made_up_for(not calls_only) if session.results else []
-        if runs_the_script := any(c.comparing and c.comparing.method in SCRIPT_METHODS for c in checks):
-            made_up_for = [
-                note for note in made_up_for if note.code != "load-crashed"
-            ]  # those checks say more
+        made_up_for = self._made_up_for(session)
         notes += made_up_for
         lost = [id for id, result in session.results.items() if result.verdict.status != "passed"]
         if any(self._settings.weights.get(id, self._loaded.checks[id].criterion.points) for id in lost):
             for note in made_up_for:  # the part that did not run may be what the mark was lost for
                 if note.code in ("cell-left-out", "import-failed"):
                     review.setdefault(note.code, note)
-        elif not runs_the_script:  # full marks, for a file that crashes as soon as it is run
+        else:  # full marks, for a file that crashes as soon as it is run
             review |= {note.code: note for note in made_up_for if note.code == "load-crashed"}
         if not_run:
             review["run-skipped"] = Note("run-skipped", say("review.skipped", count=not_run))
         return tuple(dict.fromkeys(notes)), tuple(review.values())
+
+    def _made_up_for(self, session: CheckSession) -> list[Note]:
+        """Returns what was done so that the program would run. A check of the whole script explains a crash itself."""
+        if not session.results:
+            return []
+        checks = [check for id, check in self._loaded.checks.items() if id != COMPILES and not is_rule(check)]
+        methods = {check.comparing.method if check.comparing else "" for check in checks}
+        notes = session.student()._made_up_for(is_script=not methods <= {"compare_function"})
+        if methods.isdisjoint(SCRIPT_METHODS):
+            return notes
+        return [note for note in notes if note.code != "load-crashed"]
 
     def executor(self, submission: Submission, hidden: bool = True, screens: bool = False) -> Executor:
         withheld = () if hidden else self._loaded.hidden_data(self._settings.seed)

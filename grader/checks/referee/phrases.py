@@ -55,7 +55,6 @@ class _Template:
     def __init__(self, text: str) -> None:
         pieces = _SLOT.split(text)
         self.slots = pieces[1::2]
-        self.words = {_singular(word) for piece in pieces[::2] for word in _tokens(piece)}
         self._parts: list[tuple[bool, str]] = []  # whether it is a slot, and its name or word
         for index, piece in enumerate(pieces):
             if index % 2 == 0:
@@ -70,6 +69,10 @@ class _Template:
             raise AssignmentError(
                 f'a message is one line with words, such as "Restam {{n}} peças", not {text!r}'
             )
+
+    @property
+    def words(self) -> list[str]:
+        return [part for is_slot, part in self._parts if not is_slot]
 
     def find(self, tokens: list[str]) -> Iterator[tuple[dict[str, Any], range]]:
         for start in range(len(tokens) - len(self._parts) + 1):
@@ -115,6 +118,7 @@ class Phrases:
         self.prompts: set[str] = set()
         self._models: dict[str, str] = {}
         self._templates: list[tuple[str, _Template]] = []
+        self._words: set[str] = set()  # of all the templates
         self._others: list[tuple[str, Callable[[str], Any]]] = []
         self._read_line = lru_cache(maxsize=4096)(self._find)  # a game prints the same lines again and again
         for name, phrases in declared.items():
@@ -126,6 +130,7 @@ class Phrases:
         slots: Sequence[str] | None = None
         if isinstance(phrase, str):
             self._templates.append((name, template := _Template(phrase)))
+            self._words.update(template.words)
             slots = template.slots
             if self._models.setdefault(name, phrase).rstrip().endswith(("?", ":")):
                 self.prompts.add(name)
@@ -184,8 +189,7 @@ class Phrases:
         A word may be lacking only where one message is due: of several, it could be the word that tells them apart.
         """
         tokens = _tokens(screen.lines[index][:LONGEST_LINE])
-        known = {word for _, template in self._templates for word in template.words}
-        near = [(*template.nearly(tokens, known), name) for name, template in self._templates]
+        near = [(*template.nearly(tokens, self._words), name) for name, template in self._templates]
         share, slots, name = max(near, key=lambda one: one[0], default=(0, {}, ""))
         is_tied = any(other == share and other_name != name for other, _, other_name in near)
         if name not in names or is_tied or share < (1 if names[1:] else _NEAR):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, NoReturn, TypeVar
 
 from grader.checks.assignment.student import Student
+from grader.checks.referee.habits import habits_of, habits_so_far
 from grader.checks.referee.phrases import Phrases
 from grader.checks.referee.screen import Said, Screen, shape
 from grader.core.errors import AssignmentError, did_you_mean
@@ -15,7 +15,6 @@ from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.printed import words
 from grader.feedback.failure import Blocked, Diagnosis, Failure, evidence_of_omission
 from grader.runner.dialogue import Dialogue
-from grader.runner.executor import Unavailable
 from grader.runner.run import Run
 
 say = OwnCatalogue("referee")
@@ -75,40 +74,6 @@ def require(student: Student, check: str, plays: Sequence[Findings], run: Run, n
         raise AssignmentError(f"no play finds anything for {check!r}: {did_you_mean(check, sorted(held))}")
     student.review(UNREAD, say("review.unseen"))
     raise Failure(say("unseen"), run, diagnosis=Diagnosis("unreadable", say("why.unseen")))
-
-
-@dataclass
-class _Habits:
-    """What the reference's plays show: the messages that end its game, and the lines that it prints."""
-
-    demanded: set[str] = field(default_factory=set)  # `expect_end` held on a screen with one of these
-    mid_game: set[str] = field(default_factory=set)
-    last: set[str] = field(default_factory=set)
-    shapes: set[str] = field(default_factory=set)
-    values: dict[str, set[str]] = field(default_factory=dict)  # after a colon, in lines that are no message
-
-    def add_lines(self, screen: Screen) -> None:
-        self.shapes.update(map(shape, screen.lines))
-        for index in screen.unread:
-            label, _, value = shape(screen.lines[index]).rpartition(":")
-            self.values.setdefault(label, set()).add(value)
-
-    def has_line(self, line: str) -> bool:
-        """Returns whether the reference prints it too, but for a one-word value that changes there."""
-        label, _, value = shape(line).rpartition(":")
-        varies = bool(label) and len(self.values.get(label, ())) > 1
-        return shape(line) in self.shapes or (varies and len(value.split()) <= 1)
-
-
-def _habits(reference: Student) -> _Habits:
-    return _Habits()
-
-
-def _play_every_check(reference: Student) -> None:
-    """They have nearly always been played by now, and are then not played again."""
-    for check in sorted(reference._check_ids):
-        with suppress(AssignmentError, Unavailable):
-            reference.passed(check)
 
 
 class _Stop(Exception):
@@ -375,13 +340,7 @@ class Play(Generic[AnyScreen]):
     def _ends_the_game(self, names: Sequence[str]) -> bool | None:
         """Returns None if the reference plays on after one of these, or else whether a check demands the end."""
         reference = self._student.reference
-        if reference is self._student:
-            return None
-        reference.once(_play_every_check)
-        habits = reference.once(_habits)
-        if habits.mid_game.intersection(names) or not habits.last.intersection(names):
-            return None
-        return bool(habits.demanded.intersection(names))
+        return None if reference is self._student else habits_of(reference).ends_the_game(names)
 
     def _go_on(self, check: str, unread: list[str]) -> None:
         line = self.screen.lines[self.screen.prompt_line or 0]
@@ -412,12 +371,7 @@ class Play(Generic[AnyScreen]):
         expected, taken = self._expected, self._taken
         self._expected, self._taken, self._unchecked = {}, [], []
         if self._student is self._student.reference:
-            self._student.once(_habits).add_lines(self.screen)
-        if taken and self._student is self._student.reference:
-            habits, names = self._student.once(_habits), {said.name for said in taken}
-            is_over = self._is_at_the_end or not self.screen.waiting
-            (habits.last if is_over else habits.mid_game).update(names)
-            habits.demanded.update(names if self._is_at_the_end else ())
+            habits_so_far(self._student).add(self.screen, [said.name for said in taken], self._is_at_the_end)
         for said in self.screen.said(*expected) if expected else ():
             if not _is_among(said, taken):
                 is_ambiguous = any(said.line == other.line for other in taken)
@@ -444,8 +398,8 @@ class Play(Generic[AnyScreen]):
         lines = [line for line in lines if shape(line) not in self._usual]
         if not lines or reference is self._student:
             return lines
-        reference.once(_play_every_check)
-        return [line for line in lines if not reference.once(_habits).has_line(line)]
+        habits = habits_of(reference)
+        return [line for line in lines if not habits.has_line(line)]
 
     def _contradict(
         self, said: Said, check: str, model: str | None = None, unread: Sequence[str] = ()

@@ -123,28 +123,41 @@ class Session:
         if "tests" in self._job:
             self._end(self._run(self._test, (), keys, seed), last=True)
             return False
-        files, screens = self._loader.files, self._job["screens"]
-        self._depths = Depths(files) if name is not None and self._job["measures_depth"] else None
-        is_fresh = False
-        for args, keys, seed in self._cases():
-            if name is None:
-                ending = self._run(partial(self._loader.run_as_script, self._activity), (), keys, seed)
-            else:
-                if not is_fresh:
-                    names, by_chance = self._load(seed)
-                    may_go_on = keys is not None and not self._job["is_alone"] and (screens or not by_chance)
-                    state = ReachableState([name], [names], files) if may_go_on else None
-                    fresh = state and self._is_alone() and state.digest()
-                    target = partial(self._take_steps, names) if self._job["steps"] else names.get(name)
-                ending = self._run(target, unpacked(args, names), keys, seed)
-                # Where there is no telling, a screening takes the program to be unchanged.
-                is_known = screens or fresh
-                is_fresh = bool(state and is_known and ending[0] in _ORDERLY and state.digest() == fresh)
-            screens_on = screens and ending[0] in (*_ORDERLY, "exited") and self._is_alone()
-            self._end(ending, last=not is_fresh and not screens_on)
-            if not is_fresh and not screens_on:
+        if name is not None:
+            return self._serve_calls(name)
+        self._depths = None
+        for _, keys, seed in self._cases():
+            ending = self._run(partial(self._loader.run_as_script, self._activity), (), keys, seed)
+            if not self._end_and_go_on(ending, is_fresh=False):
                 return False
         return True
+
+    def _serve_calls(self, name: str) -> bool:
+        """Returns whether another job has come."""
+        files, screens = self._loader.files, self._job["screens"]
+        self._depths = Depths(files) if self._job["measures_depth"] else None
+        is_fresh = False
+        for args, keys, seed in self._cases():
+            if not is_fresh:
+                names, by_chance = self._load(seed)
+                may_go_on = keys is not None and not self._job["is_alone"] and (screens or not by_chance)
+                state = ReachableState([name], [names], files) if may_go_on else None
+                fresh = state and self._is_alone() and state.digest()
+                target = partial(self._take_steps, names) if self._job["steps"] else names.get(name)
+            ending = self._run(target, unpacked(args, names), keys, seed)
+            # Where there is no telling, a screening takes the program to be unchanged.
+            is_known = screens or fresh
+            is_fresh = bool(state and is_known and ending[0] in _ORDERLY and state.digest() == fresh)
+            if not self._end_and_go_on(ending, is_fresh):
+                return False
+        return True
+
+    def _end_and_go_on(self, ending: tuple[Any, ...], is_fresh: bool) -> bool:
+        """Reports the run, and returns whether this child takes another."""
+        screens_on = self._job["screens"] and ending[0] in (*_ORDERLY, "exited") and self._is_alone()
+        goes_on = bool(is_fresh or screens_on)
+        self._end(ending, last=not goes_on)
+        return goes_on
 
     def _cases(self) -> Iterator[Any]:
         """Yields the job's own, and those that are sent after it, until another job comes."""
