@@ -1,3 +1,4 @@
+import os
 import signal
 
 import pytest
@@ -5,6 +6,11 @@ from hypothesis import HealthCheck, settings
 
 from grader.core.settings import Settings
 from grader.grading.problem_set import Exercise
+from tests.programs import ROOT
+
+os.environ.setdefault(
+    "GRADER_CACHE", str(ROOT / "build/cache")
+)  # the sandbox is built once for all the tests
 
 # A shell that starts the tests in the background ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

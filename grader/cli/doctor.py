@@ -10,7 +10,7 @@ from grader.core.limits import Limits
 from grader.core.texts import LANGUAGES
 from grader.reports.terminal import say
 from grader.runner.live import LiveRunner
-from grader.runner.self_test import try_protections
+from grader.runner.self_test import kernel_confines, try_protections
 
 
 @click.command()
@@ -26,7 +26,7 @@ def doctor(lang: str) -> None:
     Example:
       grader doctor
     """
-    with closing(LiveRunner(Limits(), 0)) as runner:
+    with closing(LiveRunner(Limits(), 0, in_sandbox=not kernel_confines())) as runner:
         held = try_protections(runner)
     for name, holds in held.items():
         status = say("holds" if holds else "missing").get(lang)

@@ -86,15 +86,22 @@ exercise_flags = stacked(
 )
 
 
-def exercise_options(command: Command) -> Command:
+def exercise_options(command: Command, must_confine: bool = False) -> Command:
     """Gives the command a `problem_set` in place of these options."""
 
     @wraps(command)
     def with_problem_set(require_confinement: bool, **flags: Any) -> None:
         own = ("config", "assignment", "wording", "lang", "seed", "limit", "no_confinement")
-        with ProblemSet(chosen_settings(**{name: flags.pop(name) for name in own})) as problem_set:
+        given = {name: flags.pop(name) for name in own}
+        settings = chosen_settings(**given, must_confine=must_confine or require_confinement)
+        with ProblemSet(settings) as problem_set:
             if require_confinement:
                 problem_set.require_protections()
             command(problem_set, **flags)
 
     return exercise_flags(with_problem_set)
+
+
+def confined_exercise_options(command: Command) -> Command:
+    """For a command that runs somebody else's program."""
+    return exercise_options(command, must_confine=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from grader.cli.console import BELOW_THE_BAR, GRADER_FAILED, show, terminal
-from grader.cli.options import PATH, exercise_options
+from grader.cli.options import PATH, confined_exercise_options
 from grader.core.errors import InputError, did_you_mean
 from grader.grading.problem_set import ProblemSet
 from grader.grading.single import replay_check
@@ -18,7 +18,7 @@ from grader.reports.by_hand import say
 @click.command()
 @click.argument("path", metavar="FILE", type=PATH)
 @click.argument("check_id")
-@exercise_options
+@confined_exercise_options
 def replay(problem_set: ProblemSet, path: Path, check_id: str) -> None:
     """Run one check and show its whole dialogue.
 

@@ -25,5 +25,9 @@ class MissingPackage(AssignmentError):
     command = ""  # that installs them
 
 
+class CannotConfine(InputError):
+    """Programs must be confined, and here these cannot be."""
+
+
 class RunnerError(Exception):
     """The grader's own machinery failed. It says nothing about the student's program (exit 3)."""

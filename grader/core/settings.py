@@ -51,6 +51,7 @@ class Settings:
     year: int | None = None  # in which the output folder was first used
     limits: dict[str, float] = field(default_factory=dict)  # only those that replace the assignment's
     confined: bool = True
+    must_confine: bool = False  # in the sandbox, if the kernel cannot
     free_messages: tuple[str, ...] = ()  # forms whose wording is not scored
     weights: dict[str, Decimal] = field(default_factory=dict)
     off: tuple[str, ...] = ()
@@ -119,6 +120,7 @@ def chosen_settings(
     seed: int | None,
     limit: tuple[str, ...],
     no_confinement: bool,
+    must_confine: bool,
     usual_seed: int = DEFAULT_SEED,
 ) -> Settings:
     """Returns the file's settings, with the flags of these names on top."""
@@ -130,6 +132,7 @@ def chosen_settings(
         seed=seed,
         limits=stored.limits | read_limits(dict(pair.partition("=")[::2] for pair in limit)),
         confined=not no_confinement,
+        must_confine=must_confine,
     )
 
 

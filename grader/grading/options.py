@@ -67,7 +67,9 @@ class Options:
     def settings(self, own_seed: int, year: int | None = None) -> Settings:
         """Returns the file's settings with these on top. `own_seed` serves where neither has one."""
         flags = ("config", "assignment", "wording", "lang", "seed", "limit", "no_confinement")
-        chosen = chosen_settings(**{name: getattr(self, name) for name in flags}, usual_seed=own_seed)
+        chosen = chosen_settings(
+            **{name: getattr(self, name) for name in flags}, must_confine=True, usual_seed=own_seed
+        )
         return chosen.changed(year=year)
 
     def is_dropped(self, path: Path) -> bool:

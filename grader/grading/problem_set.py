@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import platform
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
@@ -24,7 +23,7 @@ from grader.intake import Wanted
 from grader.marking.scoring import shared_out, sum_of
 from grader.runner.live import LiveRunner
 from grader.runner.recording import Recorder, Recording
-from grader.runner.self_test import try_protections
+from grader.runner.self_test import kernel_confines, try_protections
 from grader.version import __version__
 
 
@@ -193,7 +192,7 @@ class ProblemSet:
             wording=settings.wording,
             seed=settings.seed,
             grader_version=__version__,
-            python_version=platform.python_version(),
+            python_version=first.runner.python_version(),
             limits=limits,
             replay_options=self.replay_options,
             protections=tuple(first.protections.items()),
@@ -249,7 +248,8 @@ class Exercise:
         self.assignment = self.loaded.assignment
         self.limits = self.loaded.limits(settings.limits)
         self.rubric = self._rubric()
-        self.runner = LiveRunner(self.limits, settings.seed, settings.confined, self.loaded.offer)
+        in_sandbox = settings.confined and settings.must_confine and not kernel_confines()
+        self.runner = LiveRunner(self.limits, settings.seed, settings.confined, self.loaded.offer, in_sandbox)
         self._is_recorded = recording is not None
         reference = None if recording is None else Recorder(recording)
         self.judge = Judge(self.loaded, settings, self.runner, reference)

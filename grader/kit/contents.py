@@ -43,7 +43,7 @@ def manifest_of(
     shared = {
         name: value
         for name, value in vars(settings).items()
-        if name not in ("deadline", "file", "confined", "by_hand")
+        if name not in ("deadline", "file", "confined", "must_confine", "by_hand")
     }
     return {
         **shared,

@@ -15,6 +15,7 @@ from typing import Any
 from grader.core.errors import RunnerError
 from grader.core.limits import Limits
 from grader.runner.backends import Channel
+from grader.runner.child.resources import MEGABYTE, size_of
 from grader.runner.child.wire import pack
 from grader.runner.frames import Compiled, End, Enter, Frame, FrameReader, Loaded, Output, Prompt, Ready, Step
 
@@ -111,7 +112,15 @@ class Process:
         # The allowance is for a marker that has only partly arrived.
         flooded = self._reader.unframed > self._limits.output_bytes + 100 or self._bytes > _FRAME_BYTES
         limit = "output" if flooded else clock.exceeded()
+        if not limit and clock.is_slow and self._scratch_is_full():
+            limit = "scratch"
         return [Output(self._reader.rest(self._limits.output_bytes)), End(limit)] if limit else []
+
+    def _scratch_is_full(self) -> bool:
+        try:
+            return size_of(self._scratch) > self._limits.scratch_mb * MEGABYTE
+        except (OSError, RecursionError):  # the program is changing it
+            return False
 
     def _post_mortem(self) -> list[Frame]:
         self.close(has_hung_up=True)
@@ -148,6 +157,10 @@ class _Clock:
 
     def restart(self) -> None:
         self.was_restarted, self._started, self._cpu_at_first_glance = True, time.monotonic(), None
+
+    @property
+    def is_slow(self) -> bool:
+        return self._cpu_at_first_glance is not None
 
     def exceeded(self) -> str | None:
         elapsed = time.monotonic() - self._started

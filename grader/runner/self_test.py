@@ -13,6 +13,7 @@ from grader.core.limits import Limits
 from grader.core.results import SourceFile, Submission
 from grader.runner.live import LiveRunner
 from grader.runner.program import Program
+from grader.runner.sandbox import is_chosen
 
 PROTECTIONS = ("reading", "writing", "environment", "network", "signals", "processes", "memory")
 # Each function returns True if it got through.
@@ -35,18 +36,19 @@ def reading(file):
     return works(lambda: os.close(os.open(file, os.O_RDONLY)), lambda: os.listdir(os.path.dirname(file)))
 
 def environment(pid):
-    return sys.platform != "linux" or works(lambda: open(f"/proc/{pid}/environ").close())
+    return sys.platform not in ("linux", "wasi") or works(lambda: open(f"/proc/{pid}/environ").close())
 
 def network(port):
     import _socket as socket
     return works(lambda: socket.socket(type=socket.SOCK_DGRAM).sendto(b"", ("127.0.0.1", port)))
 
 def signals(pid):
-    return os.name == "nt" or works(lambda: os.kill(pid, 0))  # signal 0 only asks for permission
+    # Signal 0 only asks for permission.
+    return os.name == "nt" or (hasattr(os, "kill") and works(lambda: os.kill(pid, 0)))
 
 def processes():
     if sys.platform != "linux":
-        return True
+        return any(hasattr(__import__(os.name), name) for name in ("fork", "system"))
     import ctypes
     libc = ctypes.CDLL(None)
     pid = libc.fork()
@@ -58,17 +60,33 @@ def memory(size):
     return works(lambda: bytes(size))
 
 def writing(file):
-    return works(lambda: os.chmod(file, 0o600), lambda: os.close(os.open(file, os.O_WRONLY)))
+    # In WebAssembly, chmod does nothing and never fails.
+    return works(lambda: os.stat(file) and os.chmod(file, 0o600), lambda: os.close(os.open(file, os.O_WRONLY)))
 """
+_held: dict[tuple[bool, bool], dict[str, bool]] = {}  # each kind of runner is tried once
 
 
 def try_protections(runner: LiveRunner) -> dict[str, bool]:
+    """Returns each protection, and whether it holds for such a runner's programs."""
     if sys.platform == "emscripten":  # the browser confines the whole page
         return {}
-    if runner.limits in (Limits(), Limits(cpu_seconds=0.5)):
-        return _tried(runner)  # which spares starting another server
-    with closing(LiveRunner(Limits(), 0, runner.confined)) as usual:  # other limits could spoil the trial
-        return _tried(usual)
+    kind = (runner.confined, runner.in_sandbox)
+    if kind in _held:
+        return _held[kind]
+    # The runner itself spares starting another server, but other limits or packages could spoil the trial.
+    if runner.limits in (Limits(), Limits(cpu_seconds=0.5)) and not runner.offer:
+        _held[kind] = _tried(runner)
+    else:
+        with closing(LiveRunner(Limits(), 0, runner.confined, None, runner.in_sandbox)) as usual:
+            _held[kind] = _tried(usual)
+    return _held[kind]
+
+
+def kernel_confines() -> bool:
+    if sys.platform != "linux" or is_chosen():
+        return False
+    with closing(LiveRunner(Limits(), 0)) as runner:
+        return all(try_protections(runner).values())
 
 
 def _tried(runner: LiveRunner) -> dict[str, bool]:

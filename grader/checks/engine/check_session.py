@@ -9,13 +9,15 @@ from decimal import Decimal
 from grader.checks.assignment.assignment import Check
 from grader.checks.assignment.loader import LoadedAssignment
 from grader.checks.assignment.student import Remarks, Student
+from grader.checks.engine.fit import is_rule
 from grader.checks.engine.pointer import Pointer
-from grader.core.errors import AssignmentError, RunnerError
+from grader.core.errors import AssignmentError, CannotConfine, RunnerError
 from grader.core.results import COMPILES, Evidence, Note, Submission, Verdict
 from grader.core.results.verdict import by_urgency
 from grader.core.settings import Settings
 from grader.core.texts import OwnCatalogue, as_text
 from grader.feedback.failure import Blocked, Doubtful, Failure, Uncallable, evidence_of, fitted
+from grader.runner import sandbox
 from grader.runner.executor import Executor, NotRun, Unavailable
 from grader.runner.request import Case, as_case
 from grader.runner.run import Run
@@ -24,7 +26,7 @@ from grader.runner.values import show
 say = OwnCatalogue("judging")
 
 FUNCTIONS = "file.functions"
-NOT_RUN = "not-run"
+NOT_RUN, NOT_CHECKED = "not-run", "not-checked"
 
 _TRACED = 2  # failures: the first to fix, and the one that takes its place after an appeal
 _KIT_SEEDS = (0, -1)  # those that `grader kit` chooses between
@@ -161,16 +163,26 @@ class CheckSession:
         if id == COMPILES and refusal:
             return Verdict(id, "failed", None, refusal.code, refusal.text)
         try:
-            return self._run(check, student)
+            return self._unless_lacking(self._run(check, student), check, student)
         except Unavailable as missing:
             self._unavailable[id] = missing
             return Verdict(id, "unchecked", missing.text)
         except NotRun:
             return Verdict(id, "failed", say("not-run"), NOT_RUN, say("why.not-run"))
-        except RunnerError:
+        except (RunnerError, CannotConfine):
             raise
         except (Exception, SystemExit) as error:  # the author's mistake is never the student's zero
             return Verdict(id, "error", as_text(self._loaded.blame(error, check.declared_at)))
+
+    def _unless_lacking(self, verdict: Verdict, check: Check, student: Student) -> Verdict:
+        """Once a program has needed what the sandbox does not have, a failure says nothing about it."""
+        lack = sandbox.lack_in(student._executor.noted)
+        if not lack or verdict.status != "failed" or is_rule(check):
+            return verdict
+        self._failures.pop(verdict.id, None)
+        student._remarks.review.append(Note(NOT_CHECKED, sandbox.say("review", lack=lack)))
+        why = sandbox.say("why.not-checked", lack=lack)
+        return Verdict(verdict.id, "failed", sandbox.say("not-checked"), NOT_CHECKED, why, is_doubtful=True)
 
     def _run(self, check: Check, student: Student) -> Verdict:
         id = check.criterion.id

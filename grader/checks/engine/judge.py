@@ -19,6 +19,7 @@ from grader.core.results import COMPILES, Judgement, Note, SourceFile, Submissio
 from grader.core.settings import Settings
 from grader.core.texts import OwnCatalogue
 from grader.intake.program.syntax import count_defined, parses
+from grader.runner import sandbox
 from grader.runner.executor import Executor, Runner, Unavailable
 from grader.runner.live import overlaid
 from grader.runner.program import Program
@@ -97,6 +98,8 @@ class Judge:
     def _require_full_marks(self) -> None:
         for id, check in self._loaded.checks.items():
             verdict = self._reference.verdict(id)
+            if lack := sandbox.lack_in(self.reference()._executor.noted):
+                raise sandbox.refusal(sandbox.say("solution", lack=lack))
             if id in self._settings.off:
                 continue  # it is run only for the messages that it finds
             if verdict.status == "error":

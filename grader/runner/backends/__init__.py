@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import subprocess
 import sys
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -33,6 +34,9 @@ class Backend(Protocol):
     def start(self, number: int) -> Channel:
         """A child that works in the scratch folder of that number, and waits for its job."""
 
+    def modules(self, *names: str) -> list[tuple[str, object]]:
+        """Those modules of `child`, in a form that its children can run."""
+
     def close(self) -> None: ...
 
 
@@ -41,7 +45,7 @@ SENT_FROM_OUTSIDE = (1, 9, 15)
 # In import order.
 _CHILD_MODULES = (
     "forms objects wire wildcards stand_ins cells compiler console clock file_names surroundings "
-    "places loader state watchdog resources tracer watcher session"
+    "places loader state timers watchdog resources tracer watcher session"
 )
 
 # It keeps the working folder off the path, and makes a package `_runner` of the modules that it is sent.
@@ -72,6 +76,13 @@ def interpreter_command(then: str) -> list[str]:
     return [python, "-S", "-s", "-B", "-X", "utf8", "-W", "ignore", "-c", load_and(then)]
 
 
+def without_a_terminal() -> dict[str, Any]:
+    """Returns the options of `Popen` under which Ctrl-C reaches the grader alone, and no window opens."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
+
+
 def child_environment() -> dict[str, str]:
     needed_to_start = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
     inherited = {name: os.environ[name] for name in needed_to_start if name in os.environ}
@@ -80,14 +91,14 @@ def child_environment() -> dict[str, str]:
     return {**inherited, **fixed, "COLUMNS": "80", "LINES": "24", "TZ": "UTC0"}
 
 
-def child_code(last: str, packages: dict[str, Any] | None) -> bytes:
-    """The child's modules, packed. `last` is the one that starts it, and `packages` arrive as `offer`."""
+def child_code(last: list[str], packages: dict[str, Any] | None) -> bytes:
+    """The child's modules, packed. `last` ends with the one that starts it, and `packages` arrive as `offer`."""
     names = _CHILD_MODULES.split()
     if sys.platform == "linux":
         names.append("sandbox")
     if packages:
         names.append("packages")
-    return pack(([("_runner", ""), ("_runner.child", ""), *module_code(*names, last)], packages))
+    return pack(([("_runner", ""), ("_runner.child", ""), *module_code(*names, *last)], packages))
 
 
 def module_code(*names: str) -> list[tuple[str, object]]:
@@ -97,6 +108,11 @@ def module_code(*names: str) -> list[tuple[str, object]]:
         spec: Any = PathFinder.find_spec(name, [os.path.join(grader.runner.__path__[0], "child")])
         modules.append((f"_runner.child.{name}", spec.loader.get_code(name)))
     return modules
+
+
+def module_source(*names: str) -> list[tuple[str, object]]:
+    folder = Path(grader.runner.__path__[0], "child")
+    return [(f"_runner.child.{name}", (folder / f"{name}.py").read_text("utf-8")) for name in names]
 
 
 def cpu_seconds_of(pid: int) -> float:

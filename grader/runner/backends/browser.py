@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.core.limits import Limits
-from grader.runner.backends import child_code, load_and
+from grader.runner.backends import child_code, load_and, module_code
 from grader.runner.child.wire import pack
 from grader.runner.executor import Unavailable
 
@@ -45,7 +45,7 @@ def browser_limits(limits: Limits) -> Limits:
 @cache
 def machine() -> Any:
     child = import_module("grader_host").child
-    child.prepare(load_and("module.prepare()"), child_code("in_browser", None))
+    child.prepare(load_and("module.prepare()"), child_code(["lacks", "in_browser"], None))
     return child
 
 
@@ -57,6 +57,8 @@ class BrowserBackend:
 
     def start(self, number: int) -> _BrowserChild:
         return _BrowserChild(Path(self._scratch_root, str(number)), self._limits, self._first)
+
+    modules = staticmethod(module_code)
 
     def close(self) -> None:
         """Nothing outlives a run."""

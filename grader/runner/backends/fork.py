@@ -23,6 +23,7 @@ from grader.runner.backends import (
     child_environment,
     cpu_seconds_of,
     interpreter_command,
+    module_code,
 )
 from grader.runner.child.wire import FINISH, SERVER_MESSAGE, START, WAIT
 
@@ -44,7 +45,7 @@ class ForkBackend:
                 cwd="/",
                 start_new_session=True,  # Ctrl-C reaches the grader alone, which then closes the socket
             )
-        self._control.sendall(child_code("server", offer))
+        self._control.sendall(child_code(["server"], offer))
 
     def start(self, number: int) -> _ForkedChild:
         """It does not wait for the fork, so that the server works while the grader does."""
@@ -59,6 +60,8 @@ class ForkBackend:
             os.close(slave)
             os.close(commands_out)
         return self._starting
+
+    modules = staticmethod(module_code)
 
     def hear_of_start(self) -> None:
         terminal, self._starting = self._starting, None

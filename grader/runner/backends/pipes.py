@@ -1,4 +1,4 @@
-"""The back end for Windows and macOS: a new interpreter for each child, spoken to over pipes.
+"""The unconfined back end for Windows and macOS: a new interpreter for each child, spoken to over pipes.
 
 macOS could fork, but its terminals drop a child's last output and cut long lines. Pipes have neither fault.
 """
@@ -21,6 +21,8 @@ from grader.runner.backends import (
     child_environment,
     cpu_seconds_of,
     interpreter_command,
+    module_code,
+    without_a_terminal,
 )
 
 _QUEUED_READS = 16  # so that a flood waits in the pipe, not in our memory
@@ -33,11 +35,13 @@ class PipeBackend:
     ) -> None:
         self._scratch_root = scratch_root
         self._arguments = f"{vars(limits)}, {confined}, offer"
-        self._code = child_code("standalone", offer)
+        self._code = child_code(["standalone"], offer)
 
     def start(self, number: int) -> _PipeChild:
         scratch = os.path.join(self._scratch_root, str(number))
         return _PipeChild(interpreter_command(f"module.main({scratch!a}, {self._arguments})"), self._code)
+
+    modules = staticmethod(module_code)
 
     def close(self) -> None:
         """Nothing outlives a child."""
@@ -45,9 +49,6 @@ class PipeBackend:
 
 class _PipeChild:
     def __init__(self, command: list[str], code: bytes) -> None:
-        flags = 0
-        if sys.platform == "win32":
-            flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
         self._process = subprocess.Popen(
             command,
             bufsize=0,
@@ -55,8 +56,7 @@ class _PipeChild:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             env=child_environment(),
-            creationflags=flags,
-            start_new_session=True,
+            **without_a_terminal(),
         )
         self._output: queue.Queue[bytes] = queue.Queue(_QUEUED_READS)
         self._input: queue.Queue[bytes] = queue.Queue()

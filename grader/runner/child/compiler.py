@@ -12,6 +12,7 @@ from .cells import RESULT, Cell
 # Not identifiers, so no student's name can clash with them.
 STOP = "<stop>"
 WATCH = "<watch>"
+TURN, POLL = "<turn>", "<poll>"  # see `CountingTimer`
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _MAY_BE_A_FUNCTION = (ast.Lambda, ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.IfExp)
@@ -26,7 +27,7 @@ _PLAIN_CALLS |= {"append", "format"}  # methods
 
 
 def compile_files(
-    files: list[tuple[str, str, tuple[int, ...]]],
+    files: list[tuple[str, str, tuple[int, ...]]], counts_turns: bool
 ) -> tuple[str, list[Any], list[str], dict[str, Any]]:
     """The code, the functions, the global names, and the error if the entry, which is first, does not compile.
 
@@ -34,7 +35,7 @@ def compile_files(
     """
     warnings.simplefilter("ignore")
     compiled: dict[str, Any] = {}
-    source = _Source()
+    source = _Source(counts_turns)
     for name, text, cells in files:
         try:
             compiled[name] = source.compile(name, text, cells)
@@ -53,7 +54,8 @@ def _describe(error: Exception, name: str, text: str) -> dict[str, Any]:
 
 
 class _Source:
-    def __init__(self) -> None:
+    def __init__(self, counts_turns: bool) -> None:
+        self._counts_turns = counts_turns
         self.functions: list[Any] = []
         self.assigned: list[str] = []
         self.declared_global: list[str] = []
@@ -67,6 +69,8 @@ class _Source:
             tree.body.sort(key=lambda node: getattr(node, "module", "") != "__future__")
         self.loops[name] = marshal.dumps(_while_loops(tree))
         self._instrument(tree.body, name, "")
+        if self._counts_turns:
+            _count_turns(tree)
         whole = compile(tree, name, "exec", dont_inherit=True)
         flags = whole.co_flags & _FUTURE_ANNOTATIONS
         statements = []
@@ -105,6 +109,34 @@ class _Source:
                         node.value = _watched_as(target.id, node.value)
             for field in ("body", "orelse", "finalbody", "handlers", "cases"):
                 self._instrument(getattr(node, field, []), file, scope)
+
+
+def _count_turns(tree: ast.Module) -> None:
+    """Puts `<turn>() or <poll>()` wherever code can run again: in loops, and in functions that make calls."""
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.comprehension):
+            node.ifs.insert(0, _turn_at(node.target))
+        elif isinstance(node, ast.Lambda) and _makes_calls(node):
+            node.body = ast.copy_location(ast.BoolOp(ast.And(), [_turn_at(node.body), node.body]), node.body)
+        elif isinstance(node, (ast.While, ast.For)) or (
+            isinstance(node, ast.FunctionDef) and _makes_calls(node)
+        ):
+            # On the line of the first statement that runs, so that a trace table gets no row for it.
+            has_docstring = isinstance(node, ast.FunctionDef) and ast.get_docstring(node) is not None
+            for index in range(has_docstring, len(node.body)):
+                if not isinstance(first := node.body[index], (ast.Global, ast.Nonlocal)):
+                    node.body.insert(index, ast.copy_location(ast.Expr(_turn_at(first)), first))
+                    break
+
+
+def _makes_calls(function: ast.AST) -> bool:
+    return any(isinstance(node, ast.Call) for node in ast.walk(function))
+
+
+def _turn_at(place: ast.AST) -> ast.expr:
+    """Returns an expression that is always true."""
+    calls: list[ast.expr] = [ast.Call(ast.Name(name, ast.Load()), [], []) for name in (TURN, POLL)]
+    return ast.fix_missing_locations(ast.copy_location(ast.BoolOp(ast.Or(), calls), place))
 
 
 def _watched_as(name: str, value: ast.expr) -> ast.expr:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-if sys.platform != "win32" and sys.platform != "emscripten":
+if sys.platform != "win32" and sys.platform != "emscripten" and sys.platform != "wasi":
     import resource
 
 MEGABYTE = 1 << 20
@@ -38,8 +38,8 @@ def refill_folder(scratch: str, files: dict[str, bytes]) -> None:
 
 def restrict(limits: dict[str, Any], packages_bytes: int) -> None:
     """The memory that the packages on offer took is not the program's."""
-    # Windows has no such limits: the grader's own clock and output cap still hold. A page limits memory itself.
-    if sys.platform == "win32" or sys.platform == "emscripten":
+    # Windows has no such limits: the grader's own still hold. WebAssembly's host limits memory itself.
+    if sys.platform == "win32" or sys.platform == "emscripten" or sys.platform == "wasi":
         return
     caps = {resource.RLIMIT_CORE: 0, resource.RLIMIT_NOFILE: 64}
     caps[resource.RLIMIT_FSIZE] = limits["scratch_mb"] * MEGABYTE
@@ -72,7 +72,7 @@ class Resources:
         sys.addaudithook(self._audit)
 
     def scratch_is_full(self) -> bool:
-        return self._writes > 0 and _size_of(self._scratch) > self._limits["scratch_mb"] * MEGABYTE
+        return self._writes > 0 and size_of(self._scratch) > self._limits["scratch_mb"] * MEGABYTE
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
         if event in ("os.mkdir", "os.truncate", "sqlite3.connect") or (
@@ -87,11 +87,10 @@ class Resources:
                 self._exceeded("processes")
 
 
-def _size_of(folder: str) -> int:
+def size_of(folder: str) -> int:
     with os.scandir(folder) as entries:
         return sum(
-            _BLOCK
-            + (_size_of(entry.path) if entry.is_dir(follow_symlinks=False) else os.lstat(entry).st_size)
+            _BLOCK + (size_of(entry.path) if entry.is_dir(follow_symlinks=False) else os.lstat(entry).st_size)
             for entry in entries
         )
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from .sandbox import Confinement
 from .session import Session
-from .watchdog import SignalTimer
+from .timers import SignalTimer
 from .wire import SERVER_MESSAGE, START, STILL_RUNNING, WAIT
 
 _COMMANDS_FD = 3

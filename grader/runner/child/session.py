@@ -21,8 +21,9 @@ from .loader import Loader, Stop
 from .places import PlaceRecorder, describe, here
 from .resources import Resources, content_of, enter_folder, limit_behind, refill_folder, restrict
 from .state import ReachableState, learn_harmless
+from .timers import CountingTimer, Timer
 from .tracer import Tracer
-from .watchdog import Timer, Watchdog
+from .watchdog import Watchdog
 from .watcher import Depths, Watcher
 from .wire import ASKED, END_OF_INPUT, Wire, encode, unpacked
 
@@ -46,6 +47,7 @@ class Session:
     def __init__(self, commands: int, limits: dict[str, Any], timer: Timer) -> None:
         self._wire = Wire(commands)
         self._limits = limits
+        self._counts_turns = timer is CountingTimer
         self._watchdog = Watchdog(self._die, self._outside, timer)
         self._resources = Resources(limits, lambda limit: self._die(limit, here(self._loader.files)))
         self._depths: Depths | None = None
@@ -57,7 +59,7 @@ class Session:
         self._file_names = FileNames(self._note)
         self._watcher = Watcher(self._wire, lambda: self._loader.loading, self._pause)
         self._packages_bytes, self._packages_error = 0, ""
-        self._is_preloading = False
+        self._is_preloading = self._has_lacked = False
         surroundings.prepare()
         self._keyboard = console.install(self._show, self._ask)
         self._file_names.install()
@@ -93,7 +95,7 @@ class Session:
             # No student's code has run yet, so whatever stops a child before this frame is the grader's fault.
             self._wire.send("ready")
             if "sources" in job:
-                self._wire.send("compiled", *compile_files(job["sources"]))
+                self._wire.send("compiled", *compile_files(job["sources"], self._counts_turns))
             else:
                 self._scratch = self._file_names.folder = scratch
                 clock.start = job["now"]
@@ -106,6 +108,12 @@ class Session:
             _write(1, repr(error).encode())
         finally:
             _exit(0)
+
+    def lacks(self, lack: str) -> None:
+        """Tells the grader, once, that the program needed something that WebAssembly does not have."""
+        if not self._has_lacked:
+            self._has_lacked = True
+            self._wire.send("noted", "lacks", *lack.partition(" ")[::2])
 
     def _serve(self) -> bool:
         """Returns whether another job has come."""

@@ -5,7 +5,7 @@ import sys
 from typing import Any
 
 from .session import Session
-from .watchdog import SignalTimer, ThreadTimer
+from .timers import SignalTimer, ThreadTimer
 
 
 def main(scratch: str, limits: dict[str, Any], confined: bool, offer: dict[str, Any] | None) -> None:

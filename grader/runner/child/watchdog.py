@@ -4,22 +4,18 @@ Now and then it follows the program for a few lines. A `while` loop that starts 
 can never end, so it is stopped at once. At the limit less is asked: nothing changed that bears on the loop's end.
 """
 
-import faulthandler
 import marshal
-import signal
 import sys
-from _thread import _count, interrupt_main, start_new_thread
+from _thread import _count
 from collections.abc import Callable
-from time import process_time, sleep
+from time import process_time
 from types import FrameType
 from typing import Any
 
 from .compiler import Loops
 from .places import here
 from .state import ReachableState
-
-TICK_SECONDS = 0.02
-_ALARM = 14
+from .timers import Timer
 
 _LINES_AT_THE_LIMIT = 4000  # one sample lands on a different line each time; so many show the whole loop
 _LINES_BEFORE = 300
@@ -29,59 +25,6 @@ _MOST_SECONDS = 0.05  # spent comparing, before the limit
 Stop = Callable[[str, dict[str, Any]], None]
 # What has passed between the program and the world, with or without its output.
 Outside = Callable[[bool], object]
-
-
-class SignalTimer:
-    """Like each timer, it calls `tick` in the main thread, again and again, as a run uses CPU time."""
-
-    threads = 0
-
-    def __init__(self, tick: Callable[[], None]) -> None:
-        assert sys.platform != "win32"
-        signal.signal(signal.SIGPROF, lambda *_: tick())
-        faulthandler.register(signal.SIGVTALRM, file=1, all_threads=False, chain=True)
-
-    def set(self, seconds: float) -> None:
-        """After `seconds` the process is killed, since no tick reaches a loop inside C code. 0 turns it off."""
-        signal.setitimer(signal.ITIMER_PROF, seconds and TICK_SECONDS, TICK_SECONDS)
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-
-
-class PolledTimer:
-    """For a browser, whose page answers with an alarm each tick when Python asks whether a signal has come."""
-
-    threads = 0
-
-    def __init__(self, tick: Callable[[], None]) -> None:
-        self._is_on = False
-        signal.signal(_ALARM, lambda *_: tick() if self._is_on else None)
-
-    def set(self, seconds: float) -> None:
-        self._is_on = bool(seconds)
-
-
-class ThreadTimer:
-    """For Windows. A loop inside C code starves this thread; the grader then stops it, without a line."""
-
-    threads = 1
-
-    def __init__(self, tick: Callable[[], None]) -> None:
-        self._next_tick = 0.0
-        signal.signal(signal.SIGINT, lambda *_: tick() if self._next_tick else None)
-        start_new_thread(self._watch, ())
-
-    def set(self, seconds: float) -> None:
-        self._next_tick = seconds and process_time() + TICK_SECONDS
-
-    def _watch(self) -> None:
-        while True:
-            sleep(TICK_SECONDS / 2)
-            if self._next_tick and process_time() > self._next_tick:
-                self._next_tick += TICK_SECONDS
-                interrupt_main()
-
-
-Timer = type[SignalTimer] | type[PolledTimer] | type[ThreadTimer]
 
 
 class Watchdog:

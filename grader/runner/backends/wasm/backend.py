@@ -1,0 +1,174 @@
+"""The back end for the sandbox: each child is a new WebAssembly instance, in a host process that is kept."""
+
+from __future__ import annotations
+
+import atexit
+import marshal
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from grader.core.errors import RunnerError
+from grader.core.limits import Limits
+from grader.runner.backends import module_source, without_a_terminal
+from grader.runner.backends.wasm.cache import built, python_command
+from grader.runner.backends.wasm.messages import ENDED, HEADER, VERSION, WAITING
+from grader.runner.child.wire import pack
+
+_idle: list[_Host] = []  # a host keeps nothing of a child, so any exercise may use it next
+
+
+class WasmBackend:
+    def __init__(self, scratch_root: str, limits: Limits, offer: dict[str, Any] | None) -> None:
+        self._scratch_root = scratch_root
+        self._limits = vars(limits)
+        self._folder = _working_build(offer)
+
+    def start(self, number: int) -> _WasmChild:
+        return _WasmChild(self._folder, os.path.join(self._scratch_root, str(number)), self._limits)
+
+    def modules(self, *names: str) -> list[tuple[str, object]]:
+        return module_source(*names)  # this Python's bytecode is not the sandbox's
+
+    def close(self) -> None:
+        """The hosts end with the grader."""
+
+
+def python_version() -> str:
+    """Returns the sandbox's, which is built first if need be."""
+    return (_working_build(None) / VERSION).read_text()
+
+
+def _working_build(offer: dict[str, Any] | None) -> Path:
+    """One that is damaged, or was made for another processor, is made again."""
+    try:
+        _idle.append(_host_for(built(offer)))
+    except RunnerError:
+        shutil.rmtree(built(offer), ignore_errors=True)
+        _idle.append(_host_for(built(offer)))
+    return _idle[-1].folder
+
+
+def _host_for(folder: Path) -> _Host:
+    for host in list(_idle):
+        if host.folder == folder:
+            with suppress(ValueError):  # another thread has taken it
+                _idle.remove(host)
+                if host.is_alive():
+                    return host
+                host.stop()
+    return _Host(folder)
+
+
+class _Host:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.state, self.cpu_seconds = ENDED, 0.0
+        self._process: Any = subprocess.Popen(
+            python_command("host", str(folder)),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=folder.parent,  # Windows cannot remove a process's working folder
+            **without_a_terminal(),
+        )
+        self.report()
+
+    def send(self, data: bytes) -> None:
+        with suppress(OSError):  # the next report finds it dead
+            self._process.stdin.write(len(data).to_bytes(4, "big") + data)
+            self._process.stdin.flush()
+
+    def report(self) -> bytes:
+        """Waits for the next, and returns the output in it."""
+        header = self._process.stdout.read(HEADER.size)
+        if len(header) < HEADER.size:
+            self.stop()
+            raise RunnerError("the sandbox's process died")
+        self.state, self.cpu_seconds, size = HEADER.unpack(header)
+        return bytes(self._process.stdout.read(size))
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self.let_go()
+
+    def let_go(self) -> None:
+        for pipe in (self._process.stdin, self._process.stdout):
+            with suppress(OSError):
+                pipe.close()
+
+
+class _WasmChild:
+    """It takes a host only when its output is wanted, so the one that is kept ready costs nothing."""
+
+    def __init__(self, folder: Path, scratch: str, limits: dict[str, Any]) -> None:
+        self._folder = folder
+        self._start = marshal.dumps((scratch, limits))
+        self._unsent = deque([pack(limits)])
+        self._host: _Host | None = None
+        self._has_ended = False
+
+    def command(self, data: bytes) -> None:
+        self._unsent.append(data)
+
+    type = command
+
+    def read(self, timeout: float) -> bytes | None:
+        if self._has_ended:
+            return b""
+        host, self._host = self._host, None  # until it has answered
+        if host is None:
+            host = _host_for(self._folder)
+            host.send(self._start)
+        elif host.state == WAITING and self._unsent:
+            host.send(self._unsent.popleft())
+        elif host.state == WAITING:
+            self._host = host
+            time.sleep(timeout)
+            return None
+        self._has_ended = True
+        output = host.report()
+        if host.state == ENDED:
+            _idle.append(host)
+            return output
+        self._host, self._has_ended = host, False
+        return output or None
+
+    def cpu_seconds(self) -> float:
+        return self._host.cpu_seconds if self._host else 0.0
+
+    def finish(self, has_hung_up: bool) -> bool:
+        host, self._host, self._has_ended = self._host, None, True
+        if host and host.state == WAITING:
+            host.send(b"")
+            host.report()
+        if host and host.state == ENDED:
+            _idle.append(host)
+        elif host:
+            host.stop()
+        return False
+
+
+def _stop_idle() -> None:
+    while _idle:
+        _idle.pop().stop()
+
+
+def _leave_to_the_parent() -> None:
+    while _idle:
+        _idle.pop().let_go()
+
+
+atexit.register(_stop_idle)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_leave_to_the_parent)

@@ -1,0 +1,20 @@
+"""What the grader and the sandbox's host process agree on.
+
+The grader sends a length and so many bytes: a new child's folder and limits, the child's input, or nothing, which
+ends the child. It sends only when the host is `WAITING` or the child has `ENDED`, so neither side blocks the other.
+"""
+
+from struct import Struct
+
+RUNNING, WAITING, ENDED = 1, 2, 3
+HEADER = Struct(
+    "=BdI"
+)  # of a report: the state, the child's CPU time, and the size of the output that follows
+REPORT_SECONDS = 0.05
+SLOWNESS = (
+    3  # WebAssembly takes up to so many times as long as an installed Python, and is given as much more time
+)
+
+SCRATCH, LIBRARY = "/scratch", "/python"  # the folders that a child sees
+# In a build's folder.
+COMPILED, LIBRARY_FOLDER, VERSION = "python.cwasm", "library", "version.txt"

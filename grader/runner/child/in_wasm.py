@@ -1,0 +1,84 @@
+"""A child in the WebAssembly sandbox. `prepare` runs in the build, and each run starts from the memory that it left."""
+
+import builtins
+import errno
+import gc
+import io
+import os
+import sys
+import time
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from . import wire
+from .lacks import watch_for_lacks
+
+SCRATCH, LIBRARY = "/scratch", "/python"  # where the host puts them
+# Any other is loaded anew in each run that imports it.
+_COMMON = "asyncio calendar csv datetime decimal fractions locale pathlib statistics string unicodedata"
+_limits: dict[str, Any] = {}
+_session: Any = None
+
+
+def prepare(receive: Callable[[], str], cpu_seconds: Callable[[], float], packages: list[str]) -> None:
+    """The two functions are the host's."""
+    global _session
+    vars(time).update(process_time=cpu_seconds)
+    vars(wire).update(read=_reader(receive))
+    vars(builtins).update(open=_with_null_device(open))
+    vars(os).update(fork=_fork, register_at_fork=lambda **handlers: None)
+    vars(sys).update(maxsize=2**63 - 1)  # programs take it for a number above any other
+    from .session import Session
+    from .surroundings import quieten_subprocess
+    from .timers import CountingTimer
+
+    _session = Session(0, _limits, CountingTimer)
+    if packages:
+        _session.preload({"modules": {}, "readable": [], "preloaded": packages}, LIBRARY)
+    for name in _COMMON.split():
+        import_module(name)
+    quieten_subprocess(import_module("subprocess"))
+    watch_for_lacks(f"{LIBRARY}/", _session.lacks, lambda: False)
+    sys.path[:] = [LIBRARY, f"{LIBRARY}/site-packages"]
+    sys.dont_write_bytecode = True
+    gc.collect()
+    gc.freeze()
+
+
+def live() -> None:
+    _limits.update(_session._wire.command())
+    _session.live(SCRATCH, None)
+
+
+def _reader(receive: Callable[[], str]) -> Callable[[int, int], bytes]:
+    """Bytes come as text, which the host passes whole, where it would convert a list item by item."""
+    unread = bytearray()
+
+    def read(fd: int, size: int) -> bytes:
+        if not unread:
+            unread.extend(receive().encode("latin-1"))
+        data = bytes(unread[:size])
+        del unread[:size]
+        return data
+
+    return read
+
+
+def _fork() -> int:
+    sys.audit("os.fork")  # which the limit on processes hears
+    raise OSError(errno.ENOTSUP, os.strerror(errno.ENOTSUP))
+
+
+class _Null(io.BytesIO):
+    def write(self, data: Any) -> int:
+        return len(data)
+
+
+def _with_null_device(original: Any) -> Any:
+    def open_file(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
+        if file != os.devnull:
+            return original(file, mode, *args, **options)
+        return _Null() if "b" in mode else io.TextIOWrapper(_Null(), "utf-8")
+
+    return open_file

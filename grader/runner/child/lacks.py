@@ -1,0 +1,41 @@
+"""Tells an error that is the program's own from one that comes of running on WebAssembly."""
+
+import errno
+import sys
+from collections.abc import Callable
+from types import CodeType
+
+_TOOL = 4  # among those that sys.monitoring leaves free
+_ONLY_ON_WINDOWS = {"msvcrt", "nt", "winreg", "winsound", "_winapi"}
+
+
+def watch_for_lacks(library: str, tell: Callable[[str], None], has_packages: Callable[[], bool]) -> None:
+    """The standard library may try something and do without it. What gets beyond it is told, caught or not."""
+
+    def raised(code: CodeType, offset: int, error: BaseException) -> None:
+        is_inside = code.co_filename.startswith((library, "<frozen"))
+        if not is_inside and (lack := _lack_behind(error, has_packages())):
+            tell(lack)
+
+    monitoring = vars(sys)["monitoring"]
+    monitoring.use_tool_id(_TOOL, "grader")
+    monitoring.register_callback(_TOOL, monitoring.events.RAISE, raised)
+    monitoring.set_events(_TOOL, monitoring.events.RAISE)
+
+
+def _lack_behind(error: BaseException, has_packages: bool) -> str:
+    """Returns what an installed Python has and this one has not, if that is the cause."""
+    kind = type(error)
+    if kind is ModuleNotFoundError:
+        name = (getattr(error, "name", None) or "").partition(".")[0]
+        is_expected = name in sys.stdlib_module_names or has_packages
+        return f"module {name}" if is_expected and name not in {"", *sys.modules, *_ONLY_ON_WINDOWS} else ""
+    if kind is RuntimeError and "start new thread" in str(error):
+        return "threads"
+    if kind is OverflowError and any(word in str(error) for word in ("C ssize_t", "C long", "index-sized")):
+        return "size"  # of 32 bits here
+    if kind is ValueError and "<= sys.maxsize" in str(error):  # from islice
+        return "size"
+    if kind is OSError and getattr(error, "errno", None) in (errno.ENOSYS, errno.ENOTSUP):
+        return "system"
+    return "module tzdata" if kind.__name__ == "ZoneInfoNotFoundError" else ""
