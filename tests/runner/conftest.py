@@ -9,7 +9,10 @@ from grader.runner.program import Program
 from tests.programs import submission
 
 
-@pytest.fixture(scope="module", params=["pty", "pipes"] if sys.platform == "linux" else ["pipes"])
+NATIVE = ["pty", "pipes"] if sys.platform == "linux" else ["pipes"]
+
+
+@pytest.fixture(scope="module", params=[*NATIVE, pytest.param("wasm", marks=pytest.mark.slow)])
 def runners(request):
     started = {}
     with pytest.MonkeyPatch.context() as patch:

@@ -19,13 +19,13 @@ SLOW = [
     "while n < 10**10: step()",
     "while True:\n        total += 1\n        if total > 10**10: break",
     "while i == 0:\n        total += 1\n        i = total // 10**10",
-    "for _ in itertools.repeat(0, 10**10): pass",
-    "for _ in itertools.repeat(0, 10**10):\n        while i: pass",
+    "for _ in itertools.repeat(0, 10**9): pass",
+    "for _ in itertools.repeat(0, 10**9):\n        while i: pass",
     "while random.random() > 1e-12: pass",
     "end = time.time() + 10**9\n    while time.time() < end: pass",
-    "zeros = itertools.repeat(0, 10**10)\n    while next(zeros, 1) == 0: pass",
+    "zeros = itertools.repeat(0, 10**9)\n    while next(zeros, 1) == 0: pass",
     "row = [0]\n    alias = row\n    while row[0] < 10**10: alias[0] += 1",
-    "while not [0 for _ in itertools.repeat(0, 10**10) if i]: pass",
+    "while not [0 for _ in itertools.repeat(0, 10**9) if i]: pass",
 ]
 
 

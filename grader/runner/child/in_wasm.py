@@ -27,7 +27,6 @@ def prepare(receive: Callable[[], str], cpu_seconds: Callable[[], float], packag
     vars(time).update(process_time=cpu_seconds)
     vars(wire).update(read=_reader(receive))
     vars(builtins).update(open=_with_null_device(open))
-    vars(os).update(fork=_fork, register_at_fork=lambda **handlers: None)
     vars(sys).update(maxsize=2**63 - 1)  # programs take it for a number above any other
     from .session import Session
     from .surroundings import quieten_subprocess
@@ -39,6 +38,9 @@ def prepare(receive: Callable[[], str], cpu_seconds: Callable[[], float], packag
     for name in _COMMON.split():
         import_module(name)
     quieten_subprocess(import_module("subprocess"))
+    vars(os).update(fork=_fork)  # only now, or those modules would expect all that goes with it
+    for name in ("_make_self_pipe", "_close_self_pipe", "_write_to_self"):  # no thread will wake a loop
+        setattr(import_module("asyncio.selector_events").BaseSelectorEventLoop, name, lambda loop: None)
     watch_for_lacks(f"{LIBRARY}/", _session.lacks, lambda: False)
     sys.path[:] = [LIBRARY, f"{LIBRARY}/site-packages"]
     sys.dont_write_bytecode = True

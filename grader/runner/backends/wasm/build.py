@@ -11,7 +11,7 @@ import wasmtime
 from wasmtime.component import Component
 
 from .host import Host, new_engine, on_a_large_stack
-from .messages import COMPILED, LIBRARY_FOLDER, VERSION
+from .messages import COMPILED, EMPTY_FOLDER, LIBRARY_FOLDER, VERSION
 
 # All that a child can ask of its host, besides WASI, and what the host can ask of it.
 _INTERFACE = """
@@ -77,6 +77,7 @@ def main(step: str, folder: str, work: str, *packages: str) -> None:
     if step == "snapshot":
         _take_snapshot(Path(work), list(packages))
         shutil.move(Path(work, LIBRARY_FOLDER), folder)
+        Path(folder, EMPTY_FOLDER).mkdir()
     elif step == "compile":
         component = Component(new_engine(), Path(work, "python.wasm").read_bytes())
         Path(folder, COMPILED).write_bytes(component.serialize())

@@ -20,6 +20,7 @@ from wasmtime.component import Component, Linker
 
 from .messages import (
     COMPILED,
+    EMPTY_FOLDER,
     ENDED,
     HEADER,
     LIBRARY,
@@ -90,7 +91,8 @@ class Host:
         wasi.env = _ENVIRONMENT.items()
         wasi.stdout_custom = wasi.stderr_custom = self._print
         wasi.preopen_dir(scratch, SCRATCH)
-        wasi.preopen_dir(os.path.join(self._folder, LIBRARY_FOLDER), LIBRARY, fs_mutable=False)
+        for folder, name in ((LIBRARY_FOLDER, LIBRARY), (EMPTY_FOLDER, "/")):  # `makedirs` looks for a root
+            wasi.preopen_dir(os.path.join(self._folder, folder), name, fs_mutable=False)
         with suppress(wasmtime.WasmtimeError):  # even a child's exit is one
             self._call("live", wasi, limits["memory_mb"] * _MEGABYTE)
 

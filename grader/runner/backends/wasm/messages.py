@@ -17,4 +17,4 @@ SLOWNESS = (
 
 SCRATCH, LIBRARY = "/scratch", "/python"  # the folders that a child sees
 # In a build's folder.
-COMPILED, LIBRARY_FOLDER, VERSION = "python.cwasm", "library", "version.txt"
+COMPILED, LIBRARY_FOLDER, EMPTY_FOLDER, VERSION = "python.cwasm", "library", "empty", "version.txt"
