@@ -17,8 +17,10 @@ from .lacks import watch_for_lacks
 SCRATCH, LIBRARY = "/scratch", "/python"  # where the host puts them
 # Any other is loaded anew in each run that imports it.
 _COMMON = "asyncio calendar csv datetime decimal fractions locale pathlib statistics string unicodedata"
+_LARGER_THAN_ANY_GAP = 2 << 20
 _limits: dict[str, Any] = {}
 _session: Any = None
+_filling: tuple[Any, ...] = ()
 
 
 def prepare(receive: Callable[[], str], cpu_seconds: Callable[[], float], packages: list[str]) -> None:
@@ -42,10 +44,23 @@ def prepare(receive: Callable[[], str], cpu_seconds: Callable[[], float], packag
     for name in ("_make_self_pipe", "_close_self_pipe", "_write_to_self"):  # no thread will wake a loop
         setattr(import_module("asyncio.selector_events").BaseSelectorEventLoop, name, lambda loop: None)
     watch_for_lacks(f"{LIBRARY}/", _session.lacks, lambda: False)
+
+
+def settle() -> None:
+    """Leaves the memory so that a run has few pages to write to, each of which must be copied for it."""
+    global _filling
     sys.path[:] = [LIBRARY, f"{LIBRARY}/site-packages"]
     sys.dont_write_bytecode = True
     gc.collect()
+    gc.disable()
+    # New objects would go into the gaps that imports have left on every page, so those are filled.
+    end = id(bytes(_LARGER_THAN_ANY_GAP))
+    for size in (4096, 1024, 256, 64, 32, 16, 8, 4, 2, 1):
+        _filling = (_filling,) * size
+        while id(_filling) < end:
+            _filling = (_filling,) * size
     gc.freeze()
+    gc.enable()
 
 
 def live() -> None:

@@ -21,6 +21,7 @@ from grader.runner.backends.wasm.cache import built, python_command
 from grader.runner.backends.wasm.messages import ENDED, HEADER, VERSION, WAITING
 from grader.runner.child.wire import pack
 
+_MOST_LAST_REPORTS = 4
 _idle: list[_Host] = []  # a host keeps nothing of a child, so any exercise may use it next
 
 
@@ -94,6 +95,17 @@ class _Host:
         self.state, self.cpu_seconds, size = HEADER.unpack(header)
         return bytes(self._process.stdout.read(size))
 
+    def end_child(self) -> None:
+        """A new host takes long to start, so a child that is running is first given a moment to end or to wait."""
+        for _ in range(_MOST_LAST_REPORTS):
+            if self.state == WAITING:
+                self.send(b"")
+            self.report()
+            if self.state == ENDED:
+                _idle.append(self)
+                return
+        self.stop()
+
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
@@ -149,13 +161,8 @@ class _WasmChild:
 
     def finish(self, has_hung_up: bool) -> bool:
         host, self._host, self._has_ended = self._host, None, True
-        if host and host.state == WAITING:
-            host.send(b"")
-            host.report()
-        if host and host.state == ENDED:
-            _idle.append(host)
-        elif host:
-            host.stop()
+        if host:
+            host.end_child()
         return False
 
 

@@ -46,11 +46,11 @@ with open("/0/%(version)s", "w") as file:
     file.write(sys.version.split()[0])
 sys.path.append("/python/site-packages")
 in_wasm.prepare(wit_world.receive, wit_world.cpu_seconds, %(packages)r)
-sys.path.append("/bundled")  # componentize-py has yet to import its own
+import componentize_py_async_support.futures, componentize_py_async_support.streams  # it would do so later
+in_wasm.settle()
 
 class WitWorld(wit_world.WitWorld):
     def live(self):
-        sys.path.pop()
         in_wasm.live()
 
     def compile_library(self):
