@@ -42,8 +42,9 @@ def run_all(
     waiting = deque((task, 1) for task in tasks)
     idle: list[_Worker] = []
     busy: dict[Any, tuple[_Worker, Task, int]] = {}
+    finished: list[tuple[Task, Result | None]] = []
     try:
-        while waiting or busy:
+        while waiting or busy or finished:
             while waiting and len(busy) < jobs:
                 worker = (
                     idle.pop() if idle else _Worker(work, _free_core(busy.values(), min(jobs, len(tasks))))
@@ -53,7 +54,9 @@ def run_all(
                 message = filled(task) if filled else task
                 with suppress(OSError):  # a dead worker shows when its answer is read
                     worker.pipe.send(message)
-            for pipe in wait(list(busy)):
+            yield from finished  # only now, so that no worker is idle while the caller saves them
+            finished = []
+            for pipe in wait(list(busy)) if busy else ():
                 worker, task, attempt = busy.pop(pipe)
                 try:
                     result = worker.pipe.recv()
@@ -62,12 +65,12 @@ def run_all(
                     if attempt < _TRIES:
                         waiting.appendleft((task, attempt + 1))
                     else:
-                        yield task, None
+                        finished.append((task, None))
                     continue
                 idle.append(worker)
                 if isinstance(result, Exception):
                     raise result
-                yield task, result
+                finished.append((task, result))
     finally:
         for worker in [*idle, *(worker for worker, _, _ in busy.values())]:
             worker.stop()

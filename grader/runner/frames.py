@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 LIMIT_ENDINGS = ("cpu", "wall", "memory", "output", "prompts", "processes", "scratch")
@@ -10,6 +11,7 @@ _ENDINGS = ("returned", "waiting", "exited", "crashed", "died", "missing", "sign
 _CRASH_TEXTS = dict.fromkeys(("kind", "bases", "message", "name", "file", "function"), str)
 _CRASH_FIELDS = {**_CRASH_TEXTS, "line": int, "last_line": int, "endless": bool}
 _decode_json = json.JSONDecoder().raw_decode
+_LONGEST_REMEMBERED = 200  # bytes of a line
 
 
 class Ready(NamedTuple):
@@ -190,17 +192,31 @@ class FrameReader:
         if stop < 0:
             self._searched = len(self._buffer) if start >= 0 else 0
             return []
-        frames: list[Frame] = [Output(self.rest(start))] if start else []
-        try:
-            line = self._buffer[start + len(self._marker) : stop].decode()
-            given, size = _decode_json(line)
-            frame = from_json(given)
-            frames += (Places(line[size:]), frame) if size < len(line) else (frame,)
-        except (ValueError, LookupError, TypeError, RecursionError):
-            frames.append(End("died"))
+        frames: list[Frame] = [Output(_as_text(self._buffer[:start]))] if start else []
+        line = bytes(self._buffer[start + len(self._marker) : stop])
+        frames += _frames_on(line) if len(line) > _LONGEST_REMEMBERED else _remembered_frames_on(line)
         del self._buffer[: stop + 1]
         self._searched = 0
         return frames
 
     def rest(self, most: int) -> str:
-        return self._buffer[: min(self.unframed, most)].decode("utf-8", "surrogateescape")
+        return _as_text(self._buffer[: min(self.unframed, most)])
+
+
+def _as_text(printed: bytearray) -> str:
+    return printed.decode("utf-8", "surrogateescape")
+
+
+def _frames_on(line: bytes) -> tuple[Frame, ...]:
+    """Returns its frame, after the places that follow it on the line."""
+    try:
+        text = line.decode()
+        given, size = _decode_json(text)
+        frame = from_json(given)
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return (End("died"),)
+    return (Places(text[size:]), frame) if size < len(text) else (frame,)
+
+
+# Most lines come again and again. Their frames are shared, so nobody may change a frame's lists.
+_remembered_frames_on = lru_cache(maxsize=8192)(_frames_on)

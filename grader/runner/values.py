@@ -191,6 +191,12 @@ def packed(arguments: tuple[Any, ...]) -> bytes:
 
 
 def decode(encoded: object) -> Any:
+    if not isinstance(encoded, (list, dict)):
+        return encoded
+    if isinstance(encoded, list) and len(encoded) == 2 and encoded[0] == "tuple":  # as a call's arguments are
+        parts = encoded[1]
+        if isinstance(parts, list) and _SCALARS.issuperset(map(type, parts)):
+            return tuple(parts)
     try:
         return _ResultBuilder().whole(encoded)
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, RecursionError):

@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import median
 
 from grader.similarity.traits import Traits, kind_of
@@ -45,11 +46,7 @@ class Rarity:
 
     def of(self, trait: int, between: int) -> float:
         """From 0 if everyone has it to 1 if only those who share it do: `between` is one family, or two."""
-        holders = len(self.holders.get(trait, ()))
-        if holders > MOST_HOLDERS:
-            return 0
-        others = max(holders - between, 0)
-        return 1 - math.log(others + 1) / math.log(self._size - between + 2)
+        return _rarity(len(self.holders.get(trait, ())), between, self._size)
 
     def strength(self, one: Traits, other: Traits, between: int) -> float:
         """From 1 up, the two are similar."""
@@ -63,6 +60,14 @@ class Rarity:
         needed = ENOUGH + _OF_THE_SHORTER * shorter / math.pow(self._size - between + 1, 0.75)
         # Oddities only support the code: friends paste the same text into their comments.
         return (code + min(odd, code)) / needed
+
+
+@lru_cache(maxsize=256)
+def _rarity(holders: int, between: int, families: int) -> float:
+    if holders > MOST_HOLDERS:
+        return 0
+    others = max(holders - between, 0)
+    return 1 - math.log(others + 1) / math.log(families - between + 2)
 
 
 @dataclass(frozen=True)
@@ -106,8 +111,12 @@ def find_links(programs: Sequence[Traits], teams: Sequence[str], students: int) 
     seeds, first_of = _near_duplicates(programs), dict[str, int]()
     seeds += [(first_of.setdefault(team, number), number) for number, team in enumerate(teams) if team]
     links: list[Link] = []
+    earlier = None
     for _ in range(_ROUNDS):  # each family that is found makes its traits rarer
         families, _ = joined(len(programs), [*seeds, *((link.one, link.other) for link in links)])
+        if families == earlier:
+            break
+        earlier = families
         rarity = Rarity(programs, families)
         links = _convincing(_links(programs, teams, families, rarity), len(programs))
     return [link for link in links if link.one < students], rarity

@@ -120,6 +120,10 @@ def _labelled(program: Student, plays: Plays) -> list[_Labelled]:
     return found
 
 
+def _due(program: Student, plays: Plays, names: tuple[str, ...]) -> list[_Labelled]:
+    return [found for found in program.once(_labelled, plays) if found.label.forms[0] in names]
+
+
 def _messages_on(screen: Screen, run: Run) -> Iterator[_Labelled]:
     ends = {label.lines[-1] for label in screen.labels if label.lines}
     ends |= {screen.prompt_line} if screen.prompt_line is not None else set()
@@ -139,7 +143,7 @@ def _score_wording(
     """Returns a run that shows the right wording, or raises the fault."""
 
     def due(program: Student) -> list[_Labelled]:
-        return [found for found in program.once(_labelled, plays) if found.label.forms[0] in names]
+        return program.once(_due, plays, tuple(names))
 
     def printed(program: Student) -> list[Message]:
         return [found.message for found in due(program) if found.message.lines]

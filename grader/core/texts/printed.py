@@ -19,7 +19,14 @@ def as_seen(text: str) -> str:
     """Without colour codes, and in one Unicode normal form."""
     if text.isascii() and "\x1b" not in text:
         return text
+    return _as_seen(text) if len(text) > _LONGEST_REMEMBERED else _as_seen_remembered(text)
+
+
+def _as_seen(text: str) -> str:
     return unicodedata.normalize("NFC", _PILED_ACCENTS.sub(r"\1", _TERMINAL_CODE.sub("", text)))
+
+
+_as_seen_remembered = lru_cache(maxsize=4096)(_as_seen)
 
 
 def fold(text: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from grader.core.results import Compared, Group, Pair, RunInfo
 from grader.reports.html.environment import render, shortened
@@ -14,7 +14,6 @@ from grader.reports.html.listing import LONGEST_LINE
 FOLDER = "similar"
 MOST_LINES = 5000
 _TONES = 4  # as in pair.css
-_LINE = Markup('<span class="{}" data-line="{}">{}{}\n</span>')
 _LINK = Markup('<a id="{}{}" href="#{}{}">{}</a>')
 
 
@@ -51,6 +50,7 @@ def _side(program: Compared, passages: Sequence[tuple[int, int]], own: str, othe
             place += 1
             if place <= MOST_LINES:
                 code = shortened(line.rstrip().expandtabs(4), LONGEST_LINE)
-                rows.append(_LINE.format(tones.get(place, ""), number, links.get(place, ""), code))
+                tone, link = tones.get(place, ""), links.get(place, "")
+                rows.append(f'<span class="{tone}" data-line="{number}">{link}{escape(code)}\n</span>')
         files.append((file.name, Markup("".join(rows))))
     return Side(program.name, not program.ids, files, max(place - MOST_LINES, 0))

@@ -83,6 +83,8 @@ _FOR_EVERYONE: dict[str, list[Condition]] = {
     "socketpair": [(0, _ALL, (1,)), (8, 0xF, (1,))],  # asyncio's; a datagram pair could send anywhere
 }
 
+_open = os.open  # Python's own, which a session replaces with a slower one
+
 # The Linux calls that Python has no wrapper for.
 _libc = ctypes.CDLL(None, use_errno=True)
 _syscall, _prctl = _libc.syscall, _libc.prctl
@@ -129,32 +131,29 @@ class Landlock:
         rules += offered
         for root in roots:
             rules += _without_packages(root)
-        ruleset = self._ruleset(is_child=False)
-        for path, rights in rules:
-            if os.path.exists(path):  # not a broken link
-                self._allow(ruleset, path, rights)
-        self._restrict(ruleset)
-        self._child_rules = [*((root, _READ) for root in roots), *offered, _NULL]
+        self._child_rules = self._applicable([*((root, _READ) for root in roots), *offered, _NULL])
+        self._restrict(self._applicable(rules), is_child=False)
 
     def confine_child(self, scratch: str) -> None:
-        ruleset = self._ruleset(is_child=True)
-        for path, rights in (*self._child_rules, (scratch, _SCRATCH)):
-            self._allow(ruleset, path, rights)
-        self._restrict(ruleset)
+        self._restrict([*self._child_rules, (scratch, _SCRATCH & self._handled)], is_child=True)
 
-    def _ruleset(self, is_child: bool) -> int:
+    def _applicable(self, rules: Rules) -> Rules:
+        """Returns them without broken links, and with only the rights that this kernel takes for each path."""
+        return [
+            (path, rights & self._handled & (_ALL if os.path.isdir(path) else _FOR_FILES))
+            for path, rights in rules
+            if os.path.exists(path)
+        ]
+
+    def _restrict(self, rules: Rules, is_child: bool) -> None:
         tcp = 3 if self._abi >= 4 else 0
         signals_and_sockets = 3 if self._abi >= 6 and is_child else 0
         attributes = struct.pack("QQQ", self._handled, tcp, signals_and_sockets)
-        return syscall(_CREATE, attributes, len(attributes), 0)
-
-    def _allow(self, ruleset: int, path: str, rights: int) -> None:
-        fd = os.open(path, os.O_PATH)
-        rights &= self._handled if os.path.isdir(fd) else self._handled & _FOR_FILES
-        syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, fd), 0)
-        os.close(fd)
-
-    def _restrict(self, ruleset: int) -> None:
+        ruleset = syscall(_CREATE, attributes, len(attributes), 0)
+        for path, rights in rules:
+            fd = _open(path, os.O_PATH)
+            syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, fd), 0)
+            os.close(fd)
         syscall(_RESTRICT, ruleset, 0)
         os.close(ruleset)
 

@@ -85,6 +85,8 @@ def _hang_up() -> bytes:
 
 def encode(value: object) -> object:
     """Returns the value as JSON. No student's `__eq__` or `__repr__` runs; only an object's properties do."""
+    if value is None or (type(value) is int and value.bit_length() < 64):  # the commonest
+        return value
     return Encoder().whole(value)
 
 
