@@ -14,11 +14,14 @@ MEGABYTE = 1 << 20
 _BLOCK = 4096  # what even an empty file is taken to cost
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
 _NEW_PROCESS = {"os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "subprocess.Popen"}
+_WRITES = {"os.mkdir", "os.truncate", "sqlite3.connect"}
+_AUDITED = {"open", *_WRITES, *_NEW_PROCESS}
+_chdir = os.chdir  # Python's own, which a session replaces with a slower one
 
 
 def enter_folder(scratch: str) -> None:
-    os.chdir(scratch)
-    os.environ.update(HOME=scratch, TMPDIR=scratch)
+    _chdir(scratch)
+    os.environ["HOME"] = os.environ["TMPDIR"] = scratch
     sys.path.append(scratch)  # for a module that the program writes; those handed in come from the loader
 
 
@@ -69,15 +72,19 @@ class Resources:
 
     def watch(self, scratch: str) -> None:
         self._scratch = scratch
-        sys.addaudithook(self._audit)
+
+        # Python calls it thousands of times in a run, and takes four times as long to call a method.
+        def hear(event: str, args: tuple[Any, ...]) -> None:
+            if event in _AUDITED:
+                self._audit(event, args)
+
+        sys.addaudithook(hear)
 
     def scratch_is_full(self) -> bool:
         return self._writes > 0 and size_of(self._scratch) > self._limits["scratch_mb"] * MEGABYTE
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
-        if event in ("os.mkdir", "os.truncate", "sqlite3.connect") or (
-            event == "open" and args[2] & _WRITING
-        ):
+        if event in _WRITES or (event == "open" and args[2] & _WRITING):
             self._writes += 1
             if (self._writes < 64 or self._writes % 64 == 0) and self.scratch_is_full():
                 self._exceeded("scratch")
