@@ -147,8 +147,12 @@ class Session:
         is_fresh = False
         for args, keys, seed in self._cases():
             if not is_fresh:
-                names, by_chance = self._load(seed)
-                may_go_on = keys is not None and not self._job["is_alone"] and (screens or not by_chance)
+                self._begin(list(self._job["load_keys"]), seed)
+                may_go_on = keys is not None and not self._job["is_alone"]
+                luck = may_go_on and not screens and surroundings.luck()
+                names = self._load()
+                if luck and luck != surroundings.luck():  # the names may depend on the seed
+                    may_go_on = False
                 state = ReachableState([name], [names], files) if may_go_on else None
                 fresh = state and self._is_alone() and state.digest()
                 target = partial(self._take_steps, names) if self._job["steps"] else names.get(name)
@@ -228,10 +232,8 @@ class Session:
         own_streams = sys.stdin is not sys.__stdin__ or sys.stdout is not sys.__stdout__
         return not own_streams and not surroundings.other_threads()
 
-    def _load(self, seed: int) -> tuple[dict[str, Any], bool]:
-        """The module's names, and whether they may depend on the seed."""
-        self._begin(list(self._job["load_keys"]), seed)
-        luck = surroundings.luck()
+    def _load(self) -> dict[str, Any]:
+        """Returns the module's names."""
         names = self._loader.load()
         if not self._job["load_keys"]:
             self._loader.tell_of_a_crash()
@@ -240,7 +242,7 @@ class Session:
         self._watchdog.disarm()
         self._loader.loading = False
         self._wire.send("loaded", self._loader.describe_failed_imports())
-        return names, luck != surroundings.luck()
+        return names
 
     def _begin(self, keys: list[str] | None, seed: int) -> None:
         self._keys, self._keyboard.reads_to_the_end = keys, False
