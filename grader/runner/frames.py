@@ -188,9 +188,11 @@ class FrameReader:
     def take(self) -> list[Frame]:
         """The next whole frame, after the output that came before it; nothing if there is none yet."""
         start = self._buffer.find(self._marker)
-        stop = self._buffer.find(b"\n", max(start, self._searched)) if start >= 0 else -1
+        if start < 0:
+            return []
+        stop = self._buffer.find(b"\n", max(start, self._searched))
         if stop < 0:
-            self._searched = len(self._buffer) if start >= 0 else 0
+            self._searched = len(self._buffer)
             return []
         frames: list[Frame] = [Output(_as_text(self._buffer[:start]))] if start else []
         line = bytes(self._buffer[start + len(self._marker) : stop])

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.core.texts import Text
 from grader.core.texts.printed import fold
@@ -43,8 +42,7 @@ class Said:
         return f"Said({self.name!r}, {self.line}, **{self.slots})"
 
 
-@dataclass(frozen=True)
-class MessageLabel:
+class MessageLabel(NamedTuple):
     """The lines at the place of one message. With none it was left out, which `charged_to` may have failed."""
 
     forms: tuple[str, ...]
@@ -57,6 +55,20 @@ class MessageLabel:
 def shape(line: str) -> str:
     """Folded and without its numbers, so that two printings of one message are equal."""
     return re.sub(r"\d+", "0", fold(line[:LONGEST_LINE])).strip()
+
+
+@lru_cache(maxsize=4096)
+def _has_words(line: str) -> bool:
+    return bool(_WORD.search(fold(line)))
+
+
+@lru_cache(maxsize=1024)
+def _key_to_get_past(prompt: str) -> str | None:
+    if _NAME.search(prompt) and "quant" not in prompt:
+        return "Jogador"
+    if _PAUSE.search(prompt) and not _ASKS_FOR_MORE.search(prompt):
+        return ""
+    return None
 
 
 class Screen:
@@ -102,7 +114,7 @@ class Screen:
         """The last line with words: a question may be printed first and then read with a bare `input()`."""
         if self.waiting:
             for index in reversed(range(len(self.lines))):
-                if _WORD.search(fold(self.lines[index][:LONGEST_LINE])):
+                if _has_words(self.lines[index][:LONGEST_LINE]):
                     return index
         return None
 
@@ -119,11 +131,7 @@ class Screen:
 
     def aside(self) -> str | None:
         """The key that gets past a pause or a request for a name. None at a real question."""
-        if _NAME.search(self.prompt) and "quant" not in self.prompt:
-            return "Jogador"
-        if _PAUSE.search(self.prompt) and not _ASKS_FOR_MORE.search(self.prompt):
-            return ""
-        return None
+        return _key_to_get_past(self.prompt)
 
     def lacks(
         self, message: Text | str, run: Run, *, after: str = "", diagnosis: Diagnosis | None = None
