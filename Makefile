@@ -39,7 +39,7 @@ test-slow: $(VENV)/.dev
 
 test-wine: $(VENV)/.test
 	@scripts/need wine wine
-	@scripts/windows-python $(WINDOWS_PYTHON)
+	@scripts/windows-python $(WINDOWS_PYTHON) $(BIN)/pip
 	WINDOWS_PYTHON=$(abspath $(WINDOWS_PYTHON)) $(BIN)/pytest -q -m wine
 
 test-versions:

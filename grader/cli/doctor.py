@@ -1,16 +1,13 @@
 from __future__ import annotations
 
 import sys
-from contextlib import closing
 
 import click
 
 from grader.cli.console import show, tell
-from grader.core.limits import Limits
 from grader.core.texts import LANGUAGES
 from grader.reports.terminal import say
-from grader.runner.live import LiveRunner
-from grader.runner.self_test import kernel_confines, try_protections
+from grader.runner.self_test import protections_for_a_class
 
 
 @click.command()
@@ -26,8 +23,13 @@ def doctor(lang: str) -> None:
     Example:
       grader doctor
     """
-    with closing(LiveRunner(Limits(), 0, in_sandbox=not kernel_confines())) as runner:
-        held = try_protections(runner)
+    held, runner = protections_for_a_class()
+    tell(
+        say("doctor.sandbox" if runner.in_sandbox else "doctor.kernel", version=runner.python_version()).get(
+            lang
+        )
+        + "\n"
+    )
     for name, holds in held.items():
         status = say("holds" if holds else "missing").get(lang)
         symbol = click.style("✓", fg="green") if holds else click.style("✗", fg="red")

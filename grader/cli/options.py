@@ -48,6 +48,9 @@ def jobs_option(what: str) -> Decorator:
 min_score_option = click.option(
     "--min-score", type=_score, metavar="X", help="Exit with 1 if a mark is below this."
 )
+no_confinement_option = click.option(
+    "--no-confinement", is_flag=True, help="Run programs with access to your files and network."
+)
 assignment_options = stacked(
     click.option(
         "-a",
@@ -79,10 +82,12 @@ exercise_flags = stacked(
     click.option(
         "--limit", multiple=True, metavar="NAME=N", help=f"Change a limit: {', '.join(vars(Limits()))}."
     ),
+    no_confinement_option,
     click.option(
-        "--no-confinement", is_flag=True, help="Run programs with access to your files and network."
+        "--require-confinement",
+        is_flag=True,
+        help="Use the sandbox if need be, and refuse to run if any protection is missing.",
     ),
-    click.option("--require-confinement", is_flag=True, help="Refuse to run if any protection is missing."),
 )
 
 

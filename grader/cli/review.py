@@ -12,13 +12,14 @@ import click
 from werkzeug.serving import make_server
 
 from grader.cli.console import show, tell
-from grader.cli.options import PATH
+from grader.cli.options import PATH, no_confinement_option
 from grader.core.errors import InputError
 from grader.core.files import from_here
 from grader.core.texts import LANGUAGES, Text
 from grader.grading.options import Options, working_folder
 from grader.grading.output import locked_store
 from grader.grading.upgrade import has_earlier_release, import_earlier_release
+from grader.runner.self_test import protections_for_a_class
 from grader.store import FILE, Store
 from grader.web.app import HOST, make_app
 from grader.web.app_state import AppState
@@ -38,6 +39,7 @@ from grader.web.refusals import Refusal, say
     help="More decisions to read; may be repeated. Without --author, yours go in the first.",
 )
 @click.option("--lang", type=click.Choice(LANGUAGES), help="Language of the desk. [default: the browser's]")
+@no_confinement_option
 def review(
     folder: Path,
     port: int,
@@ -45,6 +47,7 @@ def review(
     author: str | None,
     overrides: tuple[Path, ...],
     lang: str | None,
+    no_confinement: bool,
 ) -> None:
     """Review and mark a class in your browser.
 
@@ -57,9 +60,14 @@ def review(
       grader review report --author Rui
     """
     folder, overrides = folder.resolve(), tuple(path.resolve() for path in overrides)
-    remarks = _go_to_working_folder(folder)
+    if not no_confinement:
+        protections_for_a_class()  # if the sandbox must be built, its progress shows before the browser opens
+    remarks = _go_to_working_folder(folder, no_confinement)
     state = AppState(
-        Path(from_here(folder)), (author or "").strip(), [Path(from_here(file)) for file in overrides]
+        Path(from_here(folder)),
+        (author or "").strip(),
+        [Path(from_here(file)) for file in overrides],
+        no_confinement,
     )
     state.remarks = remarks
     app, auth = make_app(state, lang)
@@ -96,12 +104,12 @@ def review(
         tell(say("closed.unwritten", reason=state.failure).get(language), err=True)
 
 
-def _go_to_working_folder(folder: Path) -> list[Text]:
+def _go_to_working_folder(folder: Path, no_confinement: bool) -> list[Text]:
     """Goes to where the paths that the folder remembers start. Returns what to say if it had to be imported."""
     remarks = []
     if has_earlier_release(folder):
         with locked_store(folder) as store:
-            remarks = import_earlier_release(store, Options(folder))
+            remarks = import_earlier_release(store, Options(folder, no_confinement=no_confinement))
     if (folder / FILE).is_file():
         with Store.open(folder) as store:
             os.chdir(working_folder(store))

@@ -23,6 +23,7 @@ from grader.intake import Wanted
 from grader.marking.scoring import shared_out, sum_of
 from grader.runner.live import LiveRunner
 from grader.runner.recording import Recorder, Recording
+from grader.runner.sandbox import require_served
 from grader.runner.self_test import kernel_confines, try_protections
 from grader.version import __version__
 
@@ -177,11 +178,13 @@ class ProblemSet:
         )
 
     def run_info(self) -> RunInfo:
-        """The first call runs a program that tries the protections."""
+        """The first call runs a program that tries the protections. Raises CannotConfine before that, if need be."""
         first, settings = self._first, self.settings
         limits = tuple(vars(first.limits).items())
         packages: list[str] = []
         for exercise in self.exercises.values():
+            if exercise.runner.in_sandbox:
+                require_served(exercise.limits, exercise.loaded.offer)
             packages += exercise.loaded.offer.pip_names if exercise.loaded.offer else ()
             limits = tuple(limit for limit in limits if limit in vars(exercise.limits).items())
         return RunInfo(

@@ -92,7 +92,6 @@ class LiveRunner:
         """Returns that of the Python which runs the programs."""
         if not self.in_sandbox:
             return platform.python_version()
-        require_served(Limits(), None)
         from grader.runner.backends.wasm.backend import python_version
 
         return python_version()

@@ -82,6 +82,12 @@ def try_protections(runner: LiveRunner) -> dict[str, bool]:
     return _held[kind]
 
 
+def protections_for_a_class() -> tuple[dict[str, bool], LiveRunner]:
+    """Returns those that `grade` gets here, and the runner that they were tried on. It may build the sandbox."""
+    with closing(LiveRunner(Limits(), 0, in_sandbox=not kernel_confines())) as runner:
+        return try_protections(runner), runner
+
+
 def kernel_confines() -> bool:
     if sys.platform != "linux" or is_chosen():
         return False

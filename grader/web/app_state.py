@@ -35,8 +35,11 @@ Times = dict[Path, int | None]
 class AppState:
     """Paths are from the working folder in which the class was graded. Whoever uses it holds its `lock`."""
 
-    def __init__(self, folder: Path, author: str = "", overrides: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, folder: Path, author: str = "", overrides: Sequence[Path] = (), no_confinement: bool = False
+    ) -> None:
         self.folder, self.author = folder, author
+        self._no_confinement = no_confinement
         self.lock = threading.RLock()
         self.current: OpenClass | None = None
         self.job: Job | None = None
@@ -58,7 +61,7 @@ class AppState:
             return
         self._close_class()
         self.failure, self.has_run_failed, self._written = "", False, None
-        options = options or Options(self.folder)
+        options = replace(options or Options(self.folder), no_confinement=self._no_confinement)
         if self._given or not self._is_own_file_read():
             if not self.own_file.exists():
                 own_file.append(self.own_file, b"", own_file.addition_for(b"", []))
@@ -103,7 +106,7 @@ class AppState:
         store = self._resources.enter_context(Store.open(self.folder))
         self.remembered = {name: store.option(name) for name in ("flags", "assignment", "seed", *CLASS_LISTS)}
         self.own_file = self._own_file()
-        options = recall(Options(self.folder), store).options
+        options = recall(Options(self.folder, no_confinement=self._no_confinement), store).options
         named = [self.folder / FILE, Path(FILE_NAME), options.config, options.worksheet, options.roster]
         self._inputs = _times_of(filter(None, named))
         settings = options.settings(store.option("seed"), store.option("year"))

@@ -103,8 +103,6 @@ def tryout(key: str) -> Response:
     call, keys = request.form.get("call", "").strip(), request.form.getlist("keys")
     values: dict[str, Any] = {"run": None}
     if request.method == "POST":
-        if g.current.run_info.missing_protections and not request.form.get("unconfined"):
-            raise Refusal("unconfined")
         if any("\n" in typed for typed in keys):
             raise Refusal("form")
         with g.current.gradebook.problem_set as problem_set:

@@ -145,13 +145,20 @@ def test_the_kit_gives_the_examples_their_verdicts(tmp_path, assignment):
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 @pytest.mark.slow
-def test_pipes_and_terminals_agree_on_the_examples(tmp_path, assignment):
+def test_the_back_ends_agree_on_the_examples(tmp_path, assignment):
     rows = []
-    for backend in ("pty", "pipes"):
+    for backend in ("pty", "pipes", "wasm"):
         flags = ["-a", assignment, "--seed", 1, "-o", tmp_path / backend]
         grader("grade", EXAMPLES / assignment, *flags, env={"GRADER_BACKEND": backend})
         rows.append({id: row["checks"] for id, row in results_in(tmp_path / backend).items()})
     assert rows[0] == rows[1]
+    assert without_pythons_own_words(rows[2]) == without_pythons_own_words(rows[0])
+
+
+def without_pythons_own_words(rows):
+    """The sandbox's Python is a newer one, whose errors are worded differently."""
+    kept = ("id", "status", "score", "diagnosis", "location")
+    return {id: [[check.get(key) for key in kept] for check in checks] for id, checks in rows.items()}
 
 
 @pytest.mark.slow

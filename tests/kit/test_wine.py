@@ -28,7 +28,8 @@ def with_packages(windows, *args):
     """The pure-Python packages of this environment serve Windows too."""
     env = {
         **windows["env"],
-        "PYTHONPATH": f"Z:{ROOT};Z:{sysconfig.get_path('purelib')}",
+        "GRADER_CACHE": f"Z:{ROOT}/build/cache",
+        "PYTHONPATH": f"Z:{ROOT};Z:{os.environ['WINDOWS_PYTHON']}/Lib/site-packages;Z:{sysconfig.get_path('purelib')}",
         "PYTHONDONTWRITEBYTECODE": "1",
     }
     return run_kit("-m", *args, **{**windows, "env": env}, cwd=ROOT)
@@ -55,13 +56,20 @@ def test_grade_runs_a_class_in_several_processes(windows, tmp_path):
     done = with_packages(
         windows, "grader", "grade", tmp_path / "turma A", "-o", tmp_path / "saída", "--jobs", "2"
     )
-    assert (done.returncode, b"Aviso" in done.stderr) == (0, True), done.stderr
+    assert (done.returncode, b"Aviso" in done.stderr) == (0, False), done.stderr
     assert {id: row["score"] for id, row in results_in(tmp_path / "saída").items()} == {
         "João da Silva": 10,
         "Inês": 9.3,
     }
 
 
-def test_the_runners_own_tests_pass(windows):
-    done = with_packages(windows, "pytest", "-q", "-p", "no:cacheprovider", "tests/runner")
+def test_every_protection_holds(windows):
+    done = with_packages(windows, "grader", "doctor")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert b"WebAssembly" in done.stdout
+
+
+@pytest.mark.parametrize("chosen", [(), ("-m", "slow", "-k", "wasm")])
+def test_the_runners_own_tests_pass(windows, chosen):
+    done = with_packages(windows, "pytest", "-q", "-p", "no:cacheprovider", "tests/runner", *chosen)
     assert done.returncode == 0, done.stdout.decode("cp1252")

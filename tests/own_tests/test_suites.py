@@ -250,6 +250,7 @@ def test_a_comparison_still_needs_the_solution(course):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_over_pipes(course, verdict, monkeypatch, kind):
-    monkeypatch.setenv("GRADER_BACKEND", "pipes")
+@pytest.mark.parametrize("backend", ["pipes", "wasm"])
+def test_on_the_other_back_ends(course, verdict, monkeypatch, kind, backend):
+    monkeypatch.setenv("GRADER_BACKEND", backend)
     assert verdict(use(course, kind), when_2("while True: pass")).share == (4, 5)

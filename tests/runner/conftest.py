@@ -8,7 +8,6 @@ from grader.runner.live import LiveRunner
 from grader.runner.program import Program
 from tests.programs import submission
 
-
 NATIVE = ["pty", "pipes"] if sys.platform == "linux" else ["pipes"]
 
 

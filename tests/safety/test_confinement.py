@@ -26,6 +26,7 @@ def kernel_can_confine():
 
 
 pytestmark = pytest.mark.skipif(not kernel_can_confine(), reason="this kernel lacks Landlock or seccomp")
+BACKENDS = ["pty", pytest.param("wasm", marks=pytest.mark.slow)]
 
 # `file` is the program's own target, in a folder of its own outside its scratch folder.
 ON_FILES = {
@@ -85,8 +86,10 @@ ON_THE_REST = {
 }
 ATTEMPTS = {**ON_FILES, **ON_THE_REST}
 PROGRAM = """
-import ctypes, os, signal, socket, sys
-libc = ctypes.CDLL(None)
+import os, signal, socket, sys
+if "libc" in {code!r}:  # which the sandbox does not have
+    import ctypes
+    libc = ctypes.CDLL(None)
 def ok(result):
     assert result >= 0
     return result
@@ -97,13 +100,14 @@ def attempt():
     return True
 """
 HONEST = """
-import collections, csv, datetime, decimal, json, math, os, random, statistics, string, tempfile, threading, time, zlib
+import collections, csv, datetime, decimal, json, math, os, random, statistics, sys, tempfile, threading, time, zlib
 def attempt():
     with tempfile.TemporaryDirectory() as folder, open(os.path.join(folder, "a"), "w") as file:
         file.write(json.dumps([random.random(), math.pi, str(datetime.date.today())]))
-    thread = threading.Thread(target=time.sleep, args=[1])
-    thread.start()
-    thread.join()
+    if sys.platform != "wasi":
+        thread = threading.Thread(target=time.sleep, args=[1])
+        thread.start()
+        thread.join()
     return "attempt" in open(__file__).read() and "SECRET" not in os.environ
 """
 ASSIGNMENT = """
@@ -177,7 +181,11 @@ def run_batch(root, *flags):
         )
 
 
-def test_every_attempt_is_contained_and_the_honest_program_notices_nothing(tmp_path_factory):
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_every_attempt_is_contained_and_the_honest_program_notices_nothing(
+    tmp_path_factory, monkeypatch, backend
+):
+    monkeypatch.setenv("GRADER_BACKEND", backend)
     batch = run_batch(tmp_path_factory.mktemp("on"))
     assert len(ATTEMPTS) >= 40
     assert batch.scores == {**dict.fromkeys(ATTEMPTS, 0), "honest": 1}
@@ -195,8 +203,10 @@ def test_without_confinement_every_attempt_gets_through(tmp_path_factory):
     assert (len(batch.heard), batch.changed, batch.warnings, batch.recorded["reading"]) == (5, True, 1, False)
 
 
-def test_doctor_reports_each_protection():
-    done = grader("doctor")
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_doctor_reports_each_protection(backend):
+    done = grader("doctor", env={"GRADER_BACKEND": backend})
+    assert ("WebAssembly" in done.stdout) == (backend == "wasm")
     assert (done.returncode, done.stdout.count("✓ holds")) == (0, 7)
 
 

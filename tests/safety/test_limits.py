@@ -57,17 +57,22 @@ def verdicts(tmp_path, source, *flags):
     ]
 
 
+@pytest.mark.parametrize("backend", ["pty", pytest.param("wasm", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", CASES)
-def test_each_limit_is_named_and_can_be_raised(tmp_path, name):
+def test_each_limit_is_named_and_can_be_raised(tmp_path, monkeypatch, name, backend):
+    monkeypatch.setenv("GRADER_BACKEND", backend)
     source, diagnosis, words, setting = CASES[name]
     first = verdicts(tmp_path, source)[0]
     assert (first["status"], first["diagnosis"]) == ("failed", diagnosis)
     assert words in first["message"]
-    assert verdicts(tmp_path, source, "--limit", setting) == []
+    if (name, backend) != ("processes", "wasm"):  # for which the sandbox refuses the assignment
+        assert verdicts(tmp_path, source, "--limit", setting) == []
 
 
 @pytest.mark.slow
-def test_a_program_that_waits_without_the_cpu_meets_the_wall_limit(tmp_path):
+@pytest.mark.parametrize("backend", ["pty", "wasm"])
+def test_a_program_that_waits_without_the_cpu_meets_the_wall_limit(tmp_path, monkeypatch, backend):
+    monkeypatch.setenv("GRADER_BACKEND", backend)
     source = "import select\nselect.select([], [], [], 60)"
     assert verdicts(tmp_path, source, "--limit", "wall_seconds=2")[0]["diagnosis"] == "wall-time-limit"
 

@@ -45,7 +45,7 @@ def browser_limits(limits: Limits) -> Limits:
 @cache
 def machine() -> Any:
     child = import_module("grader_host").child
-    child.prepare(load_and("module.prepare()"), child_code(["lacks", "in_browser"], None))
+    child.prepare(load_and("module.prepare()"), child_code(["wasm_errors", "in_browser"], None))
     return child
 
 

@@ -25,14 +25,14 @@ def prepare() -> None:
     global _session
     sys.meta_path[:] = [finder for finder in sys.meta_path if type(finder).__name__ != "JsFinder"]
     from . import session
-    from .lacks import watch_for_lacks
     from .surroundings import quieten_subprocess
     from .timers import PolledTimer
+    from .wasm_errors import watch_errors
 
     vars(session).update(_exit=lambda status: _stop("exited"))
     for name in ("run", "get_event_loop", "new_event_loop"):  # a loop would have to wait
         setattr(import_module("asyncio"), name, lambda *args, **options: _stop("module asyncio"))
-    watch_for_lacks("/lib/", _stop, lambda: _has_packages)
+    watch_errors("/lib/", _stop, lambda: _has_packages)
     _session = session.Session(0, _limits, PolledTimer)
     # Pyodide imported these two before the session could change what they use.
     quieten_subprocess(import_module("subprocess"))

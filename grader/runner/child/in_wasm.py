@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import Any
 
 from . import wire
-from .lacks import watch_for_lacks
+from .wasm_errors import watch_errors
 
 SCRATCH, LIBRARY = "/scratch", "/python"  # where the host puts them
 # Any other is loaded anew in each run that imports it.
@@ -41,9 +41,10 @@ def prepare(receive: Callable[[], str], cpu_seconds: Callable[[], float], packag
         import_module(name)
     quieten_subprocess(import_module("subprocess"))
     vars(os).update(fork=_fork)  # only now, or those modules would expect all that goes with it
+    vars(os).update(get_terminal_size=lambda fd=1: os.terminal_size((80, 24)))
+    vars(import_module("getpass")).update(getpass=_getpass)
     for name in ("_make_self_pipe", "_close_self_pipe", "_write_to_self"):  # no thread will wake a loop
         setattr(import_module("asyncio.selector_events").BaseSelectorEventLoop, name, lambda loop: None)
-    watch_for_lacks(f"{LIBRARY}/", _session.lacks, lambda: False)
 
 
 def settle() -> None:
@@ -51,6 +52,7 @@ def settle() -> None:
     global _filling
     sys.path[:] = [LIBRARY, f"{LIBRARY}/site-packages"]
     sys.dont_write_bytecode = True
+    watch_errors(f"{LIBRARY}/", _session.lacks, lambda: False)
     gc.collect()
     gc.disable()
     # New objects would go into the gaps that imports have left on every page, so those are filled.
@@ -85,6 +87,14 @@ def _reader(receive: Callable[[], str]) -> Callable[[int, int], bytes]:
 def _fork() -> int:
     sys.audit("os.fork")  # which the limit on processes hears
     raise OSError(errno.ENOTSUP, os.strerror(errno.ENOTSUP))
+
+
+def _getpass(prompt: str = "Password: ", stream: object = None) -> str:
+    """As on a terminal. Python's own would first print a warning that there is none."""
+    sys.stderr.write(prompt)
+    key = input()
+    sys.stderr.write("\n")
+    return key
 
 
 class _Null(io.BytesIO):

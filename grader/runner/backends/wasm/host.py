@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import marshal
 import os
+import shutil
 import sys
 import threading
 import time
 from contextlib import suppress
-from typing import Any
+from typing import Any, NoReturn
 
 import wasmtime
 from wasmtime import _ffi
@@ -61,12 +62,13 @@ class Host:
         self._state = ENDED
         self._reporting = threading.RLock()
         self._cpu_at_start = 0.0
+        self._scratch_roots: set[str] = set()
 
     def serve(self) -> None:
         try:
             self._report(ENDED)
             while True:
-                self._run(*marshal.loads(_next_message()))
+                self._run(*marshal.loads(self._next_message()))
                 self._report(ENDED)
         finally:
             os._exit(1)
@@ -86,6 +88,7 @@ class Host:
 
     def _run(self, scratch: str, limits: dict[str, Any]) -> None:
         self._state, self._cpu_at_start = RUNNING, time.process_time()
+        self._scratch_roots = {*filter(os.path.isdir, self._scratch_roots), os.path.dirname(scratch)}
         _limit_files(limits["scratch_mb"] * _MEGABYTE)
         wasi = wasmtime.WasiConfig()
         wasi.env = _ENVIRONMENT.items()
@@ -115,7 +118,7 @@ class Host:
 
     def _receive(self, store: object) -> str:
         self._report(WAITING)
-        data = _next_message()
+        data = self._next_message()
         if not data:
             raise wasmtime.WasmtimeError("the grader has no more use for this child")
         self._state = RUNNING
@@ -129,14 +132,19 @@ class Host:
                     HEADER.pack(state, self._cpu_seconds(), len(self._output)) + self._output
                 )
                 sys.stdout.buffer.flush()
-            except OSError:  # the grader has gone
-                os._exit(0)
+            except OSError:
+                self._leave()
             self._output.clear()
 
+    def _next_message(self) -> bytes:
+        size = sys.stdin.buffer.read(4) or self._leave()
+        return sys.stdin.buffer.read(int.from_bytes(size, "big"))
 
-def _next_message() -> bytes:
-    size = sys.stdin.buffer.read(4) or os._exit(0)
-    return sys.stdin.buffer.read(int.from_bytes(size, "big"))
+    def _leave(self) -> NoReturn:
+        """The grader has gone, perhaps killed, so nobody else may clean up."""
+        for root in self._scratch_roots:
+            shutil.rmtree(root, ignore_errors=True)
+        os._exit(0)
 
 
 def _limit_files(most_bytes: int) -> None:

@@ -1,18 +1,49 @@
-"""Tells an error that is the program's own from one that comes of running on WebAssembly."""
+"""The errors of a Python on WebAssembly: which are not the program's own, and how the others are numbered."""
 
 import errno
 import sys
 from collections.abc import Callable
-from types import CodeType
+from types import CodeType, ModuleType
 
 _TOOL = 4  # among those that sys.monitoring leaves free
 _ONLY_ON_WINDOWS = {"msvcrt", "nt", "winreg", "winsound", "_winapi"}
+_SYSTEM_MODULES = {"os", "signal", "time"}
+_SYSTEM_FUNCTIONS = {
+    "getlogin",
+    "getuid",
+    "getppid",
+    "kill",
+    "pipe",
+    "umask",
+    "wait",
+    "alarm",
+    "setitimer",
+    "tzset",
+}
 
 
-def watch_for_lacks(library: str, tell: Callable[[str], None], has_packages: Callable[[], bool]) -> None:
+class _NoSuchFile(int):
+    """WebAssembly's number for it. Programs print it, and compare it, as the 2 that it is everywhere else."""
+
+    def __repr__(self) -> str:
+        return "2"
+
+    def __eq__(self, other: object) -> bool:
+        return other in (2, errno.ENOENT)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = int.__hash__
+
+
+def watch_errors(library: str, tell: Callable[[str], None], has_packages: Callable[[], bool]) -> None:
     """The standard library may try something and do without it. What gets beyond it is told, caught or not."""
 
     def raised(code: CodeType, offset: int, error: BaseException) -> None:
+        if type(error) is FileNotFoundError and error.errno == errno.ENOENT and len(error.args) == 2:
+            error.errno = _NoSuchFile(errno.ENOENT)
+            error.args = (error.errno, error.args[1])
         is_inside = code.co_filename.startswith((library, "<frozen"))
         if not is_inside and (lack := _lack_behind(error, has_packages())):
             tell(lack)
@@ -36,6 +67,14 @@ def _lack_behind(error: BaseException, has_packages: bool) -> str:
         return "size"  # of 32 bits here
     if kind is ValueError and "<= sys.maxsize" in str(error):  # from islice
         return "size"
+    if kind is RecursionError and str(error).startswith("Stack overflow"):  # not Python's own limit
+        return "depth"
+    if (
+        isinstance(error, AttributeError)
+        and error.name in _SYSTEM_FUNCTIONS
+        and type(error.obj) is ModuleType
+    ):
+        return "system" if error.obj.__name__ in _SYSTEM_MODULES else ""
     if kind is OSError and getattr(error, "errno", None) in (errno.ENOSYS, errno.ENOTSUP):
         return "system"
     return "module tzdata" if kind.__name__ == "ZoneInfoNotFoundError" else ""
