@@ -50,7 +50,8 @@ class Tracer:
         self._step: _Step | None = None
         self._stack: list[tuple[FrameType, int]] = []
         self._columns: dict[CodeType, list[Any]] = {}
-        self._count = self._calls = self._printed = self._pauses = 0
+        self._turns: dict[CodeType, set[int]] = {}
+        self._count = self._calls = self._printed = self._pauses = self._turn_line = 0
 
     def start(self) -> None:
         sys._getframe().f_trace_opcodes = True  # Python 3.12 reports none unless some frame has asked by now
@@ -110,6 +111,8 @@ class Tracer:
             if self._step and arg[0] is not StopIteration:
                 self._step.raised = arg[0].__name__
             return self._follow
+        if event == "line" and self._is_within_a_comprehension(frame):
+            return self._follow
         if self._printed >= self.plan["bytes"]:
             self._stop("waiting")
         self._close()
@@ -122,6 +125,15 @@ class Tracer:
         if self._stack:
             self._open("back")
         return None
+
+    def _is_within_a_comprehension(self, frame: FrameType) -> bool:
+        """Whether the line is reached for one of its turns, or on the way back from the last of them."""
+        code, line, before = frame.f_code, frame.f_lineno or 0, self._turn_line
+        if code not in self._turns:
+            self._turns[code] = _comprehension_loops(code)
+        is_a_turn = frame.f_lasti in self._turns[code]
+        self._turn_line = line if is_a_turn else 0
+        return is_a_turn or bool(before and self._step and self._step.line == line != before)
 
     def _note_column(self, frame: FrameType) -> None:
         """Only this tells whether the statement after a one-line `if` ran."""
@@ -155,6 +167,29 @@ class Tracer:
                     elif not callable(value) and type(value) is not ModuleType:
                         values[name] = _kept(value)
         self._step.values = values
+
+
+def _comprehension_loops(code: CodeType) -> set[int]:
+    """Returns the offsets of their instructions. From Python 3.12 on, a comprehension has no frame of its own."""
+    if sys.version_info < (3, 12):
+        return set()
+    import dis  # slow to import, and seldom needed
+
+    offsets: set[int] = set()
+    before = ["", ""]
+    bytecode: Any = dis.Bytecode(code)
+    for instruction in bytecode:
+        name, at = instruction.opname, instruction.offset
+        if name == "FOR_ITER" and before[0].startswith("BUILD_") and before[1] == "SWAP":
+            offsets.update(range(at, instruction.argval + 1))
+            for handler in bytecode.exception_entries:
+                if (
+                    handler.start <= at < handler.end
+                ):  # its third instruction starts to put the variables back
+                    offsets.add(handler.target + 4)
+        if name not in ("GET_ITER", "EXTENDED_ARG"):
+            before = [before[1], name]
+    return offsets
 
 
 def _kept(value: object) -> object:
