@@ -13,7 +13,7 @@ from grader.checks.assignment.student import Student
 from grader.checks.assignment.variations import constants_in
 from grader.checks.assignment.varied import Varied, fails_if_added, failures_on, in_full, varied_cases
 from grader.checks.compare.answers.sheets import sheet_of
-from grader.core.errors import AssignmentError, RunnerError
+from grader.core.errors import AssignmentError, CannotConfine, RunnerError
 from grader.core.results import Submission
 from grader.grading.problem_set import Exercise, ProblemSet
 from grader.runner.executor import NotRun
@@ -32,6 +32,7 @@ class Trial:
     submission: Submission
     cases: Mapping[str, Sequence[str]]  # by check
     is_rough: bool  # the cases are only screened. Otherwise each is judged as if it alone had been added
+    on_newest: bool = False  # its mark came from the sandbox's Python
 
 
 def candidates(exercise: Exercise, check: str) -> list[Varied]:
@@ -54,7 +55,10 @@ def run_trial(problem_set: ProblemSet, trial: Trial) -> dict[str, dict[str, str]
     """Returns, by check, what the program gives in each case that it fails. None if the machinery failed."""
     exercise, found = problem_set.exercises[trial.exercise], dict[str, dict[str, str]]()
     try:
-        with closing(exercise.judge.executor(trial.submission, screens=trial.is_rough)) as executor:
+        executor = exercise.judge.executor(
+            trial.submission, screens=trial.is_rough, on_newest=trial.on_newest
+        )
+        with closing(executor):
             student = Student(
                 executor,
                 trial.submission.sources,
@@ -68,7 +72,7 @@ def run_trial(problem_set: ProblemSet, trial: Trial) -> dict[str, dict[str, str]
                 found[check] = {}
                 with suppress(AssignmentError, NotRun):
                     found[check] = _failures(student, _comparer(exercise, check), texts, trial.is_rough)
-    except RunnerError:
+    except (RunnerError, CannotConfine):
         exercise.judge.rest()
         return None
     return found

@@ -15,12 +15,13 @@ from grader.core.results import Answer, Answers, Judgement, Note, Submission
 from grader.core.texts import OwnCatalogue
 from grader.core.texts import names as plain
 from grader.core.texts.names import first_few
+from grader.core.texts.parsing import error_in
 from grader.grading.cache import Cache
 from grader.grading.problem_set import ProblemSet
 from grader.intake import Handin, Reader, Wanted, open_repaired
 from grader.intake.names import Likeness, is_python, letters, likeness, readable
 from grader.intake.names import note as intake_note
-from grader.intake.program.syntax import called, count_defined, defined, parses
+from grader.intake.program.syntax import called, count_defined, defined
 
 say = OwnCatalogue("lists")
 
@@ -211,9 +212,12 @@ class Matching:
         ]
         if named:
             self.chosen[id] = self._reader.best_of(named, self._wanted[id])
-        elif len(spare) == len(self._missing()) == 1 and not parses(self._reader.programs.get(spare[0], "")):
+        elif len(spare) == len(self._missing()) == 1 and self._cannot_run(spare[0]):
             self._choose(id, spare[0])
             self._doubt(id, _note("last-file", file=spare[0]))
+
+    def _cannot_run(self, name: str) -> bool:
+        return error_in(self._reader.programs.get(name, ""), is_for_this_python=True) is not None
 
     @cached_property
     def answers(self) -> Answers:

@@ -10,6 +10,7 @@ from typing import Any
 
 from grader.checks.assignment.added_cases import DISMISSED
 from grader.checks.assignment.varied import Varied
+from grader.checks.engine.newer_python import was_judged_on_newest
 from grader.core.results import MissingCase, prefix_of
 from grader.grading.case_trials import Trial, as_tried, candidates, run_trial
 from grader.grading.fingerprints import digest
@@ -131,8 +132,9 @@ class _Search:
                     waiting[passers.exercise.id, work][passers.check] = texts
 
         def trial(of: Work) -> Trial:
-            answers = self._gradebook.whole_record(self._students[of[1]][0]).answers
-            return Trial(of[0], answers.by_exercise[of[0]].submission, waiting[of], is_rough=kind == "differ")
+            answer = self._gradebook.whole_record(self._students[of[1]][0]).answers.by_exercise[of[0]]
+            on_newest = was_judged_on_newest(answer.judgement)
+            return Trial(of[0], answer.submission, waiting[of], kind == "differ", on_newest)
 
         problem_set = self._gradebook.problem_set
         problem_set.rest()  # each worker starts a fork server of its own

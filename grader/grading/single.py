@@ -52,8 +52,8 @@ def replay_check(problem_set: ProblemSet, handin: Handin, criterion: Criterion) 
             submission = open_handin(handin, exercise.wanted)
         else:
             submission = Matching(problem_set, handin).chosen.get(id, Submission())
-    only = [criterion.id.removeprefix(prefix_of(id))]
-    judgement = Judgement() if submission.absent else exercise.judge.judge(submission, only, whole=True)
+    check = criterion.id.removeprefix(prefix_of(id))
+    judgement = Judgement() if submission.absent else exercise.judge.replay(submission, check)
     run_info = problem_set.run_info()
     sections = tuple(section for section in run_info.rubric.sections if section.id == id)
     answers = Answers({id: Answer(submission, judgement)})
@@ -73,7 +73,8 @@ def try_program(
     exercise: Exercise, submission: Submission, call: str, keys: Sequence[str], repeat: int = 0
 ) -> tuple[Run, Text | None]:
     """The whole script or, with a `call`, one function or some statements. With how it ended, unless it waits."""
-    with closing(exercise.judge.executor(submission)) as executor:
+    on_newest = exercise.judge.needs_newest(submission)
+    with closing(exercise.judge.executor(submission, on_newest=on_newest)) as executor:
         program = Student(executor, submission.sources, exercise.settings, exercise.limits, (), None, bool)
 
         def line(file: str, number: int) -> Text:

@@ -29,7 +29,7 @@ _NODES: dict[str, tuple[type[ast.AST], ...]] = {
     "lambda": (ast.Lambda,),
     "global": (ast.Global,),
     "nonlocal": (ast.Nonlocal,),
-    "try": (ast.Try,),
+    "try": (ast.Try, getattr(ast, "TryStar", ast.Try)),
     "with": (ast.With,),
     "match": (ast.Match,),
     "del": (ast.Delete,),

@@ -12,16 +12,20 @@ from functools import cached_property, partial
 
 from grader.checks.assignment.loader import LoadedAssignment
 from grader.checks.assignment.student import Student, window_imports
-from grader.checks.engine.check_session import NOT_RUN, CheckSession
+from grader.checks.engine import newer_python
+from grader.checks.engine.check_session import NOT_CHECKED, NOT_RUN, CheckSession
 from grader.checks.engine.fit import SCRIPT_METHODS, Fit, is_rule, script_cases, script_fit
-from grader.core.errors import AssignmentError, InputError, RunnerError, did_you_mean
+from grader.checks.engine.novelties import novelties_in
+from grader.core.errors import AssignmentError, CannotConfine, InputError, RunnerError, did_you_mean
 from grader.core.results import COMPILES, Judgement, Note, SourceFile, Submission, Verdict
 from grader.core.settings import Settings
 from grader.core.texts import OwnCatalogue
+from grader.core.texts.newer_syntax import Novelty
+from grader.intake.program.notebook import without_newer_cells
 from grader.intake.program.syntax import count_defined, parses
 from grader.runner import sandbox
-from grader.runner.executor import Executor, Runner, Unavailable
-from grader.runner.live import overlaid
+from grader.runner.executor import Executor, Unavailable
+from grader.runner.live import LiveRunner, overlaid
 from grader.runner.program import Program
 from grader.runner.recording import Recorder
 
@@ -32,7 +36,11 @@ class Judge:
     """Keeps the reference's runs, for any number of submissions."""
 
     def __init__(
-        self, loaded: LoadedAssignment, settings: Settings, runner: Runner, reference: Recorder | None = None
+        self,
+        loaded: LoadedAssignment,
+        settings: Settings,
+        runner: LiveRunner,
+        reference: Recorder | None = None,
     ) -> None:
         """`reference` answers for the solution, as a kit's recording does. By default `runner` runs that too."""
         self._loaded = loaded
@@ -42,6 +50,8 @@ class Judge:
         deadline = settings.deadline
         year = deadline.local(deadline.due).year if deadline else settings.year or date.today().year
         runner.year = reference.keep_year(year) if reference else year
+        self._newest = LiveRunner(runner.limits, runner.seed, runner.confined, runner.offer, in_sandbox=True)
+        self._newest.year = runner.year
         self.on_check: Callable[[str], None] = lambda id: None  # told as each one starts
         executor = reference or self.executor(loaded.solution, hidden=True)
         self._reference = CheckSession(loaded, settings, loaded.solution, lambda _: executor)
@@ -57,6 +67,7 @@ class Judge:
         with suppress(RunnerError):
             self._reference.end_processes()
         self._runner.close()
+        self._newest.close()
 
     def reference(self) -> Student:
         return self._reference.student()
@@ -124,13 +135,73 @@ class Judge:
     ) -> Judgement:
         """`whole` keeps every run as evidence, uncut. A failure of the machinery is tried once more.
 
-        With `until_failure`, the verdicts end at the first check that does not pass.
+        With `until_failure`, the verdicts end at the first check that does not pass. Otherwise a program that
+        falls short, and may need a newer Python than this one, is judged again on the sandbox's.
         """
         checks = None if only is None else list(only)
+        judge_on = partial(self._judge_on, only=checks, whole=whole, until_failure=until_failure)
+        judgement = judge_on(submission, False)
+        is_short = judgement.review or any(verdict.status != "passed" for verdict in judgement.verdicts)
+        novelties = self._novelties(submission) if is_short and not until_failure else []
+        if not novelties:
+            return judgement
+        newest = self._obstacle or self._better_on_newest(judge_on(submission, True), judgement)
+        if isinstance(newest, Judgement):
+            return newer_python.noted(newest, novelties[0], submission.sources, self._newest.python_version())
+        if submission.entry and (entry := without_newer_cells(submission.entry)) != submission.entry:
+            judgement = judge_on(replace(submission, entry=entry), False)
+        return newer_python.doubted(judgement, novelties, submission.sources, newest)
+
+    def needs_newest(self, submission: Submission) -> bool:
+        """Whether its mark comes from the sandbox's Python and not from this one. It may be judged to find out."""
+        return bool(self._novelties(submission)) and newer_python.was_judged_on_newest(self.judge(submission))
+
+    def replay(self, submission: Submission, check: str) -> Judgement:
+        """That check alone, with every run kept whole, on the Python that gave the mark."""
+        if self.needs_newest(submission):
+            return self._judge_on(submission, True, [check], whole=True, until_failure=False)
+        return self.judge(submission, [check], whole=True)
+
+    def _novelties(self, submission: Submission) -> list[Novelty]:
+        return [] if self._runner.in_sandbox else novelties_in(submission.sources)
+
+    @cached_property
+    def _obstacle(self) -> Note | None:
+        """Why the sandbox cannot judge this assignment's programs, if it cannot. It is built to find out."""
+        if reason := sandbox.why_not_served(self._newest.limits, self._newest.offer):
+            return Note(newer_python.NEWER_PYTHON, reason)
+        try:
+            self._newest.modules()  # so that no judgement's time includes a build
+        except (CannotConfine, RunnerError, OSError):
+            return Note(newer_python.SANDBOX_FAILED, newer_python.say("failed"))
+        return None
+
+    def _better_on_newest(self, newest: Judgement, here: Judgement) -> Judgement | Note:
+        """Returns the sandbox's judgement, or else why this Python's stands."""
+        if newest.error and not here.error:
+            return Note(newer_python.SANDBOX_FAILED, newer_python.say("failed"))
+        gain = self._earned(newest) - self._earned(here)
+        if gain <= 0 and any(verdict.diagnosis == NOT_CHECKED for verdict in newest.verdicts):
+            return Note(newer_python.NEWER_PYTHON, newer_python.say("lacked"))
+        return newest if gain >= 0 else Note(newer_python.NEWER_PYTHON, newer_python.say("earned-less"))
+
+    def _earned(self, judgement: Judgement) -> Decimal:
+        """By the assignment's own points, since a stored judgement outlasts any change of the weights."""
+        checks = self._loaded.checks
+        return sum((one.earned(checks[one.id].criterion.points) for one in judgement.verdicts), Decimal(0))
+
+    def _judge_on(
+        self,
+        submission: Submission,
+        on_newest: bool,
+        only: list[str] | None,
+        whole: bool,
+        until_failure: bool,
+    ) -> Judgement:
         started = time.perf_counter()
         for _ in range(2):
             try:
-                judgement = self._judge_once(submission, checks, whole, until_failure)
+                judgement = self._judge_once(submission, on_newest, only, whole, until_failure)
                 break
             except RunnerError as error:
                 self.rest()
@@ -185,19 +256,30 @@ class Judge:
         if not references or not parses(submission.sources[0].text):
             return Fit()
         limits = self._loaded.limits(self._settings.limits)
-        with closing(self.executor(submission, hidden=False)) as executor, suppress(Unavailable):
-            return script_fit(Program(executor, limits), references)
+        on_newest = bool(self._novelties(submission)) and not self._obstacle
+        with (
+            closing(self.executor(submission, False, on_newest=on_newest)) as executor,
+            suppress(Unavailable),
+        ):
+            program = Program(executor, limits)
+            fit = Fit() if program._syntax_error else script_fit(program, references)
+            return Fit() if sandbox.lack_in(executor.noted) else fit
         return Fit()
 
     def _judge_once(
-        self, submission: Submission, only: list[str] | None, whole: bool, until_failure: bool
+        self,
+        submission: Submission,
+        on_newest: bool,
+        only: list[str] | None,
+        whole: bool,
+        until_failure: bool,
     ) -> Judgement:
         loaded, off = self._loaded, self._settings.off
         session = CheckSession(
             loaded,
             self._settings,
             submission,
-            partial(self.executor, submission),
+            partial(self.executor, submission, on_newest=on_newest),
             self.reference(),
             whole,
         )
@@ -253,8 +335,11 @@ class Judge:
             return notes
         return [note for note in notes if note.code != "load-crashed"]
 
-    def executor(self, submission: Submission, hidden: bool = True, screens: bool = False) -> Executor:
+    def executor(
+        self, submission: Submission, hidden: bool = True, screens: bool = False, on_newest: bool = False
+    ) -> Executor:
         withheld = () if hidden else self._loaded.hidden_data(self._settings.seed)
         given = [(name, content) for name, content in self._loaded.data if name not in withheld]
         data = tuple(overlaid(submission.data, given).items())
-        return self._runner.executor(replace(submission, data=data), screens)
+        runner = self._newest if on_newest else self._runner
+        return runner.executor(replace(submission, data=data), screens)

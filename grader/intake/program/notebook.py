@@ -8,13 +8,13 @@ from __future__ import annotations
 import json
 import posixpath
 import re
-import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from textwrap import dedent
 
 from grader.core.results import SourceFile
 from grader.core.texts.decoding import with_plain_line_ends
+from grader.core.texts.parsing import error_in, newer_syntax
 from grader.intake.program.syntax import LEFT_OUT, imports, nodes
 
 _MOST_COMMANDS = 100  # in one cell
@@ -29,11 +29,7 @@ _COMMAND = re.compile(r"([ \t]*)((?:%%? ?[a-zA-Z]|[!?]|(?:pip3?|conda) +\w|[\w.*
 _BARE_MAGIC = re.compile(
     r"\s*(?:(?:ls|pwd|whos?|clear|cd)|(?:ls|cd|cat|mkdir|rm|cp|mv|run|matplotlib) +[-\w/.~\"'].*)\s*"
 )
-# What IPython, or a Python newer than this one, may accept.
-_UNUSUAL = re.compile(
-    r"""\br?[ft]r?["']|\bawait\b|\*\w+\]|^\s*([%!?/]|>>>|type |async |except\b|(def|class) \w+\[)""",
-    re.IGNORECASE,
-)
+_UNUSUAL = re.compile(r"\bawait\b|^\s*([%!?/]|>>>|async )")  # IPython may accept it
 _RUN = re.compile(r"(?m)^[ \t]*(?:%?run|! *python3?) +(?:-\w +)*(\S+)")
 
 
@@ -77,7 +73,7 @@ def as_program(cells: list[str], wanted: tuple[str, ...]) -> Notebook:
                 texts[index] = f"{heading}\n{body}"
             elif name in wanted:
                 texts[index] = f"from {name.removesuffix('.py')} import *  {texts[index]}"
-    sound = [text for text in texts if _error_in(text) is None]
+    sound = [text for text in texts if error_in(text) is None]
     # With no other code, the error is the whole program's.
     if any(re.search(r"(?m)^\s*(?!import |from )[^#\s]", text) for text in sound):
         texts = [text if text in sound else _commented(text, LEFT_OUT) for text in texts]
@@ -85,18 +81,27 @@ def as_program(cells: list[str], wanted: tuple[str, ...]) -> Notebook:
     return Notebook("\n".join(texts) + "\n", tuple(starts)[:-1], written)
 
 
+def without_newer_cells(source: SourceFile) -> SourceFile:
+    """Leaves out the cells in a newer Python's syntax too, so that this one can run the others."""
+    lines = source.text.split("\n")
+    for start, following in pairwise((*source.cells, len(lines))):
+        if newer_syntax(cell := "\n".join(lines[start - 1 : following - 1])):
+            lines[start - 1 : following - 1] = _commented(cell, LEFT_OUT).split("\n")
+    return replace(source, text="\n".join(lines))
+
+
 def bad_cells(source: SourceFile) -> list[BadCell]:
-    """Returns the cells that `as_program` left out."""
+    """Returns the cells that were left out."""
     lines, found = source.text.split("\n"), []
     for start, following in pairwise((*source.cells, len(lines))):
         cell = lines[start - 1 : following - 1]
         if not cell or not all(line.startswith(LEFT_OUT) for line in cell):
             continue
         text = "\n".join(line.removeprefix(LEFT_OUT) for line in cell)
-        if error := _error_in(text):
+        if error := error_in(text) or error_in(text, is_for_this_python=True):
             line = min(getattr(error, "lineno", None) or 1, len(cell))
             message = getattr(error, "msg", str(error))
-            is_unusual = bool(_UNUSUAL.search(text.split("\n")[line - 1])) or "f-string" in message
+            is_unusual = bool(_UNUSUAL.search(text.split("\n")[line - 1]))
             found.append(BadCell(text, start + line - 1, type(error).__name__, message, is_unusual))
     return found
 
@@ -105,7 +110,7 @@ def without_commands(text: str) -> str:
     """Only a line at which Python stops can be one of IPython's, so text and long formulas are left alone."""
     lines = text.split("\n")
     for _ in range(_MOST_COMMANDS):
-        number = (getattr(_error_in("\n".join(lines)), "lineno", None) or 0) - 1
+        number = (getattr(error_in("\n".join(lines)), "lineno", None) or 0) - 1
         if not 0 <= number < len(lines):
             break
         line = lines[number]
@@ -128,7 +133,7 @@ def _as_python(cell: str) -> str:
     magic = _CELL_MAGIC.match(cell)
     if (magic and magic[1] not in _RUNS_ITS_CELL) or _BARE_MAGIC.fullmatch(cell):
         return _commented(cell, "# ")
-    if _error_in(cell) is None:
+    if error_in(cell) is None:
         return cell
     heading = magic[0] if magic else ""
     body = dedent(cell.removeprefix(heading))
@@ -159,13 +164,3 @@ def _plain_name(given: str) -> str:
 
 def _commented(text: str, mark: str) -> str:
     return "\n".join(mark + line for line in text.split("\n"))
-
-
-def _error_in(text: str) -> Exception | None:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            compile(text, "<cell>", "exec", dont_inherit=True)  # a stray `return` parses, and fails only here
-        except (SyntaxError, RecursionError, MemoryError, ValueError, OverflowError) as error:
-            return error
-    return None

@@ -44,7 +44,7 @@ def relying_on(tree: ast.Module, line: int) -> set[str]:
         if statement.lineno <= line <= (statement.end_lineno or 0):
             found |= changed
     if "*" in found:  # it may have given any name that nothing else gives
-        found |= _named(tree) - _given(tree) - set(dir(builtins))
+        found |= _named(tree) - given(tree) - set(dir(builtins))
     while more := {name for named, changed in uses if named & found for name in changed} - found:
         found |= more
     return found
@@ -54,7 +54,7 @@ def _named(code: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(code) if isinstance(node, ast.Name)}
 
 
-def _given(code: ast.AST) -> set[str]:
+def given(code: ast.AST) -> set[str]:
     """The names that get a value anywhere in it."""
     names = set()
     for node in ast.walk(code):
@@ -72,7 +72,7 @@ def _changed(statement: ast.stmt) -> set[str]:
     if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
         return {statement.name}
     parts = [node.value for node in ast.walk(statement) if isinstance(node, (ast.Attribute, ast.Subscript))]
-    return _given(statement) | {part.id for part in parts if isinstance(part, ast.Name)}
+    return given(statement) | {part.id for part in parts if isinstance(part, ast.Name)}
 
 
 def nodes(text: str) -> list[ast.AST]:

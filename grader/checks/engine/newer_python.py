@@ -1,0 +1,66 @@
+"""What is said of a program that may need a newer Python than this one."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grader.core.results import Judgement, Note, SourceFile, Verdict
+from grader.core.texts import OwnCatalogue, Text
+from grader.core.texts.newer_syntax import Novelty
+from grader.feedback.failure import line_in
+
+say = OwnCatalogue("newer")
+
+JUDGED_ON_NEWEST = "judged-on-newest"  # the code of a note
+NEWER_PYTHON = "newer-python"  # of a diagnosis, a note and a reason for review
+SANDBOX_FAILED = "newer-python-not-tried"  # of a reason for review, which another try may mend
+
+_HERE = "{}.{}".format(*sys.version_info)
+
+
+def was_judged_on_newest(judgement: Judgement) -> bool:
+    return any(note.code == JUDGED_ON_NEWEST for note in judgement.notes)
+
+
+def noted(judgement: Judgement, novelty: Novelty, sources: Sequence[SourceFile], python: str) -> Judgement:
+    """Returns the sandbox's judgement, with a note of the Python that gave it."""
+    text = say("judged", python=python, uses=_uses(novelty, sources), here=_HERE)
+    return replace(judgement, notes=(*judgement.notes, Note(JUDGED_ON_NEWEST, text)))
+
+
+def doubted(
+    judgement: Judgement, novelties: Sequence[Novelty], sources: Sequence[SourceFile], obstacle: Note
+) -> Judgement:
+    """Returns this Python's judgement, for review. No error that comes of a novelty is blamed on the student."""
+    verdicts, causes = [], []
+    for verdict in judgement.verdicts:
+        if cause := next((one for one in novelties if _stopped_at(verdict, one)), None):
+            why = say("needs", uses=_uses(cause, sources), here=_HERE)
+            verdict = replace(verdict, diagnosis=NEWER_PYTHON, explanation=why, is_doubtful=True)
+            causes.append(cause)
+        verdicts.append(verdict)
+    uses = _uses((causes or novelties)[0], sources)
+    notes: tuple[Note, ...] = () if causes else (Note(NEWER_PYTHON, say("may-need", uses=uses, here=_HERE)),)
+    review = Note(obstacle.code, say("review", uses=uses, here=_HERE, obstacle=obstacle.text))
+    notes = (*judgement.notes, *notes)
+    return replace(judgement, verdicts=tuple(verdicts), notes=notes, review=(review, *judgement.review))
+
+
+def _stopped_at(verdict: Verdict, novelty: Novelty) -> bool:
+    """Returns whether the verdict quotes the error that this Python gives for it."""
+    finding = verdict.finding.en if verdict.status == "failed" and verdict.finding else ""
+    if not novelty.name:
+        place = verdict.location
+        return "SyntaxError" in finding and (not place or place.file == novelty.file)
+    words = "|".join(re.findall(r"\w+", novelty.name.rpartition(".")[2]))
+    return bool(re.search(rf"(Attribute|Name|Import|NotFound|Type)Error: .*\b({words})\b", finding))
+
+
+def _uses(novelty: Novelty, sources: Sequence[SourceFile]) -> Text:
+    what = say(novelty.kind, name=novelty.name)
+    line = line_in(sources, novelty.file, novelty.line)
+    key = "uses" if novelty.file == sources[0].name else "uses.in-file"
+    return say(key, line=line, file=novelty.file, what=what, version="{}.{}".format(*novelty.version))
