@@ -125,7 +125,9 @@ def _count_turns(tree: ast.Module) -> None:
             has_docstring = isinstance(node, ast.FunctionDef) and ast.get_docstring(node) is not None
             for index in range(has_docstring, len(node.body)):
                 if not isinstance(first := node.body[index], (ast.Global, ast.Nonlocal)):
-                    node.body.insert(index, ast.copy_location(ast.Expr(_turn_at(first)), first))
+                    # A bare expression ends with no line, and the tracer would then meet this one twice.
+                    turn = ast.copy_location(ast.If(_turn_at(first), [ast.Pass()], []), first)
+                    node.body.insert(index, ast.fix_missing_locations(turn))
                     break
 
 
