@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from grader.checks.engine.fit import Fit
+from grader.checks.engine.newer_python import SANDBOX_FAILED
 from grader.core.results import Judgement, Submission
 from grader.grading.fingerprints import digest, submission_fingerprint
 from grader.grading.problem_set import Exercise
@@ -46,4 +47,6 @@ class Cache:
 
 def is_lasting(judgement: Judgement) -> bool:
     """Returns False for a failure of the machinery, or a wait that a busy machine may explain."""
-    return not judgement.error and all(note.code != "run-wall" for note in judgement.review)
+    return not judgement.error and all(
+        note.code not in ("run-wall", SANDBOX_FAILED) for note in judgement.review
+    )
