@@ -11,11 +11,13 @@ from grader.checks.assignment.student import Student
 from grader.checks.compare.source import Uses, breaks, calls_itself, tree_of
 from grader.core.texts import OwnCatalogue
 from grader.feedback.diagnoses import cause
-from grader.feedback.failure import Failure
+from grader.feedback.failure import Doubtful, Failure
+from grader.intake.program.syntax import parses
 from grader.runner.request import Request, setting_of
 from grader.runner.run import Run
 
 say = OwnCatalogue("judging")
+newer = OwnCatalogue("newer")
 
 _MOST_CALLS = 8
 
@@ -31,6 +33,7 @@ def forbid(student: Student, rules: Sequence[str]) -> None:
                     failure = Failure(message, diagnosis=cause("forbidden"))
                     failure._point_at(source.name, use.line)
                     raise failure
+    _require_a_tree(student)
     if student._sources and not any(tree_of(source.text).body for source in student._sources):
         raise Failure(say("no-code"))  # or handing in nothing would earn these points
 
@@ -40,6 +43,7 @@ def require_recursion(student: Student, function: str, cases: Cases) -> Run | No
     given = list(cases(student))
     if not given:
         if not calls_itself([tree_of(source.text) for source in student._sources], function):
+            _require_a_tree(student)
             raise _not_recursive(student, function, None)
         return None
     ordered = checked_cases(function, given)
@@ -58,6 +62,13 @@ def require_recursion(student: Student, function: str, cases: Cases) -> Run | No
     if len(broken) == len(runs) or any(_recurses(run) for run in broken):
         raise student.failure(next((run for run in broken if _recurses(run)), broken[0]))
     raise _not_recursive(student, function, next(run for run in runs if run.ending == "returned"))
+
+
+def _require_a_tree(student: Student) -> None:
+    """The Python that compiled the program may read more than this one does."""
+    if not parses(student.source):
+        student.review("source-not-read", newer("not-read.review"))
+        raise Doubtful(newer("not-read"))
 
 
 def _recurses(run: Run) -> bool:

@@ -141,16 +141,19 @@ class Judge:
         checks = None if only is None else list(only)
         judge_on = partial(self._judge_on, only=checks, whole=whole, until_failure=until_failure)
         judgement = judge_on(submission, False)
-        is_short = judgement.review or any(verdict.status != "passed" for verdict in judgement.verdicts)
-        novelties = self._novelties(submission) if is_short and not until_failure else []
+        has_lost = any(verdict.status != "passed" for verdict in judgement.verdicts)
+        lacks_cells = self._as_run(submission, False) != submission
+        may_differ = has_lost or lacks_cells or judgement.review
+        novelties = self._novelties(submission) if may_differ and not until_failure else []
         if not novelties:
             return judgement
-        newest = self._obstacle or self._better_on_newest(judge_on(submission, True), judgement)
+        newest = self._obstacle or self._accepted(judge_on(submission, True), judgement, novelties[0])
         if isinstance(newest, Judgement):
             return newer_python.noted(newest, novelties[0], submission.sources, self._newest.python_version())
-        if submission.entry and (entry := without_newer_cells(submission.entry)) != submission.entry:
-            judgement = judge_on(replace(submission, entry=entry), False)
-        return newer_python.doubted(judgement, novelties, submission.sources, newest)
+        has_rules = any(is_rule(check) for id, check in self._loaded.checks.items() if id != COMPILES)
+        if has_lost or (lacks_cells and has_rules):
+            return newer_python.doubted(judgement, novelties, submission.sources, newest)
+        return judgement
 
     def needs_newest(self, submission: Submission) -> bool:
         """Whether its mark comes from the sandbox's Python and not from this one. It may be judged to find out."""
@@ -165,6 +168,12 @@ class Judge:
     def _novelties(self, submission: Submission) -> list[Novelty]:
         return [] if self._runner.in_sandbox else novelties_in(submission.sources)
 
+    def _as_run(self, submission: Submission, on_newest: bool) -> Submission:
+        """In a notebook, a cell that this Python cannot read must not stop the others."""
+        if on_newest or self._runner.in_sandbox or not submission.entry or not submission.entry.cells:
+            return submission
+        return replace(submission, entry=without_newer_cells(submission.entry))
+
     @cached_property
     def _obstacle(self) -> Note | None:
         """Why the sandbox cannot judge this assignment's programs, if it cannot. It is built to find out."""
@@ -176,14 +185,16 @@ class Judge:
             return Note(newer_python.SANDBOX_FAILED, newer_python.say("failed"))
         return None
 
-    def _better_on_newest(self, newest: Judgement, here: Judgement) -> Judgement | Note:
+    def _accepted(self, newest: Judgement, here: Judgement, novelty: Novelty) -> Judgement | Note:
         """Returns the sandbox's judgement, or else why this Python's stands."""
         if newest.error and not here.error:
             return Note(newer_python.SANDBOX_FAILED, newer_python.say("failed"))
         gain = self._earned(newest) - self._earned(here)
         if gain <= 0 and any(verdict.diagnosis == NOT_CHECKED for verdict in newest.verdicts):
             return Note(newer_python.NEWER_PYTHON, newer_python.say("lacked"))
-        return newest if gain >= 0 else Note(newer_python.NEWER_PYTHON, newer_python.say("earned-less"))
+        if gain < 0 and not novelty.is_syntax:  # with syntax, this Python did not read the whole program
+            return Note(newer_python.NEWER_PYTHON, newer_python.say("earned-less"))
+        return newest
 
     def _earned(self, judgement: Judgement) -> Decimal:
         """By the assignment's own points, since a stored judgement outlasts any change of the weights."""
@@ -278,7 +289,7 @@ class Judge:
         session = CheckSession(
             loaded,
             self._settings,
-            submission,
+            self._as_run(submission, on_newest),
             partial(self.executor, submission, on_newest=on_newest),
             self.reference(),
             whole,
@@ -342,4 +353,4 @@ class Judge:
         given = [(name, content) for name, content in self._loaded.data if name not in withheld]
         data = tuple(overlaid(submission.data, given).items())
         runner = self._newest if on_newest else self._runner
-        return runner.executor(replace(submission, data=data), screens)
+        return runner.executor(replace(self._as_run(submission, on_newest), data=data), screens)

@@ -7,10 +7,12 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.core.results import Judgement, Note, SourceFile, Verdict
+from grader.core.results import Judgement, Location, Note, SourceFile, Verdict
 from grader.core.texts import OwnCatalogue, Text
 from grader.core.texts.newer_syntax import Novelty
+from grader.core.texts.parsing import parse
 from grader.feedback.failure import line_in
+from grader.intake.program.syntax import defined
 
 say = OwnCatalogue("newer")
 
@@ -37,26 +39,42 @@ def doubted(
     """Returns this Python's judgement, for review. No error that comes of a novelty is blamed on the student."""
     verdicts, causes = [], []
     for verdict in judgement.verdicts:
-        if cause := next((one for one in novelties if _stopped_at(verdict, one)), None):
+        if cause := next((one for one in novelties if _stopped_at(verdict, one, sources)), None):
             why = say("needs", uses=_uses(cause, sources), here=_HERE)
             verdict = replace(verdict, diagnosis=NEWER_PYTHON, explanation=why, is_doubtful=True)
             causes.append(cause)
         verdicts.append(verdict)
     uses = _uses((causes or novelties)[0], sources)
-    notes: tuple[Note, ...] = () if causes else (Note(NEWER_PYTHON, say("may-need", uses=uses, here=_HERE)),)
-    review = Note(obstacle.code, say("review", uses=uses, here=_HERE, obstacle=obstacle.text))
-    notes = (*judgement.notes, *notes)
-    return replace(judgement, verdicts=tuple(verdicts), notes=notes, review=(review, *judgement.review))
+    # That note would say that the name is no part of the standard library.
+    imports = [note for note in judgement.notes if note.code == "import-failed"]
+    untrue = [note for note in imports if any(_mentions(note.text.en, one) for one in novelties)]
+    notes = [note for note in judgement.notes if note not in untrue]
+    if not causes and any(verdict.status != "passed" for verdict in verdicts):
+        notes.append(Note(NEWER_PYTHON, say("may-need", uses=uses, here=_HERE)))
+    review = [Note(obstacle.code, say("review", uses=uses, here=_HERE, obstacle=obstacle.text))]
+    review += [note for note in judgement.review if note not in untrue]
+    return replace(judgement, verdicts=tuple(verdicts), notes=tuple(notes), review=tuple(review))
 
 
-def _stopped_at(verdict: Verdict, novelty: Novelty) -> bool:
+def _stopped_at(verdict: Verdict, novelty: Novelty, sources: Sequence[SourceFile]) -> bool:
     """Returns whether the verdict quotes the error that this Python gives for it."""
     finding = verdict.finding.en if verdict.status == "failed" and verdict.finding else ""
-    if not novelty.name:
-        place = verdict.location
-        return "SyntaxError" in finding and (not place or place.file == novelty.file)
-    words = "|".join(re.findall(r"\w+", novelty.name.rpartition(".")[2]))
-    return bool(re.search(rf"(Attribute|Name|Import|NotFound|Type)Error: .*\b({words})\b", finding))
+    text = next(source.text for source in sources if source.name == novelty.file)
+    if novelty.is_syntax:
+        place = verdict.location or Location(novelty.file, novelty.line, "")
+        is_another_error = novelty.line != place.line == getattr(parse(text), "lineno", 0)
+        return "SyntaxError" in finding and place.file == novelty.file and not is_another_error
+    error = re.search(r"(?:Attribute|Name|Import|NotFound|Type)Error: (.*)", finding)
+    if novelty.kind == "annotation":  # the function or class that has it was never made
+        is_unmade = error and re.search(r"name '(\w+)' is not", error[1])
+        if verdict.diagnosis == "function-out-of-reach" or (is_unmade and is_unmade[1] in defined(text)):
+            return True
+    return bool(error and _mentions(error[1], novelty))
+
+
+def _mentions(error: str, novelty: Novelty) -> bool:
+    words = re.findall(r"\w+", novelty.name.rpartition(".")[2])
+    return not set(words).isdisjoint(re.findall(r"\w+", error))
 
 
 def _uses(novelty: Novelty, sources: Sequence[SourceFile]) -> Text:

@@ -6,6 +6,7 @@ import ast
 import builtins
 import json
 import pkgutil
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -18,6 +19,7 @@ from grader.core.texts.parsing import newer_syntax
 from grader.intake.program.syntax import given
 
 _DEFERRED_ANNOTATIONS = (3, 14)
+_WORD = re.compile(r"\w+")
 _GIVE_A_FLOAT = ("float", "sqrt")
 
 
@@ -26,9 +28,9 @@ def novelties_in(sources: Sequence[SourceFile]) -> list[Novelty]:
     found = []
     for source in sources:
         tree = tree_of(source.text)
-        own = [*newer_syntax(source.text), *_annotations(tree), *_names(tree)]
+        own = [*newer_syntax(source.text), *_annotations(tree), *_names(source.text, tree)]
         found += [replace(one, file=source.name) for one in own if one.version > sys.version_info[:2]]
-    return sorted(found, key=lambda novelty: bool(novelty.name))
+    return sorted(found, key=lambda novelty: not novelty.is_syntax)
 
 
 @cache
@@ -41,7 +43,14 @@ def _table() -> dict[str, Version]:
     return table
 
 
-def _names(tree: ast.Module) -> Iterator[Novelty]:
+@cache
+def _words_of_each() -> list[set[str]]:
+    return [set(_WORD.findall(name)) for name in _table()]
+
+
+def _names(text: str, tree: ast.Module) -> Iterator[Novelty]:
+    if not any(map(set(_WORD.findall(text)).issuperset, _words_of_each())):  # far quicker than what follows
+        return
     own = given(tree)
     uses = [(use.rule, use.line) for use in Uses(tree).found]
     used = {rule for rule, _ in uses}
@@ -92,9 +101,8 @@ def _is_a_float(node: ast.AST) -> bool:
 
 def _annotations(tree: ast.Module) -> Iterator[Novelty]:
     """An older Python works each one out where it stands, and stops if it cannot."""
-    statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
     parts = [part for annotation in _evaluated(tree.body, False) for part in ast.walk(annotation)]
-    if not parts or any(getattr(node, "module", "") == "__future__" for node in statements):
+    if not parts or any(getattr(node, "module", "") == "__future__" for node in tree.body):
         return
     given_after = _first_given(tree.body)
     for part in parts:

@@ -43,6 +43,10 @@ class Novelty:
     name: str = ""
     file: str = ""
 
+    @property
+    def is_syntax(self) -> bool:
+        return self.kind not in ("name", "annotation")
+
 
 class _Unreadable(Exception):
     """No Python can read the string."""
