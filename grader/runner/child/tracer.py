@@ -98,6 +98,7 @@ class Tracer:
         self._step = None
         if not is_module:
             self._open("call")
+        frame.f_trace = self._follow  # from Python 3.13 on, the next line does nothing without it
         frame.f_trace_opcodes = hasattr(code, "co_positions")
         return self._follow
 
