@@ -158,6 +158,13 @@ def test_without_a_sandbox_the_student_reads_the_true_reason(exercise, no_sandbo
     assert codes(judgement.review)[0] == "newer-python"
 
 
+def test_without_a_sandbox_a_class_that_names_itself_is_not_called_missing(judged, no_sandbox):
+    solution = "class Box:\n    def size(self): return 1\n"
+    source = solution.replace("self", "self: Box")
+    judgement = judged("a.compare_steps('c', [['Box().size()']])", solution, source)
+    assert not_passed(judgement)["c"].diagnosis == "newer-python"
+
+
 @before_3_12
 def test_without_a_sandbox_a_swallowed_error_goes_to_review(exercise, no_sandbox):
     judgement = exercise.judge.judge(submission(SWALLOWED, "s.py"))
@@ -235,6 +242,29 @@ def test_a_replay_and_a_try_out_use_the_python_that_gave_the_mark(exercise):
     assert verdict.evidence[0].actual == "'★★'"
     assert [step.place.line for step in verdict.evidence[0].trace_table] == [1, 2, 3]
     assert run.value == "★★★"
+
+
+@pytest.mark.slow
+@before_3_12
+def test_a_script_is_known_by_what_it_does_on_the_newest_python(tmp_path):
+    (tmp_path / "assignment.py").write_text(
+        "from grader import *\na = Assignment('a', file='s.py')\na.compare_answers('c', [[1], [2], [7]])\n"
+    )
+    (tmp_path / "s.py").write_text("print(int(input()) * 3)")
+    with Exercise(Settings(str(tmp_path))).judge as judge:
+        fit = judge.fit(submission('print(f"{int(input("n: ")) * 3}")', "other.py"))
+    assert fit.passed == 1
+    assert fit.resemblance == 1
+
+
+@pytest.mark.slow
+def test_the_sandboxs_trace_table_has_one_row_a_line(exercise):
+    source = (
+        "def stars(n: Count):\n    for at in [m for m in (1, 2)]:\n        if at == 2: n = 0\n    return n\n"
+    )
+    table = not_passed(exercise.judge.judge(submission(source, "s.py")))["stars"].evidence[0].trace_table
+    assert [step.place.line for step in table] == [1, 2, 3, 2, 3, 2, 4]
+    assert [step.remark.en for step in table if step.place.line == 3] == ["false", "true"]
 
 
 @pytest.mark.slow

@@ -246,7 +246,7 @@ def functions(tmp_path_factory):
     ("cell", "review"),
     [
         ("def g(x)\n    return x", []),
-        ("def g(x):\n    return int(f'{x!z}')", ["cell-left-out"]),
+        ("def g(x):\n    return int(f'{x!z}')", []),
         ("await h()\ndef g(x): return x", ["cell-left-out"]),
         ("from mine import h\nh(1)", []),
         ("from mine import *\ndef g(x): return len('ab')", []),

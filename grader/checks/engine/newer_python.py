@@ -66,8 +66,9 @@ def _stopped_at(verdict: Verdict, novelty: Novelty, sources: Sequence[SourceFile
         return "SyntaxError" in finding and place.file == novelty.file and not is_another_error
     error = re.search(r"(?:Attribute|Name|Import|NotFound|Type)Error: (.*)", finding)
     if novelty.kind == "annotation":  # the function or class that has it was never made
-        is_unmade = error and re.search(r"name '(\w+)' is not", error[1])
-        if verdict.diagnosis == "function-out-of-reach" or (is_unmade and is_unmade[1] in defined(text)):
+        lacked = error[1] if error and error[0].startswith("Name") else ""
+        lacked = finding if verdict.diagnosis in ("function-out-of-reach", "missing-name") else lacked
+        if not defined(text).isdisjoint(re.findall(r"\w+", lacked)):
             return True
     return bool(error and _mentions(error[1], novelty))
 

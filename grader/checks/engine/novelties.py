@@ -36,7 +36,7 @@ def novelties_in(sources: Sequence[SourceFile]) -> list[Novelty]:
 @cache
 def _table() -> dict[str, Version]:
     """Returns the version that added each name. scripts/list-newer-names writes the file."""
-    table = {}
+    table: dict[str, Version] = {}
     for version, names in json.loads(pkgutil.get_data(__name__, "newer_names.json") or b"").items():
         major, minor = map(int, version.split("."))
         table |= dict.fromkeys(names, (major, minor))
