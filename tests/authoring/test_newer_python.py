@@ -7,8 +7,9 @@ import sys
 import pytest
 
 from grader.checks.compare.source import Uses, tree_of
-from grader.checks.engine.novelties import novelties_in
+from grader.checks.engine.novelties import newest_version, novelties_in
 from grader.core.errors import CannotConfine
+from grader.core.limits import Limits
 from grader.core.results import SourceFile, Submission
 from grader.core.settings import Settings
 from grader.core.texts.parsing import newer_syntax, parse
@@ -255,6 +256,27 @@ def test_a_script_is_known_by_what_it_does_on_the_newest_python(tmp_path):
         fit = judge.fit(submission('print(f"{int(input("n: ")) * 3}")', "other.py"))
     assert fit.passed == 1
     assert fit.resemblance == 1
+
+
+@pytest.mark.slow
+def test_the_table_of_names_ends_at_the_sandboxs_python():
+    version = LiveRunner(Limits(), 0, in_sandbox=True).python_version()
+    assert version.startswith("{}.{}.".format(*newest_version()))
+
+
+@pytest.mark.slow
+@before_3_12
+def test_a_wrong_program_with_a_backslash_in_an_f_string_is_only_wrong(exercise):
+    source = "def stars(n):\n    return f'{'\\n'.join('★' for _ in range(1, n))}'\n"
+    assert not_passed(exercise.judge.judge(submission(source, "s.py")))["stars"].status == "failed"
+
+
+@pytest.mark.slow
+@before_3_12
+def test_a_rule_that_cannot_be_read_goes_to_review(exercise):
+    judgement = exercise.judge.judge(submission(f"{NESTED}x = f'{{1 = # one\n}}'\n", "s.py"))
+    assert list(not_passed(judgement)) == ["rule"]
+    assert codes(judgement.review) == ["source-not-read"]
 
 
 @pytest.mark.slow

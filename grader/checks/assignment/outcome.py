@@ -89,6 +89,8 @@ def find_slip(
         try:
             edited = student._edited(ast.unparse(ast.fix_missing_locations(tree)))
             with closing(edited._executor):
+                if edited._syntax_error:
+                    return
                 after = next(check.runs(edited, [case]))
                 if after.ending in LIMIT_ENDINGS and not after.crash.endless:
                     return  # a hint is not worth a second wait
@@ -102,7 +104,8 @@ def find_slip(
                 broken = set(failures_on(edited, check, related))
                 if broken and not broken <= set(failures_on(student, check, related)):
                     continue  # it mends this check and spoils another
-        except (NotRun, RecursionError, AssignmentError):  # the last, for a run that a kit lacks
+        # A kit may lack the run, and this Python may be unable to write a newer one's f-string.
+        except (NotRun, RecursionError, AssignmentError, ValueError):
             return
         file = student._sources[0].name
         failure.diagnosis = Diagnosis(slip.name, say_of_crashes(f"slip.{slip.name}"))

@@ -149,7 +149,7 @@ class Judge:
             return judgement
         newest = self._obstacle or self._accepted(judge_on(submission, True), judgement, novelties[0])
         if isinstance(newest, Judgement):
-            return newer_python.noted(newest, novelties[0], submission.sources, self._newest.python_version())
+            return newer_python.noted(newest, novelties[0], submission.sources)
         has_rules = any(is_rule(check) for id, check in self._loaded.checks.items() if id != COMPILES)
         if has_lost or (lacks_cells and has_rules):
             return newer_python.doubted(judgement, novelties, submission.sources, newest)

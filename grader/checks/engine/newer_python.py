@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
+from grader.checks.engine.novelties import newest_version
 from grader.core.results import Judgement, Location, Note, SourceFile, Verdict
 from grader.core.texts import OwnCatalogue, Text
 from grader.core.texts.newer_syntax import Novelty
@@ -27,9 +28,9 @@ def was_judged_on_newest(judgement: Judgement) -> bool:
     return any(note.code == JUDGED_ON_NEWEST for note in judgement.notes)
 
 
-def noted(judgement: Judgement, novelty: Novelty, sources: Sequence[SourceFile], python: str) -> Judgement:
+def noted(judgement: Judgement, novelty: Novelty, sources: Sequence[SourceFile]) -> Judgement:
     """Returns the sandbox's judgement, with a note of the Python that gave it."""
-    text = say("judged", python=python, uses=_uses(novelty, sources), here=_HERE)
+    text = say("judged", python="{}.{}".format(*newest_version()), uses=_uses(novelty, sources), here=_HERE)
     return replace(judgement, notes=(*judgement.notes, Note(JUDGED_ON_NEWEST, text)))
 
 

@@ -33,6 +33,11 @@ def novelties_in(sources: Sequence[SourceFile]) -> list[Novelty]:
     return sorted(found, key=lambda novelty: not novelty.is_syntax)
 
 
+def newest_version() -> Version:
+    """Returns the sandbox's."""
+    return max(_table().values())
+
+
 @cache
 def _table() -> dict[str, Version]:
     """Returns the version that added each name. scripts/list-newer-names writes the file."""
