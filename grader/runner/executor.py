@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
-from grader.core.results import Submission
 from grader.core.texts import OwnCatalogue
 from grader.runner.frames import Compiled, Frame, Noted
 from grader.runner.request import Reply, Request
@@ -48,14 +47,3 @@ class Executor(Protocol):
 
     def close(self) -> None:
         """Ends its processes. It can still be used."""
-
-
-class Runner(Protocol):
-    """Gives each submission its executor."""
-
-    year: int  # that programs find on the clock
-
-    def executor(self, submission: Submission, screens: bool = False) -> Executor:
-        """One that `screens` is quicker, but its runs are not fresh."""
-
-    def close(self) -> None: ...
