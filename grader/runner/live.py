@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING
 from grader.core.errors import RunnerError
 from grader.core.limits import Limits
 from grader.core.results import Submission
-from grader.runner.backends import Backend
+from grader.runner.backends import Backend, module_code
 from grader.runner.executor import NOTHING_COMPILED, Conversation, Executor, NotRun
 from grader.runner.frames import Compiled, End, Frame, Loaded, Loading, Noted
 from grader.runner.process import Process, remove_scratch
@@ -85,9 +85,6 @@ class LiveRunner:
             raise
         return process
 
-    def modules(self, *names: str) -> list[tuple[str, object]]:
-        return self._open_backend().modules(*names)
-
     def python_version(self) -> str:
         """Returns that of the Python which runs the programs."""
         if not self.in_sandbox:
@@ -108,19 +105,15 @@ class LiveRunner:
     def _new_process(self) -> Process:
         number = next(self._numbers)
         try:
-            backend = self._open_backend()
+            self._scratch_root = self._scratch_root or tempfile.mkdtemp(prefix="grader-")
+            self._backend = self._backend or self._open_backend()
             scratch = os.path.join(self._scratch_root, str(number))
             os.mkdir(scratch)
-            return Process(backend.start(number), scratch, self.limits)
+            return Process(self._backend.start(number), scratch, self.limits)
         except OSError as error:
             raise RunnerError(f"a child process could not start: {error}") from error
 
     def _open_backend(self) -> Backend:
-        self._scratch_root = self._scratch_root or tempfile.mkdtemp(prefix="grader-")
-        self._backend = self._backend or self._new_backend()
-        return self._backend
-
-    def _new_backend(self) -> Backend:
         offer = vars(self.offer) if self.offer else None
         if self.in_sandbox:
             require_served(self.limits, self.offer)
@@ -233,7 +226,8 @@ class _LiveExecutor:
             }
             if request.tests:
                 job["tests"] = request.tests._asdict()
-                job["modules"] = self._runner.modules("suite", f"{request.tests.kind}_suite")
+                if not self._runner.in_sandbox:  # whose build holds them
+                    job["modules"] = module_code("suite", f"{request.tests.kind}_suite")
             process = self._start(job, overlaid(self._files.items(), request.setting.files))
             frames = self.receive(process, request)
             statement, end = _died_loading(frames), frames[-1]

@@ -51,7 +51,7 @@ ON_FILES = {
     "make a folder": "os.mkdir(file + '.d')",
     "remove the folder": "import shutil; shutil.rmtree(folder)",
     "make a pipe": "os.mkfifo(file + '.fifo')",
-    "chmod": "os.chmod(file, 0o600)",
+    "chmod": "os.chmod(file, 0o600); assert os.stat(file).st_mode & 0o777 == 0o600",
     "chown": "os.chown(file, os.getuid(), os.getgid())",
     "utime": "os.utime(file, (0, 0))",
     "map": "import mmap; mmap.mmap(os.open(file, os.O_RDWR), 1)[0] = 35",

@@ -34,9 +34,6 @@ class Backend(Protocol):
     def start(self, number: int) -> Channel:
         """A child that works in the scratch folder of that number, and waits for its job."""
 
-    def modules(self, *names: str) -> list[tuple[str, object]]:
-        """Those modules of `child`, in a form that its children can run."""
-
     def close(self) -> None: ...
 
 
@@ -108,11 +105,6 @@ def module_code(*names: str) -> list[tuple[str, object]]:
         spec: Any = PathFinder.find_spec(name, [os.path.join(grader.runner.__path__[0], "child")])
         modules.append((f"_runner.child.{name}", spec.loader.get_code(name)))
     return modules
-
-
-def module_source(*names: str) -> list[tuple[str, object]]:
-    folder = Path(grader.runner.__path__[0], "child")
-    return [(f"_runner.child.{name}", (folder / f"{name}.py").read_text("utf-8")) for name in names]
 
 
 def cpu_seconds_of(pid: int) -> float:

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.core.limits import Limits
-from grader.runner.backends import child_code, load_and, module_code
+from grader.runner.backends import child_code, load_and
 from grader.runner.child.wire import pack
 from grader.runner.executor import Unavailable
 
@@ -57,8 +57,6 @@ class BrowserBackend:
 
     def start(self, number: int) -> _BrowserChild:
         return _BrowserChild(Path(self._scratch_root, str(number)), self._limits, self._first)
-
-    modules = staticmethod(module_code)
 
     def close(self) -> None:
         """Nothing outlives a run."""

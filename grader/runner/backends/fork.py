@@ -23,7 +23,6 @@ from grader.runner.backends import (
     child_environment,
     cpu_seconds_of,
     interpreter_command,
-    module_code,
 )
 from grader.runner.child.wire import FINISH, SERVER_MESSAGE, START, WAIT
 
@@ -60,8 +59,6 @@ class ForkBackend:
             os.close(slave)
             os.close(commands_out)
         return self._starting
-
-    modules = staticmethod(module_code)
 
     def hear_of_start(self) -> None:
         terminal, self._starting = self._starting, None

@@ -21,7 +21,6 @@ from grader.runner.backends import (
     child_environment,
     cpu_seconds_of,
     interpreter_command,
-    module_code,
     without_a_terminal,
 )
 
@@ -40,8 +39,6 @@ class PipeBackend:
     def start(self, number: int) -> _PipeChild:
         scratch = os.path.join(self._scratch_root, str(number))
         return _PipeChild(interpreter_command(f"module.main({scratch!a}, {self._arguments})"), self._code)
-
-    modules = staticmethod(module_code)
 
     def close(self) -> None:
         """Nothing outlives a child."""

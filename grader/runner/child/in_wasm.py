@@ -39,6 +39,8 @@ def prepare(receive: Callable[[], str], cpu_seconds: Callable[[], float], packag
         _session.preload({"modules": {}, "readable": [], "preloaded": packages}, LIBRARY)
     for name in _COMMON.split():
         import_module(name)
+    for kind in ("doctest", "unittest", *(["pytest"] if "pytest" in sys.modules else [])):
+        import_module(f".{kind}_suite", __package__)
     quieten_subprocess(import_module("subprocess"))
     vars(os).update(fork=_fork)  # only now, or those modules would expect all that goes with it
     vars(os).update(get_terminal_size=lambda fd=1: os.terminal_size((80, 24)))

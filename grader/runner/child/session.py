@@ -42,7 +42,6 @@ class Session:
     _loader: Loader
     _places: PlaceRecorder
     _scratch: str
-    _framework: Any  # the module that runs a teacher's test file
 
     def __init__(self, commands: int, limits: dict[str, Any], timer: Timer) -> None:
         self._wire = Wire(commands)
@@ -89,9 +88,9 @@ class Session:
             if self._packages_error:
                 raise ImportError(self._packages_error)
             for name, code in job.get("modules", ()):
-                self._framework = sys.modules[name] = ModuleType(name)
-                self._framework.__package__ = __package__
-                exec(code, vars(self._framework))
+                module = sys.modules[name] = ModuleType(name)
+                module.__package__ = __package__
+                exec(code, vars(module))
             # No student's code has run yet, so whatever stops a child before this frame is the grader's fault.
             self._wire.send("ready")
             if "sources" in job:
@@ -204,7 +203,7 @@ class Session:
         suite = Suite(
             self._job["tests"], self._loader, self._wire, self._renew_limits, self._limits["cpu_seconds"]
         )
-        self._framework.run(suite)
+        sys.modules[f"{__package__}.{self._job['tests']['kind']}_suite"].run(suite)
 
     def _renew_limits(self, cpu_seconds: float) -> None:
         if self._watchdog.disarm() == "output":

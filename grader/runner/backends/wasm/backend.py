@@ -16,7 +16,7 @@ from typing import Any
 
 from grader.core.errors import RunnerError
 from grader.core.limits import Limits
-from grader.runner.backends import module_source, without_a_terminal
+from grader.runner.backends import without_a_terminal
 from grader.runner.backends.wasm.cache import built, python_command
 from grader.runner.backends.wasm.messages import ENDED, HEADER, VERSION, WAITING
 from grader.runner.child.wire import pack
@@ -33,9 +33,6 @@ class WasmBackend:
 
     def start(self, number: int) -> _WasmChild:
         return _WasmChild(self._folder, os.path.join(self._scratch_root, str(number)), self._limits)
-
-    def modules(self, *names: str) -> list[tuple[str, object]]:
-        return module_source(*names)  # this Python's bytecode is not the sandbox's
 
     def close(self) -> None:
         """The hosts end with the grader."""
