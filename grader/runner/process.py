@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -141,7 +141,7 @@ class Process:
                 if self._channel.finish(has_hung_up):
                     raise RunnerError("a child process was killed from outside")
             finally:
-                remove_scratch(self._scratch)
+                remove_scratch(self._scratch, self._files)
 
 
 class _Clock:
@@ -187,7 +187,13 @@ def _fill_scratch(folder: str, files: Mapping[str, bytes]) -> None:
         raise RunnerError(f"could not fill a scratch folder: {error.strerror}") from error
 
 
-def remove_scratch(folder: str) -> None:
+def remove_scratch(folder: str, given: Iterable[str] = ()) -> None:
+    with suppress(OSError):  # most runs leave only the files that they were given
+        for name in given:
+            if os.path.basename(name) == name:  # a folder on the way may have become a link
+                os.unlink(os.path.join(folder, name))
+        os.rmdir(folder)
+        return
     with suppress(RecursionError):
         shutil.rmtree(folder, ignore_errors=True)
     if os.path.lexists(folder) and sys.platform != "win32":
