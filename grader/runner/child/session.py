@@ -78,6 +78,16 @@ class Session:
             self._packages_error = str(error)
         self._is_preloading = False
 
+    def rehearse(self, job: dict[str, Any]) -> None:
+        """Serves a job of the server's own, and is then as it was before."""
+        before = dict(vars(self))
+        self._job, self._limits = job, {"cpu_seconds": 60, "output_bytes": 1000}
+        self._serve()
+        self._loader.unload()
+        del sys.modules["submission"]
+        self._watcher.calls = 0
+        vars(self).update(before)
+
     def live(self, scratch: str, confine: Callable[[str], None] | None) -> NoReturn:
         try:
             enter_folder(scratch)
