@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -220,10 +221,18 @@ def _add_runs(cards: Sequence[Card], files: Sequence[SourceListing], language: s
                 continue
             leading = card is cards[0] and index == 0
             shown = evidence[index] if card is traced else replace(evidence[index], trace_table=())
-            run = _run(shown, files, language, unfolded=leading)
+            if shown.location or shown.trace_table:
+                run = _run(shown, files, language, unfolded=leading)
+            else:
+                run = _run_without_lines(shown, language, leading)
             room -= len(run.encode())
             if room > 0:
                 card.runs.append(run)
+
+
+@lru_cache(maxsize=256)  # right programs hold the same dialogues
+def _run_without_lines(evidence: Evidence, language: str, unfolded: bool) -> Markup:
+    return _run(evidence, (), language, unfolded=unfolded)
 
 
 def _run(evidence: Evidence, files: Sequence[SourceListing], language: str, *, unfolded: bool) -> Markup:
