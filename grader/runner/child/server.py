@@ -77,13 +77,11 @@ def serve(scratch_root: str, limits: dict[str, Any], confined: bool, offer: dict
 
 
 def _rehearse(session: Session) -> None:
-    """Python tunes code, and fills its caches, the first times that it runs. Each child would pay for that again."""
+    """Python tunes code and fills its caches the first times that it runs it. Children inherit all that."""
     code = a2b_base64(compile_files([("<rehearsal>", _REHEARSED, ())], False)[0])
-    job: dict[str, Any] = dict.fromkeys(
-        ("skipped", "notebooks", "load_keys", "steered", "argv", "writes", "steps"), ()
-    )
+    job: dict[str, Any] = {"code": code, "function": "play", "watched": ("half",), "is_alone": True}
+    job |= dict.fromkeys(("skipped", "notebooks", "load_keys", "steered", "argv", "writes", "steps"), ())
     job |= dict.fromkeys(("measures_depth", "tracing", "screens"), False)
-    job |= {"code": code, "function": "play", "watched": ("half",), "is_alone": True}
     for _ in range(_REHEARSALS):
         session.rehearse({**job, "case": (marshal.dumps((5,)), ["1"], 0)})
 
