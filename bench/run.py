@@ -27,10 +27,12 @@ GRADER = Path(sys.executable).with_name("grader")
 CORES = len(os.sched_getaffinity(0))
 
 
-def grading(folder: Path, jobs: int, cold: bool = True, searches: bool = False) -> Cost:
+def grading(folder: Path, jobs: int, cold: bool = True, searches: bool = False, backend: str = "") -> Cost:
     if cold:
         shutil.rmtree(folder.parent / "report", ignore_errors=True)
     command = [
+        "env",
+        f"GRADER_BACKEND={backend}",
         GRADER,
         "grade",
         folder,
@@ -97,13 +99,16 @@ def compare(root: Path, peers: Path, repeats: int, sample: int) -> None:
         row(f"{name}, one run", costs[name])
         if name != "grader check":
             row(f"{name}, {CORES} at a time", [measure(*jobs, at_once=CORES).each(len(jobs))])
+    measure((["env", "GRADER_BACKEND=wasm", GRADER, "doctor"], root))  # builds the sandbox
     for _ in range(repeats):
+        costs.setdefault("wasm", []).append(grading(root / "class", 2, backend="wasm"))
         costs.setdefault("search", []).append(grading(root / "class", 2, searches=True))
         for name, jobs_at_once, cold in (("one", 1, True), ("two", 2, True), ("again", 2, False)):
             costs.setdefault(name, []).append(grading(root / "class", jobs_at_once, cold))
     for name, title in (
         ("one", "1 job"),
         ("two", "2 jobs"),
+        ("wasm", "WebAssembly"),
         ("again", "nothing changed"),
         ("search", "missing cases"),
     ):
@@ -111,9 +116,10 @@ def compare(root: Path, peers: Path, repeats: int, sample: int) -> None:
     wall = {name: [cost.wall for cost in measured] for name, measured in costs.items()}
     cpu = {name: [cost.cpu for cost in measured] for name, measured in costs.items()}
     print("\nRatio of medians (widest and narrowest pairing), and its target:")
-    ratio("check50 run / our batch, wall", wall["check50"], wall["two"], "40 or more")
+    ratio("check50 run / our batch, wall", wall["check50"], wall["two"], "50 or more")
+    ratio("check50 run / our batch in WebAssembly, wall", wall["check50"], wall["wasm"], "20 or more")
     ratio("Pedal run / our batch, CPU", cpu["Pedal"], cpu["two"], "1 or more")
-    ratio("check50 run / grader check, wall", wall["check50"], wall["grader check"], "8 or more")
+    ratio("check50 run / grader check, wall", wall["check50"], wall["grader check"], "10 or more")
     ratio("first run / regrade, wall", wall["two"], wall["again"], "over 10")
     ratio("one job / two jobs, wall", wall["one"], wall["two"], "1.8 or more")
     waiting = 1 - median(cpu["check50"]) / median(wall["check50"])

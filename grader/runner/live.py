@@ -86,12 +86,12 @@ class LiveRunner:
         return process
 
     def python_version(self) -> str:
-        """Returns that of the Python which runs the programs."""
+        """Returns that of the Python which runs the programs. The sandbox is built to find out."""
         if not self.in_sandbox:
             return platform.python_version()
         from grader.runner.backends.wasm.backend import python_version
 
-        return python_version()
+        return python_version(vars(self.offer) if self.offer else None)
 
     def close(self) -> None:
         if self._ready:

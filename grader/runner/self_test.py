@@ -74,10 +74,11 @@ def try_protections(runner: LiveRunner) -> dict[str, bool]:
     if kind in _held:
         return _held[kind]
     # The runner itself spares starting another server, but other limits or packages could spoil the trial.
-    if runner.limits in (Limits(), Limits(cpu_seconds=0.5)) and not runner.offer:
+    offer = runner.offer if runner.in_sandbox else None  # or a second sandbox would be built
+    if runner.limits in (Limits(), Limits(cpu_seconds=0.5)) and runner.offer == offer:
         _held[kind] = _tried(runner)
     else:
-        with closing(LiveRunner(Limits(), 0, runner.confined, None, runner.in_sandbox)) as usual:
+        with closing(LiveRunner(Limits(), 0, runner.confined, offer, runner.in_sandbox)) as usual:
             _held[kind] = _tried(usual)
     return _held[kind]
 

@@ -180,7 +180,7 @@ class Judge:
         if reason := sandbox.why_not_served(self._newest.limits, self._newest.offer):
             return Note(newer_python.NEWER_PYTHON, reason)
         try:
-            self._newest.modules()  # so that no judgement's time includes a build
+            self._newest.python_version()  # so that no judgement's time includes a build
         except (CannotConfine, RunnerError, OSError):
             return Note(newer_python.SANDBOX_FAILED, newer_python.say("failed"))
         return None

@@ -44,7 +44,7 @@ class ForkBackend:
                 cwd="/",
                 start_new_session=True,  # Ctrl-C reaches the grader alone, which then closes the socket
             )
-        self._control.sendall(child_code(["server"], offer))
+        self._control.sendall(child_code(["rehearsal", "server"], offer))
 
     def start(self, number: int) -> _ForkedChild:
         """It does not wait for the fork, so that the server works while the grader does."""

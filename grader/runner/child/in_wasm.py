@@ -26,7 +26,7 @@ _filling: tuple[Any, ...] = ()
 def prepare(receive: Callable[[], str], cpu_seconds: Callable[[], float], packages: list[str]) -> None:
     """The two functions are the host's."""
     global _session
-    vars(time).update(process_time=cpu_seconds)
+    vars(time).update(process_time=lambda: cpu_seconds() if _limits else 0.0)  # the build has no host
     vars(wire).update(read=_reader(receive))
     vars(builtins).update(open=_with_null_device(open))
     vars(sys).update(maxsize=2**63 - 1)  # programs take it for a number above any other
@@ -52,9 +52,12 @@ def prepare(receive: Callable[[], str], cpu_seconds: Callable[[], float], packag
 def settle() -> None:
     """Leaves the memory so that a run has few pages to write to, each of which must be copied for it."""
     global _filling
+    from .rehearsal import rehearse
+
     sys.path[:] = [LIBRARY, f"{LIBRARY}/site-packages"]
     sys.dont_write_bytecode = True
     watch_errors(f"{LIBRARY}/", _session.lacks, lambda: False)
+    rehearse(_session)
     gc.collect()
     gc.disable()
     # New objects would go into the gaps that imports have left on every page, so those are filled.

@@ -4,17 +4,15 @@ Children read their jobs after the fork, so the server never holds anyone's sour
 """
 
 import gc
-import marshal
 import os
 import signal
 from _socket import CMSG_LEN, socket
-from binascii import a2b_base64
 from contextlib import suppress
 from os import _exit
 from time import sleep
 from typing import Any
 
-from .compiler import compile_files
+from .rehearsal import rehearse
 from .sandbox import Confinement
 from .session import Session
 from .timers import SignalTimer
@@ -22,18 +20,6 @@ from .wire import SERVER_MESSAGE, START, STILL_RUNNING, WAIT
 
 _COMMANDS_FD = 3
 _EXIT_GLANCES = 200
-_REHEARSALS = 10
-_REHEARSED = """
-def half(n):
-    return n // 2
-
-def play(n):
-    n -= int(input("Take: "))
-    print("Half of", n, f"is {half(n)}")
-    return n
-
-play(5)
-"""
 
 
 def serve(scratch_root: str, limits: dict[str, Any], confined: bool, offer: dict[str, Any] | None) -> None:
@@ -42,7 +28,7 @@ def serve(scratch_root: str, limits: dict[str, Any], confined: bool, offer: dict
         scratch_root, confined, limits["processes"] > 1, offer["readable"] if offer else []
     )
     session = Session(_COMMANDS_FD, limits, SignalTimer)
-    _rehearse(session)
+    rehearse(session)
     if offer:
         session.preload(offer, scratch_root)
     gc.freeze()  # a child's collector then leaves the shared pages alone
@@ -74,16 +60,6 @@ def serve(scratch_root: str, limits: dict[str, Any], confined: bool, offer: dict
     with suppress(OSError):
         os.rmdir(scratch_root)
     _exit(0)
-
-
-def _rehearse(session: Session) -> None:
-    """Python tunes code and fills its caches the first times that it runs it. Children inherit all that."""
-    code = a2b_base64(compile_files([("<rehearsal>", _REHEARSED, ())], False)[0])
-    job: dict[str, Any] = {"code": code, "function": "play", "watched": ("half",), "is_alone": True}
-    job |= dict.fromkeys(("skipped", "notebooks", "load_keys", "steered", "argv", "writes", "steps"), ())
-    job |= dict.fromkeys(("measures_depth", "tracing", "screens"), False)
-    for _ in range(_REHEARSALS):
-        session.rehearse({**job, "case": (marshal.dumps((5,)), ["1"], 0)})
 
 
 def _fork(terminal: int, commands: int) -> int:

@@ -78,7 +78,7 @@ class Session:
         self._is_preloading = False
 
     def rehearse(self, job: dict[str, Any]) -> None:
-        """Serves a job of the server's own, and is then as it was before."""
+        """Serves a job of the grader's own, and is then as it was before."""
         before = dict(vars(self))
         self._job, self._limits = job, {"cpu_seconds": 60, "output_bytes": 1000}
         self._serve()

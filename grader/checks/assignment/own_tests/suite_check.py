@@ -54,6 +54,8 @@ class SuiteCheck:
         return student._ask(Request("", keys=(), setting=setting, tests=tests))
 
     def _names(self, student: Student, run: Run) -> list[str]:
+        if not run.steps and run.ending == "returned" and student is student.reference:
+            raise AssignmentError(f"{self.tests.kind} itself failed before it had read {self.tests.file}")
         if not run.steps:
             raise _told(say("cannot-start"), student.failure(self._as_program(run)))
         first = run.steps[0]

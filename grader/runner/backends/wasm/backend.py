@@ -38,9 +38,9 @@ class WasmBackend:
         """The hosts end with the grader."""
 
 
-def python_version() -> str:
+def python_version(offer: dict[str, Any] | None) -> str:
     """Returns the sandbox's, which is built first if need be."""
-    return (_working_build(None) / VERSION).read_text()
+    return (_working_build(offer) / VERSION).read_text()
 
 
 def _working_build(offer: dict[str, Any] | None) -> Path:

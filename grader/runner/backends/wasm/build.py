@@ -36,7 +36,7 @@ def copy(source, target, left_out=()):
     for name in set(os.listdir(source)) - {"__pycache__", *left_out}:
         if os.path.isdir(f"{source}/{name}"):
             copy(f"{source}/{name}", f"{target}/{name}")
-        elif name.endswith(".py"):
+        elif name.endswith((".py", "METADATA")):
             with open(f"{source}/{name}", "rb") as old, open(f"{target}/{name}", "wb") as new:
                 new.write(old.read())
 

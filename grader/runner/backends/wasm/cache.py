@@ -100,6 +100,9 @@ def _lay_out_sources(work: Path, offer: dict[str, Any] | None) -> None:
     sources = {"_runner/child": _HERE.parent.parent / "child"}
     for name, place in offer["modules"].items() if offer else ():
         sources[f"packages/{name if os.path.isdir(place) else name + '.py'}"] = Path(place)
+    for place in offer["readable"] if offer else ():
+        if place.endswith(".dist-info"):  # pytest asks for versions
+            sources[f"packages/{os.path.basename(place)}"] = Path(place)
     (work / "packages").mkdir()
     for name, source in sources.items():
         if source.is_dir():
