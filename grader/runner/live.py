@@ -1,4 +1,4 @@
-"""Runs requests in child processes: a new one for each, unless the last call left no trace."""
+"""Runs requests in child processes: a new one for each, unless the last one left no trace."""
 
 from __future__ import annotations
 
@@ -145,8 +145,8 @@ class _LiveExecutor:
         self._code = b""
         self._skipped: dict[tuple[str, int], End] = {}  # top-level statements that took a child down
         self._timeouts, self._timeout_seconds = 0, 0.0
-        self._caller: Process | None = None  # whose calls have left no trace so far
-        self._called: str | None = None
+        self._idle: Process | None = None  # whose runs have left no trace so far
+        self._idle_for: object = None  # the `_kind` of those runs
         self._cpu_seconds = runner.limits.cpu_seconds
 
     def compile(self) -> Compiled:
@@ -163,18 +163,22 @@ class _LiveExecutor:
         return frame
 
     def calls(self, requests: Sequence[Request]) -> list[list[Frame]]:
-        first, caller = requests[0], self._caller
-        if not (caller and caller.alive and self._called == first.function and first.is_plain):
-            self.release(caller)
-            self._caller = None
-            self._caller, frames = self.begin(first)
-            self._called = first.function
+        first = requests[0]
+        caller = self._take_idle(first)
+        if caller is None:
+            caller, frames = self._begin_anew(first)
+            self.release(caller, first)
             return [frames]
         requests = list(takewhile(lambda request: request.is_plain, requests))
         caller.command([self._case(request) for request in requests])
         runs: list[list[Frame]] = []
-        while caller.alive and len(runs) < len(requests):
-            runs.append(self.receive(caller, first))
+        try:
+            while caller.alive and len(runs) < len(requests):
+                runs.append(self.receive(caller, first))
+        except BaseException:
+            caller.close()
+            raise
+        self.release(caller, first)
         last = runs[-1][-1]
         if isinstance(last, End) and last.ending == "memory":  # earlier calls' garbage may be to blame
             return runs[:-1] or self.calls(requests)
@@ -188,19 +192,35 @@ class _LiveExecutor:
         return _LiveExecutor(self._runner, replace(self._submission, entry=entry))
 
     def close(self) -> None:
-        caller, self._caller = self._caller, None
-        if caller:
-            caller.close()
+        idle, self._idle = self._idle, None
+        if idle:
+            idle.close()
 
-    def release(self, process: Process | None) -> None:
-        """Its run is over, or is no longer wanted."""
-        if process:
+    def release(self, process: Process, request: Request) -> None:
+        """Its run is over, or is no longer wanted. A child that is still there after its run has found no trace."""
+        if not process.alive or not process.has_ended_a_run:
             process.close()
+            return
+        self.close()
+        self._idle, self._idle_for = process, _kind(request)
+
+    def _take_idle(self, request: Request) -> Process | None:
+        if not self._idle or not self._idle.alive or self._idle_for != _kind(request) or _is_alone(request):
+            return None
+        idle, self._idle = self._idle, None
+        return idle
 
     def _start(self, job: dict[str, object], files: dict[str, bytes]) -> Process:
         return self._runner.start({**job, "screens": False}, files)
 
     def begin(self, request: Request) -> tuple[Process, list[Frame]]:
+        process = self._take_idle(request)
+        if process is None:
+            return self._begin_anew(request)
+        process.command([self._case(request)])
+        return process, self.receive(process, request)
+
+    def _begin_anew(self, request: Request) -> tuple[Process, list[Frame]]:
         """Starts a run in a new child. A top-level statement that takes it down is skipped from then on."""
         while True:
             spent = self._timeout_seconds >= MOST_TIMEOUT_SECONDS and self._timeouts >= _FEWEST_TIMEOUTS
@@ -221,7 +241,7 @@ class _LiveExecutor:
                 "measures_depth": request.setting.measures_depth,
                 "steps": [step if isinstance(step, str) else packed(step) for step in request.steps],
                 "cpu_seconds": self._cpu_seconds,
-                "is_alone": not request.is_plain or bool(request.tracing),
+                "is_alone": _is_alone(request),
                 "tracing": request.tracing and request.tracing._asdict(),
             }
             if request.tests:
@@ -287,15 +307,18 @@ class _ScreeningExecutor(_LiveExecutor):
         self._cpu_seconds *= _SCREENING_SHARE
         self._shared: Process | None = None
 
-    def release(self, process: Process | None) -> None:
-        if process and not process.has_ended_a_run:
+    def release(self, process: Process, request: Request) -> None:
+        if not process.has_ended_a_run:
             process.close()
+        elif request.keys is not None:
+            self._idle, self._idle_for = process, _kind(request)
 
     def close(self) -> None:
-        super().release(self._shared)
+        if self._shared:
+            self._shared.close()
 
     def _start(self, job: dict[str, object], files: dict[str, bytes]) -> Process:
-        self._caller = None
+        self._idle = None
         if self._shared and self._shared.alive and self._shared.has_ended_a_run:
             self._shared.command({**job, "screens": True, "files": files})
         else:
@@ -321,7 +344,21 @@ class _LiveConversation:
         return self._executor.receive(self._process, self._request)
 
     def close(self) -> None:
-        self._executor.release(self._process)
+        process, self._process = self._process, None
+        if process:
+            self._executor.release(process, self._request)
+
+
+def _kind(request: Request) -> object:
+    """Returns what a child is given once, for all its runs."""
+    return request.function, request.keys is None, request.load_keys, request.watched, request.steered
+
+
+def _is_alone(request: Request) -> bool:
+    """Returns whether it needs a new child, which takes no other run."""
+    # A browser's child runs again from its start at each key, so it would repeat every earlier dialogue.
+    is_repeated = request.keys is None and sys.platform == "emscripten"
+    return not request.is_plain or bool(request.tracing) or is_repeated
 
 
 def overlaid(own: Iterable[tuple[str, bytes]], given: Sequence[tuple[str, bytes]]) -> dict[str, bytes]:

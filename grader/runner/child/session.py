@@ -1,4 +1,4 @@
-"""One child's life: one job, which is to compile, to hold one dialogue, or to call one function.
+"""One child's life: one job, which is to compile, to run one script, or to call one function.
 
 Only a child that screens a program, which no mark depends on, takes one job after another.
 """
@@ -84,7 +84,6 @@ class Session:
         self._serve()
         self._loader.unload()
         del sys.modules["submission"]
-        self._watcher.calls = 0
         vars(self).update(before)
 
     def live(self, scratch: str, confine: Callable[[str], None] | None) -> NoReturn:
@@ -157,10 +156,12 @@ class Session:
         for args, keys, seed in self._cases():
             if not is_fresh:
                 self._begin(list(self._job["load_keys"]), seed)
-                may_go_on = keys is not None and not self._job["is_alone"]
+                may_go_on = not self._job["is_alone"]
                 luck = may_go_on and not screens and surroundings.luck()
                 names = self._load()
                 if luck and luck != surroundings.luck():  # the names may depend on the seed
+                    may_go_on = False
+                if keys is None and self._loader.failed_imports:  # which only the first run would report
                     may_go_on = False
                 state = ReachableState([name], [names], files) if may_go_on else None
                 fresh = state and self._is_alone() and state.digest()
@@ -255,7 +256,7 @@ class Session:
 
     def _begin(self, keys: list[str] | None, seed: int) -> None:
         self._keys, self._keyboard.reads_to_the_end = keys, False
-        self._printed = self._stops = 0
+        self._printed = self._stops = self._watcher.calls = 0
         surroundings.reseed(seed)
         self._watchdog.arm(self._limits["cpu_seconds"])
 
