@@ -34,32 +34,58 @@ def test_a_function_survives_its_name_being_reused(program):
     assert program("def f(x):\n    return x + 1\nf = f(1)").call("f", 2).value == 3
 
 
-@pytest.mark.parametrize(
-    "source",
-    [
-        "n = 0\ndef f():\n    global n\n    n += 1\n    return n",
-        "seen = []\ndef f():\n    seen.append(1)\n    return len(seen)",
-        "from collections import deque\nseen = deque()\ndef f():\n    seen.append(1)\n    return len(seen)",
-        "def f():\n    f.n += 1\n    return f.n\nf.n = 0",
-        "def f():\n    f.seen.append(1)\n    return len(f.seen)\nf.seen = []",
-        "def f():\n    global n\n    try: n += 1\n    except NameError: n = 1\n    return n",
-        "import math\nmath.seen = []\ndef f():\n    math.seen.append(1)\n    return len(math.seen)",
-        "def f():\n    import math\n    math.n = getattr(math, 'n', 0) + 1\n    return math.n",
-        "def f():\n    import sys\n    sys.argv.append('x')\n    return len(sys.argv) - 1",
-        "def f():\n    globals()['n'] = globals().get('n', 0) + 1\n    return n",
-        "def f():\n    seen = f.__globals__.setdefault('s', [])\n    seen.append(1)\n    return len(seen)",
-        "numbers = iter(range(1, 9))\ndef f():\n    return next(numbers)",
-        "add = [].append\nseen = add.__self__\ndef f():\n    add(1)\n    return len(seen)",
-        "seen = {'a': []}\ndef g():\n    seen['a'] += [1]\ndef f():\n    g()\n    return len(seen['a'])",
-        "def make(n):\n    def f():\n        nonlocal n\n        n += 1\n        return n\n    return f\nf = make(0)",
-        "def f(*, seen=[]):\n    seen.append(1)\n    return len(seen)",
-        "def f(seen=[]):\n    seen.append(1)\n    return len(seen)",
-        "class C:\n    n = 0\ndef f():\n    C.n += 1\n    return C.n",
-        "def f():\n    with open('log', 'a') as log:\n        log.write('x')\n    return len(open('log').read())",
-    ],
-)
+COUNTING = [
+    "n = 0\ndef f():\n    global n\n    n += 1\n    return n",
+    "seen = []\ndef f():\n    seen.append(1)\n    return len(seen)",
+    "from collections import deque\nseen = deque()\ndef f():\n    seen.append(1)\n    return len(seen)",
+    "def f():\n    f.n += 1\n    return f.n\nf.n = 0",
+    "def f():\n    f.seen.append(1)\n    return len(f.seen)\nf.seen = []",
+    "def f():\n    global n\n    try: n += 1\n    except NameError: n = 1\n    return n",
+    "import math\nmath.seen = []\ndef f():\n    math.seen.append(1)\n    return len(math.seen)",
+    "def f():\n    import math\n    math.n = getattr(math, 'n', 0) + 1\n    return math.n",
+    "def f():\n    import sys\n    sys.argv.append('x')\n    return len(sys.argv) - 1",
+    "def f():\n    globals()['n'] = globals().get('n', 0) + 1\n    return n",
+    "def f():\n    seen = f.__globals__.setdefault('s', [])\n    seen.append(1)\n    return len(seen)",
+    "numbers = iter(range(1, 9))\ndef f():\n    return next(numbers)",
+    "add = [].append\nseen = add.__self__\ndef f():\n    add(1)\n    return len(seen)",
+    "seen = {'a': []}\ndef g():\n    seen['a'] += [1]\ndef f():\n    g()\n    return len(seen['a'])",
+    "def make(n):\n    def f():\n        nonlocal n\n        n += 1\n        return n\n    return f\nf = make(0)",
+    "def f(*, seen=[]):\n    seen.append(1)\n    return len(seen)",
+    "def f(seen=[]):\n    seen.append(1)\n    return len(seen)",
+    "class C:\n    n = 0\ndef f():\n    C.n += 1\n    return C.n",
+    "def f():\n    with open('log', 'a') as log:\n        log.write('x')\n    return len(open('log').read())",
+]
+
+
+@pytest.mark.parametrize("source", COUNTING)
 def test_each_call_starts_afresh(program, source):
     assert [run.value for run in program(source).calls("f", [()] * 3)] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("source", COUNTING)
+def test_each_dialogue_with_a_function_starts_afresh(program, source):
+    loaded = program(source + "\ndef play():\n    input()\n    print(f())")
+    for watch in ([], [], ["f"], ["f"]):
+        with loaded.talk("play", watch=watch) as dialogue:
+            assert dialogue.type("a") == "1\n"
+
+
+def test_a_dialogue_that_left_no_trace_hands_on_its_child_and_one_that_was_cut_short_does_not(
+    program, runners, monkeypatch
+):
+    loaded = program(
+        "import random\ndef g(): pass\ndef f():\n    for _ in range(300): g()\n    print(input(), random.random())"
+    )
+    (runner,), jobs = [one for one in runners.values() if one.limits == loaded._limits], []
+    start = runner.start
+    monkeypatch.setattr(runner, "start", lambda *job: jobs.append(job) or start(*job))
+    screens = []
+    for keys in (["a"], ["a"], [], ["a"]):
+        with loaded.talk("f", watch=["g"]) as dialogue:
+            assert len(dialogue.calls) == 300
+            screens += [dialogue.type(key) for key in keys]
+    assert len(set(screens)) == 1
+    assert len(jobs) == 2
 
 
 @pytest.mark.parametrize(
