@@ -23,11 +23,22 @@ _session: Any = None
 _filling: tuple[Any, ...] = ()
 
 
-def prepare(receive: Callable[[], str], cpu_seconds: Callable[[], float], packages: list[str]) -> None:
-    """The two functions are the host's."""
+def prepare(
+    receive: Callable[[], str],
+    send: Callable[[str], None],
+    cpu_seconds: Callable[[], float],
+    packages: list[str],
+) -> None:
+    """The three functions are the host's."""
     global _session
-    vars(time).update(process_time=lambda: cpu_seconds() if _limits else 0.0)  # the build has no host
-    vars(wire).update(read=_reader(receive))
+
+    def write(fd: int, data: bytes) -> int:
+        if _limits:  # in the build there is no host
+            send(data.decode("latin-1"))
+        return len(data)
+
+    vars(time).update(process_time=lambda: cpu_seconds() if _limits else 0.0)
+    vars(wire).update(read=_reader(receive), write=write)
     vars(builtins).update(open=_with_null_device(open))
     vars(sys).update(maxsize=2**63 - 1)  # programs take it for a number above any other
     from .session import Session

@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable, Container, Iterable
-from types import FrameType
+from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from .wire import ASKED, ENDED, Wire
 
 _MOST_NOTES = 5_000  # in one run, so that a program which prints a lot is not slowed
 _getframe, _getprofile, _setprofile = sys._getframe, sys.getprofile, sys.setprofile
+_monitoring, _TOOL = getattr(sys, "monitoring", None), 3
 
 
 class PlaceRecorder:
@@ -19,6 +20,10 @@ class PlaceRecorder:
         self._wire = wire
         self._numbers = {file: number for number, file in enumerate(files)}
         self._entered: FrameType | None = None
+        if _monitoring:
+            if not _monitoring.get_tool(_TOOL):
+                _monitoring.use_tool_id(_TOOL, "places")
+            _monitoring.register_callback(_TOOL, _monitoring.events.PY_START, self._catch_start)
 
     def note(self, depth: int, what: int) -> None:
         """`what` is a number of bytes printed, or ASKED. The frames up to `depth` are known to be ours."""
@@ -38,10 +43,15 @@ class PlaceRecorder:
 
     def call(self, target: Callable[..., object], args: Any) -> object:
         """A frame remembers its last line, so it is enough to catch the first one and then stop listening."""
-        self.room = _MOST_NOTES
+        self.room, self._entered = _MOST_NOTES, None
         if _getprofile():
             return target(*args)
-        _setprofile(self._catch)
+        code = target.__code__ if type(target) is FunctionType else None
+        if _monitoring and code and code.co_filename in self._numbers:
+            # From Python 3.12 on, setting a profile function makes it go over all the code that then runs.
+            _monitoring.set_local_events(_TOOL, code, _monitoring.events.PY_START)
+        else:
+            _setprofile(self._catch)
         try:
             value = target(*args)
             if frame := self._entered:
@@ -52,6 +62,11 @@ class PlaceRecorder:
         finally:
             _setprofile(None)
             self._entered = None
+
+    def _catch_start(self, code: CodeType, offset: int) -> None:
+        assert _monitoring
+        self._entered = self._entered or _getframe(1)
+        _monitoring.set_local_events(_TOOL, code, 0)
 
     def _catch(self, frame: FrameType, event: str, arg: object) -> None:
         if frame.f_code.co_filename in self._numbers:

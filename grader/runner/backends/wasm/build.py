@@ -18,6 +18,7 @@ _INTERFACE = """
 package grader:sandbox;
 world child {
     import receive: func() -> string;
+    import send: func(output: string);
     import cpu-seconds: func() -> f64;
     export live: func();
     export compile-library: func();
@@ -45,7 +46,7 @@ copy("/python", "/0/%(library)s", "ensurepip idlelib pydoc_data tkinter turtlede
 with open("/0/%(version)s", "w") as file:
     file.write(sys.version.split()[0])
 sys.path.append("/python/site-packages")
-in_wasm.prepare(wit_world.receive, wit_world.cpu_seconds, %(packages)r)
+in_wasm.prepare(wit_world.receive, wit_world.send, wit_world.cpu_seconds, %(packages)r)
 import componentize_py_async_support.futures, componentize_py_async_support.streams  # it would do so later
 in_wasm.settle()
 

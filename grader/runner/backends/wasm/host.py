@@ -57,6 +57,7 @@ class Host:
         self._linker.add_wasip2()  # with no network, and no folder but those that are named below
         with self._linker.root() as root:
             root.add_func("receive", self._receive)
+            root.add_func("send", lambda store, output: self._print(output.encode("latin-1", "replace")))
             root.add_func("cpu-seconds", lambda store: self._cpu_seconds())
         self._output = bytearray()
         self._state = ENDED
@@ -92,7 +93,9 @@ class Host:
         _limit_files(limits["scratch_mb"] * _MEGABYTE)
         wasi = wasmtime.WasiConfig()
         wasi.env = _ENVIRONMENT.items()
-        wasi.stdout_custom = wasi.stderr_custom = self._print
+        wasi.stdout_custom = wasi.stderr_custom = (
+            self._print
+        )  # slower than `send`, but a program may write there
         wasi.preopen_dir(scratch, SCRATCH)
         for folder, name in ((LIBRARY_FOLDER, LIBRARY), (EMPTY_FOLDER, "/")):  # `makedirs` looks for a root
             wasi.preopen_dir(os.path.join(self._folder, folder), name, fs_mutable=False)
