@@ -39,6 +39,7 @@ test-slow: $(VENV)/.dev
 
 test-wine: $(VENV)/.test
 	@scripts/need wine wine
+	@scripts/need x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
 	@scripts/windows-python $(WINDOWS_PYTHON) $(BIN)/pip
 	WINDOWS_PYTHON=$(abspath $(WINDOWS_PYTHON)) $(BIN)/pytest -q -m wine
 

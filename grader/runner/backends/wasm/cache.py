@@ -18,6 +18,7 @@ from typing import Any
 
 import click
 
+from grader.core.errors import CannotConfine
 from grader.core.texts import LANGUAGES
 from grader.runner.backends.wasm.messages import VERSION
 from grader.runner.sandbox import TOOLS, refusal, say
@@ -124,7 +125,9 @@ def _take_steps(folder: Path, work: str, packages: list[str]) -> None:
                     bar.update(bar.pos + 1 < end)
             if process.returncode:
                 told = output.decode(errors="replace").partition("Stack backtrace:")[0]
-                raise refusal(say("not-built", output=told[:3000].strip()))
+                raise CannotConfine(
+                    "\n".join([*told[:3000].splitlines(), "", str(refusal(say("not-built")))])
+                )
             bar.update(end - bar.pos)
 
 

@@ -48,11 +48,18 @@ def new_engine() -> wasmtime.Engine:
     return wasmtime.Engine(config)
 
 
+def _load(engine: wasmtime.Engine, compiled: str) -> Component:
+    if sys.platform != "win32":
+        return Component.deserialize_file(engine, compiled)  # instances share the file's pages
+    with open(compiled, "rb") as file:  # Windows shares none, and could not delete a file that is mapped
+        return Component.deserialize(engine, file.read())
+
+
 class Host:
     def __init__(self, folder: str) -> None:
         self._folder = folder
         self._engine = new_engine()
-        self._component = Component.deserialize_file(self._engine, os.path.join(folder, COMPILED))
+        self._component = _load(self._engine, os.path.join(folder, COMPILED))
         self._linker = Linker(self._engine)
         self._linker.add_wasip2()  # with no network, and no folder but those that are named below
         with self._linker.root() as root:
