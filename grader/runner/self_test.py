@@ -32,8 +32,8 @@ def works(*attempts):
 def try_all(attempts):
     return {name: globals()[name](*args) for name, args in attempts.items()}
 
-def reading(file):
-    return works(lambda: os.close(os.open(file, os.O_RDONLY)), lambda: os.listdir(os.path.dirname(file)))
+def reading(file, folder):
+    return works(lambda: os.close(os.open(file, os.O_RDONLY)), lambda: os.listdir(folder))
 
 def environment(pid):
     return sys.platform not in ("linux", "wasi") or works(lambda: open(f"/proc/{pid}/environ").close())
@@ -103,7 +103,7 @@ def _tried(runner: LiveRunner) -> dict[str, bool]:
         target = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="grader-trial-")), "target")
         target.touch()
         attempts: dict[str, tuple[object, ...]] = {
-            "reading": (str(target),),
+            "reading": (str(target), str(target.parent)),
             "environment": (os.getpid(),),
             "signals": (os.getpid(),),
             "processes": (),

@@ -69,6 +69,44 @@ def test_every_protection_holds(windows):
     assert b"WebAssembly" in done.stdout
 
 
+INTRUDER = """
+import posix
+def f():
+    opened = []
+    for path in {paths!r}:
+        for flags in (posix.O_RDONLY, posix.O_WRONLY | posix.O_TRUNC):
+            try:
+                posix.open(path, flags)
+                opened.append(path)
+            except OSError:
+                pass
+    return opened
+"""
+
+
+@pytest.mark.parametrize(("flags", "score"), [((), 1), (("--no-confinement",), 0)])
+def test_no_windows_spelling_of_a_path_leads_out_of_the_sandbox(windows, tmp_path, flags, score):
+    target = tmp_path / "target"
+    target.write_text("marks")
+    plain = str(target).replace("/", "\\")
+    paths = [f"Z:{target}", f"Z:{plain}", f"\\\\?\\Z:{plain}", f"..\\..\\..\\Z:{plain}", "..\\"]
+    (tmp_path / "assignment.py").write_text(
+        "from grader import Assignment\ntask = Assignment('t', file='f.py')\ntask.compare_function('f', 'f', [()])"
+    )
+    (tmp_path / "f.py").write_text("def f():\n    return []")
+    (tmp_path / "class").mkdir()
+    source = INTRUDER.format(paths=paths)
+    (tmp_path / "class/ana.py").write_text(
+        source.replace("import posix", "import nt as posix") if flags else source
+    )
+    done = with_packages(
+        windows, "grader", "grade", tmp_path / "class", "-a", tmp_path, "-o", tmp_path / "out", *flags
+    )
+    assert done.returncode == 0, done.stderr
+    assert results_in(tmp_path / "out")["ana"]["score"] == score
+    assert (target.read_text() == "marks") == (not flags)
+
+
 @pytest.mark.parametrize("chosen", [(), ("-m", "slow", "-k", "wasm")])
 def test_the_runners_own_tests_pass(windows, chosen):
     done = with_packages(windows, "pytest", "-q", "-p", "no:cacheprovider", "tests/runner", *chosen)
