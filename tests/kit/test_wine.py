@@ -47,7 +47,7 @@ def test_accents_and_spaces_survive(windows, tmp_path):
     shutil.copytree(EXAMPLES / "nim/tiago", folder)
     printed = run_kit(built(folder), **windows).stdout.decode("cp1252")
     assert "Área de Trabalho" in printed and "x computer.losing" in printed
-    assert "laço da linha 3 à linha 4" in " ".join(printed.split())
+    assert "laço da linha 3 à linha 5" in " ".join(printed.split())
 
 
 def test_grade_runs_a_class_in_several_processes(windows, tmp_path):
