@@ -1,11 +1,13 @@
 """A program finds its files, its clock and its notebook's modules as it did where it was written."""
 
+import sys
 from datetime import date
 
 import pytest
 
 from grader.runner.request import Case
 
+needs_two_cases = pytest.mark.skipif(sys.platform != "linux", reason="the file system ignores capitals")
 RAIN = Case(files={"data/rain.txt": "3\n"})
 WAYS_TO_A_FILE = r"""
     import glob, io, os, pathlib, shutil
@@ -16,7 +18,7 @@ WAYS_TO_A_FILE = r"""
     print(open("/content/drive/MyDrive/aula 1/data/rain.txt").read() == "3\n")
     print(os.path.isfile(".\\data\\RAIN.txt"))
     print(os.listdir("Data\\") == ["rain.txt"])
-    print(glob.glob("data\\*.txt") == ["data/rain.txt"])
+    print(glob.glob("data\\*.txt") == [os.path.join("data", "rain.txt")])
     print(not os.path.exists("data\rain.txt"))
     print(not os.path.exists("rain.txt"))
     os.chdir("/content/drive/MyDrive/aula 1")
@@ -32,6 +34,7 @@ def test_a_file_is_found_by_any_name_that_worked_on_windows_or_in_colab(program)
     assert run.files == {"out/2/copy.txt": "3\n4\n"}
 
 
+@needs_two_cases
 def test_of_two_files_that_differ_in_capitals_the_exact_name_wins(program):
     source = "print(open('a.txt').read(), open('A.txt').read())"
     assert program(source).run(Case(files={"a.txt": "1", "A.txt": "2"})).output == "1 2\n"
@@ -80,6 +83,7 @@ def test_a_printed_moment_does_not_show_how_often_the_clock_was_read(program):
     assert program(source).run().output.split()[1::2] == ["14:37:08.000625"] * 2
 
 
+@needs_two_cases
 def test_a_file_can_be_renamed_to_other_capitals(program):
     source = "import os\nos.rename('Data/rain.txt', 'Data\\\\RAIN.txt')\nprint(os.listdir('data'))"
     assert program(source).run(RAIN).output == "['RAIN.txt']\n"
