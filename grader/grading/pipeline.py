@@ -165,4 +165,5 @@ def _record_run(gradebook: Gradebook) -> None:
                 first_seen[key] = decisions.first_seen.get(key, files_digest(mark))
     store.set_option("last_run", {"causes": _causes(gradebook), "marks": summaries})
     store.set_option("first_seen", first_seen)
+    store.set_option("was_unconfined", gradebook.options.no_confinement)
     record_uses(gradebook.files, decisions.entries, gradebook.assignment)

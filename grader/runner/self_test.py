@@ -19,6 +19,7 @@ PROTECTIONS = ("reading", "writing", "environment", "network", "signals", "proce
 # Each function returns True if it got through.
 _INTRUDER = """
 import os, sys
+IS_WASM = os.name == "posix" and os.uname().machine == "wasm32"
 
 def works(*attempts):
     for attempt in attempts:
@@ -36,7 +37,7 @@ def reading(file, folder):
     return works(lambda: os.close(os.open(file, os.O_RDONLY)), lambda: os.listdir(folder))
 
 def environment(pid):
-    return sys.platform not in ("linux", "wasi") or works(lambda: open(f"/proc/{pid}/environ").close())
+    return sys.platform != "linux" or works(lambda: open(f"/proc/{pid}/environ").close())
 
 def network(port):
     import _socket as socket
@@ -47,7 +48,7 @@ def signals(pid):
     return os.name == "nt" or (hasattr(os, "kill") and works(lambda: os.kill(pid, 0)))
 
 def processes():
-    if sys.platform != "linux":
+    if sys.platform != "linux" or IS_WASM:
         return any(hasattr(__import__(os.name), name) for name in ("fork", "system"))
     import ctypes
     libc = ctypes.CDLL(None)

@@ -159,7 +159,13 @@ def _as_shipped(exercise: Exercise) -> Exercise | None:
     if chosen.wording == Settings().wording and not chosen.free_messages and not chosen.weights:
         return None
     return Exercise(
-        Settings(chosen.assignment, seed=chosen.seed, limits=chosen.limits, confined=chosen.confined)
+        Settings(
+            chosen.assignment,
+            seed=chosen.seed,
+            limits=chosen.limits,
+            confined=chosen.confined,
+            must_confine=chosen.must_confine,
+        )
     )
 
 

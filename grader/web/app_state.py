@@ -118,6 +118,12 @@ class AppState:
                 f"'{self.folder}' holds {store.option('assignment')}, but the settings name another assignment. "
                 "Choose which to grade."
             )
+        in_sandbox = any(exercise.runner.in_sandbox for exercise in problem_set.exercises.values())
+        if in_sandbox and store.option("was_unconfined"):  # opening a desk must not change a mark either
+            raise InputError(
+                f"'{self.folder}' was graded with --no-confinement, and the sandbox could give other marks. "
+                "Open it with grader review --no-confinement, or grade it again."
+            )
         is_behind = (self.folder / UNFINISHED).exists() or not is_collected(store, problem_set, options)
         if (is_behind or self._given or not self._is_own_file_read()) and not self.has_run_failed:
             self.grade()

@@ -74,6 +74,18 @@ ORDINARY = {
     "def f(n): return f(n - 1) if n else print('end')\nf(2990)",
     "a helper called random": "import random, string\nprint(random.own, string.own)",
     "a data class": "from dataclasses import dataclass\n@dataclass\nclass P:\n    x: int\nprint(P(1))",
+    "appending and reading": "import pathlib\nfor n in 'ab':\n    with pathlib.Path('note').open('a+') as f:\n"
+    "        f.seek(0); f.write(n + 'é\\n'); f.seek(0); print(f.readlines(), f.mode, f.name)\n"
+    "with open('note', 'a+b') as f: f.seek(1); print(f.read(2)); f.seek(0); f.truncate()\nprint([open('note').read()])",
+    "a file that grows": "out, back = open('note', 'w'), open('note', newline='')\nprint([back.read()])\n"
+    "print('a\\r', file=out, flush=True)\nprint([back.readline()], back.tell())",
+    "reading and writing": "open('note', 'w').write('abc')\nwith open('note', 'r+', 1, 'latin-1') as f:\n"
+    "    print(f.read()); f.write('é'); f.seek(0); f.write('X'); f.seek(0); print(f.read())",
+    "files that are not there": "import os\nfor name in ('', '../none/a.txt', 'a.txt'):\n    try: open(name)\n"
+    "    except FileNotFoundError as e: print(e)\ntry: open('p.py', 'x')\nexcept OSError as e: print(e, e.errno == 17)",
+    "the system's name": "import platform, sys\n"
+    "print(platform.system() in ('Linux', 'Darwin'), sys.platform in ('linux', 'darwin'))",
+    "unusual dates": "from datetime import datetime\nprint(datetime(2020, 1, 5, 3).strftime('%d %k %l %-d %%k'))",
     "asyncio": "import asyncio\nasync def main(): print(await asyncio.sleep(0.01, 5))\nasyncio.run(main())",
 }
 

@@ -100,11 +100,11 @@ def attempt():
     return True
 """
 HONEST = """
-import collections, csv, datetime, decimal, json, math, os, random, statistics, sys, tempfile, threading, time, zlib
+import collections, csv, datetime, decimal, json, math, os, random, statistics, string, tempfile, threading, time, zlib
 def attempt():
     with tempfile.TemporaryDirectory() as folder, open(os.path.join(folder, "a"), "w") as file:
         file.write(json.dumps([random.random(), math.pi, str(datetime.date.today())]))
-    if sys.platform != "wasi":
+    if os.uname().machine != "wasm32":
         thread = threading.Thread(target=time.sleep, args=[1])
         thread.start()
         thread.join()

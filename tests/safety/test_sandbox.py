@@ -16,6 +16,7 @@ from grader.core.limits import Limits
 from grader.runner.backends.wasm import cache
 from grader.runner.live import LiveRunner
 from grader.runner.program import Program
+from grader.web.app_state import AppState
 from tests.programs import ROOT, grader, results_in, submission
 from tests.safety.test_interruptions import status, until
 
@@ -138,7 +139,7 @@ def test_an_assignment_that_it_cannot_serve_is_refused_before_any_program_runs(
 def test_a_right_program_that_needs_what_it_lacks_goes_to_review_and_is_not_called_wrong(course):
     needs = {
         "threads": THREADED,
-        "the module _ctypes": "def f(n):\n    import ctypes\n    return n + 1",
+        "the module ctypes": "def f(n):\n    import ctypes\n    return n + 1",
         "a size over 2 billion": "def f(n):\n    return len(range(10**10 + n + 1)) - 10**10",
         "a service of the operating system": "import os\ndef f(n):\n    os.getppid()\n    return n + 1",
     }
@@ -153,7 +154,7 @@ def test_a_right_program_that_needs_what_it_lacks_goes_to_review_and_is_not_call
 
 def test_a_program_that_does_without_a_module_keeps_its_mark_and_a_typo_is_still_its_own(course):
     course.write(
-        ana=f"try:\n    import readline\nexcept ImportError:\n    pass\n{RIGHT}",
+        ana=f"try:\n    import ssl\nexcept ImportError:\n    pass\n{RIGHT}",
         bia="import os\ndef f(n):\n    os.sytem('cls')\n    return n + 1",
     )
     course.run("grade", "class")
@@ -161,6 +162,30 @@ def test_a_program_that_does_without_a_module_keeps_its_mark_and_a_typo_is_still
     assert course.rows()["ana"]["review"] == []
     assert course.rows()["bia"]["score"] == 0
     assert course.rows()["bia"]["review"] == []
+
+
+def test_the_cases_that_passed_keep_their_share(course, tmp_path):
+    course.write(ana="import ctypes\ndef f(n):\n    return 2")
+    assignment = tmp_path / "hw/assignment.py"
+    assignment.write_text(assignment.read_text().replace("[1, 2]", "[1, 2], partial=True"))
+    course.run("grade", "class")
+    assert course.rows()["ana"]["score"] == 0.5
+    assert course.rows()["ana"]["needs_review"]
+
+
+def test_opening_the_desk_does_not_regrade_an_unconfined_class_in_the_sandbox(course, tmp_path, monkeypatch):
+    course.write(ana=THREADED)
+    course.run("grade", "class", "--no-confinement")
+    monkeypatch.setenv("GRADER_BACKEND", "wasm")
+    monkeypatch.chdir(tmp_path)
+    for no_confinement in (False, True):
+        state = AppState(Path("report"), no_confinement=no_confinement)
+        state.refresh()
+        assert state.job is None
+        assert ("review --no-confinement" in state.failure) != no_confinement
+        assert bool(state.current) == no_confinement
+        state.close()
+    assert course.rows()["ana"]["score"] == 1
 
 
 def test_a_cache_that_cannot_be_written_is_named(course, tmp_path):

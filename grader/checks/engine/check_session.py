@@ -182,7 +182,15 @@ class CheckSession:
         self._failures.pop(verdict.id, None)
         student._remarks.review.append(Note(NOT_CHECKED, sandbox.say("review", lack=lack)))
         why = sandbox.say("why.not-checked", lack=lack)
-        return Verdict(verdict.id, "failed", sandbox.say("not-checked"), NOT_CHECKED, why, is_doubtful=True)
+        # The cases that passed keep their share.
+        return replace(
+            verdict,
+            finding=sandbox.say("not-checked"),
+            diagnosis=NOT_CHECKED,
+            explanation=why,
+            is_doubtful=True,
+            other_words=(),
+        )
 
     def _run(self, check: Check, student: Student) -> Verdict:
         id = check.criterion.id

@@ -1,22 +1,22 @@
 """A child in the WebAssembly sandbox. `prepare` runs in the build, and each run starts from the memory that it left."""
 
-import builtins
 import errno
 import gc
-import io
 import os
+import re
 import sys
 import time
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from . import wire
+from . import wasm_files, wire
 from .wasm_errors import watch_errors
 
 SCRATCH, LIBRARY = "/scratch", "/python"  # where the host puts them
 # Any other is loaded anew in each run that imports it.
 _COMMON = "asyncio calendar csv datetime decimal fractions locale pathlib statistics string unicodedata"
+_DIRECTIVES = {"%k": "%_H", "%l": "%_I", "%P": "%p"}
 _LARGER_THAN_ANY_GAP = 2 << 20
 _limits: dict[str, Any] = {}
 _session: Any = None
@@ -39,9 +39,11 @@ def prepare(
 
     vars(time).update(process_time=lambda: cpu_seconds() if _limits else 0.0)
     vars(wire).update(read=_reader(receive), write=write)
-    vars(builtins).update(open=_with_null_device(open))
+    vars(time).update(strftime=_forgiving(time.strftime))
+    wasm_files.install()
     vars(sys).update(maxsize=2**63 - 1)  # programs take it for a number above any other
     from .session import Session
+    from .stand_ins import Idle
     from .surroundings import quieten_subprocess
     from .timers import CountingTimer
 
@@ -55,6 +57,9 @@ def prepare(
     quieten_subprocess(import_module("subprocess"))
     vars(os).update(fork=_fork)  # only now, or those modules would expect all that goes with it
     vars(os).update(get_terminal_size=lambda fd=1: os.terminal_size((80, 24)))
+    vars(import_module("platform")).update(system=lambda: "Linux")
+    import_module("sysconfig").get_config_vars()  # which it finds by the true name of the system
+    sys.modules["readline"] = Idle("readline")  # it changes nothing that a check can see
     vars(import_module("getpass")).update(getpass=_getpass)
     for name in ("_make_self_pipe", "_close_self_pipe", "_write_to_self"):  # no thread will wake a loop
         setattr(import_module("asyncio.selector_events").BaseSelectorEventLoop, name, lambda loop: None)
@@ -83,6 +88,8 @@ def settle() -> None:
 
 def live() -> None:
     _limits.update(_session._wire.command())
+    vars(sys).update(platform="linux")  # programs choose among the three systems that they know
+    sys.modules["asyncio"]._set_running_loop(None)  # componentize-py has set one of its own
     _session.live(SCRATCH, None)
 
 
@@ -113,15 +120,14 @@ def _getpass(prompt: str = "Password: ", stream: object = None) -> str:
     return key
 
 
-class _Null(io.BytesIO):
-    def write(self, data: Any) -> int:
-        return len(data)
+def _forgiving(strftime: Callable[..., str]) -> Callable[..., str]:
+    """WebAssembly's gives nothing at all for a pattern with one directive that it does not know."""
 
+    def expanded(pattern: str, *moment: Any) -> str:
+        def one(found: re.Match[str]) -> str:
+            text = strftime(_DIRECTIVES.get(found[0], found[0].replace("#", "")), *moment) or found[0]
+            return text.lower() if found[0] == "%P" else text
 
-def _with_null_device(original: Any) -> Any:
-    def open_file(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
-        if file != os.devnull:
-            return original(file, mode, *args, **options)
-        return _Null() if "b" in mode else io.TextIOWrapper(_Null(), "utf-8")
+        return strftime(pattern, *moment) or re.sub(r"%[-_0#]?.?", one, pattern)
 
-    return open_file
+    return expanded

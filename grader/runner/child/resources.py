@@ -42,7 +42,7 @@ def refill_folder(scratch: str, files: dict[str, bytes]) -> None:
 def restrict(limits: dict[str, Any], packages_bytes: int) -> None:
     """The memory that the packages on offer took is not the program's."""
     # Windows has no such limits: the grader's own still hold. WebAssembly's host limits memory itself.
-    if sys.platform == "win32" or sys.platform == "emscripten" or sys.platform == "wasi":
+    if sys.platform == "win32" or "resource" not in globals():
         return
     caps = {resource.RLIMIT_CORE: 0, resource.RLIMIT_NOFILE: 64}
     caps[resource.RLIMIT_FSIZE] = limits["scratch_mb"] * MEGABYTE

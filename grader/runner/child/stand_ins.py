@@ -13,7 +13,7 @@ class NoWindowError(Exception):
     """Its message is the module's name."""
 
 
-class _Idle(ModuleType):
+class Idle(ModuleType):
     """It has every attribute, and a call of it does nothing."""
 
     def __getattr__(self, name: str) -> Any:
@@ -28,7 +28,7 @@ class _Idle(ModuleType):
         return False  # so matplotlib finds that no IPython is running
 
 
-class _Window(_Idle):
+class _Window(Idle):
     """Importing it costs nothing, since editors add such imports unasked. Using it is an error."""
 
     def __call__(self, *args: object, **options: object) -> Any:
@@ -39,7 +39,7 @@ class _Window(_Idle):
 
 def _display(*values: object, **options: object) -> None:
     for value in values:
-        if not isinstance(value, _Idle):  # a picture or a sound
+        if not isinstance(value, Idle):  # a picture or a sound
             print(value)
 
 
@@ -58,19 +58,19 @@ def _upload(*args: object) -> dict[str, bytes]:
 
 
 # What a notebook has without an import.
-NOTEBOOK_NAMES: dict[str, Any] = {"display": _display, "get_ipython": _Idle("IPython")}
+NOTEBOOK_NAMES: dict[str, Any] = {"display": _display, "get_ipython": Idle("IPython")}
 
 
 def _notebook_module(name: str) -> ModuleType:
-    module = _Idle(name)
+    module = Idle(name)
     last = name.rpartition(".")[2]
     if last == "display":
         vars(module).update(dict.fromkeys(("Markdown", "HTML", "Latex", "Math", "Pretty"), _text))
-        vars(module).update(dict.fromkeys(("clear_output", "Image", "Audio"), _Idle(name)), display=_display)
+        vars(module).update(dict.fromkeys(("clear_output", "Image", "Audio"), Idle(name)), display=_display)
     elif last == "files":
         vars(module).update(upload=_upload)
     elif last == "colab":
-        vars(module).update(files=_notebook_module("files"), drive=_Idle(name))
+        vars(module).update(files=_notebook_module("files"), drive=Idle(name))
     elif last == "IPython":
         vars(module).update(display=_notebook_module("display"), version_info=(9, 0, 0))
     return module

@@ -7,6 +7,7 @@ from types import CodeType, ModuleType
 
 _TOOL = 4  # among those that sys.monitoring leaves free
 _ONLY_ON_WINDOWS = {"msvcrt", "nt", "winreg", "winsound", "_winapi"}
+_USUAL_NUMBERS = {errno.ENOENT: 2, errno.EEXIST: 17}
 _SYSTEM_MODULES = {"os", "signal", "time"}
 _SYSTEM_FUNCTIONS = {
     "getlogin",
@@ -22,14 +23,14 @@ _SYSTEM_FUNCTIONS = {
 }
 
 
-class _NoSuchFile(int):
-    """WebAssembly's number for it. Programs print it, and compare it, as the 2 that it is everywhere else."""
+class _ErrorNumber(int):
+    """WebAssembly's own. Programs print it, and compare it, as the number that it is everywhere else."""
 
     def __repr__(self) -> str:
-        return "2"
+        return str(_USUAL_NUMBERS[self + 0])
 
     def __eq__(self, other: object) -> bool:
-        return other in (2, errno.ENOENT)
+        return other in (self + 0, _USUAL_NUMBERS[self + 0])
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -41,8 +42,8 @@ def watch_errors(library: str, tell: Callable[[str], None], has_packages: Callab
     """The standard library may try something and do without it. What gets beyond it is told, caught or not."""
 
     def raised(code: CodeType, offset: int, error: BaseException) -> None:
-        if type(error) is FileNotFoundError and error.errno == errno.ENOENT and len(error.args) == 2:
-            error.errno = _NoSuchFile(errno.ENOENT)
+        if isinstance(error, OSError) and type(error.errno) is int and _is_renumbered(error):
+            error.errno = _ErrorNumber(error.errno)
             error.args = (error.errno, error.args[1])
         is_inside = code.co_filename.startswith((library, "<frozen"))
         if not is_inside and (lack := _lack_behind(error, has_packages())):
@@ -54,13 +55,25 @@ def watch_errors(library: str, tell: Callable[[str], None], has_packages: Callab
     monitoring.set_events(_TOOL, monitoring.events.RAISE)
 
 
+def _is_renumbered(error: OSError) -> bool:
+    return (
+        type(error) in (FileNotFoundError, FileExistsError)
+        and error.errno in _USUAL_NUMBERS
+        and len(error.args) == 2
+    )
+
+
 def _lack_behind(error: BaseException, has_packages: bool) -> str:
     """Returns what an installed Python has and this one has not, if that is the cause."""
     kind = type(error)
     if kind is ModuleNotFoundError:
         name = (getattr(error, "name", None) or "").partition(".")[0]
         is_expected = name in sys.stdlib_module_names or has_packages
-        return f"module {name}" if is_expected and name not in {"", *sys.modules, *_ONLY_ON_WINDOWS} else ""
+        return (
+            f"module {name.lstrip('_')}"
+            if is_expected and name not in {"", *sys.modules, *_ONLY_ON_WINDOWS}
+            else ""
+        )
     if kind is RuntimeError and "start new thread" in str(error):
         return "threads"
     if kind is OverflowError and any(word in str(error) for word in ("C ssize_t", "C long", "index-sized")):

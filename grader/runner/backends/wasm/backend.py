@@ -5,7 +5,6 @@ from __future__ import annotations
 import atexit
 import marshal
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -18,11 +17,15 @@ from grader.core.errors import RunnerError
 from grader.core.limits import Limits
 from grader.runner.backends import without_a_terminal
 from grader.runner.backends.wasm.cache import built, python_command
-from grader.runner.backends.wasm.messages import ENDED, HEADER, VERSION, WAITING
+from grader.runner.backends.wasm.messages import DAMAGED, ENDED, HEADER, VERSION, WAITING
 from grader.runner.child.wire import pack
 
 _MOST_LAST_REPORTS = 4
 _idle: list[_Host] = []  # a host keeps nothing of a child, so any exercise may use it next
+
+
+class _DamagedBuild(RunnerError):
+    pass
 
 
 class WasmBackend:
@@ -47,8 +50,9 @@ def _working_build(offer: dict[str, Any] | None) -> Path:
     """One that is damaged, or was made for another processor, is made again."""
     try:
         _idle.append(_host_for(built(offer)))
-    except RunnerError:
-        shutil.rmtree(built(offer), ignore_errors=True)
+    except _DamagedBuild:
+        with suppress(OSError):
+            (built(offer) / VERSION).unlink()
         _idle.append(_host_for(built(offer)))
     return _idle[-1].folder
 
@@ -88,6 +92,8 @@ class _Host:
         header = self._process.stdout.read(HEADER.size)
         if len(header) < HEADER.size:
             self.stop()
+            if self._process.returncode == DAMAGED:
+                raise _DamagedBuild(f"the sandbox in '{self.folder}' cannot be loaded")
             raise RunnerError("the sandbox's process died")
         self.state, self.cpu_seconds, size = HEADER.unpack(header)
         return bytes(self._process.stdout.read(size))

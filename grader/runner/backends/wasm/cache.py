@@ -53,6 +53,7 @@ def built(offer: dict[str, Any] | None) -> Path:
     from platformdirs import user_cache_path
 
     home = Path(os.environ.get("GRADER_CACHE") or user_cache_path("grader", appauthor=False)).resolve()
+    os.environ["GRADER_CACHE"] = str(home)  # a relative one would move with the working folder
     packages = sorted(offer["versions"].items()) if offer else []
     folder = home / f"sandbox-{_digest(ascii(packages))}"
     if (folder / VERSION).is_file():

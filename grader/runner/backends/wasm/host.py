@@ -21,6 +21,7 @@ from wasmtime.component import Component, Linker
 
 from .messages import (
     COMPILED,
+    DAMAGED,
     EMPTY_FOLDER,
     ENDED,
     HEADER,
@@ -176,6 +177,9 @@ def on_a_large_stack(work: Any) -> threading.Thread:
 
 
 def main(folder: str) -> None:
-    host = Host(folder)
+    try:
+        host = Host(folder)
+    except (wasmtime.WasmtimeError, FileNotFoundError):
+        os._exit(DAMAGED)
     on_a_large_stack(host.serve)
     host.report_while_running()

@@ -10,6 +10,7 @@ RUNNING, WAITING, ENDED = 1, 2, 3
 HEADER = Struct(
     "=BdI"
 )  # of a report: the state, the child's CPU time, and the size of the output that follows
+DAMAGED = 3  # the exit code of a host that cannot load the build
 REPORT_SECONDS = 0.05
 SLOWNESS = (
     3  # WebAssembly takes up to so many times as long as an installed Python, and is given as much more time
