@@ -187,14 +187,14 @@ def test_without_a_sandbox_a_newer_cell_stops_no_other(exercise, no_sandbox):
 
 @before_3_12
 def test_a_failed_build_keeps_the_judgement_until_the_next_try(exercise, monkeypatch):
-    modules = LiveRunner.modules
+    python_version = LiveRunner.python_version
 
-    def refusing(runner, *names):
+    def refusing(runner):
         if runner.in_sandbox:
             raise CannotConfine("no room")
-        return modules(runner, *names)
+        return python_version(runner)
 
-    monkeypatch.setattr(LiveRunner, "modules", refusing)
+    monkeypatch.setattr(LiveRunner, "python_version", refusing)
     judgement = exercise.judge.judge(submission(IS_INTEGER, "s.py"))
     assert list(not_passed(judgement)) == ["stars"]
     assert codes(judgement.review) == ["newer-python-not-tried"]
