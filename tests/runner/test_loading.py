@@ -52,6 +52,7 @@ COUNTING = [
     "def make(n):\n    def f():\n        nonlocal n\n        n += 1\n        return n\n    return f\nf = make(0)",
     "def f(*, seen=[]):\n    seen.append(1)\n    return len(seen)",
     "def f(seen=[]):\n    seen.append(1)\n    return len(seen)",
+    "from functools import partial\ndef g(seen):\n    seen.append(1)\n    return len(seen)\nf = partial(g, [])",
     "class C:\n    n = 0\ndef f():\n    C.n += 1\n    return C.n",
     "def f():\n    with open('log', 'a') as log:\n        log.write('x')\n    return len(open('log').read())",
 ]

@@ -82,6 +82,8 @@ class ReachableState:
         if vars(function):
             self._add(vars(function))
         function = vars(function).get(WATCH, function)
+        if type(function) is not FunctionType:  # any callable can be watched
+            return False
         if function.__closure__ or function.__code__.co_filename not in self._files:
             return False
         self._add(function.__globals__)
