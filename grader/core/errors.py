@@ -1,17 +1,49 @@
-"""The errors that reach the command line. Each message is a sentence that says what to do next."""
+"""The errors that reach the command line and the desk. Each message is a sentence that says what to do next."""
 
+from __future__ import annotations
+
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
+
+from grader.core.texts import OwnCatalogue, Text, as_text, join
+
+explain = OwnCatalogue("errors")
+
+
+def suggestion(name: str, known: Iterable[str]) -> Text:
+    """Returns the end of a sentence about an unknown name."""
+    near = get_close_matches(name, names := list(known), 1)
+    return explain("did-you-mean", name=near[0]) if near else explain("use-one-of", names=", ".join(names))
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
-    """The end of a sentence about an unknown name."""
-    near = get_close_matches(name, names := list(known), 1)
-    return f"did you mean {near[0]}?" if near else f"use one of {', '.join(names)}."
+    """Returns the suggestion in English, for an author or the terminal."""
+    return suggestion(name, known).en
+
+
+def os_reason(error: OSError) -> Text:
+    """Returns why the system refused, which Python says only in English."""
+    key, english = f"os.{errno.errorcode.get(error.errno or 0)}", error.strerror or str(error)
+    return Text(explain(key).pt if key in explain else english, english)
 
 
 class InputError(Exception):
-    """A path, option or file that the user gave cannot be used (exit 2)."""
+    """A path, option or file that the user gave cannot be used (exit 2).
+
+    The desk shows `text` in the teacher's language. `str` gives its English or, where the cure is a flag
+    that the desk does not have, `in_terminal`.
+    """
+
+    def __init__(self, message: Text | str, in_terminal: str = "") -> None:
+        self.text = as_text(message)
+        super().__init__(in_terminal or self.text.get("en"))
+
+    def at(self, place: Text | str | Path | None) -> InputError:
+        """Returns the same error, with the file or the part of it before the message."""
+        where = place if isinstance(place, Text) else as_text(str(place))
+        return InputError(join([where, self.text], ": "), f"{where.get('en')}: {self}")
 
 
 class AssignmentError(InputError):
