@@ -111,6 +111,7 @@ def _comment(mark: Mark, score: Decimal, maximum: Decimal, language: str) -> str
         lines.append(say("first", title=first.criterion.title.get(language).rstrip("."), finding=finding))
     lines += teachers_lines(mark)
     lines += mark.steps_told
+    lines += [mark.revision_told] if mark.revision_told else []
     texts = [line.get(language).strip() for line in (say("opening"), *lines, say("closing"))]
     return "<p>" + html.escape(visible("\n".join(texts)), quote=False).replace("\n", " <br>") + "</p>"
 

@@ -118,12 +118,14 @@ def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) 
     def of_kind(*kinds: str) -> list[Override]:
         return [override for override in overrides if override.kind in kinds]
 
-    def worked_out(mark: Mark) -> Mark:
-        mark = with_appeals(mark, appeals, rubric)
+    def with_penalties(mark: Mark) -> Mark:
         mark = with_deductions(mark, of_kind("bank"), rubric)
         partners = decisions.class_list.with_partners([record.enrolment])
         submitted = (record.attempts and record.attempts[-1].submitted) or time_on_sheet(partners)
-        mark = with_lateness(mark, submitted, partners, decisions.extension(mark.id), rubric)
+        return with_lateness(mark, submitted, partners, decisions.extension(mark.id), rubric)
+
+    def worked_out(mark: Mark) -> Mark:
+        mark = with_penalties(with_appeals(mark, appeals, rubric))
         for override in of_kind("waive_lateness"):
             mark = _with_waiver(mark, override)
         return mark
@@ -139,6 +141,8 @@ def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) 
     appeals += appeals_by_wording(mark, decisions.wordings, appeals)
     first = with_hand_scores(mark, by_hand, rubric)
     mark = worked_out(first)
+    if appeals or of_kind("waive_lateness", "mark"):
+        mark = replace(mark, unrevised=with_penalties(first).score)
     for override in of_kind("mark"):  # it answers the doubts about the work, not those about whose it is
         mark = _with_mark(_settled(mark, lambda note: note not in about_the_owner), override)
     for override in of_kind("reviewed"):

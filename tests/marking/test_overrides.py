@@ -59,6 +59,28 @@ def test_checks_come_before_lateness_and_the_mark_last():
     assert mark.first_to_fix is None
 
 
+@pytest.mark.parametrize(
+    ("entries", "new"),
+    [
+        ([{"check": "mean.empty", "score": Decimal("0.3")}], "7.29"),
+        ([{"waive_lateness": True}], "7.8"),
+        ([PASS, {"waive_lateness": True}], "10"),
+        ([{"mark": Decimal("7.5")}], "7.5"),
+    ],
+)
+def test_a_review_of_late_work_shows_the_mark_that_the_student_had(entries, new):
+    mark = marked(*entries, rubric=LATE)
+    page = student_page(mark, {}, replace(RUN_INFO, language="en"))
+    assert f"<strong>{new}</strong>" in page
+    assert "Before the review: 7.02<" in page
+    assert "from 7.02 to " + new in page
+    assert mark.score_before == Decimal("7.8")
+
+
+def test_late_work_that_nobody_revised_is_compared_with_the_checks():
+    assert "Antes dos ajustes: 7,8<" in student_page(marked(rubric=LATE), {}, RUN_INFO)
+
+
 def test_part_of_a_check_keeps_its_evidence():
     mark = marked({"check": "mean.empty", "score": 1})
     assert mark.score == Decimal("8.8")

@@ -169,3 +169,12 @@ def test_no_cell_of_the_worksheet_is_a_formula_whatever_the_separator(tmp_path, 
         for piece in ";".join(row).split(";"):
             assert piece == "-" or not piece.lstrip().startswith(tuple("=+-@"))
     assert html.unescape(re.sub("<.*?>", "", uploaded(sheet, results)["1"][1])).startswith(typed)
+
+
+def test_the_comment_gives_the_old_mark_and_the_new_after_an_appeal_on_late_work(tmp_path):
+    steps = (
+        Adjustment("check", Text("Recurso."), Decimal("9.1"), Decimal("9.4")),
+        Adjustment("late", Text("Atraso."), Decimal("9.4"), Decimal("8.46")),
+    )
+    results = seated(graded("Ana", score=Decimal("8.46"), adjustments=steps, unrevised=Decimal("8.19")))
+    assert "passou de 8,19 para 8,46" in filled_sheet(worksheet(tmp_path), results, everyone(results))

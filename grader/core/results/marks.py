@@ -123,6 +123,8 @@ class Mark:
     repaired: tuple[tuple[str, str, int], ...] = ()  # exercise, file and the first line that a repair moved
     comments: tuple[Comment, ...] = ()
     at_most: Decimal | None = None  # what a provisional mark can still come to
+    # If the teacher revised it, by an appeal, a waiver or a mark: what it was, with deductions and lateness.
+    unrevised: Decimal | None = None
 
     def part(self, section: Section) -> Mark:
         """One exercise as a grade of its own, in the rubric's points."""
@@ -167,6 +169,16 @@ class Mark:
             scores = say("step", **{name: number_text(value) for name, value in slots.items()})
             told.append(join([step.text, scores]))
         return told
+
+    @property
+    def revision_told(self) -> Text | None:
+        """The mark that the student had and the new one, unless one step already gives both."""
+        before, after = self.unrevised, self.score
+        if before is None or after is None or before == after:
+            return None
+        if any((step.before, step.after) == (before, after) for step in self.adjustments):
+            return None
+        return say("revision", before=number_text(before), after=number_text(after))
 
     def subtotals(self, sections: tuple[Section, ...]) -> list[Decimal | None]:
         found = {section.id: self.part(section).score for section in self.sections}

@@ -78,7 +78,7 @@ def page_values(
     language = run_info.language
     return {
         "mark": mark,
-        "before": mark.score_before,
+        "before": _before(mark),
         "steps": [(step, _whole(step.text, language)) for step in mark.adjustments],
         "hand_checks": [(check, _whole(check.verdict.message, language)) for check in mark.hand_checks],
         "share_told": by_hand.share_told,
@@ -94,6 +94,14 @@ def page_values(
         "symbols": SYMBOLS | {"unchecked": "?"},
         "unchecked": [check.shown[1] for check in mark.checks if check.verdict.status == "unchecked"],
     }
+
+
+def _before(mark: Mark) -> Text | None:
+    """Returns the mark to compare this one with: the one that the student had, or else that of the checks."""
+    for key, score in (("student.unrevised", mark.unrevised), ("student.before", mark.score_before)):
+        if score is not None and score != mark.score:
+            return say(key, score=number_text(score))
+    return None
 
 
 def _whole(text: Text, language: str) -> Markup:
