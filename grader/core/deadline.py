@@ -10,7 +10,8 @@ from decimal import Decimal
 from difflib import get_close_matches
 from typing import Any
 
-from grader.core.errors import InputError, did_you_mean
+from grader.core.errors import InputError, explain, suggestion
+from grader.core.texts import Text
 
 _KEYS = ("due", "time_zone", "penalty", "per", "grace_minutes", "max_penalty", "extensions")
 _PERIODS = {"day": timedelta(days=1), "hour": timedelta(hours=1), "once": None}
@@ -66,28 +67,28 @@ def read_deadline(table: dict[str, Any]) -> Deadline:
     try:
         return _deadline(table)
     except InputError as error:
-        raise InputError(f"[deadline]: {error}") from None
+        raise error.at("[deadline]") from None
 
 
 def _deadline(table: dict[str, Any]) -> Deadline:
     for key in table:
         if key not in _KEYS:
-            raise InputError(f"there is no setting '{key}': {did_you_mean(key, _KEYS)}")
+            raise InputError(explain("no-setting", key=key, hint=suggestion(key, _KEYS)))
     if not isinstance(table.get("time_zone"), str):
-        raise InputError('give the zone of the platform\'s times, as in time_zone = "America/Sao_Paulo".')
+        raise InputError(explain("deadline.no-zone"))
     zone = _zone(table["time_zone"])
     due = _moment("due", table.get("due"), zone)
     for key in ("per", "max_penalty"):
         if key in table and "penalty" not in table:
-            raise InputError(f'{key} needs a penalty: add one, as in penalty = "10%".')
+            raise InputError(explain("deadline.no-penalty", key=key))
     if "penalty" in table and "per" not in table:
-        raise InputError('say how often the penalty counts: add per = "day", "hour" or "once".')
+        raise InputError(explain("deadline.no-per"))
     per = str(table.get("per", "once"))
     if per not in _PERIODS:
-        raise InputError(f"per cannot be '{per}': {did_you_mean(per, _PERIODS)}")
+        raise InputError(explain("deadline.per", per=per, hint=suggestion(per, _PERIODS)))
     grace = table.get("grace_minutes", 0)
     if type(grace) is not int or not 0 <= grace <= _MOST:
-        raise InputError(f"grace_minutes must be a whole number from 0 to {_MOST}, without quotes.")
+        raise InputError(explain("deadline.grace", most=_MOST))
     penalty, most = (_amount(key, table[key]) if key in table else None for key in ("penalty", "max_penalty"))
     extensions = _extensions(table.get("extensions", {}), due, zone)
     return Deadline(due, table["time_zone"], penalty, per, timedelta(minutes=grace), most, extensions)
@@ -96,14 +97,14 @@ def _deadline(table: dict[str, Any]) -> Deadline:
 def _extensions(table: object, due: datetime, zone: tzinfo) -> tuple[tuple[str, datetime], ...]:
     example = '"Ana Lima" = 2026-03-05 23:59:00'
     if not isinstance(table, dict):
-        raise InputError(f"extensions must be a table, [deadline.extensions], with lines such as {example}.")
+        raise InputError(explain("deadline.extensions", example=example))
     extensions = []
     for student, value in table.items():
         if isinstance(value, dict):  # TOML splits an unquoted key at its dots
-            raise InputError(f"put the student that starts with '{student}' in quotes, as in {example}.")
-        until = _moment(f"the extension of '{student}'", value, zone)
+            raise InputError(explain("deadline.quotes", student=student, example=example))
+        until = _moment(explain("deadline.extension", student=student), value, zone)
         if until < due:
-            raise InputError(f"the extension of '{student}' ends before the due time: check its date.")
+            raise InputError(explain("deadline.early-extension", student=student))
         extensions.append((student, until))
     return tuple(extensions)
 
@@ -115,13 +116,13 @@ def _zone(name: str) -> tzinfo:
         return zoneinfo.ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         near = get_close_matches(name, zoneinfo.available_timezones(), 1)
-        hint = f"did you mean {near[0]}?" if near else "use an IANA name, such as America/Sao_Paulo."
-        raise InputError(f"there is no time_zone '{name}': {hint}") from None
+        hint = explain("did-you-mean", name=near[0]) if near else explain("deadline.zone-hint")
+        raise InputError(explain("deadline.zone", name=name, hint=hint)) from None
 
 
-def _moment(what: str, value: object, zone: tzinfo) -> datetime:
+def _moment(what: Text | str, value: object, zone: tzinfo) -> datetime:
     if not isinstance(value, datetime) or not 1970 < value.year < 9999:
-        raise InputError(f"{what} must be a date and a time, without quotes, as in 2026-03-02 23:59:00.")
+        raise InputError(explain("deadline.moment", what=what))
     return _in_utc(value, zone)
 
 
@@ -135,6 +136,4 @@ def _amount(key: str, value: Any) -> Amount:
             return Amount(share, percent=True)
     elif type(value) in (int, Decimal) and Decimal(value).is_finite() and 0 <= value <= _MOST:
         return Amount(Decimal(value))
-    raise InputError(
-        f'{key} cannot be {value}: give a share up to "100%", in quotes, or points, such as 1.5.'
-    )
+    raise InputError(explain("deadline.amount", key=key, value=value))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.core.deadline import Deadline, read_deadline
-from grader.core.errors import InputError, did_you_mean
+from grader.core.errors import InputError, explain, os_reason, suggestion
 from grader.core.limits import read_limits
 from grader.core.results import Criterion
 from grader.core.texts import LANGUAGES, Text
@@ -87,10 +87,16 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return parse_toml(with_plain_line_ends(decode(path.read_bytes())[0]))
     except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}): check its name.") from None
+        raise InputError(explain("file.unreadable", path=path, reason=os_reason(error))) from None
     except (ValueError, RecursionError, ArithmeticError) as error:
-        hint = 'put text in "straight quotes", and write decimals with a point'
-        raise InputError(f"{path} is not valid TOML: {error}; {hint}.") from None
+        raise InputError(explain("file.not-toml", path=path, reason=_toml_reason(error))) from None
+
+
+def _toml_reason(error: Exception) -> Text:
+    """Returns the parser's complaint, which is in English, and in Portuguese the place that it names."""
+    place = re.search(r"line (\d+), column (\d+)", str(error))
+    told = explain("toml.place", line=place[1], column=place[2]) if place else explain("toml.no-place")
+    return Text(told.pt, str(error))
 
 
 def _require_ordinary(value: object, depth: int = 0) -> None:
@@ -140,16 +146,16 @@ def settings_in(table: dict[str, Any], path: Path) -> Settings:
     try:
         return _settings(table, path)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise error.at(path) from None
 
 
 def _settings(table: dict[str, Any], path: Path) -> Settings:
     version = table.get("format", FORMAT)
     if type(version) is int and version != FORMAT:
-        raise InputError(f"format {version!r} is not one that this version reads: upgrade the grader.")
+        raise InputError(explain("settings.later-format", version=repr(version)))
     for key in table:
         if key not in _KINDS:
-            raise InputError(f"there is no setting '{key}': {did_you_mean(key, _KINDS)}")
+            raise InputError(explain("no-setting", key=key, hint=suggestion(key, _KINDS)))
     values = {key: _KINDS[key](key, value) for key, value in table.items()}
     values.pop("format", None)
     if "assignment" in values:
@@ -157,10 +163,16 @@ def _settings(table: dict[str, Any], path: Path) -> Settings:
     return Settings(file=path).changed(**values)
 
 
-def _of_type(kind: type, description: str) -> Any:
+def _of_type(kind: type, name: str) -> Any:
+    """`name` is that of the type's description in the catalogue."""
+
     def read(key: str, value: object) -> object:
         if type(value) is not kind:
-            raise InputError(f"{key} must be {description}, not {value!r}.")
+            raise InputError(
+                explain(
+                    "settings.type", key=key, description=explain(f"type.{description}"), value=repr(value)
+                )
+            )
         return value
 
     return read
@@ -169,7 +181,9 @@ def _of_type(kind: type, description: str) -> Any:
 def _one_of(options: tuple[str, ...]) -> Any:
     def read(key: str, value: object) -> object:
         if value not in options:
-            raise InputError(f"{key} cannot be {value!r}: {did_you_mean(str(value), options)}")
+            raise InputError(
+                explain("settings.one-of", key=key, value=repr(value), hint=suggestion(str(value), options))
+            )
         return value
 
     return read
@@ -177,7 +191,7 @@ def _one_of(options: tuple[str, ...]) -> Any:
 
 def _names(key: str, value: object) -> tuple[str, ...]:
     if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
-        raise InputError(f'{key} must be a list of names, as in {key} = ["a", "b"].')
+        raise InputError(explain("settings.names", key=key))
     return tuple(value)
 
 
@@ -187,14 +201,14 @@ def _number(key: str, value: Any, least: str = "0.0001") -> Decimal:
         or not Decimal(value).is_finite()
         or not Decimal(least) <= value <= 10**6
     ):
-        raise InputError(f"{key} must be a number from {least} to 1000000, without quotes, not {value}.")
+        raise InputError(explain("settings.number", key=key, least=least, value=value))
     return Decimal(value)
 
 
 def read_weights(key: str, value: object, prefix: str = "") -> dict[str, Decimal]:
     """TOML reads the unquoted key `a.b` as a table inside a table."""
     weights: dict[str, Decimal] = {}
-    for name, points in _of_type(dict, "a table, as in [weights]")(key, value).items():
+    for name, points in _of_type(dict, "weights")(key, value).items():
         id = prefix + name
         weights |= (
             read_weights(key, points, f"{id}.")
@@ -206,49 +220,49 @@ def read_weights(key: str, value: object, prefix: str = "") -> dict[str, Decimal
 
 def _by_hand(key: str, value: object) -> tuple[Criterion, ...]:
     criteria = []
-    for id, table in _of_type(dict, "a table for each criterion, as in [by_hand.style]")(key, value).items():
+    for id, table in _of_type(dict, "by_hand")(key, value).items():
         if not isinstance(table, dict):
-            raise InputError(f"give each criterion an id: put a line such as [by_hand.style] above '{id}'.")
+            raise InputError(explain("criterion.no-id", id=id))
         try:
             criteria.append(_hand_criterion(id, table))
         except InputError as error:
-            raise InputError(f"[by_hand.{id}]: {error}") from None
+            raise error.at(f"[by_hand.{id}]") from None
     return tuple(criteria)
 
 
 def _hand_criterion(id: str, table: dict[str, Any]) -> Criterion:
     if not re.fullmatch(r"\w[\w.-]*", id):
-        raise InputError("write its id with letters, digits, - and _ only.")
+        raise InputError(explain("criterion.id"))
     if id in _COLUMNS:
-        raise InputError(f"grades.csv already has a column '{id}': choose another id.")
+        raise InputError(explain("criterion.column", id=id))
     for key in table:
         if key in _KINDS:
-            raise InputError(f"{key} is a setting of the whole file: move it above the first table.")
+            raise InputError(explain("criterion.setting", key=key))
         if key not in ("title", "points"):
-            raise InputError(f"there is no key '{key}': {did_you_mean(key, ('title', 'points'))}")
+            raise InputError(explain("no-key", key=key, hint=suggestion(key, ("title", "points"))))
     title = table.get("title")
     titles: dict[str, Any] = title if isinstance(title, dict) and title else dict.fromkeys(LANGUAGES, title)
     if not all(code in LANGUAGES and isinstance(text, str) and text.strip() for code, text in titles.items()):
-        raise InputError('it needs a title: write title = "...", or title = { pt = "...", en = "..." }.')
+        raise InputError(explain("criterion.title"))
     if "points" not in table:
-        raise InputError("say what it is worth, as in points = 2.")
+        raise InputError(explain("criterion.points"))
     words = {code: " ".join(text.split()) for code, text in titles.items()}
     return Criterion(id, Text(**words), _number("points", table["points"]), by_hand=True)
 
 
 _KINDS: dict[str, Any] = {
-    "format": _of_type(int, "a whole number"),
-    "assignment": _of_type(str, "a name or a folder, in quotes"),
+    "format": _of_type(int, "whole"),
+    "assignment": _of_type(str, "assignment"),
     "wording": _one_of(MODES),
     "language": _one_of(LANGUAGES),
-    "seed": _of_type(int, "a whole number"),
+    "seed": _of_type(int, "whole"),
     "off": _names,
     "free_messages": _names,
     "scale": _number,
     "round_to": _number,
     "rounding": _one_of(ROUNDINGS),
-    "deadline": lambda key, value: read_deadline(_of_type(dict, "a table, as in [deadline]")(key, value)),
+    "deadline": lambda key, value: read_deadline(_of_type(dict, "deadline")(key, value)),
     "weights": read_weights,
     "by_hand": _by_hand,
-    "limits": lambda key, value: read_limits(_of_type(dict, "a table, as in [limits]")(key, value)),
+    "limits": lambda key, value: read_limits(_of_type(dict, "limits")(key, value)),
 }

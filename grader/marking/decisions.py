@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.results import Enrolment, Note, Rubric
 from grader.core.texts import OwnCatalogue
 from grader.core.texts.names import letters
@@ -122,7 +122,7 @@ class Decisions:
             with entry.blamed():
                 group = entry.text("group").lower()
                 if not re.fullmatch("[0-9a-f]{12}", group):
-                    raise InputError("group must be 12 hexadecimal digits: copy it from the class page.")
+                    raise InputError(explain("entry.group"))
                 if not entry.is_withdrawn and entry.text("reason"):
                     self.dismissals[group] = entry
 
@@ -226,7 +226,7 @@ def _extensions(class_list: ClassList, rubric: Rubric) -> dict[str, datetime]:
         try:
             named = class_list.named(student)
         except InputError as error:
-            raise InputError(f"[deadline.extensions]: {error}") from None
+            raise error.at("[deadline.extensions]") from None
         for enrolment in class_list.with_partners(named):
             extensions[enrolment.id] = max(until, extensions.get(enrolment.id, until))
     return extensions
@@ -235,9 +235,6 @@ def _extensions(class_list: ClassList, rubric: Rubric) -> dict[str, datetime]:
 def _require_one_work(entry: Entry, student: str, enrolments: Sequence[Enrolment]) -> None:
     works = {enrolment.work.id for enrolment in enrolments if enrolment.work}
     if len(works) > 1:
-        problem = "has several submissions: name one member"
-    elif not works and entry.kind == "entry":
-        problem = "handed nothing in: remove it, or name a file outside the download with file"
-    else:
-        return
-    raise InputError(f"this sets the entry, but '{student}' {problem}.")
+        raise InputError(explain("override.several-works", student=student))
+    if not works and entry.kind == "entry":
+        raise InputError(explain("override.no-work", student=student))

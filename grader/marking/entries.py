@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from grader.core.errors import InputError, did_you_mean
+from grader.core.errors import InputError, explain, suggestion
 from grader.core.texts.names import first_few
 
 FORMAT = 1
@@ -47,12 +47,12 @@ class Entry:
         except InputError as error:
             names = [str(name) for name in self._listed() if name]
             who = f" ({first_few(names, 3)})" if names else ""
-            raise InputError(f"{self.source}: {self.section} {self.position}{who}: {error}") from None
+            raise error.at(f"{self.source}: {self.section} {self.position}{who}") from None
 
     def text(self, key: str) -> str:
         value = self.fields.get(key)
         if not isinstance(value, str) or not value.strip():
-            raise InputError(f'{key} needs some text, in quotes: write {key} = "...".')
+            raise InputError(explain("entry.needs-text", key=key))
         return value.strip()
 
     def optional(self, key: str) -> str:
@@ -66,7 +66,7 @@ class Entry:
     def students(self) -> list[str]:
         names = self._listed()
         if not all(type(name) is int or (isinstance(name, str) and name.strip()) for name in names):
-            raise InputError('student needs some text, in quotes: write student = "...".')
+            raise InputError(explain("entry.needs-student"))
         return [str(name).strip() for name in names]
 
     def _listed(self) -> list[object]:
@@ -85,11 +85,9 @@ class Entry:
     def kind(self) -> Kind:
         kinds = [kind for kind in KINDS if kind in self.fields]
         if "check" not in self.fields and ("score" in self.fields or "status" in self.fields):
-            raise InputError(
-                "score and status belong to a check: add check, or set the final mark with mark."
-            )
+            raise InputError(explain("entry.score-without-check"))
         if len(kinds) != 1:
-            raise InputError(f"give exactly one of {', '.join(KINDS)}; each takes its own [[override]].")
+            raise InputError(explain("entry.one-kind", kinds=", ".join(KINDS)))
         return kinds[0]
 
     @property
@@ -127,7 +125,7 @@ def entries_of(table: Table, source: Path) -> list[Entry]:
     try:
         _require_layout(table)
     except InputError as error:
-        raise InputError(f"{source}: {error}") from None
+        raise error.at(source) from None
     shared = {key: table[key] for key in _SHARED if key in table}
     entries = []
     for section, keys in _KEYS.items():
@@ -143,21 +141,21 @@ def entries_of(table: Table, source: Path) -> list[Entry]:
 def _require_layout(table: Table) -> None:
     version = table.get("format", FORMAT)
     if type(version) is not int or version != FORMAT:
-        raise InputError(f"format {version!r} is not one that this version reads: write format = {FORMAT}.")
+        raise InputError(explain("other-format", version=repr(version), format=FORMAT))
     for key, value in table.items():
         if (key in _KEYS["override"] and key not in _SETTINGS) or (key == "bank" and isinstance(value, str)):
-            raise InputError(f"'{key}' is outside any entry: put a line [[override]] above it.")
+            raise InputError(explain("entry.outside", key=key))
         if key not in _SETTINGS:
-            raise InputError(f"there is no setting '{key}': {did_you_mean(key, _SETTINGS)}")
+            raise InputError(explain("no-setting", key=key, hint=suggestion(key, _SETTINGS)))
         if key in _KEYS and not (isinstance(value, list) and all(isinstance(one, dict) for one in value)):
-            raise InputError(f"start each entry with [[{key}]], in double brackets.")
+            raise InputError(explain("entry.brackets", key=key))
 
 
 def _require_known(fields: Table, keys: Sequence[str]) -> None:
     for key in fields:
         if key not in keys:
-            raise InputError(f"there is no key '{key}': {did_you_mean(key, keys)}")
+            raise InputError(explain("no-key", key=key, hint=suggestion(key, keys)))
     if type(fields.get("withdrawn", True)) is not bool:
-        raise InputError("write withdrawn = true, without quotes, or take it out.")
+        raise InputError(explain("entry.withdrawn"))
     if not isinstance(fields.get("settles", []), list):
-        raise InputError('settles must be a list, as in settles = ["0123456789ab"].')
+        raise InputError(explain("entry.settles"))

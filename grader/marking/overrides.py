@@ -11,7 +11,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from grader.core.errors import InputError, did_you_mean
+from grader.core.errors import InputError, explain, suggestion
 from grader.core.results import Criterion, Rubric
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.marking.entries import Entry, Kind
@@ -77,12 +77,10 @@ def read_override(entry: Entry, rubric: Rubric, bank: Mapping[str, BankComment])
     """Returns what the entry decides. Raises InputError if the rubric has no room for it."""
     criteria, kind = {criterion.id: criterion for criterion in rubric.criteria}, entry.kind
     if "replaces" in entry.fields and kind != "mark":
-        raise InputError("replaces goes only with mark: take it out.")
+        raise InputError(explain("override.replaces"))
     sha256 = entry.optional("sha256").lower()
     if sha256 and not re.fullmatch("[0-9a-f]{6,64}", sha256):
-        raise InputError(
-            "sha256 must be 6 to 64 hexadecimal digits: copy it from the foot of the student's page."
-        )
+        raise InputError(explain("override.sha256"))
     fields = _decision(entry, criteria, rubric.max_score, bank)
     speaks_for_itself = kind in ("comment", "bank") or (kind == "check" and criteria[fields["text"]].by_hand)
     if not speaks_for_itself or str(entry.fields.get("reason", "")).strip():
@@ -122,7 +120,7 @@ def _decision(
         return {"score": _points(entry, "mark", most), "replaces": replaces}
     if kind in ("reviewed", "waive_lateness"):
         if entry.fields[kind] is not True:
-            raise InputError(f"write {kind} = true, without quotes, or remove the entry.")
+            raise InputError(explain("override.true", kind=kind))
         return {}
     if kind == "check":
         return _of_check(entry, criteria)
@@ -135,7 +133,7 @@ def _decision(
         return {"text": name}
     file = entry.source.parent / name
     if not os.path.isfile(file):
-        raise InputError(f"there is no file '{file}': give its path from the folder of the overrides file.")
+        raise InputError(explain("override.no-file", file=file))
     return {"text": name, "repair": file}
 
 
@@ -145,56 +143,55 @@ def _place(entry: Entry, exercises: list[str]) -> dict[str, Any]:
     if "line" in entry.fields:
         line = entry.fields["line"]
         if entry.kind not in ("comment", "bank"):
-            raise InputError("line goes only with comment or bank: take it out.")
+            raise InputError(explain("override.line-alone"))
         if type(line) is not int or not 1 <= line <= _MOST_LINES:
-            raise InputError(f"line must be one line's number, from 1 and without quotes, not {line}.")
+            raise InputError(explain("override.line", line=line))
         fields = {"line": line, "file_name": entry.optional("source").replace("\\", "/")}
     elif "source" in entry.fields:
-        raise InputError("source names the file that has a comment's line: add line, or take it out.")
+        raise InputError(explain("override.source"))
     if not exercises or not (fields or entry.kind in ("entry", "file")):
         if "exercise" in entry.fields:
-            raise InputError(
-                "exercise goes only with the entry or the file of a list's exercise, or with a line of it: "
-                "take it out."
-            )
+            raise InputError(explain("override.exercise-alone"))
         return fields
     if "exercise" not in entry.fields:
-        what = "a line" if fields else "the entry"
-        raise InputError(f'say which exercise this is {what} of, as in exercise = "{exercises[0]}".')
+        what = explain("override.a-line" if fields else "override.the-entry")
+        raise InputError(explain("override.which-exercise", what=what, example=exercises[0]))
     exercise = entry.name("exercise")
     if exercise not in exercises:
-        raise InputError(f"there is no exercise '{exercise}': {did_you_mean(exercise, exercises)}")
+        raise InputError(
+            explain("override.no-exercise", exercise=exercise, hint=suggestion(exercise, exercises))
+        )
     return fields | {"exercise": exercise}
 
 
 def _of_check(entry: Entry, criteria: Mapping[str, Criterion]) -> dict[str, Any]:
     id = entry.text("check")
     if id not in criteria:
-        raise InputError(f"there is no check '{id}': {did_you_mean(id, criteria)}")
+        raise InputError(explain("override.no-check", id=id, hint=suggestion(id, criteria)))
     most = criteria[id].points
     if ("score" in entry.fields) == ("status" in entry.fields):
-        raise InputError('give the check either a score or a status ("passed" or "failed").')
+        raise InputError(explain("override.score-or-status"))
     if "score" in entry.fields:
         if not most:
-            raise InputError(f"{id} carries no points: give it a status instead of a score.")
+            raise InputError(explain("override.no-points", id=id))
         score = _points(entry, "score", most)
         return {"text": id, "score": score, "passed": score == most}
     status = str(entry.fields["status"])
     if status not in _STATUSES:
-        raise InputError(f"status cannot be '{status}': {did_you_mean(status, _STATUSES)}")
+        raise InputError(explain("override.status", status=status, hint=suggestion(status, _STATUSES)))
     return {"text": id, "score": most, "passed": True} if status == "passed" else {"text": id}
 
 
 def _of_bank(entry: Entry, bank: Mapping[str, BankComment]) -> dict[str, Any]:
     id = entry.name("bank")
     if id not in bank:
-        hint = did_you_mean(id, bank) if bank else "write it in a [[bank]] entry, with an id and a text."
-        raise InputError(f"the bank has no comment '{id}': {hint}")
+        hint = suggestion(id, bank) if bank else explain("override.empty-bank")
+        raise InputError(explain("override.no-comment", id=id, hint=hint))
     return {"text": id, "bank_text": bank[id].text, "deduction": bank[id].deduction}
 
 
 def _points(entry: Entry, key: str, most: Decimal) -> Decimal:
     value = entry.fields[key]
     if type(value) not in (int, Decimal) or not Decimal(value).is_finite() or not 0 <= value <= most:
-        raise InputError(f"{key} must be a number from 0 to {most}, without quotes, not {value}.")
+        raise InputError(explain("override.points", key=key, most=most, value=value))
     return Decimal(value)
