@@ -168,11 +168,8 @@ def _of_type(kind: type, name: str) -> Any:
 
     def read(key: str, value: object) -> object:
         if type(value) is not kind:
-            raise InputError(
-                explain(
-                    "settings.type", key=key, description=explain(f"type.{description}"), value=repr(value)
-                )
-            )
+            description = explain(f"type.{name}")
+            raise InputError(explain("settings.type", key=key, description=description, value=repr(value)))
         return value
 
     return read
@@ -181,9 +178,8 @@ def _of_type(kind: type, name: str) -> Any:
 def _one_of(options: tuple[str, ...]) -> Any:
     def read(key: str, value: object) -> object:
         if value not in options:
-            raise InputError(
-                explain("settings.one-of", key=key, value=repr(value), hint=suggestion(str(value), options))
-            )
+            hint = suggestion(str(value), options)
+            raise InputError(explain("settings.one-of", key=key, value=repr(value), hint=hint))
         return value
 
     return read
