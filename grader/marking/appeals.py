@@ -10,6 +10,7 @@ from grader.core.results.missing import code_of
 from grader.core.texts import OwnCatalogue, as_text, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
+from grader.marking.doubts import doubt
 from grader.marking.overrides import Override
 from grader.marking.scoring import check_score, doubts, on_scale, score_of, sum_of
 
@@ -82,8 +83,8 @@ def with_appeals(mark: Mark, overrides: Sequence[Override], rubric: Rubric) -> M
         note for note in mark.review if note.section not in sections or _still_holds(note, mark, decided)
     ]
     if unjudged := [check.criterion.id for check in stranded if check.criterion.points]:
-        text = say("still-blocked", count=len(unjudged), checks=first_few(unjudged, 5))
-        review.append(Note("still-blocked", text))
+        checks_named = first_few(unjudged, 5)
+        review.append(doubt("still-blocked", "still-blocked", count=len(unjudged), checks=checks_named))
     return replace(mark, adjustments=(*mark.adjustments, *steps), review=tuple(review))
 
 

@@ -13,13 +13,11 @@ from pathlib import Path
 
 from grader.core.errors import InputError, explain
 from grader.core.results import Enrolment, Note, Rubric
-from grader.core.texts import OwnCatalogue
 from grader.core.texts.names import letters
 from grader.marking.directory import ClassList
+from grader.marking.doubts import doubt, name_of
 from grader.marking.entries import Entry
 from grader.marking.overrides import BankComment, Override, read_bank_comment, read_override, read_wording
-
-say = OwnCatalogue("adjusting")
 
 Subject = tuple[str, ...]
 Author = tuple[Path, str]  # the file, and the signature
@@ -79,7 +77,7 @@ class Decisions:
                     "other": self.made_for(entry).rstrip("/"),
                     "this": self._assignment,
                 }
-                doubts.append(Note("other-assignment", say("other-assignment", **slots)))
+                doubts.append(doubt("other-assignment", "other-assignment", None, **slots))
         return doubts
 
     def extension(self, id: str) -> datetime | None:
@@ -199,10 +197,17 @@ class Decisions:
         first = overrides[0]
         rival = self._rival_texts.get(first.text) if first.kind == "bank" else None
         if rival:
-            files = {"one": self.bank[rival.id].source.name, "other": rival.source.name}
-            text = say("disagreement.bank", id=rival.id, **files)
+            one, two = self.bank[rival.id].source.name, rival.source.name
+            note = doubt("disagreement", "disagreement.bank", first, id=rival.id, one=one, other=two)
         elif other := next((other for other in overrides[1:] if not other.agrees_with(first)), None):
-            text = say("disagreement", one=first.place, other=other.place)
+            note = doubt(
+                "disagreement",
+                "disagreement",
+                first,
+                one=first.place,
+                other=other.place,
+                rival=name_of(other),
+            )
         else:
             confirming = [
                 one for one in overrides if one.sha256 or one.submission or one.replaces is not None
@@ -210,7 +215,7 @@ class Decisions:
             self._standing[id].append(confirming[-1] if confirming else first)
             return
         self._disputed[id] += overrides
-        self._doubts[id].append(Note("disagreement", text))
+        self._doubts[id].append(note)
 
     def _override(self, entry: Entry) -> Override:
         if entry not in self._read:

@@ -14,6 +14,7 @@ from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
 from grader.marking.directory import words
+from grader.marking.doubts import doubt
 from grader.marking.scoring import rounded
 
 say = OwnCatalogue("adjusting")
@@ -37,7 +38,9 @@ def with_lateness(
     for own in _own_dues(mark, partners):
         if len(readings(own)) != 1:
             return _remarked(
-                mark, say_of_people("own-due-unclear"), say_of_people("own-due-unreadable", stated=own)
+                mark,
+                say_of_people("own-due-unclear"),
+                _unknown(say_of_people("own-due-unreadable", stated=own)),
             )
         due = max(due, deadline.moment(readings(own)[0]))
     if len(times) == 1:
@@ -47,12 +50,12 @@ def with_lateness(
         if not periods:
             return _remarked(mark, text)
     elif is_stated(stated):
-        doubt = say("time-ambiguous" if times else "time-unreadable", stated=stated)
-        return _remarked(mark, say("no-time"), doubt)
+        why = say("time-ambiguous" if times else "time-unreadable", stated=stated)
+        return _remarked(mark, say("no-time"), _unknown(why))
     elif not mark.origin.late:
         return _remarked(mark, say("no-time" if mark.origin.late is None else "canvas-on-time"))
     elif deadline.per != "once" or deadline.grace or extension:
-        return _remarked(mark, say("canvas-no-time"), say("canvas-review"))
+        return _remarked(mark, say("canvas-no-time"), doubt("late-unknown", "canvas-review"))
     else:
         periods, text = 1, say("canvas-late")
     cost = deadline.cost(score, periods)
@@ -93,9 +96,13 @@ def _own_dues(mark: Mark, partners: Sequence[Enrolment]) -> list[str]:
     return [stated for person in people for stated in (person.due, person.extension) if stated]
 
 
-def _remarked(mark: Mark, text: Text, doubt: Text | None = None) -> Mark:
-    """The student reads `text`, and the teacher is asked about `doubt`."""
-    review = (*mark.review, Note("late-unknown", doubt)) if doubt else mark.review
+def _unknown(why: Text) -> Note:
+    return Note("late-unknown", why)
+
+
+def _remarked(mark: Mark, text: Text, note: Note | None = None) -> Mark:
+    """The student reads `text`, and the teacher is asked about `note`."""
+    review = (*mark.review, note) if note else mark.review
     return replace(mark, adjustments=(*mark.adjustments, Adjustment("late", text)), review=review)
 
 

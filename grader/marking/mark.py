@@ -20,12 +20,13 @@ from grader.core.results import (
     Origin,
     Rubric,
 )
-from grader.core.texts import OwnCatalogue, Text, join
+from grader.core.texts import OwnCatalogue, join
 from grader.core.texts.names import page_name
 from grader.core.texts.numbers import number_text
 from grader.marking.appeals import appeals_by_wording, at_best, with_appeals, with_hand_scores
 from grader.marking.attempts import clear_time, doubts_about_time, time_on_sheet
 from grader.marking.decisions import Decisions
+from grader.marking.doubts import doubt
 from grader.marking.lateness import with_lateness
 from grader.marking.overrides import Override
 from grader.marking.saved_comments import is_on_a_repair, with_comments, with_deductions
@@ -132,9 +133,7 @@ def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) 
 
     for override in of_kind("entry", "file"):
         if override.kind == "entry" and override.exercise in record.answers.not_found:
-            mark = _flagged(
-                mark, "override-unused", say("entry-missing", position=override.place, file=override.text)
-            )
+            mark = _flagged(mark, doubt("override-unused", "entry-missing", override, file=override.text))
         else:
             mark = _with_entry(mark, override)
     mark, by_hand, appeals = _by_hand_and_appeals(mark, of_kind("check"))
@@ -147,7 +146,7 @@ def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) 
         mark = _with_mark(_settled(mark, lambda note: note not in about_the_owner), override)
     for override in of_kind("reviewed"):
         if mark.state == "error":
-            mark = _flagged(mark, "override-unused", say("nothing-to-keep", position=override.place))
+            mark = _flagged(mark, doubt("override-unused", "nothing-to-keep", override))
         elif override not in stale:  # nobody has looked at the new files
             mark = _settled(mark, lambda note: note not in about_the_owner and note.code != "override-unused")
             mark = _recorded(mark, Adjustment("reviewed", override.told("reviewed")))
@@ -155,7 +154,7 @@ def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) 
     if mark.is_provisional:
         mark = replace(mark, at_most=worked_out(at_best(first, rubric)).score)
     for override in stale:
-        mark = _flagged(mark, "stale-override", _staleness(override, mark))
+        mark = _flagged(mark, _staleness(override, mark))
     return mark
 
 
@@ -167,8 +166,7 @@ def _by_hand_and_appeals(
     by_hand, appeals = [], []
     for override in overrides:
         if override.text not in judged:
-            text = say("override-unused", position=override.place, check=override.text)
-            mark = _flagged(mark, "override-unused", text)
+            mark = _flagged(mark, doubt("override-unused", "override-unused", override, check=override.text))
         elif judged[override.text].by_hand:
             by_hand.append(override)
         else:
@@ -195,11 +193,11 @@ def _with_waiver(mark: Mark, override: Override) -> Mark:
 def _with_mark(mark: Mark, override: Override) -> Mark:
     if mark.score is not None and mark.score not in (override.score, override.replaces):
         hidden = _hidden_by(override, mark, mark.score)
-        mark = _flagged(mark, "mark-hides", hidden) if hidden else mark
+        mark = _flagged(mark, hidden) if hidden else mark
     return _recorded(mark, Adjustment("mark", override.told("mark"), mark.score, override.score))
 
 
-def _hidden_by(override: Override, mark: Mark, score: Decimal) -> Text | None:
+def _hidden_by(override: Override, mark: Mark, score: Decimal) -> Note | None:
     """Files do not say which decision came first, so the mark has to say what it knew, with `replaces`."""
     kinds = {step.kind for step in mark.adjustments if step.before != step.after}
     if "waiver" in kinds:
@@ -209,9 +207,10 @@ def _hidden_by(override: Override, mark: Mark, score: Decimal) -> Text | None:
     hidden = [say(f"hidden.{kind}") for kind in sorted(kinds)]
     if not hidden and override.replaces is None:
         return None
-    return say(
+    return doubt(
         "mark-hides",
-        position=override.place,
+        "mark-hides",
+        override,
         mark=number_text(override.score),
         hidden=join(hidden, ", ") if hidden else say("hidden.change"),
         score=number_text(score),
@@ -219,12 +218,12 @@ def _hidden_by(override: Override, mark: Mark, score: Decimal) -> Text | None:
     )
 
 
-def _staleness(override: Override, mark: Mark) -> Text:
+def _staleness(override: Override, mark: Mark) -> Note:
     digest = (_module_digest(override, mark) or mark.identifier)[:SHORT_HASH]
     key = "stale-review" if override.kind == "reviewed" else "stale-override"
     if override.line and digest:
         key = "stale-line"
-    return say(key if digest else f"{key}.no-file", position=override.place, digest=digest)
+    return doubt("stale-override", key if digest else f"{key}.no-file", override, digest=digest)
 
 
 def _is_about_the_entry(exercise: str, note: Note) -> bool:
@@ -260,8 +259,8 @@ def _recorded(mark: Mark, adjustment: Adjustment) -> Mark:
     return replace(mark, adjustments=(*mark.adjustments, adjustment))
 
 
-def _flagged(mark: Mark, code: str, text: Text) -> Mark:
-    return replace(mark, review=(*mark.review, Note(code, text)))
+def _flagged(mark: Mark, note: Note) -> Mark:
+    return replace(mark, review=(*mark.review, note))
 
 
 def _settled(mark: Mark, answered: Callable[[Note], bool]) -> Mark:

@@ -51,6 +51,7 @@ class Override:
     file_name: str = ""  # that has that line; empty for the entry
     bank_text: str = ""  # this and the deduction are what the bank says now
     deduction: Decimal = Decimal(0)
+    title: Text | None = None  # of the check
 
     def agrees_with(self, other: Override) -> bool:
         if self.repair and other.repair:
@@ -168,18 +169,18 @@ def _of_check(entry: Entry, criteria: Mapping[str, Criterion]) -> dict[str, Any]
     id = entry.text("check")
     if id not in criteria:
         raise InputError(explain("override.no-check", id=id, hint=suggestion(id, criteria)))
-    most = criteria[id].points
+    most, named = criteria[id].points, {"text": id, "title": criteria[id].title}
     if ("score" in entry.fields) == ("status" in entry.fields):
         raise InputError(explain("override.score-or-status"))
     if "score" in entry.fields:
         if not most:
             raise InputError(explain("override.no-points", id=id))
         score = _points(entry, "score", most)
-        return {"text": id, "score": score, "passed": score == most}
+        return named | {"score": score, "passed": score == most}
     status = str(entry.fields["status"])
     if status not in _STATUSES:
         raise InputError(explain("override.status", status=status, hint=suggestion(status, _STATUSES)))
-    return {"text": id, "score": most, "passed": True} if status == "passed" else {"text": id}
+    return named | {"score": most, "passed": True} if status == "passed" else named
 
 
 def _of_bank(entry: Entry, bank: Mapping[str, BankComment]) -> dict[str, Any]:

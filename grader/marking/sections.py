@@ -22,7 +22,7 @@ from grader.core.results import (
     Verdict,
     prefix_of,
 )
-from grader.core.texts import OwnCatalogue, join
+from grader.core.texts import OwnCatalogue, Text, join
 from grader.marking.scoring import check_scores, doubts, mark_of, on_scale, score_of, sum_of, unmarked_lines
 
 say = OwnCatalogue("lists")
@@ -96,7 +96,13 @@ def _with_section(mark: Mark, section: Section, answer: Answer, rubric: Rubric) 
 
 
 def _about(section: Section, notes: Iterable[Note]) -> list[Note]:
-    return [Note(n.code, join([section.title, n.text], ": "), section.id) for n in dict.fromkeys(notes)]
+    def titled(text: Text) -> Text:
+        return join([section.title, text], ": ")
+
+    return [
+        Note(n.code, titled(n.text), section.id, n.at_desk and titled(n.at_desk))
+        for n in dict.fromkeys(notes)
+    ]
 
 
 def _prefixed(judgement: Judgement, exercise: str) -> Judgement:

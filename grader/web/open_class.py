@@ -8,6 +8,7 @@ from grader.core.texts.names import folded
 from grader.grading.fingerprints import digest
 from grader.grading.gradebook import Gradebook
 from grader.marking.decisions import Decisions
+from grader.marking.doubts import as_at_desk
 from grader.marking.mark import mark
 from grader.marking.overrides import Override
 from grader.marking.scoring import sum_of
@@ -29,7 +30,7 @@ class OpenClass:
         self.gradebook.decisions, self.bank = decisions, decisions.bank
         self.upload = self.gradebook.plan_upload()
         ordered = sorted(self.upload.with_doubts(list(self.gradebook.marks().values())), key=_by_name)
-        self.marks = {own.id: own for own in ordered}  # without their dialogues
+        self.marks = {own.id: as_at_desk(own) for own in ordered}  # without their dialogues
 
     def decisions(self, id: str) -> list[Override]:
         """Returns those that apply to the student, and then those that are disputed."""
@@ -44,7 +45,7 @@ class OpenClass:
         """Returns the student's mark and work, with their dialogues."""
         record = self.gradebook.whole_record(id)
         own = mark(record, self.run_info.rubric, self.gradebook.decisions)
-        return self.upload.with_doubts([own])[0], record.answers
+        return as_at_desk(self.upload.with_doubts([own])[0]), record.answers
 
     def require_room(self, settings: Settings) -> None:
         """Refuses settings with no room for a decision: the class could not be opened to change it."""

@@ -180,7 +180,8 @@ class CheckSession:
         if not lack or verdict.status != "failed" or is_rule(check):
             return verdict
         self._failures.pop(verdict.id, None)
-        student._remarks.review.append(Note(NOT_CHECKED, sandbox.say("review", lack=lack)))
+        text, at_desk = (sandbox.say(key, lack=lack) for key in ("review", "review.desk"))
+        student._remarks.review.append(Note(NOT_CHECKED, text, at_desk=at_desk))
         why = sandbox.say("why.not-checked", lack=lack)
         # The cases that passed keep their share.
         return replace(

@@ -16,6 +16,7 @@ class Note:
     code: str
     text: Text
     section: str = ""  # in a list, the exercise that it is about
+    at_desk: Text | None = None  # in place of a text that says what to type
 
 
 @dataclass(frozen=True)
