@@ -1,0 +1,5 @@
+d=float(input('km: '))
+r=float(input('km/l: '))
+p=float(input('preço: '))
+print('litros: %.2f'%(d/r))
+print('custo: %.2f'%(d/r*p))
