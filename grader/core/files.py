@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain, os_reason
 
 Content = str | bytes | Iterable[str]
 
@@ -58,7 +58,8 @@ def explained(folder: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(
-            f"Cannot write in '{folder}' ({error.strerror}): free it up, or choose another place with -o."
+            explain("folder.unwritable", folder=folder, reason=os_reason(error)),
+            in_terminal=f"Cannot write in '{folder}' ({error.strerror}): free it up, or choose another place with -o.",
         ) from error
 
 

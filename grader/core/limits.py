@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from grader.core.errors import InputError, did_you_mean
+from grader.core.errors import InputError, explain, suggestion
 
 _LEAST = {"memory_mb": 64, "cpu_seconds": 0.01, "wall_seconds": 0.1}  # below these, Python itself fails
 _MOST = 10**9
@@ -30,14 +30,16 @@ def read_limits(values: Mapping[str, object]) -> dict[str, Any]:
     known, numbers = vars(Limits()), {}
     for name, value in values.items():
         if name not in known:
-            raise InputError(f"There is no limit '{name}': {did_you_mean(name, known)}")
+            raise InputError(explain("limit.unknown", name=name, hint=suggestion(name, known)))
         whole, least = not name.endswith("_seconds"), _LEAST.get(name, 1)
         try:
             number = float(str(value))
         except ValueError:
             number = math.nan
         if not least <= number <= _MOST or (whole and not number.is_integer()):
-            kind = "a whole number" if whole else "a number"
-            raise InputError(f"The limit {name} must be {kind} from {least} to {_MOST}, not '{value}'.")
+            kind = explain("type.whole" if whole else "type.number")
+            raise InputError(
+                explain("limit.value", name=name, kind=kind, least=least, most=_MOST, value=value)
+            )
         numbers[name] = int(number) if number.is_integer() else number
     return numbers

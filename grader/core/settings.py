@@ -89,14 +89,14 @@ def read_toml(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise InputError(explain("file.unreadable", path=path, reason=os_reason(error))) from None
     except (ValueError, RecursionError, ArithmeticError) as error:
-        raise InputError(explain("file.not-toml", path=path, reason=_toml_reason(error))) from None
+        raise not_toml(path, error) from None
 
 
-def _toml_reason(error: Exception) -> Text:
-    """Returns the parser's complaint, which is in English, and in Portuguese the place that it names."""
-    place = re.search(r"line (\d+), column (\d+)", str(error))
-    told = explain("toml.place", line=place[1], column=place[2]) if place else explain("toml.no-place")
-    return Text(told.pt, str(error))
+def not_toml(path: Path, error: Exception) -> InputError:
+    """The parser's complaint is in English, so the Portuguese has only the line that it names."""
+    line = re.search(r"line (\d+)", str(error))
+    place = explain("toml.line", line=line[1]) if line else explain("toml.no-line")
+    return InputError(explain("file.not-toml", path=path, reason=Text(place.pt, str(error))))
 
 
 def _require_ordinary(value: object, depth: int = 0) -> None:

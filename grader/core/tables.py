@@ -13,7 +13,7 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain, os_reason
 from grader.core.texts.decoding import decode
 
 MAX_BYTES = 32 * 2**20  # of the file, and of an xlsx once unpacked
@@ -21,7 +21,6 @@ MAX_ROWS = 100_000
 MAX_CELLS = 5_000_000
 _SAMPLE_ROWS = 200
 _COVER_LINES = 5  # a sheet of one column and no more lines may only introduce the next
-_SAVE_AS = "save it as .xlsx or CSV"
 
 
 def read_rows(path: Path) -> list[list[str]]:
@@ -30,28 +29,29 @@ def read_rows(path: Path) -> list[list[str]]:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        raise InputError(explain("table.unreadable", path=path, reason=os_reason(error))) from None
     if len(data) > MAX_BYTES:
         raise _too_large(path)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{path} is an old .xls file or has a password: {_SAVE_AS}, with no password.")
+        raise InputError(explain("table.xls", path=path))
     rows = _workbook_rows(path, data) if data.startswith(b"PK\x03\x04") else _text_rows(path, data)
     if not any(cell.strip() for row in rows for cell in row):
-        raise InputError(f"{path} is empty: give the file that holds the table.")
+        raise InputError(explain("table.empty", path=path))
     return rows
 
 
 def _too_large(path: Path) -> InputError:
-    limits = f"{MAX_BYTES // 2**20} MiB, {MAX_ROWS:,} rows or {MAX_CELLS:,} cells"
-    return InputError(f"{path} has more than {limits}: save only the class's table.")
+    return InputError(
+        explain("table.too-large", path=path, size=MAX_BYTES // 2**20, rows=MAX_ROWS, cells=MAX_CELLS)
+    )
 
 
 def _text_rows(path: Path, data: bytes) -> list[list[str]]:
     text, _ = decode(data)
     if text.startswith("%PDF") or re.search(r"[\x00-\x08]", text):
-        raise InputError(f"{path} is not a text table: {_SAVE_AS}.")
+        raise InputError(explain("table.not-text", path=path))
     if re.match(r"\s*<(\?xml|!doctype|html|table|meta)", text, re.IGNORECASE):
-        raise InputError(f"{path} is a web page or XML: open it in a spreadsheet program and {_SAVE_AS}.")
+        raise InputError(explain("table.web-page", path=path))
     declared = re.match(r'"?sep=([^\r\n"])"?[,;\t]*(\r\n|\r|\n)', text, re.IGNORECASE)
     usual = csv.field_size_limit(MAX_BYTES)  # a worksheet's online text can be one very long cell
     try:
@@ -83,7 +83,7 @@ def _parse(path: Path, text: str, separator: str) -> list[list[str]]:
     if len(rows) > MAX_ROWS + 1:
         raise _too_large(path)
     if rows[-1] != [end]:
-        raise InputError(f'{path}, row {len(rows)}: a quote (") opens and never closes; remove or close it.')
+        raise InputError(explain("table.quote", path=path, row=len(rows)))
     return rows[:-1]
 
 
@@ -91,8 +91,8 @@ def _workbook_rows(path: Path, data: bytes) -> list[list[str]]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if "[Content_Types].xml" not in archive.namelist():
-                kind = "an .ods file" if "content.xml" in archive.namelist() else "an archive, not a table"
-                raise InputError(f"{path} is {kind}: {_SAVE_AS}.")
+                key = "table.ods" if "content.xml" in archive.namelist() else "table.archive"
+                raise InputError(explain(key, path=path))
             if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
                 raise _too_large(path)
         with warnings.catch_warnings():
@@ -101,7 +101,10 @@ def _workbook_rows(path: Path, data: bytes) -> list[list[str]]:
     except InputError:
         raise
     except Exception as error:  # a damaged workbook fails in zipfile, zlib, the XML parser or openpyxl
-        raise InputError(f"{path} is not a readable workbook ({error}): {_SAVE_AS} again.") from None
+        raise InputError(
+            explain("table.damaged", path=path),
+            in_terminal=f"{path} is not a readable workbook ({error}): save it as .xlsx or CSV again.",
+        ) from None
 
 
 def _first_table(path: Path, data: bytes) -> list[list[str]]:

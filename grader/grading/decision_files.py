@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.files import write_whole
 from grader.core.settings import OVERRIDES_FILE
 from grader.marking.entries import Entry
@@ -38,10 +38,7 @@ def first_uses(files: Sequence[Path]) -> dict[str, str]:
         except FileNotFoundError:
             continue
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
-            raise InputError(
-                f"'{_record_of(file)}' cannot be read. It says which assignment each entry of {file} is for: restore "
-                "it or, if they are all for this one, delete it."
-            ) from None
+            raise InputError(explain("record.unreadable", record=_record_of(file), file=file)) from None
     return uses
 
 

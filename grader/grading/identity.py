@@ -8,7 +8,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.files import from_here
 from grader.core.results import COMPILES
 from grader.core.texts import OwnCatalogue
@@ -28,8 +28,9 @@ def open_assignment(store: Store, given: Options) -> tuple[ProblemSet, Recalled]
         before = store.option("assignment")
         if not given.submissions:
             raise InputError(
-                f"'{store.folder}' holds {before}, and this is another assignment: give its submissions, or use "
-                "another -o."
+                explain("folder.other-assignment", folder=store.folder, before=before),
+                in_terminal=f"'{store.folder}' holds {before}, and this is another assignment: give its "
+                "submissions, or use another -o.",
             )
         remark = say("other-assignment", before=before, folder=_set_aside(store))
         for name in ("assignment", "seed", "year", *CLASS_LISTS):

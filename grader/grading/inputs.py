@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.files import from_here
 from grader.core.results import Attempt, Work
 from grader.core.texts.names import first_free
@@ -139,7 +139,8 @@ def take_back_last_input(store: Store) -> tuple[str, int]:
     brought = [attempt for attempt in attempts if attempt.work.input == number]
     if not number or len(brought) == len(attempts):
         raise InputError(
-            f"'{store.folder}' has no earlier input to go back to: give the right one, with --fresh."
+            explain("folder.nothing-earlier"),
+            in_terminal=f"'{store.folder}' has no earlier input to go back to: give the right one, with --fresh.",
         )
     for attempt in brought:
         store.update_attempt(replace(attempt, is_withdrawn=True))

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.files import from_here
 from grader.core.settings import FILE_NAME, OVERRIDES_FILE, Settings, chosen_settings
 from grader.core.texts import OwnCatalogue, Text
@@ -117,7 +117,7 @@ def recall(given: Options, store: Store, forget: Collection[str] = ()) -> Recall
     options = replace(given, **changes)
     for file in given.overrides:
         if not decision_files([file]):
-            raise InputError(f"{file} cannot be read (it is not there): check its name.")
+            raise InputError(explain("file.missing", file=file))
     if not options.config and os.path.isfile(FILE_NAME):
         options = replace(options, config=Path(FILE_NAME))
     for usual in (Path(OVERRIDES_FILE), Path(from_here(then / OVERRIDES_FILE))):
@@ -175,8 +175,9 @@ def _is_there(name: str, path: str, typed: Flags, recalled: Recalled) -> bool:
         recalled.remarks.append(say("gone", path=path))
     else:
         raise InputError(
-            f"'{recalled.options.output}' was graded with --{name} {path}, which is no longer there. Nothing was "
-            f"changed: give --{name} again, or --forget {name} to grade without it."
+            explain("folder.input-gone", output=recalled.options.output, path=path),
+            in_terminal=f"'{recalled.options.output}' was graded with --{name} {path}, which is no longer there. "
+            f"Nothing was changed: give --{name} again, or --forget {name} to grade without it.",
         )
     return False
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.files import Content, as_bytes, explained, write_whole
 from grader.core.texts.names import first_free
 from grader.grading.fingerprints import checksum
@@ -32,7 +32,8 @@ def locked_store(folder: Path) -> Iterator[Store]:
             lock = FileLock(folder / _LOCK).acquire(timeout=0)
         except Timeout:
             raise InputError(
-                f"Another run is using '{folder}': try again when it ends, or use another -o."
+                explain("folder.busy", folder=folder),
+                in_terminal=f"Another run is using '{folder}': try again when it ends, or use another -o.",
             ) from None
     try:
         with lock, Store.open(folder) as store:
@@ -62,19 +63,25 @@ class OutputFolder:
         for name in (*names, PAGES, *(name for name in self._before if "/" not in name)):
             if (self.path / name).resolve() in given:
                 raise InputError(
-                    f"'{self.path / name}' is an input, and would be replaced: choose another folder with -o."
+                    explain("folder.holds-input", file=self.path / name),
+                    in_terminal=f"'{self.path / name}' is an input, and would be replaced: "
+                    "choose another folder with -o.",
                 )
             if name not in ours and os.path.lexists(self.path / name):
-                raise InputError(self._why_not_ours(name))
+                raise self._not_ours(name)
         self._store.set_option("file_names", [*names, PAGES])
 
-    def _why_not_ours(self, name: str) -> str:
+    def _not_ours(self, name: str) -> InputError:
         if self._store.is_new and all(os.path.exists(self.path / own) for own in ("results.json", PAGES)):
-            return (
-                f"'{self.path}' has reports, but '{self.path / FILE}' is missing. Restore it from a backup, or "
-                "grade every download again into another folder, with -o."
+            return InputError(
+                explain("folder.no-store", folder=self.path, file=self.path / FILE),
+                in_terminal=f"'{self.path}' has reports, but '{self.path / FILE}' is missing. "
+                "Restore it from a backup, or grade every download again into another folder, with -o.",
             )
-        return f"'{self.path}' holds a {name} that the grader did not write: choose another folder with -o."
+        return InputError(
+            explain("folder.not-ours", folder=self.path, name=name),
+            in_terminal=f"'{self.path}' holds a {name} that the grader did not write: choose another folder with -o.",
+        )
 
     def is_current(self, name: str, key: str) -> bool:
         """Returns whether the file is as it was written, from the same key. Either way it is not removed."""

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from grader import lms
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.files import write_whole
 from grader.core.results import Answers, Results, RunInfo
 from grader.core.texts import LANGUAGES, OwnCatalogue, Text
@@ -99,7 +99,8 @@ def _require_ready(gradebook: Gradebook, output: OutputFolder) -> None:
     options = gradebook.options
     if not gradebook.class_list.by_id:
         raise InputError(
-            f"'{options.output}' has no class yet: give the submissions, as in grader grade PATH."
+            explain("folder.no-class", output=options.output),
+            in_terminal=f"'{options.output}' has no class yet: give the submissions, as in grader grade PATH.",
         )
     inputs = [
         path for path in (options.submissions, options.worksheet, options.roster, *gradebook.files) if path

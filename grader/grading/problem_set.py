@@ -14,7 +14,7 @@ from grader.checks.assignment.exercise_list import ALONE, ExerciseList, exercise
 from grader.checks.assignment.files_read import FilesRead
 from grader.checks.assignment.loader import LIST_FILE, load_assignment
 from grader.checks.engine.judge import Judge
-from grader.core.errors import InputError, did_you_mean
+from grader.core.errors import InputError, explain, suggestion
 from grader.core.results import COMPILES, Criterion, Rubric, RunInfo, Section, prefix_of
 from grader.core.settings import FILE_NAME, Settings, read_settings
 from grader.core.texts import join
@@ -77,7 +77,8 @@ class ProblemSet:
     def require_protections(self) -> None:
         if missing := self.run_info().missing_protections:
             raise InputError(
-                f'These protections are missing here: {", ".join(missing)}. See "grader doctor".'
+                explain("unprotected", missing=", ".join(missing)),
+                in_terminal=f'These protections are missing here: {", ".join(missing)}. See "grader doctor".',
             )
 
     def try_references(self) -> None:
@@ -105,14 +106,15 @@ class ProblemSet:
         return alone
 
     def _require_own_ids(self) -> None:
-        taken = dict.fromkeys(self.listed.exercises, "an exercise")
+        taken = dict.fromkeys(self.listed.exercises, explain("an-exercise"))
         for id, exercise in self.exercises.items():
-            taken |= {prefix_of(id) + check: "a check" for check in exercise.loaded.checks}
+            taken |= {prefix_of(id) + check: explain("a-check") for check in exercise.loaded.checks}
         for criterion in self.settings.by_hand:
             if criterion.id in taken:
                 raise InputError(
-                    f"{self.settings.file}: [by_hand.{criterion.id}] has the id of {taken[criterion.id]}: "
-                    "choose another."
+                    explain(
+                        "criterion.taken", file=self.settings.file, id=criterion.id, taken=taken[criterion.id]
+                    )
                 )
 
     def _settings_of(self, id: str, folder: Path) -> Settings:
@@ -137,7 +139,7 @@ class ProblemSet:
                 file=self._blamed(id),
             )
         except InputError as error:
-            raise InputError(f"{settings.file}: {error}") from None
+            raise error.at(settings.file) from None
 
     def _blamed(self, id: str) -> Path:
         """The file to name if a check of this exercise is unknown."""
@@ -154,8 +156,9 @@ class ProblemSet:
                 rubric.append(Criterion(prefix_of(id) + criterion.id, title, points, criterion.hidden, id))
         if not any(criterion.points for criterion in rubric):
             raise InputError(
-                f"{self.settings.file or self.listed.folder / LIST_FILE}: no exercise is left that is worth "
-                "points; switch one on, or give it a weight."
+                explain(
+                    "settings.no-exercise-left", file=self.settings.file or self.listed.folder / LIST_FILE
+                )
             )
         return tuple(rubric)
 
@@ -270,16 +273,20 @@ class Exercise:
         for id in (*settings.weights, *settings.off):
             if id not in checks:
                 raise InputError(
-                    f"{settings.file}: {self.assignment.name} has no check '{id}': {did_you_mean(id, checks)}"
+                    explain(
+                        "settings.no-check",
+                        file=settings.file,
+                        name=self.assignment.name,
+                        id=id,
+                        hint=suggestion(id, checks),
+                    )
                 )
         if COMPILES in settings.off:
-            raise InputError(f"{settings.file}: every check depends on {COMPILES}, so take it out of 'off'.")
+            raise InputError(explain("settings.compiles", file=settings.file, compiles=COMPILES))
         criteria = (check.criterion for id, check in checks.items() if id not in settings.off)
         rubric = tuple(replace(c, points=settings.weights.get(c.id, c.points)) for c in criteria)
         if not self.id and not any(criterion.points for criterion in rubric):
-            raise InputError(
-                f"{settings.file}: no check is left that is worth points; switch one on, or give it a weight."
-            )
+            raise InputError(explain("settings.no-check-left", file=settings.file))
         return rubric
 
     @cached_property

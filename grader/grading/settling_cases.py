@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from grader.checks.assignment.added_cases import ADDED, DISMISSED, SettledCase, with_entries
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.files import from_here, write_whole
 from grader.core.results import prefix_of
 from grader.core.results.missing import code_of
@@ -41,9 +41,7 @@ def with_cases_settled(
     settled = settled_by_code(problem_set)
     known = _offered_by_code(problem_set, store) | settled
     if unknown := [code for code in wishes if code not in known]:
-        raise InputError(
-            f"No missing case has the code '{unknown[0]}' now. Nothing was changed: grade again to see those on offer."
-        )
+        raise InputError(explain("cases.gone", code=unknown[0]))
     for code, section in wishes.items():
         id, case = known[code]
         file = problem_set.exercises[id].loaded.cases_file

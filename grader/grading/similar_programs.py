@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain, os_reason
 from grader.core.results import Answer, Compared, Copies, Enrolment, Group, SourceFile, prefix_of
 from grader.core.texts import LANGUAGES, Text
 from grader.core.texts.names import first_few, folded
@@ -62,9 +62,14 @@ class SimilaritySearch:
         try:
             found = list(self._programs_in(path, skip))
         except (InputError, OSError) as error:
-            raise InputError(f"--{flag} {path}: {error}") from None
+            reason = error.text if isinstance(error, InputError) else os_reason(error)
+            text = explain("similar.unreadable", path=path, reason=reason)
+            raise InputError(text, in_terminal=f"--{flag} {path}: {error}") from None
         if not found:
-            raise InputError(f"--{flag} {path}: there is no Python program in it.")
+            raise InputError(
+                explain("similar.no-program", path=path),
+                in_terminal=f"--{flag} {path}: there is no Python program in it.",
+            )
         return found
 
     def _programs_in(self, path: Path, skip: Path) -> Iterator[Compared]:

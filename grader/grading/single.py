@@ -11,11 +11,11 @@ from typing import Any
 
 from grader.checks.assignment.loader import bundled_assignments
 from grader.checks.assignment.student import Student
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain, os_reason
 from grader.core.results import Answer, Answers, Criterion, Judgement, Mark, Submission, prefix_of
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.numbers import line_name
-from grader.feedback.endings import explain
+from grader.feedback import endings
 from grader.grading.matching import Matching, answers_of
 from grader.grading.problem_set import Exercise, ProblemSet
 from grader.intake import Handin, open_handin
@@ -66,7 +66,7 @@ def _explained(handin: Handin) -> Iterator[None]:
         yield
     except OSError as error:
         path = Path(handin.parts[0].place.path)
-        raise InputError(f"'{path}' cannot be read ({error.strerror}): check its permissions.") from error
+        raise InputError(explain("program.forbidden", path=path, reason=os_reason(error))) from error
 
 
 def try_program(
@@ -92,7 +92,7 @@ def try_program(
     if run.ending in ("returned", "exited"):
         is_value = call and run.ending == "returned"
         return run, say("tried.returned", value=show(run.value)) if is_value else say("tried.ended")
-    failure = explain(run, program, exercise.limits, exercise.assignment.functions, line)
+    failure = endings.explain(run, program, exercise.limits, exercise.assignment.functions, line)
     return run, join([failure.message, failure.diagnosis.text if failure.diagnosis else None])
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from grader import lms
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain, os_reason
 from grader.core.files import explained
 from grader.core.results import Attempt, Enrolment, Origin, Person, SavedFile, SentMark, Sheet, Work
 from grader.core.settings import DEFAULT_ASSIGNMENT, read_settings, read_toml
@@ -54,13 +54,19 @@ def import_earlier_release(store: Store, given: Options) -> list[Text]:
         state = json.loads(file.read_bytes())
         if state["format"] not in (1, 2):
             raise InputError(
-                f"'{file}' was written by a later version: upgrade the grader, or use another -o."
+                explain("folder.later-version", file=file),
+                in_terminal=f"'{file}' was written by a later version: upgrade the grader, or use another -o.",
             )
         _import(store, state if state["format"] == 2 else _from_format_1(state, store, given), given)
     except OSError as error:
-        raise InputError(f"'{file}' cannot be read ({error.strerror}). {_KEPT}") from None
+        raise InputError(
+            explain("upgrade.unreadable", file=file, reason=os_reason(error)),
+            in_terminal=f"'{file}' cannot be read ({error.strerror}). {_KEPT}",
+        ) from None
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
-        raise InputError(f"'{file}' is damaged. {_KEPT}") from None
+        raise InputError(
+            explain("upgrade.damaged", file=file), in_terminal=f"'{file}' is damaged. {_KEPT}"
+        ) from None
     kept = folder / EARLIER / "before-upgrade"
     with explained(folder):
         kept.mkdir(parents=True, exist_ok=True)

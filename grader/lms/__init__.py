@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Protocol, cast
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.files import repeatable_zip
 from grader.core.plugins import plugins
 from grader.core.results import Mark, Results, Rubric, Sheet
@@ -40,10 +40,7 @@ def sheet_in(rows: list[list[str]], path: Path, column: str | None = None) -> Sh
         for platform in platforms:
             if platform.is_header(row):
                 return platform.read(Table.below(path, rows, index), column)
-    raise InputError(
-        f"{path} has no header row of a Moodle grading worksheet (Identifier or Identificador) or of a "
-        "Canvas gradebook (Student, ID): download it again, with the site in English or Brazilian Portuguese."
-    )
+    raise InputError(explain("sheet.no-header", path=path))
 
 
 def upload_steps(sheet: Sheet, upload: Upload, rubric: Rubric) -> list[Text]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 
 _PLAIN = re.compile(r"[0-9]+(?:([.,])([0-9]+))?")
 _GROUPED = re.compile(r"[0-9]{1,3}([.,])[0-9]{3}(?!\1)[.,][0-9]+")
@@ -34,13 +34,14 @@ class Table:
         table = cls(path, index + 1, [tidy(cell) for cell in rows[index][start:end]], [])
         for number, row in enumerate(rows[index + 1 :], index + 2):
             if any(cell.strip() for cell in row[:start] + row[end:]):
-                raise table.error(number, "a cell lies outside the header's columns; remove it or quote it")
+                raise table.error(number, "outside")
             if any(cell.strip() for cell in row) and row != rows[index]:
                 table.body.append((number, (row + [""] * end)[start:end]))
         return table
 
-    def error(self, row: int, cause: str) -> InputError:
-        return InputError(f"{self.path}, row {row}: {cause}.")
+    def error(self, row: int, key: str, **slots: object) -> InputError:
+        """Returns the error with the catalogue's sentence `sheet.KEY`, after the file and the row."""
+        return InputError(explain(f"sheet.{key}", **slots)).at(explain("sheet.row", path=self.path, row=row))
 
     def number(self, row: int, cell: str, decimal_mark: str) -> Decimal | None:
         """None for anything else. A spreadsheet may have swapped the platform's `decimal_mark`."""
@@ -51,14 +52,14 @@ class Table:
             return Decimal(text.replace(grouped[1], "").replace(",", "."))
         plain = _PLAIN.fullmatch(text)
         if plain and plain[1] not in (None, decimal_mark) and len(plain[2]) == 3:
-            raise self.error(row, f"{text!r} may have a thousands or a decimal mark; give it two decimals")
+            raise self.error(row, "thousands", cell=repr(text))
         return Decimal(text.replace(",", ".")) if plain else None
 
     def require_distinct(self, numbers: list[tuple[int, str]]) -> None:
         """Each student's number, with its row."""
         if not numbers:
-            raise self.error(self.header_row, "no student follows the header; download it with no filter on")
+            raise self.error(self.header_row, "nobody")
         first: dict[str, int] = {}
         for row, number in numbers:
             if first.setdefault(number, row) != row:
-                raise self.error(row, f"identifier {number} is also in row {first[number]}; keep one of them")
+                raise self.error(row, "repeated", number=number, first=first[number])

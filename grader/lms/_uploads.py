@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.results import Mark, Results, Sheet
 from grader.core.texts import LANGUAGES, OwnCatalogue, Text
 from grader.core.texts.names import first_free
@@ -76,8 +76,8 @@ def by_number(all_marks: Iterable[Mark]) -> dict[str, Mark]:
     for mark in all_marks:
         number = mark.person.number if mark.person else ""
         if number and marks.setdefault(number, mark) is not mark:
-            both = f"{marks[number].id} and {mark.id}"
-            raise InputError(f"Both {both} belong in the sheet's row for {number}: keep one of them.")
+            both = explain("both", one=marks[number].id, other=mark.id)
+            raise InputError(explain("sheet.two-in-a-row", both=both, number=number))
     return marks
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from grader.core.errors import InputError, explain
 from grader.core.results import Mark, Person, Sheet
 from grader.core.texts import Text
 from grader.core.texts.names import letters
@@ -17,7 +18,6 @@ _ASSIGNMENT = re.compile(r"(.*\S) ?\(([0-9]+)\)")
 _NOT_A_STUDENT = re.compile(r"(muted|manualposting.*)?")
 # Canvas gives a comment's file the name of the student's own, so it may open in an editor.
 PAGE_OPENING = f"<!-- {say('canvas.open').pt}\n     {say('canvas.open').en} -->\n"
-_AGAIN = "export the gradebook again"
 
 
 def is_header(row: list[str]) -> bool:
@@ -37,8 +37,9 @@ def read(table: Table, column: str | None) -> Sheet:
         row[-1] = row[-1] if value is None else format(value, "f")
         if letters(row[0]) == "pointspossible":
             if not value:
-                cause = f"{table.header[chosen]!r} is worth {row[-1]!r} points"
-                raise table.error(number, f"{cause}; give it points in Canvas and {_AGAIN}")
+                raise table.error(
+                    number, "canvas.points", label=repr(table.header[chosen]), cell=repr(row[-1])
+                )
             maximum, row[0] = value, "    Points Possible"
         elif all(_NOT_A_STUDENT.fullmatch(letters(cell)) for cell in cells):
             continue
@@ -49,7 +50,7 @@ def read(table: Table, column: str | None) -> Sheet:
         rows.append(tuple(row))
     table.require_distinct(numbers)
     if maximum is None:
-        raise table.error(table.header_row, f"no 'Points Possible' row gives the maximum; {_AGAIN}")
+        raise table.error(table.header_row, "canvas.maximum")
     return Sheet(
         "canvas",
         tuple(rows),
@@ -66,14 +67,14 @@ def _identity_columns(table: Table) -> dict[str, int]:
     at = {label: labels.index(letters(label)) for label in _IDENTITY if letters(label) in labels}
     for label in at:
         if labels.count(letters(label)) > 1:
-            raise table.error(table.header_row, f"two columns are called {label!r}; keep one of them")
+            raise table.error(table.header_row, "two-columns", label=repr(label))
     needed = {"Section"}
     if "SIS User ID" in at:
         needed.add("SIS Login ID")
     if at.keys() & {"Integration ID", "Root Account"}:
         needed.add("SIS User ID")
     if missing := sorted(needed - at.keys()):
-        raise table.error(table.header_row, f"the column {missing[0]!r} is missing; {_AGAIN}")
+        raise table.error(table.header_row, "canvas.missing", label=repr(missing[0]))
     return at
 
 
@@ -81,7 +82,7 @@ def _assignment_column(table: Table, wanted: str | None) -> int:
     """By its whole header, its title or its id. Totals and notes have no id."""
     found = {i: match for i, label in enumerate(table.header) if (match := _ASSIGNMENT.fullmatch(label))}
     if not found:
-        raise table.error(table.header_row, f"no column is an assignment such as 'EP1 (7788)'; {_AGAIN}")
+        raise table.error(table.header_row, "canvas.no-assignment")
     name = tidy(wanted or "").casefold()
     fitting = [i for i, m in found.items() if not name or name in (m[0].casefold(), m[1].casefold(), m[2])]
     if len(fitting) == 1:
@@ -89,12 +90,15 @@ def _assignment_column(table: Table, wanted: str | None) -> int:
     cause = "several assignments" if fitting else "no assignment"
     cause = f"{cause} called {wanted!r}" if name else cause
     choices = ", ".join(repr(table.header[index]) for index in fitting or found)
-    raise table.error(table.header_row, f"the gradebook has {cause}; give --column one of {choices}")
+    raise InputError(
+        explain("sheet.canvas.column", path=table.path, choices=choices),
+        in_terminal=f"{table.path}, row {table.header_row}: the gradebook has {cause}; give --column one of {choices}.",
+    )
 
 
 def _person(table: Table, row: int, cells: dict[str, str]) -> Person:
     if not re.fullmatch("[0-9]+", cells["ID"]):
-        raise table.error(row, f"the ID {cells['ID']!r} is not a Canvas user id; remove the row or {_AGAIN}")
+        raise table.error(row, "canvas.id", cell=repr(cells["ID"]))
     name = cells["Student"] if "Student" in cells else f"{cells['LastName']}, {cells['FirstName']}"
     keys = tuple(cells[label] for label in _KEYS if cells.get(label))
     number = cells["ID"].lstrip("0") or "0"

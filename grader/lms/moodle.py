@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.results import Mark, Person, Sheet
 from grader.core.texts import Text
 from grader.core.texts.names import letters
@@ -43,7 +43,6 @@ _IDENTIFIER = re.compile(r"(?:participante?)? ?0*([0-9]+)", re.IGNORECASE)
 _EXTENSION = re.compile(
     r"(?:extension granted until|prorroga\w+ concedida at\w+):? (.+?)(?: - |$)", re.IGNORECASE
 )
-_AGAIN = "download the grading worksheet again"
 
 
 def is_header(row: list[str]) -> bool:
@@ -53,7 +52,10 @@ def is_header(row: list[str]) -> bool:
 
 def read(table: Table, assignment: str | None) -> Sheet:
     if assignment is not None:
-        raise InputError(f"{table.path} is a Moodle worksheet, with one assignment: leave out --column.")
+        raise InputError(
+            explain("sheet.column-in-moodle", path=table.path),
+            in_terminal=f"{table.path} is a Moodle worksheet, with one assignment: leave out --column.",
+        )
     language = "pt" if "identificador" in map(letters, table.header) else "en"
     separator = "," if language == "pt" else "."
     if _ROLES.get(letters(table.header[0])) == "comment":  # the importer ignores comments in first place
@@ -94,14 +96,13 @@ def _columns(table: Table, language: str) -> dict[str, int]:
     for column, label in enumerate(table.header):
         role = _ROLES.get(letters(label))
         if role and at.setdefault(role, column) != column:
-            raise table.error(table.header_row, f"two columns are called {label!r}; keep one of them")
+            raise table.error(table.header_row, "two-columns", label=repr(label))
     if "scale" in at:
-        cause = "the assignment is graded on a scale; set its grade type to points and"
-        raise table.error(table.header_row, f"{cause} {_AGAIN}")
+        raise table.error(table.header_row, "moodle.scale")
     required = {role: _IMPORTED[role][language] for role in ("grade", "modified")}
     for role, label in {**required, "maximum": _READ["maximum"][language == "pt"]}.items():
         if role not in at:
-            raise table.error(table.header_row, f"the column {label!r} is missing; {_AGAIN}")
+            raise table.error(table.header_row, "moodle.missing", label=repr(label))
     return at
 
 
@@ -114,8 +115,7 @@ def _person(
 
     identifier = _IDENTIFIER.fullmatch(cell("id"))
     if not identifier:
-        cause = f"{cell('id')!r} is not an identifier such as '{_PREFIX[language]}101'"
-        raise table.error(row, f"{cause}; remove the row or {_AGAIN}")
+        raise table.error(row, "moodle.identifier", cell=repr(cell("id")), prefix=_PREFIX[language])
     number = identifier[1]
     keys = tuple(key for column in identities if (key := tidy(cells[column])) not in ("", "-"))
     name = cell("name") or f"{_PREFIX[language].strip()} {number}"  # blind marking
@@ -141,7 +141,7 @@ def _existing_grade(table: Table, row: int, cell: str, separator: str) -> str:
         return ""
     value = table.number(row, cell, separator)
     if value is None:
-        raise table.error(row, f"Moodle would misread the grade {cell!r}; write a number or clear the cell")
+        raise table.error(row, "moodle.grade", cell=repr(cell))
     return format(value, "f").replace(".", separator)
 
 
@@ -149,12 +149,11 @@ def _maximum(table: Table, column: int, separator: str) -> Decimal:
     first_row, first = table.body[0]
     maximum = table.number(first_row, first[column], separator)
     if not maximum:
-        cause = f"the maximum grade {first[column]!r} is not a plain number above zero"
-        raise table.error(first_row, f"{cause}; {_AGAIN}")
+        raise table.error(first_row, "moodle.maximum", cell=repr(first[column]))
     for row, cells in table.body:
         if table.number(row, cells[column], separator) != maximum:
-            cause = f"the maximum grade is {cells[column]!r}, but {first[column]!r} in row {first_row}"
-            raise table.error(row, f"{cause}; {_AGAIN}")
+            cell, other = repr(cells[column]), repr(first[column])
+            raise table.error(row, "moodle.maximums", cell=cell, other=other, first=first_row)
     return maximum
 
 

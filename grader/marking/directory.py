@@ -6,11 +6,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Literal
 
-from grader.core.errors import InputError, did_you_mean
+from grader.core.errors import InputError, explain
 from grader.core.results import Enrolment
 from grader.core.results.people import Person
+from grader.core.texts import Text, join
 from grader.core.texts.names import folded
 
 _PARTICLES = frozenset(["de", "da", "do", "das", "dos", "e"])
@@ -202,16 +204,19 @@ class ClassList:
         if len(found) == 1:
             return found[0]
         if found:
-            raise InputError(
-                f"'{student}' could be {' or '.join(map(_described, found))}: write one id instead."
-            )
+            people = join(map(_described, found), explain("or"))
+            raise InputError(explain("student.several", student=student, people=people))
         known = [name for enrolment in self.by_id.values() for name in _names(enrolment)]
-        hint = did_you_mean(
-            student, known + [team[0].person.team for team in self._teams.values() if team[0].person]
+        known += [team[0].person.team for team in self._teams.values() if team[0].person]
+        if near := get_close_matches(student, known, 1):
+            raise InputError(
+                explain("student.nobody", student=student, hint=explain("did-you-mean", name=near[0]))
+            )
+        raise InputError(  # a whole class is too long a list
+            explain("student.nobody", student=student, hint=explain("student.hint")),
+            in_terminal=f"nobody in this class is '{student}': "
+            "copy an id from grades.csv, or give the --worksheet or --roster that knows them.",
         )
-        if not hint.endswith("?"):  # a whole class is too long a list
-            hint = "copy an id from grades.csv, or give the --worksheet or --roster that knows them."
-        raise InputError(f"nobody in this class is '{student}': {hint}")
 
     def with_partners(self, enrolments: Sequence[Enrolment]) -> list[Enrolment]:
         """Returns these, and everyone who shares their work."""
@@ -222,10 +227,10 @@ class ClassList:
         return list(found.values())
 
 
-def _described(group: list[Enrolment]) -> str:
+def _described(group: list[Enrolment]) -> Text | str:
     if len(group) == 1:
         return f'{group[0].name} ("{group[0].id}")'
-    return f"the team of {', '.join(enrolment.id for enrolment in group)}"
+    return explain("student.team", ids=", ".join(enrolment.id for enrolment in group))
 
 
 def _names(enrolment: Enrolment) -> list[str]:

@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.results.people import Enrolment, Person, Sheet, Work
 from grader.core.results.submission import Note
-from grader.core.texts import OwnCatalogue
+from grader.core.texts import OwnCatalogue, join
 from grader.core.texts.names import first_few, letters
 from grader.marking.directory import Directory, Match, name_words, spellings, team_key, words
 from grader.marking.ids import with_ids
@@ -199,24 +199,27 @@ def _is_from(sheet: Sheet, work: Work) -> bool:
     origin = work.origin
     if origin.is_anonymous:
         raise InputError(
-            "The download is from anonymous grading, so the gradebook cannot tell whose each file is: post the "
-            "grades or turn anonymous grading off, download it again and add --fresh; or grade with no worksheet."
+            explain("sheet.anonymous"),
+            in_terminal="The download is from anonymous grading, so the gradebook cannot tell whose each file is: "
+            "post the grades or turn anonymous grading off, download it again and add --fresh; "
+            "or grade with no worksheet.",
         )
     if origin.platform != sheet.platform and origin.number and not work.members:
         raise InputError(
-            f"The work comes from {origin.platform.title()} and the sheet from "
-            f"{sheet.platform.title()}: download both from the same assignment."
+            explain("sheet.other-platform", work=origin.platform.title(), sheet=sheet.platform.title())
         )
     return origin.platform == sheet.platform
 
 
 def _from_another_assignment(work: Work, latest_input: int) -> InputError:
-    advice = "download it from the same assignment as the work."
-    if work.input != latest_input:
-        advice = "that work is from an earlier download in this folder. For a new class, add --fresh."
+    fact = explain(
+        "sheet.other-assignment", name=work.name, number=work.origin.number or explain("no-number")
+    )
+    if work.input == latest_input:
+        return InputError(join([fact, explain("sheet.same-assignment")]))
     return InputError(
-        f"The sheet seems to be from another assignment, as it has no row for {work.name} with "
-        f"number {work.origin.number or '(none)'}: {advice}"
+        join([fact, explain("sheet.earlier-download")]),
+        in_terminal=f"{fact.en} that work is from an earlier download in this folder. For a new class, add --fresh.",
     )
 
 

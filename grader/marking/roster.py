@@ -7,8 +7,9 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.results.people import Person
+from grader.core.texts import join
 from grader.marking.directory import team_key, words
 
 MAX_TEAM = 4
@@ -52,7 +53,7 @@ def roster_in(table: list[list[str]], path: Path) -> tuple[Person, ...]:
     else:
         people = _from_bare_list(path, [row for row in rows if not _is_summary(row[1])])
     if not people:
-        raise InputError(f"{path} lists nobody: put one person on each row, under the header.")
+        raise InputError(explain("roster.nobody", path=path))
     return _checked(path, people)
 
 
@@ -87,9 +88,15 @@ def _columns(path: Path, header: _Row) -> list[_Column]:
     for role in ("team", "name"):
         same = [c for c in columns if c.role == role and (role == "team" or c.member == 1)]
         if len(same) > 1:
-            titles = " and ".join(f'"{header[1][c.index]}"' for c in same)
+            titles = join((f'"{header[1][c.index]}"' for c in same), explain("and"))
             raise InputError(
-                f"{path}, row {header[0]}: {titles} could each be the {role}; rename all but one."
+                explain(
+                    "roster.columns",
+                    path=path,
+                    row=header[0],
+                    titles=titles,
+                    role=explain(f"roster.role.{role}"),
+                )
             )
     return columns
 
@@ -101,9 +108,7 @@ def _from_table(path: Path, header: _Row, body: list[_Row]) -> list[tuple[int, P
     people = []
     for number, cells in body:
         if any(cells[len(header[1]) :]):
-            raise InputError(
-                f"{path}, row {number}: there are more cells than headers; quote a name that has a comma."
-            )
+            raise InputError(explain("roster.cells", path=path, number=number))
         filled = [(c, cells[c.index]) for c in columns if c.index < len(cells) and cells[c.index]]
         team = next((" ".join(text.split()) for column, text in filled if column.role == "team"), "")
         if len(members) > 1:
@@ -117,7 +122,7 @@ def _from_table(path: Path, header: _Row, body: list[_Row]) -> list[tuple[int, P
         if row_is_team and len(found) > 1 and not team:
             team = " + ".join(person.name for person in found)
         if team and not found:
-            raise InputError(f'{path}, row {number}: team "{team}" has nobody on its row; add the name.')
+            raise InputError(explain("roster.empty-team", path=path, number=number, team=team))
         others = _other_cells(header[1], cells, columns)
         people += [(number, replace(person, team=team, columns=others)) for person in found]
     return people if row_is_team else _fill_teams_down(path, people)
@@ -149,10 +154,7 @@ def _fill_teams_down(path: Path, people: list[tuple[int, Person]]) -> list[tuple
     filled: list[tuple[int, Person]] = []
     for number, person in people:
         if not person.team and (not filled or filled[-1][0] != number - 1):
-            raise InputError(
-                f"{path}, row {number}: it is unclear whether {person.name} has a team; "
-                'write the team, or "-" for none.'
-            )
+            raise InputError(explain("roster.team-unclear", path=path, number=number, name=person.name))
         filled.append((number, person if person.team else replace(person, team=filled[-1][1].team)))
     return filled
 
@@ -174,8 +176,7 @@ def _from_bare_list(path: Path, rows: list[_Row]) -> list[tuple[int, Person]]:
             continue
         if len(names) > 1:
             raise InputError(
-                f'{path}, row {number}: it is unclear what "{names[0]}" and "{names[1]}" are; '
-                'add a header row, such as "nome, e-mail, equipe".'
+                explain("roster.no-header", path=path, number=number, one=names[0], other=names[1])
             )
         people.append((number, Person((*names, *keys)[0], keys)))
     return people
@@ -186,22 +187,18 @@ def _checked(path: Path, people: list[tuple[int, Person]]) -> tuple[Person, ...]
     sizes: Counter[str] = Counter()
     for position, (number, person) in enumerate(people):
         if rounded := next((key for key in person.keys if re.fullmatch(r"\d[.,]\d+E\+\d+", key)), None):
-            raise InputError(
-                f'{path}, row {number}: "{rounded}" may have lost digits; format the column as text and save again.'
-            )
+            raise InputError(explain("roster.lost-digits", path=path, number=number, rounded=rounded))
         # Namesakes are two people only when something tells them apart.
         for key in person.keys or (person.name,):
             earlier, row = first_row.setdefault(key.casefold(), (position, number))
             if earlier != position:
-                raise InputError(
-                    f'{path}, row {number}: "{key}" is also on row {row}; '
-                    "remove one, or give each person their own e-mail or number."
-                )
+                raise InputError(explain("roster.repeated", path=path, number=number, key=key, row=row))
         if _is_team(person.team):
             sizes[team_key(person.team)] += 1
             if sizes[team_key(person.team)] > MAX_TEAM:
                 raise InputError(
-                    f'{path}, row {number}: team "{person.team}" has more than {MAX_TEAM} people; '
-                    'split it, or write "-" as the team of those who work alone.'
+                    explain(
+                        "roster.large-team", path=path, number=number, team=person.team, max_team=MAX_TEAM
+                    )
                 )
     return tuple(person if _is_team(person.team) else replace(person, team="") for _, person in people)

@@ -13,7 +13,7 @@ from importlib.machinery import all_suffixes
 from importlib.util import find_spec
 from pathlib import Path
 
-from grader.core.errors import AssignmentError, MissingPackage
+from grader.core.errors import AssignmentError, MissingPackage, explain
 
 _OURS = ("grader", "pytest_grader")  # the installed grader holds the bundled solutions
 # Where pip's name is not the one that is imported, and the package is not here to say so.
@@ -56,7 +56,7 @@ def _not_installed(names: list[str], place: str) -> MissingPackage:
     if sys.platform == "win32":  # cmd and PowerShell share no way to run a quoted path
         python = "py" if " " in sys.executable else sys.executable
     listed, command = ", ".join(names), f"{python} -m pip install {' '.join(names)}"
-    error = MissingPackage(f"{place}: it needs {listed}, which this Python does not have. Run: {command}")
+    error = MissingPackage(explain("missing-package", place=place, names=listed, command=command))
     error.names, error.command = listed, command
     return error
 

@@ -47,7 +47,7 @@ def require_served(limits: Limits, offer: Offer | None) -> None:
 
 
 def refusal(reason: Text) -> CannotConfine:
-    return CannotConfine(say("refused", reason=reason).en)
+    return CannotConfine(say("refused.desk", reason=reason), in_terminal=say("refused", reason=reason).en)
 
 
 def lack_in(noted: Iterable[Noted]) -> Text | None:

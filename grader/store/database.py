@@ -12,7 +12,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.results import Attempt, Enrolment, SavedFile, SentMark
 from grader.intake.saving import SavedHandin
 from grader.store.encoding import from_json, to_json
@@ -60,7 +60,7 @@ class Store:
         self.folder, self._db = folder, connection
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
-            raise InputError(f"'{folder / FILE}' was written by a later version: upgrade the grader.")
+            raise InputError(explain("folder.later-version", file=folder / FILE))
         self.is_new = not version
         if self.is_new:
             self._db.execute("BEGIN")
@@ -76,7 +76,7 @@ class Store:
             with closing(sqlite3.connect(file, _WAIT_SECONDS, check_same_thread=False)) as connection:
                 yield cls(folder, connection)
         except sqlite3.OperationalError as error:
-            raise InputError(f"Cannot write or read '{file}' ({error}): free it up, and try again.") from None
+            raise InputError(explain("store.unusable", file=file, error=error)) from None
         except sqlite3.DatabaseError:
             raise _damaged(folder) from None
 
@@ -214,6 +214,7 @@ class Store:
 
 def _damaged(folder: Path) -> InputError:
     return InputError(
-        f"'{folder / FILE}' is damaged. Restore it from a backup, or grade every download again into another "
-        "folder, with -o."
+        explain("store.damaged", file=folder / FILE),
+        in_terminal=f"'{folder / FILE}' is damaged. Restore it from a backup, or grade every download again "
+        "into another folder, with -o.",
     )

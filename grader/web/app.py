@@ -10,12 +10,11 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
 from grader.core.errors import InputError, RunnerError
-from grader.core.texts import as_text
 from grader.web import class_views, findings_views, start_finish, student_views
 from grader.web.app_state import AppState
 from grader.web.open_class import key_of
 from grader.web.pages import LANGUAGE_COOKIE, language, page
-from grader.web.refusals import Conflict, Refusal, say
+from grader.web.refusals import Conflict, Refusal, say, text_of
 
 MOST_UPLOAD_MB = 200
 _TYPED = ("score", "quick", "line", "text", "deduction", "reason", "program")
@@ -77,7 +76,7 @@ def _problem(error: Exception) -> Response:
     if isinstance(error, HTTPException):
         text = say("refused.too-large", most=MOST_UPLOAD_MB) if error.code == 413 else say("refused.no-page")
         return page("problem", error.code or 400, text=text, typed={}, again=None)
-    text, status = (error.text, error.status) if isinstance(error, Refusal) else (as_text(str(error)), 400)
+    text, status = text_of(error), error.status if isinstance(error, Refusal) else 400
     typed = {name: request.form[name] for name in _TYPED if request.form.get(name)}
     current, again = g.state.current, None
     if isinstance(error, Conflict) and current and request.endpoint == "student.decide":

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from grader.core.errors import InputError, RunnerError
+from grader.core.errors import InputError, RunnerError, explain
 from grader.core.settings import FILE_NAME, OVERRIDES_FILE, read_toml
 from grader.core.texts import Text
 from grader.core.texts.names import page_name
@@ -27,7 +27,7 @@ from grader.web import own_file
 from grader.web.job import Job
 from grader.web.open_class import OpenClass
 from grader.web.own_file import NewEntry
-from grader.web.refusals import Refusal
+from grader.web.refusals import Refusal, text_of
 
 Times = dict[Path, int | None]
 
@@ -43,7 +43,7 @@ class AppState:
         self.lock = threading.RLock()
         self.current: OpenClass | None = None
         self.job: Job | None = None
-        self.failure = ""  # of the last run, or of opening the class
+        self.failure: Text | None = None  # of the last run, or of opening the class
         self.remarks: list[Text] = []  # of the last run
         self.remembered: dict[str, Any] = {}  # the store's options, as far as the first page shows them
         self.own_file = Path(OVERRIDES_FILE)
@@ -60,7 +60,7 @@ class AppState:
         if self.job:
             return
         self._close_class()
-        self.failure, self.has_run_failed, self._written = "", False, None
+        self.failure, self.has_run_failed, self._written = None, False, None
         options = replace(options or Options(self.folder), no_confinement=self._no_confinement)
         if self._given or not self._is_own_file_read():
             if not self.own_file.exists():
@@ -88,7 +88,7 @@ class AppState:
 
     def _open_class(self) -> None:
         self._close_class()
-        self.failure = self.failure if self.has_run_failed else ""
+        self.failure = self.failure if self.has_run_failed else None
         try:
             gradebook = self._gradebook()
             if gradebook:
@@ -96,7 +96,7 @@ class AppState:
                 self._files = self._read_decisions(gradebook.tables)
         except (InputError, RunnerError) as error:
             self._close_class()
-            self.failure = self.failure or str(error)
+            self.failure = self.failure or text_of(error)
 
     def _gradebook(self) -> Gradebook | None:
         """Returns the folder's class, or None if it has none or a run must come first."""
@@ -115,15 +115,11 @@ class AppState:
             self._inputs |= _times_of(exercise.read_to_load.paths)
         if is_another_assignment(store, problem_set):  # opening a desk must not set a class aside
             raise InputError(
-                f"'{self.folder}' holds {store.option('assignment')}, but the settings name another assignment. "
-                "Choose which to grade."
+                explain("desk.other-assignment", folder=self.folder, before=store.option("assignment"))
             )
         in_sandbox = any(exercise.runner.in_sandbox for exercise in problem_set.exercises.values())
         if in_sandbox and store.option("was_unconfined"):  # opening a desk must not change a mark either
-            raise InputError(
-                f"'{self.folder}' was graded with --no-confinement, and the sandbox could give other marks. "
-                "Open it with grader review --no-confinement, or grade it again."
-            )
+            raise InputError(explain("desk.was-unconfined", folder=self.folder))
         is_behind = (self.folder / UNFINISHED).exists() or not is_collected(store, problem_set, options)
         if (is_behind or self._given or not self._is_own_file_read()) and not self.has_run_failed:
             self.grade()

@@ -6,25 +6,33 @@ import multiprocessing
 import shutil
 import signal
 import threading
-import traceback
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from grader.core.errors import InputError, RunnerError
+from grader.core.errors import explain
 from grader.core.results import RunInfo
 from grader.core.texts import Text
 from grader.grading.options import Options, say
 from grader.grading.pipeline import grade_class
 from grader.grading.pool import die_with_parent
+from grader.web.refusals import text_of
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _End:
+    """The last message of a run."""
+
+    failure: Text | None = None
 
 
 class Job:
     def __init__(self, options: Options) -> None:
         self.done = self.total = 0
         self.has_ended = False
-        self.failure = ""
+        self.failure: Text | None = None
         self.remarks: list[Text] = []  # for the teacher
         self._options = options
         context = multiprocessing.get_context("spawn")
@@ -44,14 +52,14 @@ class Job:
 
     def _listen(self) -> None:
         try:
-            while not isinstance(message := self._pipe.recv(), str):
+            while not isinstance(message := self._pipe.recv(), _End):
                 if isinstance(message, Text):
                     self.remarks.append(message)
                 else:
                     self.done, self.total = message
-            self.failure = message
+            self.failure = message.failure
         except (EOFError, OSError):
-            self.failure = "The grading process was stopped."
+            self.failure = explain("desk.stopped")
         self._process.join()
         if self._options.dropped:
             shutil.rmtree(self._options.dropped, ignore_errors=True)
@@ -74,14 +82,11 @@ class _Sender:
 
 
 def _work(options: Options, pipe: Any) -> None:
-    """Its last message says what went wrong, and is empty if nothing did."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=die_with_parent, daemon=True).start()
     try:
         for name, other in grade_class(options, _Sender(pipe)).set_aside:
             pipe.send(say("set-aside", name=name, other=options.output / other))
-        pipe.send("")
-    except (InputError, RunnerError) as error:
-        pipe.send(str(error))
-    except Exception:
-        pipe.send(traceback.format_exc())
+        pipe.send(_End())
+    except Exception as error:
+        pipe.send(_End(text_of(error)))

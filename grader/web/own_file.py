@@ -12,7 +12,7 @@ from typing import Any
 
 import tomlkit
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, os_reason
 from grader.core.files import require_writable, write_whole
 from grader.core.settings import parse_toml
 from grader.core.texts.decoding import decode, with_plain_line_ends
@@ -27,7 +27,7 @@ def bytes_of(file: Path) -> bytes:
     try:
         return file.read_bytes() if os.path.lexists(file) else b""
     except OSError as error:
-        raise Refusal("cannot-read", file=file, reason=error.strerror) from None
+        raise Refusal("cannot-read", file=file, reason=os_reason(error)) from None
 
 
 def text_of(raw: bytes) -> str:
@@ -89,7 +89,9 @@ def append(file: Path, expected: bytes, addition: str) -> bytes:
                 stream.truncate(size)
                 raise
     except (OSError, InputError) as error:
-        raise Refusal("cannot-write", file=file, reason=getattr(error, "strerror", error)) from None
+        raise Refusal(
+            "cannot-write", file=file, reason=os_reason(error) if isinstance(error, OSError) else error.text
+        ) from None
     return expected + added
 
 

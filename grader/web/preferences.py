@@ -13,7 +13,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from grader.core.files import write_whole
-from grader.core.settings import FORMAT, parse_toml, read_toml, settings_in
+from grader.core.settings import FORMAT, not_toml, parse_toml, read_toml, settings_in
 from grader.core.texts.names import first_free, folded
 from grader.grading.fingerprints import checksum
 from grader.web import own_file
@@ -55,7 +55,7 @@ def save(
     try:
         document = tomlkit.parse(own_file.text_of(raw))
     except TOMLKitError as error:
-        raise Refusal("cannot-read", file=file, reason=error) from None
+        raise not_toml(file, error) from None
     if not raw:
         document["format"] = FORMAT
     if not raw or is_another:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from grader.core.texts import OwnCatalogue
+import traceback
+
+from grader.core.errors import AssignmentError, InputError, MissingPackage, RunnerError, explain, os_reason
+from grader.core.texts import OwnCatalogue, Text, join
 
 say = OwnCatalogue("desk")
 
@@ -19,3 +22,15 @@ class Conflict(Refusal):
     """What the page showed is no longer what the file holds."""
 
     status = 409
+
+
+def text_of(error: Exception) -> Text:
+    """Returns what went wrong, for the teacher. Only what is meant for an author or a maintainer stays English."""
+    if isinstance(error, AssignmentError) and not isinstance(error, MissingPackage):
+        return explain("desk.assignment", detail=error.text)
+    if isinstance(error, (Refusal, InputError)):
+        return error.text
+    if isinstance(error, OSError):
+        return join([error.filename and str(error.filename), os_reason(error)], ": ")
+    detail = str(error) if isinstance(error, RunnerError) else "".join(traceback.format_exception(error))
+    return explain("desk.grader-failed", detail=detail)

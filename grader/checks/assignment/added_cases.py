@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from grader.core.errors import AssignmentError, InputError
+from grader.core.errors import AssignmentError, InputError, explain, os_reason
 from grader.core.settings import read_toml
 from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.request import Case
@@ -35,23 +35,23 @@ def read_settled_cases(file: Path) -> tuple[SettledCase, ...]:
     except FileNotFoundError:
         return ()
     except OSError as error:
-        raise InputError(f"{file} cannot be read ({error.strerror}): check its permissions.") from None
+        raise InputError(explain("file.forbidden", file=file, reason=os_reason(error))) from None
     table, found = read_toml(file), []
     if table.pop("format", FORMAT) != FORMAT:
-        raise InputError(f"{file}: its format is not one that this version reads: upgrade the grader.")
+        raise InputError(explain("cases.later-format", file=file))
     for section, entries in table.items():
         if section not in (ADDED, DISMISSED) or not isinstance(entries, list):
             raise InputError(
-                f"{file}: start each entry with [[{ADDED}]] or [[{DISMISSED}]], not '{section}'."
+                explain("cases.section", file=file, added=ADDED, dismissed=DISMISSED, section=section)
             )
         for position, entry in enumerate(entries, 1):
             fields = entry if isinstance(entry, dict) else {}
             if sorted(fields) != ["case", "check"] or not all(isinstance(v, str) for v in fields.values()):
-                raise InputError(f"{file}: {section} {position} needs a check and a case, both in quotes.")
+                raise InputError(explain("cases.entry", file=file, section=section, position=position))
             try:
                 case_in(fields["case"])
             except AssignmentError as error:
-                raise InputError(f"{file}: {section} {position}: {error}") from None
+                raise error.at(f"{file}: {section} {position}") from None
             found.append(SettledCase(section, fields["check"], fields["case"].strip()))
     return tuple(found)
 

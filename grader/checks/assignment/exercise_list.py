@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.checks.assignment.loader import ASSIGNMENT_FILE, LIST_FILE, find_assignment, sub_assignments
-from grader.core.errors import AssignmentError, InputError, did_you_mean
+from grader.core.errors import AssignmentError, InputError, explain, suggestion
 from grader.core.settings import read_toml, read_weights
 from grader.core.texts import LANGUAGES, Text, as_text
 from grader.core.texts.names import folded
@@ -43,7 +43,7 @@ def find_list(name: str) -> ExerciseList:
     try:
         return _as_described(plain, table)
     except InputError as error:
-        raise AssignmentError(f"{folder / LIST_FILE}: {error}") from None
+        raise AssignmentError(error.at(folder / LIST_FILE).text) from None
 
 
 def exercise_of(id: str, exercises: dict[str, Path]) -> str:
@@ -52,7 +52,7 @@ def exercise_of(id: str, exercises: dict[str, Path]) -> str:
         if exercise in (ALONE, id) or id.startswith(f"{exercise}."):
             return exercise
     name = id.partition(".")[0]
-    raise InputError(f"'{id}' starts with no exercise of the list: {did_you_mean(name, exercises)}")
+    raise InputError(explain("list.no-exercise", id=id, hint=suggestion(name, exercises)))
 
 
 def _in_natural_order(name: str) -> list[str]:
@@ -63,16 +63,16 @@ def _in_natural_order(name: str) -> list[str]:
 def _as_described(plain: ExerciseList, table: dict[str, Any]) -> ExerciseList:
     version = table.get("format", FORMAT)
     if type(version) is not int or version != FORMAT:
-        raise InputError(f"format {version!r} is not one that this version reads: write format = {FORMAT}.")
+        raise InputError(explain("other-format", version=repr(version), format=FORMAT))
     for key in table:
         if key in plain.exercises and key not in _KEYS:
-            raise InputError(f"'{key}' is an exercise: give its points under a line [weights].")
+            raise InputError(explain("list.weight", key=key))
         if key not in _KEYS:
-            raise InputError(f"there is no setting '{key}': {did_you_mean(key, _KEYS)}")
+            raise InputError(explain("no-setting", key=key, hint=suggestion(key, _KEYS)))
     given = table.get("weights", {})
     for key in _KEYS:
         if isinstance(given, dict) and key in given and key not in plain.exercises:
-            raise InputError(f"'{key}' is under [weights]: move it to the top of the file.")
+            raise InputError(explain("list.under-weights", key=key))
     weights = read_weights("weights", given)
     for id in weights:
         exercise_of(id, plain.exercises)
@@ -85,22 +85,27 @@ def _title(given: object) -> Text:
     titles = given if isinstance(given, dict) else dict.fromkeys(LANGUAGES, given)
     is_text = all(isinstance(title, str) and title.strip() for title in titles.values())
     if not titles or not is_text or not set(titles) <= set(LANGUAGES):
-        raise InputError('title must be text, as in title = "Lista 1" or title = { pt = "…", en = "…" }.')
+        raise InputError(explain("list.title"))
     return Text(**titles)
 
 
 def _ordered(exercises: dict[str, Path], order: object) -> dict[str, Path]:
     """Those that `order` leaves out come last."""
     if not isinstance(order, list) or not all(type(id) in (str, int) for id in order):
-        raise InputError('order must be a list of sub-folders, as in order = ["a", "b"].')
+        raise InputError(explain("list.order"))
     first: dict[str, Path] = {}
     for given in order:
         id = str(given).rstrip("/\\")
         if id not in exercises:
             raise InputError(
-                f"order names '{id}', which is no folder with an {ASSIGNMENT_FILE}: {did_you_mean(id, exercises)}"
+                explain(
+                    "list.order-unknown",
+                    id=id,
+                    assignment_file=ASSIGNMENT_FILE,
+                    hint=suggestion(id, exercises),
+                )
             )
         if id in first:
-            raise InputError(f"order names '{id}' twice: keep one.")
+            raise InputError(explain("list.order-twice", id=id))
         first[id] = exercises[id]
     return first | exercises

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from grader.checks.assignment.added_cases import ADDED, SettledCase, case_in, file_for, read_settled_cases
 from grader.checks.assignment.assignment import Assignment, Check
-from grader.core.errors import AssignmentError, InputError, did_you_mean
+from grader.core.errors import AssignmentError, InputError, explain, suggestion
 from grader.core.limits import Limits
 from grader.core.results import COMPILES, SourceFile, Submission
 from grader.intake import Wanted, open_handin, single_handin
@@ -149,8 +149,9 @@ def find_assignment(name: str) -> Path:
         return bundled[outer] / inner
     hint = "".join(f" (did you mean {near}?)" for near in get_close_matches(name, bundled, 1))
     raise InputError(
-        f"There is no assignment '{name}'{hint}: "
-        f"give -a one of {', '.join(bundled)}, or a folder with an {ASSIGNMENT_FILE}, or a folder of those."
+        explain("no-assignment", name=name),
+        in_terminal=f"There is no assignment '{name}'{hint}: "
+        f"give -a one of {', '.join(bundled)}, or a folder with an {ASSIGNMENT_FILE}, or a folder of those.",
     )
 
 
@@ -189,8 +190,8 @@ def _add_cases(assignment: Assignment, file: Path) -> tuple[SettledCase, ...]:
     declarations = {id: check.comparing for id, check in assignment._checks.items() if check.comparing}
     for case in [case for case in settled if case.section == ADDED]:
         if case.check not in declarations:
-            hint = did_you_mean(case.check, declarations)
-            raise InputError(f"{file}: there is no compare_ check '{case.check}' to add a case to: {hint}")
+            hint = suggestion(case.check, declarations)
+            raise InputError(explain("cases.no-check", file=file, check=case.check, hint=hint))
         declarations[case.check].added.append(case_in(case.text))
     return settled
 

@@ -16,7 +16,14 @@ from grader.checks.engine import newer_python
 from grader.checks.engine.check_session import NOT_CHECKED, NOT_RUN, CheckSession
 from grader.checks.engine.fit import SCRIPT_METHODS, Fit, is_rule, script_cases, script_fit
 from grader.checks.engine.novelties import novelties_in
-from grader.core.errors import AssignmentError, CannotConfine, InputError, RunnerError, did_you_mean
+from grader.core.errors import (
+    AssignmentError,
+    CannotConfine,
+    InputError,
+    RunnerError,
+    explain,
+    suggestion,
+)
 from grader.core.results import COMPILES, Judgement, Note, SourceFile, Submission, Verdict
 from grader.core.settings import Settings
 from grader.core.texts import OwnCatalogue
@@ -102,9 +109,7 @@ class Judge:
         forms = dict.fromkeys(message.forms[0] for result in results for message in result.remarks.messages)
         for form in self._settings.free_messages:
             if form not in forms:
-                raise InputError(
-                    f"free_messages names an unknown message, '{form}': {did_you_mean(form, forms)}"
-                )
+                raise InputError(explain("settings.free-messages", form=form, hint=suggestion(form, forms)))
 
     def _require_full_marks(self) -> None:
         for id, check in self._loaded.checks.items():

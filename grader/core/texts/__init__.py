@@ -28,9 +28,9 @@ def as_text(value: Text | str) -> Text:
     return value if isinstance(value, Text) else Text(value, value)
 
 
-def join(parts: Iterable[Text | str | None], separator: str = " ") -> Text:
-    texts = [as_text(part) for part in parts if part]
-    return Text(*(separator.join(text.get(language) for text in texts) for language in LANGUAGES))
+def join(parts: Iterable[Text | str | None], separator: Text | str = " ") -> Text:
+    texts, between = [as_text(part) for part in parts if part], as_text(separator)
+    return Text(*(between.get(language).join(text.get(language) for text in texts) for language in LANGUAGES))
 
 
 class Catalogue:

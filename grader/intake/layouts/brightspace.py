@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from grader.core.dates import readings
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.results import Origin, Person
 from grader.intake.handin import Wanted
 from grader.intake.layouts.label import Label
@@ -52,7 +52,4 @@ def _require_order(matches: list[re.Match[str]]) -> None:
     for match in matches:
         other = unknown.get(match["number"])
         if other and _stated_time(other) != _stated_time(match):
-            raise InputError(
-                f"{match['name']} has several attempts, and the date in '{other.string}' is not clear enough "
-                "to tell which is the last: set Brightspace's language to English and download them again."
-            )
+            raise InputError(explain("brightspace.dates", name=match["name"], string=other.string))

@@ -7,8 +7,9 @@ from datetime import timezone
 from typing import Any
 
 from grader.core.dates import readings
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.results import Origin, Person
+from grader.core.texts import Text
 from grader.core.texts.decoding import decode
 from grader.intake.handin import Wanted
 from grader.intake.layouts.label import Label
@@ -72,15 +73,16 @@ def _read_metadata(file: Place) -> dict[str, Any]:
 
     raw = file.read(MOST_METADATA_BYTES + 1)
     if len(raw) > MOST_METADATA_BYTES:
-        raise _unusable(file, f"is over the limit of {MOST_METADATA_BYTES} bytes")
+        raise _unusable(file, explain("gradescope.large", most=MOST_METADATA_BYTES))
     text = _DOCUMENT_MARK.sub("", decode(raw)[0])  # exports may have a stray one between submissions
     try:
         submissions = _top_levels(text)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        raise _unusable(file, f"is damaged at line {mark.line + 1}" if mark else "is damaged") from None
+        problem = explain("gradescope.line", line=mark.line + 1) if mark else explain("gradescope.damaged")
+        raise _unusable(file, problem) from None
     if not isinstance(submissions, dict) or not any(map(_submitters, submissions.values())):
-        raise _unusable(file, "names no submitters")
+        raise _unusable(file, explain("gradescope.nobody"))
     return submissions
 
 
@@ -116,8 +118,5 @@ def _top_levels(text: str) -> Any:
     return next(iter(opened[0][1]), None)
 
 
-def _unusable(file: Place, problem: str) -> InputError:
-    return InputError(
-        f"{readable(file.path)} {problem}: export the submissions again, "
-        "or remove that file to grade the folders under their own names."
-    )
+def _unusable(file: Place, problem: Text) -> InputError:
+    return InputError(explain("gradescope.unusable", path=readable(file.path), problem=problem))

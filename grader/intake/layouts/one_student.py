@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.intake.handin import Handin, Wanted
 from grader.intake.layouts import owners, paths
 from grader.intake.layouts.label import platform_handins
@@ -24,9 +24,7 @@ def single_handin(path: Path, wanted: Wanted) -> Handin:
             return _with_siblings(owners.named_file(path), path, wanted)
         folder = OnDisk(path, "folder")
         if not Listing().add(folder):
-            raise InputError(
-                f"There is nothing to check in {readable(path)}: it should hold {wanted.files[0]}."
-            )
+            raise InputError(explain("download.no-program", path=readable(path), wanted=wanted.files[0]))
     return Handin(readable(folder.name), readable(folder.name), (Part(folder),))
 
 

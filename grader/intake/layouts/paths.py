@@ -7,16 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain, os_reason
 from grader.intake.names import readable
 from grader.intake.sources.archives import BadArchiveError
 
-_DAMAGED = "is damaged, incomplete or not a zip: download it again"
-_BAD_DOWNLOAD = {
-    "archive-encrypted": "is protected by a password: unpack it and name the folder",
-    "archive-too-many": "has more than {limit} entries: unpack it and name the folder",
-    "archive-escapes": "has an entry that points outside it ({entry}): download it again, or remove that entry",
-}
+_NAMED_FAULTS = ("archive-encrypted", "archive-too-many", "archive-escapes")
 
 
 @contextmanager
@@ -24,16 +19,18 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except BadArchiveError as bad:
-        advice = _BAD_DOWNLOAD.get(bad.code, _DAMAGED).format(limit=bad.limit, entry=repr(bad.entry))
-        raise InputError(f"{readable(path)} {advice}.") from None
+        key = bad.code if bad.code in _NAMED_FAULTS else "archive-damaged"
+        raise InputError(explain(key, path=readable(path), limit=bad.limit, entry=repr(bad.entry))) from None
     except (FileNotFoundError, NotADirectoryError):
-        raise InputError(f"{readable(path)} does not exist: check the path.") from None
+        raise InputError(explain("download.missing", path=readable(path))) from None
     except OSError as error:
-        raise InputError(f"{readable(error.filename or path)} cannot be read: {error.strerror}.") from None
+        raise InputError(
+            explain("download.unreadable", path=readable(error.filename or path), reason=os_reason(error))
+        ) from None
 
 
 def is_folder(path: Path) -> bool:
     mode = path.stat().st_mode
     if not S_ISDIR(mode) and not S_ISREG(mode):
-        raise InputError(f"{readable(path)} is neither a file nor a folder: name a saved program.")
+        raise InputError(explain("download.special", path=readable(path)))
     return S_ISDIR(mode)

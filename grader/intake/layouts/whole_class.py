@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.results import Note
 from grader.intake import names
 from grader.intake.handin import Handin, Intake, Wanted
@@ -42,7 +42,10 @@ def find_handins(path: Path, wanted: Wanted, skip: Path | None = None) -> Intake
         elif names.suffix(path.name) == ".zip":
             top = _top_of(OnDisk(path, "file"))
         elif formats.by_name(path.name) in ("archive", "closed-archive"):
-            raise InputError(f"{names.readable(path)} is not a zip: unpack it and name the folder.")
+            raise InputError(
+                explain("download.not-zip", path=names.readable(path)),
+                in_terminal=f"{names.readable(path)} is not a zip: unpack it and name the folder.",
+            )
         else:
             handin = owners.named_file(path)
             if path.name in wanted.files and path.parent.name:  # its folder is all that can say whose it is
@@ -58,10 +61,7 @@ def find_handins(path: Path, wanted: Wanted, skip: Path | None = None) -> Intake
     handins = level.named + owners.with_distinct_ids(plain, {handin.id for handin in level.named})
     handins.sort(key=lambda handin: (handin.id, handin.origin.submitted))
     if not handins:
-        raise InputError(
-            f"There is nothing to grade in {names.readable(path)}: "
-            "it should hold one folder or one Python file for each student."
-        )
+        raise InputError(explain("download.empty", path=names.readable(path)))
     ignored = level.ignored + [_ignored(entry, "another-download") for entry in copies]
     return Intake(tuple(handins), tuple(ignored))
 

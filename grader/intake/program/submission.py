@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from grader.core.errors import InputError
+from grader.core.errors import InputError, explain
 from grader.core.results import Note, SavedFile, Submission
 from grader.core.texts.names import first_few
 from grader.intake.handin import Handin, Wanted
@@ -175,7 +175,7 @@ def _named_entry(handin: Handin, files: Files, entry: str) -> str:
     for listed in files.listing().names:
         if readable(listed) == readable(name):
             return listed
-    raise InputError(f"{handin.id} handed in no file called {readable(entry)}: name one of their files.")
+    raise InputError(explain("download.no-such-file", id=handin.id, file=readable(entry)))
 
 
 def _open(files: Files, entry: str, wanted: Wanted) -> Submission:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from grader.core.errors import explain
 from grader.core.results import Note, SavedFile
 from grader.intake.names import is_junk, note, readable
 from grader.intake.sources import archives
@@ -61,8 +62,7 @@ class RefusedArchiveError(Exception):
 
 def damaged_download(path: object) -> OSError:
     """Not a refusal: damage to the download is no fault of the student's, and earns no zero."""
-    advice = "the zip is damaged here or uses a rare compression method; download it again or unpack it"
-    return OSError(errno.EIO, advice, str(path))
+    return OSError(errno.EILSEQ, explain("os.EILSEQ").en, str(path))
 
 
 class Files:

@@ -18,8 +18,8 @@ from typing import Any
 
 import click
 
-from grader.core.errors import CannotConfine
-from grader.core.texts import LANGUAGES
+from grader.core.errors import CannotConfine, os_reason
+from grader.core.texts import LANGUAGES, join
 from grader.runner.backends.wasm.messages import VERSION
 from grader.runner.sandbox import TOOLS, refusal, say
 
@@ -63,7 +63,7 @@ def built(offer: dict[str, Any] | None) -> Path:
     try:
         _build_once(folder, offer)
     except OSError as error:
-        raise refusal(say("no-cache", folder=home, reason=error.strerror or str(error))) from None
+        raise refusal(say("no-cache", folder=home, reason=os_reason(error))) from None
     return folder
 
 
@@ -126,8 +126,10 @@ def _take_steps(folder: Path, work: str, packages: list[str]) -> None:
                     bar.update(bar.pos + 1 < end)
             if process.returncode:
                 told = output.decode(errors="replace").partition("Stack backtrace:")[0]
+                refused, output_lines = refusal(say("not-built")), told[:3000].splitlines()
                 raise CannotConfine(
-                    "\n".join([*told[:3000].splitlines(), "", str(refusal(say("not-built")))])
+                    join(["\n".join(output_lines), refused.text], "\n\n"),
+                    in_terminal="\n".join([*output_lines, "", str(refused)]),
                 )
             bar.update(end - bar.pos)
 
