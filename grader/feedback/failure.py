@@ -35,10 +35,13 @@ class Diagnosis:
     text: Text | str
     when: Callable[[Any], bool] | None = None  # of a Comparison
     always: bool = False
+    title: Text | str | None = None  # a few words for the teacher
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not isinstance(self.text, (Text, str)):
             raise AssignmentError("a Diagnosis takes a name, then a sentence, then its condition")
+        if not isinstance(self.title, (Text, str, type(None))):
+            raise AssignmentError("the title of a Diagnosis is a few words, as a string or a Text")
 
 
 class Failure(Exception):

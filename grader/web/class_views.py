@@ -52,7 +52,10 @@ def many() -> Response:
             is_same = check.verdict.diagnosis == diagnosis if diagnosis else check.criterion.id == check_id
             if is_same and check.verdict.status in ("failed", "advice") and not check.criterion.by_hand:
                 failures.setdefault(check.criterion.id, []).append((current.marks[id], check))
-    return page("many", failures=failures, diagnosis=diagnosis or "", check_id=check_id or "")
+    fault = None
+    for (mark, check), *_ in failures.values():
+        fault = fault or (figures.label_of(mark, check) if diagnosis else check.criterion.title)
+    return page("many", fault=fault, failures=failures, diagnosis=diagnosis or "", check_id=check_id or "")
 
 
 @blueprint.post("/many")

@@ -8,7 +8,7 @@ say = Catalogue(Path(__file__).with_name("messages"))
 
 
 def cause(name: str) -> Diagnosis:
-    return Diagnosis(name, say(f"why.{name}"))
+    return Diagnosis(name, say(f"why.{name}"), title=say(f"cause.{name}"))
 
 
 def failure(key: str, run: Run, /, **slots: object) -> Failure:

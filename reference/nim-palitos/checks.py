@@ -7,9 +7,9 @@ from functools import partial
 from drawings import diagrams, stick_symbol
 from plans import PROBE, plans
 from reading import Table, game
-from referee import Habits, Referee, say
+from referee import Habits, Referee, cause, say
 
-from grader import Diagnosis, Play, Run, Student
+from grader import Play, Run, Student
 
 # The messages that each check scores, and the check whose failure can keep them from ever appearing.
 _WORDED = {
@@ -78,6 +78,5 @@ def survives_typing_mistakes(student: Student) -> Run:
                 or screen.said("result")
                 or (key == 0 and screen.question in ("row", "count"))
             ):
-                why = Diagnosis("typing-mistake", say("why.typing-mistake"))
-                play.fail(say("fault.typing-mistake"), diagnosis=why)
+                play.fail(say("fault.typing-mistake"), diagnosis=cause("typing-mistake"))
     return play.run

@@ -19,6 +19,10 @@ say = Catalogue(Path(__file__).with_name("messages"))
 _BASICS = ("diagram.start", "diagram.update", "end.last_stick", "move.accepted")
 
 
+def cause(name: str, **slots: object) -> Diagnosis:
+    return Diagnosis(name, say(f"why.{name}", **slots), title=say(f"cause.{name}"))
+
+
 @dataclass
 class Habits:
     """What is known of a program, so that one fault does not spoil every game."""
@@ -92,7 +96,7 @@ class Referee:
         return self.play.fail(
             say(f"fault.{fault}", **slots),
             check=check,
-            diagnosis=Diagnosis(fault, say(f"why.{fault}", **slots)),
+            diagnosis=cause(fault, **slots),
             actual=None if line is None else lines[line],
             unread=[lines[index] for index in unread if index is not None and lines[index].strip()],
         )

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import takewhile
 from random import Random
 
 from grader import Assignment, Comparison, Diagnosis, Student
 
-from .rules import COMPUTER, Variant, is_number, say, user_should_start
+from .rules import COMPUTER, Variant, cause, is_number, say, user_should_start
 
 State = tuple[int, int]
 
@@ -53,8 +54,12 @@ def _cases(kind: str, variant: Variant) -> Callable[[Random], list[tuple[int, ..
     return cases
 
 
+def _cause_when(name: str, when: Callable[[Comparison], bool], always: bool) -> Diagnosis:
+    return replace(cause(name), when=when, always=always)
+
+
 def _rule(name: str, holds: Callable[[int, int, object], bool], always: bool = False) -> Diagnosis:
-    return Diagnosis(name, say(f"why.{name}"), lambda c: holds(c.args[0], c.args[1], c.value), always)
+    return _cause_when(name, lambda c: holds(c.args[0], c.args[1], c.value), always)
 
 
 def _is_legal(n: int, m: int, value: object) -> bool:
@@ -89,17 +94,15 @@ def _right_if_small(c: Comparison) -> bool:
 _SPREAD = ((5, 3), (6, 3), (7, 3), (4, 2), (5, 2), (7, 4), (2, 5), (23, 4))
 # Habits that show in every kind of position, so they are looked for outside the check's own cases.
 _ANYWHERE = [
-    Diagnosis("parameters-swapped", say("why.parameters-swapped"), _takes_them_swapped, always=True),
-    Diagnosis("returns-pieces-left", say("why.returns-pieces-left"), _returns_the_pieces_left, always=True),
+    _cause_when("parameters-swapped", _takes_them_swapped, always=True),
+    _cause_when("returns-pieces-left", _returns_the_pieces_left, always=True),
 ]
 _ILLEGAL = _rule("illegal-move", lambda n, m, value: is_number(value) and not _is_legal(n, m, value))
 _DIAGNOSES = {
     "winning": [
         _rule("always-takes-the-most", lambda n, m, value: value == m, always=True),
         _rule("always-takes-one", lambda n, m, value: value == 1, always=True),
-        Diagnosis(
-            "right-only-on-small-piles", say("why.right-only-on-small-piles"), _right_if_small, always=True
-        ),
+        _cause_when("right-only-on-small-piles", _right_if_small, always=True),
         _rule("leaves-no-multiple", _is_legal),
         _ILLEGAL,
     ],

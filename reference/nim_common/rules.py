@@ -18,7 +18,9 @@ say = Catalogue(Path(__file__).with_name("messages"))
 
 def cause(key: str, **slots: object) -> Diagnosis:
     """What follows a dot in `key` chooses among the sentences of one diagnosis."""
-    return Diagnosis(key.partition(".")[0], say(f"why.{key}", **slots))
+    name = key.partition(".")[0]
+    title = say(f"cause.{name}") if f"cause.{name}" in say else None  # the grader has titles for its own
+    return Diagnosis(name, say(f"why.{key}", **slots), title=title)
 
 
 def is_number(value: object) -> TypeGuard[float]:

@@ -214,7 +214,8 @@ class CheckSession:
                 id, "failed", failure.message, name, explanation, None, (), failure._share, is_doubtful
             )
             is_fixed = _is_on_a_fixed_case(check, failure._run, student._has_drawn)
-            return replace(verdict, is_fixed=is_fixed, other_words=failure._other_words)
+            title = as_text(diagnosis.title) if diagnosis and diagnosis.title else None
+            return replace(verdict, is_fixed=is_fixed, other_words=failure._other_words, cause_title=title)
 
     def _passing(self, id: str, shown: Run | Sequence[Run] | None) -> Verdict:
         runs = [shown] if isinstance(shown, Run) else [] if shown is None else shown

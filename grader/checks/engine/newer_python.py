@@ -42,7 +42,9 @@ def doubted(
     for verdict in judgement.verdicts:
         if cause := next((one for one in novelties if _stopped_at(verdict, one, sources)), None):
             why = say("needs", uses=_uses(cause, sources), here=_HERE)
-            verdict = replace(verdict, diagnosis=NEWER_PYTHON, explanation=why, is_doubtful=True)
+            verdict = replace(
+                verdict, diagnosis=NEWER_PYTHON, explanation=why, cause_title=None, is_doubtful=True
+            )
             causes.append(cause)
         verdicts.append(verdict)
     uses = _uses((causes or novelties)[0], sources)

@@ -95,6 +95,7 @@ class Verdict:
     is_fixed: bool = False  # it failed on a case that does not depend on the seed
     # If it was lost only to words that could not be read: what the solution prints, and what the program does there.
     other_words: tuple[tuple[str, str], ...] = ()
+    cause_title: Text | None = None  # of the diagnosis, if its author gave one
 
     def earned(self, points: Decimal) -> Decimal:
         if self.status == "passed":

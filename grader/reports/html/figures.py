@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from grader.core.results import NOT_HANDED_IN, CheckScore, Criterion, Mark
-from grader.core.texts import Text
+from grader.core.texts import LANGUAGES, OwnCatalogue, Text
 from grader.reports.html.environment import say
 
 BANDS = 10
 REFUSED = "no-program"
+_LABELS = OwnCatalogue("causes")
+_LONGEST_LABEL = 60
 
 
 @dataclass
@@ -23,7 +26,17 @@ class Cause:
     title: Text  # of a check that shows it
     explanations: Counter[Text] = field(default_factory=Counter)
     advice_only: bool = True
+    own_label: Text | None = None
     students: dict[int, str] = field(default_factory=dict)  # row, and the first check that shows it
+
+    @property
+    def label(self) -> Text:
+        """A few words for it: its author's, the grader's for that name, or else the start of its explanation."""
+        if self.own_label:
+            return self.own_label
+        if self.name in _LABELS:
+            return _LABELS(self.name)
+        return Text(*(_first_words(self.text.get(language)) for language in LANGUAGES))
 
     @property
     def text(self) -> Text:
@@ -32,6 +45,16 @@ class Cause:
             if count > 1 or len(self.explanations) == 1:
                 return explanation
         return self.title
+
+
+def label_of(mark: Mark, check: CheckScore) -> Text:
+    """Returns a few words for the cause of one student's failed check."""
+    found = causes([replace(mark, checks=(check,))])
+    return found[0].label if found else check.criterion.title
+
+
+def _first_words(text: str) -> str:
+    return textwrap.shorten(text.partition(". ")[0].rstrip("."), _LONGEST_LABEL, placeholder="…")
 
 
 def distribution(scores: Sequence[Decimal], max_score: Decimal) -> list[tuple[Decimal, int]]:
@@ -68,6 +91,7 @@ def causes(marks: Sequence[Mark]) -> list[Cause]:
             if is_refusal(check):  # its explanation names one student's file
                 name, explanation = REFUSED, say("class.refused")
             cause = found.setdefault(name, Cause(name, check.criterion.title))
+            cause.own_label = cause.own_label or check.verdict.cause_title
             cause.advice_only &= status == "advice"
             if explanation and row not in cause.students:
                 cause.explanations[explanation] += 1
