@@ -10,10 +10,10 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
 from grader.core.errors import InputError, RunnerError
-from grader.web import class_views, findings_views, start_finish, student_views
+from grader.web import class_views, findings_views, start_finish, student_views, undo_views
 from grader.web.app_state import AppState
 from grader.web.open_class import key_of
-from grader.web.pages import LANGUAGE_COOKIE, language, page
+from grader.web.pages import LANGUAGE_COOKIE, back, language, page
 from grader.web.refusals import Conflict, Refusal, say, text_of
 
 MOST_UPLOAD_MB = 200
@@ -32,7 +32,7 @@ def make_app(state: AppState, spoken: str | None = None) -> tuple[Flask, Auth]:
         g.state, g.language, g.most_upload_mb = state, spoken, MOST_UPLOAD_MB
         state.refresh()
         g.current = state.current
-        if state.current or request.blueprint in (None, "start_finish"):
+        if state.current or request.blueprint in (None, "start_finish", "history"):
             return None
         if request.method == "POST":
             raise Conflict("grading")
@@ -43,30 +43,24 @@ def make_app(state: AppState, spoken: str | None = None) -> tuple[Flask, Auth]:
         if g.pop("state", None):
             state.lock.release()
 
-    @app.post("/undo")
-    def undo() -> Response:
-        if request.form.get("action") != state.last_action():  # another tab has decided something since
-            raise Refusal("undo-other")
-        state.undo()
-        return _back()
+    @app.after_request
+    def leave_it_to_the_page(response: Response) -> Response:
+        """A page that sends its own form goes to the next address itself, so that it is loaded only once."""
+        if "Grader-Stays" in request.headers and response.status_code == 303:
+            response.status_code = 204
+        return response
 
     @app.post("/language")
     def change_language() -> Response:
-        response = _back()
+        response = back()
         response.set_cookie(LANGUAGE_COOKIE, "en" if language() == "pt" else "pt", samesite="Lax")
         return response
 
-    for views in (class_views, findings_views, student_views, start_finish):
+    for views in (class_views, findings_views, student_views, start_finish, undo_views):
         app.register_blueprint(views.blueprint)
     for kind in (Refusal, InputError, RunnerError, OSError, HTTPException):
         app.register_error_handler(kind, _problem)
     return app, auth
-
-
-def _back() -> Response:
-    before = request.referrer or ""
-    is_page = before.startswith(request.host_url) and request.form.get("from") == "GET"
-    return redirect(before if is_page else "/", 303)
 
 
 def _problem(error: Exception) -> Response:
@@ -75,14 +69,15 @@ def _problem(error: Exception) -> Response:
         return Response(" / ".join(vars(say("refused.stranger")).values()), 403, mimetype="text/plain")
     if isinstance(error, HTTPException):
         text = say("refused.too-large", most=MOST_UPLOAD_MB) if error.code == 413 else say("refused.no-page")
-        return page("problem", error.code or 400, text=text, typed={}, again=None)
+        return page("problem", error.code or 400, text=text, typed={}, again=None, refusal=None)
     text, status = text_of(error), error.status if isinstance(error, Refusal) else 400
     typed = {name: request.form[name] for name in _TYPED if request.form.get(name)}
     current, again = g.state.current, None
     if isinstance(error, Conflict) and current and request.endpoint == "student.decide":
         id = current.ids.get((request.view_args or {})["key"])
         again = id and {"id": id, "key": key_of(current.marks[id]), "seen": current.seen(id)}
-    return page("problem", status, text=text, typed=typed, again=again)
+    refusal = error if isinstance(error, Refusal) else None
+    return page("problem", status, text=text, typed=typed, again=again, refusal=refusal)
 
 
 class Auth:

@@ -21,13 +21,15 @@ from grader.grading.identity import is_another_assignment
 from grader.grading.options import CLASS_LISTS, Options, recall
 from grader.grading.output import UNFINISHED
 from grader.grading.problem_set import ProblemSet
+from grader.marking.decisions import Decisions
 from grader.marking.entries import Table
 from grader.store import FILE, Store
 from grader.web import own_file
 from grader.web.job import Job
+from grader.web.notices import Notice, described
 from grader.web.open_class import OpenClass
 from grader.web.own_file import NewEntry
-from grader.web.refusals import Refusal, text_of
+from grader.web.refusals import Refusal, say, text_of
 
 Times = dict[Path, int | None]
 
@@ -45,6 +47,8 @@ class AppState:
         self.job: Job | None = None
         self.failure: Text | None = None  # of the last run, or of opening the class
         self.remarks: list[Text] = []  # of the last run
+        self.notice: Notice | None = None  # for the next page
+        self.games: dict[tuple[str, ...], tuple[str, list[str]]] = {}  # each try's call and keys
         self.remembered: dict[str, Any] = {}  # the store's options, as far as the first page shows them
         self.own_file = Path(OVERRIDES_FILE)
         self._given = list(overrides)
@@ -77,6 +81,11 @@ class AppState:
             self.remarks += [remark for remark in job.remarks if remark not in self.remarks]
             if not job.failure:
                 self._given, self._written = [], (self._run_from, self._report_times())
+            elif job.has_new_files and self.remembered.get("assignment"):  # the class goes on without them
+                told = say("told.not-added", reason=job.failure)
+                self.notice, self.has_run_failed = Notice(told, is_failure=True), False
+            else:
+                self.notice = None
         if self.job:
             return
         if self.current is None or _times_of(self._inputs) != self._inputs:
@@ -180,33 +189,43 @@ class AppState:
         raw = own_file.bytes_of(self.own_file)
         return self.own_file, raw, read_toml(self.own_file) if raw else {}
 
-    def last_action(self) -> str:
-        """Returns a name for what an undo would take back, or nothing."""
+    def history(self) -> own_file.History:
         try:
-            return str(own_file.last_action(self._own()[2], self.remembered.get("assignment", "")) or "")
+            return own_file.history(self._own()[2], self.remembered.get("assignment", ""))
         except (Refusal, InputError):  # the page says what is wrong with the file
-            return ""
+            return own_file.History()
 
-    def save(self, entries: Sequence[NewEntry]) -> None:
-        """Adds one action's entries to its own file. Nothing is written that `grade` would refuse."""
+    def tell(self, text: Text) -> None:
+        """Has the next page say this. Call it before the action, so that the page can add whose marks changed."""
+        self.notice = Notice(text, self.current.scores() if self.current else {})
+
+    def save(self, entries: Sequence[NewEntry], told: Text | None = None) -> None:
+        """Adds one action's entries to its own file, and says so. Nothing is written that `grade` would refuse."""
         if not entries:
             return
+        file, raw, _ = self._own()
+        addition, table, decisions = self._with(entries)
+        if told is None:
+            told = say("told.saved", what=described(entries, self.current)) if self.current else Text()
+        self._files[file] = (own_file.append(file, raw, addition), table)
+        self._has_decided, self.has_run_failed = True, False  # a decision may have been the cause
+        self.tell(told)
+        if self.current and decisions:
+            self.current.adopt(decisions)
+
+    def changed_by(self, entries: Sequence[NewEntry]) -> list[str]:
+        """Returns those whose marks the entries would change. It saves nothing."""
+        decisions = self._with(entries)[2]
+        return self.current.changed_under(decisions) if self.current and decisions else []
+
+    def _with(self, entries: Sequence[NewEntry]) -> tuple[str, Table, Decisions | None]:
+        """Returns the entries as text, its own file's table with them, and what all the files would then decide."""
         file, raw, table = self._own()
         stamp = {"assignment": self.remembered["assignment"], "at": own_file.new_time(table)}
         addition = own_file.addition_for(raw, [(section, fields | stamp) for section, fields in entries])
         table = own_file.table_with(raw, table, addition)
         tables = {other: known for other, (_, known) in self._files.items()} | {file: table}
-        decisions = self.current.gradebook.decisions_in(tables) if self.current else None
-        self._files[file] = (own_file.append(file, raw, addition), table)
-        self._has_decided, self.has_run_failed = True, False  # a decision may have been the cause
-        if self.current and decisions:
-            self.current.adopt(decisions)
-
-    def undo(self) -> None:
-        time = own_file.last_action(self._own()[2], self.remembered.get("assignment", ""))
-        if time is None:
-            raise Refusal("nothing-to-undo")
-        self.save([("undo", {"of": time})])
+        return addition, table, self.current.gradebook.decisions_in(tables) if self.current else None
 
     @property
     def is_written(self) -> bool:

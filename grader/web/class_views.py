@@ -17,7 +17,7 @@ from grader.web import filters
 from grader.web.decisions import Draft
 from grader.web.open_class import OpenClass
 from grader.web.pages import address, chosen_filters, language, page, student_id
-from grader.web.refusals import Refusal
+from grader.web.refusals import Refusal, require_confirmed, say
 
 blueprint = Blueprint("class", __name__)
 
@@ -81,11 +81,15 @@ def decide_for_many() -> Response:
 
 @blueprint.get("/bank")
 def bank() -> Response:
-    current: OpenClass = g.current
+    return page("saved_comments", uses=_uses(g.current), digest=digest)
+
+
+def _uses(current: OpenClass) -> Counter[str]:
+    """Returns how many students have each comment of the bank."""
     uses = Counter[str]()
     for id in current.marks:
         uses.update({one.text for one in current.decisions(id) if one.kind == "bank"})
-    return page("saved_comments", uses=uses, digest=digest)
+    return uses
 
 
 @blueprint.post("/bank")
@@ -93,6 +97,10 @@ def edit_bank() -> Response:
     draft = Draft(g.state, g.current)
     if id := request.form.get("id"):
         draft.edit_bank(id, request.form)
+        changed, uses, is_deleted = draft.changed(), _uses(g.current)[id], request.form.get("delete")
+        if changed or (uses and is_deleted):
+            action = say("ask.bank.delete" if is_deleted else "ask.bank.edit", count=uses)
+            require_confirmed(request.form, action, len(changed))
     else:
         draft.add_to_bank(request.form)
     draft.save()

@@ -11,6 +11,7 @@ from werkzeug.utils import secure_filename
 
 from grader.core.files import write_whole
 from grader.core.results import Mark
+from grader.core.texts import Text
 from grader.core.texts.decoding import with_plain_line_ends
 from grader.core.texts.numbers import number_text, typed_number
 from grader.grading.fingerprints import checksum, digest
@@ -20,7 +21,7 @@ from grader.marking.overrides import Override
 from grader.web.app_state import AppState
 from grader.web.open_class import OpenClass
 from grader.web.own_file import NewEntry
-from grader.web.refusals import Conflict, Refusal
+from grader.web.refusals import Conflict, Refusal, say
 
 Form = Mapping[str, str]
 REPAIRS = "repairs"
@@ -37,6 +38,10 @@ class Draft:
 
     def save(self) -> None:
         self._state.save(self._entries)
+
+    def changed(self) -> list[str]:
+        """Returns those whose marks it would change."""
+        return self._state.changed_by(self._entries)
 
     def require_seen(self, id: str, seen: str) -> None:
         if seen != self._current.seen(id):
@@ -97,7 +102,7 @@ class Draft:
         if kind == "check":
             return self._of_check(form)
         if kind == "mark":
-            return {"mark": number_in(form.get("score", ""), mark.max_score), **_replaced(mark)}
+            return {"mark": number_in(form, "score", say("kind.mark"), mark.max_score), **_replaced(mark)}
         if kind in ("reviewed", "waive_lateness"):
             return {kind: True}
         if kind == "entry" and form.get("entry") in self._gradebook.record(mark.id).answers.file_names:
@@ -114,7 +119,7 @@ class Draft:
             raise Refusal("form")
         if form.get("status") in ("passed", "failed") and not form.get("score", "").strip():
             return {"check": criterion.id, "status": form["status"]}
-        score = number_in(form.get("quick") or form.get("score", ""), criterion.points)
+        score = number_in(form, "quick" if form.get("quick") else "score", criterion.title, criterion.points)
         return {"check": criterion.id, "score": score}
 
     def _comment(self, form: Form) -> Table:
@@ -134,7 +139,7 @@ class Draft:
             (file.text.removesuffix("\n").count("\n") + 1 for file in sources if file.name == name), 0
         )
         if not (typed.isascii() and typed.isdigit() and len(typed) < 9 and 1 <= int(typed) <= lines):
-            raise Refusal("line", most=lines)
+            raise Refusal("line", "line", most=lines)
         source = {"source": name} if name != sources[0].name else {}
         return {"line": int(typed), **source, **({"exercise": exercise} if exercise else {})}
 
@@ -168,9 +173,8 @@ class Draft:
         self._entries.append(("bank", {"id": id, **fields}))
 
     def _bank_fields(self, form: Form) -> Table:
-        deduction = number_in(
-            form.get("deduction", "").strip() or "0", self._current.run_info.rubric.max_score
-        )
+        most, is_given = self._current.run_info.rubric.max_score, form.get("deduction", "").strip()
+        deduction = number_in(form, "deduction", say("field.deduction"), most) if is_given else 0
         return {"text": _text(form, "text"), **({"deduction": deduction} if deduction else {})}
 
     def dismiss(self, group: str, form: Form) -> None:
@@ -196,12 +200,16 @@ def _replaced(mark: Mark) -> Table:
 def _text(form: Form, name: str, is_needed: bool = True) -> str:
     text = with_plain_line_ends(form.get(name, "")).strip()
     if is_needed and not text:
-        raise Refusal(f"no-{name}")
+        raise Refusal(f"no-{name}", name)
     return text
 
 
-def number_in(typed: str, most: Decimal) -> Decimal:
+def number_in(form: Form, name: str, label: Text, most: Decimal) -> Decimal:
+    """Returns the number in that field, which a refusal calls by the `label`."""
+    typed = form.get(name, "").strip()
     number = typed_number(typed) if len(typed) < 20 and "e" not in typed.lower() else None
     if number is None or not 0 <= number <= most:
-        raise Refusal("number", typed=typed, most=number_text(most))
+        raise Refusal(
+            "number" if typed else "no-number", name, label=label, typed=typed, most=number_text(most)
+        )
     return abs(number)

@@ -10,6 +10,7 @@ from werkzeug.wrappers import Response
 from grader.grading.options import Options
 from grader.grading.settling_cases import settled_by_code
 from grader.reports.findings import say, unsettled_wordings
+from grader.web import refusals
 from grader.web.open_class import OpenClass
 from grader.web.pages import address, page
 from grader.web.refusals import Conflict, Refusal
@@ -36,6 +37,7 @@ def settle_case(code: str) -> Response:
     offered = [case.code for case in gradebook.missing_cases()]
     if code not in (settled_by_code(gradebook.problem_set) if action == "take_back_case" else offered):
         raise Conflict("settled")
+    g.state.tell(refusals.say(f"told.{action}"))
     g.state.grade(replace(Options(g.state.folder), **{action: (code,)}))  # type: ignore[arg-type]
     return redirect(address(".view"), 303)
 

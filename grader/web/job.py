@@ -34,6 +34,7 @@ class Job:
         self.has_ended = False
         self.failure: Text | None = None
         self.remarks: list[Text] = []  # for the teacher
+        self.has_new_files = options.dropped is not None and any(options.dropped.iterdir())
         self._options = options
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe(duplex=False)

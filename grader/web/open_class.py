@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from decimal import Decimal
+from pathlib import Path
+
 from grader.core.results import Answers, Mark
 from grader.core.settings import Settings
 from grader.core.texts.names import folded
@@ -9,6 +12,7 @@ from grader.grading.fingerprints import digest
 from grader.grading.gradebook import Gradebook
 from grader.marking.decisions import Decisions
 from grader.marking.doubts import as_at_desk
+from grader.marking.entries import Entry, Table
 from grader.marking.mark import mark
 from grader.marking.overrides import Override
 from grader.marking.scoring import sum_of
@@ -31,6 +35,32 @@ class OpenClass:
         self.upload = self.gradebook.plan_upload()
         ordered = sorted(self.upload.with_doubts(list(self.gradebook.marks().values())), key=_by_name)
         self.marks = {own.id: as_at_desk(own) for own in ordered}  # without their dialogues
+
+    def scores(self) -> dict[str, Decimal | None]:
+        return {id: own.score for id, own in self.marks.items()}
+
+    def changed_under(self, decisions: Decisions) -> list[str]:
+        """Returns those whose marks would be others under these decisions."""
+        standing, self.gradebook.decisions = self.gradebook.decisions, decisions
+        try:
+            return [id for id, own in self.gradebook.marks().items() if own.score != self.marks[id].score]
+        finally:
+            self.gradebook.decisions = standing
+
+    def contradicted(self) -> list[str]:
+        """Returns those whose mark on the platform stays, unless the teacher asks to replace it."""
+        return [id for reason in ("typed", "penalised-twice") for id, _ in self.upload.listed.get(reason, ())]
+
+    def team_of(self, id: str) -> list[str]:
+        """Returns all who share the student's work, the student included."""
+        class_list = self.gradebook.class_list
+        return [one.id for one in class_list.with_partners([class_list.by_id[id]])]
+
+    def reached_by(self, fields: Table) -> list[str]:
+        """Returns the students to whom an override with these fields applies."""
+        entry, class_list = Entry("override", 0, Path(), fields), self.gradebook.class_list
+        named = [one for name in entry.students for group in class_list.find(name) for one in group]
+        return [one.id for one in (class_list.with_partners(named) if entry.is_about_the_work else named)]
 
     def decisions(self, id: str) -> list[Override]:
         """Returns those that apply to the student, and then those that are disputed."""

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
 
 import tomlkit
 
@@ -20,6 +20,7 @@ from grader.marking.entries import FORMAT, Table
 from grader.web.refusals import Conflict, Refusal
 
 NewEntry = tuple[str, Table]  # with the name of its section
+Action = tuple[datetime | None, Sequence[NewEntry]]  # the entries that were saved at one time
 
 
 def bytes_of(file: Path) -> bytes:
@@ -101,12 +102,32 @@ def new_time(table: Table) -> datetime:
     return max([now, *(entry["at"] + timedelta(milliseconds=1) for _, entry in _timed(table))])
 
 
-def last_action(table: Table, assignment: str) -> Any:
-    """Returns the time of the latest entries about the assignment that have not been undone, or None."""
-    timed = _timed(table)
-    undone = {entry.get("of") for section, entry in timed if section == "undo"}
-    standing = [entry for section, entry in timed if section != "undo" and entry["at"] not in undone]
-    return max((entry["at"] for entry in standing if entry.get("assignment") == assignment), default=None)
+@dataclass(frozen=True)
+class History:
+    last: Action = (None, ())  # that an undo would take back
+    undone: Action = (None, ())  # that a redo would make again
+
+
+def history(table: Table, assignment: str) -> History:
+    """Returns what can be undone and redone, of the actions about the assignment. A new action ends all redoing."""
+    actions: dict[datetime, list[NewEntry]] = {}
+    for section, entry in _timed(table):
+        if entry.get("assignment") == assignment:
+            actions.setdefault(entry["at"], []).append((section, entry | {"at": None}))
+    taken_back = {entry.get("of") for section, entry in _timed(table) if section == "undo"}
+    last, undone = None, []
+    for time in sorted(actions):
+        section, first = actions[time][0]
+        if section == "undo":
+            undone += [first["of"]] if first.get("of") in actions else []
+            continue
+        is_redo = undone and actions[undone[-1]] == actions[time]
+        undone = undone[:-1] if is_redo else []
+        last = last if time in taken_back else time
+    return History(
+        (last, actions[last]) if last else (None, ()),
+        (undone[-1], actions[undone[-1]]) if undone else (None, ()),
+    )
 
 
 def _timed(table: Table) -> list[NewEntry]:

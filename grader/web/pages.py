@@ -7,11 +7,12 @@ from functools import cache
 from typing import Any
 
 import jinja2
-from flask import abort, g, request, url_for
+from flask import abort, g, redirect, request, url_for
 from markupsafe import Markup, escape
 from werkzeug.wrappers import Response
 
 from grader.core.texts import LANGUAGES
+from grader.grading.fingerprints import digest
 from grader.reports import findings
 from grader.reports.html.environment import environment, hash_source, resource
 from grader.reports.visible import visible
@@ -46,11 +47,23 @@ def address(endpoint: str, **values: Any) -> str:
     return url_for(endpoint, **given)
 
 
+def back() -> Response:
+    """Returns to the page that the form was on."""
+    before = request.referrer or ""
+    is_page = before.startswith(request.host_url) and request.form.get("from") == "GET"
+    return redirect(before if is_page else url_for("class.class_list"), 303)
+
+
 def page(name: str, status: int = 200, **values: Any) -> Response:
     current, spoken = g.state.current, language()
     if current:
         pending = sum(map(is_pending, current.marks.values()))
         values |= {"run_info": replace(current.run_info, language=spoken), "pending": pending}
+    notice = None
+    if name not in ("progress", "problem"):
+        notice, g.state.notice = g.state.notice, None
+    # Another course may later be served at this address, and must not be offered this one's unsaved text.
+    desk = digest(str(g.state.folder.resolve()), g.state.author, g.state.remembered.get("assignment"))[:12]
     style, script = _assets()
     template = _environment(spoken).get_template(f"{name}.html")
     text = template.render(
@@ -58,6 +71,8 @@ def page(name: str, status: int = 200, **values: Any) -> Response:
         current=current,
         language=spoken,
         here=request,
+        notice=notice,
+        desk=desk,
         style=style,
         script=script,
         **values,
@@ -74,7 +89,8 @@ def page(name: str, status: int = 200, **values: Any) -> Response:
 def _assets() -> tuple[Markup, Markup]:
     styles = [resource(f"assets/{name}.css") for name in ("base", "student", "pair")]
     styles.append(resource("assets/review.css", __name__))
-    return Markup("".join(styles)), Markup(resource("assets/review.js", __name__))
+    scripts = [resource(f"assets/{name}.js", __name__) for name in ("drafts", "sending", "review")]
+    return Markup("".join(styles)), Markup('"use strict";\n' + "".join(scripts))
 
 
 def _template(name: str) -> str:

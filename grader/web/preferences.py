@@ -12,17 +12,20 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from grader.core.deadline import read_deadline
+from grader.core.errors import InputError
 from grader.core.files import write_whole
 from grader.core.settings import FORMAT, not_toml, parse_toml, read_toml, settings_in
+from grader.core.texts import Text
 from grader.core.texts.names import first_free, folded
+from grader.core.texts.numbers import typed_number
 from grader.grading.fingerprints import checksum
 from grader.web import own_file
-from grader.web.decisions import number_in
 from grader.web.open_class import OpenClass
-from grader.web.refusals import Conflict, Refusal
+from grader.web.refusals import Conflict, Refusal, say
 
 _BLANK_CRITERIA = 2
-_MOST_POINTS = Decimal(10**6)
+_LEAST_POINTS, _MOST_POINTS = Decimal("0.0001"), Decimal(10**6)
 
 
 def shown(file: Path, language: str) -> dict[str, Any]:
@@ -63,9 +66,13 @@ def save(
     if "seed" in form:
         seed = form["seed"].strip()
         if not re.fullmatch(r"(-?[0-9]{1,30})?", seed):
-            raise Refusal("seed")
+            raise Refusal("seed", "seed")
         _set(document, "seed", int(seed) if seed else None)
-    _set(document, "scale", _number(form.get("scale", "")))
+    _set(
+        document,
+        "scale",
+        _points(form, "scale", say("field.scale")) if form.get("scale", "").strip() else None,
+    )
     _set_criteria(document, form)
     _set_deadline(document, form)
     text = tomlkit.dumps(document)
@@ -79,6 +86,8 @@ def save(
 def _set_criteria(document: Any, form: Mapping[str, str]) -> None:
     for row in (name.removeprefix("title") for name in form if re.fullmatch(r"title\d+", name)):
         id, title = form.get(f"id{row}", ""), form[f"title{row}"].strip()
+        if not title and not id and form.get(f"points{row}", "").strip():
+            raise Refusal("no-title", f"title{row}", label=say("start.criterion", number=row))
         if not title:
             document.get("by_hand", {}).pop(id, None)
             continue
@@ -92,34 +101,53 @@ def _set_criteria(document: Any, form: Mapping[str, str]) -> None:
         wordings = known.values() if isinstance(known, dict) else [known]  # it may have one for each language
         if all(wording.split() != title.split() for wording in wordings):
             criteria[id]["title"] = title
-        _set(criteria[id], "points", number_in(form.get(f"points{row}", ""), _MOST_POINTS))
+        _set(criteria[id], "points", _points(form, f"points{row}", say("field.points-of", title=title)))
     if not document.get("by_hand", True):
         del document["by_hand"]
 
 
 def _set_deadline(document: Any, form: Mapping[str, str]) -> None:
     if not form.get("due"):
-        if "extensions" not in document.get("deadline", {}):
-            document.pop("deadline", None)
+        if form.get("penalty", "").strip():
+            raise Refusal("no-due", "due")
+        if "extensions" in document.get("deadline", {}):
+            raise Refusal("extensions", "due")
+        document.pop("deadline", None)
         return
     deadline = document.setdefault("deadline", tomlkit.table())
     if "due" not in deadline or _minute(deadline["due"]) != form["due"]:
         try:
             deadline["due"] = datetime.fromisoformat(form["due"])
         except ValueError:
-            raise Refusal("form") from None
-    _set(deadline, "time_zone", form.get("time_zone", "").strip())
-    penalty = form.get("penalty", "").strip()
-    _set(deadline, "penalty", penalty if penalty.endswith("%") else _number(penalty))
-    _set(deadline, "per", form.get("per") if penalty else None)
+            raise Refusal("due", "due", typed=form["due"]) from None
+    zone, typed = form.get("time_zone", "").strip(), form.get("penalty", "").strip()
+    penalty = typed_number(typed) if typed_number(typed) is not None else typed or None
+    _require_deadline("time_zone", zone, time_zone=zone)
+    _require_deadline("due", form["due"], due=deadline["due"])
+    if typed:
+        _require_deadline("penalty", typed, penalty=penalty, per="day")
+    _set(deadline, "time_zone", zone)
+    _set(deadline, "penalty", penalty)
+    _set(deadline, "per", form.get("per") if typed else None)
+
+
+def _require_deadline(field: str, typed: str, **settings: object) -> None:
+    """Tries one field's settings in a deadline that is otherwise sound, so that a refusal can name the field."""
+    try:
+        read_deadline({"due": datetime(2000, 1, 1), "time_zone": "UTC"} | settings)
+    except InputError:
+        raise Refusal(field, field, typed=typed) from None
 
 
 def _minute(due: object) -> str:
     return str(due).replace(" ", "T")[:16]
 
 
-def _number(typed: str) -> Decimal | None:
-    return number_in(typed, _MOST_POINTS) if typed.strip() else None
+def _points(form: Mapping[str, str], name: str, label: Text) -> Decimal:
+    points = typed_number(form.get(name, ""))
+    if points is None or not _LEAST_POINTS <= points <= _MOST_POINTS:
+        raise Refusal("points", name, label=label)
+    return points
 
 
 def _set(table: Any, key: str, value: object) -> None:

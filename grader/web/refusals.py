@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import traceback
+from collections.abc import Mapping
 
 from grader.core.errors import AssignmentError, InputError, MissingPackage, RunnerError, explain, os_reason
 from grader.core.texts import OwnCatalogue, Text, join
@@ -11,10 +12,12 @@ say = OwnCatalogue("desk")
 
 
 class Refusal(Exception):
+    """The page stays as it is. The sentence is shown beside the form's `field` of that name, if one is given."""
+
     status = 400
 
-    def __init__(self, key: str, **slots: object) -> None:
-        self.text = say(f"refused.{key}", **slots)
+    def __init__(self, key: str, field: str = "", **slots: object) -> None:
+        self.text, self.field = say(f"refused.{key}", **slots), field
         super().__init__(self.text.en)
 
 
@@ -34,3 +37,17 @@ def text_of(error: Exception) -> Text:
         return join([error.filename and str(error.filename), os_reason(error)], ": ")
     detail = str(error) if isinstance(error, RunnerError) else "".join(traceback.format_exception(error))
     return explain("desk.grader-failed", detail=detail)
+
+
+class Question(Conflict):
+    """The action waits for a yes, which sends the same form again with `confirmed` set to the `count`."""
+
+    def __init__(self, action: Text, count: int) -> None:
+        super().__init__("question", action=action, count=count)
+        self.count = count
+
+
+def require_confirmed(form: Mapping[str, str], action: Text, count: int) -> None:
+    """Asks first, unless the teacher has already agreed to change that many marks."""
+    if form.get("confirmed") != str(count):
+        raise Question(action, count)

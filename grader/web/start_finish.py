@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 from flask import Blueprint, abort, g, redirect, request, send_file, url_for
@@ -18,19 +20,26 @@ from grader.checks.assignment.loader import (
     bundled_examples,
     sub_assignments,
 )
+from grader.core.errors import InputError
 from grader.core.files import write_whole
 from grader.core.settings import FILE_NAME, read_settings
+from grader.core.tables import read_rows
+from grader.core.texts import LANGUAGES, Text
 from grader.grading.options import CLASS_LISTS, Options
+from grader.intake import Wanted, find_handins
+from grader.marking.roster import roster_in
 from grader.reports.html.overview import reasons_to_review
 from grader.web import preferences
 from grader.web.app_state import AppState
+from grader.web.notices import names_of
 from grader.web.open_class import OpenClass, is_pending
 from grader.web.pages import language, page
-from grader.web.refusals import Conflict, Refusal
+from grader.web.refusals import Conflict, Refusal, say
 
 blueprint = Blueprint("start_finish", __name__)
 
 _SAMPLE = ("envios.zip", "Notas.csv", "turma.csv")
+_ANY_PROGRAM = Wanted(("program.py",), (), 10**6)  # until a run has loaded the assignment
 _DOWNLOADS = ("worksheet.csv", "feedback.zip", "grades.xlsx", "grades.csv")
 
 
@@ -93,16 +102,22 @@ def grade() -> Response:
     is_taken_back = bool(form.get("take-back"))
     given = {name: upload for name in ("submissions", *CLASS_LISTS) if (upload := request.files.get(name))}
     if "submissions" not in given and (is_fresh or not state.remembered):
-        raise Refusal("no-download")
+        raise Refusal("no-download", "submissions")
     forgotten = [name for name in CLASS_LISTS if form.get(f"without-{name}")]
     forgotten += ["column"] if "column" in form else []
     if _flags(state).get("seed") == [form.get("seed")]:  # it was given with --seed, and stays out of the file
         del form["seed"]
     elif "seed" in form:
         forgotten.append("seed")
-    preferences.save(_config(state), form, assignment, is_another, None if is_another else state.current)
-    dropped = Path(tempfile.mkdtemp(prefix="grader-"))
-    files = {name: _saved(upload, dropped / name) for name, upload in given.items()}
+    with ExitStack() as unless_refused:
+        dropped = Path(tempfile.mkdtemp(prefix="grader-"))
+        unless_refused.callback(shutil.rmtree, dropped, ignore_errors=True)
+        files = {name: _saved(upload, dropped / name) for name, upload in given.items()}
+        current = None if is_another else state.current
+        for name, file in files.items():
+            _require_readable(name, file, form.get("column") or None, current)
+        preferences.save(_config(state), form, assignment, is_another, current)
+        unless_refused.pop_all()
     options = Options(
         state.folder,
         submissions=files.get("submissions") or (None if is_another or is_taken_back else _last_input(state)),
@@ -117,8 +132,24 @@ def grade() -> Response:
         dropped=dropped,
     )
     state.remarks = []
+    names = ", ".join(file.name for file in files.values())
+    state.tell(say("told.graded.with", files=names) if files else say("told.graded"))
     state.grade(options)
     return redirect(url_for("class.class_list"), 303)
+
+
+def _require_readable(field: str, file: Path, column: str | None, current: OpenClass | None) -> None:
+    """Refuses a wrong file before anything is changed, while the page still has the other files."""
+    try:
+        if field == "worksheet":
+            lms.sheet_in(read_rows(file), file, column)
+        elif field == "roster":
+            roster_in(read_rows(file), file)
+        else:
+            find_handins(file, current.gradebook.problem_set.wanted if current else _ANY_PROGRAM)
+    except InputError as error:
+        reason = Text(*(error.text.get(code).replace(str(file), file.name) for code in LANGUAGES))
+        raise Refusal("file", field, label=say(f"start.{field}"), reason=reason) from None
 
 
 def _last_input(state: AppState) -> Path | None:
@@ -177,6 +208,9 @@ def finish() -> Response:
 
 @blueprint.post("/finish")
 def replace_marks() -> Response:
+    if g.current is None:
+        raise Conflict("grading")
+    g.state.tell(say("told.replaced", names=names_of(g.current.contradicted(), g.current)))
     g.state.grade(Options(g.state.folder, replace_marks=True))
     return redirect(url_for(".finish"), 303)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import secrets
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -92,19 +93,28 @@ def revise(key: str, number: int, action: str) -> Response:
     return redirect(address(".view", key=key), 303)
 
 
-@blueprint.route("/try", methods=["GET", "POST"])
+@blueprint.post("/try")
+def play(key: str) -> Response:
+    """Gives the game so far an address, so that Back, a reload or another language shows it again."""
+    call, keys = request.form.get("call", "").strip(), request.form.getlist("keys")
+    if any("\n" in typed for typed in keys):
+        raise Refusal("form")
+    game, exercise = secrets.token_hex(8), request.values.get("exercise", "")
+    g.state.games[key, exercise, game] = (call, keys)
+    return redirect(address(".tryout", key=key, exercise=exercise or None, game=game), 303)
+
+
+@blueprint.get("/try")
 def tryout(key: str) -> Response:
-    """Only a POST runs anything."""
-    id = student_id(key)
-    mark, answers = g.current.whole(id)
-    exercise = request.values.get("exercise", "")
+    """It runs only what a form of this desk has asked for, and never what an address says."""
+    mark, answers = g.current.whole(student_id(key))
+    exercise = request.args.get("exercise", "")
     if not answers.sources.get(exercise):
         abort(404)
-    call, keys = request.form.get("call", "").strip(), request.form.getlist("keys")
+    game = g.state.games.get((key, exercise, request.args.get("game")))
+    call, keys = game or ("", [])
     values: dict[str, Any] = {"run": None}
-    if request.method == "POST":
-        if any("\n" in typed for typed in keys):
-            raise Refusal("form")
+    if game:
         with g.current.gradebook.problem_set as problem_set:
             run, ending = try_program(
                 problem_set.exercises[exercise], answers.by_exercise[exercise].submission, call, keys

@@ -53,7 +53,7 @@ def press(page, key):
 
 def open_student(page, name):
     page.get_by_role("link", name="Turma", exact=True).click()
-    page.get_by_role("link", name=name).click()
+    page.locator("#students").get_by_role("link", name=name).click()
     expect(page.locator("h1")).to_have_text(name)
     page.wait_for_load_state()
 
@@ -212,7 +212,7 @@ def test_a_second_tab_shows_the_conflict_and_lets_the_teacher_choose_in_english(
         page.fill(".by-hand [name=reason]", "Hard to follow.")
         page.get_by_role("button", name="0.5", exact=True).click()
         expect(page.locator("main")).to_contain_text("Clarity: full points")
-        expect(page.locator("main")).to_contain_text("Hard to follow.")
+        expect(page.locator(".by-hand [name=reason]")).to_have_value("Hard to follow.")
         audit(page, axe)
         page.get_by_role("button", name="Save my decision anyway").click()
         expect(page.locator("#mark")).to_have_text("3.5 of 10")

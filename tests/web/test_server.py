@@ -138,7 +138,8 @@ def test_one_decision_for_many_and_one_edit_of_the_bank_reach_everyone(desk):
     assert [desk.mark(name)[0] for name in ("ana", "bia", "caio")] == ["8", "2", "2"]
     id, seen = re.search(r'name="id" value="(\w+)".*?value="(\w+)"', desk.get("/bank")).groups()
     edit = {"id": id, "seen": seen, "text": "Use return, not print.", "deduction": "2"}
-    desk.request("/bank", edit)
+    assert "Marks that will change: 2." in desk.request("/bank", edit)[1]
+    desk.request("/bank", edit | {"confirmed": "2"})
     assert [desk.mark(name)[0] for name in ("ana", "bia", "caio")] == ["8", "1", "1"]
     assert desk.request("/bank", edit)[0] == 409
 

@@ -1,4 +1,3 @@
-"use strict";
 // The desk's forms work by themselves. This adds keys, clicks on lines, dropped files and the progress bar.
 {
   const one = (selector) => document.querySelector(selector);
@@ -28,23 +27,14 @@
     keys[event.key]();
   });
 
-  // A decision reloads the page. Each pane stays where it was, and what was typed in other forms stays too.
-  const typedFields = () => all("#marking form :is(input:not([type]), textarea), .appeal input:not([type])");
-  const nameOf = (field) => [field.form.elements.kind.value, field.form.elements.check?.value, field.form.elements.exercise?.value, field.name].join();
-  document.addEventListener("submit", (event) => {
-    const unsaved = typedFields().filter((field) => field.form !== event.target && field.value !== field.defaultValue);
-    sessionStorage.setItem("view", JSON.stringify({
-      path: location.pathname,
-      scrolls: all(".pane").map((pane) => pane.scrollTop),
-      unsaved: Object.fromEntries(unsaved.map((field) => [nameOf(field), field.value])),
-    }));
+  // A decision reloads the page, which stays where it was, as does each pane.
+  const scrolled = [document.scrollingElement, ...all(".pane")];
+  const place = `scroll ${location.pathname}`;
+  document.addEventListener("saved", () => {
+    if (one(".pane")) sessionStorage.setItem(place, JSON.stringify(scrolled.map((part) => part.scrollTop)));
   });
-  const view = JSON.parse(sessionStorage.getItem("view"));
-  sessionStorage.removeItem("view");
-  if (view?.path === location.pathname) {
-    all(".pane").forEach((pane, index) => { pane.scrollTop = view.scrolls[index]; });
-    for (const field of typedFields()) field.value = view.unsaved[nameOf(field)] ?? field.value;
-  }
+  JSON.parse(sessionStorage.getItem(place))?.forEach((top, index) => scrolled[index]?.scrollTo(0, top));
+  sessionStorage.removeItem(place);
   one("#key, #ending")?.scrollIntoView({ block: "nearest" });
 
   one("#code")?.addEventListener("click", (event) => {
@@ -56,10 +46,13 @@
     line.classList.add("chosen");
     form.line.value = line.id.split("-L")[1];
     form.place.value = `${line.closest("[data-exercise]").dataset.exercise}/${file}`;
+    form.line.dispatchEvent(new Event("input", { bubbles: true }));
     (form.bank?.value ? form.bank : form.text).focus();
   });
   for (const choice of all("[name=bank]")) {
-    choice.onchange = () => { choice.form.querySelector(".new-comment").hidden = Boolean(choice.value); };
+    const show = () => { choice.form.querySelector(".new-comment").hidden = Boolean(choice.value); };
+    choice.form.addEventListener("change", show);
+    show();
   }
 
   if (one("#many")) {
@@ -76,7 +69,7 @@
 
   if (one("#start")) {
     const form = one("#start");
-    form.elements.time_zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
+    form.elements.time_zone.defaultValue ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
     const inputs = all("[type=file]", form);
     form.onchange = () => {
       const size = inputs.reduce((sum, input) => sum + (input.files[0]?.size ?? 0), 0);
@@ -94,10 +87,8 @@
     }
   }
 
-  one("[data-back]")?.addEventListener("click", (event) => { event.preventDefault(); history.back(); });
-
   const watch = async (box) => {
-    const response = await fetch("/progress");
+    const response = await fetch(box.dataset.address);
     const { done, total } = response.ok ? await response.json() : {};
     if (total === undefined) return location.reload();
     if (total) {
