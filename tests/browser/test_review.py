@@ -126,6 +126,7 @@ def comment_and_try(page, axe):
     page.get_by_role("link", name="Comentários", exact=True).click()
     page.locator("[name=text]").first.fill("Use um nome que diga o que a variável guarda.")
     page.get_by_role("button", name="Salvar").click()
+    expect(page.locator("#notice")).to_contain_text("no banco")
     audit(page, axe)
 
 

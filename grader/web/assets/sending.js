@@ -1,7 +1,7 @@
 // A form is sent from its page, so that a refusal leaves the page as it is, with all that was typed or chosen.
 {
   const notice = document.querySelector("#notice");
-  let sending = null; // while an answer is awaited: where the teacher has meanwhile asked to go
+  let sending = null; // until the next page; its `next` is a link that was followed before the answer came
 
   const clear = () => {
     document.querySelector("#refusal")?.remove();
@@ -47,6 +47,7 @@
       if (response.ok) {
         form.dispatchEvent(new Event("saved", { bubbles: true }));
         const next = new URL(sending.next ?? response.headers.get("Location") ?? response.url, location);
+        sending.isAnswered = true;
         return next.pathname === location.pathname ? location.replace(next) : location.assign(next);
       }
       refuse(form, await response.text(), (name, value) => {
@@ -74,7 +75,7 @@
       event.stopPropagation();
     }
     const link = event.target.closest("a[href]");
-    if (sending && link) {
+    if (link && sending && !sending.isAnswered) {
       event.preventDefault();
       sending.next = link.href;
     }
