@@ -41,6 +41,11 @@ _COMMENT = re.compile(
 _INLINE_CODE = re.compile(r"(?s)(?P<code>\\.|(?<!`)(?P<ticks>`+)(?!`).*?(?<!`)(?P=ticks)(?!`))|<!--.*?-->")
 _NO_OPENERS = str.maketrans("<[", "__")
 _CUT = "\0"
+# Common words of each language that the other does not have.
+_SMALL_WORDS = {
+    "pt": re.compile(r"(?i)\b(?:que|de|da|dos|das|um|uma|para|por|com|em|na|se|ou|não|é|são|seu|sua|cada)\b"),
+    "en": re.compile(r"(?i)\b(?:the|that|of|and|to|is|are|it|an|with|which|each|your|from|must|should)\b"),
+}
 
 
 def _parser() -> MarkdownIt:
@@ -89,7 +94,25 @@ def _without_unused_definitions(markdown: str) -> str:
 
 
 def statement_markdown(statement: Statement) -> str:
-    return "\n\n".join(_of_a_list(statement) if statement.exercises else _sections(statement)) + "\n"
+    title, *rest = _of_a_list(statement) if statement.exercises else _sections(statement)
+    return "\n\n".join([title, *_language_notice(statement), *rest]) + "\n"
+
+
+def _language_notice(statement: Statement) -> Iterator[str]:
+    """Says that the author's text, or a part of it, is not in the reader's language."""
+    language = statement.run_info.language
+    written = {_language_of(part.text) for part in (statement, *statement.exercises)}
+    if written - {language, None}:
+        yield "*{}*".format(say("untranslated.part" if language in written else "untranslated").get(language))
+
+
+def _language_of(markdown: str) -> str | None:
+    """Returns the language of the prose, if it is clear. Nothing declares that of a plain `statement.md`."""
+    prose = []
+    for token in _parser().parse(markdown):
+        prose += [child.content for child in token.children or () if child.type == "text"]
+    counts = {language: len(words.findall(" ".join(prose))) for language, words in _SMALL_WORDS.items()}
+    return next((language for language, count in counts.items() if count > 0.8 * sum(counts.values())), None)
 
 
 def _of_a_list(statement: Statement) -> Iterator[str]:

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
-from grader.core.results import Event, Statement
+from grader.core.results import Event, Section, Statement
+from grader.core.texts import Text
 from grader.reports.statement import statement_markdown, statement_page, without_comments
 from tests.sample_results import RUN_INFO
 
@@ -49,3 +52,35 @@ def test_comments_are_taken_out(written, shown):
 )
 def test_code_and_links_are_kept(written):
     assert without_comments(written) == written
+
+
+PORTUGUESE = "Escreva um programa que leia a nota de cada aluno."
+ENGLISH = "Print the mean, after `Média de um aluno que é da turma`.\n\n    Digite a nota de cada um"
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "notice"),
+    [
+        (PORTUGUESE, "en", "*The text of this assignment is available in Portuguese only.*"),
+        (ENGLISH, "pt", "*O texto deste enunciado está disponível apenas em inglês.*"),
+    ],
+)
+def test_a_text_in_the_other_language_is_announced(text, language, notice):
+    statement = Statement(replace(RUN_INFO, language=language), text, (), ())
+    assert statement_markdown(statement).split("\n\n")[1] == notice
+
+
+@pytest.mark.parametrize(("text", "language"), [(PORTUGUESE, "pt"), (ENGLISH, "en"), ("`f(n)`: n!", "en")])
+def test_any_other_text_follows_the_title(text, language):
+    statement = Statement(replace(RUN_INFO, language=language), text, (), ())
+    assert statement_markdown(statement).partition("\n\n")[2].startswith(text)
+
+
+@pytest.mark.parametrize(("second", "notice"), [(PORTUGUESE, "*The text"), (ENGLISH, "*Part of the text")])
+def test_a_list_says_once_how_much_is_in_the_other_language(second, notice):
+    run_info = replace(RUN_INFO, language="en")
+    exercises = tuple(Statement(run_info, text, (), ()) for text in (PORTUGUESE, second))
+    rubric = replace(run_info.rubric, sections=(Section("a", Text(), "a.py"), Section("b", Text(), "b.py")))
+    markdown = statement_markdown(Statement(replace(run_info, rubric=rubric), "", (), (), exercises))
+    assert notice in markdown
+    assert markdown.count("Portuguese only") == 1
