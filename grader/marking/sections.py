@@ -80,7 +80,8 @@ def _with_section(mark: Mark, section: Section, answer: Answer, rubric: Rubric) 
     else:
         checks = check_scores(_prefixed(judgement, section.id), rubric)
         if checks and not judgement.error:
-            review += doubts(checks, sum_of(check.score for check in checks), submission.refusal)
+            earned = sum_of(check.score for check in checks)
+            review += doubts(checks, earned, submission.refusal, "zero.exercise")
     hashes = [(source.name, source.sha256) for source in submission.sources]
     found = replace(section, path=submission.path, is_missing=submission.absent)
     return replace(
