@@ -116,31 +116,40 @@ def _cause(lost: list[CheckScore], checks: tuple[CheckScore, ...]) -> Text:
 
 
 def on_scale(mark: Mark, rubric: Rubric) -> Mark:
-    """Returns the mark with each line's share of it. Earned and lost points are shared apart, so both add up."""
+    """Returns the mark with each line's share of it. Equal results are shown alike, whatever else was earned."""
     total = sum_of(criterion.points for criterion in rubric.criteria)
     if total == rubric.max_score or not mark.checks:
         return mark
     unstepped = replace(rubric, round_to=None)  # that step is shown as a line of its own
 
-    def scaled(points: Iterable[Decimal]) -> Decimal:
-        return rounded(sum_of(points) * rubric.max_score / total, unstepped)
+    def scaled(points: Decimal) -> Decimal:
+        return rounded(points * rubric.max_score / total, unstepped)
 
-    # A teacher's score is scaled by itself, so that it is the same for everyone who has it.
-    shown = {
-        line.criterion.id: (scaled([line.score]), scaled([line.criterion.points]))
-        for line in mark.hand_checks
-    }
-    checks = [check for check in mark.checks if not check.criterion.by_hand]
-    score = scaled(check.score for check in mark.checks) - sum(got for got, _ in shown.values())
-    most = scaled(check.criterion.points for check in mark.checks) - sum(worth for _, worth in shown.values())
-    score = min(score, most) if any(check.score < check.criterion.points for check in checks) else most
-    earned = _shares(score, [check.score for check in checks])
-    lost = _shares(most - score, [check.criterion.points - check.score for check in checks])
-    for check, got, missed in zip(checks, earned, lost, strict=True):
-        shown[check.criterion.id] = (got, got + missed)
-    return replace(
-        mark, checks=tuple(replace(check, scaled=shown[check.criterion.id]) for check in mark.checks)
-    )
+    left = rubric.max_score - sum(scaled(criterion.points) for criterion in rubric.by_hand)
+    worths = _worths(left, [criterion for criterion in rubric.criteria if not criterion.by_hand])
+    checks = []
+    for check in mark.checks:
+        score, points = check.score, check.criterion.points
+        if check.criterion.by_hand:
+            shown = scaled(score), scaled(points)
+        else:
+            worth = worths[check.criterion.id]
+            shown = _shares(worth, [score, points - score])[0], worth
+        checks.append(replace(check, scaled=shown))
+    return replace(mark, checks=tuple(checks))
+
+
+def _worths(total: Decimal, criteria: Sequence[Criterion]) -> dict[str, Decimal]:
+    """Returns each check's share of `total`. Exercises get theirs first, so that none is off by several steps."""
+    exercises: dict[str, list[Criterion]] = {}
+    for criterion in criteria:
+        exercises.setdefault(criterion.section, []).append(criterion)
+    sums = [sum_of(criterion.points for criterion in own) for own in exercises.values()]
+    worths = {}
+    for own, share in zip(exercises.values(), _shares(total, sums), strict=True):
+        for criterion, worth in zip(own, _shares(share, [line.points for line in own]), strict=True):
+            worths[criterion.id] = worth
+    return worths
 
 
 def _shares(total: Decimal, points: list[Decimal]) -> list[Decimal]:

@@ -22,7 +22,6 @@ from grader.reports.trace_table import trace_table_lines
 from grader.reports.visible import visible
 
 say_of_lists = OwnCatalogue("lists")
-say_of_marks = OwnCatalogue("adjusting")
 say = OwnCatalogue("terminal")
 
 SYMBOLS = {"passed": "✓", "failed": "✗", "blocked": "–", "advice": "!", "error": "?"}
@@ -55,9 +54,8 @@ class Terminal:
             lines += [*self._wrap(note.text.get(self.run_info.language), "! "), ""]
         if mark.score is None:
             return "\n".join([*lines, *self._wrap(self._say(mark.state, error=mark.error))])
-        if mark.rounding:
-            slots = dict(zip(("sum", "mark"), mark.rounding, strict=True))
-            lines += self._wrap(sentence(say_of_marks, "rounding", self.run_info.language, **slots))
+        if rounding := mark.rounding_told:
+            lines += self._wrap(rounding.get(self.run_info.language))
         key = "mark.checks" if self.run_info.rubric.left_out else "mark"
         lines.append(click.style(self._say(key, score=mark.score, most=mark.max_score), bold=True))
         for told in left_out_told(self.run_info):

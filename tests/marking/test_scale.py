@@ -4,7 +4,7 @@ from decimal import Decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.core.results import CheckScore, Criterion, Rubric, Verdict
+from grader.core.results import CheckScore, Criterion, Rubric, Section, Verdict
 from grader.core.texts import Text
 from grader.marking.scoring import on_scale, score_of
 from grader.reports.html.student import student_page
@@ -22,7 +22,7 @@ def scaled(grade, run_info):
     st.sampled_from([1, 7, 10, 100]),
     st.sampled_from(["nearest", "up", "down"]),
 )
-def test_the_checks_add_up_to_the_mark_and_to_full_marks(checks, scale, rounding):
+def test_the_checks_add_up_to_full_marks_and_are_worth_the_same_to_everyone(checks, scale, rounding):
     marks = []
     for id, (tenths, halves) in enumerate(checks):
         criterion = Criterion(str(id), Text(), Decimal(tenths) / 10)
@@ -30,9 +30,14 @@ def test_the_checks_add_up_to_the_mark_and_to_full_marks(checks, scale, rounding
     rubric = tuple(mark.criterion for mark in marks)
     run_info = replace(RUN_INFO, rubric=Rubric(rubric, Decimal(scale), rounding=rounding))
     grade = scaled(graded("Ana", checks=tuple(marks)), run_info)
-    assert grade.shown == (grade.score, scale)
+    full = scaled(graded("Bia", rubric=rubric), run_info)
+    assert full.shown == (scale, scale)
+    assert [mark.shown[1] for mark in grade.checks] == [mark.shown[1] for mark in full.checks]
+    assert abs(grade.shown[0] - grade.score) <= Decimal("0.02") * len(checks)
+    assert (grade.rounding_told is None) == (grade.shown[0] == grade.score)
     for mark, (_, halves) in zip(grade.checks, checks, strict=True):
         assert halves != 0 or mark.shown[0] == 0
+        assert halves != 1 or 0 < mark.shown[0] < mark.shown[1]
         assert halves != 2 or mark.shown[0] == mark.shown[1]
 
 
@@ -41,4 +46,13 @@ def test_the_page_and_the_terminal_use_the_marks_units_and_tell_of_rounding():
     grade = scaled(graded("Ana", WORDING), run_info)
     page, printed = student_page(grade, {}, run_info), Terminal(run_info).feedback(grade)
     assert ">0 de 3<" in page and " 0/3 " in printed
-    assert all("somam 97, que foi arredondado para 95" in text for text in (page, printed))
+    for text in page, " ".join(printed.split()):
+        assert "somam 97. A nota vem da soma exata, arredondada para 95." in text
+
+
+def test_an_exercise_is_within_a_hundredth_of_its_share_however_many_checks_it_has():
+    rubric = tuple(Criterion(f"{id}.{n}", Text(), Decimal(1), section=id) for id in "abc" for n in range(9))
+    run_info = replace(RUN_INFO, rubric=Rubric(rubric, Decimal(100)))
+    grade = scaled(graded("Ana", rubric=rubric), run_info)
+    worths = [str(grade.part(Section(id, Text(), "")).shown[1]) for id in "abc"]
+    assert worths == ["33.34", "33.33", "33.33"]

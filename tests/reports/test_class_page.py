@@ -5,22 +5,51 @@ from dataclasses import replace
 from decimal import Decimal
 from html import unescape
 
-from grader.core.results import Note, Person, Results, Verdict
+from grader.core.results import (
+    Answer,
+    Answers,
+    Judgement,
+    Note,
+    Person,
+    Results,
+    Rubric,
+    Section,
+    Submission,
+    Verdict,
+)
 from grader.core.results.people import Sheet
 from grader.core.texts import OwnCatalogue, Text
 from grader.marking.enrolment import enrol
 from grader.marking.scoring import doubts
+from grader.marking.sections import whole_mark
 from grader.reports.html import class_list, figures
 from grader.reports.html.overview import class_page
 from tests.marking.records import read_roster
-from tests.sample_results import BLOCKED, CRASH, RUBRIC, RUN_INFO, WORDING, graded
+from tests.sample_results import BLOCKED, CRASH, RUBRIC, RUN_INFO, SOURCE, WORDING, graded
 
 SYNTAX = Verdict("file.compiles", "failed", Text(en="SyntaxError"), evidence=CRASH.evidence, is_doubtful=True)
 WAITING = [Verdict(check.id, "blocked", blocked_by=SYNTAX.id, is_doubtful=True) for check in RUBRIC[1:]]
 
 
-def section(id, *grades):
-    page = class_page(Results(replace(RUN_INFO, language="en"), grades))
+SECTIONS = (Section("a", Text(en="Stairs"), "a.py"), Section("b", Text(en="Median"), "b.py"))
+LIST = Rubric(
+    tuple(replace(RUBRIC[2], id=f"{one.id}.{CRASH.id}", section=one.id) for one in SECTIONS),
+    Decimal("4.4"),
+    sections=SECTIONS,
+)
+PASSED = Verdict(CRASH.id, "passed")
+
+
+def of_a_list(name, *verdicts):
+    answers = {
+        one.id: Answer(Submission(SOURCE), Judgement((verdict,)))
+        for one, verdict in zip(SECTIONS, verdicts, strict=True)
+    }
+    return whole_mark(name, name, Answers(answers), LIST)
+
+
+def section(id, *grades, rubric=RUN_INFO.rubric):
+    page = class_page(Results(replace(RUN_INFO, language="en", rubric=rubric), grades))
     inside = re.search(f'<section id="{id}">(.*?)</section>', page, re.S)[1]
     return unescape(" ".join(re.sub("<[^>]*>", " ", inside).split()))
 
@@ -90,5 +119,24 @@ def test_causes_are_ordered_by_count_even_if_only_advice():
 def test_a_cause_shows_no_single_students_text():
     own = [graded(name, replace(CRASH, explanation=Text(en=f"{name}.txt"))) for name in ("Eva", "Rui")]
     cards = section("causes", refused("Ana", "picture", "a.py"), refused("Bia", "pdf-file", "b.pdf"), *own)
-    assert not re.search(r"\.(py|pdf|txt)", cards)
+    assert not re.search(r"\b(a\.py|b\.pdf|\w+\.txt)", cards)
     assert "An empty list is handled Eva , Rui" in cards and "says why. Ana , Bia" in cards
+
+
+def test_each_exercise_has_its_own_card_for_a_cause():
+    grades = of_a_list("Ana", CRASH, PASSED), of_a_list("Bia", CRASH, CRASH)
+    stairs, median, _ = section("causes", *grades, rubric=LIST).split("See in the table")
+    assert re.search("2 students .* Stairs", stairs)
+    assert re.search("1 student .* Median", median)
+
+
+def test_a_card_shows_the_line_and_the_finding_that_its_explanation_is_about():
+    odd = replace(CRASH, finding=Text(en="Another thing."), explanation=Text(en="Another reason."))
+    card = section("causes", graded("Ana", odd), graded("Bia", CRASH), graded("Eva", CRASH))
+    example = f"in Bia's program: {CRASH.finding.en} media.py, line 3 return sum(notas) / len(notas)"
+    assert f"{example} {CRASH.explanation.en}" in card
+
+
+def test_a_zero_in_one_exercise_is_not_called_the_mark():
+    entry = section("review", of_a_list("Ana", PASSED, replace(CRASH, is_doubtful=True)), rubric=LIST)
+    assert f"2.2 of 4.4 Median: {CRASH.finding.en} This exercise earned no points" in entry

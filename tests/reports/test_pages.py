@@ -156,7 +156,7 @@ def test_class_figures_leave_out_students_without_a_mark():
     page = class_page(sample_class("en"))
     assert "Mean8.4 out of 10 Median9.7 out of 10 With full marks1 No mark2" in text_of(page)
     assert "result 2 of 3 An empty list is handled 1 of 3" in text_of(part(page, "most-failed"))
-    assert "2 students missing-accent An accent is missing. Érica Sá, João" in text_of(part(page, "causes"))
+    assert re.search("2 students .*? An accent is missing. Érica Sá, João", text_of(part(page, "causes")))
     assert DOUBT.text.en in part(page, "review") and "the worker died" in part(page, "review")
     assert "leia-me.pdf It is not a program." in text_of(part(page, "ignored"))
 
@@ -171,9 +171,9 @@ def test_a_class_without_marks(grades):
     assert "Nenhuma entrega recebeu nota." in class_page(Results(RUN_INFO, grades))
 
 
-def test_the_class_page_needs_no_evidence():
+def test_the_class_page_needs_no_dialogue():
     def bare(verdict):
-        return replace(verdict, evidence=(), finding=None)
+        return replace(verdict, evidence=tuple(replace(run, transcript=()) for run in verdict.evidence))
 
     full, stripped = graded("Ana", CRASH, WORDING), graded("Ana", bare(CRASH), bare(WORDING))
     assert class_page(Results(RUN_INFO, (full,))) == class_page(Results(RUN_INFO, (stripped,)))

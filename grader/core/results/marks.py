@@ -151,11 +151,14 @@ class Mark:
         return _short(score), _short(sum((check.shown[1] for check in self.checks), Decimal(0)))
 
     @property
-    def rounding(self) -> tuple[Decimal, Decimal] | None:
-        """The sum of the checks as they are shown and the mark that it was rounded to, if the two differ."""
+    def rounding_told(self) -> Text | None:
+        """Why the points as they are shown do not add up to the mark, if they do not."""
         steps = [step.after for step in self.adjustments if step.kind == "check"]
         score = steps[-1] if steps else self.score_before
-        return None if score is None or score == self.shown[0] else (self.shown[0], score)
+        if score is None or score == self.shown[0]:
+            return None
+        key = "rounding.scaled" if any(check.scaled for check in self.checks) else "rounding"
+        return say(key, sum=number_text(self.shown[0]), mark=number_text(score))
 
     @property
     def steps_told(self) -> list[Text]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from grader.core.results import NOT_HANDED_IN, CheckScore, Criterion, Mark
+from grader.core.results import NOT_HANDED_IN, CheckScore, Criterion, Mark, prefix_of
 from grader.core.texts import LANGUAGES, OwnCatalogue, Text
 from grader.reports.html.environment import say
 
@@ -20,14 +20,25 @@ _LONGEST_LABEL = 60
 
 @dataclass
 class Cause:
-    """The students who share a diagnosis."""
+    """The students who share a diagnosis, in one exercise or in any."""
 
     name: str
     title: Text  # of a check that shows it
+    exercise: str = ""
     explanations: Counter[Text] = field(default_factory=Counter)
     advice_only: bool = True
     own_label: Text | None = None
     students: dict[int, str] = field(default_factory=dict)  # row, and the first check that shows it
+    examples: dict[Text | None, tuple[int, CheckScore]] = field(default_factory=dict)  # by explanation
+
+    @property
+    def key(self) -> str:
+        return prefix_of(self.exercise) + self.name
+
+    @property
+    def example(self) -> tuple[int, CheckScore]:
+        """The row and the check of a student who was told `text`, or else of the first."""
+        return self.examples.get(self.text) or next(iter(self.examples.values()))
 
     @property
     def label(self) -> Text:
@@ -79,9 +90,9 @@ def most_failed(marks: Sequence[Mark], rubric: Sequence[Criterion]) -> list[tupl
     return sorted(failed, key=lambda entry: -entry[1])
 
 
-def causes(marks: Sequence[Mark]) -> list[Cause]:
+def causes(marks: Sequence[Mark], by_exercise: bool = False) -> list[Cause]:
     """The most common first; among equals, those that cost points."""
-    found: dict[str, Cause] = {}
+    found: dict[tuple[str, str], Cause] = {}
     for row, mark in enumerate(marks):
         for check in mark.checks if mark.score is not None else ():
             name, status = check.verdict.diagnosis, check.verdict.status
@@ -90,8 +101,10 @@ def causes(marks: Sequence[Mark]) -> list[Cause]:
             explanation = check.verdict.explanation
             if is_refusal(check):  # its explanation names one student's file
                 name, explanation = REFUSED, say("class.refused")
-            cause = found.setdefault(name, Cause(name, check.criterion.title))
+            exercise = check.criterion.section if by_exercise else ""
+            cause = found.setdefault((exercise, name), Cause(name, check.criterion.title, exercise))
             cause.own_label = cause.own_label or check.verdict.cause_title
+            cause.examples.setdefault(explanation, (row, check))
             cause.advice_only &= status == "advice"
             if explanation and row not in cause.students:
                 cause.explanations[explanation] += 1

@@ -8,6 +8,7 @@ from functools import partial
 from jinja2.utils import htmlsafe_json_dumps
 
 from grader.core.results import Mark, Note, Results, RunInfo
+from grader.core.texts import Text, join
 from grader.core.texts.numbers import format_points
 from grader.reports import by_hand, findings
 from grader.reports.html import class_list, figures
@@ -22,9 +23,10 @@ _LOSSES = ("much-blocked", "zero")  # reasons that repeat the finding of a check
 
 
 def class_page(results: Results) -> str:
-    """To be saved beside a `students/` folder. It reads no evidence."""
+    """To be saved beside a `students/` folder. It reads no dialogue."""
     run_info, marks, scores = results.run_info, results.marks, results.scores
-    causes = figures.causes(marks)
+    causes = figures.causes(marks, by_exercise=True)
+    titles = {section.id: section.title for section in run_info.rubric.sections}
     doubts = [(mark, reasons_to_review(mark, run_info.language)) for mark in marks]
     by_id = {mark.id: mark for mark in marks}
     names, groupings = class_list.names(marks), class_list.groupings(marks)
@@ -35,7 +37,7 @@ def class_page(results: Results) -> str:
     grid = {
         **_labels(run_info),
         "rows": rows,
-        "causes": {shortened(cause.name): list(cause.students) for cause in causes},
+        "causes": {shortened(cause.key): list(cause.students) for cause in causes},
     }
     return render(
         "class",
@@ -52,7 +54,7 @@ def class_page(results: Results) -> str:
         found=findings.say,
         wording_entry=partial(findings.wording_entry, language=run_info.language),
         case_command=partial(findings.case_command, output=results.folder),
-        titles={section.id: section.title for section in run_info.rubric.sections},
+        titles=titles,
         changes=[(by_id.get(who), who, why) for who, why in results.changes],
         adjusted=sum(bool(_overrides(mark, run_info.language)) for mark in marks),
         late=sum(bool(_lateness(mark, run_info.language)) for mark in marks),
@@ -66,10 +68,14 @@ def class_page(results: Results) -> str:
         bands=figures.distribution(scores, run_info.rubric.max_score),
         most_failed=figures.most_failed(marks, run_info.rubric.criteria),
         causes=causes,
-        cause_labels=[shortened(cause.text.get(run_info.language), LONGEST_OPTION) for cause in causes],
+        cause_labels=[_option(cause, titles.get(cause.exercise), run_info.language) for cause in causes],
         doubts=[(mark, reasons) for mark, reasons in doubts if reasons],
         grid=htmlsafe_json_dumps(grid, ensure_ascii=False, separators=(",", ":")),
     )
+
+
+def _option(cause: figures.Cause, exercise: Text | None, language: str) -> str:
+    return shortened(join([exercise, cause.label], ": ").get(language), LONGEST_OPTION)
 
 
 def reasons_to_review(mark: Mark, language: str) -> list[str]:
