@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone, tzinfo
 
+from grader.core.texts import Text
 from grader.core.texts.names import folded
 
 _MONTH_NAMES = (
@@ -27,6 +28,10 @@ _LONGEST = 100
 
 def is_stated(text: str) -> bool:
     return bool(text.strip().strip("'-"))
+
+
+def time_text(time: datetime) -> Text:
+    return Text(f"{time:%d/%m/%Y %H:%M}", f"{time:%Y-%m-%d %H:%M}")
 
 
 def readings(text: str) -> list[datetime]:

@@ -23,6 +23,7 @@ FORMAT = 1
 DEFAULT_ASSIGNMENT = "nim"
 DEFAULT_SEED = 1
 MODES = ("exact", "strict", "loose")
+ATTEMPTS = ("last", "best")
 ROUNDINGS = ("nearest", "up", "down")
 _COLUMNS = (
     "id",
@@ -59,6 +60,7 @@ class Settings:
     round_to: Decimal | None = None
     rounding: str = ROUNDINGS[0]
     deadline: Deadline | None = None
+    attempts: str = ATTEMPTS[0]
     file: Path | None = None  # that they were read from
     by_hand: tuple[Criterion, ...] = ()  # the criteria that the teacher marks
 
@@ -257,6 +259,7 @@ _KINDS: dict[str, Any] = {
     "scale": _number,
     "round_to": _number,
     "rounding": _one_of(ROUNDINGS),
+    "attempts": _one_of(ATTEMPTS),
     "deadline": lambda key, value: read_deadline(_of_type(dict, "deadline")(key, value)),
     "weights": read_weights,
     "by_hand": _by_hand,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -26,7 +26,7 @@ class Task:
     files: SavedHandin
     chosen: Mapping[str, str]  # by exercise: the student's files that the teacher chose
     repairs: Mapping[str, Path]  # and the teacher's own
-    earlier: bytes  # the `whole` of an earlier result, whose runs may serve again
+    earlier: Sequence[bytes]  # the `whole` of earlier results, whose runs may serve again
     is_resubmission: bool = False
 
 
@@ -46,7 +46,7 @@ class Brief(NamedTuple):
 
 def judge_submission(problem_set: ProblemSet, keys: Mapping[str, str], task: Task) -> Judged:
     """Returns the verdicts on each exercise, or the error that kept the grader from giving any."""
-    cache = Cache(keys, _outcomes_in(task.earlier))
+    cache = Cache(keys, {key: found for whole in task.earlier for key, found in _outcomes_in(whole).items()})
     try:
         handin, chosen = task.files.as_handin(task.work), task.chosen
         if task.is_resubmission:  # in a first attempt, a file that is not there is the teacher's slip

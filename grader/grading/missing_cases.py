@@ -79,8 +79,9 @@ class _Search:
         self._gradebook, self._jobs = gradebook, jobs
         self._students: dict[str, list[str]] = defaultdict(list)  # by the name of their work
         for id in gradebook.class_list.by_id:
-            if checksum := gradebook.verdicts_checksum(id):
-                self._students[digest(gradebook.cache_name(id), gradebook.cache_key(id), checksum)].append(id)
+            subject = gradebook.subject(id)
+            if checksum := gradebook.verdicts.checksum(subject):
+                self._students[digest(subject.name, gradebook.fingerprints.keys, checksum)].append(id)
         settled = [exercise.loaded.settled for exercise in gradebook.problem_set.exercises.values()]
         self.key = digest(dict(self._students), settled, [line.id for line in self._scored()])
         self.results: dict[str, Results] = {}  # by the kind of trial, the exercise and the work

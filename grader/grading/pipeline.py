@@ -16,6 +16,7 @@ from grader.core.texts import LANGUAGES, OwnCatalogue, Text
 from grader.grading.cache import Cache
 from grader.grading.collecting import collect
 from grader.grading.decision_files import record_uses
+from grader.grading.fallen import falls_in, note_highest
 from grader.grading.fingerprints import Fingerprints, digest
 from grader.grading.gradebook import Gradebook
 from grader.grading.identity import open_assignment
@@ -31,7 +32,7 @@ from grader.grading.similar_programs import SimilaritySearch
 from grader.grading.upgrade import import_earlier_release
 from grader.marking.changes import changes, summarise
 from grader.marking.mark import EARLIER_MARK, files_digest
-from grader.store import Store, StoredJudgement
+from grader.store import Store
 
 say = OwnCatalogue("terminal")
 T = TypeVar("T")
@@ -84,9 +85,12 @@ def grade_class(given: Options, listener: Listener) -> Outcome:
             reused = _judge_all(gradebook, jobs, listener)
             search.refresh(gradebook)
             find_missing_cases(gradebook, jobs)
+            note_highest(gradebook, _causes_that_differ(gradebook))
             upload = gradebook.plan_upload()
             store.set_uploads(upload.sent)
-            results = replace(gradebook.results(upload), changes=_changes(gradebook))
+            results = replace(
+                gradebook.results(upload), changes=_changes(gradebook), falls=falls_in(gradebook)
+            )
             write_reports(gradebook, results, upload, output, jobs)
             _record_run(gradebook)
             store.commit()
@@ -111,25 +115,28 @@ def _require_ready(gradebook: Gradebook, output: OutputFolder) -> None:
 def _judge_all(gradebook: Gradebook, jobs: int, listener: Listener) -> int:
     """Judges the work that has no verdicts yet. Returns how many pieces of work needed no run."""
     store, problem_set, fingerprints = gradebook.store, gradebook.problem_set, gradebook.fingerprints
-    waiting = gradebook.unjudged(with_retries=True)
-    subjects = {gradebook.cache_name(id) for id in gradebook.class_list.by_id if gradebook.cache_key(id)}
-    if waiting:
-        problem_set.try_references()  # forked workers inherit the reference's runs
-    problem_set.rest()  # each worker starts a fork server of its own
-    judge, committed, ran = partial(judge_submission, problem_set, fingerprints.keys), time.monotonic(), 0
-    for id, judged in listener.progress(run_all(judge, waiting, jobs, gradebook.task), len(waiting)):
-        judged = judged or as_judged(Answers(error="the worker process died twice while grading it"), Cache())
-        store.save_judgement(
-            gradebook.cache_name(id), StoredJudgement(gradebook.cache_key(id), judged.brief, judged.whole)
-        )
-        gradebook.forget_judgement(id)
-        fingerprints.add_read(judged.read)
-        ran += judged.has_run or not gradebook.record(id).answers.sources
-        if time.monotonic() - committed > _COMMIT_SECONDS:
-            _commit_judgements(store, fingerprints)
-            committed = time.monotonic()
+    verdicts, judge = gradebook.verdicts, partial(judge_submission, problem_set, fingerprints.keys)
+    waiting, ran = gradebook.unjudged(with_retries=True), set()
+    for _ in range(2):  # which attempt a typed repair is for is known once the others are judged
+        if waiting:
+            problem_set.try_references()  # forked workers inherit the reference's runs
+        problem_set.rest()  # each worker starts a fork server of its own
+        committed, done = time.monotonic(), run_all(judge, waiting, jobs, verdicts.task)
+        for subject, judged in listener.progress(done, len(waiting)) if waiting else ():
+            judged = judged or as_judged(
+                Answers(error="the worker process died twice while grading it"), Cache()
+            )
+            verdicts.save(subject, judged.brief, judged.whole)
+            fingerprints.add_read(judged.read)
+            if judged.has_run or not verdicts.answers(subject).sources:
+                ran.add(subject.name)
+            if time.monotonic() - committed > _COMMIT_SECONDS:
+                _commit_judgements(store, fingerprints)
+                committed = time.monotonic()
+        waiting = gradebook.unjudged() if waiting else []
     _commit_judgements(store, fingerprints)
-    return len(subjects) - ran
+    counting = [gradebook.subject(id) for id in gradebook.class_list.by_id]
+    return len({subject.name for subject in counting if verdicts.has_files(subject)} - ran)
 
 
 def _commit_judgements(store: Store, fingerprints: Fingerprints) -> None:
@@ -145,13 +152,16 @@ def _causes(gradebook: Gradebook) -> dict[str, str]:
     }
 
 
+def _causes_that_differ(gradebook: Gradebook) -> list[str]:
+    """Returns what has changed for the whole class since the last run."""
+    last = gradebook.store.option("last_run", {}).get("causes", {})
+    return [name for name, value in _causes(gradebook).items() if last.get(name, value) != value]
+
+
 def _changes(gradebook: Gradebook) -> tuple[tuple[str, Text], ...]:
     """Returns whose mark differs from the last run's, and why."""
-    last = gradebook.store.option("last_run", {})
-    differing = [
-        name for name, value in _causes(gradebook).items() if last.get("causes", {}).get(name, value) != value
-    ]
-    return tuple(changes(list(gradebook.marks().values()), last.get("marks", {}), differing))
+    last = gradebook.store.option("last_run", {}).get("marks", {})
+    return tuple(changes(list(gradebook.marks().values()), last, _causes_that_differ(gradebook)))
 
 
 def _record_run(gradebook: Gradebook) -> None:
@@ -160,10 +170,10 @@ def _record_run(gradebook: Gradebook) -> None:
     before, summaries, first_seen = store.option("last_run", {}).get("marks", {}), {}, {}
     for id, mark in gradebook.marks().items():
         summaries[id] = before[id] if EARLIER_MARK in mark.review and id in before else summarise(mark)
-        for override in decisions.of(id):
+        for override in decisions.of(id, gradebook.record(id).without):
             key = f"{id}:{override.key}"
             if key in decisions.first_seen or not (override.submission or EARLIER_MARK in mark.review):
-                first_seen[key] = decisions.first_seen.get(key, files_digest(mark))
+                first_seen[key] = decisions.first_seen.get(key, files_digest(mark, override.kind))
     store.set_option("last_run", {"causes": _causes(gradebook), "marks": summaries})
     store.set_option("first_seen", first_seen)
     store.set_option("was_unconfined", gradebook.options.no_confinement)

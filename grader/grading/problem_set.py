@@ -223,6 +223,7 @@ class ProblemSet:
             sections=tuple(sections) if self.is_list else (),
             left_out=self.left_out,
             deadline=self.settings.deadline,
+            attempts=self.settings.attempts,
         )
 
     def _replay_options(self) -> tuple[str, ...]:

@@ -12,11 +12,13 @@ from grader.core.files import Content, as_bytes
 from grader.core.plugins import plugins
 from grader.core.results import Mark, Results, RunInfo
 from grader.grading.fingerprints import code_fingerprint, digest
-from grader.grading.gradebook import Gradebook, with_dialogues
+from grader.grading.gradebook import Gradebook
 from grader.grading.output import PAGES, OutputFolder
 from grader.grading.pool import run_all
+from grader.grading.stored_class import with_dialogues
 from grader.marking.decisions import Decisions
-from grader.marking.mark import EARLIER_MARK, Record, mark
+from grader.marking.mark import EARLIER_MARK, mark
+from grader.marking.record import Record
 from grader.reports.html.overview import class_page
 from grader.reports.html.pair import FOLDER, pair_page
 from grader.reports.html.student import student_page
@@ -39,7 +41,7 @@ def write_reports(
         results.run_info, code_fingerprint("marking", "reports", "lms"), gradebook.fingerprints.keys
     )
     keys = {
-        id: digest(common, gradebook.verdicts_checksum(id), _as_on_page(own))
+        id: digest(common, gradebook.verdicts.checksum(gradebook.subject(id)), _as_on_page(own))
         for id, own in gradebook.marks().items()
     }
     _write_pages(gradebook, keys, output, jobs)
@@ -59,7 +61,14 @@ def write_reports(
         output.refresh(FEEDBACK, key, partial(lms.feedback_zip, sheet, page_of, unflagged, upload.pages))
     rest = [(own.review, own.path, own.sections) for own in results.marks]
     key = digest(
-        keys, rest, results.ignored, results.changes, results.copies, results.missing_cases, results.folder
+        keys,
+        rest,
+        results.ignored,
+        results.changes,
+        results.copies,
+        results.missing_cases,
+        results.folder,
+        results.falls,
     )
     for name, render in class_files().items():
         output.refresh(name, key, partial(render, results))
@@ -89,7 +98,7 @@ def _write_pages(gradebook: Gradebook, keys: dict[str, str], output: OutputFolde
     render = partial(_page, gradebook.run_info, gradebook.decisions)
 
     def filled(id: str) -> tuple[Record, bytes]:
-        return gradebook.record(id), gradebook.dialogues(id)
+        return gradebook.record(id), gradebook.verdicts.dialogues(gradebook.subject(id))
 
     # The first page is always made here, so that forked workers inherit the compiled templates.
     here = waiting if jobs == 1 or len(waiting) <= _FEW_PAGES else waiting[:1]

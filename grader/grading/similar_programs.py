@@ -13,10 +13,11 @@ from grader.core.results import Answer, Compared, Copies, Enrolment, Group, Sour
 from grader.core.texts import LANGUAGES, Text
 from grader.core.texts.names import first_few, folded
 from grader.grading.fingerprints import code_fingerprint, digest
-from grader.grading.gradebook import COPIES, Gradebook
+from grader.grading.gradebook import Gradebook
 from grader.grading.options import Options
 from grader.grading.problem_set import ProblemSet
 from grader.grading.statement import text_in
+from grader.grading.stored_class import COPIES
 from grader.intake import Reader, find_handins, single_handin
 from grader.similarity.groups import find_copies
 from grader.similarity.traits import Given
@@ -99,7 +100,7 @@ def _programs_by_exercise(gradebook: Gradebook) -> dict[str, list[Compared]]:
     """Returns one program for each piece of work, however many share it."""
     teams: dict[str, list[Enrolment]] = defaultdict(list)
     for id, enrolment in gradebook.class_list.by_id.items():
-        teams[gradebook.cache_name(id)].append(enrolment)
+        teams[gradebook.subject(id).name].append(enrolment)
     titles = {criterion.id: criterion.title for criterion in gradebook.run_info.rubric.criteria}
     programs: dict[str, list[Compared]] = {id: [] for id in gradebook.problem_set.exercises}
     for team in teams.values():

@@ -9,6 +9,7 @@ from grader.core.results import Mark
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
+from grader.marking.falls import earned_by
 
 say = OwnCatalogue("marking")
 
@@ -24,6 +25,8 @@ def summarise(mark: Mark) -> Summary:
         "lost": [check.criterion.id for check in checks if check.score < check.criterion.points],
         "adjustments": [[step.kind, step.text.en] for step in mark.adjustments if step.kind != "comment"],
         "page": mark.page,
+        "attempts": [one.name for one in mark.attempts],
+        "earned": earned_by(mark),
     }
     if mark.hand_checks:
         given = [check for check in mark.hand_checks if not check.is_unmarked]
@@ -57,7 +60,7 @@ def _is_first_marking(before: Summary, now: Summary) -> bool:
 
 
 def _reasons(before: Summary, now: Summary, causes: Sequence[str]) -> list[Text]:
-    reasons = [say("why.files")] if before["files"] != now["files"] else []
+    reasons = _about_the_files(before, now)
     reasons += [say(f"why.{cause}") for cause in causes]
     differing = [
         step
@@ -74,6 +77,16 @@ def _reasons(before: Summary, now: Summary, causes: Sequence[str]) -> list[Text]
     if moved and before["score"] and now["score"]:
         reasons.append(say("why.checks", checks=first_few(moved, 5)))
     return reasons or [say("why.graded-again")]
+
+
+def _about_the_files(before: Summary, now: Summary) -> list[Text]:
+    """Returns nothing where only the teacher's choice of a file, or a repair, made them differ."""
+    if before["files"] == now["files"]:
+        return []
+    if before.get("attempts") != now["attempts"]:
+        return [say("why.files")]
+    counted = [(summary.get("earned") or {}).get("attempt") for summary in (before, now)]
+    return [say("why.attempt")] if None not in counted and counted[0] != counted[1] else []
 
 
 def _mark(summary: Summary) -> Text:

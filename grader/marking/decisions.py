@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
@@ -21,6 +22,16 @@ from grader.marking.overrides import BankComment, Override, read_bank_comment, r
 
 Subject = tuple[str, ...]
 Author = tuple[Path, str]  # the file, and the signature
+UNNAMED = ""  # in place of an attempt's name, for the entries that give none
+
+
+@dataclass
+class _Settled:
+    """What comes of the entries about one student."""
+
+    standing: list[Override] = field(default_factory=list)
+    disputed: list[Override] = field(default_factory=list)
+    doubts: list[Note] = field(default_factory=list)
 
 
 class Decisions:
@@ -47,28 +58,30 @@ class Decisions:
         self._deleted: set[str] = set()  # from the bank
         self._rival_texts: dict[str, BankComment] = {}
         self._read: dict[Entry, Override] = {}
-        self._standing: dict[str, list[Override]] = defaultdict(list)  # this and the next three by student
-        self._disputed: dict[str, list[Override]] = defaultdict(list)
-        self._doubts: dict[str, list[Note]] = defaultdict(list)
+        self._about: dict[str, list[tuple[Subject, Author, Entry]]] = defaultdict(
+            list
+        )  # this and the next by student
         self._aside: dict[str, list[Entry]] = defaultdict(list)
+        self._settled: dict[tuple[str, frozenset[str]], _Settled] = {}
+        self._by_hand = {line.id for line in rubric.by_hand}
         self._extensions = _extensions(class_list, rubric)
         self._read_bank()
         self._read_dismissals()
         self._read_wordings()
-        for id, subjects in self._last_entries().items():
-            for by_author in subjects.values():
-                self._settle(id, [entry for entry in by_author.values() if self._is_in_force(entry)])
+        self._read_overrides()
+        for id in self._about:
+            self.of(id)  # any entry that cannot be applied raises here
 
-    def of(self, id: str) -> list[Override]:
-        """Returns the decisions that apply to that student."""
-        return self._standing.get(id, [])
+    def of(self, id: str, without: frozenset[str] = frozenset()) -> list[Override]:
+        """Returns the decisions that apply to that student, less those on the code of the attempts in `without`."""
+        return self._settled_for(id, without).standing
 
-    def disputed(self, id: str) -> list[Override]:
-        return self._disputed.get(id, [])
+    def disputed(self, id: str, without: frozenset[str] = frozenset()) -> list[Override]:
+        return self._settled_for(id, without).disputed
 
-    def doubts(self, id: str, attempt_name: str) -> list[Note]:
+    def doubts(self, id: str, attempt_name: str, without: frozenset[str] = frozenset()) -> list[Note]:
         """Returns why some decisions about that student were not applied."""
-        doubts = list(self._doubts.get(id, []))
+        doubts = list(self._settled_for(id, without).doubts)
         for entry in self._aside.get(id, ()):
             # It may have been meant for this assignment too, if it names none, or names these very files.
             if "assignment" not in entry.fields or entry.fields.get("submission") == attempt_name != "none":
@@ -83,13 +96,17 @@ class Decisions:
     def extension(self, id: str) -> datetime | None:
         return self._extensions.get(id)
 
-    def chosen_files(self, id: str) -> dict[str, str]:
+    def chosen_files(self, id: str, without: frozenset[str] = frozenset()) -> dict[str, str]:
         """Returns the student's file to grade, by exercise."""
-        return {override.exercise: override.text for override in self.of(id) if override.kind == "entry"}
+        return {one.exercise: one.text for one in self.of(id, without) if one.kind == "entry"}
 
-    def repairs(self, id: str) -> dict[str, Path]:
+    def repairs(self, id: str, without: frozenset[str] = frozenset()) -> dict[str, Path]:
         """Returns the teacher's file to grade, by exercise."""
-        return {override.exercise: override.repair for override in self.of(id) if override.repair}
+        return {one.exercise: one.repair for one in self.of(id, without) if one.repair}
+
+    def names_files(self, id: str) -> bool:
+        """Returns whether an entry names a file to grade, for any of their attempts."""
+        return any(entry.kind in ("entry", "file") for *_, entry in self._about.get(id, ()))
 
     def made_for(self, entry: Entry) -> str:
         """Returns the assignment that an entry is about."""
@@ -141,17 +158,37 @@ class Decisions:
             if decided and all(decided[0].agrees_with(other) for other in decided):
                 self.wordings[code] = decided[0]
 
-    def _last_entries(self) -> dict[str, dict[Subject, dict[Author, Entry]]]:
-        """Returns each author's last entry, by student and by subject."""
-        last: dict[str, dict[Subject, dict[Author, Entry]]] = defaultdict(lambda: defaultdict(dict))
+    def _read_overrides(self) -> None:
         for entry in self.entries:
-            if entry.section != "override":
-                continue
-            with entry.blamed():
-                author, subject = (entry.source, entry.optional("author")), entry.subject
-                for enrolment in self._reached_by(entry):
-                    last[enrolment.id][subject][author] = entry
-        return last
+            if entry.section == "override":
+                with entry.blamed():
+                    key = (entry.subject, (entry.source, entry.optional("author")))
+                    for enrolment in self._reached_by(entry):
+                        self._about[enrolment.id].append((*key, entry))
+
+    def _settled_for(self, id: str, without: frozenset[str]) -> _Settled:
+        if (id, without) not in self._settled:
+            last: dict[Subject, dict[Author, Entry]] = defaultdict(dict)
+            for subject, author, entry in self._about.get(id, ()):
+                if not (without and self._is_left_out(entry, without)):
+                    last[subject][author] = entry
+            settled = self._settled[id, without] = _Settled()
+            for by_author in last.values():
+                self._settle(settled, [entry for entry in by_author.values() if self._is_in_force(entry)])
+        return self._settled[id, without]
+
+    def _is_left_out(self, entry: Entry, without: frozenset[str]) -> bool:
+        """Returns whether it is about the code of one of those attempts, or was replaced and cannot be applied."""
+        made_for = str(entry.fields.get("submission", UNNAMED))
+        is_appeal = entry.kind == "check" and entry.subject[1] not in self._by_hand
+        if not is_appeal and entry.kind not in ("entry", "file", "at_least"):
+            return False
+        if entry.is_withdrawn:
+            return made_for != UNNAMED and made_for in without
+        try:
+            return made_for in without or not self._override(entry)
+        except InputError:
+            return True
 
     def _reached_by(self, entry: Entry) -> list[Enrolment]:
         # A typed name that fits nobody is a slip. One that the desk wrote was right, in another class.
@@ -186,7 +223,7 @@ class Decisions:
     def _is_in_force(self, entry: Entry) -> bool:
         return not entry.is_withdrawn and str(entry.fields.get("bank")).strip() not in self._deleted
 
-    def _settle(self, id: str, entries: list[Entry]) -> None:
+    def _settle(self, settled: _Settled, entries: list[Entry]) -> None:
         """Takes in the entries of different authors on one subject."""
         overruled = [digest for entry in entries for digest in entry.fields.get("settles", ())]
         overrides = [
@@ -212,10 +249,10 @@ class Decisions:
             confirming = [
                 one for one in overrides if one.sha256 or one.submission or one.replaces is not None
             ]
-            self._standing[id].append(confirming[-1] if confirming else first)
+            settled.standing.append(confirming[-1] if confirming else first)
             return
-        self._disputed[id] += overrides
-        self._doubts[id].append(note)
+        settled.disputed += overrides
+        settled.doubts.append(note)
 
     def _override(self, entry: Entry) -> Override:
         if entry not in self._read:

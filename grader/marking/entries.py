@@ -14,7 +14,9 @@ from grader.core.errors import InputError, explain, suggestion
 from grader.core.texts.names import first_few
 
 FORMAT = 1
-Kind = Literal["check", "mark", "comment", "bank", "entry", "file", "reviewed", "waive_lateness"]
+Kind = Literal[
+    "check", "mark", "comment", "bank", "entry", "file", "reviewed", "waive_lateness", "attempt", "at_least"
+]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 Table = dict[str, Any]
 _SHARED = ("author", "assignment")  # given at the top of a file, they hold for each entry
@@ -29,6 +31,11 @@ _KEYS = {
     "dismissal": ("group", "reason", *_OF_ANY),
     "undo": ("of", *_OF_ANY),
 }  # fmt: skip
+# Their digests are stored, so this list never changes.
+_ALWAYS_DIGESTED = (
+    "student", "check", "mark", "comment", "bank", "entry", "file", "reviewed", "waive_lateness", "score", "status",
+    "exercise", "line",
+)  # fmt: skip
 _SETTINGS = ("format", *_SHARED, *_KEYS)
 
 
@@ -98,12 +105,14 @@ class Entry:
             return "entry", place[0]
         if kind in ("mark", "reviewed"):
             return ("mark",)
+        if kind in ("attempt", "at_least"):
+            return (kind,)
         return kind, str(self.fields[kind]).strip(), *place
 
     @property
     def is_about_the_work(self) -> bool:
         """Whether it reaches all who share that work."""
-        return self.kind in ("check", "bank", "entry", "file", "waive_lateness") or "line" in self.fields
+        return self.kind not in ("mark", "reviewed", "comment") or "line" in self.fields
 
     @cached_property
     def digest(self) -> str:
@@ -113,10 +122,8 @@ class Entry:
     @cached_property
     def decision(self) -> str:
         """A name for whom it is about and what it decides, however it is signed, explained or confirmed."""
-        said = [
-            (key, self.fields.get(key)) for key in ("student", *KINDS, "score", "status", "exercise", "line")
-        ]
-        said += [("words", self.fields["words"])] if "words" in self.fields else []
+        said = [(key, self.fields.get(key)) for key in _ALWAYS_DIGESTED]
+        said += [(key, self.fields[key]) for key in ("words", "attempt", "at_least") if key in self.fields]
         return hashlib.sha256(ascii(said).encode()).hexdigest()[:12]
 
 

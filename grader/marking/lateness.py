@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from grader.core.dates import is_stated, readings
+from grader.core.dates import is_stated, readings, time_text
 from grader.core.deadline import Deadline
 from grader.core.results import Adjustment, Enrolment, Mark, Note, Person, Rubric, Sheet
 from grader.core.texts import OwnCatalogue, Text, join
@@ -45,7 +45,7 @@ def with_lateness(
         due = max(due, deadline.moment(readings(own)[0]))
     if len(times) == 1:
         periods = deadline.periods(times[0], due)
-        slots = {"submitted": _time(deadline.local(times[0])), "due": _time(deadline.local(due))}
+        slots = {"submitted": time_text(deadline.local(times[0])), "due": time_text(deadline.local(due))}
         text = say("late" if periods else "extended", **slots)
         if not periods:
             return _remarked(mark, text)
@@ -67,7 +67,7 @@ def with_lateness(
 def with_own_dues(sheet: Sheet, deadline: Deadline) -> tuple[Sheet, Text | None]:
     """The sheet with only those due dates that are a person's own, and a warning if the class's is not ours."""
     counts = Counter(person.due for _, person in sheet.people if person.due)
-    ours = _time(deadline.local(deadline.due))
+    ours = time_text(deadline.local(deadline.due))
     if not counts:
         names = [person.name for _, person in sheet.people if _disagrees(person, deadline)]
         warning = say_of_people("other-lateness", ours=ours, count=len(names), names=first_few(names, 5))
@@ -116,7 +116,3 @@ def _rule(deadline: Deadline, periods: int) -> Text:
     ]
     rule = say(f"rule.{deadline.per}", amount=amounts[0], count=periods)
     return join([rule, *(say("rule.most", amount=amount) for amount in amounts[1:])])
-
-
-def _time(time: datetime) -> Text:
-    return Text(f"{time:%d/%m/%Y %H:%M}", f"{time:%Y-%m-%d %H:%M}")

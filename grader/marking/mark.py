@@ -5,16 +5,17 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 from functools import partial
 
+from grader.core.dates import is_stated
 from grader.core.results import (
     Adjustment,
     Answers,
     Attempt,
-    Enrolment,
+    AttemptMark,
     Mark,
     Note,
     Origin,
@@ -25,56 +26,66 @@ from grader.core.texts.names import page_name
 from grader.core.texts.numbers import number_text
 from grader.marking.appeals import appeals_by_wording, at_best, with_appeals, with_hand_scores
 from grader.marking.attempts import clear_time, doubts_about_time, time_on_sheet
+from grader.marking.counting import indexes_chosen_by
 from grader.marking.decisions import Decisions
 from grader.marking.doubts import doubt
+from grader.marking.falls import with_floor
 from grader.marking.lateness import with_lateness
 from grader.marking.overrides import Override
+from grader.marking.record import SHORT_HASH, Record, name_of
 from grader.marking.saved_comments import is_on_a_repair, with_comments, with_deductions
 from grader.marking.scoring import unmarked_lines
 from grader.marking.sections import whole_mark
 
 say = OwnCatalogue("adjusting")
+say_of_attempts = OwnCatalogue("attempts")
 
-SHORT_HASH = 12
 EARLIER_MARK = Note("earlier-mark", OwnCatalogue("enrolment")("earlier-mark"))
-
-
-@dataclass(frozen=True)
-class Record:
-    """All that is known of one student, but for the teacher's decisions."""
-
-    enrolment: Enrolment
-    attempts: tuple[Attempt, ...] = ()  # oldest first; the last one counts
-    answers: Answers = Answers()  # noqa: RUF009 (frozen)
-
-    @property
-    def attempt_name(self) -> str:
-        """The name by which a decision says which attempt it is about."""
-        if not self.attempts:
-            return "none"
-        return self.attempts[-1].digest[:SHORT_HASH] or f"attempt {self.attempts[-1].id}"
-
-    @property
-    def earlier_mark(self) -> Decimal | None:
-        """The mark that stays, for want of any file to grade."""
-        return self.attempts[-1].earlier_mark if self.attempts and not self.answers.by_exercise else None
 
 
 def mark(record: Record, rubric: Rubric, decisions: Decisions) -> Mark:
     """Returns the student's mark, with each step that led to it and each reason to review it."""
     id = record.enrolment.id
+    overrides = decisions.of(id, record.without)
     if record.earlier_mark is None:
-        result = _adjusted(_from_the_checks(record, rubric), record, rubric, decisions)
+        result = _adjusted(_from_the_checks(record, record.answers, rubric), record, rubric, decisions)
     else:
-        result = _as_before(record, rubric, decisions.of(id))
+        result = _as_before(record, rubric, overrides)
     on_sheet = time_on_sheet(decisions.class_list.with_partners([record.enrolment]))
-    if any(_settles_time(override, on_sheet) for override in decisions.of(id)):
+    if any(_settles_time(override, on_sheet) for override in overrides):
         on_sheet = ""
     doubts = [
         *doubts_about_time(record.attempts, on_sheet, bool(rubric.deadline)),
-        *decisions.doubts(id, record.attempt_name),
+        *decisions.doubts(id, record.attempt_name, record.without),
     ]
-    return replace(result, review=tuple(dict.fromkeys((*result.review, *doubts)))) if doubts else result
+    if not any(_settles_attempts(override, record) for override in overrides):
+        doubts += record.doubts
+    return replace(
+        result,
+        review=tuple(dict.fromkeys((*result.review, *doubts))) if doubts else result.review,
+        origin=record.attempts[-1].work.origin if record.attempts else Origin(),  # which an upload answers
+        attempts=record.history or _as_attempt(result, record.attempt),
+    )
+
+
+def _as_attempt(mark: Mark, attempt: Attempt | None) -> tuple[AttemptMark, ...]:
+    if attempt is None:
+        return ()
+    score = next((step.before for step in mark.adjustments if step.kind == "mark"), mark.score)
+    steps = [step.kind for step in mark.adjustments if step.before != step.after]
+    is_late = "late" in steps and "waiver" not in steps
+    submitted = attempt.submitted if is_stated(attempt.submitted) else ""
+    return (AttemptMark(name_of(attempt), submitted, attempt.collected, score, is_late),)
+
+
+def _settles_attempts(override: Override, record: Record) -> bool:
+    """Returns whether it sets or keeps the mark of this attempt, and was not made before the last one was read."""
+    if override.kind not in ("mark", "reviewed") or not record.doubts:
+        return False
+    made = override.entry.fields.get("at")
+    read = max(datetime.fromisoformat(attempt.collected) for attempt in record.attempts)
+    is_earlier = isinstance(made, datetime) and made.astimezone() < read
+    return override.submission in ("", record.attempt_name) and not is_earlier
 
 
 def _settles_time(override: Override, on_sheet: str) -> bool:
@@ -84,18 +95,20 @@ def _settles_time(override: Override, on_sheet: str) -> bool:
     return override.kind in ("mark", "reviewed") and not is_earlier
 
 
-def files_digest(mark: Mark) -> str:
-    """Returns a digest of the graded files' contents. A platform may renumber their names."""
-    return hashlib.sha256(json.dumps(mark.handed_in).encode()).hexdigest()
+def files_digest(mark: Mark, kind: str = "") -> str:
+    """Returns a digest of the files' contents that a decision of that kind is about, whatever their names."""
+    about = [one.name for one in mark.attempts] if kind == "attempt" else mark.handed_in
+    return hashlib.sha256(json.dumps(about).encode()).hexdigest()
 
 
-def _from_the_checks(record: Record, rubric: Rubric) -> Mark:
+def _from_the_checks(record: Record, answers: Answers, rubric: Rubric) -> Mark:
     enrolment = record.enrolment
-    mark = whole_mark(enrolment.id, enrolment.name, record.answers, rubric)
+    mark = whole_mark(enrolment.id, enrolment.name, answers, rubric)
     return replace(
         mark,
         person=enrolment.person,
-        origin=record.attempts[-1].work.origin if record.attempts else Origin(),
+        origin=record.attempt.work.origin if record.attempt else Origin(),
+        attempts=record.history or _as_attempt(mark, record.attempt),
         review=(*enrolment.review, *mark.review),
         page=page_name(enrolment.id),
     )
@@ -103,26 +116,30 @@ def _from_the_checks(record: Record, rubric: Rubric) -> Mark:
 
 def _as_before(record: Record, rubric: Rubric, overrides: Sequence[Override]) -> Mark:
     """Returns the earlier mark, which already has every adjustment of its time, unless the teacher sets another."""
-    mark = replace(_from_the_checks(record, rubric), state="graded", score=record.earlier_mark)
+    mark = replace(
+        _from_the_checks(record, record.answers, rubric), state="graded", score=record.earlier_mark
+    )
     for override in overrides:
         if override.kind == "mark" and override.score != mark.score:
             return _recorded(mark, Adjustment("mark", override.told("mark"), mark.score, override.score))
-    checks = unmarked_lines(rubric) if record.attempts[-1].was_provisional else ()
+    checks = unmarked_lines(rubric) if record.attempt and record.attempt.was_provisional else ()
     return replace(mark, checks=checks, review=(*mark.review, EARLIER_MARK))
 
 
 def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) -> Mark:
     """Returns the mark after the teacher's decisions and the deadline."""
-    overrides, about_the_owner = decisions.of(mark.id), record.enrolment.review
+    overrides, about_the_owner = decisions.of(mark.id, record.without), record.enrolment.review
     stale = [override for override in overrides if _is_stale(override, mark, record, decisions)]
 
     def of_kind(*kinds: str) -> list[Override]:
         return [override for override in overrides if override.kind in kinds]
 
     def with_penalties(mark: Mark) -> Mark:
-        mark = with_deductions(mark, of_kind("bank"), rubric)
+        mark = with_deductions(with_floor(mark, of_kind("at_least"), rubric), of_kind("bank"), rubric)
         partners = decisions.class_list.with_partners([record.enrolment])
-        submitted = (record.attempts and record.attempts[-1].submitted) or time_on_sheet(partners)
+        submitted = record.attempt.submitted if record.attempt else ""
+        if not submitted and record.is_last:  # the sheet says nothing of earlier attempts
+            submitted = time_on_sheet(partners)
         return with_lateness(mark, submitted, partners, decisions.extension(mark.id), rubric)
 
     def worked_out(mark: Mark) -> Mark:
@@ -139,9 +156,18 @@ def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) 
     mark, by_hand, appeals = _by_hand_and_appeals(mark, of_kind("check"))
     appeals += appeals_by_wording(mark, decisions.wordings, appeals)
     first = with_hand_scores(mark, by_hand, rubric)
+    handed_in = first
+    if record.as_handed_in is not None:
+        handed_in = _from_the_checks(record, record.as_handed_in, rubric)
+        handed_in = with_hand_scores(handed_in, by_hand if handed_in.score is not None else (), rubric)
+        first = _with_score_before_entry(first, handed_in.score)
     mark = worked_out(first)
-    if appeals or of_kind("waive_lateness", "mark"):
-        mark = replace(mark, unrevised=with_penalties(first).score)
+    if appeals or of_kind("waive_lateness", "mark", "entry", "file"):
+        mark = replace(mark, unrevised=with_penalties(handed_in).score)
+    for override in of_kind("attempt"):
+        if not indexes_chosen_by(override, record.attempts):
+            text = say_of_attempts("no-such", attempt=override.text, count=len(record.attempts))
+            mark = _flagged(mark, Note("override-unused", text))
     for override in of_kind("mark"):  # it answers the doubts about the work, not those about whose it is
         mark = _with_mark(_settled(mark, lambda note: note not in about_the_owner), override)
     for override in of_kind("reviewed"):
@@ -179,6 +205,14 @@ def _with_entry(mark: Mark, override: Override) -> Mark:
     titles = [section.title for section in mark.sections if section.id == override.exercise]
     mark = _recorded(mark, Adjustment("entry", join([*titles, text], ": ")))
     return _settled(mark, partial(_is_about_the_entry, override.exercise))
+
+
+def _with_score_before_entry(mark: Mark, before: Decimal | None) -> Mark:
+    """Returns it with the change on the last step, each of which so far is a choice of the file to grade."""
+    if not mark.adjustments or mark.score is None:
+        return mark
+    *others, last = mark.adjustments
+    return replace(mark, adjustments=(*others, replace(last, before=before, after=mark.score)))
 
 
 def _with_waiver(mark: Mark, override: Override) -> Mark:
@@ -219,6 +253,8 @@ def _hidden_by(override: Override, mark: Mark, score: Decimal) -> Note | None:
 
 
 def _staleness(override: Override, mark: Mark) -> Note:
+    if override.kind == "attempt":
+        return Note("stale-override", say_of_attempts("stale"))
     digest = (_module_digest(override, mark) or mark.identifier)[:SHORT_HASH]
     key = "stale-review" if override.kind == "reviewed" else "stale-override"
     if override.line and digest:
@@ -232,10 +268,15 @@ def _is_about_the_entry(exercise: str, note: Note) -> bool:
 
 def _is_stale(override: Override, mark: Mark, record: Record, decisions: Decisions) -> bool:
     """Returns whether the decision was made for other files than those that count now."""
-    if override.submission:
-        has_changed = override.submission != record.attempt_name
+    if override.submission:  # a choice of attempt is made with the last one in view
+        has_changed = override.submission != (
+            record.last_name if override.kind == "attempt" else record.attempt_name
+        )
     else:
-        has_changed = decisions.first_seen.get(f"{mark.id}:{override.key}") not in (None, files_digest(mark))
+        has_changed = decisions.first_seen.get(f"{mark.id}:{override.key}") not in (
+            None,
+            files_digest(mark, override.kind),
+        )
     if not override.sha256:
         return has_changed
     if is_on_a_repair(override, mark):

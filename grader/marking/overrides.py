@@ -15,6 +15,7 @@ from grader.core.errors import InputError, explain, suggestion
 from grader.core.results import Criterion, Rubric
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.marking.entries import Entry, Kind
+from grader.marking.scoring import sum_of
 
 say = OwnCatalogue("adjusting")
 
@@ -38,8 +39,8 @@ class Override:
     place: str  # of the entry, for a message
     kind: Kind
     reason: str = ""
-    text: str = ""  # the id of the check or in the bank, the comment, or the name of the entry or the file
-    score: Decimal = Decimal(0)  # of the check, or the mark
+    text: str = ""  # the id of the check or in the bank, the comment, or the name of a file or an attempt
+    score: Decimal = Decimal(0)  # of the check, of all the checks, or the mark
     passed: bool = False
     submission: str = ""  # the start of the digest of the attempt that it was made for
     sha256: str = ""  # or of the file's, which a person can copy from a page
@@ -125,6 +126,14 @@ def _decision(
         return {}
     if kind == "check":
         return _of_check(entry, criteria)
+    if kind == "attempt":
+        return {"text": entry.name(kind)}
+    if kind == "at_least":
+        return {
+            "score": _points(
+                entry, kind, sum_of(line.points for line in criteria.values() if not line.by_hand)
+            )
+        }
     if kind == "bank":
         return _of_bank(entry, bank)
     if kind == "comment":

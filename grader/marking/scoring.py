@@ -46,7 +46,11 @@ def mark_of(id: str, name: str, submission: Submission, judgement: Judgement, ru
 
 
 def score_of(checks: tuple[CheckScore, ...], rubric: Rubric) -> Decimal:
-    earned = sum_of(check.score for check in checks)
+    return score_for(sum_of(check.score for check in checks), rubric)
+
+
+def score_for(earned: Decimal, rubric: Rubric) -> Decimal:
+    """Returns the mark that those points come to."""
     total = sum_of(criterion.points for criterion in rubric.criteria)
     if total == rubric.max_score:
         return rounded(earned, rubric) if rubric.round_to else earned

@@ -225,6 +225,8 @@ class Terminal:
             "summary.provisional": [called[mark.id] for mark in provisional],
             "summary.error": [called[mark.id] for mark in results.marks if mark.error],
             "summary.held": [called[mark.id] for mark in results.marks if uploading and mark.is_held_back],
+            "summary.higher": [called[mark.id] for mark in results.marks if mark.higher_attempt],
+            "summary.fallen": [called[fall.id] for fall in results.falls],
             "summary.ignored": [path for path, _ in results.ignored],
         }
         for key, names in groups.items():

@@ -16,8 +16,8 @@ from grader.core.texts.decoding import with_plain_line_ends
 from grader.core.texts.numbers import number_text, typed_number
 from grader.grading.fingerprints import checksum, digest
 from grader.marking.entries import KINDS, Entry, Table
-from grader.marking.mark import SHORT_HASH
 from grader.marking.overrides import Override
+from grader.marking.record import SHORT_HASH
 from grader.web.app_state import AppState
 from grader.web.open_class import OpenClass
 from grader.web.own_file import NewEntry

@@ -64,7 +64,8 @@ class OpenClass:
 
     def decisions(self, id: str) -> list[Override]:
         """Returns those that apply to the student, and then those that are disputed."""
-        return [*self.gradebook.decisions.of(id), *self.gradebook.decisions.disputed(id)]
+        decisions, without = self.gradebook.decisions, self.gradebook.record(id).without
+        return [*decisions.of(id, without), *decisions.disputed(id, without)]
 
     def seen(self, id: str) -> str:
         """Returns what a form carries, so that it cannot overrule what its page did not show."""

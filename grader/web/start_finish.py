@@ -154,7 +154,7 @@ def _require_readable(field: str, file: Path, column: str | None, current: OpenC
 
 def _last_input(state: AppState) -> Path | None:
     """Returns the folder or the zip that `grade` was last given, which may have changed since."""
-    source = state.current.gradebook.source if state.current else ""
+    source = state.current.gradebook.verdicts.source if state.current else ""
     return Path(source) if source and os.path.exists(source) else None
 
 

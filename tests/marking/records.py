@@ -23,7 +23,8 @@ from grader.lms import sheet_in
 from grader.marking.decisions import Decisions
 from grader.marking.directory import ClassList
 from grader.marking.entries import entries_of
-from grader.marking.mark import Record, mark
+from grader.marking.mark import mark
+from grader.marking.record import Record
 from grader.marking.roster import roster_in
 from tests.sample_results import RUBRIC, RUN_INFO, SOURCE
 

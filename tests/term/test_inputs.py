@@ -38,7 +38,7 @@ def test_an_old_download_given_again_does_not_undo_a_resubmission(uploaded):
     uploaded.grade(uploaded.download("again.zip", "2"), uploaded.sheet())
     printed = uploaded.grade("all.zip")
     assert uploaded.marks()["Bia"] == 10
-    assert "the later one still counts (1): Bia Souza" in printed
+    assert "the later one is kept (1): Bia Souza" in printed
 
 
 def test_going_back_to_earlier_files_in_the_same_folder_is_a_new_attempt(course):

@@ -3,9 +3,11 @@
 from grader.core.results.copies import Compared, Copies, Group, Pair, Passage
 from grader.core.results.marks import (
     Adjustment,
+    AttemptMark,
     CheckScore,
     Comment,
     Criterion,
+    Fall,
     Mark,
     Results,
     Rubric,
@@ -38,6 +40,7 @@ __all__ = [
     "Answer",
     "Answers",
     "Attempt",
+    "AttemptMark",
     "CheckScore",
     "Comment",
     "Compared",
@@ -46,6 +49,7 @@ __all__ = [
     "Enrolment",
     "Event",
     "Evidence",
+    "Fall",
     "Group",
     "Judgement",
     "Location",

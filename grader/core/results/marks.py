@@ -81,7 +81,7 @@ class CheckScore:
 class Adjustment:
     """Something other than a check that bears on a mark, with its reason."""
 
-    kind: Literal["check", "late", "mark", "entry", "comment", "waiver", "reviewed", "deduction"]
+    kind: Literal["check", "late", "mark", "entry", "comment", "waiver", "reviewed", "deduction", "kept"]
     text: Text
     before: Decimal | None = None  # the mark, where this changed it
     after: Decimal | None = None
@@ -98,6 +98,18 @@ class Comment:
     bank: str = ""  # its id, if it is from the bank
     deduction: Decimal = Decimal(0)  # which an adjustment has taken, once for all its lines
     is_stale: bool = False  # it was written about other files, so its line may be another now
+
+
+@dataclass(frozen=True)
+class AttemptMark:
+    """What one attempt comes to after lateness, leaving out a mark that the teacher set."""
+
+    name: str  # by which a decision knows it
+    submitted: str  # in the platform's words; empty if that is not known
+    collected: str  # when the grader first read it, as ISO 8601
+    score: Decimal | None
+    is_late: bool = False  # and lost something by it
+    counts: Text | None = None  # why, if it is the one of several that does
 
 
 @dataclass(frozen=True)
@@ -125,6 +137,18 @@ class Mark:
     at_most: Decimal | None = None  # what a provisional mark can still come to
     # If the teacher revised it, by an appeal, a waiver or a mark: what it was, with deductions and lateness.
     unrevised: Decimal | None = None
+    attempts: tuple[AttemptMark, ...] = ()  # oldest first
+
+    @property
+    def counting_attempt(self) -> AttemptMark | None:
+        return next((one for one in self.attempts if one.counts), next(iter(self.attempts), None))
+
+    @property
+    def higher_attempt(self) -> AttemptMark | None:
+        """The best of the others, if it has more than the one that counts."""
+        scored = [one for one in self.attempts if one.score is not None]
+        best, own = max(scored, key=lambda one: one.score or 0, default=None), self.counting_attempt
+        return best if best and own and (best.score or 0) > (own.score or 0) else None
 
     def part(self, section: Section) -> Mark:
         """One exercise as a grade of its own, in the rubric's points."""
@@ -153,7 +177,9 @@ class Mark:
     @property
     def rounding_told(self) -> Text | None:
         """Why the points as they are shown do not add up to the mark, if they do not."""
-        steps = [step.after for step in self.adjustments if step.kind == "check"]
+        steps = [
+            one.after for one in self.adjustments if one.kind in ("entry", "check") and one.after is not None
+        ]
         score = steps[-1] if steps else self.score_before
         if score is None or score == self.shown[0]:
             return None
@@ -302,6 +328,7 @@ class Rubric:
     # Where only the checks count: the teacher's criteria, with their points in the units of the mark.
     left_out: tuple[Criterion, ...] = ()
     deadline: Deadline | None = None
+    attempts: str = "last"  # which counts: that, or "best"
 
     @property
     def by_hand(self) -> list[Criterion]:
@@ -339,6 +366,17 @@ class RunInfo:
 
 
 @dataclass(frozen=True)
+class Fall:
+    """A mark that is lower than earlier checks made it."""
+
+    id: str
+    attempt: str  # the name of the one that they were run on
+    points: Decimal  # that they gave, in today's rubric
+    before: Decimal  # the mark with those points
+    now: Decimal
+
+
+@dataclass(frozen=True)
 class Results:
     run_info: RunInfo
     marks: tuple[Mark, ...]
@@ -347,6 +385,7 @@ class Results:
     copies: Copies | None = None  # None unless they were looked for
     missing_cases: tuple[MissingCase, ...] = ()
     folder: str = ""  # the output folder, as a command names it
+    falls: tuple[Fall, ...] = ()
 
     @property
     def scores(self) -> list[Decimal]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from grader.core.results import (
     Adjustment,
+    AttemptMark,
     CheckScore,
     Comment,
     Evidence,
@@ -48,6 +49,9 @@ def render(results: Results) -> Iterator[str]:
         "ignored": [{"path": visible(path), **_note(note, language)} for path, note in results.ignored],
         "changes": [
             {"student": visible(who), "message": visible(why.get(language))} for who, why in results.changes
+        ],
+        "falls": [
+            {"student": visible(one.id), "before": one.before, "now": one.now} for one in results.falls
         ],
         "copies": [_group(group, language) for group in (results.copies.groups if results.copies else ())],
         "missing_cases": list(map(_missing_case, results.missing_cases)),
@@ -127,6 +131,7 @@ def _submission(mark: Mark, run_info: RunInfo) -> dict[str, Any]:
         "provisional": mark.is_provisional,
         "score_before": mark.score_before,
         "adjustments": [_adjustment(step, language) for step in mark.adjustments],
+        "attempts": [_attempt(one, one is mark.counting_attempt) for one in mark.attempts],
         "comments": [_comment(comment, language) for comment in mark.comments],
         "team": visible(mark.team) or None,
         "needs_review": mark.needs_review,
@@ -139,6 +144,16 @@ def _submission(mark: Mark, run_info: RunInfo) -> dict[str, Any]:
         "first_to_fix": first.criterion.id if (first := mark.first_to_fix) else None,
         "exercises": [_exercise(section, mark.part(section)) for section in mark.sections],
         "checks": [_check(check, language) for check in mark.checks],
+    }
+
+
+def _attempt(attempt: AttemptMark, counts: bool) -> dict[str, Any]:
+    return {
+        "id": attempt.name,
+        "submitted": visible(attempt.submitted) or None,
+        "score": attempt.score,
+        "late": attempt.is_late,
+        "counts": counts,
     }
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import hashlib
 import pkgutil
+from datetime import datetime
 from decimal import Decimal
 from functools import cache, lru_cache
 from urllib.parse import quote
@@ -12,7 +13,9 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
-from grader.core.results import Mark, RunInfo
+from grader.core.dates import readings, time_text
+from grader.core.deadline import Deadline
+from grader.core.results import AttemptMark, Mark, RunInfo
 from grader.core.texts import OwnCatalogue, Text
 from grader.core.texts.numbers import format_points
 from grader.reports.visible import visible
@@ -52,6 +55,15 @@ def check_anchor(check_id: str) -> str:
     return "check-" + quote(check_id, safe="")
 
 
+def attempt_time(attempt: AttemptMark, deadline: Deadline | None) -> Text:
+    """Returns when it was handed in or, where no platform says, when it was first read."""
+    times = readings(attempt.submitted) if attempt.submitted else [datetime.fromisoformat(attempt.collected)]
+    key = "attempt.submitted" if attempt.submitted else "attempt.collected"
+    if len(times) != 1:
+        return say(key, time=attempt.submitted)
+    return say(key, time=time_text(deadline.local(deadline.moment(times[0])) if deadline else times[0]))
+
+
 @cache
 def environment(language: str) -> jinja2.Environment:
     def finalize(value: object) -> object:
@@ -75,7 +87,9 @@ def environment(language: str) -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    made.globals.update(say=sentence, symbols=SYMBOLS, student_url=student_url, anchor=check_anchor)
+    made.globals.update(
+        say=sentence, symbols=SYMBOLS, student_url=student_url, anchor=check_anchor, attempt_time=attempt_time
+    )
     return made
 
 

@@ -55,6 +55,7 @@ def class_page(results: Results) -> str:
         wording_entry=partial(findings.wording_entry, language=run_info.language),
         case_command=partial(findings.case_command, output=results.folder),
         titles=titles,
+        falls=results.falls,
         changes=[(by_id.get(who), who, why) for who, why in results.changes],
         adjusted=sum(bool(_overrides(mark, run_info.language)) for mark in marks),
         late=sum(bool(_lateness(mark, run_info.language)) for mark in marks),
