@@ -102,16 +102,29 @@ class Culprits:
         """Where the run was when that screen's missing message was due."""
         own = [act for act in acts if act.screen == screen and act.kind != "ended"]
         pauses = own[-1].pauses if own and own[-1].kind == "asked" else None
-        for line in reversed(_printed_lines(own)) if after else ():
+        lines = _printed_lines(own)
+        for at, line in reversed(list(enumerate(lines))) if after else ():
             if line.text.strip() == as_seen(after).strip():
                 act = line.starts[-1][1]
-                return self._at(act, say("due.printed", text=_short(line.text.strip())), printed=act.printed)
+                remark = say("due.printed", text=_short(line.text.strip()))
+                return self._at(act, join([remark, self._before(lines[at + 1 :], act)]), printed=act.printed)
         before = [act for act in acts if act.screen == screen - 1 and act.kind == "asked"]
         if not before:
             return self._at(own[0], say("due.start"), own[0].printed or None, pauses) if own else None
         # On the last screen, the way that the program took instead is worth seeing to its end.
         shown = [act.printed for act in own if act.text.strip() and acts[-1].screen > screen]
-        return self._at(before[-1], say("due.asked"), min(shown, default=None), pauses)
+        remark = join([say("due.asked"), self._before(lines, before[-1])])
+        return self._at(before[-1], remark, min(shown, default=None), pauses)
+
+    def _before(self, following: Sequence[PrintedLine], place: Act) -> Text | None:
+        """Names the first line that came after the gap, since `place` may be in a function with other uses."""
+        if not following:
+            return None
+        act = following[0].starts[0][1]
+        if act.file != place.file or not 0 <= act.file < len(self._sources) or act.line < 1:
+            return None
+        line = line_in(self._sources, self._sources[act.file].name, act.line)
+        return say("due.before", text=_short(following[0].text.strip()), line=line)
 
     def _game_loop(self, acts: Sequence[Act]) -> Culprit | None:
         """The loop that asked the last question. One that only asks again after a bad answer prints nothing else."""

@@ -55,7 +55,8 @@ def trace_table(
 
 
 def _variables(row: Row) -> list[str]:
-    return [_short(f"{name} = {value}") for name, value in row.values.items()]
+    own = [name for name in row.values if name not in ("__doc__", "__name__")]  # Python sets those
+    return [_short(f"{name} = {row.values[name]}") for name in own]
 
 
 def _changes(rows: Sequence[Row]) -> list[list[str]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from grader import Failure, Run, Screen, Student, Text
+from grader import Failure, Run, Said, Screen, Student, Text, fold
 
 from .following import pile_given
 from .referee import Match, Turn
@@ -146,11 +146,17 @@ def _turn_fault(match: Match, turn: Turn) -> Fault | None:
     return None
 
 
+def _names_the_champion(said: Said, screen: Screen) -> bool:
+    """Then it is not the match's winner in other words, and the student must not be told to reword it."""
+    return "campe" in fold(said.text) and any(end.line < said.line for end in screen.said("final", "score"))
+
+
 def winner_fault(match: Match) -> Fault | None:
     last, winner = match.turns[-1], match.winner
     named = last.said("winner")
-    for first in named[:1]:
-        last.screen.label_any(f"{PLAYER[first.who]}-wins", [said for said in named if said.who == first.who])
+    own = [said for said in named if not _names_the_champion(said, last.screen)]
+    for first in own[:1]:
+        last.screen.label_any(f"{PLAYER[first.who]}-wins", [said for said in own if said.who == first.who])
     if winner is None or (match.asked_after_the_end and not named):
         return None
     topic = f"{PLAYER[winner]}-wins"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from grader import Assignment, Blocked, Run, Student, fold
@@ -151,8 +152,21 @@ def reports(variant: Variant, student: Student) -> list[Run]:
     found = faults_in(followed, "report")
     if found and not any(map(_reported_something, followed)):
         _review_unread_reports(student, found[0][0])
-    raise_first(student, found)
+    raise_first(student, _with_every_omission(found))
     return runs(followed)
+
+
+def _with_every_omission(found: list[tuple[Session, Fault]]) -> Iterable[tuple[Session, Fault]]:
+    """Yields the first fault, which also tells of each other report that was left out, so one round mends all."""
+    for session, first in found[:1]:
+        findings = {first.omits: first.finding}
+        for _, other in found:
+            if other.omits:
+                findings.setdefault(other.omits, other.finding)
+        told = first.finding
+        for finding in list(findings.values())[1:]:
+            told = say("also", first=told, other=finding)
+        yield session, replace(first, finding=told)
 
 
 def _was_true_as_far_as_it_went(session: Session) -> bool:

@@ -62,7 +62,8 @@ def score_fault(matches: Sequence[Match], end: NimScreen) -> Fault | None:
     end.label_any("final", end.said("final"))
     lines, printed = _printed_score(end)
     if printed is None:
-        return fault("score", "score-not-printed")
+        before = end.said("final") or end.said("winner")
+        return fault("score", "score-not-printed").due(end, before[0].text if before else "")
     line = end.lines[lines[-1]].strip()[:200]
     if _TUPLE.search(line):
         return fault("score", "score-printed-as-tuple", line=line)

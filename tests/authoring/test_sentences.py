@@ -269,6 +269,11 @@ def test_a_trace_table_shows_nothing_of_a_library_s_insides(judged):
     assert table_of(judged, source)[-1].variables == ("half = Fraction(1, 2)", "dice = <Random>")
 
 
+def test_a_trace_table_shows_no_variable_that_python_set(judged):
+    source = '"""Mine."""\nif __name__ == "__main__":\n    n = input()'
+    assert table_of(judged, source)[-1].variables == ("n = '1'",)
+
+
 def test_after_a_gap_only_what_changed_is_lit(judged):
     steps = table_of(judged, "key = input()\nfor n in range(99):\n    m = n")
     assert steps[8].number > 9
