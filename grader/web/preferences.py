@@ -15,6 +15,7 @@ from tomlkit.exceptions import TOMLKitError
 from grader.core.deadline import read_deadline
 from grader.core.errors import InputError
 from grader.core.files import write_whole
+from grader.core.results import RunInfo
 from grader.core.settings import FORMAT, not_toml, parse_toml, read_toml, settings_in
 from grader.core.texts import Text
 from grader.core.texts.names import first_free, folded
@@ -36,6 +37,7 @@ def shown(file: Path, language: str) -> dict[str, Any]:
     criteria = [(line.id, line.title.get(language), line.points) for line in by_hand]
     return {
         "seen": checksum(own_file.bytes_of(file)),
+        "language": table.get("language", ""),
         "seed": table.get("seed", ""),
         "scale": table.get("scale", ""),
         "criteria": [*criteria, *[("", "", "")] * _BLANK_CRITERIA],
@@ -44,6 +46,13 @@ def shown(file: Path, language: str) -> dict[str, Any]:
         "penalty": deadline.get("penalty", ""),
         "per": deadline.get("per", "day"),
     }
+
+
+def is_in_one_language(run_info: RunInfo) -> bool:
+    """Returns whether the assignment's author left a title untranslated."""
+    titles = [line.title for line in run_info.rubric.criteria if not line.by_hand]
+    titles += [run_info.title] if run_info.title.get("en") != run_info.assignment else []
+    return any(title.get("pt") == title.get("en") for title in titles)
 
 
 def save(
@@ -63,6 +72,8 @@ def save(
         document["format"] = FORMAT
     if not raw or is_another:
         document["assignment"] = assignment
+    if "language" in form:
+        _set(document, "language", form["language"] or None)
     if "seed" in form:
         seed = form["seed"].strip()
         if not re.fullmatch(r"(-?[0-9]{1,30})?", seed):

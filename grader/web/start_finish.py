@@ -72,6 +72,7 @@ def start() -> Response:
         return page("progress")
     settings = preferences.shown(_config(state), language())
     settings["seed"] = _flags(state).get("seed", [settings["seed"]])[0]
+    settings["language"] = _flags(state).get("lang", [settings["language"]])[0]
     has_class = bool(state.remembered)
     return page(
         "start",
@@ -84,6 +85,7 @@ def start() -> Response:
         },
         column=_flags(state).get("column", [""])[0],
         settings=settings,
+        is_in_one_language=state.current and preferences.is_in_one_language(state.current.run_info),
         sample=() if has_class else _SAMPLE,
         most=g.most_upload_mb,
     )
@@ -105,6 +107,7 @@ def grade() -> Response:
         raise Refusal("no-download", "submissions")
     forgotten = [name for name in CLASS_LISTS if form.get(f"without-{name}")]
     forgotten += ["column"] if "column" in form else []
+    forgotten += ["lang"] if "language" in form else []  # it is in the settings from now on
     if _flags(state).get("seed") == [form.get("seed")]:  # it was given with --seed, and stays out of the file
         del form["seed"]
     elif "seed" in form:
