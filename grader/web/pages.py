@@ -11,7 +11,7 @@ from flask import abort, g, redirect, request, url_for
 from markupsafe import Markup, escape
 from werkzeug.wrappers import Response
 
-from grader.core.texts import LANGUAGES
+from grader.core.texts import LANGUAGES, OwnCatalogue
 from grader.grading.fingerprints import digest
 from grader.reports import findings
 from grader.reports.html.environment import environment, hash_source, resource
@@ -19,6 +19,8 @@ from grader.reports.visible import visible
 from grader.web import filters
 from grader.web.open_class import is_pending, key_of
 from grader.web.refusals import say
+
+_in_terminal = OwnCatalogue("terminal")
 
 LANGUAGE_COOKIE = "grader-language"
 
@@ -109,6 +111,10 @@ def _environment(spoken: str) -> jinja2.Environment:
         return escape(say(key, **{name: finalize(value) for name, value in slots.items()}).get(spoken))
 
     own = reports.overlay(loader=jinja2.FunctionLoader(_template))
+    own.filters = {
+        **reports.filters,
+        "protection": lambda name: _in_terminal(f"protection.{name}").get(spoken),
+    }
     own.globals = {
         **reports.globals,
         "tell": tell,

@@ -199,9 +199,9 @@ def test_a_mistake_in_the_overrides_file_is_told_in_portuguese(desk):
 @pytest.mark.parametrize(
     ("field", "content", "told"),
     [
-        ("submissions", b"PK\x03\x04 cut short", ": bad.zip está danificado"),
-        ("worksheet", b"a,b\n1,2\n", ": bad.csv não tem o cabeçalho"),
-        ("roster", b"%PDF-1.4", ": bad.csv não é uma tabela de texto"),
+        ("submissions", b"PK\x03\x04 cut short", "bad.zip está danificado"),
+        ("worksheet", b"a,b\n1,2\n", "bad.csv não tem o cabeçalho"),
+        ("roster", b"%PDF-1.4", "bad.csv não é uma tabela de texto"),
     ],
 )
 def test_a_bad_file_is_named_in_portuguese_by_the_name_that_it_was_given(course, field, content, told):
@@ -209,7 +209,7 @@ def test_a_bad_file_is_named_in_portuguese_by_the_name_that_it_was_given(course,
     (course / name).write_bytes(content)
     with Desk(course, "--lang", "pt") as desk:
         page = words_of(desk.drop(**{field: name}))
-    assert told.removeprefix(":") in page
+    assert f" {told}" in page
 
 
 @pytest.mark.slow
@@ -235,6 +235,7 @@ def test_the_first_page_shows_the_students_language_in_use(desk):
     assert '<option value="">O do exercício (Inglês)</option>' in desk.get("/start")
 
 
+@pytest.mark.slow
 def test_the_first_page_says_that_an_assignment_has_one_language(course):
     (course / "conta/assignment.py").write_text(ASSIGNMENT.replace('"conta", ', '"conta", title="Twice", '))
     with Desk(course, "--lang", "en") as desk:

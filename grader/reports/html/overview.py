@@ -7,6 +7,7 @@ from functools import partial
 
 from jinja2.utils import htmlsafe_json_dumps
 
+from grader.core.errors import explain
 from grader.core.results import Mark, Note, Results, RunInfo
 from grader.core.texts import Text, join
 from grader.core.texts.numbers import format_points
@@ -84,10 +85,16 @@ def reasons_to_review(mark: Mark, language: str) -> list[str]:
     told = [_for_the_teacher(note, mark, language) for note in mark.review if not _is_repeat(note, mark)]
     reasons = [reason for reason in told if not any(reason in other for other in told if other != reason)]
     if mark.state == "error":
-        label = say("state.error").get(language)
-        detail = (mark.error or "").strip().rpartition("\n")[2]
-        reasons.insert(0, f"{label}: {detail}" if detail else label)
+        reasons.insert(0, _grader_error(mark).get(language))
     return [shortened(reason, LONGEST_REASON) for reason in dict.fromkeys(reasons)]
+
+
+def _grader_error(mark: Mark) -> Text:
+    """An error is stored in English, for whoever mends it. Only a damaged download is the teacher's to mend."""
+    detail, damaged = (mark.error or "").strip().rpartition("\n")[2], explain("os.EILSEQ")
+    if damaged.en in detail:
+        return join([say("state.error"), damaged], ": ")
+    return join([say("state.error"), detail and explain("technical", detail=detail)], ": ")
 
 
 def _is_repeat(note: Note, mark: Mark) -> bool:
