@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import multiprocessing
-import re
 import shutil
 import signal
 import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeVar
 
 from grader.core.errors import explain
@@ -92,12 +90,4 @@ def _work(options: Options, pipe: Any) -> None:
             pipe.send(say("set-aside", name=name, other=options.output / other))
         pipe.send(_End())
     except Exception as error:
-        pipe.send(_End(_with_plain_names(text_of(error), options.dropped)))
-
-
-def _with_plain_names(text: Text, dropped: Path | None) -> Text:
-    """A file that was dropped in goes by its own name, since the teacher never saw where it was put."""
-    if not dropped:
-        return text
-    folder = re.compile(re.escape(str(dropped)) + r"[/\\]\w+[/\\]")
-    return Text(folder.sub("", text.pt), folder.sub("", text.en))
+        pipe.send(_End(text_of(error)))

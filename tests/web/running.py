@@ -125,5 +125,9 @@ class Desk:
         }
         boundary, body = encode_multipart(form)
         headers = {"Content-Type": f'multipart/form-data; boundary="{boundary}"'}
-        self._opener.open(urllib.request.Request(self.origin + "/start", body, headers)).close()
+        try:
+            self._opener.open(urllib.request.Request(self.origin + "/start", body, headers)).close()
+        except urllib.error.HTTPError as refusal:
+            with refusal:
+                return refusal.read().decode()
         return self.get("/")
