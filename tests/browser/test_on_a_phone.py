@@ -63,8 +63,8 @@ def phone(tab, report):
 def test_the_first_fix_is_on_the_first_screen_even_if_it_is_in_the_last_exercise(phone):
     finding = phone.locator("main .finding").first.bounding_box()
     assert finding["y"] + finding["height"] < HEIGHT
-    assert phone.inner_text("#start h3").startswith("Maior: ")
-    phone.click("#start a")
+    assert phone.inner_text("#start-here h3").startswith("Maior: ")
+    phone.click("#start-here a")
     assert phone.get_attribute(".check:target", "id") == "check-maior.pares"
 
 
