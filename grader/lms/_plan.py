@@ -91,6 +91,7 @@ class Upload:
     rows: set[str] = field(default_factory=set)  # the ids of those who get one
     pages: set[str] = field(default_factory=set)
     listed: dict[str, list[tuple[str, Text]]] = field(default_factory=lambda: defaultdict(list))  # by reason
+    on_platform: dict[str, Decimal | None] = field(default_factory=dict)  # by id, on the sheet's scale
 
     def with_doubts(self, marks: Sequence[Mark]) -> tuple[Mark, ...]:
         """Returns the marks, with a reason to review each that the platform contradicts."""
@@ -116,6 +117,7 @@ def plan_upload(
         if (mark := numbered.get(person.number)) is None:
             continue
         remote = _remote_mark(sheet, digest, index, person, mark)
+        upload.on_platform[mark.id] = remote.mark
         ours = uploaded_score(mark, sheet.maximum or mark.max_score)
         sent = _confirmed(uploads.get(sheet.key_of(person), ()), remote)
         if replace_marks and remote.mark is not None and _would_keep(mark, ours, remote, sent):

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from grader.core.errors import InputError, explain
 from grader.core.results import Enrolment, Note, Rubric
-from grader.core.texts.names import letters
+from grader.core.texts.names import folded, letters
 from grader.marking.directory import ClassList
 from grader.marking.doubts import doubt, name_of
 from grader.marking.entries import Entry
@@ -53,6 +53,8 @@ class Decisions:
         self.bank: dict[str, BankComment] = {}
         self.dismissals: dict[str, Entry] = {}  # by the group of similar programs
         self.wordings: dict[str, Override] = {}  # by their code
+        self.shares: dict[str, list[str]] = {}  # the students' ids, by the assistant's name
+        self.share_entries: list[Entry] = []  # that they come from
         self.left_aside: list[Entry] = []  # they are for another assignment, or for people not in this class
         self._rubric, self._assignment, self._first_used = rubric, assignment, first_used or {}
         self._deleted: set[str] = set()  # from the bank
@@ -68,6 +70,7 @@ class Decisions:
         self._read_bank()
         self._read_dismissals()
         self._read_wordings()
+        self._read_shares()
         self._read_overrides()
         for id in self._about:
             self.of(id)  # any entry that cannot be applied raises here
@@ -83,6 +86,8 @@ class Decisions:
         """Returns why some decisions about that student were not applied."""
         doubts = list(self._settled_for(id, without).doubts)
         for entry in self._aside.get(id, ()):
+            if any(entry.digest in own.fields.get("settles", ()) for *_, own in self._about.get(id, ())):
+                continue
             # It may have been meant for this assignment too, if it names none, or names these very files.
             if "assignment" not in entry.fields or entry.fields.get("submission") == attempt_name != "none":
                 slots = {
@@ -157,6 +162,23 @@ class Decisions:
                     decided.append(read_wording(entry, self._rubric))
             if decided and all(decided[0].agrees_with(other) for other in decided):
                 self.wordings[code] = decided[0]
+
+    def _read_shares(self) -> None:
+        last = {}
+        for entry in [entry for entry in self.entries if entry.section == "share"]:
+            with entry.blamed():
+                if self._is_for_this_assignment(entry):
+                    last[folded(entry.text("assistant"))] = entry
+        self.share_entries = [entry for entry in last.values() if not entry.is_withdrawn]
+        for entry in self.share_entries:
+            with entry.blamed():
+                if "student" not in entry.fields:
+                    named = []
+                elif "at" in entry.fields:
+                    named = self._known(entry)
+                else:
+                    named = [one for student in entry.students for one in self.class_list.named(student)]
+                self.shares[entry.text("assistant")] = [enrolment.id for enrolment in named]
 
     def _read_overrides(self) -> None:
         for entry in self.entries:

@@ -19,7 +19,7 @@ def doubt(code: str, key: str, override: Override | None = None, **slots: object
     """Returns the note with the sentence of that key in both catalogues. `override` is the decision in doubt."""
     if override:
         slots |= {"position": override.place, "decision": name_of(override)}
-    return Note(code, say(key, **slots), at_desk=at_desk(key, **slots))
+    return Note(code, say(key, **slots), at_desk=at_desk(key, **slots), place=str(slots.get("position", "")))
 
 
 def name_of(override: Override) -> Text:

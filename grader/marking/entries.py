@@ -29,6 +29,7 @@ _KEYS = {
     "bank": ("id", "text", "deduction", *_OF_ANY),
     "wording": ("check", "words", "status", "reason", *_OF_ANY),
     "dismissal": ("group", "reason", *_OF_ANY),
+    "share": ("assistant", "student", *_OF_ANY),
     "undo": ("of", *_OF_ANY),
 }  # fmt: skip
 # Their digests are stored, so this list never changes.
@@ -41,7 +42,7 @@ _SETTINGS = ("format", *_SHARED, *_KEYS)
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    section: str  # "override", "bank", "wording", "dismissal" or "undo"
+    section: str  # "override", "bank", "wording", "dismissal", "share" or "undo"
     position: int  # among those of its section in its file, from 1
     source: Path
     fields: Table

@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
 from grader.core.errors import InputError, RunnerError
-from grader.web import class_views, findings_views, start_finish, student_views, undo_views
+from grader.web import class_views, findings_views, share_views, start_finish, student_views, undo_views
 from grader.web.app_state import AppState
 from grader.web.open_class import key_of
 from grader.web.pages import LANGUAGE_COOKIE, back, language, page
@@ -56,7 +56,7 @@ def make_app(state: AppState, spoken: str | None = None) -> tuple[Flask, Auth]:
         response.set_cookie(LANGUAGE_COOKIE, "en" if language() == "pt" else "pt", samesite="Lax")
         return response
 
-    for views in (class_views, findings_views, student_views, start_finish, undo_views):
+    for views in (class_views, findings_views, share_views, student_views, start_finish, undo_views):
         app.register_blueprint(views.blueprint)
     for kind in (Refusal, InputError, RunnerError, OSError, HTTPException):
         app.register_error_handler(kind, _problem)

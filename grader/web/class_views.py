@@ -43,11 +43,11 @@ def class_list() -> Response:
 
 @blueprint.get("/many")
 def many() -> Response:
-    """Everyone with one diagnosis, or who failed one check, check by check."""
+    """Everyone with one diagnosis, or who failed one check, check by check. No filter leaves anyone out."""
     current: OpenClass = g.current
     diagnosis, check_id = request.args.get("diagnosis"), request.args.get("check")
     failures: dict[str, list[tuple[Mark, CheckScore]]] = {}
-    for id in filters.matching(current, chosen_filters()):
+    for id in current.marks:
         for check in current.marks[id].checks:
             is_same = check.verdict.diagnosis == diagnosis if diagnosis else check.criterion.id == check_id
             if is_same and check.verdict.status in ("failed", "advice") and not check.criterion.by_hand:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 
@@ -36,8 +36,8 @@ class Draft:
         self._entries: list[NewEntry] = []
         self._bank = {(known.text, known.deduction): id for id, known in current.bank.items()}
 
-    def save(self) -> None:
-        self._state.save(self._entries)
+    def save(self, told: Text | None = None) -> None:
+        self._state.save(self._entries, told)
 
     def changed(self) -> list[str]:
         """Returns those whose marks it would change."""
@@ -53,23 +53,28 @@ class Draft:
             raise Refusal("not-at-hand", name=self._current.names[id])
         fields = self._fields(mark, kind, form)
         is_by_hand = any(line.id == fields.get("check") for line in self._current.run_info.rubric.by_hand)
+        earlier = self._on_subject_of(id, fields)
+        if kind == "reviewed" and [one.kind for one in earlier] == ["mark"]:  # the one to keep is the one set
+            self.confirm(id, earlier[0], _text(form, "reason", is_needed=False))
+            return
         if reason := _text(form, "reason", is_needed=not is_by_hand and kind != "comment"):
             fields["reason"] = reason
+        # Whoever decides with both sides in view ends the dispute.
+        self._replace(id, fields, overruled=earlier if len(earlier) > 1 else [])
+
+    def _on_subject_of(self, id: str, fields: Table) -> list[Override]:
         subject = Entry("override", 0, self._state.own_file, fields).subject
-        earlier = [one for one in self._current.decisions(id) if one.entry.subject == subject]
-        if kind == "reviewed" and [one.kind for one in earlier] == [
-            "mark"
-        ]:  # the mark to keep is the one set
-            self.confirm(id, earlier[0])
-            return
-        for one in earlier:  # a later entry takes the place only of one with the same signature
+        return [one for one in self._current.decisions(id) if one.entry.subject == subject]
+
+    def _replace(self, id: str, fields: Table, overruled: Sequence[Override]) -> None:
+        """Adds a decision in place of this desk's earlier one. What that one had overruled stays overruled."""
+        settled = [*fields.get("settles", ()), *(one.entry.digest for one in overruled)]
+        for one in self._on_subject_of(id, fields):
+            settled += one.entry.fields.get("settles", ())
+            # A later entry takes the place only of one with the same signature.
             if self._state.is_own(one.entry.source) and one.author != self._state.author:
                 self.remove(id, one)
-        # Whoever decides with both sides in view ends the dispute, and it stays ended.
-        settled = [digest for one in earlier for digest in one.entry.fields.get("settles", ())]
-        if settled := settled + [one.entry.digest for one in earlier if len(earlier) > 1]:
-            fields["settles"] = settled
-        self._add(id, fields)
+        self._add(id, fields | ({"settles": list(dict.fromkeys(settled))} if settled else {}))
 
     def remove(self, id: str, override: Override) -> None:
         """Withdraws it for those whom a decision about this student reaches. Anyone else that it names keeps it."""
@@ -78,13 +83,30 @@ class Draft:
         kept = {key: value for key, value in override.entry.fields.items() if key in (*_SUBJECT, "author")}
         self._entries.append(("override", {"student": id, **kept, "withdrawn": True}))
 
-    def confirm(self, id: str, override: Override) -> None:
-        """Makes the same decision, about today's files and today's mark."""
+    def confirm(self, id: str, override: Override, reason: str = "") -> None:
+        """Makes the same decision, about today's files and today's mark, and overrules other people's."""
+        fields = self._as_of_today(id, override.entry)
+        if reason:
+            fields["reason"] = f"{override.reason} {reason}"
+        rivals = [one for one in self._on_subject_of(id, fields) if not self._state.is_own(one.entry.source)]
+        self._replace(id, fields, overruled=rivals)
+
+    def make_again(self, id: str, entry: Entry) -> None:
+        """Makes for this assignment the decision that was made for another."""
+        self._replace(id, self._as_of_today(id, entry) | {"settles": [entry.digest]}, overruled=[])
+
+    def leave_aside(self, id: str, entry: Entry) -> None:
+        """Says that another assignment's entry does not hold here. This desk's decision on its subject stays."""
+        fields = {key: value for key, value in entry.fields.items() if key in _SUBJECT}
+        own = [one for one in self._on_subject_of(id, fields) if self._state.is_own(one.entry.source)]
+        fields = dict(own[0].entry.fields) if own else fields | self._signature() | {"withdrawn": True}
+        fields["settles"] = [*fields.get("settles", ()), entry.digest]
+        self._entries.append(("override", fields | {"student": id}))
+
+    def _as_of_today(self, id: str, entry: Entry) -> Table:
         dropped = ("student", "sha256", "submission", "replaces", "at", "assignment", "author")
-        fields = {key: value for key, value in override.entry.fields.items() if key not in dropped}
-        if self._state.is_own(override.entry.source) and override.author != self._state.author:
-            self.remove(id, override)
-        self._add(id, fields | (_replaced(self._current.marks[id]) if override.kind == "mark" else {}))
+        fields = {key: value for key, value in entry.fields.items() if key not in dropped}
+        return fields | (_replaced(self._current.marks[id]) if entry.kind == "mark" else {})
 
     def _add(self, id: str, fields: Table) -> None:
         record = self._gradebook.record(id)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from grader.core.results import Mark
 from grader.web.open_class import OpenClass, is_pending
 
-NAMES = ("show", "cause", "group", "author")
+NAMES = ("show", "cause", "group", "author", "share")
 SHOWN = ("pending", "doubt", "unmarked")
 
 
@@ -16,7 +16,10 @@ def matching(current: OpenClass, chosen: Mapping[str, str]) -> list[str]:
     found = []
     title, _, value = chosen.get("group", "").partition(": ")
     groups = next((grouping.values for grouping in current.groupings if grouping.title == title), None)
+    share = set(current.shares.get(current.share_of(chosen.get("share", "")), current.marks))
     for row, mark in enumerate(current.marks.values()):
+        if mark.id not in share:
+            continue
         if not _is_shown(mark, chosen.get("show", "")) or (groups and groups[row] != value):
             continue
         if "cause" in chosen and all(check.verdict.diagnosis != chosen["cause"] for check in mark.checks):

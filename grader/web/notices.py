@@ -83,6 +83,8 @@ def _result(fields: Table, current: OpenClass) -> Text:
 
 def _about_the_class(section: str, fields: Table, current: OpenClass) -> Text:
     key = f"told.{section}.withdrawn" if fields.get("withdrawn") else f"told.{section}"
+    if section == "share":
+        return say(key, name=fields["assistant"], count=len(fields.get("student", ())))
     if section == "bank":
         return say(key, text=_quoted(_bank_text(fields["id"], [(section, fields)], current)))
     return say(f"{key}.{fields['status']}" if section == "wording" else key)

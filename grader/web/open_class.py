@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from grader.marking.entries import Entry, Table
 from grader.marking.mark import mark
 from grader.marking.overrides import Override
 from grader.marking.scoring import sum_of
+from grader.marking.shares import Shares, shares_in_roster, with_latecomers
 from grader.reports.html import class_list
 from grader.web.refusals import Refusal
 
@@ -35,6 +37,25 @@ class OpenClass:
         self.upload = self.gradebook.plan_upload()
         ordered = sorted(self.upload.with_doubts(list(self.gradebook.marks().values())), key=_by_name)
         self.marks = {own.id: as_at_desk(own) for own in ordered}  # without their dialogues
+        self.shares = self._shares()
+
+    def _shares(self) -> Shares:
+        class_list, attempts = self.gradebook.class_list, self.gradebook.attempts
+        given = self.gradebook.decisions.shares or shares_in_roster(class_list)
+        arrivals = {id: min(attempt.id for attempt in own) for id, own in attempts.items() if own}
+        return with_latecomers(given, class_list, arrivals) if given else {}
+
+    def share_of(self, author: str) -> str:
+        """Returns the assistant's name as the shares spell it, or nothing if they have none."""
+        return next((name for name in self.shares if folded(name) == folded(author)), "")
+
+    def done(self, ids: Iterable[str]) -> int:
+        return sum(not is_pending(self.marks[id]) for id in ids)
+
+    def left_aside(self, place: str) -> Entry | None:
+        """Returns the override at that place, if it was made for another assignment."""
+        entries = self.gradebook.decisions.left_aside
+        return next((entry for entry in entries if (entry.section, entry.place) == ("override", place)), None)
 
     def scores(self) -> dict[str, Decimal | None]:
         return {id: own.score for id, own in self.marks.items()}

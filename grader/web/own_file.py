@@ -57,7 +57,7 @@ def addition_for(raw: bytes, entries: Sequence[NewEntry]) -> str:
 
 def table_with(raw: bytes, table: Table, addition: str) -> Table:
     """Returns the file's `table` with the addition, which alone is parsed: a large class's file takes a while."""
-    if re.search(r"(?m)^\s*\W?(override|bank|wording|dismissal|undo)\W?\s*=\s*\[", text_of(raw)):
+    if re.search(r"(?m)^\s*\W?(override|bank|wording|dismissal|share|undo)\W?\s*=\s*\[", text_of(raw)):
         try:
             return parse_toml(text_of(raw) + addition)
         except ValueError:  # a list written like that takes no more

@@ -17,7 +17,7 @@ from grader.reports import findings
 from grader.reports.html.environment import environment, hash_source, resource
 from grader.reports.visible import visible
 from grader.web import filters
-from grader.web.open_class import is_pending, key_of
+from grader.web.open_class import key_of
 from grader.web.refusals import say
 
 _in_terminal = OwnCatalogue("terminal")
@@ -40,7 +40,11 @@ def student_id(key: str) -> str:
 
 
 def chosen_filters() -> dict[str, str]:
-    return {name: request.args[name] for name in filters.NAMES if request.args.get(name)}
+    """Returns those of the address. An assistant sees their own share, until they choose another or none."""
+    chosen = {name: request.args[name] for name in filters.NAMES if request.args.get(name)}
+    if own := g.state.current and g.state.current.share_of(g.state.author):
+        chosen["share"] = request.args.get("share", own)
+    return chosen
 
 
 def address(endpoint: str, **values: Any) -> str:
@@ -59,8 +63,8 @@ def back() -> Response:
 def page(name: str, status: int = 200, **values: Any) -> Response:
     current, spoken = g.state.current, language()
     if current:
-        pending = sum(map(is_pending, current.marks.values()))
-        values |= {"run_info": replace(current.run_info, language=spoken), "pending": pending}
+        share = current.share_of(chosen_filters().get("share", ""))
+        values |= {"run_info": replace(current.run_info, language=spoken), "share": share}
     notice = None
     if name not in ("progress", "problem"):
         notice, g.state.notice = g.state.notice, None

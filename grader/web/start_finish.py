@@ -33,8 +33,8 @@ from grader.web import preferences
 from grader.web.app_state import AppState
 from grader.web.notices import names_of
 from grader.web.open_class import OpenClass, is_pending
-from grader.web.pages import language, page
-from grader.web.refusals import Conflict, Refusal, say
+from grader.web.pages import back, language, page
+from grader.web.refusals import Conflict, Refusal, require_confirmed, say
 
 blueprint = Blueprint("start_finish", __name__)
 
@@ -213,9 +213,14 @@ def finish() -> Response:
 def replace_marks() -> Response:
     if g.current is None:
         raise Conflict("grading")
-    g.state.tell(say("told.replaced", names=names_of(g.current.contradicted(), g.current)))
+    ids = g.current.contradicted()
+    if not ids:
+        raise Conflict("settled")
+    if ids[1:]:
+        require_confirmed(request.form, say("ask.replace", names=names_of(ids, g.current)), len(ids))
+    g.state.tell(say("told.replaced", names=names_of(ids, g.current)))
     g.state.grade(Options(g.state.folder, replace_marks=True))
-    return redirect(url_for(".finish"), 303)
+    return back()
 
 
 @blueprint.get("/download/<name>")

@@ -14,13 +14,13 @@ from werkzeug.wrappers import Response
 from grader.core.results import Answers, Mark
 from grader.grading.single import try_program
 from grader.reports.html.listing import dialogue_lines
-from grader.reports.html.overview import reasons_to_review
 from grader.reports.html.student import page_values
 from grader.web import filters
 from grader.web.decisions import Draft
+from grader.web.doubts import doubts_of, platforms_mark
 from grader.web.open_class import OpenClass
 from grader.web.pages import address, chosen_filters, language, page, student_id
-from grader.web.refusals import Refusal
+from grader.web.refusals import Conflict, Refusal, say
 
 blueprint = Blueprint("student", __name__, url_prefix="/student/<key>")
 _REASONS_OFFERED = 30
@@ -38,7 +38,12 @@ def view(key: str) -> Response:
         "marking",
         **_cards(mark, answers),
         seen=current.seen(id),
-        doubts=reasons_to_review(mark, spoken),
+        doubts=doubts_of(mark, current, spoken),
+        platforms_mark=platforms_mark(mark, current),
+        platforms_reason=say("remedy.platforms-reason").get(
+            current.run_info.language
+        ),  # the student reads it
+        team=current.team_of(id),
         decisions=current.decisions(id),
         previous=previous,
         following=following,
@@ -75,7 +80,8 @@ def _reasons_given(current: OpenClass) -> list[str]:
 def decide(key: str) -> Response:
     id, draft = student_id(key), Draft(g.state, g.current)
     draft.require_seen(id, request.form.get("seen", ""))
-    draft.decide(id, request.form)
+    for member in g.current.team_of(id) if request.form.get("reach") == "team" else [id]:
+        draft.decide(member, request.form)
     draft.save()
     return redirect(address(".view", key=key), 303)
 
@@ -90,6 +96,22 @@ def revise(key: str, number: int, action: str) -> Response:
         else:
             draft.confirm(id, override)
     draft.save()
+    return redirect(address(".view", key=key), 303)
+
+
+@blueprint.post("/left-aside")
+def settle_left_aside(key: str) -> Response:
+    id, draft = student_id(key), Draft(g.state, g.current)
+    draft.require_seen(id, request.form.get("seen", ""))
+    entry = g.current.left_aside(request.form.get("place", ""))
+    if entry is None:
+        raise Conflict("settled")
+    if request.form.get("apply"):
+        draft.make_again(id, entry)
+        draft.save()
+    else:
+        draft.leave_aside(id, entry)
+        draft.save(say("told.left-aside", name=g.current.names[id]))
     return redirect(address(".view", key=key), 303)
 
 

@@ -25,6 +25,21 @@ def chromium():
 
 
 @pytest.fixture
+def page(chromium):
+    """For the desk. It fails its test on a script error, a policy violation or a request that leaves the desk."""
+    context = chromium.new_context(locale="pt-BR", viewport={"width": 1400, "height": 900})
+    problems = []
+    context.on(
+        "request", lambda request: request.url.startswith("http://127.0.0.1:") or problems.append(request.url)
+    )
+    context.on("console", lambda message: "status of 4" in message.text or problems.append(message.text))
+    context.on("weberror", lambda error: problems.append(str(error.error)))
+    yield context.new_page()
+    context.close()
+    assert problems == []
+
+
+@pytest.fixture
 def tab(chromium):
     """A page that fails its test on a script error, a policy violation or a request for anything."""
     page = chromium.new_page(offline=True)

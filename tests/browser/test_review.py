@@ -6,49 +6,13 @@ import zipfile
 
 import pytest
 
-from tests.browser.audit import violations
+from tests.browser.desk import GRADING, audit, expect, press
 from tests.programs import EXAMPLES, grader, results_in
 from tests.web.running import Desk, write_course
 
 pytestmark = pytest.mark.browser
 
 SAMPLE = EXAMPLES / "sample-class"
-GRADING = 120_000  # ms
-
-
-def expect(locator):
-    from playwright import sync_api  # here, so that the other tests run without it
-
-    return sync_api.expect(locator)
-
-
-@pytest.fixture
-def page(chromium):
-    """It fails its test on a script error, a policy violation or a request that leaves the desk."""
-    context = chromium.new_context(locale="pt-BR", viewport={"width": 1400, "height": 900})
-    problems = []
-    context.on(
-        "request", lambda request: request.url.startswith("http://127.0.0.1:") or problems.append(request.url)
-    )
-    context.on("console", lambda message: "status of 4" in message.text or problems.append(message.text))
-    context.on("weberror", lambda error: problems.append(str(error.error)))
-    yield context.new_page()
-    context.close()
-    assert problems == []
-
-
-def audit(page, axe):
-    for scheme, width in (("dark", 360), ("light", 1400)):
-        page.emulate_media(color_scheme=scheme)
-        page.set_viewport_size({"width": width, "height": 900})
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        assert violations(page, axe) == []
-    page.evaluate("document.querySelectorAll('details').forEach((part) => { part.open = false; })")
-
-
-def press(page, key):
-    with page.expect_navigation():
-        page.keyboard.press(key)
 
 
 def open_student(page, name):

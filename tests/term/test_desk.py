@@ -1,6 +1,7 @@
 """The desk over a week: late downloads, restarts and a folder that moves."""
 
 import re
+import shutil
 
 import pytest
 
@@ -54,3 +55,27 @@ def test_another_file_can_be_chosen_after_a_late_zip_with_no_false_doubt(course)
         desk.decide(ana, kind="entry", entry="final.py", reason="She said so.")
         assert desk.mark(ana) == "10 of 10"
         assert 'id="doubts"' not in desk.get(f"/student/{ana}")
+
+
+def test_a_worksheet_that_the_run_refuses_leaves_the_class_open_even_with_new_settings(uploaded):
+    sheet = (uploaded.root / "sheet.csv").read_text(encoding="utf-8")
+    uploaded.write({"other.csv": sheet.replace("Participant ", "Participant 9")})
+    with Desk(uploaded.root, "--lang", "en") as desk:
+        text = desk.drop({"seed": "7"}, worksheet="other.csv")
+    assert "could not be graded with the new files" in text
+    assert "Start with the first" in text
+
+
+def test_shares_travel_with_a_copy_of_the_folder_and_take_in_a_late_student(course, tmp_path):
+    for number in "234":
+        course.hand_in(number, 10)
+    course.grade(course.download("all.zip"))
+    with Desk(course.root, "--lang", "en") as desk:
+        seen = re.search(r'name="seen" value="(\w+)"', desk.get("/assistants"))[1]
+        desk.request("/assistants", {"seen": seen, "assistants": "Rui, Lia"})
+    course.root = shutil.copytree(course.root, tmp_path / "copy")
+    course.hand_in("1", 10)
+    course.grade(course.download("late.zip", "1"))
+    with Desk(course.root, "--lang", "en", "--author", "Lia") as desk:
+        listed = desk.get("/").partition('id="students"')[2]
+    assert re.findall(r">(\w+) \w+</a></span>", listed) == ["Ana", "Caio"]

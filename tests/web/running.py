@@ -115,10 +115,10 @@ class Desk:
         fields = re.findall(r'<input[^>]* name="(\w+)"[^>]* value="([^"]*)"', self.get("/start"))
         return self.request("/start", {name: html.unescape(value) for name, value in fields} | changes)
 
-    def drop(self, **files):
+    def drop(self, changes=None, **files):
         """Sends "Files and criteria" with these files of its folder, and waits for the run."""
         fields = re.findall(r'<input[^>]* name="(\w+)"[^>]* value="([^"]*)"', self.get("/start"))
-        form = {name: html.unescape(value) for name, value in fields}
+        form = {name: html.unescape(value) for name, value in fields} | (changes or {})
         form |= {
             name: FileStorage(io.BytesIO((self.folder / file).read_bytes()), file)
             for name, file in files.items()

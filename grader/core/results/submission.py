@@ -17,6 +17,7 @@ class Note:
     text: Text
     section: str = ""  # in a list, the exercise that it is about
     at_desk: Text | None = None  # in place of a text that says what to type
+    place: str = ""  # of the entry that is in doubt, among the overrides
 
 
 @dataclass(frozen=True)

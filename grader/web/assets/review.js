@@ -35,6 +35,7 @@
   });
   JSON.parse(sessionStorage.getItem(place))?.forEach((top, index) => scrolled[index]?.scrollTo(0, top));
   sessionStorage.removeItem(place);
+  one("[href='#other-mark']")?.addEventListener("click", () => { one("#other-mark").open = true; });
   one("#key, #ending")?.scrollIntoView({ block: "nearest" });
 
   one("#code")?.addEventListener("click", (event) => {
@@ -57,14 +58,17 @@
 
   if (one("#many")) {
     const action = one("#many [name=action]");
-    action.onchange = () => all("[data-for]").forEach((part) => { part.hidden = !part.dataset.for.includes(action.value); });
-    action.onchange();
-    for (const set of all("#many fieldset")) {
-      const boxes = all("[name=chosen]", set);
-      const whole = set.querySelector(".all");
-      whole.checked = boxes.every((box) => box.checked);
-      whole.onchange = () => boxes.forEach((box) => { box.checked = whole.checked; });
+    const show = () => {
+      for (const part of all("[data-for]")) part.hidden = !part.dataset.for.includes(action.value);
+      for (const set of all("#many fieldset")) set.querySelector(".all").checked = !set.querySelector("[name=chosen]:not(:checked)");
+      const students = new Set(all("[name=chosen]:checked").map((box) => box.value.split(" ")[0]));
+      one("#ticked").textContent = one("#ticked").dataset.count.replace("{count}", students.size);
+    };
+    for (const whole of all("#many .all")) {
+      whole.onchange = () => all("[name=chosen]", whole.closest("fieldset")).forEach((box) => { box.checked = whole.checked; });
     }
+    one("#many").addEventListener("change", show);
+    show();
   }
 
   if (one("#start")) {
