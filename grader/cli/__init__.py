@@ -17,6 +17,7 @@ from grader.version import __version__
 _NAMES = (
     "grade",
     "review",
+    "term",
     "check",
     "replay",
     "play",

@@ -84,7 +84,7 @@ def grade(min_score: Decimal | None, **flags: Any) -> None:
       grader grade download.zip --worksheet Notas.csv
       grader grade late.zip
     """
-    listener = _Terminal()
+    listener = TerminalListener()
     try:
         with github.errors_defused():
             outcome = grade_class(Options(**flags), listener)
@@ -96,7 +96,7 @@ def grade(min_score: Decimal | None, **flags: Any) -> None:
     sys.exit(exit_code(outcome.results.marks, min_score))
 
 
-class _Terminal:
+class TerminalListener:
     language = ""  # until the run has started
 
     def started(self, run_info: RunInfo, remarks: list[Text], recalled: str) -> None:

@@ -12,15 +12,26 @@ from grader.reports.replay_command import command_line
 
 @click.command()
 @click.argument("folder", type=PATH)
-def new(folder: Path) -> None:
-    """Start an assignment of your own from a small working one.
+@click.option(
+    "--course", is_flag=True, help="Start a course, which will have a sub-folder for each assignment."
+)
+@click.option("--sample-course", is_flag=True, help="Write and grade a course of invented students, to try.")
+def new(folder: Path, course: bool, sample_course: bool) -> None:
+    """Start an assignment of your own from a small working one, or a course.
 
-    FOLDER must be new or empty.
+    FOLDER must be new or empty, except for --course.
 
     \b
-    Example:
+    Examples:
       grader new week3
+      grader new intro-2027 --course
     """
+    if course or sample_course:
+        from grader.cli.new_course import write_course, write_sample_course  # slow to import
+
+        (write_sample_course if sample_course else write_course)(folder)
+        show(f"Open it with:\n  grader review {command_line(str(folder))}")
+        return
     for file in write_scaffold(folder):
         show(f"Wrote {file}")
     own, wrong, examples = (command_line(str(folder / part)) for part in ("", WRONG_EXAMPLE, "examples"))

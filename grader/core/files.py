@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from grader.core.errors import InputError, explain, os_reason
+from grader.core.texts.names import first_free
 
 Content = str | bytes | Iterable[str]
 
@@ -61,6 +62,26 @@ def explained(folder: Path) -> Iterator[None]:
             explain("folder.unwritable", folder=folder, reason=os_reason(error)),
             in_terminal=f"Cannot write in '{folder}' ({error.strerror}): free it up, or choose another place with -o.",
         ) from error
+
+
+def set_aside(file: Path) -> Path:
+    """Renames a file that a person has edited. Returns its new path."""
+    name = first_free(
+        f"{file.stem}-edited", lambda tried: os.path.lexists(file.with_name(tried)), "-{}", file.suffix
+    )
+    with explained(file.parent):
+        return file.rename(file.with_name(name))
+
+
+@contextmanager
+def working_in(folder: Path) -> Iterator[None]:
+    """As `contextlib.chdir`, which Python 3.10 lacks."""
+    before = os.getcwd()
+    os.chdir(folder)
+    try:
+        yield
+    finally:
+        os.chdir(before)
 
 
 def from_here(path: str | Path) -> str:

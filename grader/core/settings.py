@@ -193,7 +193,7 @@ def _names(key: str, value: object) -> tuple[str, ...]:
     return tuple(value)
 
 
-def _number(key: str, value: Any, least: str = "0.0001") -> Decimal:
+def number_setting(key: str, value: Any, least: str = "0.0001") -> Decimal:
     if (
         type(value) not in (int, Decimal)
         or not Decimal(value).is_finite()
@@ -211,7 +211,7 @@ def read_weights(key: str, value: object, prefix: str = "") -> dict[str, Decimal
         weights |= (
             read_weights(key, points, f"{id}.")
             if isinstance(points, dict)
-            else {id: _number(id, points, "0")}
+            else {id: number_setting(id, points, "0")}
         )
     return weights
 
@@ -245,7 +245,7 @@ def _hand_criterion(id: str, table: dict[str, Any]) -> Criterion:
     if "points" not in table:
         raise InputError(explain("criterion.points"))
     words = {code: " ".join(text.split()) for code, text in titles.items()}
-    return Criterion(id, Text(**words), _number("points", table["points"]), by_hand=True)
+    return Criterion(id, Text(**words), number_setting("points", table["points"]), by_hand=True)
 
 
 _KINDS: dict[str, Any] = {
@@ -256,8 +256,8 @@ _KINDS: dict[str, Any] = {
     "seed": _of_type(int, "whole"),
     "off": _names,
     "free_messages": _names,
-    "scale": _number,
-    "round_to": _number,
+    "scale": number_setting,
+    "round_to": number_setting,
     "rounding": _one_of(ROUNDINGS),
     "attempts": _one_of(ATTEMPTS),
     "deadline": lambda key, value: read_deadline(_of_type(dict, "deadline")(key, value)),

@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 from grader.checks.engine.fit import Fit
 from grader.checks.engine.newer_python import SANDBOX_FAILED
+from grader.core.digests import digest
 from grader.core.results import Judgement, Submission
-from grader.grading.fingerprints import digest, submission_fingerprint
+from grader.grading.fingerprints import submission_fingerprint
 from grader.grading.problem_set import Exercise
 
 T = TypeVar("T", Judgement, Fit)

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from grader import lms
 from grader.core.deadline import Deadline
+from grader.core.digests import digest, state_of
 from grader.core.results import Attempt, Person, Sheet
 from grader.core.tables import read_rows
-from grader.grading.fingerprints import digest, state_of
 from grader.grading.inputs import Input, attempts_by_work, now
 from grader.grading.options import CLASS_LISTS, Options
 from grader.grading.problem_set import ProblemSet

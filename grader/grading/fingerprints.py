@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from collections.abc import Mapping
 from functools import cache
@@ -11,6 +10,7 @@ from typing import Any
 
 from grader.checks.assignment.added_cases import ADDED
 from grader.checks.assignment.files_read import FilesRead
+from grader.core.digests import IS_THERE, checksum, digest, state_of
 from grader.core.files import from_here
 from grader.core.results import Submission
 from grader.grading.problem_set import ProblemSet
@@ -26,15 +26,6 @@ _JUDGING = (
 )  # the packages that a verdict comes from
 # Their files count as the versions of the grader and of Python.
 _INSTALLED = (f"{_PACKAGE}{os.sep}", f"{os.path.dirname(os.__file__)}{os.sep}")
-_IS_THERE = "? "  # before a path whose content does not matter
-
-
-def digest(*parts: object) -> str:
-    return checksum(ascii(parts).encode())
-
-
-def checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:32]
 
 
 def submission_fingerprint(submission: Submission) -> str:
@@ -114,22 +105,9 @@ def _still_read(before: dict[str, Any] | None, folder: str) -> dict[str, Any]:
 def states_of(files: FilesRead) -> dict[str, str]:
     """Returns the `state_of` each, by a path that still holds when the course's folder is moved."""
     states = {}
-    for prefix, paths in (("", files.paths), (_IS_THERE, files.asked_about)):
+    for prefix, paths in (("", files.paths), (IS_THERE, files.asked_about)):
         for path in paths:
             if not str(path).startswith(_INSTALLED):
                 name = prefix + from_here(path)
                 states[name] = state_of(name)
     return states
-
-
-def state_of(path: str) -> str:
-    """Returns a digest of a file's content, or of the names in a folder."""
-    if path.startswith(_IS_THERE):
-        path = path.removeprefix(_IS_THERE)
-        return "folder" if os.path.isdir(path) else "file" if os.path.exists(path) else "missing"
-    try:
-        if os.path.isdir(path):
-            return digest(sorted(set(os.listdir(path)) - {"__pycache__"}))
-        return checksum(Path(path).read_bytes()) if os.path.isfile(path) else "missing"
-    except OSError:
-        return "unreadable"

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from grader import lms
+from grader.core.digests import state_of
 from grader.core.files import from_here
 from grader.core.results import MissingCase, Results
+from grader.core.settings import FILE_NAME
 from grader.core.texts import Text
-from grader.grading.fingerprints import Fingerprints
+from grader.grading.fingerprints import Fingerprints, states_of
 from grader.grading.options import Options
 from grader.grading.problem_set import ProblemSet
 from grader.grading.settling_cases import MISSING_CASES, settled_by_code
@@ -21,6 +23,15 @@ class Gradebook(StoredClass):
         self.problem_set, run_info = problem_set, problem_set.run_info()
         self.fingerprints = Fingerprints(problem_set, store.option("files_read", {}))
         self._is_last_input_whole = bool(max(store.inputs().items(), default=(0, ("", "")))[1][1])
+        settings = str(options.config or FILE_NAME)
+        self.inputs = {
+            settings: state_of(settings)
+        }  # the state of each file that the rubric and the checks are from
+        for exercise in problem_set.exercises.values():
+            self.inputs |= states_of(exercise.read_to_load)
+            self.inputs.pop(
+                from_here(exercise.loaded.cases_file), None
+            )  # the desk writes it, and grades at once
         super().__init__(store, run_info, self.fingerprints.keys, options)
 
     def not_in_last_input(self) -> tuple[list[str], list[str]]:

@@ -9,11 +9,11 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from grader.core.digests import checksum, digest
 from grader.core.errors import InputError, explain
 from grader.core.files import from_here
 from grader.core.results import Attempt, Work
 from grader.core.texts.names import first_free
-from grader.grading.fingerprints import checksum, digest
 from grader.intake import Handin, Reader, Wanted, find_handins
 from grader.intake.names import names_nobody, suffix
 from grader.intake.saving import SavedHandin, save_handin

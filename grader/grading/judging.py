@@ -9,10 +9,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.core.digests import checksum
 from grader.core.errors import RunnerError
 from grader.core.results import Answer, Answers, Verdict, Work
 from grader.grading.cache import Cache, is_lasting
-from grader.grading.fingerprints import checksum, states_of
+from grader.grading.fingerprints import states_of
 from grader.grading.matching import answers_of
 from grader.grading.problem_set import ProblemSet
 from grader.intake import Reader

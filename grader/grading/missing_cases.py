@@ -11,9 +11,9 @@ from typing import Any
 from grader.checks.assignment.added_cases import DISMISSED
 from grader.checks.assignment.varied import Varied
 from grader.checks.engine.newer_python import was_judged_on_newest
+from grader.core.digests import digest
 from grader.core.results import MissingCase, prefix_of
 from grader.grading.case_trials import Trial, as_tried, candidates, run_trial
-from grader.grading.fingerprints import digest
 from grader.grading.gradebook import Gradebook
 from grader.grading.pool import run_all
 from grader.grading.problem_set import Exercise

@@ -7,10 +7,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from grader.core.digests import checksum
 from grader.core.errors import InputError, explain
-from grader.core.files import Content, as_bytes, explained, write_whole
-from grader.core.texts.names import first_free
-from grader.grading.fingerprints import checksum
+from grader.core.files import Content, as_bytes, explained, set_aside, write_whole
 from grader.store import FILE, Store
 
 PAGES = "students"
@@ -126,8 +125,4 @@ class OutputFolder:
         content = self.read(name)
         if not content or checksum(content) in self._before.get(name, ()):
             return
-        stem, suffix = os.path.splitext(name)
-        other = first_free(f"{stem}-edited", lambda tried: os.path.lexists(self.path / tried), "-{}", suffix)
-        with explained(self.path):
-            (self.path / name).rename(self.path / other)
-        self.set_aside.append((name, other))
+        self.set_aside.append((name, set_aside(self.path / name).name))

@@ -9,15 +9,17 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from grader import lms
+from grader.core.digests import digest
 from grader.core.errors import InputError, explain
 from grader.core.files import write_whole
 from grader.core.results import Answers, Results, RunInfo
 from grader.core.texts import LANGUAGES, OwnCatalogue, Text
 from grader.grading.cache import Cache
+from grader.grading.class_summary import keep_summary
 from grader.grading.collecting import collect
 from grader.grading.decision_files import record_uses
 from grader.grading.fallen import falls_in, note_highest
-from grader.grading.fingerprints import Fingerprints, digest
+from grader.grading.fingerprints import Fingerprints
 from grader.grading.gradebook import Gradebook
 from grader.grading.identity import open_assignment
 from grader.grading.inputs import take_back_last_input
@@ -93,6 +95,7 @@ def grade_class(given: Options, listener: Listener) -> Outcome:
             )
             write_reports(gradebook, results, upload, output, jobs)
             _record_run(gradebook)
+            keep_summary(gradebook, upload, gradebook.fingerprints.keys, gradebook.inputs)
             store.commit()
             (store.folder / UNFINISHED).unlink()
     return Outcome(gradebook, results, upload, reused, output.set_aside)

@@ -7,11 +7,12 @@ from dataclasses import replace
 from functools import partial
 
 from grader import lms
+from grader.core.digests import digest
 from grader.core.errors import RunnerError
 from grader.core.files import Content, as_bytes
 from grader.core.plugins import plugins
 from grader.core.results import Mark, Results, RunInfo
-from grader.grading.fingerprints import code_fingerprint, digest
+from grader.grading.fingerprints import code_fingerprint
 from grader.grading.gradebook import Gradebook
 from grader.grading.output import PAGES, OutputFolder
 from grader.grading.pool import run_all

@@ -8,11 +8,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from grader.core.digests import digest
 from grader.core.errors import InputError, explain, os_reason
 from grader.core.results import Answer, Compared, Copies, Enrolment, Group, SourceFile, prefix_of
 from grader.core.texts import LANGUAGES, Text
 from grader.core.texts.names import first_few, folded
-from grader.grading.fingerprints import code_fingerprint, digest
+from grader.grading.fingerprints import code_fingerprint
 from grader.grading.gradebook import Gradebook
 from grader.grading.options import Options
 from grader.grading.problem_set import ProblemSet

@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from grader import lms
+from grader.core.digests import state_of
 from grader.core.results import Answer, Attempt, Copies, Enrolment, Mark, RunInfo
 from grader.core.settings import read_toml
 from grader.grading.collecting import stored_sheet
@@ -42,6 +43,9 @@ class StoredClass:
         self.attempts = _attempts_by_student(store.attempts(), self.class_list)
         self._marked: dict[object, tuple[object, Marked]] = {}  # each with what it was worked out from
         self.files = decision_files(options.overrides)
+        self.file_states = [
+            state_of(str(file)) for file in self.files
+        ]  # before they are read, in case of an edit
         self.tables = {file: read_toml(file) for file in self.files}
         self.decisions = self.decisions_in(self.tables)
 

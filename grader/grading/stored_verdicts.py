@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from grader.core.digests import digest, state_of
 from grader.core.results import Answer, Answers, Attempt, Enrolment, Work
-from grader.grading.fingerprints import digest, state_of
 from grader.grading.judging import Brief, Task, brief_answers
 from grader.intake.saving import SavedHandin
 from grader.store import FILE, Store, StoredJudgement

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from grader import lms
+from grader.core.digests import checksum, digest
 from grader.core.errors import InputError, explain, os_reason
 from grader.core.files import explained
 from grader.core.results import Attempt, Enrolment, Origin, Person, SavedFile, SentMark, Sheet, Work
@@ -23,7 +24,6 @@ from grader.core.tables import read_rows
 from grader.core.texts import OwnCatalogue, Text
 from grader.grading.collecting import collect
 from grader.grading.decision_files import decision_files, record_uses
-from grader.grading.fingerprints import checksum, digest
 from grader.grading.identity import is_another_assignment
 from grader.grading.inputs import now
 from grader.grading.options import CLASS_LISTS, Options, recall

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Protocol, cast
@@ -16,7 +17,7 @@ from grader.lms._plan import Upload, plan_upload
 from grader.lms._table import Table
 from grader.lms._uploads import filled_rows, plain_csv, plain_names, say
 
-__all__ = ["Upload", "feedback_zip", "filled_sheet", "plan_upload", "sheet_in", "upload_steps"]
+__all__ = ["Upload", "feedback_zip", "filled_sheet", "lasting_id", "plan_upload", "sheet_in", "upload_steps"]
 
 
 class Lms(Protocol):
@@ -31,6 +32,16 @@ class Lms(Protocol):
 
 def lms_of(sheet: Sheet) -> Lms:
     return cast(Lms, import_module(f"{__name__}.{sheet.platform}"))
+
+
+def lasting_id(platform: str, number: str) -> str:
+    """Returns a name for the person that holds through a course, if the platform's numbers do."""
+    return f"{platform} {number}" if number and platform in _keeping_numbers() else ""
+
+
+@cache
+def _keeping_numbers() -> set[str]:
+    return {lms.__name__.rpartition(".")[2] for lms in plugins(__name__) if hasattr(lms, "KEEPS_NUMBERS")}
 
 
 def sheet_in(rows: list[list[str]], path: Path, column: str | None = None) -> Sheet:

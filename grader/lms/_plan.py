@@ -92,6 +92,8 @@ class Upload:
     pages: set[str] = field(default_factory=set)
     listed: dict[str, list[tuple[str, Text]]] = field(default_factory=lambda: defaultdict(list))  # by reason
     on_platform: dict[str, Decimal | None] = field(default_factory=dict)  # by id, on the sheet's scale
+    typed: set[str] = field(default_factory=set)  # those for whom the platform has someone else's mark
+    excused: set[str] = field(default_factory=set)
 
     def with_doubts(self, marks: Sequence[Mark]) -> tuple[Mark, ...]:
         """Returns the marks, with a reason to review each that the platform contradicts."""
@@ -128,6 +130,10 @@ def plan_upload(
         action = _action_for_student(mark, ours, remote, sent)
         for reason, detail in _remarks(action, mark, ours, remote, sent):
             upload.listed[reason].append((mark.id, detail))
+        if remote.is_excused:
+            upload.excused.add(mark.id)
+        elif _is_contradicted(action, mark, remote, sent):
+            upload.typed.add(mark.id)
         if action is Action.SEND and ours is not None:
             upload.rows.add(mark.id)
             sent = sent if _is_typed(remote, sent) else _with_sent(sent, SentMark(ours, digest, now))
@@ -151,6 +157,13 @@ def _action_for_student(
     if action is Action.UP_TO_DATE and not remote.is_locked and _lacks_teachers_words(remote, mark):
         return Action.SEND
     return action
+
+
+def _is_contradicted(action: Action, mark: Mark, remote: RemoteMark, sent: Sequence[SentMark]) -> bool:
+    """Returns whether the platform has another mark than ours, as for work that was handed in on paper."""
+    if mark.state == "absent":
+        return bool(remote.mark) and _is_typed(remote, sent)
+    return action in (Action.KEEP_TEACHERS_MARK, Action.PLATFORMS_PENALTY)
 
 
 def _would_keep(mark: Mark, ours: Decimal | None, remote: RemoteMark, sent: Sequence[SentMark]) -> bool:

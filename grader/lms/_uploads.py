@@ -16,7 +16,7 @@ from grader.core.texts import LANGUAGES, OwnCatalogue, Text
 from grader.core.texts.names import first_free
 from grader.core.texts.numbers import number_text
 from grader.reports import by_hand
-from grader.reports.spreadsheets import as_text_cell
+from grader.reports.sheet_files import as_text_cell
 from grader.reports.visible import visible
 
 say = OwnCatalogue("upload")

@@ -16,6 +16,7 @@ _KEYS = ("SIS User ID", "SIS Login ID", "Integration ID")
 _IDENTITY = ("Student", "LastName", "FirstName", "ID", *_KEYS, "Root Account", "Section")
 _ASSIGNMENT = re.compile(r"(.*\S) ?\(([0-9]+)\)")
 _NOT_A_STUDENT = re.compile(r"(muted|manualposting.*)?")
+KEEPS_NUMBERS = True  # a person has the same one in every assignment
 # Canvas gives a comment's file the name of the student's own, so it may open in an editor.
 PAGE_OPENING = f"<!-- {say('canvas.open').pt}\n     {say('canvas.open').en} -->\n"
 

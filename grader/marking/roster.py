@@ -10,6 +10,7 @@ from pathlib import Path
 from grader.core.errors import InputError, explain
 from grader.core.results.people import Person
 from grader.core.texts import join
+from grader.core.texts.names import first_free
 from grader.marking.directory import team_key, words
 
 MAX_TEAM = 4
@@ -43,6 +44,12 @@ class _Column:
 
 def roster_in(table: list[list[str]], path: Path) -> tuple[Person, ...]:
     """Returns the people in the rows of that file."""
+    return tuple(person for person, _ in roster_with_cells(table, path))
+
+
+def roster_with_cells(table: list[list[str]], path: Path) -> list[tuple[Person, dict[str, str]]]:
+    """Returns each person, with all of their row but the names, by heading."""
+    headings: dict[str, int] = {}
     numbered = enumerate(table, 1)
     rows = [(number, [cell.strip() for cell in row]) for number, row in numbered if "".join(row).strip()]
     start = max(range(min(len(rows), _HEADER_WITHIN)), key=lambda i: _header_score(rows[i][1]))
@@ -50,11 +57,17 @@ def roster_in(table: list[list[str]], path: Path) -> tuple[Person, ...]:
         header = rows[start][1]
         body = [row for row in rows[start + 1 :] if row[1] != header and not _is_summary(row[1])]
         people = _from_table(path, rows[start], body)
+        for index, title in enumerate(header):
+            if title and _role(title)[0] not in ("name", "surname", "members"):
+                headings[first_free(" ".join(title.split()), headings.__contains__)] = index
     else:
         people = _from_bare_list(path, [row for row in rows if not _is_summary(row[1])])
     if not people:
         raise InputError(explain("roster.nobody", path=path))
-    return _checked(path, people)
+    cells, found = dict(rows), []
+    for (number, _), person in zip(people, _checked(path, people), strict=True):
+        found.append((person, {title: "".join(cells[number][at : at + 1]) for title, at in headings.items()}))
+    return found
 
 
 def _role(cell: str) -> tuple[str, str]:

@@ -2,19 +2,11 @@
 
 from __future__ import annotations
 
-import csv
-import io
-import zipfile
-from datetime import datetime
-from decimal import Decimal
-
-from grader.core.files import repeatable_zip
 from grader.core.results import Mark, Person, Results, RunInfo
 from grader.core.texts import OwnCatalogue, join
 from grader.core.texts.numbers import format_points
-from grader.reports.visible import visible
+from grader.reports.sheet_files import Value, csv_of, xlsx_of
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 say = OwnCatalogue("upload")
 
 _WIDTHS = {
@@ -22,38 +14,24 @@ _WIDTHS = {
     "score": 9, "maximum": 11, "before": 13, "adjustments": 30, "review": 30,
 }  # fmt: skip
 _CHECK_WIDTH = 18
-_NO_DATE = datetime(1980, 1, 1)
 
 
 def grades_csv(results: Results) -> str:
-    """Commas and decimal points in every language. The BOM makes Excel read the names as UTF-8."""
     rubric, sections = results.run_info.rubric.criteria, results.run_info.rubric.sections
-    out = io.StringIO()
-    first = ["id", "name", "state", "score", "max_score", "needs_review"]
-    last = ["score_before", "team", *(f"{section.id} (total)" for section in sections)]
-    has_hand = bool(results.run_info.rubric.by_hand)
-    headings = roster_headings(results)
-    last += ["keys", *(f"{heading} (roster)" for heading in headings)]
-    last += ["provisional"] if has_hand else []
-    csv.writer(out).writerow(map(as_text_cell, [*first, *(criterion.id for criterion in rubric), *last]))
-    # Quoting all keeps a semicolon in a name from opening a new cell where that is the list separator.
-    writer = csv.writer(out, quoting=csv.QUOTE_ALL)
+    header = ["id", "name", "state", "score", "max_score", "needs_review", *(line.id for line in rubric)]
+    header += ["score_before", "team", *(f"{section.id} (total)" for section in sections)]
+    has_hand, headings = bool(results.run_info.rubric.by_hand), roster_headings(results)
+    header += ["keys", *(f"{heading} (roster)" for heading in headings)]
+    header += ["provisional"] if has_hand else []
+    rows = []
     for mark in results.marks:
-        who = [as_text_cell(mark.id), as_text_cell(mark.name), mark.state]
-        cells = [_number(mark.score), _number(mark.max_score), "yes" if mark.needs_review else "no"]
-        checks = map(_number, mark.check_scores(rubric))
-        rest = [
-            _number(mark.score_before),
-            as_text_cell(mark.team),
-            *map(_number, mark.subtotals(sections)),
-        ]
         person = mark.person or Person("")
-        rest.append(as_text_cell(", ".join(person.keys)))
-        rest += [as_text_cell(dict(person.columns).get(heading, "")) for heading in headings]
-        if has_hand:
-            rest.append("yes" if mark.is_provisional else "no")
-        writer.writerow([*who, *cells, *checks, *rest])
-    return "\ufeff" + out.getvalue()
+        row: list[Value] = [mark.id, mark.name, mark.state, mark.score, mark.max_score]
+        row += ["yes" if mark.needs_review else "no", *mark.check_scores(rubric)]
+        row += [mark.score_before, mark.team, *mark.subtotals(sections), ", ".join(person.keys)]
+        row += [dict(person.columns).get(heading, "") for heading in headings]
+        rows.append([*row, "yes" if mark.is_provisional else "no"] if has_hand else row)
+    return csv_of(header, rows)
 
 
 def roster_headings(results: Results) -> list[str]:
@@ -62,52 +40,11 @@ def roster_headings(results: Results) -> list[str]:
     return list(dict.fromkeys(heading for person in people for heading, _ in person.columns))
 
 
-def as_text_cell(text: str) -> str:
-    """A spreadsheet takes a leading apostrophe to mean text, whatever follows, and whichever separator it uses."""
-    parts = visible(text).replace("\n", " ").split(";")
-    return ";".join("'" + part if part.lstrip(' "').startswith(_FORMULA_STARTS) else part for part in parts)
-
-
-def _number(value: Decimal | None) -> str:
-    return "" if value is None else format_points(value, "en")
-
-
 def grades_xlsx(results: Results) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
-    from openpyxl.writer.excel import ExcelWriter
-
-    run_info, language = results.run_info, results.run_info.language
-    book = Workbook(write_only=True)
-    book.properties.creator = "grader"
-    book.properties.created = book.properties.modified = _NO_DATE
-    sheet = book.create_sheet(say("xlsx.sheet").get(language))
-    widths = [
-        *_WIDTHS.values(),
-        *[_CHECK_WIDTH] * (len(run_info.rubric.sections) + len(run_info.rubric.criteria)),
-    ]
-    for column, width in enumerate(widths, 1):
-        sheet.column_dimensions[get_column_letter(column)].width = width
-    sheet.freeze_panes = "B2"
-    sheet.auto_filter.ref = f"A1:{get_column_letter(len(widths))}{len(results.marks) + 1}"
-
-    def text_cell(text: str, heading: bool = False) -> object:
-        cell = WriteOnlyCell(sheet, visible(text))
-        cell.data_type = "s"  # otherwise a leading = makes a formula, and #N/A an error
-        if heading:
-            cell.font, cell.alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
-        return cell
-
-    sheet.append([text_cell(title, heading=True) for title in _header(run_info)])
-    for mark in results.marks:
-        row = _row(mark, run_info)
-        sheet.append([(text_cell(v) if v else None) if isinstance(v, str) else v for v in row])
-    out = io.BytesIO()
-    ExcelWriter(book, zipfile.ZipFile(out, "w")).save()  # Workbook.save would stamp the time
-    with zipfile.ZipFile(out) as written:
-        return repeatable_zip((name, written.read(name)) for name in written.namelist())
+    run_info, header = results.run_info, _header(results.run_info)
+    widths = [*_WIDTHS.values(), *[_CHECK_WIDTH] * (len(header) - len(_WIDTHS))]
+    rows = [_row(mark, run_info) for mark in results.marks]
+    return xlsx_of(say("xlsx.sheet").get(run_info.language), list(zip(header, widths, strict=True)), rows)
 
 
 def _header(run_info: RunInfo) -> list[str]:
@@ -120,7 +57,7 @@ def _header(run_info: RunInfo) -> list[str]:
     return [*(say(f"xlsx.{key}").get(language) for key in _WIDTHS), *exercises, *checks]
 
 
-def _row(mark: Mark, run_info: RunInfo) -> list[str | Decimal | None]:
+def _row(mark: Mark, run_info: RunInfo) -> list[Value]:
     language = run_info.language
     return [
         mark.name,

@@ -38,6 +38,7 @@ CREATE TABLE report (name TEXT NOT NULL, checksum TEXT NOT NULL, key TEXT, PRIMA
 #   worksheet, roster        the name and the rows of each; `collected_from` is a digest of both
 #   ignored                  what was nobody's work in the last input
 #   last_run                 a summary of each mark, to tell what changed
+#   summary, graded_under    the class in brief, for the term, and the rubric that can work it out again
 #   highest                  what earlier checks gave each student, to tell whose mark fell
 #   first_seen               the files that each typed decision was first applied to
 #   files_read               what the checks read as they ran

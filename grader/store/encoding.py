@@ -4,17 +4,26 @@ from __future__ import annotations
 
 import json
 import zlib
+from collections.abc import Callable
 from dataclasses import is_dataclass
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
 from grader.checks.engine.fit import Fit
 from grader.core import results
+from grader.core.deadline import Amount, Deadline
 from grader.core.texts import Text
 
 _TAG = "/type"  # no id or file name has a slash
-_KINDS = (Fit, Text, *(getattr(results, name) for name in results.__all__))
+_KINDS = (Amount, Deadline, Fit, Text, *(getattr(results, name) for name in results.__all__))
 _TYPES: dict[str, Any] = {kind.__name__: kind for kind in _KINDS if isinstance(kind, type)}
+_VALUES: dict[str, Callable[[Any], object]] = {
+    "Decimal": Decimal,
+    "bytes": bytes.fromhex,
+    "datetime": datetime.fromisoformat,
+    "timedelta": lambda seconds: timedelta(seconds=seconds),
+}
 
 
 def to_json(value: object) -> str:
@@ -44,6 +53,10 @@ def _fields(value: object) -> dict[str, object]:
         return {_TAG: "Decimal", "value": str(value)}
     if isinstance(value, bytes):
         return {_TAG: "bytes", "value": value.hex()}
+    if isinstance(value, datetime):
+        return {_TAG: "datetime", "value": value.isoformat()}
+    if isinstance(value, timedelta):
+        return {_TAG: "timedelta", "value": value.total_seconds()}
     assert is_dataclass(value)
     fields: dict[str, object] = {_TAG: type(value).__name__}
     for name, part in vars(value).items():
@@ -56,8 +69,8 @@ def _built(fields: dict[str, Any]) -> object:
     kind = fields.pop(_TAG, None)
     if kind is None:
         return fields
-    if kind in ("Decimal", "bytes"):
-        return (Decimal if kind == "Decimal" else bytes.fromhex)(fields["value"])
+    if kind in _VALUES:
+        return _VALUES[kind](fields["value"])
     for name, part in fields.items():
         if type(part) is list:
             fields[name] = _as_tuple(part)

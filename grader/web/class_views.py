@@ -7,8 +7,8 @@ from collections import Counter
 from flask import Blueprint, abort, g, redirect, request
 from werkzeug.wrappers import Response
 
+from grader.core.digests import digest
 from grader.core.results import CheckScore, Group, Mark
-from grader.grading.fingerprints import digest
 from grader.reports.findings import unsettled_wordings
 from grader.reports.html import figures
 from grader.reports.html.overview import reasons_to_review

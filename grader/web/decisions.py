@@ -9,12 +9,12 @@ from pathlib import Path
 
 from werkzeug.utils import secure_filename
 
+from grader.core.digests import checksum, digest
 from grader.core.files import write_whole
 from grader.core.results import Mark
 from grader.core.texts import Text
 from grader.core.texts.decoding import with_plain_line_ends
 from grader.core.texts.numbers import number_text, typed_number
-from grader.grading.fingerprints import checksum, digest
 from grader.marking.entries import KINDS, Entry, Table
 from grader.marking.overrides import Override
 from grader.marking.record import SHORT_HASH

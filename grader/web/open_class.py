@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
 
+from grader.core.digests import digest
 from grader.core.results import Answers, Mark
 from grader.core.settings import Settings
 from grader.core.texts.names import folded
-from grader.grading.fingerprints import digest
 from grader.grading.gradebook import Gradebook
 from grader.marking.decisions import Decisions
 from grader.marking.doubts import as_at_desk

@@ -11,8 +11,8 @@ from flask import abort, g, redirect, request, url_for
 from markupsafe import Markup, escape
 from werkzeug.wrappers import Response
 
+from grader.core.digests import digest
 from grader.core.texts import LANGUAGES, OwnCatalogue
-from grader.grading.fingerprints import digest
 from grader.reports import findings
 from grader.reports.html.environment import environment, hash_source, resource
 from grader.reports.visible import visible

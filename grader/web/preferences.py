@@ -13,6 +13,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from grader.core.deadline import read_deadline
+from grader.core.digests import checksum
 from grader.core.errors import InputError
 from grader.core.files import write_whole
 from grader.core.results import RunInfo
@@ -20,7 +21,6 @@ from grader.core.settings import FORMAT, not_toml, parse_toml, read_toml, settin
 from grader.core.texts import Text
 from grader.core.texts.names import first_free, folded
 from grader.core.texts.numbers import typed_number
-from grader.grading.fingerprints import checksum
 from grader.web import own_file
 from grader.web.open_class import OpenClass
 from grader.web.refusals import Conflict, Refusal, say
