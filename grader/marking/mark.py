@@ -90,6 +90,8 @@ def _settles_attempts(override: Override, record: Record) -> bool:
 
 def _settles_time(override: Override, on_sheet: str) -> bool:
     """Returns whether it sets or keeps the mark, and was not made before the time that is on the sheet."""
+    if on_sheet in override.entry.fields.get("settles", ()):  # the two clocks need not agree
+        return override.kind in ("mark", "reviewed")
     made, time = override.entry.fields.get("at"), clear_time(on_sheet)
     is_earlier = isinstance(made, datetime) and time is not None and made.replace(tzinfo=None) < time
     return override.kind in ("mark", "reviewed") and not is_earlier

@@ -15,6 +15,7 @@ from grader.core.results import Mark
 from grader.core.texts import Text
 from grader.core.texts.decoding import with_plain_line_ends
 from grader.core.texts.numbers import number_text, typed_number
+from grader.marking.attempts import time_on_sheet
 from grader.marking.entries import KINDS, Entry, Table
 from grader.marking.overrides import Override
 from grader.marking.record import SHORT_HASH
@@ -69,6 +70,11 @@ class Draft:
     def _replace(self, id: str, fields: Table, overruled: Sequence[Override]) -> None:
         """Adds a decision in place of this desk's earlier one. What that one had overruled stays overruled."""
         settled = [*fields.get("settles", ()), *(one.entry.digest for one in overruled)]
+        is_resubmitted = any(note.code == "resubmitted" for note in self._current.marks[id].review)
+        if is_resubmitted and fields.keys() & {"mark", "reviewed"}:
+            settled.append(
+                time_on_sheet([self._gradebook.class_list.by_id[one] for one in self._current.team_of(id)])
+            )
         for one in self._on_subject_of(id, fields):
             settled += one.entry.fields.get("settles", ())
             # A later entry takes the place only of one with the same signature.

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.browser.desk import audit, expect
-from tests.term.course import LATE, Course, override
+from tests.term.course import Course, override
 from tests.web.running import Desk
 
 pytestmark = pytest.mark.browser
@@ -18,7 +18,7 @@ def shared(tmp_path_factory):
     for number, mark in (("1", 10), ("2", 6), ("3", 6)):
         course.hand_in(number, mark)
     course.grade(course.download("all.zip"), course.sheet())
-    course.hand_in("2", 10, LATE)
+    course.hand_in("2", 10, "2099-03-21 20:00")  # the platform's clock may be ahead of ours
     course.hand_in("4", 10)
     course.records["1"] = (9, "")
     course.grade(course.sheet())

@@ -128,6 +128,15 @@ def test_saving_one_comment_of_the_bank_keeps_the_edit_of_another(desk, page):
     expect(page.locator("[name=text]").nth(1)).to_have_value("Name it well.")
 
 
+def test_a_new_comment_stays_when_one_from_the_bank_is_added_instead(desk, page):
+    page.goto(f"{desk.origin}/student/ana")
+    page.fill("#comment [name=text]", "Half a thought")
+    page.select_option("#comment [name=bank]", "names")
+    click(page, "Add")
+    expect(page.locator("#notice")).to_contain_text("Choose better names.")
+    expect(page.locator("#comment [name=text]")).to_have_value("Half a thought")
+
+
 def test_text_whose_form_has_gone_is_still_shown(desk, page):
     page.goto(f"{desk.origin}/student/bia")
     page.click(".appeal summary")

@@ -21,8 +21,7 @@
   };
   const copyOf = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
 
-  const remember = (form) => {
-    const changed = fieldsOf(form).filter(isChanged);
+  const remember = (form, changed = fieldsOf(form).filter(isChanged)) => {
     const typed = changed.filter((field) => isText(field) && field.name !== "line");
     const isWork = !form.hasAttribute("data-scratch");
     form.querySelector(".unsaved")?.toggleAttribute("hidden", !typed.length);
@@ -76,8 +75,11 @@
     for (const type of ["input", "change"]) form.addEventListener(type, () => remember(form), { signal: untilSaved.signal });
     form.addEventListener("saved", () => {
       untilSaved.abort();
-      localStorage.removeItem(keyOf(form));
+      // A field that was out of use, such as a new comment beside one from the bank, has not been saved.
+      remember(form, fieldsOf(form).filter((field) => isChanged(field) && field.closest("[hidden]")));
     });
+    // Another tab may have saved this same form, and cleared its draft.
+    addEventListener("pagehide", () => form.querySelector(".unsaved:not([hidden])") && remember(form), { signal: untilSaved.signal });
   }
   listOthers();
   addEventListener("storage", listOthers);

@@ -23,7 +23,7 @@
     if (!refusal) return announce(notice.dataset.unanswered);
     const field = form.elements.namedItem(refusal.dataset.field);
     if (field?.checkVisibility?.()) {
-      field.closest(".fields").append(refusal);
+      (field.closest("label") ?? field).after(refusal);
       field.setAttribute("aria-invalid", "true");
       field.setAttribute("aria-describedby", "refusal");
       notice.hidden = true;
