@@ -60,8 +60,8 @@ def _decision(fields: Table, entries: Sequence[NewEntry], current: OpenClass) ->
     value = fields.get(kind, "")
     if kind == "check":
         what = _result(fields, current)
-    elif kind == "mark":
-        what = say("decided.mark", score=number_text(value))
+    elif kind in ("mark", "at_least"):
+        what = say(f"decided.{kind}", score=number_text(value))
     elif kind in ("comment", "bank"):
         text = value if kind == "comment" else _bank_text(value, entries, current)
         what = say("told.comment", text=_quoted(text))

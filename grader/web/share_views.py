@@ -7,8 +7,8 @@ import re
 from flask import Blueprint, g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from grader.core.texts.names import folded
 from grader.core.digests import digest
+from grader.core.texts.names import folded
 from grader.marking.shares import shared_out
 from grader.web.open_class import OpenClass
 from grader.web.own_file import NewEntry
