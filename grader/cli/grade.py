@@ -42,6 +42,7 @@ T = TypeVar("T")
     help="Your own decisions; may be repeated. [default: ./overrides.toml]",
 )
 @click.option("--replace-marks", is_flag=True, help="Replace the marks that were typed on the platform.")
+@click.option("--keep-higher", is_flag=True, help="Keep the marks that fell when the checks changed.")
 @click.option("--fresh", is_flag=True, help="Set the folder's class aside, and start with this input alone.")
 @click.option("--take-back", is_flag=True, help="Take back the last input, if you gave it by mistake.")
 @click.option("--copies/--no-copies", default=None, help="Look for similar programs. [default: on]")

@@ -6,28 +6,33 @@ import signal
 import socket
 import threading
 import webbrowser
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
+from flask import Flask
 from werkzeug.serving import make_server
 
 from grader.cli.console import show, tell
 from grader.cli.options import PATH, no_confinement_option
 from grader.core.errors import InputError
-from grader.core.files import from_here
-from grader.core.texts import LANGUAGES, Text
-from grader.grading.options import Options, working_folder
-from grader.grading.output import locked_store
-from grader.grading.upgrade import has_earlier_release, import_earlier_release
-from grader.runner.self_test import protections_for_a_class
-from grader.store import FILE, Store
-from grader.web.app import HOST, make_app
-from grader.web.app_state import AppState
-from grader.web.refusals import Refusal, say
+from grader.core.texts import LANGUAGES
+from grader.runner.self_test import kernel_confines, protections_for_a_class
+from grader.store import FILE
+from grader.term.assignments import USUAL_OUTPUT
+from grader.term.course import FILE_NAME as COURSE_FILE
+from grader.web.auth import HOST, Auth
+from grader.web.course_desk import CourseDesk
+from grader.web.frame import LOCK
+from grader.web.refusals import say
+
+if TYPE_CHECKING:  # slow to import, and a course opens without it
+    from grader.web.app_state import AppState
 
 
 @click.command()
-@click.argument("folder", metavar="[DIR]", type=PATH, default="report")
+@click.argument("folder", metavar="[DIR]", type=PATH, required=False)
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any free one]")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @click.option("--author", metavar="NAME", help="Sign your decisions, and keep them in a file of your own.")
@@ -41,7 +46,7 @@ from grader.web.refusals import Refusal, say
 @click.option("--lang", type=click.Choice(LANGUAGES), help="Language of the desk. [default: the browser's]")
 @no_confinement_option
 def review(
-    folder: Path,
+    folder: Path | None,
     port: int,
     no_browser: bool,
     author: str | None,
@@ -49,9 +54,10 @@ def review(
     lang: str | None,
     no_confinement: bool,
 ) -> None:
-    """Review and mark a class in your browser.
+    """Review and mark a class, or a whole course, in your browser.
 
-    DIR is the output folder, by default report. If it has no report yet, the desk asks for the download.
+    DIR is a course's folder, or an output folder. By default it is this folder if that has a course.toml, and
+    otherwise report. If it has no report yet, the desk asks for the download.
     Each decision is saved at once in the overrides file. Ctrl-C closes the desk.
 
     \b
@@ -59,18 +65,54 @@ def review(
       grader review
       grader review report --author Rui
     """
-    folder, overrides = folder.resolve(), tuple(path.resolve() for path in overrides)
-    if not no_confinement:
+    if not no_confinement and not kernel_confines():
         protections_for_a_class()  # if the sandbox must be built, its progress shows before the browser opens
-    remarks = _go_to_working_folder(folder, no_confinement)
-    state = AppState(
-        Path(from_here(folder)),
-        (author or "").strip(),
-        [Path(from_here(file)) for file in overrides],
-        no_confinement,
-    )
-    state.remarks = remarks
-    app, auth = make_app(state, lang)
+    auth, author, languages = Auth(), (author or "").strip(), [lang] if lang else LANGUAGES
+    app: Any
+    if not os.path.isfile((folder or Path()) / COURSE_FILE):
+        app, state = _assignments_desk(folder, auth, lang, author, overrides, no_confinement)
+        states = {"": state}
+    elif overrides:
+        raise InputError("--overrides is for one assignment: open that assignment's output folder.")
+    else:
+        app = CourseDesk((folder or Path()).resolve(), auth, lang, author, no_confinement)
+        states = app.opened
+    try:
+        _serve(app, auth, port, not no_browser, languages)
+        with LOCK:
+            for state in states.values():
+                os.chdir(state.working_folder)
+                state.close()
+    finally:
+        for job in filter(None, [state.job for state in states.values()]):
+            job.stop()
+    for failure in filter(None, [state.failure for state in states.values()]):
+        for language in languages:
+            tell(say("closed.unwritten", reason=failure).get(language), err=True)
+
+
+def _assignments_desk(
+    folder: Path | None,
+    auth: Auth,
+    lang: str | None,
+    author: str,
+    overrides: Sequence[Path],
+    no_confinement: bool,
+) -> tuple[Flask, AppState]:
+    from grader.web.app import make_app
+    from grader.web.app_state import AppState
+
+    if folder is None or (
+        os.path.isfile(folder / USUAL_OUTPUT / FILE) and not os.path.lexists(folder / FILE)
+    ):
+        folder = (folder or Path()) / USUAL_OUTPUT
+    state = AppState.opened(folder, author, overrides, no_confinement)
+    state.refresh()
+    return make_app(lambda: state, auth, lang), state
+
+
+def _serve(app: Any, auth: Auth, port: int, opens_browser: bool, languages: Sequence[str]) -> None:
+    """Returns on Ctrl-C, or when its terminal is closed."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # it would print each address, the token's too
     try:
         with socket.create_server((HOST, port)) as listener:
@@ -80,37 +122,12 @@ def review(
         raise InputError(
             f"Port {port} cannot be used ({error.strerror}): choose another with --port."
         ) from None
-    try:
-        state.refresh()
-    except Refusal as refusal:
-        raise InputError(str(refusal)) from None
-    languages = [lang] if lang else LANGUAGES
+    for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
+        signal.signal(getattr(signal, name), signal.default_int_handler)
     for language in languages:
         tell(say("open").get(language))
     show(f"http://{HOST}:{port}/?token={auth.token}")
-    if not no_browser:  # a text browser does not return until it is closed
+    if opens_browser:  # a text browser does not return until it is closed
         address = f"http://{HOST}:{port}/?token={auth.launch_token}"
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    try:
-        for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):  # as when its terminal is closed
-            signal.signal(getattr(signal, name), signal.default_int_handler)
-        server.serve_forever()
-        with state.lock:
-            state.close()
-    finally:
-        if state.job:
-            state.job.stop()
-    for language in languages if state.failure else ():
-        tell(say("closed.unwritten", reason=state.failure).get(language), err=True)
-
-
-def _go_to_working_folder(folder: Path, no_confinement: bool) -> list[Text]:
-    """Goes to where the paths that the folder remembers start. Returns what to say if it had to be imported."""
-    remarks = []
-    if has_earlier_release(folder):
-        with locked_store(folder) as store:
-            remarks = import_earlier_release(store, Options(folder, no_confinement=no_confinement))
-    if (folder / FILE).is_file():
-        with Store.open(folder) as store:
-            os.chdir(working_folder(store))
-    return remarks
+    server.serve_forever()

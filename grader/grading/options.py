@@ -58,6 +58,7 @@ class Options:
     dismiss_case: tuple[str, ...] = ()
     take_back_case: tuple[str, ...] = ()
     replace_marks: bool = False
+    keep_higher: bool = False
     no_confinement: bool = False
     require_confinement: bool = False
     jobs: int | None = None

@@ -134,7 +134,7 @@ class StoredClass:
             own = [Subject(enrolment, attempts[:count]) for count in range(1, len(attempts) + 1)]
             if not attempts[1:]:
                 own.append(self.subject_of(Record(enrolment, attempts)))
-            elif self.decisions.names_files(id):
+            elif self.decisions.entries_about(id, "entry", "file"):
                 own += [self.subject_of(record) for record, _ in self.each_attempt(id)]
             found |= {subject.name: subject for subject in own if self.verdicts.has_files(subject)}
         return sorted(found.values(), key=lambda subject: len(subject.attempts))

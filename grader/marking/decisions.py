@@ -109,9 +109,9 @@ class Decisions:
         """Returns the teacher's file to grade, by exercise."""
         return {one.exercise: one.repair for one in self.of(id, without) if one.repair}
 
-    def names_files(self, id: str) -> bool:
-        """Returns whether an entry names a file to grade, for any of their attempts."""
-        return any(entry.kind in ("entry", "file") for *_, entry in self._about.get(id, ()))
+    def entries_about(self, id: str, *kinds: str) -> list[Entry]:
+        """Returns all of those kinds that reach the student, for any attempt, and whether or not they stand."""
+        return [entry for *_, entry in self._about.get(id, ()) if entry.kind in kinds]
 
     def made_for(self, entry: Entry) -> str:
         """Returns the assignment that an entry is about."""

@@ -169,7 +169,7 @@ def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) 
     for override in of_kind("attempt"):
         if not indexes_chosen_by(override, record.attempts):
             text = say_of_attempts("no-such", attempt=override.text, count=len(record.attempts))
-            mark = _flagged(mark, Note("override-unused", text))
+            mark = _flagged(mark, Note("override-unused", text, place=override.place))
     for override in of_kind("mark"):  # it answers the doubts about the work, not those about whose it is
         mark = _with_mark(_settled(mark, lambda note: note not in about_the_owner), override)
     for override in of_kind("reviewed"):
@@ -256,7 +256,7 @@ def _hidden_by(override: Override, mark: Mark, score: Decimal) -> Note | None:
 
 def _staleness(override: Override, mark: Mark) -> Note:
     if override.kind == "attempt":
-        return Note("stale-override", say_of_attempts("stale"))
+        return Note("stale-override", say_of_attempts("stale"), place=override.place)
     digest = (_module_digest(override, mark) or mark.identifier)[:SHORT_HASH]
     key = "stale-review" if override.kind == "reviewed" else "stale-override"
     if override.line and digest:

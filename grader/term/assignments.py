@@ -42,6 +42,11 @@ class Column:
     problem: Text | None = None  # why its marks cannot be read, or may be out of date
 
     @property
+    def pending(self) -> int:
+        """How many of its students await the teacher."""
+        return sum(row.needs_review or row.pending == "by-hand" for row in self.rows)
+
+    @property
     def is_unreadable(self) -> bool:
         return bool(self.problem and not self.rows)
 

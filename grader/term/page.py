@@ -61,10 +61,6 @@ def page_script() -> str:
     return resource("assets/term.js", __name__)
 
 
-def template_text(name: str) -> str:
-    return resource(f"templates/{name}", __name__)
-
-
 def page_values(term: Term, language: str, links_of: Callable[[Column], Links]) -> dict[str, Any]:
     """Returns what `term.html` is filled with."""
     links = {column.name: links_of(column) for column in term.columns}
@@ -193,4 +189,6 @@ def _groupings(students: Sequence[Student]) -> dict[str, list[str]]:
 
 @cache
 def _environment(language: str) -> jinja2.Environment:
-    return environment(language).overlay(loader=jinja2.FunctionLoader(template_text))
+    return environment(language).overlay(
+        loader=jinja2.FunctionLoader(lambda name: resource(f"templates/{name}", __name__))
+    )

@@ -80,7 +80,7 @@ class People:
     def reference(self, student: Student) -> str:
         """Returns what `course.toml` can call them."""
         for name in (*student.person.keys, student.person.name):
-            if self._named(name) == [student]:
+            if self.named(name) == [student]:
                 return name
         return next((f"{name}/{rows[0].id}" for name, rows in student.rows.items()), student.person.name)
 
@@ -146,7 +146,7 @@ class People:
         is_one = found.how in ("key", "name") and len(found.people) == 1
         return _Match(found.people, (is_one or found.how == "team") and not differs)
 
-    def _named(self, who: str) -> list[Student]:
+    def named(self, who: str) -> list[Student]:
         """Returns the person, or the team, that `course.toml` means by that."""
         assignment, _, id = who.partition("/")
         owners = [
@@ -158,7 +158,7 @@ class People:
         return owners or exact or [self.students[index] for index in match.people if match.is_sure]
 
     def _place_as_told(self, assignment: str, row: Row, who: str) -> None:
-        owners = self._named(who)
+        owners = self.named(who)
         for student in owners:
             student.rows.setdefault(assignment, []).append(row)
         if not owners:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import threading
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -11,38 +10,40 @@ from pathlib import Path
 from typing import Any
 
 from grader.core.errors import InputError, RunnerError, explain
+from grader.core.files import from_here
 from grader.core.settings import FILE_NAME, OVERRIDES_FILE, read_toml
 from grader.core.texts import Text
 from grader.core.texts.names import page_name
+from grader.grading import own_file
 from grader.grading.collecting import is_collected
 from grader.grading.decision_files import decision_files
 from grader.grading.gradebook import Gradebook
 from grader.grading.identity import is_another_assignment
-from grader.grading.options import CLASS_LISTS, Options, recall
-from grader.grading.output import UNFINISHED
+from grader.grading.options import CLASS_LISTS, Options, recall, working_folder
+from grader.grading.output import UNFINISHED, locked_store
+from grader.grading.own_file import NewEntry
 from grader.grading.problem_set import ProblemSet
+from grader.grading.upgrade import has_earlier_release, import_earlier_release
 from grader.marking.decisions import Decisions
 from grader.marking.entries import Table
 from grader.store import FILE, Store
-from grader.web import own_file
 from grader.web.job import Job
 from grader.web.notices import Notice, described
 from grader.web.open_class import OpenClass
-from grader.web.own_file import NewEntry
 from grader.web.refusals import Refusal, say, text_of
 
 Times = dict[Path, int | None]
 
 
 class AppState:
-    """Paths are from the working folder in which the class was graded. Whoever uses it holds its `lock`."""
+    """Paths are from the working folder in which the class was graded. Whoever uses it goes there first."""
 
     def __init__(
         self, folder: Path, author: str = "", overrides: Sequence[Path] = (), no_confinement: bool = False
     ) -> None:
         self.folder, self.author = folder, author
         self._no_confinement = no_confinement
-        self.lock = threading.RLock()
+        self.working_folder = Path.cwd()
         self.current: OpenClass | None = None
         self.job: Job | None = None
         self.failure: Text | None = None  # of the last run, or of opening the class
@@ -58,6 +59,22 @@ class AppState:
         self._inputs: Times = {}  # of the files that the open class was made from
         self._written: object = None  # the decisions and the reports, when these were last written
         self._run_from: object = None
+
+    @classmethod
+    def opened(cls, folder: Path, author: str, overrides: Sequence[Path], no_confinement: bool) -> AppState:
+        """Goes to where the paths that the output folder remembers start, and returns its state."""
+        folder, overrides, remarks = folder.resolve(), [file.resolve() for file in overrides], []
+        if has_earlier_release(folder):
+            with locked_store(folder) as store:
+                remarks = import_earlier_release(store, Options(folder, no_confinement=no_confinement))
+        if (folder / FILE).is_file():
+            with Store.open(folder) as store:
+                os.chdir(working_folder(store))
+        state = cls(
+            Path(from_here(folder)), author, [Path(from_here(file)) for file in overrides], no_confinement
+        )
+        state.remarks = remarks
+        return state
 
     def grade(self, options: Options | None = None) -> None:
         """Starts a run. What is not given is as the folder remembers it."""

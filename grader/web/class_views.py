@@ -9,6 +9,7 @@ from werkzeug.wrappers import Response
 
 from grader.core.digests import digest
 from grader.core.results import CheckScore, Group, Mark
+from grader.grading.fallen import falls_in
 from grader.reports.findings import unsettled_wordings
 from grader.reports.html import figures
 from grader.reports.html.overview import reasons_to_review
@@ -37,6 +38,7 @@ def class_list() -> Response:
         shown=filters.SHOWN,
         findings=len(current.gradebook.missing_cases())
         + len(unsettled_wordings(list(current.marks.values()))),
+        falls=falls_in(current.gradebook),
         not_in_last_input=current.gradebook.not_in_last_input(),
     )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 
@@ -11,20 +11,20 @@ from werkzeug.utils import secure_filename
 
 from grader.core.digests import checksum, digest
 from grader.core.files import write_whole
-from grader.core.results import Mark
+from grader.core.results import Fall, Mark
 from grader.core.texts import Text
 from grader.core.texts.decoding import with_plain_line_ends
-from grader.core.texts.numbers import number_text, typed_number
+from grader.grading.fallen import entry_keeping
+from grader.grading.own_file import NewEntry
 from grader.marking.attempts import time_on_sheet
 from grader.marking.entries import KINDS, Entry, Table
 from grader.marking.overrides import Override
 from grader.marking.record import SHORT_HASH
 from grader.web.app_state import AppState
+from grader.web.forms import Form, number_in
 from grader.web.open_class import OpenClass
-from grader.web.own_file import NewEntry
 from grader.web.refusals import Conflict, Refusal, say
 
-Form = Mapping[str, str]
 REPAIRS = "repairs"
 _SUBJECT = (*KINDS, "exercise", "source", "line")  # the keys that say what an entry is about
 
@@ -50,7 +50,7 @@ class Draft:
 
     def decide(self, id: str, form: Form) -> None:
         mark, kind = self._current.marks[id], form.get("kind", "")
-        if self._gradebook.record(id).earlier_mark is not None and kind != "mark":
+        if self._gradebook.record(id).earlier_mark is not None and kind not in ("mark", "attempt"):
             raise Refusal("not-at-hand", name=self._current.names[id])
         fields = self._fields(mark, kind, form)
         is_by_hand = any(line.id == fields.get("check") for line in self._current.run_info.rubric.by_hand)
@@ -62,6 +62,10 @@ class Draft:
             fields["reason"] = reason
         # Whoever decides with both sides in view ends the dispute.
         self._replace(id, fields, overruled=earlier if len(earlier) > 1 else [])
+
+    def keep_points(self, fall: Fall, form: Form) -> None:
+        fields = entry_keeping(fall.id, fall.attempt, fall.points, _text(form, "reason"), self._gradebook)
+        self._entries.append(("override", fields | self._signature()))
 
     def _on_subject_of(self, id: str, fields: Table) -> list[Override]:
         subject = Entry("override", 0, self._state.own_file, fields).subject
@@ -86,7 +90,8 @@ class Draft:
         """Withdraws it for those whom a decision about this student reaches. Anyone else that it names keeps it."""
         if not self._state.is_own(override.entry.source):
             raise Refusal("not-yours", file=override.entry.source)
-        kept = {key: value for key, value in override.entry.fields.items() if key in (*_SUBJECT, "author")}
+        keys = (*_SUBJECT, "author", "submission")
+        kept = {key: value for key, value in override.entry.fields.items() if key in keys}
         self._entries.append(("override", {"student": id, **kept, "withdrawn": True}))
 
     def confirm(self, id: str, override: Override, reason: str = "") -> None:
@@ -116,7 +121,8 @@ class Draft:
 
     def _add(self, id: str, fields: Table) -> None:
         record = self._gradebook.record(id)
-        fields = {"student": id, **fields, **self._signature(), "submission": record.attempt_name}
+        made_for = record.last_name if "attempt" in fields else record.attempt_name
+        fields = {"student": id, **fields, **self._signature(), "submission": made_for}
         answer = record.answers.by_exercise.get(fields.get("exercise", ""))
         if "line" in fields and "source" not in fields and answer and answer.submission.original:
             fields["sha256"] = answer.submission.sources[0].sha256[:SHORT_HASH]  # the line is the repair's
@@ -135,6 +141,8 @@ class Draft:
             return {kind: True}
         if kind == "entry" and form.get("entry") in self._gradebook.record(mark.id).answers.file_names:
             return {"entry": form["entry"], **exercise}
+        if kind == "attempt" and form.get("attempt") in [one.name for one in mark.attempts]:
+            return {"attempt": form["attempt"]}
         if kind == "file":
             return {"file": self._repair(form), **exercise}
         if kind == "comment":
@@ -230,14 +238,3 @@ def _text(form: Form, name: str, is_needed: bool = True) -> str:
     if is_needed and not text:
         raise Refusal(f"no-{name}", name)
     return text
-
-
-def number_in(form: Form, name: str, label: Text, most: Decimal) -> Decimal:
-    """Returns the number in that field, which a refusal calls by the `label`."""
-    typed = form.get(name, "").strip()
-    number = typed_number(typed) if len(typed) < 20 and "e" not in typed.lower() else None
-    if number is None or not 0 <= number <= most:
-        raise Refusal(
-            "number" if typed else "no-number", name, label=label, typed=typed, most=number_text(most)
-        )
-    return abs(number)

@@ -11,9 +11,9 @@ from textwrap import shorten
 from grader.core.texts import Text, as_text, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
+from grader.grading.own_file import NewEntry
 from grader.marking.entries import KINDS, Table
 from grader.web.open_class import OpenClass
-from grader.web.own_file import NewEntry
 from grader.web.refusals import say
 
 _MOST_NAMED = 6
@@ -60,8 +60,10 @@ def _decision(fields: Table, entries: Sequence[NewEntry], current: OpenClass) ->
     value = fields.get(kind, "")
     if kind == "check":
         what = _result(fields, current)
-    elif kind in ("mark", "at_least"):
-        what = say(f"decided.{kind}", score=number_text(value))
+    elif kind == "attempt":
+        what = say("decided.attempt", text=current.attempt_number(fields))
+    elif kind == "mark":
+        what = say("decided.mark", score=number_text(value))
     elif kind in ("comment", "bank"):
         text = value if kind == "comment" else _bank_text(value, entries, current)
         what = say("told.comment", text=_quoted(text))

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.core.digests import digest
 from grader.core.results import Answers, Mark
 from grader.core.settings import Settings
 from grader.core.texts.names import folded
-from grader.grading.gradebook import Gradebook
 from grader.marking.decisions import Decisions
 from grader.marking.doubts import as_at_desk
 from grader.marking.entries import Entry, Table
@@ -20,6 +20,9 @@ from grader.marking.scoring import sum_of
 from grader.marking.shares import Shares, shares_in_roster, with_latecomers
 from grader.reports.html import class_list
 from grader.web.refusals import Refusal
+
+if TYPE_CHECKING:  # slow to import, and a course's own pages need none
+    from grader.grading.gradebook import Gradebook
 
 
 class OpenClass:
@@ -83,6 +86,12 @@ class OpenClass:
         named = [one for name in entry.students for group in class_list.find(name) for one in group]
         return [one.id for one in (class_list.with_partners(named) if entry.is_about_the_work else named)]
 
+    def attempt_number(self, fields: Table) -> str:
+        """Returns the number of the attempt that an override with these fields chooses."""
+        names = [one.name for id in self.reached_by(fields)[:1] for one in self.marks[id].attempts]
+        chosen = str(fields["attempt"])
+        return str(names.index(chosen) + 1) if chosen in names else chosen
+
     def decisions(self, id: str) -> list[Override]:
         """Returns those that apply to the student, and then those that are disputed."""
         decisions, without = self.gradebook.decisions, self.gradebook.record(id).without
@@ -91,7 +100,7 @@ class OpenClass:
     def seen(self, id: str) -> str:
         """Returns what a form carries, so that it cannot overrule what its page did not show."""
         decisions = [one.entry.digest for one in self.decisions(id)]
-        return digest(self.marks[id].identifier, decisions)[:12]
+        return digest(self.marks[id].identifier, len(self.marks[id].attempts), decisions)[:12]
 
     def whole(self, id: str) -> tuple[Mark, Answers]:
         """Returns the student's mark and work, with their dialogues."""
@@ -105,7 +114,7 @@ class OpenClass:
         points |= {line.id: line.points for line in settings.by_hand}
         full = settings.scale or sum_of(points.values())
         for id in self.marks:
-            for one in self.decisions(id):
+            for one in [one for one in self.decisions(id) if one.kind != "at_least"]:  # it is in points
                 most = points.get(one.text) if one.kind == "check" else full
                 if most is None or max(one.score, one.replaces or 0, one.deduction) > most:
                     raise Refusal("no-room", name=self.names[id])

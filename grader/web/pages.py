@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -16,6 +17,7 @@ from grader.core.texts import LANGUAGES, OwnCatalogue
 from grader.reports import findings
 from grader.reports.html.environment import environment, hash_source, resource
 from grader.reports.visible import visible
+from grader.term import page as term_page
 from grader.web import filters
 from grader.web.open_class import key_of
 from grader.web.refusals import say
@@ -57,7 +59,7 @@ def back() -> Response:
     """Returns to the page that the form was on."""
     before = request.referrer or ""
     is_page = before.startswith(request.host_url) and request.form.get("from") == "GET"
-    return redirect(before if is_page else url_for("class.class_list"), 303)
+    return redirect(before if is_page else f"{request.script_root}/", 303)
 
 
 def page(name: str, status: int = 200, **values: Any) -> Response:
@@ -78,6 +80,7 @@ def page(name: str, status: int = 200, **values: Any) -> Response:
         language=spoken,
         here=request,
         notice=notice,
+        is_in_course=g.get("is_in_course", False),
         desk=desk,
         style=style,
         script=script,
@@ -94,16 +97,16 @@ def page(name: str, status: int = 200, **values: Any) -> Response:
 @cache
 def _assets() -> tuple[Markup, Markup]:
     styles = [resource(f"assets/{name}.css") for name in ("base", "student", "pair")]
-    styles.append(resource("assets/review.css", __name__))
+    styles += [term_page.style_sheet(), resource("assets/review.css", __name__)]
     scripts = [resource(f"assets/{name}.js", __name__) for name in ("drafts", "sending", "review")]
-    return Markup("".join(styles)), Markup('"use strict";\n' + "".join(scripts))
+    return Markup("".join(styles)), Markup('"use strict";\n' + "".join(scripts) + term_page.page_script())
 
 
 def _template(name: str) -> str:
-    try:
-        return resource(f"templates/{name}", __name__)
-    except FileNotFoundError:
-        return resource(f"templates/{name}")
+    for module in (__name__, term_page.__name__):
+        with suppress(FileNotFoundError):
+            return resource(f"templates/{name}", module)
+    return resource(f"templates/{name}")
 
 
 @cache

@@ -10,20 +10,20 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from tomlkit.exceptions import TOMLKitError
 
 from grader.core.deadline import read_deadline
 from grader.core.digests import checksum
 from grader.core.errors import InputError
 from grader.core.files import write_whole
 from grader.core.results import RunInfo
-from grader.core.settings import FORMAT, not_toml, parse_toml, read_toml, settings_in
+from grader.core.settings import ATTEMPTS, FORMAT, parse_toml, read_toml, settings_in
 from grader.core.texts import Text
 from grader.core.texts.names import first_free, folded
 from grader.core.texts.numbers import typed_number
-from grader.web import own_file
+from grader.grading import own_file
 from grader.web.open_class import OpenClass
 from grader.web.refusals import Conflict, Refusal, say
+from grader.web.toml_editing import document_in, set_value
 
 _BLANK_CRITERIA = 2
 _LEAST_POINTS, _MOST_POINTS = Decimal("0.0001"), Decimal(10**6)
@@ -38,6 +38,7 @@ def shown(file: Path, language: str) -> dict[str, Any]:
     return {
         "seen": checksum(own_file.bytes_of(file)),
         "language": table.get("language", ""),
+        "attempts": table.get("attempts", ATTEMPTS[0]),
         "seed": table.get("seed", ""),
         "scale": table.get("scale", ""),
         "criteria": [*criteria, *[("", "", "")] * _BLANK_CRITERIA],
@@ -64,22 +65,21 @@ def save(
         return
     if form["seen"] != checksum(raw):
         raise Conflict("file-changed", file=file.name)
-    try:
-        document = tomlkit.parse(own_file.text_of(raw))
-    except TOMLKitError as error:
-        raise not_toml(file, error) from None
+    document = document_in(raw, file)
     if not raw:
         document["format"] = FORMAT
     if not raw or is_another:
         document["assignment"] = assignment
     if "language" in form:
-        _set(document, "language", form["language"] or None)
+        set_value(document, "language", form["language"] or None)
+    if "attempts" in form and form["attempts"] != document.get("attempts", ATTEMPTS[0]):
+        document["attempts"] = form["attempts"]
     if "seed" in form:
         seed = form["seed"].strip()
         if not re.fullmatch(r"(-?[0-9]{1,30})?", seed):
             raise Refusal("seed", "seed")
-        _set(document, "seed", int(seed) if seed else None)
-    _set(
+        set_value(document, "seed", int(seed) if seed else None)
+    set_value(
         document,
         "scale",
         _points(form, "scale", say("field.scale")) if form.get("scale", "").strip() else None,
@@ -112,7 +112,7 @@ def _set_criteria(document: Any, form: Mapping[str, str]) -> None:
         wordings = known.values() if isinstance(known, dict) else [known]  # it may have one for each language
         if all(wording.split() != title.split() for wording in wordings):
             criteria[id]["title"] = title
-        _set(criteria[id], "points", _points(form, f"points{row}", say("field.points-of", title=title)))
+        set_value(criteria[id], "points", _points(form, f"points{row}", say("field.points-of", title=title)))
     if not document.get("by_hand", True):
         del document["by_hand"]
 
@@ -137,9 +137,9 @@ def _set_deadline(document: Any, form: Mapping[str, str]) -> None:
     _require_deadline("due", form["due"], due=deadline["due"])
     if typed:
         _require_deadline("penalty", typed, penalty=penalty, per="day")
-    _set(deadline, "time_zone", zone)
-    _set(deadline, "penalty", penalty)
-    _set(deadline, "per", form.get("per") if typed else None)
+    set_value(deadline, "time_zone", zone)
+    set_value(deadline, "penalty", penalty)
+    set_value(deadline, "per", form.get("per") if typed else None)
 
 
 def _require_deadline(field: str, typed: str, **settings: object) -> None:
@@ -159,10 +159,3 @@ def _points(form: Mapping[str, str], name: str, label: Text) -> Decimal:
     if points is None or not _LEAST_POINTS <= points <= _MOST_POINTS:
         raise Refusal("points", name, label=label)
     return points
-
-
-def _set(table: Any, key: str, value: object) -> None:
-    if value is None:
-        table.pop(key, None)
-    elif key not in table or table[key] != (float(value) if isinstance(value, Decimal) else value):
-        table[key] = own_file.toml_value(value)

@@ -14,8 +14,6 @@ say = OwnCatalogue("desk")
 class Refusal(Exception):
     """The page stays as it is. The sentence is shown beside the form's `field` of that name, if one is given."""
 
-    status = 400
-
     def __init__(self, key: str, field: str = "", **slots: object) -> None:
         self.text, self.field = say(f"refused.{key}", **slots), field
         super().__init__(self.text.en)
@@ -23,8 +21,6 @@ class Refusal(Exception):
 
 class Conflict(Refusal):
     """What the page showed is no longer what the file holds."""
-
-    status = 409
 
 
 def text_of(error: Exception) -> Text:

@@ -9,9 +9,9 @@ from werkzeug.wrappers import Response
 
 from grader.core.digests import digest
 from grader.core.texts.names import folded
+from grader.grading.own_file import NewEntry
 from grader.marking.shares import shared_out
 from grader.web.open_class import OpenClass
-from grader.web.own_file import NewEntry
 from grader.web.pages import page
 from grader.web.refusals import Conflict, Refusal
 

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
 from flask import Blueprint, abort, g, redirect, request, send_file, url_for
-from werkzeug.datastructures import FileStorage
 from werkzeug.wrappers import Response
 
 from grader import lms
@@ -20,17 +18,15 @@ from grader.checks.assignment.loader import (
     bundled_examples,
     sub_assignments,
 )
-from grader.core.errors import InputError
-from grader.core.files import write_whole
 from grader.core.settings import FILE_NAME, read_settings
 from grader.core.tables import read_rows
-from grader.core.texts import LANGUAGES, Text
 from grader.grading.options import CLASS_LISTS, Options
 from grader.intake import Wanted, find_handins
 from grader.marking.roster import roster_in
 from grader.reports.html.overview import reasons_to_review
 from grader.web import preferences
 from grader.web.app_state import AppState
+from grader.web.forms import refusing_the_file, saved_upload
 from grader.web.notices import names_of
 from grader.web.open_class import OpenClass, is_pending
 from grader.web.pages import back, language, page
@@ -115,7 +111,7 @@ def grade() -> Response:
     with ExitStack() as unless_refused:
         dropped = Path(tempfile.mkdtemp(prefix="grader-"))
         unless_refused.callback(shutil.rmtree, dropped, ignore_errors=True)
-        files = {name: _saved(upload, dropped / name) for name, upload in given.items()}
+        files = {name: saved_upload(upload, dropped / name) for name, upload in given.items()}
         current = None if is_another else state.current
         for name, file in files.items():
             _require_readable(name, file, form.get("column") or None, current)
@@ -143,30 +139,19 @@ def grade() -> Response:
 
 def _require_readable(field: str, file: Path, column: str | None, current: OpenClass | None) -> None:
     """Refuses a wrong file before anything is changed, while the page still has the other files."""
-    try:
+    with refusing_the_file(field, file):
         if field == "worksheet":
             lms.sheet_in(read_rows(file), file, column)
         elif field == "roster":
             roster_in(read_rows(file), file)
         else:
             find_handins(file, current.gradebook.problem_set.wanted if current else _ANY_PROGRAM)
-    except InputError as error:
-        reason = Text(*(error.text.get(code).replace(str(file), file.name) for code in LANGUAGES))
-        raise Refusal("file", field, label=say(f"start.{field}"), reason=reason) from None
 
 
 def _last_input(state: AppState) -> Path | None:
     """Returns the folder or the zip that `grade` was last given, which may have changed since."""
     source = state.current.gradebook.verdicts.source if state.current else ""
     return Path(source) if source and os.path.exists(source) else None
-
-
-def _saved(upload: FileStorage, folder: Path) -> Path:
-    """Returns where it is until the run has copied it into the store. A lone student's id is its name."""
-    name = re.sub(r'[\x00-\x1f<>:"|?*]', "_", re.split(r"[/\\]", upload.filename or "")[-1]).strip(". ")
-    file = folder / (name[-100:] or "upload")
-    write_whole(file, upload.read())
-    return file
 
 
 @blueprint.get("/progress")

@@ -8,9 +8,9 @@ from flask import Blueprint, g, request
 from werkzeug.wrappers import Response
 
 from grader.core.texts import Text
+from grader.grading.own_file import NewEntry
 from grader.web.app_state import AppState
 from grader.web.notices import described
-from grader.web.own_file import NewEntry
 from grader.web.pages import back
 from grader.web.refusals import Refusal, require_confirmed, say
 

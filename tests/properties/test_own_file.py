@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.core.settings import parse_toml, read_toml
-from grader.web.own_file import addition_for, append, text_of
+from grader.grading.own_file import addition_for, append, text_of
 
 TYPED = '''# Decisões de João
 format = 1

@@ -1,6 +1,6 @@
 from datetime import datetime, timezone
 
-from grader.web.own_file import history
+from grader.grading.own_file import history
 
 
 def at(second):

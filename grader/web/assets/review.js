@@ -79,16 +79,17 @@
       const size = inputs.reduce((sum, input) => sum + (input.files[0]?.size ?? 0), 0);
       inputs[0].setCustomValidity(size > form.dataset.most * 1e6 ? form.dataset.tooLarge : "");
     };
-    for (const zone of all(".drop")) {
-      zone.ondragover = (event) => { event.preventDefault(); zone.classList.add("over"); };
-      zone.ondragleave = () => zone.classList.remove("over");
-      zone.ondrop = (event) => {
-        event.preventDefault();
-        zone.classList.remove("over");
-        zone.querySelector("input").files = event.dataTransfer.files;
-        form.onchange();
-      };
-    }
+  }
+
+  for (const zone of all(".drop")) {
+    zone.ondragover = (event) => { event.preventDefault(); zone.classList.add("over"); };
+    zone.ondragleave = () => zone.classList.remove("over");
+    zone.ondrop = (event) => {
+      event.preventDefault();
+      zone.classList.remove("over");
+      zone.querySelector("input").files = event.dataTransfer.files;
+      zone.dispatchEvent(new Event("change", { bubbles: true }));
+    };
   }
 
   const watch = async (box) => {

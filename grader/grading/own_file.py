@@ -1,4 +1,4 @@
-"""The overrides file that this desk writes. It only ever adds to the end, so what a person typed is never changed."""
+"""Adding to an overrides file. It is only ever at the end, so what a person typed is never changed."""
 
 from __future__ import annotations
 
@@ -12,15 +12,18 @@ from pathlib import Path
 
 import tomlkit
 
-from grader.core.errors import InputError, os_reason
+from grader.core.errors import InputError, explain, os_reason
 from grader.core.files import require_writable, write_whole
 from grader.core.settings import parse_toml
 from grader.core.texts.decoding import decode, with_plain_line_ends
 from grader.marking.entries import FORMAT, Table
-from grader.web.refusals import Conflict, Refusal
 
 NewEntry = tuple[str, Table]  # with the name of its section
 Action = tuple[datetime | None, Sequence[NewEntry]]  # the entries that were saved at one time
+
+
+class FileChanged(InputError):
+    """Someone else wrote in it since it was read."""
 
 
 def bytes_of(file: Path) -> bytes:
@@ -28,7 +31,7 @@ def bytes_of(file: Path) -> bytes:
     try:
         return file.read_bytes() if os.path.lexists(file) else b""
     except OSError as error:
-        raise Refusal("cannot-read", file=file, reason=os_reason(error)) from None
+        raise InputError(explain("own-file.cannot-read", file=file, reason=os_reason(error))) from None
 
 
 def text_of(raw: bytes) -> str:
@@ -61,7 +64,7 @@ def table_with(raw: bytes, table: Table, addition: str) -> Table:
         try:
             return parse_toml(text_of(raw) + addition)
         except ValueError:  # a list written like that takes no more
-            raise Refusal("inline") from None
+            raise InputError(explain("own-file.inline")) from None
     added = parse_toml(addition).items()
     return table | {
         key: table.get(key, []) + value if isinstance(value, list) else value for key, value in added
@@ -71,7 +74,7 @@ def table_with(raw: bytes, table: Table, addition: str) -> Table:
 def append(file: Path, expected: bytes, addition: str) -> bytes:
     """Returns what the file then holds. It gains all of the addition or none, and only if nobody has changed it."""
     if bytes_of(file) != expected:
-        raise Conflict("file-changed", file=file.name)
+        raise FileChanged(explain("own-file.changed", file=file.name))
     try:
         require_writable(file)
         if expected.decode(errors="replace").encode() != expected or b"\0" in expected:
@@ -90,9 +93,8 @@ def append(file: Path, expected: bytes, addition: str) -> bytes:
                 stream.truncate(size)
                 raise
     except (OSError, InputError) as error:
-        raise Refusal(
-            "cannot-write", file=file, reason=os_reason(error) if isinstance(error, OSError) else error.text
-        ) from None
+        reason = os_reason(error) if isinstance(error, OSError) else error.text
+        raise InputError(explain("own-file.cannot-write", file=file, reason=reason)) from None
     return expected + added
 
 
