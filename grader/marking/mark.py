@@ -72,7 +72,7 @@ def _as_attempt(mark: Mark, attempt: Attempt | None) -> tuple[AttemptMark, ...]:
     if attempt is None:
         return ()
     score = next((step.before for step in mark.adjustments if step.kind == "mark"), mark.score)
-    steps = [step.kind for step in mark.adjustments if step.before != step.after]
+    steps = [step.kind for step in mark.adjustments if step.after is not None]
     is_late = "late" in steps and "waiver" not in steps
     submitted = attempt.submitted if is_stated(attempt.submitted) else ""
     return (AttemptMark(name_of(attempt), submitted, attempt.collected, score, is_late),)

@@ -110,7 +110,7 @@ def test_a_newcomer_starts_a_course_and_its_assignments(tmp_path, page, axe):
     with Desk(tmp_path, "curso") as desk:
         page.goto(desk.address)
         audit(page, axe)
-        page.get_by_text("Informe a lista da turma").click()
+        page.get_by_text("Informe a lista de alunos").click()
         page.get_by_label("Nome da disciplina").fill("Introdução")
         page.get_by_label("Grupo 1").fill("listas")
         page.locator("[name=roster]").set_input_files(tmp_path / "wrong.csv")

@@ -108,7 +108,7 @@ class AttemptMark:
     submitted: str  # in the platform's words; empty if that is not known
     collected: str  # when the grader first read it, as ISO 8601
     score: Decimal | None
-    is_late: bool = False  # and lost something by it
+    is_late: bool = False  # and not excused for it
     counts: Text | None = None  # why, if it is the one of several that does
 
 

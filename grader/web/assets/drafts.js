@@ -10,7 +10,7 @@
     const address = new URL(form.getAttribute("action") ?? "", location).pathname;
     return prefix + JSON.stringify([location.pathname, address, ...about]);
   };
-  const isTick = (field) => field.type === "checkbox";
+  const isTick = (field) => field.type === "checkbox" || field.type === "radio";
   const isText = (field) => !isTick(field) && !field.options;
   const fieldsOf = (form) => [...form.querySelectorAll("[name]:is(input, textarea, select):not([type=hidden], [type=file], [data-once])")];
   const nameOf = (field) => (isTick(field) ? `${field.name} ${field.value}` : field.name);
