@@ -69,8 +69,10 @@ bench-page: $(VENV)/.dev $(PYODIDE)
 	@scripts/need chromium chromium
 	$(BIN)/python -m bench.self_check
 
-bench-term: $(VENV)/.test
+bench-term: $(VENV)/.dev
+	@scripts/need chromium chromium
 	$(BIN)/python -m bench.term
+	$(BIN)/python -m bench.course
 
 bench-copies: $(VENV)/.test
 	$(BIN)/python -m bench.copies 500
