@@ -34,7 +34,9 @@ _REPEATS = 5
 @click.command()
 @click.argument("students", default=500)
 @click.argument("assignments", default=15)
-@click.option("--keep", type=click.Path(path_type=Path), help="Work in this folder, and reuse a course there.")
+@click.option(
+    "--keep", type=click.Path(path_type=Path), help="Work in this folder, and reuse a course there."
+)
 def main(students: int, assignments: int, keep: Path | None) -> None:
     """A course of so many STUDENTS and ASSIGNMENTS. Three are graded, and the others are copies of those."""
     with tempfile.TemporaryDirectory() as temporary:
@@ -55,7 +57,9 @@ def main(students: int, assignments: int, keep: Path | None) -> None:
 
 def _write_course(folder: Path, students: int, assignments: int) -> None:
     chance, last = random.Random(1), _LAST.split()
-    names = [f"{first} {one} {other}" for first in _FIRST.split() for one in last for other in last if one < other]
+    names = [
+        f"{first} {one} {other}" for first in _FIRST.split() for one in last for other in last if one < other
+    ]
     people = list(enumerate(chance.sample(names, students), 1))
     rows = [f"{name},u{number}@example.edu,2026{number:04},{'ABCD'[number % 4]}\n" for number, name in people]
     weeks = [f"lista{week}" for week in range(1, assignments + 1)]

@@ -70,7 +70,7 @@ def installed(programs, tmp_path):
 
 
 @pytest.mark.install
-@pytest.mark.parametrize("command", [name for name in main.commands if name != "review"])
+@pytest.mark.parametrize("command", [name for name in main.commands if name not in ("review", "term")])
 def test_every_command_runs(installed, command):
     arguments, word = COMMANDS[command]
     installed("grader", "new", "week1")
@@ -84,6 +84,15 @@ def test_the_desk_opens_with_its_sample_class_and_takes_a_decision(installed, pr
         desk.decide("jogo_nim", kind="mark", score="7", reason="Oral exam.")
         assert desk.mark("jogo_nim") == "7 of 10"
         assert desk.request("/sample/envios.zip")[0] == 200
+
+
+@pytest.mark.install
+def test_the_sample_course_has_its_term_as_a_page_and_at_the_desk(installed, programs, tmp_path):
+    installed("grader", "new", "curso", "--sample-course")
+    assert "5 de 6" in installed("grader", "term", "curso")
+    with Desk(tmp_path, "curso", command=[programs / "grader"]) as desk:
+        assert "Diego Farias" in desk.get("/")
+        assert "Tentativa 2" in desk.get("/assignment/lista3/student/20261183/attempts")
 
 
 @pytest.mark.install
