@@ -96,12 +96,12 @@ def comment_and_try(page, axe):
 
 def decide_for_many_and_dismiss(page, axe):
     page.get_by_role("link", name="Turma", exact=True).click()
-    page.get_by_role("link", name="wording-words").click()
+    page.locator("#causes a[href*=wording-words]").click()
     audit(page, axe)
     page.fill("#many [name=reason]", "O texto era livre.")
     page.get_by_role("button", name="Salvar para os marcados").click()
     expect(page.locator("#students")).to_be_visible()
-    expect(page.get_by_role("link", name="wording-words")).to_have_count(0)
+    expect(page.locator("#causes a[href*=wording-words]")).to_have_count(0)
 
     page.get_by_role("link", name="Semelhantes").click()
     page.get_by_role("link", name="Ver lado a lado").click()
