@@ -21,6 +21,7 @@ from grader.grading.problem_set import ProblemSet
 from grader.intake import Handin, Reader, Wanted, open_repaired
 from grader.intake.names import Likeness, is_python, letters, likeness, readable
 from grader.intake.names import note as intake_note
+from grader.intake.program.notebook import cell_texts
 from grader.intake.program.syntax import called, count_defined, defined
 
 say = OwnCatalogue("lists")
@@ -299,7 +300,22 @@ class Matching:
             elif len(missing) == len(self._wanted):  # only empty files, which are still something handed in
                 notes = [intake_note("empty-file", file=name) for name in self._reader.programs]
                 review += notes
+            in_notebooks = self._scripts_in_notebooks(missing)
+            notes, review = notes + in_notebooks, review + in_notebooks
         return notes, list(dict.fromkeys(review))
+
+    def _scripts_in_notebooks(self, missing: list[str]) -> list[Note]:
+        """Returns a note for each graded notebook that may hold a missing script too. It runs as one program."""
+        scripts = [id for id, wanted in self._wanted.items() if not wanted.functions]
+        wanted = first_few([self._wanted[id].files[0] for id in scripts if id in missing], 8)
+        notes = []
+        for name, entry in {found.found_as: found.entry for found in self.chosen.values()}.items():
+            if not wanted or not entry or self._claims.get(name):
+                continue
+            readers = [cell for cell in cell_texts(entry) if "input(" in cell or "argv" in cell]
+            if len(readers) > sum(self.chosen[id].found_as == name for id in scripts if id in self.chosen):
+                notes.append(Note("leftover-file", say("in-notebook", file=readable(name), wanted=wanted)))
+        return notes
 
     def _spare(self, names: list[str]) -> list[str]:
         """Those that are not graded, nor empty, nor a module or a copy of one that is."""

@@ -1,6 +1,7 @@
 """Class folders for the intake tests."""
 
 import io
+import json
 import zipfile
 
 from grader.intake import Wanted, find_handins, open_handin
@@ -39,3 +40,8 @@ def open_bytes(root, content):
 
 def codes(notes):
     return [note.code for note in notes]
+
+
+def notebook(*cells):
+    code = [{"cell_type": "code", "source": cell.rstrip("\n")} for cell in cells]
+    return json.dumps({"cells": code, "nbformat": 4})

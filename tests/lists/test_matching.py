@@ -7,7 +7,7 @@ from grader.grading import matching
 from grader.grading.problem_set import ProblemSet
 from grader.grading.single import check_handin
 from grader.intake import find_handins, single_handin
-from tests.intake.handing import codes, write
+from tests.intake.handing import codes, notebook, write
 from tests.lists.weekly import FACTORIAL, LARGEST, PARITY, RIGHT, SECRET, VOWEL, without, write_list
 
 BROKEN = "n = int(input()\n"
@@ -67,6 +67,16 @@ def test_files_are_matched_and_doubts_are_told(weekly, tmp_path, files, found, s
     grade = graded(weekly, tmp_path, files)
     told = [code for code in codes(grade.review) if code != "zero"]
     assert (chosen(grade, tmp_path), grade.score, told) == (found, score, review)
+
+
+def test_a_notebook_with_two_scripts_says_why_one_is_missing(weekly, tmp_path):
+    grade = graded(weekly, tmp_path, {"lista.ipynb": notebook(PARITY, FACTORIAL, VOWEL)})
+    assert "in lista.ipynb, were not graded: fatorial.py" in grade.notes[-1].text.en
+    assert "leftover-file" in codes(grade.review)
+
+
+def test_a_notebook_with_one_script_is_no_doubt(weekly, tmp_path):
+    assert graded(weekly, tmp_path, {"lista.ipynb": notebook(PARITY, VOWEL)}).review == ()
 
 
 def test_what_clearly_is_something_else_is_no_doubt(weekly, tmp_path):

@@ -81,6 +81,12 @@ def as_program(cells: list[str], wanted: tuple[str, ...]) -> Notebook:
     return Notebook("\n".join(texts) + "\n", tuple(starts)[:-1], written)
 
 
+def cell_texts(source: SourceFile) -> list[str]:
+    """Returns the code of each cell, and nothing for a file that is no notebook."""
+    lines = source.text.split("\n")
+    return ["\n".join(lines[start - 1 : end - 1]) for start, end in pairwise((*source.cells, len(lines)))]
+
+
 def without_newer_cells(source: SourceFile) -> SourceFile:
     """Leaves out the cells in a newer Python's syntax too, so that this one can run the others."""
     lines = source.text.split("\n")
