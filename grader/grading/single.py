@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import ast
+import builtins
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from grader.checks.assignment.loader import bundled_assignments
 from grader.checks.assignment.student import Student
@@ -15,14 +15,17 @@ from grader.core.errors import InputError, explain, os_reason
 from grader.core.results import Answer, Answers, Criterion, Judgement, Mark, Submission, prefix_of
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.numbers import line_name
+from grader.core.texts.parsing import error_in
 from grader.feedback import endings
 from grader.grading.matching import Matching, answers_of
 from grader.grading.problem_set import Exercise, ProblemSet
 from grader.intake import Handin, open_handin
 from grader.marking.sections import whole_mark
 from grader.runner.child.wire import END_OF_INPUT
+from grader.runner.dialogue import Dialogue
 from grader.runner.program import Program
-from grader.runner.run import Run
+from grader.runner.request import Request, Setting
+from grader.runner.run import Run, run_from_trail
 from grader.runner.values import show
 
 say = OwnCatalogue("judging")
@@ -70,9 +73,16 @@ def _explained(handin: Handin) -> Iterator[None]:
 
 
 def try_program(
-    exercise: Exercise, submission: Submission, call: str, keys: Sequence[str], repeat: int = 0
+    exercise: Exercise,
+    submission: Submission,
+    call: str,
+    keys: Sequence[str],
+    repeat: int = 0,
+    setting: Setting | None = None,
 ) -> tuple[Run, Text | None]:
     """The whole script or, with a `call`, one function or some statements. With how it ended, unless it waits."""
+    if error_in(call):
+        return Run(None, (), "crashed"), say("tried.bad-call", call=call)
     on_newest = exercise.judge.needs_newest(submission)
     with closing(exercise.judge.executor(submission, on_newest=on_newest)) as executor:
         program = Student(executor, submission.sources, exercise.settings, exercise.limits, (), None, bool)
@@ -86,32 +96,39 @@ def try_program(
                 "tried.syntax", line=line(error.file, error.line), error=f"{error.kind}: {error.message}"
             )
             return Run(None, (), "crashed"), told
-        run = _run(program, call, keys, repeat)
-    if run.ending == "waiting" and (not call or run.function):
+        run = _run(program, replace(_request(call), repeat=repeat, setting=setting or Setting()), keys)
+    if run.ending == "waiting":
         return run, None
     if run.ending in ("returned", "exited"):
-        is_value = call and run.ending == "returned"
+        is_value = call and run.ending == "returned" and (run.function or run.value is not None)
         return run, say("tried.returned", value=show(run.value)) if is_value else say("tried.ended")
+    if run.crash.kind == "FileNotFoundError":  # from its trail, the file would seem to be absent on purpose
+        run = replace(run, _trail=None)
     failure = endings.explain(run, program, exercise.limits, exercise.assignment.functions, line)
     return run, join([failure.message, failure.diagnosis.text if failure.diagnosis else None])
 
 
-def _run(program: Program, call: str, keys: Sequence[str], repeat: int) -> Run:
-    asked = _plain_call(call) if call else (None, [])
-    if asked is None:
-        run = program.steps([call])
-        return replace(run.steps[0] if run.steps else run, _command=call)
-    with program.talk(asked[0], *asked[1], repeat=repeat) as dialogue:
+def _run(program: Program, request: Request, keys: Sequence[str]) -> Run:
+    with Dialogue(program._executor, request, {}, program._limits.prompts) as dialogue:
         for key in keys:
             dialogue.type(key)
         while keys[-1:] == [""] and dialogue.waiting and dialogue.reads_to_the_end:
             dialogue.type(END_OF_INPUT)  # there is no Ctrl-D in a page, so an empty line stands for it
-        return dialogue.run
+        run = dialogue.run
+    if not request.steps or not run._trail:
+        return run
+    ended = run_from_trail(run._trail).steps or (run,)
+    return replace(ended[0], events=run.events, files=run.files, _command=str(request.steps[0]))
 
 
-def _plain_call(text: str) -> tuple[str | None, list[Any]] | None:
+def _request(call: str) -> Request:
+    """Returns that for the script, for a plain call of one of its functions, or else for any statement."""
+    if not call:
+        return Request(None)
     with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        call = ast.parse(text.strip(), mode="eval").body
-        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and not call.keywords:
-            return call.func.id, [ast.literal_eval(argument) for argument in call.args]
-    return None
+        node = ast.parse(call.strip(), mode="eval").body
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and not node.keywords:
+            arguments = tuple(map(ast.literal_eval, node.args))
+            if node.func.id not in vars(builtins):
+                return Request(node.func.id, arguments)
+    return Request("", steps=(call,))
