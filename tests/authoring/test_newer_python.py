@@ -36,6 +36,7 @@ SWALLOWED = """def stars(n):
         return ''
 """
 ANNOTATED = "def stars(n: Count) -> str:\n    return '★' * n\n"
+EXCEPT_LIST = SOLUTION + "try: pass\nexcept KeyError, TypeError: pass\n"
 # Each calls `sorted` on its last line.
 SYNTAX = {
     'x = f"{d["a"]!r:>{w}} {sorted(d)}"': "f-string",
@@ -211,7 +212,7 @@ def test_a_comprehension_is_one_row_of_the_trace_table(exercise):
 
 @pytest.mark.slow
 @before_3_12
-@pytest.mark.parametrize("source", [NESTED, IS_INTEGER, SWALLOWED, ANNOTATED])
+@pytest.mark.parametrize("source", [NESTED, IS_INTEGER, SWALLOWED, ANNOTATED, EXCEPT_LIST])
 def test_a_program_that_is_right_on_the_newest_python_keeps_its_marks(exercise, source):
     judgement = exercise.judge.judge(submission(source, "s.py"))
     assert not_passed(judgement) == {}
