@@ -61,7 +61,7 @@ _PACKAGES = (
 )
 _LEFT_OUT = re.compile(
     r"__pycache__|\.(pyc|pyi|so|pyd|c)$|/tests/"
-    r"|^grader/(bundled|cli/review|runner/backends/wasm/|runner/child/in_wasm|similarity/|web/|core/texts/desk|verify/|checks/assignment/scaffold/|kit/browser/(?!__init__|service)|kit/(building|source))"
+    r"|^grader/(bundled|cli/review|runner/backends/wasm/|runner/child/in_wasm|similarity/|web/|core/texts/desk|verify/|checks/assignment/scaffold/|kit/browser/(?!__init__|service|opening)|kit/(building|source))"
     r"|^charset_normalizer/(cli/|__main__)|^pygments/(lexers|styles|formatters)/(?!__init__|_mapping|python\.py|special\.py)"
 )
 
@@ -233,7 +233,8 @@ def _copy(exercise: Exercise, code: dict[Path, str], with_catalogues: bool = Tru
     _refuse_solutions_modules(original, files)
     for name in loaded.assignment.starter:  # the loader expects these names
         files.setdefault(folder / name, b"")
-    files[folder / loaded.assignment.file] = b""
+    is_notebook = loaded.assignment.file.lower().endswith(".ipynb")  # as which an empty file is refused
+    files[folder / loaded.assignment.file] = b'{"cells": []}' if is_notebook else b""
     for check in loaded.checks.values():
         for name, content in (check.test_files or {}).items():  # of the solution, its doctests alone
             files[folder / name] = content

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from tests.browser.self_check import PYODIDE, build_page, opened
 from tests.programs import ROOT
 
 AXE = ROOT / "build" / "axe" / "node_modules" / "axe-core" / "axe.min.js"
@@ -55,3 +56,20 @@ def tab(chromium):
     yield page
     page.close()
     assert problems == []
+
+
+@pytest.fixture(scope="session")
+def list_page(chromium, tmp_path_factory):
+    if not PYODIDE.is_dir():
+        pytest.skip("Pyodide is missing: `make test-browser` fetches it")
+    file = tmp_path_factory.mktemp("self-check") / "lista.html"
+    build_page(file, "-a", "lista-exemplo", "--runtime", PYODIDE)
+    phone = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+    yield from opened(chromium, file.as_uri(), **phone)
+
+
+@pytest.fixture
+def lista(list_page):
+    """The kit's page for the example list, on a phone and with no files. Tests share it: Python is slow to start."""
+    list_page.clear()
+    return list_page

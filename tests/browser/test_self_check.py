@@ -2,7 +2,6 @@
 
 import base64
 import gzip
-import json
 import re
 import shutil
 import threading
@@ -12,9 +11,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from grader.intake.program.notebook import code_cells
 from grader.kit.browser import runtime
 from tests.browser.audit import violations
-from tests.browser.self_check import PYODIDE, SelfCheck, build_page, native_verdicts
+from tests.browser.self_check import PYODIDE, SelfCheck, build_page, native_verdicts, opened
+from tests.intake.handing import notebook
 from tests.programs import EXAMPLES, REFERENCE, changed
 
 pytestmark = pytest.mark.browser
@@ -30,21 +31,6 @@ task.forbid("sem-eval", ["eval"], points=2)
 def program(*body):
     lines = "".join(f"    {line}\n" for line in body)
     return f"def f(n):\n{lines}    return 2 * n\n\n\nprint(f(int(input('Número: '))))\n"
-
-
-def opened(browser, address, **options):
-    """It fails its test on a script error, a policy violation or a request that the page should not make."""
-    page = browser.new_page(**{"offline": True, **options})
-    problems = []
-    page.on(
-        "request",
-        lambda request: request.url.startswith(("file:", "blob:", "data:")) or problems.append(request.url),
-    )
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    yield SelfCheck(page, address)
-    page.close()
-    assert problems == []
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +52,10 @@ def small(chromium, folder):
 
 
 @pytest.fixture
-def bundled(chromium, folder, name):
+def bundled(chromium, folder, name, request):
+    if name == "lista-exemplo":
+        yield request.getfixturevalue("lista")
+        return
     yield from opened(
         chromium, build_page(folder / f"{name}.html", "-a", name, "--runtime", PYODIDE).as_uri()
     )
@@ -84,7 +73,10 @@ def phone(chromium, folder):
 def test_every_example_gets_the_verdicts_of_check(bundled, name):
     for example in sorted(set((EXAMPLES / name).iterdir()) - {EXAMPLES / name / "expected.json"}):
         bundled.open(example)
-        assert bundled.check() == native_verdicts(example, "-a", name), example
+        if "está vazio" in bundled.news:
+            assert not any(file.read_bytes().strip() for file in example.iterdir()), example
+        else:
+            assert bundled.check() == native_verdicts(example, "-a", name), example
 
 
 def test_from_a_broken_program_to_full_marks_on_a_phone(phone, axe):
@@ -174,9 +166,8 @@ def test_a_key_that_is_typed_again_and_again_and_then_another_is_answered_rightl
     )
     small.click("#run")
     for key in "1" * 12 + "35":
-        small.page.fill("#key", key)
-        small.click("#typing button")
-    assert small.page.inner_text("#screen").split("\n")[-4:] == ["11? 1", "12? 3", "15? 5", "fim 20"]
+        small.type(key)
+    assert small.page.inner_text("#screen").splitlines()[-4:] == ["11? 1", "12? 3", "15? 5", "fim 20"]
 
 
 def test_each_run_is_fresh_and_has_the_usual_surroundings(small):
@@ -193,8 +184,7 @@ def test_each_run_is_fresh_and_has_the_usual_surroundings(small):
 
 def test_a_notebook_or_an_old_encoding_is_opened_and_markup_stays_text(small, folder):
     text = program("print('<img src=x onerror=alert(1)>'); n = 0")
-    cells = [{"cell_type": "code", "source": source} for source in ("!pip install x", text)]
-    (folder / "dobro.ipynb").write_text(json.dumps({"cells": cells, "nbformat": 4}))
+    (folder / "dobro.ipynb").write_text(notebook("!pip install x", text))
     (folder / "windows.py").write_bytes(text.replace("\n", "\r\n").encode("cp1252"))
     for name in ("dobro.ipynb", "windows.py"):
         small.open(folder / name)
@@ -216,46 +206,57 @@ def test_it_promises_no_review_and_run_is_of_the_whole_program(small):
     assert "Número:" in small.page.inner_text("#screen")
 
 
-def pick(check, name, content):
-    check.page.set_input_files("#picker", {"name": name, "mimeType": "", "buffer": content.encode()})
-    check.wait()
-    return set(check.page.locator("#file option").all_inner_texts())
-
-
-def test_a_program_keeps_the_files_that_it_uses_and_another_takes_its_place(small, folder):
+def test_a_program_keeps_the_files_that_it_uses_and_another_takes_its_place(small):
     text = program("import apoio", "open('dados.txt')")
-    small.open(folder / "dobro/dobro.py")
+    small.clear()
     small.page.fill("#code", text)
-    assert pick(small, "apoio.py", "x = 1") == {"dobro.py", "apoio.py"}
-    assert pick(small, "dados.txt", "1 2") == {"dobro.py", "apoio.py", "dados.txt"}
-    assert pick(small, "dobro (1).py", text) == {"dobro (1).py", "apoio.py", "dados.txt"}
+    small.pick({"apoio.py": "x = 1"})
+    small.pick({"dados.txt": "1 2"})
+    small.pick({"dobro (1).py": text})
+    assert small.files == ["dobro.py", "dados.txt", "apoio.py"]
     assert set(small.check().values()) == {"passed"}
-    assert pick(small, "outro.py", program()) == {"outro.py"}
+    small.pick({"outro.py": program()})
+    assert small.files == ["dobro.py", "dados.txt (fora da correção)", "apoio.py (fora da correção)"]
 
 
-def test_a_zip_is_checked_but_not_edited(small, folder):
+def test_a_module_that_is_opened_before_its_program_gets_its_name_back(small):
+    small.clear()
+    small.pick({"apoio.py": "x = 1"})
+    small.pick({"main.py": program("import apoio")})
+    assert small.files == ["dobro.py", "apoio.py"]
+    assert set(small.check().values()) == {"passed"}
+
+
+@pytest.mark.parametrize("name", ["main.py", "dobro (1).py", "Untitled0.ipynb"])
+def test_a_program_downloads_under_the_name_that_the_statement_asks_for(small, name):
+    small.clear()
+    small.pick({name: notebook(program()) if name.endswith(".ipynb") else program()})
+    assert small.download() == ("dobro.py", program())
+
+
+def test_a_zip_is_unpacked_with_the_package_that_its_program_uses(small, folder):
+    text = program("from pacote import apoio")
     with zipfile.ZipFile(folder / "dobro.zip", "w") as archive:
-        archive.writestr("dobro.py", program())
+        archive.writestr("ep/dobro.py", text)
+        archive.writestr("ep/pacote/__init__.py", "")
+        archive.writestr("ep/pacote/apoio.py", "x = 1")
     small.open(folder / "dobro.zip")
-    assert not small.page.is_editable("#code")
+    assert small.page.input_value("#code") == text
     assert set(small.check().values()) == {"passed"}
-    small.page.click("#remove")
 
 
 def test_stop_leaves_the_page_free_and_a_file_picked_meanwhile_is_opened(small):
     page = small.page
+    small.clear()
     page.fill("#code", "while input() == 'a':\n    sum(iter(int, 1))\n")
     small.click("#run")
     page.fill("#key", "a")
     page.keyboard.press("Enter")
     page.set_input_files("#picker", {"name": "novo.py", "mimeType": "", "buffer": b"pass"})
     small.click("#stop")
-    assert page.input_value("#file") == "novo.py"
+    assert page.input_value("#code") == "pass"
     assert page.evaluate("document.activeElement.id") == "check"
-    page.fill("#key", "b")  # the key that was stopped is forgotten
-    page.keyboard.press("Enter")
-    small.wait()
-    assert page.inner_text("#ending")
+    assert page.inner_text("#ending") == "Interrompido."
 
 
 def test_two_tabs_share_one_draft_and_stop_works_while_python_loads(chromium, small):
@@ -265,7 +266,7 @@ def test_two_tabs_share_one_draft_and_stop_works_while_python_loads(chromium, sm
         for page in (first, second):
             page.goto(small.page.url)
         first.fill("#code", "print(1)")
-        second.wait_for_selector("#outdated:not([hidden])", state="attached")
+        second.wait_for_selector("#file option:text-is('dobro.py')", state="attached")
         assert second.input_value("#code") == "print(1)"
         second.click("#check")
         second.click("#stop")
@@ -282,6 +283,18 @@ def test_a_package_that_is_on_offer_is_not_checked_here(chromium, folder):
     for check in opened(chromium, file.as_uri()):
         assert check.check("import numpy\n" + program())["f"] == "unchecked"
         assert check.check(program())["f"] == "passed"
+
+
+def test_where_a_notebook_is_asked_for_pasted_code_is_graded_and_downloaded_as_one(chromium, folder):
+    (folder / "cells").mkdir()
+    (folder / "cells/assignment.py").write_text(ASSIGNMENT.replace("dobro.py", "dobro.ipynb"))
+    (folder / "cells/dobro.ipynb").write_text(notebook(program()))
+    file = build_page(folder / "cells.html", "-a", folder / "cells", "--runtime", PYODIDE)
+    for check in opened(chromium, file.as_uri()):
+        assert set(check.check(program()).values()) == {"passed"}
+        name, text = check.download()
+        assert name == "dobro.ipynb"
+        assert code_cells(text) == [program().rstrip()]
 
 
 class _Host(SimpleHTTPRequestHandler):

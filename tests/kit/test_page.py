@@ -4,6 +4,10 @@ import base64
 
 import pytest
 
+from grader.core.settings import Settings
+from grader.grading.problem_set import ProblemSet
+from grader.kit.browser.opening import file_names
+from tests.intake.handing import write
 from tests.programs import grader
 
 CHECKS = """
@@ -56,3 +60,13 @@ def test_no_comment_of_the_statement_reaches_a_student(task):
         text = (task / name).read_text(encoding="utf-8")
         assert "Write f(n)." in text
         assert "TA note" not in text
+
+
+def test_scripts_that_ask_for_one_name_get_a_file_each_and_functions_share_theirs(tmp_path):
+    script = "main.py", "compare_answers('a', [[1], [2]])", "print(input())"
+    function = "funcoes.py", "compare_function('f', 'f', [1])", "def f(n): return n"
+    for id, (file, check, solution) in {"a": script, "b": script, "c": function, "d": function}.items():
+        declared = f"from grader import Assignment\ntask = Assignment('{id}', file='{file}')\ntask.{check}\n"
+        write(tmp_path / id, {"assignment.py": declared, file: solution})
+    with ProblemSet(Settings(str(tmp_path))) as problem_set:
+        assert file_names(problem_set) == {"a": "a.py", "b": "b.py", "c": "funcoes.py", "d": "funcoes.py"}

@@ -23,12 +23,14 @@ from grader.core.texts import LANGUAGES
 from grader.grading.problem_set import ProblemSet
 from grader.grading.statement import gather_statement, has_statement
 from grader.kit.browser import runtime
+from grader.kit.browser.opening import file_names
 from grader.kit.building import licence_files
 from grader.kit.contents import ASSIGNMENTS
 from grader.reports.html.environment import environment, hash_source, resource
 from grader.reports.statement import statement_body
 
 _HERE = Path(__file__).parent
+_SCRIPTS = ("engine.js", "draft.js", "editor.js", "terminal.js", "feedback.js", "opening.js", "page.js")
 _PICTURE = re.compile(r"""(?i)(<img\b[^>]*?\ssrc=)(["'])(?!data:)(.*?)\2""")
 
 
@@ -39,7 +41,7 @@ def build_page(
     run_info = problem_set.run_info()
     style = resource("assets/base.css") + resource("assets/student.css") + _asset("page.css")
     steppers = "function addSteppers() {\n" + resource("assets/trace_table.js") + "}\n"
-    script = "".join(['"use strict";\n', steppers, *map(_asset, ("engine.js", "editor.js", "page.js"))])
+    script = "".join(['"use strict";\n', steppers, *map(_asset, _SCRIPTS)])
     # The student's code can go nowhere: the page may ask only for Pyodide's files, which take nothing in.
     allowed = " ".join(runtime.ADDRESS + name for name in runtime.HASHES) if embedded is None else "'none'"
     policy = (
@@ -50,8 +52,8 @@ def build_page(
         "name": problem_set.name,
         "language": run_info.language,
         "titles": {language: run_info.title.get(language) for language in LANGUAGES},
-        "files": [exercise.assignment.file for exercise in problem_set.exercises.values()],
-        "isList": problem_set.is_list,
+        "stated": [exercise.assignment.file for exercise in problem_set.exercises.values()],
+        "files": list(file_names(problem_set).values()),
         "texts": {language: _texts(language) for language in LANGUAGES},
         "statements": _statements_of(problem_set, warn),
         "worker": _asset("child.js") + _asset("worker.js"),

@@ -1,12 +1,14 @@
 
-// The page: its words, its buttons, and what it shows of each answer.
+// The page: its words, its buttons, and what it says of each action.
 
-const MOST_MEGABYTES = 20;
 let language = stored("grader language") ?? SETTINGS.language;
-let [news, ending] = [null, null];
+let news = [""];
 
 const inLanguage = (value) => (value && typeof value === "object" ? value[language] || value.pt || value.en : value);
-const say = (key, slots = {}) => SETTINGS.texts[language][key].replace(/\{(\w+)\}/g, (_, name) => inLanguage(slots[name]));
+const say = (key, slots = {}, chosen = language) => SETTINGS.texts[chosen][key].replace(/\{(\w+)\}/g, (_, name) => inLanguage(slots[name]));
+const sentence = (key, slots) => ({ pt: say(key, slots, "pt"), en: say(key, slots, "en") });
+const joined = (texts) => ({ pt: texts.map((text) => text.pt).join(" "), en: texts.map((text) => text.en).join(" ") });
+const troubleOf = (error) => (error instanceof Trouble ? error : new Trouble("trouble.failed", { error: error.message }));
 
 function tell(key, slots = {}, done = null) {
   news = [key, slots, done];
@@ -14,6 +16,41 @@ function tell(key, slots = {}, done = null) {
   one("#news").className = /^(trouble|unsupported|problem)/.test(key) ? "card failed" : "";
   one("#progress").hidden = done === null;
   one("#progress").value = done ?? 0;
+}
+
+// For the outcome of an action, which on a phone may be off the screen.
+function tellInView(key, slots) {
+  tell(key, slots);
+  one("#news").scrollIntoView({ block: "nearest" });
+}
+
+const engine = new Engine(({ loaded, isReady, trouble, checking }) => {
+  if (isReady && !document.body.hasAttribute("data-busy")) tell("ready");
+  if (trouble) tell(trouble.key ?? "unsupported", trouble.slots);
+  if (loaded !== undefined) tell("loading", {}, loaded);
+  if (checking && news[0] !== "opening") tell("checking", checking, checking.done / checking.total);
+});
+const draft = new Draft(draw);
+const editor = new Editor(draft);
+const terminal = new Terminal(draft);
+const feedback = new Feedback(draft, editor);
+
+const needingMending = () => draft.graded.filter((file) => file.text && isPython(file) && mended(file.text) !== file.text);
+
+function draw() {
+  const { current, leftOut } = draft;
+  const label = (file) => (isBlank(file) || leftOut.includes(file) ? say(isBlank(file) ? "file.empty" : "file.left-out", file) : file.name);
+  one("#file").replaceChildren(...draft.files.map((file) => new Option(label(file), file.name, false, file === current)));
+  one("#left-out").hidden = !leftOut.includes(current);
+  one("#left-out p").textContent = say("left-out", current);
+  one("#left-out .buttons").hidden = current.text === null;
+  one("#no-draft").hidden = draft.isKept;
+  const names = namesOf(needingMending());
+  for (const offer of document.querySelectorAll(".mending")) {
+    offer.hidden = !names;
+    offer.firstElementChild.textContent = say("mend.why", { names });
+  }
+  for (const part of [editor, terminal, feedback]) part.draw();
 }
 
 function translate() {
@@ -24,41 +61,35 @@ function translate() {
   // Set here, so that a tag which its author left open cannot swallow the rest of the page.
   if (SETTINGS.statements[language]) one("#statement > div").innerHTML = SETTINGS.statements[language];
   one("#language").lang = language === "pt" ? "en" : "pt-BR";
-  one("#ending").textContent = inLanguage(ending);
-  if (news) tell(...news);
+  tell(...news);
+  feedback.show();
+  draw();
 }
 
-const engine = new Engine(({ loaded, isReady, trouble, checking }) => {
-  if (isReady && !document.body.hasAttribute("data-busy")) tell("ready");
-  if (trouble) tell(trouble.key ?? "unsupported", trouble.slots);
-  if (loaded !== undefined) tell("loading", {}, loaded);
-  if (checking) tell("checking", checking, checking.done / checking.total);
-});
-const editor = new Editor((isLost) => { one("#no-draft").hidden = !isLost; }, () => { one("#outdated").hidden = false; });
-let afterwards = null; // what waits for the page to be free
+const waiting = []; // what is to be done once the page is free
 
 // One thing at a time. The buttons keep their focus, so they are only marked as busy.
-async function busy(work) {
+async function soon(work) {
+  waiting.push(work);
   if (document.body.hasAttribute("data-busy")) return;
   document.body.toggleAttribute("data-busy", true);
   one("#stop").hidden = false;
-  try {
-    await work();
-  } catch (error) {
-    if (error instanceof Trouble) tell(error.key, error.slots);
-    else tell("trouble.failed", { error: error.message });
+  while (waiting.length) {
+    try {
+      await waiting.shift()();
+    } catch (error) {
+      const { key, slots } = troubleOf(error);
+      tellInView(key, slots);
+    }
   }
   document.body.toggleAttribute("data-busy", false);
   if (document.activeElement === one("#stop")) one("#check").focus();
   one("#stop").hidden = true;
-  const next = afterwards;
-  afterwards = null;
-  if (next) await busy(next);
 }
 
-function openSoon(picked) {
-  if (document.body.hasAttribute("data-busy")) afterwards = () => open(picked);
-  else busy(() => open(picked));
+// A second tap on a button does not do its work twice.
+function ifFree(work) {
+  if (!document.body.hasAttribute("data-busy")) soon(work);
 }
 
 async function ask(verb, question) {
@@ -67,124 +98,81 @@ async function ask(verb, question) {
   return answer;
 }
 
-function written() {
-  const files = editor.written();
-  if (!files.length) throw new Trouble("problem.empty");
-  return files;
-}
-
-function showFeedback({ page, remark, verdicts }) {
-  if (!page) return;
-  // The page is the grader's own, in which the student's text is already escaped.
-  const made = document.createElement("template");
-  made.innerHTML = page.slice(page.indexOf("<body>") + 6, page.lastIndexOf("<footer>"));
-  for (const part of made.content.querySelectorAll("h1, .masthead div > .eyebrow, .replay")) part.remove();
-  const main = made.content.querySelector("main");
-  main.replaceWith(...main.childNodes);
-  one("#feedback").replaceChildren(made.content);
-  one("#feedback").dataset.verdicts = JSON.stringify(verdicts);
-  one("#remark").textContent = inLanguage(remark);
-  one("#result").hidden = false;
-  addSteppers();
-}
-
 async function check() {
-  one("#result").hidden = one("#terminal").hidden = true;
-  const files = written();
+  one("#result").hidden = true;
+  terminal.close();
+  if (draft.leftOut.includes(draft.current)) throw new Trouble("problem.left-out", draft.current);
+  if (!draft.graded.length) throw new Trouble("problem.empty", draft.current);
   tell("checking.start", {}, 0);
-  showFeedback(await ask("check", { files, language }));
-  one("#outdated").hidden = JSON.stringify(files) === JSON.stringify(editor.written());
+  await feedback.check();
   tell("checked");
-  one("#result").focus({ preventScroll: true });
-  one("#result").scrollIntoView();
 }
 
-let running = null; // the run on show, with the keys so far
-async function run(typed) {
-  if (typed === undefined) {
-    if (isBlank(editor.current)) throw new Trouble("problem.empty");
-    running = { files: written(), call: one("#call").value.trim(), keys: [], repeat: Math.floor(Math.random() * 1e9) };
-    one("#typing").hidden = true;
-  }
-  const keys = typed === undefined ? [] : [...running.keys, typed];
-  tell("running", {}, 0);
-  const answer = await ask("run", { ...running, keys, language });
-  running.keys = keys; // not one whose run was stopped
-  tell("");
-  one("#terminal").hidden = false;
-  one("#screen").innerHTML = answer.screen;
-  one("#screen").parentElement.hidden = !answer.screen;
-  one("#screen").parentElement.scrollTop = 1e9;
-  ending = answer.ending;
-  one("#ending").textContent = inLanguage(ending);
-  one("#typing").hidden = Boolean(ending);
-  one("#key").value = "";
-  (ending ? one("#ending") : one("#key")).focus();
+function run(call) {
+  if (isBlank(draft.current)) throw new Trouble("problem.empty", draft.current);
+  if (!isPython(draft.current) && !isAskedFor(draft.current)) throw new Trouble("problem.no-program", draft.current);
+  return terminal.start(call);
 }
 
-async function open(picked) {
-  if (picked.reduce((sum, file) => sum + file.size, 0) > MOST_MEGABYTES * 1e6) throw new Trouble("problem.large", { most: MOST_MEGABYTES });
-  if (!picked.length) return;
-  const opened = [];
-  for (const file of picked) {
-    const content = await file.arrayBuffer().catch(() => { throw new Trouble("problem.unreadable", { name: file.name }); });
-    const read = { name: file.name.normalize(), bytes: toBase64(new Uint8Array(content)) };
-    const { text } = await ask("read", { files: [read] });
-    opened.push({ ...read, text });
-  }
-  if (editor.replacedBy(opened).some(isOnlyHere) && !confirm(say("replace"))) return tell("");
-  editor.add(opened);
-  tell("opened", { names: opened.map((file) => file.name).join(", ") });
+function mend() {
+  for (const file of needingMending()) draft.edit(file, mended(file.text));
 }
 
-one("#check").onclick = one("#again").onclick = () => busy(check);
-one("#run").onclick = () => {
-  one("#call").value = ""; // it may be of another file, and out of sight
-  busy(() => run());
-};
+function download() {
+  if (isBlank(draft.current)) return tellInView("problem.empty", draft.current);
+  draft.download();
+  if (!document.body.hasAttribute("data-busy")) tellInView("saved", draft.current);
+}
+
+one("#file").onchange = ({ target }) => draft.show(target.value);
+one("#exercise").replaceChildren(...[...new Set(SETTINGS.files)].map((name) => new Option(name)));
+one("#use").onclick = () => useAs(one("#exercise").value);
+for (const button of document.querySelectorAll(".mending button")) {
+  button.onclick = () => {
+    mend();
+    soon(check);
+  };
+}
+one("#check").onclick = one("#again").onclick = () => ifFree(check);
+one("#run").onclick = () => ifFree(() => run(""));
 one("#typing").onsubmit = (event) => {
   event.preventDefault();
-  busy(() => run(one("#key").value));
+  soon(terminal.type(one("#key").value));
+  one("#key").value = "";
+  one("#key").focus();
 };
 one("#calling").onsubmit = (event) => {
   event.preventDefault();
-  busy(() => run());
+  ifFree(() => run(one("#call").value.trim()));
 };
 one("#stop").onclick = () => engine.stop(new Trouble("stopped"));
-one("#save").onclick = () => editor.save();
-one("#remove").onclick = () => (!isOnlyHere(editor.current) || confirm(say("remove.sure"))) && editor.remove();
+one("#save").onclick = download;
+one("#remove").onclick = () => (!isOnlyHere(draft.current) || confirm(say("remove.sure"))) && draft.remove();
 one("#open").onclick = () => one("#picker").click();
 one("#picker").onchange = ({ target }) => {
-  openSoon([...target.files]);
+  const picked = [...target.files];
+  if (picked.length) soon(() => open(picked));
   target.value = "";
 };
 document.ondragover = (event) => {
   if (event.dataTransfer.types.includes("Files")) event.preventDefault();
 };
 document.ondrop = (event) => {
-  if (!event.dataTransfer.files.length) return;
+  const picked = [...event.dataTransfer.files];
+  if (!picked.length) return;
   event.preventDefault();
-  openSoon([...event.dataTransfer.files]);
+  soon(() => open(picked));
 };
 window.onbeforeunload = (event) => {
-  if (!one("#no-draft").hidden && editor.files.some(isOnlyHere)) event.preventDefault();
+  if (!draft.isKept && draft.files.some(isOnlyHere)) event.preventDefault();
 };
 document.onkeydown = (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) busy(check);
-};
-// A line that the feedback points at opens in the editor.
-one("#feedback").onclick = (event) => {
-  const line = document.getElementById(event.target.closest(".place a")?.hash.slice(1));
-  const name = line?.closest(".file").querySelector(".name").textContent;
-  if (!editor.files.some((file) => file.name === name)) return;
-  event.preventDefault();
-  editor.goTo(name, Number(line.id.split("-L")[1]));
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) ifFree(check);
 };
 one("#language").onclick = () => {
   language = language === "pt" ? "en" : "pt";
   store("grader language", language);
   translate();
-  if (!one("#result").hidden && engine.worker) busy(async () => showFeedback(await ask("feedback", { language })));
 };
 
 translate();
