@@ -21,7 +21,7 @@ def main() -> None:
         started = time.perf_counter()
         check = SelfCheck(page, file.as_uri())
         loading, times = time.perf_counter() - started, []
-        for example in sorted((EXAMPLES / "nim").rglob("*.py")):
+        for example in sorted(file for file in (EXAMPLES / "nim").rglob("*.py") if file.stat().st_size):
             check.open(example)
             started = time.perf_counter()
             assert check.check()
