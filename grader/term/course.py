@@ -56,8 +56,9 @@ def course_in(table: dict[str, Any], file: Path) -> Course:
 
 
 def _course(table: dict[str, Any], folder: Path) -> Course:
-    if table.get("format", FORMAT) != FORMAT:
-        raise InputError(explain("settings.later-format", version=repr(table["format"])))
+    if (version := table.get("format", FORMAT)) != FORMAT:
+        key = "settings.later-format" if type(version) is int else "other-format"
+        raise InputError(explain(key, version=repr(version), format=FORMAT))
     _require_known(table, _KEYS)
     language = table.get("language")
     if language not in (None, *LANGUAGES):

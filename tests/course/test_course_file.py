@@ -10,6 +10,7 @@ LISTAS = '[groups.listas]\nassignments = ["l1", "l2"]\n'
     ("text", "cause"),
     [
         ("format = 2", "upgrade the grader"),
+        ('format = "1"', "write format = 1"),
         ('rooster = "t.csv"', "did you mean roster?"),
         (LISTAS + 'roster = "t.csv"', "move it above the first table"),
         (LISTAS + 'weight = "40%"', "[groups.listas]: weight must be a number"),
