@@ -38,7 +38,7 @@ _REPEATS = 5
     "--keep", type=click.Path(path_type=Path), help="Work in this folder, and reuse a course there."
 )
 def main(students: int, assignments: int, keep: Path | None) -> None:
-    """A course of so many STUDENTS and ASSIGNMENTS. Three are graded, and the others are copies of those."""
+    """A course of so many STUDENTS and ASSIGNMENTS. Most are copies of three, with one more attempt."""
     with tempfile.TemporaryDirectory() as temporary:
         folder = (keep or Path(temporary, "course")).resolve()
         if not folder.exists():
@@ -68,6 +68,8 @@ def _write_course(folder: Path, students: int, assignments: int) -> None:
     for index, week in enumerate(weeks):
         if index >= len(_FOLDERS):
             shutil.copytree(folder / weeks[index % len(_FOLDERS)], folder / week)
+            write(folder / week, {f"late/u{index}/dobro.py": f"def dobro(n):\n    {_BODIES[0]}\n"})
+            measure(([*_GRADER, "grade", "late"], folder / week))
             continue
         files = {"dobro/assignment.py": _ASSIGNMENT, "dobro/dobro.py": f"def dobro(n):\n    {_BODIES[0]}\n"}
         for number, name in chance.sample(people, students * 9 // 10):

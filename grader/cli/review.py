@@ -7,6 +7,7 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ from werkzeug.serving import make_server
 
 from grader.cli.console import show, tell
 from grader.cli.options import PATH, no_confinement_option
+from grader.core.digests import digest
 from grader.core.errors import InputError
 from grader.core.texts import LANGUAGES
 from grader.runner.self_test import kernel_confines, protections_for_a_class
@@ -30,10 +32,14 @@ from grader.web.refusals import say
 if TYPE_CHECKING:  # slow to import, and a course opens without it
     from grader.web.app_state import AppState
 
+_PORTS = range(20_000, 30_000)  # below those that systems hand out
+
 
 @click.command()
 @click.argument("folder", metavar="[DIR]", type=PATH, required=False)
-@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any free one]")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="[default: the same for a folder, if free]"
+)
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @click.option("--author", metavar="NAME", help="Sign your decisions, and keep them in a file of your own.")
 @click.option(
@@ -47,7 +53,7 @@ if TYPE_CHECKING:  # slow to import, and a course opens without it
 @no_confinement_option
 def review(
     folder: Path | None,
-    port: int,
+    port: int | None,
     no_browser: bool,
     author: str | None,
     overrides: tuple[Path, ...],
@@ -68,17 +74,18 @@ def review(
     if not no_confinement and not kernel_confines():
         protections_for_a_class()  # if the sandbox must be built, its progress shows before the browser opens
     auth, author, languages = Auth(), (author or "").strip(), [lang] if lang else LANGUAGES
+    place = (folder or Path()).resolve()
     app: Any
-    if not os.path.isfile((folder or Path()) / COURSE_FILE):
+    if not os.path.isfile(place / COURSE_FILE):
         app, state = _assignments_desk(folder, auth, lang, author, overrides, no_confinement)
         states = {"": state}
     elif overrides:
         raise InputError("--overrides is for one assignment: open that assignment's output folder.")
     else:
-        app = CourseDesk((folder or Path()).resolve(), auth, lang, author, no_confinement)
+        app = CourseDesk(place, auth, lang, author, no_confinement)
         states = app.opened
     try:
-        _serve(app, auth, port, not no_browser, languages)
+        _serve(app, auth, _listener(port, place), not no_browser, languages)
         with LOCK:
             for state in states.values():
                 os.chdir(state.working_folder)
@@ -111,17 +118,27 @@ def _assignments_desk(
     return make_app(lambda: state, auth, lang), state
 
 
-def _serve(app: Any, auth: Auth, port: int, opens_browser: bool, languages: Sequence[str]) -> None:
-    """Returns on Ctrl-C, or when its terminal is closed."""
-    logging.getLogger("werkzeug").setLevel(logging.ERROR)  # it would print each address, the token's too
+def _listener(port: int | None, place: Path) -> socket.socket:
+    """A browser keeps unsaved text by port, so a folder gets the same one each time."""
+    if port is None:
+        with suppress(OSError):
+            return socket.create_server((HOST, _PORTS[int(digest(str(place)), 16) % len(_PORTS)]))
     try:
-        with socket.create_server((HOST, port)) as listener:
-            port = listener.getsockname()[1]
-            server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
+        return socket.create_server((HOST, port or 0))
     except OSError as error:
         raise InputError(
             f"Port {port} cannot be used ({error.strerror}): choose another with --port."
         ) from None
+
+
+def _serve(
+    app: Any, auth: Auth, listener: socket.socket, opens_browser: bool, languages: Sequence[str]
+) -> None:
+    """Returns on Ctrl-C, or when its terminal is closed."""
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)  # it would print each address, the token's too
+    with listener:
+        port = listener.getsockname()[1]
+        server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
     for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
         signal.signal(getattr(signal, name), signal.default_int_handler)
     for language in languages:

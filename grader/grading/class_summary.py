@@ -5,12 +5,14 @@ It is only a cache: it says which decisions it was made under, and the store has
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from grader.core.digests import state_of
+from grader.core.digests import digest, state_of
+from grader.core.files import from_here
 from grader.core.results import Mark
 from grader.grading.decision_files import decision_files
 from grader.grading.options import Options, recall
@@ -51,16 +53,25 @@ def read_summary(store: Store) -> Summary | None:
     summary: Summary | None = store.option(SUMMARY)
     if not summary or summary["format"] != _FORMAT:
         return None
-    named = [Path(file) for file in store.option("flags", {}).get("overrides", ())]
-    if summary["decisions"] == [
-        state_of(str(file)) for file in (*decision_files(named), *summary["repairs"])
-    ]:
+    files = overrides_files(store)
+    states = [state_of(str(file)) for file in (*files, *summary["repairs"])]
+    # A file that is gone may only have been moved, and its decisions must not be lost for that.
+    if states == summary["decisions"] or lost_files(summary):
         return summary
     from grader.grading.stored_class import StoredClass
 
     run_info, keys = store.option(GRADED_UNDER)
     graded = StoredClass(store, run_info, keys, recall(Options(store.folder), store).options)
     return summary | _summary_of(graded, graded.plan_upload())
+
+
+def overrides_files(store: Store) -> list[Path]:
+    return decision_files([Path(file) for file in store.option("flags", {}).get("overrides", ())])
+
+
+def lost_files(summary: Summary) -> list[str]:
+    """Returns the overrides files that the run read, and that are no longer there."""
+    return [file for file in summary["files"] if not os.path.exists(file)]
 
 
 def changed_inputs(summary: Summary) -> list[str]:
@@ -86,11 +97,15 @@ def _summary_of(graded: StoredClass, upload: Upload) -> Summary:
     return {
         "format": _FORMAT,
         "decisions": [*graded.file_states, *map(state_of, repairs)],
+        "files": list(map(from_here, graded.files)),
         "repairs": repairs,
         "title": run_info.title,
         "language": run_info.language,
         "max_score": run_info.rubric.max_score,
         "date": deadline.due.isoformat() if deadline else min(read_at, default=""),
+        "work": digest(
+            sorted((one.collected, one.digest) for own in graded.attempts.values() for one in own)
+        ),
         "rows": rows,
         "labels": {cause.name: cause.label for cause in found},
         "similar": [group.ids for group in (copies.groups if copies else ()) if group.dismissal is None],

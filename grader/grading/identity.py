@@ -94,6 +94,6 @@ def _set_aside(store: Store) -> str:
     folder = earlier / first_free(name, lambda tried: os.path.lexists(earlier / tried), "-{}")
     store.copy_to(folder)
     store.forget_class()
-    for option in ("last_run", "first_seen", "highest", "summary"):
+    for option in ("last_run", "first_seen", "earned", "highest", "summary"):
         store.set_option(option, {})
     return str(folder)

@@ -18,7 +18,7 @@ from grader.grading.cache import Cache
 from grader.grading.class_summary import keep_summary
 from grader.grading.collecting import collect
 from grader.grading.decision_files import record_uses
-from grader.grading.fallen import falls_in, keep_higher, note_highest
+from grader.grading.fallen import falls_in, keep_higher, note_what_was_earned
 from grader.grading.fingerprints import Fingerprints
 from grader.grading.gradebook import Gradebook
 from grader.grading.identity import open_assignment
@@ -87,7 +87,7 @@ def grade_class(given: Options, listener: Listener) -> Outcome:
             reused = _judge_all(gradebook, jobs, listener)
             search.refresh(gradebook)
             find_missing_cases(gradebook, jobs)
-            note_highest(gradebook, _causes_that_differ(gradebook))
+            note_what_was_earned(gradebook, bool(_causes_that_differ(gradebook)))
             if options.keep_higher and keep_higher(gradebook):
                 gradebook = Gradebook(store, problem_set, options)
             upload = gradebook.plan_upload()

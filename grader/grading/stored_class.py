@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from grader import lms
 from grader.core.digests import state_of
@@ -31,6 +32,11 @@ from grader.store.encoding import unpacked
 COPIES = "/similar"  # the subject under which the similar programs are cached
 
 
+class _Known(NamedTuple):
+    inputs: object  # all that it was worked out from
+    marked: Marked
+
+
 class StoredClass:
     """It writes nothing. Students are by id throughout, and the desk may put other `decisions` in place."""
 
@@ -41,7 +47,8 @@ class StoredClass:
         self.sheet = stored_sheet(store, options.column)
         self.verdicts = StoredVerdicts(store, keys)
         self.attempts = _attempts_by_student(store.attempts(), self.class_list)
-        self._marked: dict[object, tuple[object, Marked]] = {}  # each with what it was worked out from
+        self._marked: dict[tuple[str, int, frozenset[str]], _Known] = {}
+        self._counting: dict[str, _Known] = {}
         self.files = decision_files(options.overrides)
         self.file_states = [
             state_of(str(file)) for file in self.files
@@ -72,15 +79,23 @@ class StoredClass:
 
     def counting(self, id: str) -> Marked:
         """Returns the record and the mark of the attempt that counts."""
-        attempts, rubric = self.attempts[id], self.run_info.rubric
-        if len(attempts) < 2:
+        if len(self.attempts[id]) < 2:
             return self.marked(id, -1, frozenset())
-        record = counting_record(id, attempts, rubric, self.decisions, partial(self.marked, id))
-        known = self._marked.get(id)
-        inputs = (self._marked[id, record.index, record.without][0], record.history, record.doubts)
-        if not known or known[0] != inputs:
-            known = self._marked[id] = (inputs, (record, mark(record, rubric, self.decisions)))
-        return known[1]
+        record, each = self._ranked(id)
+        known = self._counting.get(id)
+        if not known or known.inputs != (each, record):
+            own = mark(record, self.run_info.rubric, self.decisions)
+            known = self._counting[id] = _Known((each, record), (record, own))
+        return known.marked
+
+    def each_attempt(self, id: str) -> list[Marked]:
+        """Returns the record and the mark of each, oldest first."""
+        return self._ranked(id)[1] if self.attempts[id][1:] else [self.counting(id)]
+
+    def _ranked(self, id: str) -> tuple[Record, list[Marked]]:
+        return counting_record(
+            id, self.attempts[id], self.run_info.rubric, self.decisions, partial(self.marked, id)
+        )
 
     def marked(self, id: str, index: int, without: frozenset[str]) -> Marked:
         """Returns one attempt's. It is worked out again only if its decisions or its verdicts changed."""
@@ -95,12 +110,12 @@ class StoredClass:
             decisions.wordings,
         )
         known = self._marked.get((id, index, without))
-        if not known or known[0] != inputs:
+        if not known or known.inputs != inputs:
             before = None if subject is handed_in else self.verdicts.answers(handed_in)
             record = replace(record, answers=self.verdicts.answers(subject), as_handed_in=before)
-            known = (inputs, (record, mark(record, self.run_info.rubric, decisions)))
+            known = _Known(inputs, (record, mark(record, self.run_info.rubric, decisions)))
             self._marked[id, index, without] = known
-        return known[1]
+        return known.marked
 
     def subject_of(self, record: Record) -> Subject:
         """Returns what must be judged to give that record its answers."""
@@ -112,19 +127,6 @@ class StoredClass:
     def subject(self, id: str) -> Subject:
         """Returns what is judged of the attempt that counts."""
         return self.subject_of(self.record(id))
-
-    def each_attempt(self, id: str) -> list[Marked]:
-        """Returns the record and the mark of each, oldest first."""
-        found: dict[int, Marked] = {}
-
-        def marked(index: int, without: frozenset[str]) -> Marked:
-            found[index] = self.marked(id, index, without)
-            return found[index]
-
-        if len(self.attempts[id]) < 2:
-            return [self.counting(id)]
-        counting_record(id, self.attempts[id], self.run_info.rubric, self.decisions, marked)
-        return list(found.values())
 
     def subjects(self) -> list[Subject]:
         """Returns all that there is to judge, with everyone's first attempts first, whose runs may serve again."""

@@ -46,13 +46,13 @@ def time_on_sheet(partners: Sequence[Enrolment]) -> str:
     return next((person.submitted for person, _ in senders or stated), "")
 
 
-def doubts_about_time(attempts: Sequence[Attempt], on_sheet: str, has_deadline: bool) -> list[Note]:
+def doubts_about_time(attempts: Sequence[Attempt], on_sheet: str, does_time_matter: bool) -> list[Note]:
     """Returns where the sheet and the files at hand are not of the same day."""
     if not attempts or not on_sheet or attempts[-1].work.origin.submitted:
         return []
     ours, theirs = clear_time(attempts[-1].submitted), clear_time(on_sheet)
     if any(is_same_time(attempt.submitted, on_sheet) for attempt in attempts):
-        is_untimed = has_deadline and not attempts[-1].submitted
+        is_untimed = does_time_matter and not attempts[-1].submitted
         return [Note("sheet-older", say("sheet-older"))] if is_untimed else []
     if attempts[-1].submitted == BEFORE_THE_SHEETS or (ours and (theirs is None or theirs > ours)):
         return [Note("resubmitted", say("resubmitted"))]

@@ -9,7 +9,6 @@ from grader.core.results import Mark
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.names import first_few
 from grader.core.texts.numbers import number_text
-from grader.marking.falls import earned_by
 
 say = OwnCatalogue("marking")
 
@@ -26,7 +25,7 @@ def summarise(mark: Mark) -> Summary:
         "adjustments": [[step.kind, step.text.en] for step in mark.adjustments if step.kind != "comment"],
         "page": mark.page,
         "attempts": [one.name for one in mark.attempts],
-        "earned": earned_by(mark),
+        "counts": mark.counting_attempt and mark.counting_attempt.name,
     }
     if mark.hand_checks:
         given = [check for check in mark.hand_checks if not check.is_unmarked]
@@ -85,8 +84,7 @@ def _about_the_files(before: Summary, now: Summary) -> list[Text]:
         return []
     if before.get("attempts") != now["attempts"]:
         return [say("why.files")]
-    counted = [(summary.get("earned") or {}).get("attempt") for summary in (before, now)]
-    return [say("why.attempt")] if None not in counted and counted[0] != counted[1] else []
+    return [say("why.attempt")] if before["counts"] != now["counts"] else []
 
 
 def _mark(summary: Summary) -> Text:

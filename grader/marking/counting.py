@@ -24,8 +24,8 @@ _PLAIN_FAILURES = ("zero", "much-blocked")
 
 def counting_record(
     id: str, attempts: Sequence[Attempt], rubric: Rubric, decisions: Decisions, marked: Marker
-) -> Record:
-    """Returns the record of the attempt that counts, of several, with each one's mark.
+) -> tuple[Record, list[Marked]]:
+    """Returns the record of the attempt that counts, of several, and the record and the mark of each.
 
     An appeal or a repair is about one attempt's code, so it changes no other's mark. One that names no attempt
     is for the one that would count without it.
@@ -48,9 +48,10 @@ def counting_record(
     history = [replace(mark.attempts[0], counts=None) for _, mark in each]
     history[counting] = replace(history[counting], counts=why)
     doubts = _left_behind(each, counting, decisions)
+    doubts += [] if chosen else _handed_in_by_parts(each, counting)
     if not chosen and rubric.attempts == "best":
         doubts += _may_be_better(each, counting) + _may_be_late(each, counting, rubric)
-    return replace(each[counting][0], history=tuple(history), doubts=tuple(doubts))
+    return replace(each[counting][0], history=tuple(history), doubts=tuple(doubts)), each
 
 
 def indexes_chosen_by(choice: Override, attempts: Sequence[Attempt]) -> list[int]:
@@ -80,6 +81,20 @@ def _left_behind(each: Sequence[Marked], counting: int, decisions: Decisions) ->
             if check and check.score != one.score:
                 text = say("left-behind", title=check.criterion.title, other=number, number=counting + 1)
                 doubts[one.text] = Note("other-attempt", text)
+    return list(doubts.values())
+
+
+def _handed_in_by_parts(each: Sequence[Marked], counting: int) -> list[Note]:
+    """Returns a doubt for each exercise of a list that did better in an attempt with other exercises."""
+    own, doubts = each[counting][1], {}
+    for number, (_, other) in enumerate(each, 1):
+        if other.score is None or own.score is None:
+            continue
+        pairs = list(zip(own.sections, other.sections, strict=False))
+        for section, _ in pairs if any(one.is_missing != two.is_missing for one, two in pairs) else ():
+            if (other.part(section).score or 0) > (own.part(section).score or 0):
+                text = say("by-parts", title=section.title, other=number, number=counting + 1)
+                doubts[section.id] = Note("other-attempt", text)
     return list(doubts.values())
 
 

@@ -208,9 +208,10 @@ class Decisions:
         if entry.is_withdrawn:
             return made_for != UNNAMED and made_for in without
         try:
-            return made_for in without or not self._override(entry)
+            self._override(entry)
         except InputError:
             return True
+        return made_for in without
 
     def _reached_by(self, entry: Entry) -> list[Enrolment]:
         # A typed name that fits nobody is a slip. One that the desk wrote was right, in another class.

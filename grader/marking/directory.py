@@ -31,6 +31,11 @@ def name_words(text: str) -> frozenset[str]:
     return frozenset(words(text)) - _PARTICLES
 
 
+def is_anonymous(name: str) -> bool:
+    """Returns whether it is what a platform shows in place of a name, under blind marking."""
+    return bool(name_words(name) & {"participant", "participante", "anon"})
+
+
 def team_key(text: str) -> str:
     return " ".join(words(re.sub(r"(\d+)", r" \1 ", text))) or text.strip()
 

@@ -12,7 +12,7 @@ from grader.core.results.people import Enrolment, Person, Sheet, Work
 from grader.core.results.submission import Note
 from grader.core.texts import OwnCatalogue, join
 from grader.core.texts.names import first_few, letters
-from grader.marking.directory import Directory, Match, name_words, spellings, team_key, words
+from grader.marking.directory import Directory, Match, is_anonymous, name_words, spellings, team_key, words
 from grader.marking.ids import with_ids
 
 say = OwnCatalogue("enrolment")
@@ -263,9 +263,9 @@ def _groups_in_file_names(people: Sequence[Person]) -> dict[str, set[int]]:
 
 def _names_agree(label: str, person: Person) -> bool:
     ours, theirs = name_words(label), name_words(person.name)
-    hidden = not theirs or (ours | theirs) & {"participant", "participante", "anon"}
+    hidden = not theirs or is_anonymous(label) or is_anonymous(person.name)
     same = "".join(words(label)) in spellings(person.name)
-    return bool(hidden) or same or ours <= theirs or theirs <= ours
+    return hidden or same or ours <= theirs or theirs <= ours
 
 
 def _claim(

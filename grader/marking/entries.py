@@ -24,7 +24,7 @@ _OF_ANY = (*_SHARED, "at", "withdrawn")
 _KEYS = {
     "override": (
         "student", "reason", *KINDS, "score", "status", "exercise", "sha256", "submission", "replaces", "line",
-        "source", "settles", *_OF_ANY,
+        "source", "settles", "out_of", *_OF_ANY,
     ),
     "bank": ("id", "text", "deduction", *_OF_ANY),
     "wording": ("check", "words", "status", "reason", *_OF_ANY),

@@ -46,7 +46,7 @@ EARLIER_MARK = Note("earlier-mark", OwnCatalogue("enrolment")("earlier-mark"))
 def mark(record: Record, rubric: Rubric, decisions: Decisions) -> Mark:
     """Returns the student's mark, with each step that led to it and each reason to review it."""
     id = record.enrolment.id
-    overrides = decisions.of(id, record.without)
+    overrides = record.overrides(decisions)
     if record.earlier_mark is None:
         result = _adjusted(_from_the_checks(record, record.answers, rubric), record, rubric, decisions)
     else:
@@ -55,7 +55,7 @@ def mark(record: Record, rubric: Rubric, decisions: Decisions) -> Mark:
     if any(_settles_time(override, on_sheet) for override in overrides):
         on_sheet = ""
     doubts = [
-        *doubts_about_time(record.attempts, on_sheet, bool(rubric.deadline)),
+        *doubts_about_time(record.attempts, on_sheet, bool(rubric.deadline or result.higher_attempt)),
         *decisions.doubts(id, record.attempt_name, record.without),
     ]
     if not any(_settles_attempts(override, record) for override in overrides):
@@ -130,7 +130,7 @@ def _as_before(record: Record, rubric: Rubric, overrides: Sequence[Override]) ->
 
 def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) -> Mark:
     """Returns the mark after the teacher's decisions and the deadline."""
-    overrides, about_the_owner = decisions.of(mark.id, record.without), record.enrolment.review
+    overrides, about_the_owner = record.overrides(decisions), record.enrolment.review
     stale = [override for override in overrides if _is_stale(override, mark, record, decisions)]
 
     def of_kind(*kinds: str) -> list[Override]:

@@ -20,6 +20,7 @@ from grader.marking.scoring import sum_of
 say = OwnCatalogue("adjusting")
 
 _MOST_LINES = 10**7
+_MOST_POINTS = Decimal(10**9)
 _STATUSES = ("passed", "failed")
 
 
@@ -130,8 +131,8 @@ def _decision(
         return {"text": entry.name(kind)}
     if kind == "at_least":
         return {
-            "score": _points(
-                entry, kind, sum_of(line.points for line in criteria.values() if not line.by_hand)
+            "score": _kept_points(
+                entry, sum_of(line.points for line in criteria.values() if not line.by_hand)
             )
         }
     if kind == "bank":
@@ -190,6 +191,13 @@ def _of_check(entry: Entry, criteria: Mapping[str, Criterion]) -> dict[str, Any]
     if status not in _STATUSES:
         raise InputError(explain("override.status", status=status, hint=suggestion(status, _STATUSES)))
     return named | {"score": most, "passed": True} if status == "passed" else named
+
+
+def _kept_points(entry: Entry, total: Decimal) -> Decimal:
+    """Returns the same share of the checks' `total`, if the entry says that they were worth another."""
+    then = _points(entry, "out_of", _MOST_POINTS) if "out_of" in entry.fields else total
+    points = _points(entry, "at_least", then)
+    return points * total / then if then not in (0, total) else points
 
 
 def _of_bank(entry: Entry, bank: Mapping[str, BankComment]) -> dict[str, Any]:

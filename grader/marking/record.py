@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from grader.core.results import Answers, Attempt, AttemptMark, Enrolment, Note
+from grader.marking.decisions import Decisions
+from grader.marking.overrides import Override
 
 SHORT_HASH = 12
 
@@ -43,6 +45,11 @@ class Record:
     @property
     def last_name(self) -> str:
         return name_of(self.attempts[-1]) if self.attempts else "none"
+
+    def overrides(self, decisions: Decisions) -> list[Override]:
+        """Returns those that apply to this attempt. Points that were kept never pass to another."""
+        found = decisions.of(self.enrolment.id, self.without)
+        return [one for one in found if one.kind != "at_least" or one.submission in ("", self.attempt_name)]
 
     @property
     def earlier_mark(self) -> Decimal | None:

@@ -47,8 +47,13 @@ def roster_in(table: list[list[str]], path: Path) -> tuple[Person, ...]:
     return tuple(person for person, _ in roster_with_cells(table, path))
 
 
-def roster_with_cells(table: list[list[str]], path: Path) -> list[tuple[Person, dict[str, str]]]:
-    """Returns each person, with all of their row but the names, by heading."""
+def roster_with_cells(
+    table: list[list[str]], path: Path, has_sections: bool = False
+) -> list[tuple[Person, dict[str, str]]]:
+    """Returns each person, with all of their row but the names, by heading.
+
+    If it `has_sections`, a group too large to be a team is taken for one, where it would be refused.
+    """
     headings: dict[str, int] = {}
     numbered = enumerate(table, 1)
     rows = [(number, [cell.strip() for cell in row]) for number, row in numbered if "".join(row).strip()]
@@ -64,6 +69,9 @@ def roster_with_cells(table: list[list[str]], path: Path) -> list[tuple[Person, 
         people = _from_bare_list(path, [row for row in rows if not _is_summary(row[1])])
     if not people:
         raise InputError(explain("roster.nobody", path=path))
+    sizes = Counter(team_key(person.team) for _, person in people if _is_team(person.team))
+    if has_sections and max(sizes.values(), default=0) > MAX_TEAM:
+        people = [(number, replace(person, team="")) for number, person in people]
     cells, found = dict(rows), []
     for (number, _), person in zip(people, _checked(path, people), strict=True):
         found.append((person, {title: "".join(cells[number][at : at + 1]) for title, at in headings.items()}))

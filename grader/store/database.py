@@ -39,7 +39,7 @@ CREATE TABLE report (name TEXT NOT NULL, checksum TEXT NOT NULL, key TEXT, PRIMA
 #   ignored                  what was nobody's work in the last input
 #   last_run                 a summary of each mark, to tell what changed
 #   summary, graded_under    the class in brief, for the term, and the rubric that can work it out again
-#   highest                  what earlier checks gave each student, to tell whose mark fell
+#   earned, highest          what the checks gave in the last run, and the most that earlier ones gave
 #   first_seen               the files that each typed decision was first applied to
 #   files_read               what the checks read as they ran
 #   file_names               those at the top of the folder that are the grader's

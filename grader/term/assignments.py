@@ -6,7 +6,7 @@ import heapq
 import os
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
@@ -14,9 +14,18 @@ from pathlib import Path
 from grader.core.errors import InputError
 from grader.core.files import working_in
 from grader.core.settings import FILE_NAME as SETTINGS
+from grader.core.settings import OVERRIDES_FILE
 from grader.core.texts import Text
 from grader.core.texts.names import first_few
-from grader.grading.class_summary import Row, changed_inputs, read_summary
+from grader.grading.class_summary import (
+    Row,
+    Summary,
+    changed_inputs,
+    lost_files,
+    overrides_files,
+    read_summary,
+)
+from grader.grading.decision_files import decision_files
 from grader.grading.options import working_folder
 from grader.grading.output import UNFINISHED
 from grader.store import FILE, Store
@@ -36,6 +45,7 @@ class Column:
     language: str = ""
     max_score: Decimal = Decimal(10)
     time: float = float("inf")  # when it was due, or else when it was first graded
+    work: str = ""  # a digest of all that was handed in, and of when it was read
     rows: Sequence[Row] = ()
     labels: Mapping[str, Text] = field(default_factory=dict)  # of the causes, by their names
     similar: Sequence[Sequence[str]] = ()  # the ids in each group of similar programs
@@ -68,7 +78,11 @@ def assignment_folders(course: Course) -> list[str]:
         inside = sorted(folder for folder in course.folder.iterdir() if os.path.isdir(folder))
     except OSError:
         raise InputError(say("no-folder", folder=course.folder)) from None
-    visible = [folder for folder in inside if folder.name != OUTPUT and not folder.name.startswith(".")]
+    visible = [
+        folder
+        for folder in inside
+        if folder.name not in (OUTPUT, USUAL_OUTPUT) and not folder.name.startswith(".")
+    ]
     return [folder.name for folder in visible if os.path.isfile(folder / SETTINGS) or _outputs(folder)]
 
 
@@ -117,10 +131,9 @@ def _read(name: str, output: Path, folder: Path, store_folder: Path) -> Column:
         summary, is_unfinished = read_summary(store), os.path.exists(store_folder / UNFINISHED)
         if summary is None:
             return Column(name, output, problem=say("unfinished" if is_unfinished else "earlier"))
-        edited = changed_inputs(summary)
-    problem = (
-        say("unfinished") if is_unfinished else say("edited", files=first_few(edited, 3)) if edited else None
-    )
+        problem = say("unfinished") if is_unfinished else _why_out_of_date(summary, store, folder)
+    if others := [other.name for other in _outputs(folder) if other != store_folder]:
+        problem = say("other-outputs", names=first_few(others, 5))
     return Column(
         name,
         output,
@@ -128,11 +141,35 @@ def _read(name: str, output: Path, folder: Path, store_folder: Path) -> Column:
         summary["language"],
         summary["max_score"],
         datetime.fromisoformat(summary["date"]).timestamp() if summary["date"] else 0,
+        summary["work"],
         [Row(*cells) for cells in summary["rows"]],
         summary["labels"],
         summary["similar"],
         problem,
     )
+
+
+def _why_out_of_date(summary: Summary, store: Store, folder: Path) -> Text | None:
+    """Returns why grading it again in its folder could give other marks."""
+    read = [file.resolve() for file in overrides_files(store)]
+    unread = [file.name for file in decision_files([folder / OVERRIDES_FILE]) if file.resolve() not in read]
+    for key, files in (
+        ("gone", lost_files(summary)),
+        ("unread", unread),
+        ("edited", changed_inputs(summary)),
+    ):
+        if files:
+            return say(key, files=first_few(files, 3))
+    return None
+
+
+def with_copies_named(columns: Sequence[Column]) -> list[Column]:
+    """Returns them with a problem for each whose folder is a copy of an earlier one's, marks and all."""
+    found: list[Column] = []
+    for column in columns:
+        same = [one.name for one in found if column.rows and one.work == column.work]
+        found.append(replace(column, problem=say("copy", name=same[0])) if same else column)
+    return found
 
 
 def _outputs(folder: Path) -> list[Path]:

@@ -19,7 +19,7 @@ FILE_NAME = "course.toml"
 FORMAT = 1
 OUTPUT = "term"
 FULL_MARKS = Decimal(10)
-_KEYS = ("format", "title", "language", "roster", "pass_mark", "groups", "identities")
+_KEYS = ("format", "title", "language", "roster", "pass_mark", "groups", "identities", "excused")
 _GROUP_KEYS = ("assignments", "weight", "drop_lowest")
 
 
@@ -40,6 +40,7 @@ class Course:
     pass_mark: Decimal = Decimal(5)
     groups: tuple[Group, ...] = ()
     identities: dict[str, str] = field(default_factory=dict)  # whose work is, by `id` or `assignment/id`
+    excused: dict[str, list[str]] = field(default_factory=dict)  # the assignments, by student
 
 
 def read_course(folder: Path) -> Course:
@@ -78,7 +79,17 @@ def _course(table: dict[str, Any], folder: Path) -> Course:
         pass_mark,
         _groups(table.get("groups", {})),
         {work: str(who).strip() for work, who in identities.items()},
+        _excused(table.get("excused", {})),
     )
+
+
+def _excused(table: object) -> dict[str, list[str]]:
+    if not isinstance(table, dict):
+        raise InputError(say("wrong.excused"))
+    for names in table.values():
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise InputError(say("wrong.excused"))
+    return table
 
 
 def _require_known(table: dict[str, Any], keys: Collection[str]) -> None:

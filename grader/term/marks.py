@@ -56,7 +56,11 @@ def rounded(score: Decimal) -> Decimal:
 
 
 def term_marks(
-    students: Sequence[Student], columns: Sequence[Column], groups: Sequence[Group], doubts: Sequence[Doubt]
+    students: Sequence[Student],
+    columns: Sequence[Column],
+    groups: Sequence[Group],
+    doubts: Sequence[Doubt],
+    excused: Collection[tuple[Student, str]] = (),
 ) -> list[TermMark]:
     claimed, unowned = set(), set()
     for doubt in doubts:
@@ -67,6 +71,8 @@ def term_marks(
     marks = []
     for student in students:
         cells = {one.name: _cell(student, one, (student, one.name) in claimed, unowned) for one in columns}
+        for name in [name for name in cells if (student, name) in excused]:
+            cells[name] = Cell(cells[name].column, why="excused", row=cells[name].row)
         marks.append(_term_mark(student, cells, groups))
     return marks
 

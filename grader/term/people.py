@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
 
 from grader.core.results import Person
 from grader.grading.class_summary import Row
-from grader.marking.directory import Directory, name_words, spellings, words
+from grader.marking.directory import Directory, is_anonymous, name_words, spellings, team_key, words
 from grader.term.assignments import Column
 
 Label = tuple[str, tuple[str, ...]]  # a row's name and keys
 Place = tuple[str, Row]  # a row, with the name of its assignment
-Kind = Literal["unclear", "nobody", "twice", "unknown-person"]
+Kind = Literal["unclear", "nobody", "twice", "team", "unknown-person"]
 _MOST_WORDS = 3  # a name with more tells no more
 
 
@@ -74,6 +74,7 @@ class People:
         for assignment, row, match in unsure:
             self._leave_in_doubt(assignment, row, match)
         self._find_second_works()
+        self._find_teams_work(columns, {(assignment, row.id) for assignment, row, _ in settled})
         self.students += self._strays.values()
         self.doubts = list(self._doubts.values())
 
@@ -100,7 +101,9 @@ class People:
         for row, match in left:
             # Whoever has another row of this assignment is another person.
             could_be = [i for i in match.people if assignment not in self.students[i].rows]
-            if self._has_roster or could_be:
+            if is_anonymous(row.name) and not row.keys:
+                unsure.append((assignment, row._replace(name=f"{assignment}/{row.id}"), _Match()))
+            elif self._has_roster or could_be:
                 unsure.append((assignment, row, match))
             else:
                 self.students.append(Student(Person(row.name, tuple(row.keys))))
@@ -181,6 +184,22 @@ class People:
             for assignment, rows in student.rows.items():
                 for row in student.works(assignment) if rows[1:] and student.works(assignment)[1:] else ():
                     self._doubt("twice", assignment, row, [student])
+
+    def _find_teams_work(self, columns: Sequence[Column], settled: Collection[tuple[str, str]]) -> None:
+        """Where no team handed in more than one piece of work, a member who has none may share their team's."""
+        teams = defaultdict(list)
+        for student in self.students:
+            if student.person.team:
+                teams[team_key(student.person.team)].append(student)
+        for name in [column.name for column in columns]:
+            works = [{row.work: row for one in team for row in one.works(name)} for team in teams.values()]
+            for team, own in (
+                zip(teams.values(), works, strict=True) if max(map(len, works), default=0) == 1 else ()
+            ):
+                without = [student for student in team if not student.works(name)]
+                for row in own.values() if without else ():
+                    if (name, row.id) not in settled:
+                        self._doubt("team", name, row, without)
 
     def _doubt(self, kind: Kind, assignment: str, row: Row, candidates: Sequence[Student]) -> Doubt:
         label = (row.name, tuple(row.keys))

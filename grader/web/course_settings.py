@@ -56,6 +56,13 @@ def save_identities(owners: Mapping[str, str | None]) -> None:
             set_value(document.setdefault("identities", tomlkit.table()), work, who)
 
 
+def save_excused(who: str, assignment: str, is_excused: bool) -> None:
+    with _editing() as document:
+        table = document.setdefault("excused", tomlkit.table())
+        names = [str(name) for name in table.get(who, ()) if name != assignment] + [assignment] * is_excused
+        set_value(table, who, names or None)
+
+
 def add_assignment(name: str, group: str, like: Path | None) -> None:
     """Makes its folder, with some of the settings of the assignment that it is `like`."""
     earlier = read_toml(like / SETTINGS) if like and (like / SETTINGS).is_file() else {}

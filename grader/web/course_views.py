@@ -84,6 +84,24 @@ def remove_identity() -> Response:
     return redirect(url_for(".settings"), 303)
 
 
+@blueprint.post("/excused")
+def excuse() -> Response:
+    """Leaves an assignment out of one student's mark, or counts it again."""
+    who, assignment = request.form.get("who", "").strip(), request.form.get("assignment", "")
+    is_excused = not request.form.get("remove")
+    if is_excused:
+        found = read_term(_HERE)
+        if not found.people.named(who):
+            raise Refusal("no-person", "who", typed=who)
+        if assignment not in [column.name for column in found.columns]:
+            raise Refusal("form")
+    course_settings.save_excused(who, assignment, is_excused)
+    g.state.tell(
+        say("told.excused" if is_excused else "told.excused.removed", name=who, assignment=assignment)
+    )
+    return redirect(url_for(".settings"), 303)
+
+
 @blueprint.get("/settings")
 def settings() -> Response:
     course = read_course(_HERE)

@@ -94,8 +94,8 @@ class OpenClass:
 
     def decisions(self, id: str) -> list[Override]:
         """Returns those that apply to the student, and then those that are disputed."""
-        decisions, without = self.gradebook.decisions, self.gradebook.record(id).without
-        return [*decisions.of(id, without), *decisions.disputed(id, without)]
+        decisions, record = self.gradebook.decisions, self.gradebook.record(id)
+        return [*record.overrides(decisions), *decisions.disputed(id, record.without)]
 
     def seen(self, id: str) -> str:
         """Returns what a form carries, so that it cannot overrule what its page did not show."""

@@ -102,6 +102,15 @@ def test_a_doubt_is_settled_and_each_assignment_is_a_click_away(course, page, ax
     assert download.value.path().read_bytes() == (course / "term/term.csv").read_bytes()
 
 
+def test_unsaved_text_is_there_when_the_desk_is_opened_again(course, page):
+    with Desk(course, "--lang", "en") as desk:
+        page.goto(desk.address)
+        page.get_by_label("Whose it is").first.fill("Caio Re")
+    with Desk(course, "--lang", "en") as desk:
+        page.goto(desk.address)
+        expect(page.get_by_label("Whose it is").first).to_have_value("Caio Re")
+
+
 def test_a_newcomer_starts_a_course_and_its_assignments(tmp_path, page, axe):
     assert grader("new", "curso", "--course", cwd=tmp_path).returncode == 0
     course, moodle = tmp_path / "curso", Course(tmp_path / "downloads")
@@ -147,6 +156,9 @@ def test_a_newcomer_starts_a_course_and_its_assignments(tmp_path, page, axe):
         page.locator("#to-term").click()
         page.get_by_role("link", name="Turma e pesos").click()
         audit(page, axe)
+        page.get_by_label("Nome completo").fill("bia souza")
+        page.get_by_role("button", name="Dispensar").click()
+        expect(page.locator("#notice")).to_contain_text("Lição 1 não conta para bia souza")
         page.locator("[name=group2]").fill("provas")
         page.locator("[name=weight2]").fill("5")
         page.locator("[name='in prova']").select_option("2")
@@ -156,3 +168,4 @@ def test_a_newcomer_starts_a_course_and_its_assignments(tmp_path, page, axe):
         )
     term(course)
     assert rows_in(course)["Ana"]["Lição 1"] == "6"
+    assert rows_in(course)["Bia"]["score"] == ""

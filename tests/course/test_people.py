@@ -106,6 +106,26 @@ def test_a_teams_work_reaches_each_member_on_the_roster():
     ]
 
 
+def test_one_members_work_may_be_the_teams_unless_some_team_handed_in_twice():
+    roster = [
+        Person(name, team=f"Grupo {n // 2}")
+        for n, name in enumerate(["Ana Sá", "Bia Luz", "Rui Gil", "Eva Paz"])
+    ]
+    columns = [column("ep", row("Ana Sá", 8)), column("l1", row("Ana Sá"), row("Rui Gil"), row("Eva Paz"))]
+    assert table_of(columns, roster=roster)[:2] == [("Ana Sá", 8, 10), ("Bia Luz", "whose", 0)]
+    assert table_of(columns, roster=roster, identities={"ep/Ana Sá": "Grupo 0"})[1] == ("Bia Luz", 8, 0)
+    assert table_of(columns, roster=roster, identities={"ep/Ana Sá": "Ana Sá"})[1] == ("Bia Luz", 0, 0)
+
+
+def test_work_under_blind_marking_is_nobodys_yet():
+    columns = [
+        column("l1", row("Ana Lima")),
+        column("l2", row("Participant", id="p1"), row("Participant", id="p2")),
+    ]
+    assert doubts(columns, roster=()) == [("nobody", [])] * 2
+    assert marks_of(columns, roster=())[0].is_provisional
+
+
 def test_with_no_roster_people_are_whoever_appears():
     columns = [
         column("l1", row("ana", 1), row("ana-lima", 2), row("bia", 3)),

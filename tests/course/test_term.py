@@ -9,7 +9,7 @@ import pytest
 from tests.course.graded import rows_in, term
 from tests.intake.handing import write
 from tests.programs import ROOT, grader
-from tests.term.course import PROGRAMS, override
+from tests.term.course import NAMES, PROGRAMS, override
 
 pytestmark = pytest.mark.slow
 
@@ -157,3 +157,37 @@ def test_the_sample_course_shows_what_the_page_is_for(tmp_path):
     ]
     assert rows["Bruno"]["lista3"] == rows["Heitor"]["lista3"] == "10"
     assert not list((ROOT / "submissions_example/sample-course").glob("*/report"))
+
+
+def test_decisions_are_not_lost_when_a_folder_that_was_graded_from_outside_is_renamed(course):
+    write(course, {"lista2/overrides.toml": override("bsouza", "mark = 90")})
+    grader("grade", cwd=course / "lista2")
+    grader("grade", "-o", "lista2/report", cwd=course)
+    (course / "lista2").rename(course / "prova")
+    said, rows = term(course)
+    assert "prova: it was graded with decisions that are no longer there" in said
+    assert rows["Bia"]["prova"] == "9"
+
+
+@pytest.mark.parametrize(
+    ("source", "copy", "warning"),
+    [
+        ("lista2/report", "lista2/report-B", "lista2: only report is read"),
+        ("lista2", "prova", "its folder is a copy of"),
+        ("lista2/report", "report", "The course's own folder has a report"),
+    ],
+)
+def test_a_stray_output_folder_is_named(course, source, copy, warning):
+    shutil.copytree(course / source, course / copy)
+    assert warning in term(course)[0]
+
+
+def test_an_excused_assignment_is_left_out_and_a_roster_may_have_sections(course):
+    roster = "Name,Groups\n" + "".join(f"{name},Turma A\n" for name in [*NAMES.values(), "Eva Luz"])
+    write(course, {"turma.csv": roster})
+    with (course / "course.toml").open("a") as file:
+        file.write('[excused]\n"Bia Souza" = ["lista2", "lista3"]\nBea = ["lista1"]\n')
+    said, rows = term(course)
+    assert rows["Bia"]["score"] == "5.4"
+    assert rows["Bia"]["Groups"] == "Turma A"
+    assert "“Bea” is excused, but is not one person" in said

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.programs import results_in
-from tests.term.course import DEADLINE, LATE, ON_TIME, PROGRAMS, Course, override
+from tests.term.course import ASSIGNMENT, DEADLINE, LATE, ON_TIME, PROGRAMS, Course, override
 
 pytestmark = pytest.mark.slow
 
@@ -181,3 +181,79 @@ def test_a_resubmission_is_no_fall(tmp_path):
     stricter(course)
     course.hand_in("1", 0)
     assert "earlier ones (1): Bia Souza" in course.grade(course.download("next.zip"), course.sheet())
+
+
+def edit(course, old, new):
+    file = course.root / "dobro/assignment.py"
+    file.write_text(file.read_text().replace(old, new))
+
+
+def test_kept_points_are_a_share_and_stay_with_their_attempt(tmp_path):
+    course = handed_in(tmp_path, "scale = 10\n", (6, EARLY))
+    stricter(course)
+    course.grade("--keep-higher")
+    edit(course, "points=6", "points=2")
+    edit(course, "points=4", "points=1")
+    course.grade()
+    assert ana(course)["score"] == 6
+
+    course.hand_in("1", 0)
+    course.grade(course.download("next.zip"), course.sheet())
+    assert ana(course)["score"] == 0
+    assert [attempt["score"] for attempt in ana(course)["attempts"]] == [6, 0]
+    assert "you keep the points" not in page(course)
+
+
+def test_points_that_are_kept_do_not_hide_a_failed_check_unseen(tmp_path):
+    course = handed_in(tmp_path, "", (6, EARLY))
+    stricter(course)
+    course.grade("--keep-higher")
+    with (tmp_path / "overrides.toml").open("a") as file:
+        file.write(override("Ana Lima", 'check = "large"\nscore = 0'))
+    course.grade()
+    assert course.doubts() == {"Ana": ["kept-hides"]}
+
+
+@pytest.mark.parametrize("decision", ['check = "large"\nscore = 4', 'file = "repair.py"'])
+def test_a_decision_that_is_taken_back_is_no_fall(tmp_path, decision):
+    course = handed_in(tmp_path, "", (6, EARLY))
+    course.write({"repair.py": PROGRAMS[10]})
+    decide(course, decision)
+    edit(course, "[9]", "[8]")
+    course.grade()
+    assert "--keep-higher" not in decide(course)
+    assert ana(course)["score"] == 6
+
+
+def test_a_fall_of_the_best_attempt_outlasts_further_edits(tmp_path):
+    course = handed_in(tmp_path, BEST, (6, EARLY), (0, ON_TIME))
+    edit(course, "[1, 2]", "[1, 7]")
+    course.grade()
+    edit(course, "[9]", "[8]")
+    course.grade("--keep-higher")
+    assert scores(course) == [6, 0]
+
+
+def test_a_lower_attempt_that_may_be_an_old_download_is_held_back(tmp_path):
+    course = Course(tmp_path)
+    course.hand_in("1", 0, EARLY)
+    course.download("old.zip")
+    course.hand_in("1", 10)
+    course.grade(course.download("new.zip"), course.sheet())
+    course.grade("old.zip")
+    assert course.doubts() == {"Ana": ["sheet-older"]}
+    assert course.upload() == []
+
+
+@pytest.mark.parametrize("rule", ["", BEST])
+def test_a_list_that_comes_in_parts_is_a_doubt(tmp_path, rule):
+    course, files = Course(tmp_path), {"grader.toml": f'assignment = "lista"\n{rule}'}
+    for name in "ab":
+        files[f"lista/{name}/assignment.py"] = ASSIGNMENT.replace("dobro", name)
+        files[f"lista/{name}/{name}.py"] = PROGRAMS[10].replace("dobro", name)
+    for path, mark in (("1/ana/a", 10), ("1/ana/b", 6), ("2/ana/b", 10)):
+        files[f"{path}.py"] = PROGRAMS[mark].replace("dobro", path[-1])
+    course.write(files)
+    course.grade("1")
+    course.grade("2")
+    assert course.doubts() == {"ana": ["other-attempt"]}
