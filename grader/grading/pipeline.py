@@ -33,7 +33,8 @@ from grader.grading.settling_cases import with_cases_settled
 from grader.grading.similar_programs import SimilaritySearch
 from grader.grading.upgrade import import_earlier_release
 from grader.marking.changes import changes, summarise
-from grader.marking.mark import EARLIER_MARK, files_digest
+from grader.marking.mark import EARLIER_MARK
+from grader.marking.staleness import files_digest
 from grader.store import Store
 
 say = OwnCatalogue("terminal")

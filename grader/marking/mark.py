@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -32,10 +30,11 @@ from grader.marking.doubts import doubt
 from grader.marking.falls import with_floor
 from grader.marking.lateness import with_lateness
 from grader.marking.overrides import Override
-from grader.marking.record import SHORT_HASH, Record, name_of
-from grader.marking.saved_comments import is_on_a_repair, with_comments, with_deductions
+from grader.marking.record import Record, name_of
+from grader.marking.saved_comments import with_comments, with_deductions
 from grader.marking.scoring import unmarked_lines
 from grader.marking.sections import whole_mark
+from grader.marking.staleness import doubt_about, is_stale
 
 say = OwnCatalogue("adjusting")
 say_of_attempts = OwnCatalogue("attempts")
@@ -97,12 +96,6 @@ def _settles_time(override: Override, on_sheet: str) -> bool:
     return override.kind in ("mark", "reviewed") and not is_earlier
 
 
-def files_digest(mark: Mark, kind: str = "") -> str:
-    """Returns a digest of the files' contents that a decision of that kind is about, whatever their names."""
-    about = [one.name for one in mark.attempts] if kind == "attempt" else mark.handed_in
-    return hashlib.sha256(json.dumps(about).encode()).hexdigest()
-
-
 def _from_the_checks(record: Record, answers: Answers, rubric: Rubric) -> Mark:
     enrolment = record.enrolment
     mark = whole_mark(enrolment.id, enrolment.name, answers, rubric)
@@ -131,7 +124,7 @@ def _as_before(record: Record, rubric: Rubric, overrides: Sequence[Override]) ->
 def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) -> Mark:
     """Returns the mark after the teacher's decisions and the deadline."""
     overrides, about_the_owner = record.overrides(decisions), record.enrolment.review
-    stale = [override for override in overrides if _is_stale(override, mark, record, decisions)]
+    stale = [override for override in overrides if is_stale(override, mark, record, decisions)]
 
     def of_kind(*kinds: str) -> list[Override]:
         return [override for override in overrides if override.kind in kinds]
@@ -182,7 +175,7 @@ def _adjusted(mark: Mark, record: Record, rubric: Rubric, decisions: Decisions) 
     if mark.is_provisional:
         mark = replace(mark, at_most=worked_out(at_best(first, rubric)).score)
     for override in stale:
-        mark = _flagged(mark, _staleness(override, mark))
+        mark = _flagged(mark, doubt_about(override, mark))
     return mark
 
 
@@ -254,46 +247,8 @@ def _hidden_by(override: Override, mark: Mark, score: Decimal) -> Note | None:
     )
 
 
-def _staleness(override: Override, mark: Mark) -> Note:
-    if override.kind == "attempt":
-        return Note("stale-override", say_of_attempts("stale"), place=override.place)
-    digest = (_module_digest(override, mark) or mark.identifier)[:SHORT_HASH]
-    key = "stale-review" if override.kind == "reviewed" else "stale-override"
-    if override.line and digest:
-        key = "stale-line"
-    return doubt("stale-override", key if digest else f"{key}.no-file", override, digest=digest)
-
-
 def _is_about_the_entry(exercise: str, note: Note) -> bool:
     return note.section == exercise and note.code in ("ambiguous-entry", "too-many-files")
-
-
-def _is_stale(override: Override, mark: Mark, record: Record, decisions: Decisions) -> bool:
-    """Returns whether the decision was made for other files than those that count now."""
-    if override.submission:  # a choice of attempt is made with the last one in view
-        has_changed = override.submission != (
-            record.last_name if override.kind == "attempt" else record.attempt_name
-        )
-    else:
-        has_changed = decisions.first_seen.get(f"{mark.id}:{override.key}") not in (
-            None,
-            files_digest(mark, override.kind),
-        )
-    if not override.sha256:
-        return has_changed
-    if is_on_a_repair(override, mark):
-        return False
-    is_other_work = not mark.identifier.startswith(override.sha256)
-    if module := _module_digest(override, mark):
-        return not module.startswith(override.sha256) and (is_other_work or has_changed)
-    return is_other_work
-
-
-def _module_digest(override: Override, mark: Mark) -> str:
-    """Returns the hash of the module that a comment is on, of which the entry's hash says nothing."""
-    if not override.file_name or mark.sections:
-        return ""
-    return dict(mark.hashes[1:]).get(override.file_name, "")
 
 
 def _recorded(mark: Mark, adjustment: Adjustment) -> Mark:

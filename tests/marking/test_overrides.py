@@ -6,7 +6,7 @@ import pytest
 from grader.core.errors import InputError
 from grader.core.results import Note, Submission, Verdict
 from grader.core.texts import Text
-from grader.marking.mark import files_digest
+from grader.marking.staleness import files_digest
 from grader.reports.html.student import student_page
 from tests.marking.records import CLASS, LATE, codes, decided, mark_with
 from tests.sample_results import BLOCKED, CRASH, RUBRIC, RUN_INFO, SOURCE
