@@ -4,12 +4,13 @@ WINDOWS_PYTHON ?= build/windows-python
 OLDEST_PYTHON ?= python3.10
 NEWEST_PYTHON ?= python3.13
 BIN := $(VENV)/bin
+MOODLE_NEEDS := php-cli php-pgsql php-xml php-mbstring php-curl php-zip php-gd php-intl postgresql
 PYODIDE := build/pyodide/node_modules/pyodide/package.json
 
 # Without cached bytecode, every command that a test starts would compile the package again.
 export PYTHONDONTWRITEBYTECODE :=
 
-.PHONY: demo test test-browser test-install test-slow test-wine test-versions fuzz lint bench bench-scale bench-copies bench-term bench-page
+.PHONY: demo test test-browser test-install test-slow test-moodle test-wine test-versions fuzz lint bench bench-scale bench-copies bench-term bench-page
 
 demo: $(VENV)/.test
 	$(BIN)/grader grade submissions_example/nim -o report
@@ -36,6 +37,11 @@ test-install: $(VENV)/.dev
 
 test-slow: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto -m slow
+
+test-moodle: $(VENV)/.dev
+	@test -f "$(MOODLE)/version.php" || { echo "Name a checkout of Moodle: make test-moodle MOODLE=PATH" >&2; exit 1; }
+	@for package in $(MOODLE_NEEDS); do dpkg -s $$package >/dev/null 2>&1 || scripts/need $$package $$package || exit; done
+	MOODLE="$(abspath $(MOODLE))" $(BIN)/pytest -q -m moodle
 
 test-wine: $(VENV)/.test
 	@scripts/need wine wine

@@ -10,6 +10,9 @@ import pytest
 from grader.cli import main
 from tests.cli.test_hosted import on_gradescope, on_vpl
 from tests.kit.kits import kit_row
+from tests.moodle.front import serving
+from tests.moodle.school import School
+from tests.moodle.stand_in import StandIn
 from tests.programs import EXAMPLES, REFERENCE, ROOT, results_in
 from tests.web.running import Desk
 
@@ -70,7 +73,7 @@ def installed(programs, tmp_path):
 
 
 @pytest.mark.install
-@pytest.mark.parametrize("command", [name for name in main.commands if name not in ("review", "term")])
+@pytest.mark.parametrize("command", [name for name in main.commands if name in COMMANDS])
 def test_every_command_runs(installed, command):
     arguments, word = COMMANDS[command]
     installed("grader", "new", "week1")
@@ -93,6 +96,19 @@ def test_the_sample_course_has_its_term_as_a_page_and_at_the_desk(installed, pro
     with Desk(tmp_path, "curso", command=[programs / "grader"]) as desk:
         assert "Diego Farias" in desk.get("/")
         assert "Tentativa 2" in desk.get("/assignment/lista3/student/20261183/attempts")
+
+
+@pytest.mark.install
+def test_it_watches_a_moodle_and_uploads_to_it(programs, tmp_path):
+    with serving() as front:
+        front.moodle = StandIn(front.url)
+        course = School(front, tmp_path)
+        course.hand_in("ana", 6)
+        options = {"cwd": tmp_path, "env": ENVIRONMENT | {"GRADER_MOODLE_TOKEN": course.token}}
+        assert "keyring" in run(programs / "grader", "login", "--help")
+        assert "Ana Lima: Sent" in run(programs / "grader", "watch", course.address, "--once", **options)
+        run(programs / "grader", "upload", "--yes", **options)
+        assert course.gradebook("ana") == [6]
 
 
 @pytest.mark.install

@@ -52,7 +52,7 @@ def test_the_readmes_commands_run(tmp_path):
     shutil.copy(EXAMPLES / "nim/ana/jogo_nim.py", tmp_path)
     write_class(tmp_path, size=4)
     (tmp_path / "grader.toml").unlink()
-    for command in commands("README.md"):
+    for command in commands("README.md")[4:]:  # the first need a Moodle, and are tried in tests/moodle
         done = grader(*command, cwd=tmp_path)
         assert done.returncode == 0, (command, done.stderr)
 

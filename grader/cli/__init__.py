@@ -17,6 +17,9 @@ from grader.version import __version__
 _NAMES = (
     "grade",
     "review",
+    "login",
+    "upload",
+    "watch",
     "term",
     "check",
     "replay",

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -11,12 +12,14 @@ import click
 from grader import lms
 from grader.ci import github
 from grader.cli.console import exit_code, show, tell, terminal
-from grader.cli.options import PATH, exercise_flags, jobs_option, min_score_option
+from grader.cli.options import PATH, exercise_flags, jobs_option, min_score_option, output_option
+from grader.core.errors import InputError
 from grader.core.results import RunInfo
 from grader.core.texts import Text
 from grader.core.texts.numbers import format_points, sentence
 from grader.grading.options import REMEMBERED, Options
 from grader.grading.pipeline import Outcome, grade_class
+from grader.moodle.address import is_address
 from grader.reports.findings import findings_lines
 from grader.reports.terminal import say
 from grader.reports.visible import visible
@@ -25,10 +28,8 @@ T = TypeVar("T")
 
 
 @click.command()
-@click.argument("submissions", metavar="[PATH]", type=PATH, required=False)
-@click.option(
-    "-o", "--output", type=PATH, default="report", metavar="DIR", help="Where to write. [default: report]"
-)
+@click.argument("submissions", metavar="[PATH]", required=False)
+@output_option
 @click.option(
     "--worksheet", type=PATH, metavar="CSV", help="A Moodle worksheet or Canvas gradebook to fill in."
 )
@@ -73,18 +74,26 @@ T = TypeVar("T")
 @exercise_flags
 @jobs_option("Submissions")
 @min_score_option
-def grade(min_score: Decimal | None, **flags: Any) -> None:
+def grade(submissions: str | None, min_score: Decimal | None, **flags: Any) -> None:
     """Grade a class, and write its marks and pages.
 
-    PATH is a platform's download, or a folder or zip with one folder or file a student. It is added to the class
-    that the output folder has. The folder remembers its options, and each run lists the marks that changed.
+    PATH is an assignment's address on Moodle, a platform's download, or a folder or zip with one folder or file a
+    student. It is added to the class that the output folder has. The folder remembers its options, and each run
+    lists the marks that changed.
 
     \b
     Examples:
       grader grade submissions -o report
       grader grade download.zip --worksheet Notas.csv
       grader grade late.zip
+      grader grade "https://moodle.example.edu/mod/assign/view.php?id=123"
     """
+    if submissions and is_address(submissions):
+        if flags["worksheet"]:
+            raise InputError("An address brings its own worksheet: leave out --worksheet.")
+        flags["address"] = submissions
+    elif submissions is not None:
+        flags["submissions"] = Path(submissions)
     listener = TerminalListener()
     try:
         with github.errors_defused():
@@ -129,7 +138,7 @@ def _tell_outcome(outcome: Outcome) -> None:
         show(terminal(run_info).summary(results, outcome.reused, sheet is not None, lists))
         for line in findings_lines(results):
             show(line)
-        if upload.listed:
+        if upload.listed and not (sheet and sheet.address):
             show(terminal(run_info).upload(results, upload.listed))
         if warning := gradebook.warning():
             tell(visible(warning.get(language)))

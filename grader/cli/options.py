@@ -45,6 +45,9 @@ def jobs_option(what: str) -> Decorator:
     )
 
 
+output_option = click.option(
+    "-o", "--output", type=PATH, default="report", metavar="DIR", help="The output folder. [default: report]"
+)
 min_score_option = click.option(
     "--min-score", type=_score, metavar="X", help="Exit with 1 if a mark is below this."
 )

@@ -58,11 +58,16 @@ def read_summary(store: Store) -> Summary | None:
     # A file that is gone may only have been moved, and its decisions must not be lost for that.
     if states == summary["decisions"] or lost_files(summary):
         return summary
+    graded = stored_class(store)
+    return summary | _summary_of(graded, graded.plan_upload())
+
+
+def stored_class(store: Store) -> StoredClass:
+    """Returns the class under the rubric of its last run, with today's decisions."""
     from grader.grading.stored_class import StoredClass
 
     run_info, keys = store.option(GRADED_UNDER)
-    graded = StoredClass(store, run_info, keys, recall(Options(store.folder), store).options)
-    return summary | _summary_of(graded, graded.plan_upload())
+    return StoredClass(store, run_info, keys, recall(Options(store.folder), store).options)
 
 
 def overrides_files(store: Store) -> list[Path]:

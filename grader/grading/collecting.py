@@ -12,6 +12,7 @@ from grader.core.deadline import Deadline
 from grader.core.digests import digest, state_of
 from grader.core.results import Attempt, Person, Sheet
 from grader.core.tables import read_rows
+from grader.core.texts import Text
 from grader.grading.inputs import Input, attempts_by_work, now
 from grader.grading.options import CLASS_LISTS, Options
 from grader.grading.problem_set import ProblemSet
@@ -23,14 +24,21 @@ from grader.marking.roster import roster_in
 from grader.store import Store
 
 
-def collect(store: Store, problem_set: ProblemSet, options: Options) -> None:
-    """Commits nothing, so that a refused input leaves no trace."""
+def collect(store: Store, problem_set: ProblemSet, options: Options) -> list[Text]:
+    """Returns what to tell the teacher. It commits nothing, so that a refused input leaves no trace."""
     for name in CLASS_LISTS:
         if path := getattr(options, name):
             shown = path.name if options.is_dropped(path) else str(path)
             store.set_option(name, {"file": shown, "rows": read_rows(path)})
         elif name in options.forget:
             store.set_option(name, None)
+    remarks = []
+    if options.address:
+        from grader.grading.pulling import pull  # slow to import
+
+        remarks = pull(
+            store, options.address, problem_set.wanted, problem_set.run_info().rubric, options.fetches_work
+        )
     sheet, deadline = stored_sheet(store, options.column), problem_set.settings.deadline
     if sheet and deadline:
         sheet, _ = with_own_dues(sheet, deadline)
@@ -49,6 +57,7 @@ def collect(store: Store, problem_set: ProblemSet, options: Options) -> None:
         if time := time_on_sheet(class_list.with_partners([enrolment])):
             _add_time(store, attempts[id], time, repeated_by_work.get(id), deadline)
     store.set_option("collected_from", _class_lists_digest(problem_set, options))
+    return remarks
 
 
 def is_collected(store: Store, problem_set: ProblemSet, options: Options) -> bool:
@@ -63,7 +72,9 @@ def _class_lists_digest(problem_set: ProblemSet, options: Options) -> str:
 
 def stored_sheet(store: Store, column: str | None) -> Sheet | None:
     table = store.option("worksheet")
-    return lms.sheet_in(table["rows"], Path(table["file"]), column) if table else None
+    if not table:
+        return None
+    return replace(lms.sheet_in(table["rows"], Path(table["file"]), column), address=table.get("address", ""))
 
 
 def _stored_roster(store: Store) -> Sequence[Person]:

@@ -26,7 +26,7 @@ def open_assignment(store: Store, given: Options) -> tuple[ProblemSet, Recalled]
     problem_set, recalled = _loaded(store, given)
     if is_another_assignment(store, problem_set) and not given.keeps_class:
         before = store.option("assignment")
-        if not given.submissions:
+        if not given.has_input:
             raise InputError(
                 explain("folder.other-assignment", folder=store.folder, before=before),
                 in_terminal=f"'{store.folder}' holds {before}, and this is another assignment: give its "
@@ -39,7 +39,7 @@ def open_assignment(store: Store, given: Options) -> tuple[ProblemSet, Recalled]
         store.set_uploads({})
         problem_set, recalled = _loaded(store, given, forget=set(REMEMBERED) - {"overrides"})
         recalled.remarks.insert(0, remark)
-    elif given.fresh and given.submissions and store.enrolments():
+    elif given.fresh and given.has_input and store.enrolments():
         recalled.remarks.insert(0, say("fresh", folder=_set_aside(store)))
     if "names" not in store.option("identity", {}) or is_another_assignment(store, problem_set):
         store.set_option("assignment", name_of(problem_set))
@@ -94,6 +94,9 @@ def _set_aside(store: Store) -> str:
     folder = earlier / first_free(name, lambda tried: os.path.lexists(earlier / tried), "-{}")
     store.copy_to(folder)
     store.forget_class()
-    for option in ("last_run", "first_seen", "earned", "highest", "summary"):
+    if (store.option("worksheet") or {}).get("address"):  # its numbers would mean nothing now
+        store.set_option("worksheet", None)
+        store.set_uploads({})
+    for option in ("last_run", "first_seen", "earned", "highest", "moodle", "summary"):
         store.set_option(option, {})
     return str(folder)

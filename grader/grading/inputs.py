@@ -49,7 +49,7 @@ class Input:
         for handin in intake.handins:
             files = save_handin(handin, self._wanted)
             work = Work(handin.id, handin.name, handin.origin, handin.members, self._number)
-            new = Attempt(0, work, _digest_of(files), handin.origin.submitted, now(), self._number)
+            new = Attempt(0, work, digest_of(files), handin.origin.submitted, now(), self._number)
             new = replace(new, work=replace(work, id=self._id_of(handin, new)))
             contents.append((new.work.id, new.digest))
             if known := self._known_as(new):
@@ -149,7 +149,7 @@ def take_back_last_input(store: Store) -> tuple[str, int]:
     return inputs[number][0], len(brought)
 
 
-def _digest_of(handin: SavedHandin) -> str:
+def digest_of(handin: SavedHandin) -> str:
     files = [(file.name, checksum(file.content), file.error) for file in handin.files if file.kind == "file"]
     return digest(sorted(files), handin.instead, handin.error)
 

@@ -51,6 +51,8 @@ class Options:
     copies: bool | None = None
     missing_cases: bool | None = None
     # The rest are never remembered.
+    address: str | None = None  # of an assignment on Moodle, in place of `submissions`
+    fetches_work: bool = True  # from there, and not only its people and marks
     forget: tuple[str, ...] = ()
     fresh: bool = False
     take_back: bool = False
@@ -72,6 +74,10 @@ class Options:
             **{name: getattr(self, name) for name in flags}, must_confine=True, usual_seed=own_seed
         )
         return chosen.changed(year=year)
+
+    @property
+    def has_input(self) -> bool:
+        return bool(self.submissions or (self.address and self.fetches_work))
 
     def is_dropped(self, path: Path) -> bool:
         return self.dropped is not None and path.is_relative_to(self.dropped)
@@ -101,6 +107,7 @@ class Recalled:
 def recall(given: Options, store: Store, forget: Collection[str] = ()) -> Recalled:
     """Returns the options with those that were left out filled in, and what to say about that."""
     forget = {*forget, *given.forget, *(flag for flag, option in _SWITCHES.items() if getattr(given, option))}
+    forget |= {"worksheet", "column"} if given.address else set()  # Moodle itself takes their place
     typed, then = given.flags(), working_folder(store)
     recalled, shown, changes = Recalled(given), [], dict[str, Any]()
     for name, earlier in store.option("flags", {}).items():

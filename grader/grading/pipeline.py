@@ -74,7 +74,7 @@ def grade_class(given: Options, listener: Listener) -> Outcome:
             if options.take_back:
                 source, count = take_back_last_input(store)
                 remarks.append(say("taken-back", source=source or say("dropped"), count=count))
-            collect(store, problem_set, options)
+            remarks += collect(store, problem_set, options)
             gradebook = Gradebook(store, problem_set, options)
             search = SimilaritySearch(problem_set, options)
             _require_ready(gradebook, output)
@@ -115,7 +115,10 @@ def _require_ready(gradebook: Gradebook, output: OutputFolder) -> None:
     inputs = [
         path for path in (options.submissions, options.worksheet, options.roster, *gradebook.files) if path
     ]
-    output.require_ours([*class_files(), *([WORKSHEET, FEEDBACK] if gradebook.sheet else [])], inputs)
+    output.require_ours(
+        [*class_files(), *([WORKSHEET, FEEDBACK] if gradebook.sheet and not gradebook.sheet.address else [])],
+        inputs,
+    )
 
 
 def _judge_all(gradebook: Gradebook, jobs: int, listener: Listener) -> int:

@@ -53,7 +53,7 @@ def write_reports(
                 f"{FOLDER}/{pair.key}.html", key, partial(pair_page, group, pair, results.run_info)
             )
     # The upload goes first, so that it is never older than the marks that the teacher reads.
-    if sheet := gradebook.sheet:
+    if (sheet := gradebook.sheet) and not sheet.address:
         # The doubts that the upload itself raises hold no mark back.
         unflagged = replace(results, marks=tuple(gradebook.marks().values()))
         key = digest(keys, sheet.digest, sorted(upload.rows), sorted(upload.pages))

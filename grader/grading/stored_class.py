@@ -154,12 +154,12 @@ class StoredClass:
         last = self.verdicts.last_input
         return {id for id, own in self.attempts.items() if own and own[-1].last_input == last}
 
-    def plan_upload(self) -> lms.Upload:
+    def plan_upload(self, replace_marks: bool = False) -> lms.Upload:
         if self.sheet is None:
             return lms.Upload(self.store.uploads())
         marks, sent = list(self.marks().values()), self.store.uploads()
         return lms.plan_upload(
-            marks, self.sheet, sent, self.in_last_input(), self.options.replace_marks, now()
+            marks, self.sheet, sent, self.in_last_input(), replace_marks or self.options.replace_marks, now()
         )
 
     def copies(self) -> Copies | None:

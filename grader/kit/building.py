@@ -61,7 +61,7 @@ _PACKAGES = (
 )
 _LEFT_OUT = re.compile(
     r"__pycache__|\.(pyc|pyi|so|pyd|c)$|/tests/"
-    r"|^grader/(bundled|cli/(review|term|new_course)|term/|core/texts/term\.|runner/backends/wasm/|runner/child/in_wasm|similarity/|web/|core/texts/desk|verify/|checks/assignment/scaffold/|kit/browser/(?!__init__|service|opening)|kit/(building|source))"
+    r"|^grader/(bundled|cli/(review|term|new_course|login|upload|watch)|(term|moodle)/|core/texts/(term|moodle)\.|runner/backends/wasm/|runner/child/in_wasm|similarity/|web/|core/texts/desk|verify/|checks/assignment/scaffold/|kit/browser/(?!__init__|service|opening)|kit/(building|source))"
     r"|^charset_normalizer/(cli/|__main__)|^pygments/(lexers|styles|formatters)/(?!__init__|_mapping|python\.py|special\.py)"
 )
 

@@ -13,14 +13,45 @@ from grader.core.files import repeatable_zip
 from grader.core.plugins import plugins
 from grader.core.results import Mark, Results, Rubric, Sheet
 from grader.core.texts import Text
-from grader.lms._plan import Upload, plan_upload
+from grader.lms._live import FeedbackFile, Lms, Standing, Status
+from grader.lms._plan import LIVE, Upload, plan_upload
 from grader.lms._table import Table
-from grader.lms._uploads import filled_rows, plain_csv, plain_names, say
+from grader.lms._uploads import (
+    by_number,
+    comment_for,
+    early_comment,
+    filled_rows,
+    our_parts,
+    plain_csv,
+    plain_names,
+    say,
+    uploaded_score,
+    words_of,
+)
 
-__all__ = ["Upload", "feedback_zip", "filled_sheet", "lasting_id", "plan_upload", "sheet_in", "upload_steps"]
+__all__ = [
+    "LIVE",
+    "FeedbackFile",
+    "Lms",
+    "Standing",
+    "Status",
+    "Upload",
+    "by_number",
+    "comment_for",
+    "early_comment",
+    "feedback_zip",
+    "filled_sheet",
+    "lasting_id",
+    "our_parts",
+    "plan_upload",
+    "sheet_in",
+    "upload_steps",
+    "uploaded_score",
+    "words_of",
+]
 
 
-class Lms(Protocol):
+class SheetFormat(Protocol):
     """A platform's module. For its importer's quirks, it may have `csv_text`, `page_names` or `PAGE_OPENING`."""
 
     def is_header(self, row: list[str]) -> bool: ...
@@ -30,8 +61,8 @@ class Lms(Protocol):
     def upload_steps(self, sheet: Sheet) -> list[Text]: ...
 
 
-def lms_of(sheet: Sheet) -> Lms:
-    return cast(Lms, import_module(f"{__name__}.{sheet.platform}"))
+def lms_of(sheet: Sheet) -> SheetFormat:
+    return cast(SheetFormat, import_module(f"{__name__}.{sheet.platform}"))
 
 
 def lasting_id(platform: str, number: str) -> str:
@@ -46,7 +77,7 @@ def _keeping_numbers() -> set[str]:
 
 def sheet_in(rows: list[list[str]], path: Path, column: str | None = None) -> Sheet:
     """Returns the Moodle worksheet or Canvas gradebook in the rows of that file. `column` names the assignment."""
-    platforms = cast(list[Lms], plugins(__name__))
+    platforms = cast(list[SheetFormat], plugins(__name__))
     for index, row in enumerate(rows):
         for platform in platforms:
             if platform.is_header(row):
@@ -56,6 +87,8 @@ def sheet_in(rows: list[list[str]], path: Path, column: str | None = None) -> Sh
 
 def upload_steps(sheet: Sheet, upload: Upload, rubric: Rubric) -> list[Text]:
     """Returns what the teacher is to do with the two files."""
+    if sheet.address:
+        return [say("live")]
     steps = lms_of(sheet).upload_steps(sheet)
     if not upload.rows:
         return [say("no-rows"), *(steps[1:] if upload.pages else [])]

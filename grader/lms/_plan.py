@@ -15,6 +15,8 @@ from grader.core.texts.names import letters
 from grader.core.texts.numbers import number_text
 from grader.lms._uploads import announced_mark, by_number, say, teachers_lines, teachers_part, uploaded_score
 
+LIVE = "live"  # in place of a sheet's digest, for a mark that was sent directly
+
 
 class Action(Enum):
     """Each value is also the name under which the teacher is told of it."""
@@ -93,6 +95,7 @@ class Upload:
     listed: dict[str, list[tuple[str, Text]]] = field(default_factory=lambda: defaultdict(list))  # by reason
     on_platform: dict[str, Decimal | None] = field(default_factory=dict)  # by id, on the sheet's scale
     typed: set[str] = field(default_factory=set)  # those for whom the platform has someone else's mark
+    current: set[str] = field(default_factory=set)  # those whose mark is already there
     excused: set[str] = field(default_factory=set)
 
     def with_doubts(self, marks: Sequence[Mark]) -> tuple[Mark, ...]:
@@ -136,6 +139,10 @@ def plan_upload(
             upload.typed.add(mark.id)
         if action is Action.SEND and ours is not None:
             upload.rows.add(mark.id)
+        if action is Action.UP_TO_DATE:
+            upload.current.add(mark.id)
+        # A file may be uploaded at any time. A mark that is sent directly is noted when it is.
+        if action is Action.SEND and ours is not None and not sheet.address:
             sent = sent if _is_typed(remote, sent) else _with_sent(sent, SentMark(ours, digest, now))
         if sent:
             upload.sent[sheet.key_of(person)] = sent
@@ -253,7 +260,7 @@ def _remarks(
         reasons.append("zero-missing")
     elif any(one.sheet == remote.sheet for one in sent) or (sent and remote.mark is None):
         reasons.append("unseen")
-    return [(reason, Text()) for reason in reasons]
+    return [(reason, Text()) for reason in reasons if all(one.sheet != LIVE for one in sent)]
 
 
 def _both(theirs: Decimal | None, ours: Decimal | None) -> Text:

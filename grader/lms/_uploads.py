@@ -13,7 +13,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from grader.core.errors import InputError, explain
 from grader.core.results import Mark, Results, Sheet
 from grader.core.texts import LANGUAGES, OwnCatalogue, Text
-from grader.core.texts.names import first_free
+from grader.core.texts.names import first_free, letters
 from grader.core.texts.numbers import number_text
 from grader.reports import by_hand
 from grader.reports.sheet_files import as_text_cell
@@ -39,7 +39,7 @@ def filled_rows(sheet: Sheet, results: Results, ids: Collection[str]) -> list[li
                 continue
             row[sheet.grade_column] = format(score, "f").replace(".", sheet.decimal_mark)
             if (column := sheet.comment_column) is not None:
-                ours = _comment(mark, score, maximum, results.run_info.language)
+                ours = comment_for(mark, score, maximum, results.run_info.language)
                 row[column] = _without_formulas(f"{_as_html(teachers_part(cells[column]))} {ours}".lstrip())
         rows.append(row)
     return rows
@@ -102,18 +102,48 @@ def teachers_lines(mark: Mark) -> list[Text]:
     return lines
 
 
-def _comment(mark: Mark, score: Decimal, maximum: Decimal, language: str) -> str:
+def comment_for(mark: Mark, score: Decimal, maximum: Decimal, language: str) -> str:
+    """Returns our part of the student's comment, in HTML."""
     lines = [say("mark", score=number_text(score), maximum=number_text(maximum))]
-    if mark.state == "graded" and (first := mark.first_to_fix):
-        finding = (
-            "" if first.criterion.hidden or first.hidden_cause else _short(first.verdict.finding, language)
-        )
-        lines.append(say("first", title=first.criterion.title.get(language).rstrip("."), finding=finding))
-    lines += teachers_lines(mark)
-    lines += mark.steps_told
-    lines += [mark.revision_told] if mark.revision_told else []
+    lines += [*_first_to_fix(mark, language), *teachers_lines(mark), *mark.steps_told]
+    return _between_bounds([*lines, mark.revision_told] if mark.revision_told else lines, language)
+
+
+def early_comment(open_checks: Mark, score: Decimal | None, maximum: Decimal, language: str) -> str:
+    """Returns our part of it for work that may still be handed in again."""
+    lines = [say("early.no-mark")]
+    if score is not None:
+        lines = [say("mark", score=number_text(score), maximum=number_text(maximum)), say("early.mark")]
+    scored = [check for check in open_checks.checks if check.criterion.points]
+    passed = sum(check.verdict.status == "passed" for check in scored)
+    lines += [say("early.passed", passed=passed, count=len(scored))] if scored else []
+    return _between_bounds([*lines, *_first_to_fix(open_checks, language)], language)
+
+
+def _first_to_fix(mark: Mark, language: str) -> list[Text]:
+    if mark.state != "graded" or not (first := mark.first_to_fix):
+        return []
+    finding = "" if first.criterion.hidden or first.hidden_cause else _short(first.verdict.finding, language)
+    return [say("first", title=first.criterion.title.get(language).rstrip("."), finding=finding)]
+
+
+def _between_bounds(lines: list[Text], language: str) -> str:
     texts = [line.get(language).strip() for line in (say("opening"), *lines, say("closing"))]
     return "<p>" + html.escape(visible("\n".join(texts)), quote=False).replace("\n", " <br>") + "</p>"
+
+
+def our_parts(comment: str) -> list[str]:
+    """Returns each part of a comment in HTML that stands between our opening and our closing."""
+    parts = []
+    for language in LANGUAGES:
+        opening, closing = (re.escape(say(key).get(language)) for key in ("opening", "closing"))
+        parts += re.findall(rf"(?s)<p[^<>]*>\s*{opening}.*?{closing}\s*</p>|{opening}.*?{closing}", comment)
+    return parts
+
+
+def words_of(comment: str) -> str:
+    """Returns what an editor leaves as it was, when a comment is opened and saved again."""
+    return letters(html.unescape(re.sub("<[^<>]*>", "", comment)))
 
 
 def _short(finding: Text | None, language: str) -> str:

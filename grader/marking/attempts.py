@@ -17,10 +17,15 @@ BEFORE_THE_SHEETS = "-"  # the time of an attempt that is only known to be older
 
 def in_order(attempts: Sequence[Attempt]) -> list[Attempt]:
     """Returns them oldest first. One with no clear time comes after all that were collected before it."""
+    if len(attempts) < 2:
+        return list(attempts)
     if all(
         attempt.work.origin.attachment.isdigit() for attempt in attempts
     ):  # Canvas numbers files as they come
         return sorted(attempts, key=lambda attempt: (int(attempt.work.origin.attachment), attempt.id))
+    stated = [readings(attempt.submitted) for attempt in attempts]
+    if all(times and times[0].tzinfo for times in stated):  # these hold even if the clocks changed
+        return sorted(attempts, key=lambda attempt: (readings(attempt.submitted)[0], attempt.id))
     latest, times = datetime.min, {}
     for attempt in sorted(attempts, key=lambda attempt: attempt.id):
         time = clear_time(attempt.submitted) or latest

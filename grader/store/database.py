@@ -36,6 +36,7 @@ CREATE TABLE report (name TEXT NOT NULL, checksum TEXT NOT NULL, key TEXT, PRIMA
 #   seed, year               the folder's own
 #   flags, working_folder    the remembered options, and where their paths start
 #   worksheet, roster        the name and the rows of each; `collected_from` is a digest of both
+#   moodle, sent …           what was fetched from an address, and what each student was last sent there
 #   ignored                  what was nobody's work in the last input
 #   last_run                 a summary of each mark, to tell what changed
 #   summary, graded_under    the class in brief, for the term, and the rubric that can work it out again
@@ -180,6 +181,12 @@ class Store:
         for row, marks in uploads.items():
             rows = [(row, str(sent.mark), sent.sheet, sent.at, sent.is_confirmed) for sent in marks]
             self._db.executemany("INSERT INTO upload VALUES (?, ?, ?, ?, ?)", rows)
+
+    def add_upload(self, row: str, sent: SentMark, is_only: bool = False) -> None:
+        if is_only:
+            self._db.execute("DELETE FROM upload WHERE row = ?", [row])
+        values = [row, str(sent.mark), sent.sheet, sent.at, sent.is_confirmed]
+        self._db.execute("INSERT INTO upload VALUES (?, ?, ?, ?, ?)", values)
 
     def reports(self) -> dict[str, dict[str, str]]:
         """Returns, for each file that the grader wrote, what it was made from, by the checksum that it had."""

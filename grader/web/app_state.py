@@ -76,7 +76,7 @@ class AppState:
         state.remarks = remarks
         return state
 
-    def grade(self, options: Options | None = None) -> None:
+    def grade(self, options: Options | None = None, agreed: str = "") -> None:
         """Starts a run. What is not given is as the folder remembers it."""
         if self.job:
             return
@@ -88,7 +88,7 @@ class AppState:
                 own_file.append(self.own_file, b"", own_file.addition_for(b"", []))
             options = replace(options, overrides=(*self._named_files(), *self._given, self.own_file))
         self._run_from = self._decisions_on_disk()
-        self.job = Job(options)
+        self.job = Job(options, agreed)
 
     def refresh(self) -> None:
         """Catches up with a run that has ended, a hand edit, or a run that was made elsewhere."""
@@ -99,7 +99,7 @@ class AppState:
             if not job.failure:
                 self._given, self._written = [], (self._run_from, self._report_times())
             elif job.has_new_files and self.remembered.get("assignment"):  # the class goes on without them
-                told = say("told.not-added", reason=job.failure)
+                told = say("told.not-added" if job.has_input else "told.stopped", reason=job.failure)
                 self.notice, self.has_run_failed = Notice(told, is_failure=True), False
             else:
                 self.notice = None

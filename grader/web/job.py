@@ -6,17 +6,18 @@ import multiprocessing
 import shutil
 import signal
 import threading
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from grader.core.errors import explain
 from grader.core.results import RunInfo
-from grader.core.texts import Text
+from grader.core.texts import Text, join
 from grader.grading.options import Options, say
 from grader.grading.pipeline import grade_class
 from grader.grading.pool import die_with_parent
-from grader.web.refusals import text_of
+from grader.web.refusals import Conflict, text_of
 
 T = TypeVar("T")
 
@@ -29,16 +30,18 @@ class _End:
 
 
 class Job:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, agreed: str = "") -> None:
+        """`agreed` is the digest of an upload to make first."""
         self.done = self.total = 0
         self.has_ended = False
         self.failure: Text | None = None
         self.remarks: list[Text] = []  # for the teacher
-        self.has_new_files = options.dropped is not None and any(options.dropped.iterdir())
+        self.has_new_files = bool(options.address or (options.dropped and any(options.dropped.iterdir())))
+        self.has_input = options.has_input or not options.address
         self._options = options
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe(duplex=False)
-        self._process = context.Process(target=_work, args=(options, theirs))
+        self._process = context.Process(target=_work, args=(options, agreed, theirs))
         self._process.start()
         theirs.close()
         self._listener = threading.Thread(target=self._listen, daemon=True)
@@ -82,12 +85,35 @@ class _Sender:
             yield item
 
 
-def _work(options: Options, pipe: Any) -> None:
+def _work(options: Options, agreed: str, pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=die_with_parent, daemon=True).start()
     try:
+        if agreed:
+            _upload(options, agreed, pipe)
         for name, other in grade_class(options, _Sender(pipe)).set_aside:
             pipe.send(say("set-aside", name=name, other=options.output / other))
         pipe.send(_End())
     except Exception as error:
         pipe.send(_End(text_of(error)))
+
+
+def _upload(options: Options, agreed: str, pipe: Any) -> None:
+    """Tells what came of it, even if it is stopped half way."""
+    from grader.grading import sending, to_send, uploading  # slow to import
+    from grader.moodle.address import say as say_of_moodle
+    from grader.moodle.assignment import MoodleAssignment
+
+    results = defaultdict(list)
+    with uploading.graded_class(options) as graded:
+        plan = to_send.marks_to_send(graded)
+        if plan.digest != agreed:
+            raise Conflict("upload-changed")
+        sent = uploading.deliver(graded, plan, MoodleAssignment(options.address or ""))
+        try:
+            for delivery, result, detail in _Sender(pipe).progress(sent, len(plan.deliveries)):
+                results[result].append(join([delivery.name, detail if detail.en else None], ": "))
+        finally:
+            for result, names in results.items():
+                heading = join([say_of_moodle(f"result.{result}"), f"({len(names)})"])
+                pipe.send(heading if result == sending.SENT else join([heading, join(names, "; ")], ": "))

@@ -18,15 +18,17 @@ from grader.checks.assignment.loader import (
     bundled_examples,
     sub_assignments,
 )
+from grader.core.errors import InputError
 from grader.core.settings import FILE_NAME, read_settings
 from grader.core.tables import read_rows
 from grader.grading.options import CLASS_LISTS, Options
 from grader.intake import Wanted, find_handins
 from grader.marking.roster import roster_in
+from grader.moodle.address import plain_address, site_of
 from grader.reports.html.overview import reasons_to_review
 from grader.web import preferences
 from grader.web.app_state import AppState
-from grader.web.forms import refusing_the_file, saved_upload
+from grader.web.forms import Form, refusing_the_file, saved_upload
 from grader.web.notices import names_of
 from grader.web.open_class import OpenClass, is_pending
 from grader.web.pages import back, language, page
@@ -77,8 +79,9 @@ def start() -> Response:
         tables={
             name: Path(state.remembered[name]["file"]).name
             for name in CLASS_LISTS
-            if state.remembered.get(name)
+            if state.remembered.get(name) and "address" not in state.remembered[name]
         },
+        moodle_address=_address_of(state),
         column=_flags(state).get("column", [""])[0],
         settings=settings,
         is_in_one_language=state.current and preferences.is_in_one_language(state.current.run_info),
@@ -99,7 +102,8 @@ def grade() -> Response:
     is_another, is_fresh = assignment != offered[0], bool(form.get("fresh"))
     is_taken_back = bool(form.get("take-back"))
     given = {name: upload for name in ("submissions", *CLASS_LISTS) if (upload := request.files.get(name))}
-    if "submissions" not in given and (is_fresh or not state.remembered):
+    address = "" if given.keys() & {"submissions", "worksheet"} or is_taken_back else _address_in(form)
+    if "submissions" not in given and not address and (is_fresh or not state.remembered):
         raise Refusal("no-download", "submissions")
     forgotten = [name for name in CLASS_LISTS if form.get(f"without-{name}")]
     forgotten += ["column"] if "column" in form else []
@@ -119,7 +123,8 @@ def grade() -> Response:
         unless_refused.pop_all()
     options = Options(
         state.folder,
-        submissions=files.get("submissions") or (None if is_another or is_taken_back else _last_input(state)),
+        submissions=files.get("submissions")
+        or (None if is_another or is_taken_back or address else _last_input(state)),
         assignment=form.get("assignment"),
         worksheet=files.get("worksheet"),
         column=form.get("column") or None,
@@ -127,7 +132,8 @@ def grade() -> Response:
         forget=tuple(forgotten),
         fresh=is_fresh,
         take_back=is_taken_back,
-        keeps_class="submissions" not in files,
+        address=address or None,
+        keeps_class="submissions" not in files and address in ("", _address_of(state)),
         dropped=dropped,
     )
     state.remarks = []
@@ -135,6 +141,24 @@ def grade() -> Response:
     state.tell(say("told.graded.with", files=names) if files else say("told.graded"))
     state.grade(options)
     return redirect(url_for("class.class_list"), 303)
+
+
+def _address_in(form: Form) -> str:
+    """Returns the assignment's address on Moodle, if one was pasted and the teacher has signed in there."""
+    if not (typed := form.get("address", "").strip()):
+        return ""
+    from grader.moodle.tokens import signed_in  # slow to import
+
+    try:
+        address = plain_address(typed)
+        signed_in(site_of(address))
+    except InputError as error:
+        raise Refusal("file", "address", label=say("start.address"), reason=error.text) from None
+    return address
+
+
+def _address_of(state: AppState) -> str:
+    return str((state.remembered.get("worksheet") or {}).get("address", ""))
 
 
 def _require_readable(field: str, file: Path, column: str | None, current: OpenClass | None) -> None:
@@ -183,10 +207,12 @@ def finish() -> Response:
     return page(
         "finish",
         downloads=[name for name in _DOWNLOADS if name in gradebook.store.reports()],
-        steps=lms.upload_steps(sheet, current.upload, current.run_info.rubric) if sheet else [],
+        steps=lms.upload_steps(sheet, current.upload, current.run_info.rubric)
+        if sheet and not sheet.address
+        else [],
         sheet=sheet,
         warning=gradebook.warning(),
-        listed=sorted(current.upload.listed.items()),
+        listed=[] if sheet and sheet.address else sorted(current.upload.listed.items()),
         ignored=gradebook.store.option("ignored", ()),
         rows=[
             (mark, reasons_to_review(mark, language())) for mark in current.marks.values() if is_pending(mark)

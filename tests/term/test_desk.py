@@ -62,7 +62,7 @@ def test_a_worksheet_that_the_run_refuses_leaves_the_class_open_even_with_new_se
     uploaded.write({"other.csv": sheet.replace("Participant ", "Participant 9")})
     with Desk(uploaded.root, "--lang", "en") as desk:
         text = desk.drop({"seed": "7"}, worksheet="other.csv")
-    assert "could not be graded with the new files" in text
+    assert "could not be graded with the new work" in text
     assert "Start with the first" in text
 
 

@@ -97,6 +97,7 @@ class Sheet:
     assignment: str = ""  # its id, where people keep one number through a course
     decimals: int = 2  # to which the platform rounds the marks that it exports
     groups_under_a_member: bool = False  # a group's files have its name, and one member's number
+    address: str = ""  # if it was read from the platform itself, where marks then go without it
 
     @property
     def digest(self) -> str:
@@ -105,7 +106,10 @@ class Sheet:
 
     def key_of(self, person: Person) -> str:
         """Returns a name for that person's mark, which every download of this sheet shares."""
-        return f"{self.platform} {self.assignment}".strip() + f":{person.number}"
+        return self.key_of_number(person.number)
+
+    def key_of_number(self, number: str) -> str:
+        return f"{self.platform} {self.assignment}".strip() + f":{number}"
 
 
 @dataclass(frozen=True)
