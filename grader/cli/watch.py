@@ -8,7 +8,7 @@ import click
 
 from grader.cli.console import tell
 from grader.cli.options import exercise_flags, jobs_option, output_option
-from grader.core.errors import InputError, RunnerError
+from grader.core.errors import InputError
 from grader.core.texts import Text, as_text
 from grader.grading.options import Options
 from grader.grading.uploading import remembered_address
@@ -50,11 +50,13 @@ def watch(address: str | None, marks: bool, every: float, once: bool, **flags: A
             if failure or not (has_started or once):
                 log(say("watch.again" if has_started else "watch.started", seconds=f"{every:g}"))
             failure, has_started = None, True
-        except (InputError, RunnerError) as error:
+        except Exception as error:
             # Once it is running, nobody may be there to start it again.
             if once or isinstance(error, Harmful) or not (has_started or isinstance(error, SiteError)):
                 raise
-            text = error.text if isinstance(error, InputError) else as_text(str(error))
+            text = (
+                error.text if isinstance(error, InputError) else as_text(f"{type(error).__name__}: {error}")
+            )
             if text != failure:
                 log(say("watch.failed", reason=text))
             failure = text

@@ -9,13 +9,13 @@ from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
 
 from grader.core.errors import InputError
 from grader.core.results import Attempt, Origin, Rubric, SavedFile, Work
 from grader.core.texts import Text
+from grader.core.texts.names import first_few
 from grader.grading.inputs import digest_of, now
-from grader.grading.to_send import MOODLE
+from grader.grading.to_send import MOODLE, REMOVED, STATUSES, Pulled, Version
 from grader.intake import Handin, Wanted
 from grader.intake.saving import save_handin
 from grader.intake.sources.archives import MOST_ARCHIVE_BYTES
@@ -29,18 +29,14 @@ _HEADER = (
     "Identifier", "Full name", "Email address", "Username", "ID number", "Status", "Group", "Grade", "Maximum grade",
     "Last modified (submission)", "Last modified (grade)", "Due date",
 )  # fmt: skip
-_STATUSES = {"none": "No submission", "draft": "Draft", "submitted": "Submitted", "reopened": "Reopened"}
 _UNMAPPED = 10**9  # added to a user's id, so that it is nobody's number in a worksheet
 
 
 def pull(store: Store, address: str, wanted: Wanted, rubric: Rubric, with_files: bool) -> list[Text]:
     """Returns what to tell the teacher. Work that was not fetched shows on the sheet, so it is left out of uploads."""
-    state = store.option(MOODLE) or {
-        "address": plain_address(address),
-        "users": {},
-        "fetched": {},
-        "latest": {},
-    }
+    state: Pulled = store.option(MOODLE) or Pulled(
+        address=plain_address(address), by_worksheet=False, users={}, owners={}, fetched={}, attempts={}
+    )
     if state["address"] != plain_address(address):
         raise InputError(say("other-address", folder=store.folder, address=state["address"]))
     assignment = MoodleAssignment(address)
@@ -60,19 +56,27 @@ def pull(store: Store, address: str, wanted: Wanted, rubric: Rubric, with_files:
             if refused.code == "accessexception":
                 raise
             remarks.append(say("not-fetched", name=work.name, reason=refused.text))
+    ungrouped = [person.name or "?" for person in people if person.group_name and not person.group]
+    if ungrouped[1:] and state["fetched"].get("0"):
+        remarks.append(say("default-group", names=first_few(ungrouped, 10)))
     _forget_marks_of_earlier_attempts(store, state, numbers, by_owner, submissions)
     owners = {person.user: owner for owner, members in by_owner.items() for person in members}
     rows = _rows(
-        assignment, people, numbers, {user: submissions.get(owner) for user, owner in owners.items()}, rubric
+        assignment,
+        people,
+        numbers,
+        {user: submissions.get(owner) for user, owner in owners.items()},
+        state["fetched"],
+        rubric,
     )
     store.set_option("worksheet", {"file": "Moodle", "rows": rows, "address": assignment.address})
-    state["owners"] = {numbers[user]: owner for user, owner in owners.items()}
+    state["owners"] = {numbers[user]: str(owner) for user, owner in owners.items()}
     store.set_option(MOODLE, state)
     return remarks
 
 
 def _numbers(
-    store: Store, state: dict[str, Any], assignment: MoodleAssignment, people: Sequence[Participant]
+    store: Store, state: Pulled, assignment: MoodleAssignment, people: Sequence[Participant]
 ) -> dict[int, str]:
     """Returns each user's, which never changes. It is their id, unless that would unmask them or lose their work."""
     numbers = {user: number for number, user in state["users"].items()}
@@ -85,7 +89,7 @@ def _numbers(
         if not mapped and not numbers:
             raise InputError(say("has-downloads", folder=store.folder))
     for person in new:
-        usual = person.user + _UNMAPPED * state["by_worksheet"]
+        usual = person.user + _UNMAPPED * (state["by_worksheet"] or assignment.settings["blindmarking"])
         numbers[person.user] = str(person.number or mapped.get(person.user) or usual)
     state["users"] = {number: user for user, number in numbers.items()}
     return numbers
@@ -100,7 +104,11 @@ def _work_of(person: Participant, number: str) -> Work:
 
 class _Fetcher:
     def __init__(
-        self, store: Store, assignment: MoodleAssignment, wanted: Wanted, fetched: dict[str, Any]
+        self,
+        store: Store,
+        assignment: MoodleAssignment,
+        wanted: Wanted,
+        fetched: dict[str, dict[str, Version]],
     ) -> None:
         self._store, self._assignment, self._wanted, self._fetched = store, assignment, wanted, fetched
         self._input = max(store.inputs(), default=0) + 1
@@ -120,16 +128,15 @@ class _Fetcher:
         known = self._fetched.setdefault(str(latest.owner), {})
         for version in [version for version, one in known.items() if one["id"] not in attempts]:
             del known[version]  # it was taken back, or was a draft
-        is_reopened = latest.attempt > max((one["latest"] for one in known.values()), default=0)
-        earlier = self._assignment.earlier_submissions(user) if is_reopened else []
-        for one in (*earlier, latest):
+        is_reopened = latest.attempt > max((one["history_to"] for one in known.values()), default=0)
+        for one in (*(self._assignment.earlier_submissions(user) if is_reopened else ()), latest):
             if one.version and one.version not in known:
                 id = self._add(work, one, [seen["id"] for seen in known.values() if seen["is_draft"]])
-                known[one.version] = {"id": id, "latest": 0}
-            if one.version:
-                known[one.version]["is_draft"] = one.status == "draft"
+                known[one.version] = Version(id=id, is_draft=True, history_to=0)
+            if one.version and one.status != "draft":  # it stays handed in, even if it is reverted to a draft
+                known[one.version]["is_draft"] = False
         for seen in known.values():
-            seen["latest"] = latest.attempt
+            seen["history_to"] = latest.attempt
 
     def _add(self, work: Work, submission: Submission, drafts: Sequence[int]) -> int:
         """Returns the attempt's id. A draft was never handed in, so whatever comes next takes its place."""
@@ -167,7 +174,7 @@ class _Fetcher:
 
 def _forget_marks_of_earlier_attempts(
     store: Store,
-    state: dict[str, Any],
+    state: Pulled,
     numbers: Mapping[int, str],
     by_owner: Mapping[int, Sequence[Participant]],
     submissions: Mapping[int, Submission],
@@ -176,9 +183,10 @@ def _forget_marks_of_earlier_attempts(
     uploads = store.uploads()
     for owner, members in by_owner.items():
         attempt = submissions[owner].attempt if owner in submissions else 0
-        for person in members if state["latest"].setdefault(str(owner), attempt) != attempt else ():
-            uploads.pop(f"moodle:{numbers[person.user]}", None)
-        state["latest"][str(owner)] = attempt
+        if state["attempts"].get(str(owner), attempt) != attempt:
+            for person in members:
+                uploads.pop(f"moodle:{numbers[person.user]}", None)
+        state["attempts"][str(owner)] = attempt
     store.set_uploads(uploads)
 
 
@@ -187,6 +195,7 @@ def _rows(
     people: Sequence[Participant],
     numbers: Mapping[int, str],
     submissions: Mapping[int, Submission | None],
+    fetched: Mapping[str, object],
     rubric: Rubric,
 ) -> list[Sequence[str]]:
     """Returns what Moodle's own worksheet would hold, so that both routes have one reader and one set of rules."""
@@ -198,7 +207,9 @@ def _rows(
         # It takes a request for each student, so it is asked only where it could spare a penalty.
         if rubric.deadline and time > rubric.deadline.due.timestamp():
             own_due = assignment.own_due_date(person.user)
-        status = [_STATUSES[work.status if work else "none"]]
+        status = [STATUSES[work.status if work else "none"]]
+        if work and not time and work.status != "reopened" and fetched.get(str(work.owner)):
+            status = [REMOVED]
         status += [f"Extension granted until {_stated(extension)}"] if extension else []
         status += ["late"] if 0 < (extension or own_due or 0) < time else []
         mark = mark_in(grades.get(person.user, {})) if assignment.maximum else None

@@ -7,14 +7,13 @@ stopped is finished by looking at what arrived.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from decimal import Decimal
 
-from grader.core.digests import digest
 from grader.core.results import SentMark, Sheet
 from grader.core.texts import LANGUAGES, Text
 from grader.grading.inputs import now
-from grader.grading.to_send import Delivery, receipt_name
-from grader.lms import LIVE, Lms, Standing, our_parts, words_of
+from grader.grading.to_send import Delivery, Receipt, receipt_name
+from grader.lms import LIVE, Lms, Standing, without_ours
 from grader.moodle.address import say
 from grader.moodle.site import Refused, SiteError
 from grader.store import Store
@@ -33,7 +32,7 @@ def send(
     for delivery in deliveries:
         detail = Text()
         try:
-            outcomes.append(_Sender(delivery, lms, store, sheet, language).send())
+            outcomes.append(_Write(delivery, lms, store, sheet, language).send())
         except Refused as refused:
             if refused.code == "accessexception":
                 raise
@@ -43,13 +42,11 @@ def send(
             raise SiteError(say("drops-marks"))
 
 
-class _Sender:
-    """The receipt has what was last seen to arrive, and under `pending` a write whose end is not known."""
-
+class _Write:
     def __init__(self, delivery: Delivery, lms: Lms, store: Store, sheet: Sheet, language: str) -> None:
         self._delivery, self._lms, self._store, self._number = delivery, lms, store, delivery.number
         self._row, self._name = sheet.key_of_number(delivery.number), receipt_name(sheet, delivery.number)
-        self._receipt: dict[str, Any] = store.option(self._name, {})
+        self._receipt: Receipt = store.option(self._name, {})
         self._page = ("/", _PAGE_NAMES.get(language), delivery.page)
 
     def send(self) -> str:
@@ -67,9 +64,18 @@ class _Sender:
         if seen.mark == delivery.mark and (comment, files) == shown and seen.comment is not None:
             self._confirm(seen, is_all_ours=False)
             return "current"
-        is_locked = lms.is_locked(self._number)
-        if is_locked or (is_locked is None and self._receipt.get("dropped") == delivery.digest):
+        state = lms.in_gradebook(self._number)
+        if state == "locked" or (state == "unknown" and self._receipt.get("dropped") == delivery.digest):
             return "locked"
+        if state == "hidden" and delivery.is_early:
+            return "hidden"
+        if (
+            lms.may_empty_marks
+            and seen.mark is not None
+            and seen.mark == delivery.mark
+            and not self._is_ours(seen.mark)
+        ):
+            return "has-a-mark"
         area = None if files is None else lms.prepare(files)
         if (again := lms.look(self._number)) != seen:
             return self._obstacle(again) or "changed"
@@ -101,6 +107,12 @@ class _Sender:
             return "reopened"
         if seen.version != delivery.version:
             return "newer"
+        # Any save puts this attempt's mark in the gradebook, even if it has none.
+        earlier_is_ours = delivery.mark is not None and seen.earlier_mark == self._receipt.get("mark")
+        if delivery.is_early and seen.mark is None and seen.earlier_mark is not None and not earlier_is_ours:
+            return "has-a-mark"
+        if delivery.mark is None and seen.mark is not None:
+            return "has-a-mark"
         if seen.mark not in (delivery.before, delivery.mark) or (
             seen.mark is None and delivery.before is not None
         ):
@@ -118,14 +130,8 @@ class _Sender:
         return seen.comment, sorted((one.folder, one.name, self._lms.content_of(one)) for one in seen.files)
 
     def _comment_beside(self, comment: str) -> str:
-        """Returns the teacher's own words, and ours after them. A part of ours that they edited is theirs."""
-        if not self._lms.takes_comments:
-            return comment
-        known = self._receipt.get("comments")
-        for part in our_parts(comment):
-            if known is None or digest(words_of(part)) in known:
-                comment = comment.replace(part, "", 1)
-        return comment.strip() + self._delivery.comment
+        """Returns the teacher's own words, and ours after them."""
+        return without_ours(comment) + self._delivery.comment if self._lms.takes_comments else comment
 
     def _files_beside(self, files: list[File] | None) -> list[File] | None:
         ours = [("/", _PAGE_NAMES.get(language)) for language in LANGUAGES]
@@ -135,21 +141,22 @@ class _Sender:
 
     def _announce(self, seen: Standing) -> None:
         delivery = self._delivery
-        pending = {"digest": delivery.digest, "attempt": seen.attempt, "saved_at": seen.saved_at}
-        comments = [*self._receipt.get("comments", ()), digest(words_of(delivery.comment))]
-        if delivery.mark is not None:
+        if delivery.mark is not None and delivery.mark != seen.mark:
             self._store.add_upload(self._row, SentMark(delivery.mark, LIVE, now()))
-        self._keep(self._receipt | {"pending": pending, "comments": comments})
+        pending = {"digest": delivery.digest, "attempt": seen.attempt, "saved_at": seen.saved_at}
+        self._keep({**self._receipt, "pending": pending})
 
     def _confirm(self, after: Standing, is_all_ours: bool) -> None:
         delivery = self._delivery
-        if delivery.mark is not None:
+        if delivery.mark is not None and self._is_ours(delivery.mark):  # a teacher's equal mark stays theirs
             self._store.add_upload(
                 self._row, SentMark(delivery.mark, LIVE, now(), is_confirmed=True), is_only=True
             )
-        receipt = {"digest": delivery.digest, "version": delivery.version, "mark": delivery.mark}
-        comments = {"comments": [digest(words_of(delivery.comment))]}
-        self._keep({**receipt, **comments} | ({"all_ours_at": after.saved_at} if is_all_ours else {}))
+        receipt = Receipt(digest=delivery.digest, version=delivery.version, mark=delivery.mark)
+        self._keep({**receipt, "all_ours_at": after.saved_at} if is_all_ours else receipt)
+
+    def _is_ours(self, mark: Decimal) -> bool:
+        return any(one.mark == mark for one in self._store.uploads(self._row).get(self._row, ()))
 
     def _take_back(self, seen: Standing, after: Standing, comment: str, files: list[File] | None) -> str:
         """Puts back what was there, since our comment would speak of other work, or of a mark that was dropped."""
@@ -158,13 +165,14 @@ class _Sender:
             return "changed"
         area = None if files is None else self._lms.prepare(files)
         self._lms.save(self._number, seen, seen.mark, comment, area)
-        receipt = {key: value for key, value in self._receipt.items() if key != "pending"}
+        receipt = self._receipt.copy()
+        del receipt["pending"]
         if seen.comment is None or not (comment or files):
             receipt["all_ours_at"] = self._lms.look(self._number, seen.attempt).saved_at
-        self._keep(receipt | ({"dropped": self._delivery.digest} if is_dropped else {}))
+        self._keep({**receipt, "dropped": self._delivery.digest} if is_dropped else receipt)
         return "dropped" if is_dropped else "newer"
 
-    def _keep(self, receipt: dict[str, Any]) -> None:
+    def _keep(self, receipt: Receipt) -> None:
         self._receipt = receipt
         self._store.set_option(self._name, receipt)
         self._store.commit()

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from typing import Any, TypedDict
 
 from grader.core.digests import checksum, digest
 from grader.core.files import as_bytes
@@ -15,14 +16,43 @@ from grader.core.texts.names import folded
 from grader.core.texts.numbers import number_text
 from grader.grading.output import PAGES
 from grader.grading.stored_class import StoredClass, with_dialogues
-from grader.lms import Upload, by_number, comment_for, early_comment, uploaded_score
+from grader.lms import LIVE, Upload, by_number, comment_for, early_comment, signed, uploaded_score
 from grader.marking.sections import whole_mark
 from grader.moodle.address import say
 from grader.reports.html.student import student_page
 
-# The store's option has the `address` and, by a student's number, their id in `users` and their work's in `owners`.
-# By owner, `fetched` has each version that the store holds, oldest first, and `latest` Moodle's last attempt.
-MOODLE = "moodle"
+MOODLE = "moodle"  # the store's option that has a `Pulled`
+# In the worksheet's words. Moodle's own has none for work that was taken out again.
+STATUSES = {"none": "No submission", "draft": "Draft", "submitted": "Submitted", "reopened": "Reopened"}
+REMOVED = "Removed"
+
+
+class Version(TypedDict):
+    id: int  # of the attempt in the store
+    is_draft: bool
+    history_to: int  # Moodle's attempts before the one of this number have been fetched too
+
+
+class Pulled(TypedDict):
+    """An owner is a user's id or a group's, as text."""
+
+    address: str
+    by_worksheet: bool  # its students have the numbers of Moodle's own downloads
+    users: dict[str, int]  # this and the next by a student's number
+    owners: dict[str, str]
+    fetched: dict[str, dict[str, Version]]  # by owner and by version, oldest first
+    attempts: dict[str, int]  # by owner: the number of Moodle's latest
+
+
+class Receipt(TypedDict, total=False):
+    """What was last seen to arrive for one student."""
+
+    digest: str  # this and the next two are the delivery's
+    version: str
+    mark: Decimal | None
+    all_ours_at: int  # when it was saved, if it has nothing of the teacher's
+    pending: dict[str, Any]  # a write whose end is not known
+    dropped: str  # the digest of a delivery whose mark the platform did not keep
 
 
 @dataclass(frozen=True)
@@ -35,6 +65,7 @@ class Delivery:
     mark: Decimal | None  # None for feedback alone
     comment: str
     page: bytes = field(repr=False)
+    is_early: bool = False  # no teacher has agreed to this very one
 
     @property
     def digest(self) -> str:
@@ -69,7 +100,7 @@ def change_told(delivery: Delivery) -> Text:
 
 def marks_to_send(graded: StoredClass, replace_marks: bool = False) -> Plan:
     """Returns the marks that the worksheet would have, and the comments and pages that differ from those sent."""
-    upload, plan = graded.plan_upload(replace_marks), Plan()
+    upload, plan, sent = graded.plan_upload(replace_marks), Plan(), graded.store.uploads()
     for reason in ("typed", "penalised", "penalised-twice", "not-at-hand", "withdrawn"):
         plan.left_out[reason] += upload.listed.get(reason, ())
     for sheet, person, mark, delivery, receipt in _students(graded, upload):
@@ -79,12 +110,19 @@ def marks_to_send(graded: StoredClass, replace_marks: bool = False) -> Plan:
         elif _is_ours_to_send(mark, upload):
             comment = comment_for(mark, score, sheet.maximum or mark.max_score, graded.run_info.language)
             page = (graded.store.folder / PAGES / mark.page).read_bytes()
-            delivery = replace(delivery, mark=score, comment=comment, page=page)
-            if person.status.startswith(
-                "Reopened"
+            delivery = replace(delivery, mark=score, comment=signed(comment), page=page)
+            is_cleared = delivery.before is None and any(
+                one.is_confirmed and one.sheet == LIVE for one in sent.get(sheet.key_of(person), ())
+            )
+            if person.status.startswith(REMOVED):
+                plan.left_out["removed"].append((mark.id, Text()))
+            elif person.status.startswith(
+                STATUSES["reopened"]
             ):  # its mark is on the attempt before, where it no longer counts
                 is_current = receipt.get("mark") == score and receipt.get("version") == delivery.version
                 plan.left_out["current" if is_current else "reopened"].append((mark.id, Text()))
+            elif is_cleared and not replace_marks:
+                plan.left_out["cleared"].append((mark.id, Text()))
             elif mark.id not in upload.rows and receipt.get("digest") == delivery.digest:
                 plan.left_out["current"].append((mark.id, Text()))
             else:
@@ -98,7 +136,7 @@ def feedback_to_send(graded: StoredClass, with_marks: bool) -> Plan:
     behind = {id for id, _ in upload.listed.get("not-at-hand", ())}
     for sheet, person, mark, delivery, receipt in _students(graded, upload):
         is_new = delivery.version and receipt.get("version") != delivery.version
-        if not is_new or not person.status.startswith("Submitted") or mark.id in behind:
+        if not is_new or not person.status.startswith(STATUSES["submitted"]) or mark.id in behind:
             continue
         score = uploaded_score(mark, sheet.maximum or mark.max_score) if with_marks else None
         if delivery.before is not None and not (score is not None and _is_ours_to_send(mark, upload)):
@@ -118,7 +156,9 @@ def feedback_to_send(graded: StoredClass, with_marks: bool) -> Plan:
         shown = replace(whole, score=None, checks=tuple(checks), review=(), notes=whole.notes_for_student)
         comment = early_comment(shown, score, sheet.maximum or mark.max_score, graded.run_info.language)
         page = as_bytes(student_page(shown, answers.sources, graded.run_info))
-        plan.deliveries.append(replace(delivery, mark=score, comment=comment, page=page))
+        plan.deliveries.append(
+            replace(delivery, mark=score, comment=signed(comment), page=page, is_early=True)
+        )
     return plan
 
 
@@ -126,14 +166,12 @@ def _is_ours_to_send(mark: Mark, upload: Upload) -> bool:
     return mark.id in upload.rows or mark.id in upload.current
 
 
-def _students(
-    graded: StoredClass, upload: Upload
-) -> Iterator[tuple[Sheet, Person, Mark, Delivery, dict[str, object]]]:
+def _students(graded: StoredClass, upload: Upload) -> Iterator[tuple[Sheet, Person, Mark, Delivery, Receipt]]:
     """Yields for each row a delivery that is still empty, and what was last sent."""
     sheet, marks, state = graded.sheet, by_number(graded.marks().values()), graded.store.option(MOODLE)
     for _, person in sorted(sheet.people, key=lambda row: folded(row[1].name)) if sheet else ():
         if sheet and (mark := marks.get(person.number)):
-            version = next(reversed(state["fetched"].get(str(state["owners"][person.number]), {})), "")
+            version = next(reversed(state["fetched"].get(state["owners"][person.number], {})), "")
             empty = Delivery(
                 mark.id, mark.name, person.number, version, upload.on_platform[mark.id], None, "", b""
             )

@@ -45,6 +45,8 @@ def remarks_on(assignment: MoodleAssignment) -> list[Text]:
     """Returns what the teacher should know before agreeing. Raises InputError if it takes no marks."""
     if assignment.maximum is None:
         raise InputError(say("no-points"))
+    if assignment.has_rubric:
+        raise InputError(say("rubric"))
     facts = {
         "no-comments": not assignment.takes("comments"),
         "no-files": not assignment.takes("file"),

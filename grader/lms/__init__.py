@@ -21,12 +21,12 @@ from grader.lms._uploads import (
     comment_for,
     early_comment,
     filled_rows,
-    our_parts,
     plain_csv,
     plain_names,
     say,
+    signed,
     uploaded_score,
-    words_of,
+    without_ours,
 )
 
 __all__ = [
@@ -42,12 +42,12 @@ __all__ = [
     "feedback_zip",
     "filled_sheet",
     "lasting_id",
-    "our_parts",
     "plan_upload",
     "sheet_in",
+    "signed",
     "upload_steps",
     "uploaded_score",
-    "words_of",
+    "without_ours",
 ]
 
 

@@ -30,6 +30,9 @@ class Standing:
     comment: str | None = ""  # in HTML. This and the files are None if the platform will not show them.
     files: tuple[FeedbackFile, ...] | None = ()
     workflow: str = ""  # its state, which every save must repeat
+    earlier_mark: Decimal | None = (
+        None  # of the last attempt before it that has one, which a save would replace
+    )
 
 
 class Lms(Protocol):
@@ -37,12 +40,13 @@ class Lms(Protocol):
 
     takes_comments: bool
     takes_files: bool
+    may_empty_marks: bool  # a save may wipe a mark that was given in another way, and there is no telling
 
     def look(self, number: str, attempt: int | None = None) -> Standing:
         """Returns that attempt's, or else the latest's."""
 
-    def is_locked(self, number: str) -> bool | None:
-        """Returns whether a mark would be dropped, or None if the platform does not say."""
+    def in_gradebook(self, number: str) -> Literal["open", "locked", "hidden", "unknown"]:
+        """Returns "locked" if a mark would be dropped, and "hidden" if the student would see no feedback."""
 
     def would_harm_an_attempt(self, standing: Standing) -> bool:
         """Returns whether a save would spend an attempt that has not been handed in, or miss a team's members."""

@@ -10,10 +10,11 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
+from grader.core.digests import digest
 from grader.core.errors import InputError, explain
 from grader.core.results import Mark, Results, Sheet
 from grader.core.texts import LANGUAGES, OwnCatalogue, Text
-from grader.core.texts.names import first_free, letters
+from grader.core.texts.names import first_free
 from grader.core.texts.numbers import number_text
 from grader.reports import by_hand
 from grader.reports.sheet_files import as_text_cell
@@ -21,6 +22,7 @@ from grader.reports.visible import visible
 
 say = OwnCatalogue("upload")
 
+_LINE_END = re.compile(r"<br\s*/?>|</?p(?:\s[^<>]*)?>")
 _CENT = Decimal("0.01")
 _MAX_NAME = 50  # characters, so that a name in any script fits a file system's 255 bytes
 _MAX_FINDING = 300  # characters: the student's page has the rest
@@ -132,18 +134,29 @@ def _between_bounds(lines: list[Text], language: str) -> str:
     return "<p>" + html.escape(visible("\n".join(texts)), quote=False).replace("\n", " <br>") + "</p>"
 
 
-def our_parts(comment: str) -> list[str]:
-    """Returns each part of a comment in HTML that stands between our opening and our closing."""
-    parts = []
+def signed(comment: str) -> str:
+    """Returns our part of a comment with a code for each line, by which `without_ours` knows it anywhere."""
+    codes = "-".join(map(_code_of, _LINE_END.split(comment)[1:-1]))
+    return comment.replace("<p>", f'<p class="grader-{codes}">', 1)
+
+
+def without_ours(comment: str) -> str:
+    """Returns the HTML less our part. A line of ours that the teacher has edited, or added to, is theirs."""
+    codes = "-".join(re.findall(r'class="grader-([0-9a-f-]+)"', comment)).split("-")
     for language in LANGUAGES:
-        opening, closing = (re.escape(say(key).get(language)) for key in ("opening", "closing"))
-        parts += re.findall(rf"(?s)<p[^<>]*>\s*{opening}.*?{closing}\s*</p>|{opening}.*?{closing}", comment)
-    return parts
+        opening, closing = say("opening").get(language), say("closing").get(language)
+        part = rf"(?s)(<p[^<>]*>\s*)?{re.escape(opening)}.*?{re.escape(closing)}(\s*</p>)?"
+        for found in [match[0] for match in re.finditer(part, comment)]:
+            # A part that came through a worksheet has no codes.
+            lines = [line for line in _LINE_END.split(found) if any(codes) and _code_of(line) not in codes]
+            theirs = [line.replace(opening, "").replace(closing, "").strip() for line in lines]
+            comment = comment.replace(found, "".join(f"<p>{line}</p>" for line in theirs if line), 1)
+    return comment.strip()
 
 
-def words_of(comment: str) -> str:
-    """Returns what an editor leaves as it was, when a comment is opened and saved again."""
-    return letters(html.unescape(re.sub("<[^<>]*>", "", comment)))
+def _code_of(line: str) -> str:
+    """It depends only on what an editor leaves as it was."""
+    return digest("".join(html.unescape(re.sub("<[^<>]*>", "", line)).split()))[:6]
 
 
 def _short(finding: Text | None, language: str) -> str:

@@ -328,6 +328,8 @@ def _status_notes(person: Person, work: Work | None) -> list[Note]:
     status = words(person.status)
     if status[:1] in (("reopened",), ("reaberto",)):
         return [_note("reopened")]
+    if status[:1] == ("removed",):
+        return [_note("removed")]
     is_own = work is not None and work.origin.number == person.number and not person.team
     if is_own and status[:2] in (("no", "submission"), ("nenhum", "envio")):
         return [_note("sheet-older")]

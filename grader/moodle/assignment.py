@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -73,6 +74,9 @@ class MoodleAssignment:
         self.address, self.site = plain_address(address), signed_in(site_of(address))
         module = self.site.call("core_course_get_course_module", cmid=page_id(address))["cm"]
         self.course = module["course"]
+        # A save through the service empties a rubric's mark. Only a teacher who may edit is told of one.
+        methods = module.get("advancedgrading")
+        self.has_rubric = None if methods is None else any(area["method"] for area in methods)
         answer = self.site.call(
             "mod_assign_get_assignments", courseids=[self.course], includenotenrolledcourses=True
         )
@@ -111,6 +115,7 @@ class MoodleAssignment:
         faults = {
             "reopens": self.reopens(),
             "workflow": self.settings["markingworkflow"],
+            "rubric": self.has_rubric,
             "submit-button": self.settings["submissiondrafts"],
             "no-feedback": not self.takes("comments") and not self.takes("file"),
         }
@@ -154,8 +159,13 @@ class MoodleAssignment:
             (email, login, number),
             row.get("groupid") or 0,
             group_name,
-            max(row.get("recordid") or 0, 0),
+            max(row.get("recordid") or 0, self._blind_number(row), 0),
         )
+
+    def _blind_number(self, row: Json) -> int:
+        """Moodle makes it only as it writes the name, so the first time it is nowhere else."""
+        found = re.search(r"[0-9]+", row.get("fullname", "")) if self.is_blind else None
+        return int(found[0]) if found else 0
 
     def submissions(self, since: int = 0) -> dict[int, Submission]:
         """Returns the latest attempt of each owner. A group's members have rows too, which hold nothing."""

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
+from typing import Literal
 
 from grader.lms import FeedbackFile, Standing
 from grader.moodle.assignment import Json, MoodleAssignment, Submission, files_of, mark_in, submission_in
@@ -21,11 +23,18 @@ class MoodleFeedback:
         self._assignment, self._site, self._users = assignment, assignment.site, users
         self.takes_comments, self.takes_files = assignment.takes("comments"), assignment.takes("file")
         self._grades: dict[int, Json] = {}  # as last read
-        self._tells_locks = True
+        self._has_report, self.may_empty_marks = True, assignment.has_rubric is None
 
     def look(self, number: str, attempt: int | None = None) -> Standing:
         user = self._users[number]
         status = self._assignment.status(user)
+        standing, marks = self._standing_in(status, user, attempt), {}
+        for earlier in status.get("previousattempts", ()):
+            if earlier["attemptnumber"] < standing.attempt and mark_in(earlier.get("grade", {})) is not None:
+                marks[earlier["attemptnumber"]] = mark_in(earlier["grade"])
+        return replace(standing, earlier_mark=marks[max(marks)] if marks else None)
+
+    def _standing_in(self, status: Json, user: int, attempt: int | None) -> Standing:
         last = status.get("lastattempt", {})
         workflow = last.get("gradingstatus", "") if self._assignment.settings["markingworkflow"] else ""
         for earlier in status.get("previousattempts", ()):
@@ -47,21 +56,26 @@ class MoodleFeedback:
         grade = self._grades.get(user, {})
         return grade if grade.get("attemptnumber") == attempt else {}
 
-    def is_locked(self, number: str) -> bool | None:
-        assignment = self._assignment
+    def in_gradebook(self, number: str) -> Literal["open", "locked", "hidden", "unknown"]:
+        asked, reports = {"courseid": self._assignment.course, "userid": self._users[number]}, []
         try:
-            asked = {"courseid": assignment.course, "userid": self._users[number]}
-            reports = (
-                self._site.call("gradereport_user_get_grade_items", **asked)["usergrades"]
-                if self._tells_locks
-                else []
-            )
+            if self._has_report:
+                reports = self._site.call("gradereport_user_get_grade_items", **asked)["usergrades"]
         except Refused:  # a mark that is then dropped is noticed, and its comment taken back
-            self._tells_locks, reports = False, []
+            self._has_report = False
         for item in (item for report in reports for item in report["gradeitems"]):
-            if item.get("cmid") == assignment.settings["cmid"] and item.get("gradeislocked") is not None:
-                return bool(item["gradeislocked"] or item.get("gradeisoverridden"))
-        return None
+            if item.get("cmid") != self._assignment.settings["cmid"]:
+                continue
+            if item.get("gradeislocked") or item.get("gradeisoverridden"):
+                return "locked"
+            return (
+                "hidden"
+                if item.get("gradeishidden")
+                else "unknown"
+                if item.get("gradeislocked") is None
+                else "open"
+            )
+        return "unknown"
 
     def would_harm_an_attempt(self, standing: Standing) -> bool:
         # The first member's save would reopen the group's work, and the others' marks then miss the gradebook.

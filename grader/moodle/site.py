@@ -48,7 +48,10 @@ class Site:
         """Returns the function's answer. Texts come as they are stored, so that one can be saved again unchanged."""
         form = {"wstoken": self._token, "wsfunction": function, "moodlewsrestformat": "json"}
         form |= {"moodlewssettingraw": "1", "moodlewssettingfileurl": "0"}
-        return self.post("/webservice/rest/server.php", data=form | dict(_fields("", parameters)))
+        answer = self.post("/webservice/rest/server.php", data=form | dict(_fields("", parameters)))
+        if not isinstance(answer, (dict, list)) and not function.startswith("mod_assign_save_"):
+            raise SiteError(say("not-moodle", site=self.root))
+        return answer
 
     def post(self, path: str, **request: Any) -> Any:
         """Returns the JSON that it answers. Moodle's errors come under HTTP 200 too."""

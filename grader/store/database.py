@@ -169,10 +169,11 @@ class Store:
     def save_judgement(self, subject: str, judgement: StoredJudgement) -> None:
         self._db.execute("REPLACE INTO judgement VALUES (?, ?, ?, ?)", [to_json(subject), *judgement])
 
-    def uploads(self) -> dict[str, list[SentMark]]:
-        """Returns the marks that were sent to each row of a sheet, oldest first."""
+    def uploads(self, only: str | None = None) -> dict[str, list[SentMark]]:
+        """Returns the marks that were sent to each row of a sheet, or to `only` that one, oldest first."""
         sent = defaultdict(list)
-        for row, mark, sheet, at, confirmed in self._db.execute("SELECT * FROM upload ORDER BY rowid"):
+        query = "SELECT * FROM upload WHERE row = coalesce(?, row) ORDER BY rowid"
+        for row, mark, sheet, at, confirmed in self._db.execute(query, [only]):
             sent[row].append(SentMark(Decimal(mark), sheet, at, bool(confirmed)))
         return dict(sent)
 

@@ -24,6 +24,7 @@ _REMEDIES = {
     "mark-penalised-twice": "replace",
     "mark-locked": "unlock",
     "mark-withdrawn": "clear",
+    "removed": "",
     "draft": "download",
     "reopened": "download",
     "submitted-without-work": "download",

@@ -78,6 +78,30 @@ function lock_grade($given) {
     $DB->set_field('grade_grades', 'locked', $given->locked ? time() : 0, ['id' => $grade->id]);
 }
 
+function hide_grade($given) {
+    assignment_of($given)->get_grade_item()->set_hidden(1);
+}
+
+function use_rubric($given) {
+    global $CFG;
+    require_once($CFG->dirroot . '/grade/grading/lib.php');
+    get_grading_manager(assignment_of($given)->get_context(), 'mod_assign', 'submissions')->set_active_method('rubric');
+}
+
+function revert($given) {
+    assignment_of($given)->revert_to_draft($given->user);
+}
+
+function remove($given) {
+    global $DB;
+    \core\session\manager::set_user($DB->get_record('user', ['id' => $given->user]));
+    assignment_of($given)->remove_submission($given->user);
+}
+
+function blind_number($given) {
+    return (int) assignment_of($given)->get_uniqueid_for_user($given->user);
+}
+
 function reopen($given) {
     $assignment = assignment_of($given);
     (fn() => $this->add_attempt($given->user))->call($assignment);

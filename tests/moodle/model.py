@@ -36,7 +36,7 @@ class Grade:
 class Assignment:
     def __init__(self, settings, groups):
         self.settings, self._groups = _DEFAULTS | settings, groups
-        self.submissions, self.grades = {}, {}
+        self.submissions, self.grades, self.numbers, self.is_hidden, self.method = {}, {}, {}, False, None
         self.extensions, self.due_dates, self.workflow, self.locked = {}, {}, {}, set()
         self._gradebook, self._to_notify, self._notified = {}, set(), Counter()
 
@@ -97,6 +97,22 @@ class Assignment:
 
     def lock_grade(self, user, locked):
         (self.locked.add if locked else self.locked.discard)(user)
+
+    def hide_grade(self, user):
+        self.is_hidden = True
+
+    def use_rubric(self, user):
+        self.method = "rubric"
+
+    def revert(self, user):
+        self.attempts_of(user)[-1].status = "draft"
+
+    def remove(self, user):
+        last = self.attempts_of(user)[-1]
+        last.status, last.files, last.text = "new", {}, ""
+
+    def blind_number(self, user):
+        return self.numbers.setdefault(user, 5000 + len(self.numbers))
 
     def reopen(self, user):
         attempts = self.attempts_of(user)

@@ -40,7 +40,7 @@ class StandIn:
         for person in people:
             id = next(self._ids)
             group = person["group"] and groups.setdefault(person["group"], next(self._ids))
-            self._users[id] = person | {"id": id, "groupid": group or 0, "number": next(self._ids)}
+            self._users[id] = person | {"id": id, "groupid": group or 0}
             self._tokens[secrets.token_hex(16)] = id
         self._model = Assignment(settings, {id: user["groupid"] for id, user in self._users.items()})
         made = {self._users[id]["login"]: {"id": id, "token": token} for token, id in self._tokens.items()}
@@ -93,7 +93,10 @@ class StandIn:
     def core_course_get_course_module(self, me, form):
         if form["cmid"] != "12":
             raise Failure("invalidrecord")
-        return {"cm": {"id": 12, "course": 3}}
+        methods = (
+            {"advancedgrading": [{"method": self._model.method}]} if me["role"] == "editingteacher" else {}
+        )
+        return {"cm": {"id": 12, "course": 3} | methods}
 
     def core_files_get_unused_draft_itemid(self, me, form):
         return {"itemid": next(self._ids)}
@@ -105,7 +108,16 @@ class StandIn:
         is_locked = int(form["userid"]) in self._model.locked
         return {
             "usergrades": [
-                {"gradeitems": [{"cmid": 12, "gradeislocked": is_locked, "gradeisoverridden": False}]}
+                {
+                    "gradeitems": [
+                        {
+                            "cmid": 12,
+                            "gradeislocked": is_locked,
+                            "gradeisoverridden": False,
+                            "gradeishidden": self._model.is_hidden,
+                        }
+                    ]
+                }
             ]
         }
 
@@ -135,9 +147,9 @@ class StandIn:
         for user in (
             [] if is_apart and form["groupid"] == "0" else sorted(students, key=lambda user: user["last"])
         ):
-            row = {"id": user["id"], "recordid": user["number"] if settings["blindmarking"] else -1}
+            row = {"id": user["id"], "recordid": self._model.numbers.get(user["id"], -1)}
             if self._model.is_blind:
-                row["fullname"] = f"Participant {user['number']}"
+                row["fullname"] = f"Participant {self._model.blind_number(user['id'])}"
             else:
                 row |= {
                     "fullname": f"{user['first']} {user['last']}",

@@ -48,6 +48,7 @@ def test_times_extensions_and_overrides_decide_lateness(school):
 
 def test_blind_marking_stays_blind_until_moodle_reveals_the_names(school):
     course = school(blindmarking=1)
+    course.grade()
     course.hand_in("ana", 6)
     course.grade()
     (row,) = [
@@ -55,7 +56,7 @@ def test_blind_marking_stays_blind_until_moodle_reveals_the_names(school):
         for row in json.loads((course.folder / "report/results.json").read_text())["submissions"]
         if row["score"]
     ]
-    assert row["name"].startswith("Participant")
+    assert row["name"] == f"Participant {course.do('blind_number')}"
     for file in [file for file in (course.folder / "report").rglob("*") if file.is_file()]:
         assert b"Lima" not in file.read_bytes(), file
         assert b"ana@" not in file.read_bytes(), file
@@ -95,6 +96,28 @@ def test_a_draft_is_a_doubt_and_what_is_handed_in_takes_its_place(school):
     course.grade()
     assert course.marks()["Ana"] == 6
     assert course.doubts() == {}
+
+    course.do("revert")
+    course.grade()
+    course.hand_in("ana", 0)
+    course.grade()
+    assert [attempt["score"] for attempt in course.results()["Ana"]["attempts"]] == [6, 0]
+
+
+def test_work_that_is_removed_is_a_doubt_and_gets_no_mark(school):
+    course = school()
+    course.hand_in("ana", 10)
+    course.grade()
+    course.do("remove")
+    assert "removed from Moodle (1) Ana Lima" in course.upload()
+    assert course.doubts() == {"Ana": ["removed"]}
+    assert course.saves() == 0
+
+
+def test_students_of_no_group_are_named_when_they_share_a_mark(school):
+    course = school(people={"eva": "Eva Luz", "gil": "Gil Paz"}, teamsubmission=1)
+    course.hand_in("eva", 10)
+    assert "they share its mark: Eva Luz, Gil Paz" in course.grade()
 
 
 def test_an_assistant_in_separate_groups_gets_their_own(school):

@@ -61,9 +61,42 @@ def test_the_teachers_mark_comment_and_files_stay(school):
     decide(course, "Ana Lima", "mark = 9")
     course.upload("--replace-marks")
     assert course.gradebook("ana", "bia") == [9, 6]
-    assert "Muito bem!" in course.comment("ana")
+    assert course.comment("ana").startswith(f"{words}<p>Muito bem!</p><p")
+    assert course.comment("ana").count("Mark:") == 1
     assert sorted(course.files("ana")) == [PAGE, "minha correção.txt"]
     assert course.comment("bia").startswith("Prova oral.")
+
+
+def test_a_mark_that_was_cleared_stays_cleared_and_an_equal_one_stays_the_teachers(school):
+    course = graded(school)
+    course.type("bia", 6)
+    course.upload()
+    course.type("ana", comment="Em análise.")
+    decide(course, "Bia Souza", "mark = 2")
+    said = course.upload()
+    assert "cleared the mark that we had sent (1) Ana Lima" in said
+    assert "another mark in Moodle (1) Bia Souza" in said
+    assert course.gradebook("ana", "bia") == [None, 6]
+
+
+def test_another_folder_knows_our_comment_from_the_teachers_words(school):
+    course = graded(school, (10,))
+    course.upload()
+    course.type("ana", 10, course.comment("ana").replace("<br>", "<br>Boa! <br>", 1))
+    course.grade("-o", "other")
+    course.upload("-o", "other")
+    assert course.comment("ana").startswith("<p>Boa!</p>")
+    assert course.comment("ana").count("Mark: 10") == 1
+
+
+def test_an_assignment_with_a_rubric_is_refused_and_an_assistant_saves_over_no_mark(school):
+    course = graded(school, (10,))
+    course.type("ana", 10)
+    course.do("use_rubric")
+    course.front.reset()
+    assert "graded with a rubric" in course.upload(exit_code=2)
+    course.upload(GRADER_MOODLE_TOKEN=course.people["rui"]["token"])
+    assert course.saves() == 0
 
 
 def test_a_mark_typed_during_the_upload_stays(school):

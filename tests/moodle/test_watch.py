@@ -89,11 +89,35 @@ def test_a_setting_that_makes_it_harmful_is_named(school, settings, cure):
     assert course.saves() == 0
 
 
+def test_a_hidden_grade_is_named(school):
+    course = school()
+    course.hand_in("ana", 6)
+    course.do("hide_grade")
+    assert "show this assignment's grade" in course.run("watch", course.address, exit_code=2)
+    assert course.saves() == 0
+
+
+@pytest.mark.parametrize("arguments", [[], ["--marks"]])
+def test_a_teachers_mark_on_an_earlier_attempt_stays_in_the_gradebook(school, arguments):
+    course = school()
+    course.hand_in("ana", 6)
+    course.type("ana", 8)
+    course.do("reopen")
+    course.hand_in("ana", 0)
+    assert "already has a mark" in course.run("watch", course.address, "--once", *arguments)
+    assert course.gradebook("ana") == [8]
+
+
 def test_it_outlasts_a_lost_network_and_a_refused_token(school):
     course = school()
     with watching(course) as wait_for:
         wait_for("Watching")
-        for failure, words in ((HANG_UP, "did not answer"), (error("invalidtoken"), "grader login")):
+        failures = {
+            "did not answer": HANG_UP,
+            "grader login": error("invalidtoken"),
+            "keep trying": (200, b"{}"),
+        }
+        for words, failure in failures.items():
             course.front.once(POLL, lambda failure=failure: failure)
             wait_for(words)
             wait_for("Watching again")
