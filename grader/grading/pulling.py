@@ -17,7 +17,8 @@ from grader.core.texts.names import first_few
 from grader.grading.inputs import digest_of, now
 from grader.grading.to_send import MOODLE, REMOVED, STATUSES, Pulled, Version
 from grader.intake import Handin, Wanted
-from grader.intake.saving import save_handin
+from grader.intake.names import is_typed_in
+from grader.intake.saving import SavedHandin, save_handin
 from grader.intake.sources.archives import MOST_ARCHIVE_BYTES
 from grader.intake.sources.files import Part
 from grader.moodle.address import plain_address, say
@@ -158,7 +159,7 @@ class _Fetcher:
         for id in [id for id in drafts if id in attempts]:
             self._update(replace(attempts.pop(id), is_withdrawn=True))
         last = next(reversed(attempts.values()), None)
-        if last and last.digest == new.digest and not self._fetched[str(submission.owner)]:
+        if last and not self._fetched[str(submission.owner)] and _is_same(self._store.files_of(last), saved):
             self._update(replace(last, submitted=time))  # a download had brought it
             return last.id
         self._store.add_input(self._input, "", "")
@@ -170,6 +171,12 @@ class _Fetcher:
         self._store.update_attempt(attempt)
         if not attempt.is_withdrawn:
             self._attempts[attempt.work.origin][attempt.id] = attempt
+
+
+def _is_same(downloaded: SavedHandin, fetched: SavedHandin) -> bool:
+    """Some versions of Moodle put a page of online text in the download even if nothing was typed."""
+    files = [file for file in downloaded.files if fetched.instead or not is_typed_in(file.name)]
+    return digest_of(replace(downloaded, files=tuple(files), instead=fetched.instead)) == digest_of(fetched)
 
 
 def _forget_marks_of_earlier_attempts(

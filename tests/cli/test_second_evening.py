@@ -91,7 +91,7 @@ def test_an_upload_a_partial_download_an_appeal_a_typed_mark_and_a_forgotten_fla
     site.download("1234")
     site.grade("--replace-marks")
     assert site.marks == [10, 5, 4.5, 5, None]
-    assert "will replace (1): Ana: 3 in the sheet, 10 here" in site.printed
+    assert "will replace (1): Ana: 3 on the platform, 10 here" in site.printed
 
     site.work["5"] = (RIGHT, LATE)
     site.records["1"] = (10, '<a href="x">See</a> ' + site.records["1"][1])
@@ -108,7 +108,7 @@ def test_an_upload_a_partial_download_an_appeal_a_typed_mark_and_a_forgotten_fla
     site.download("12345")
     both = ("--overrides", "one.toml", "--overrides", "two.toml")
     assert (site.grade(*FLAGS, *both), site.marks) == (["Caio"], [10, 10, 6, 7, 9])
-    assert "replaces them (1): Davi: 7 in the sheet, 5 here" in site.printed
+    assert "replaces them (1): Davi: 7 on the platform, 5 here" in site.printed
 
     site.download("12345")
     assert site.grade() == []

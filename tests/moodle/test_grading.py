@@ -115,9 +115,9 @@ def test_work_that_is_removed_is_a_doubt_and_gets_no_mark(school):
 
 
 def test_students_of_no_group_are_named_when_they_share_a_mark(school):
-    course = school(people={"eva": "Eva Luz", "gil": "Gil Paz"}, teamsubmission=1)
-    course.hand_in("eva", 10)
-    assert "they share its mark: Eva Luz, Gil Paz" in course.grade()
+    course = school(people={"ivo": "Ivo Luz", "lia": "Lia Paz"}, teamsubmission=1)
+    course.hand_in("ivo", 10)
+    assert "they share its mark: Ivo Luz, Lia Paz" in course.grade()
 
 
 def test_an_assistant_in_separate_groups_gets_their_own(school):

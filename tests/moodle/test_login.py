@@ -3,7 +3,9 @@
 import base64
 import hashlib
 import html
+import os
 import re
+from pathlib import Path
 
 import pytest
 
@@ -95,6 +97,11 @@ def test_single_sign_on_through_the_link_on_moodles_own_page(real, tmp_path, key
         page = browser.sign_in(browser.get("/login/index.php"))
         return html.unescape(re.search(r'href="(moodlemobile://[^"]+)"', page.text)[1])
 
+    if (
+        arguments
+        and "tool_mobile_launch" not in Path(os.environ["MOODLE"], "admin/tool/mobile/launch.php").read_text()
+    ):
+        pytest.skip("this Moodle forgets the launch while one signs in with a password")
     course.do("set_login", by_browser=not arguments)
     try:
         assert "as Vera Prado" in signed_on(course, keyring, link_for, *arguments)

@@ -50,7 +50,7 @@ def test_the_teachers_mark_comment_and_files_stay(school):
     words = '<p>Veja <a href="https://example.edu/?a=1&amp;b=2">isto</a> &lt;3</p>'
     course.type("ana", comment=words, files={"minha correção.txt": "à mão"})
     course.type("bia", 9.5, "Prova oral.")
-    assert "another mark in Moodle (1) Bia Souza: 9.5 in the sheet, 6 here" in course.upload()
+    assert "another mark in Moodle (1) Bia Souza: 9.5 on the platform, 6 here" in course.upload()
     assert course.gradebook("ana", "bia") == [10, 9.5]
     assert course.comment("ana").startswith(words)
     assert course.files("ana")["minha correção.txt"] == "à mão"
@@ -82,7 +82,7 @@ def test_a_mark_that_was_cleared_stays_cleared_and_an_equal_one_stays_the_teache
 def test_another_folder_knows_our_comment_from_the_teachers_words(school):
     course = graded(school, (10,))
     course.upload()
-    course.type("ana", 10, course.comment("ana").replace("<br>", "<br>Boa! <br>", 1))
+    course.type("ana", 10, course.comment("ana").replace("Mark: 10", "Boa! <br>Mark: 10", 1))
     course.grade("-o", "other")
     course.upload("-o", "other")
     assert course.comment("ana").startswith("<p>Boa!</p>")

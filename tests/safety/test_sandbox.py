@@ -182,7 +182,7 @@ def test_opening_the_desk_does_not_regrade_an_unconfined_class_in_the_sandbox(co
         state = AppState(Path("report"), no_confinement=no_confinement)
         state.refresh()
         assert state.job is None
-        assert ("review --no-confinement" in state.failure) != no_confinement
+        assert ("review --no-confinement" in str(state.failure)) != no_confinement
         assert bool(state.current) == no_confinement
         state.close()
     assert course.rows()["ana"]["score"] == 1

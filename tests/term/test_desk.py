@@ -36,7 +36,7 @@ def test_a_class_that_was_dropped_in_survives_late_zips_a_restart_and_a_renaming
         desk.undo()
         assert desk.mark(bia) == "6 of 10"
         assert "min" in desk.get(f"/student/{bia}")
-        assert "9 in the sheet, 10 here" in desk.get("/finish")
+        assert "9 on the platform, 10 here" in desk.get("/finish")
     assert course.marks("week1") == {"Ana": 10, "Bia": 6, "Caio": 10, "Davi": 10}
     assert course.upload("week1") == ["2", "3", "4"]
 
