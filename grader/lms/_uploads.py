@@ -116,9 +116,9 @@ def early_comment(open_checks: Mark, score: Decimal | None, maximum: Decimal, la
     lines = [say("early.no-mark")]
     if score is not None:
         lines = [say("mark", score=number_text(score), maximum=number_text(maximum)), say("early.mark")]
-    scored = [check for check in open_checks.checks if check.criterion.points]
-    passed = sum(check.verdict.status == "passed" for check in scored)
-    lines += [say("early.passed", passed=passed, count=len(scored))] if scored else []
+    statuses = [check.verdict.status for check in open_checks.checks if check.verdict.status != "advice"]
+    if statuses:  # counted as on the page
+        lines.append(say("early.passed", passed=statuses.count("passed"), count=len(statuses)))
     return _between_bounds([*lines, *_first_to_fix(open_checks, language)], language)
 
 

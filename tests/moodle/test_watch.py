@@ -1,5 +1,6 @@
 """`grader watch`."""
 
+import re
 import time
 from contextlib import contextmanager
 
@@ -8,6 +9,7 @@ import pytest
 from tests.moodle.front import HANG_UP
 from tests.moodle.school import error
 from tests.moodle.test_upload import PAGE
+from tests.programs import ROOT
 
 POLL = "mod_assign_get_submissions"
 
@@ -34,15 +36,15 @@ def test_a_student_gets_the_open_checks_mends_and_hands_in_again(school):
         course.hand_in("ana", 0)
         wait_for("Ana Lima: Sent")
         comment, page = course.comment("ana"), course.files("ana")[PAGE]
-        assert "passes: 0 of 1" in comment
+        assert "passes: 1 of 2" in comment
         assert "dobro(1) returned -1" in comment
         assert "This is not your mark" in page
         assert " of 6" not in page
 
         course.hand_in("ana", 6)
         wait_for("Ana Lima: Sent")
-        assert "passes: 1 of 1" in course.comment("ana")
-        assert "passes: 0 of 1" not in course.comment("ana")
+        assert "passes: 2 of 2" in course.comment("ana")
+        assert "passes: 1 of 2" not in course.comment("ana")
         assert "4321" not in course.files("ana")[PAGE] + course.comment("ana")
 
         course.front.reset()
@@ -59,6 +61,15 @@ def test_a_student_gets_the_open_checks_mends_and_hands_in_again(school):
     course.front.reset()
     course.run("watch", "--once")
     assert course.saves() == 0
+
+
+def test_the_comment_counts_the_checks_as_the_page_does(school):
+    course = school()
+    program = ROOT / "submissions_example/nim/felipe/jogo_nim.py"
+    course.hand_in("ana", files={program.name: program.read_bytes()})
+    course.run("watch", course.address, "-a", "nim", "--once", "--lang", "en")
+    passed, failed = map(int, re.findall(r"(?:Passed|Failed): (\d+)<", course.files("ana")[PAGE]))
+    assert f"passes: {passed} of {passed + failed}." in course.comment("ana")
 
 
 def test_marks_go_too_if_the_teacher_asks_but_no_hidden_case(school):
@@ -126,4 +137,4 @@ def test_it_outlasts_a_lost_network_and_a_refused_token(school):
         wait_for("did not answer")
         wait_for("Watching again")
     assert course.saves() == 1
-    assert "passes: 1 of 1" in course.comment("ana")
+    assert "passes: 2 of 2" in course.comment("ana")
