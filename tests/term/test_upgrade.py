@@ -1,5 +1,6 @@
 """Folders that earlier versions wrote open whole. Those with a `state.json` are imported once."""
 
+import csv
 import json
 import shutil
 
@@ -105,3 +106,12 @@ def test_store_1_gives_its_marks_again_with_no_download_and_no_sheet(tmp_path):
     assert grade(course)["changes"] == []
     assert summary(course) == before
     assert sent(course) == {"1": 8, "2": 9}  # over the marks that it had sent
+
+
+def test_course_1_keeps_its_groups_identities_and_excuses(tmp_path):
+    course = stored(tmp_path, "course-1")
+    grade(shutil.copytree(ROOT / "tests/stored/store-1", course / "lista1"))
+    assert grader("term", cwd=course).returncode == 0
+    rows = csv.DictReader((course / "term/term.csv").read_text("utf-8-sig").splitlines())
+    marks = {row["name"]: row["listas (group)"] for row in rows}
+    assert marks == {"Ana Lima": "8", "Bia Souza": "", "Carlos Reis": "7", "Davi Melo": "0"}
