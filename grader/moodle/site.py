@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import urlsplit
@@ -43,6 +44,7 @@ class Site:
         self._session = requests.Session()
         # A proxy would see a request to this computer in the clear.
         self._session.trust_env = not is_loopback(urlsplit(root).hostname or "")
+        self._session.verify = os.environ.get("REQUESTS_CA_BUNDLE") or True  # with or without a proxy
 
     def call(self, function: str, **parameters: object) -> Any:
         """Returns the function's answer. Texts come as they are stored, so that one can be saved again unchanged."""
@@ -92,6 +94,8 @@ class Site:
             raise SiteError(say("certificate", site=self.root)) from None
         except requests.RequestException:
             raise SiteError(say("unreachable", site=self.root)) from None
+        except OSError:  # the authority's file is missing
+            raise SiteError(say("certificate", site=self.root)) from None
         return bytes(content[:most])
 
     def _http_error(self, status: int, is_file: bool) -> SiteError:

@@ -64,8 +64,11 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving():
+def serving(tls=None):
     with Front() as front:
+        if tls:
+            front.socket = tls.wrap_socket(front.socket, server_side=True)
+            front.url = front.url.replace("http:", "https:")
         threading.Thread(target=front.serve_forever, daemon=True).start()
         try:
             yield front

@@ -55,7 +55,7 @@ class School:
 
     def post(self, path, **request):
         with requests.Session() as session:
-            session.trust_env = False
+            session.trust_env, session.verify = False, os.environ.get("REQUESTS_CA_BUNDLE", True)
             return session.post(self.front.url + path, timeout=300, **request)
 
     def call(self, who, function, **fields):
