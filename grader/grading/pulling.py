@@ -15,7 +15,7 @@ from grader.core.results import Attempt, Origin, Rubric, SavedFile, Work
 from grader.core.texts import Text
 from grader.core.texts.names import first_few
 from grader.grading.inputs import digest_of, now
-from grader.grading.to_send import MOODLE, REMOVED, STATUSES, Pulled, Version
+from grader.grading.pulled import MOODLE, REMOVED, STATUSES, Pulled, Version
 from grader.intake import Handin, Wanted
 from grader.intake.names import is_typed_in
 from grader.intake.saving import SavedHandin, save_handin

@@ -11,9 +11,10 @@ from grader.core.texts import Text
 from grader.grading.class_summary import stored_class
 from grader.grading.options import Options
 from grader.grading.output import locked_store
+from grader.grading.pulled import MOODLE
 from grader.grading.sending import send
 from grader.grading.stored_class import StoredClass
-from grader.grading.to_send import MOODLE, Delivery, Plan
+from grader.grading.to_send import Delivery, Plan
 from grader.moodle.address import say
 from grader.moodle.assignment import MoodleAssignment
 from grader.moodle.saving import MoodleFeedback
