@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import errno
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -16,6 +16,16 @@ def suggestion(name: str, known: Iterable[str]) -> Text:
     """Returns the end of a sentence about an unknown name."""
     near = get_close_matches(name, names := list(known), 1)
     return explain("did-you-mean", name=near[0]) if near else explain("use-one-of", names=", ".join(names))
+
+
+def require_known_keys(table: Iterable[str], known: Collection[str], top_level: Collection[str] = ()) -> None:
+    """Raises InputError for any other key. One of `top_level` is named as a setting that stands under a heading."""
+    for key in table:
+        if key in known:
+            continue
+        if key in top_level:
+            raise InputError(explain("criterion.setting", key=key))
+        raise InputError(explain("no-key", key=key, hint=suggestion(key, known)))
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.core.deadline import Deadline, read_deadline
-from grader.core.errors import InputError, explain, os_reason, suggestion
+from grader.core.errors import InputError, explain, os_reason, require_known_keys, suggestion
 from grader.core.limits import read_limits
 from grader.core.results import Criterion
 from grader.core.texts import LANGUAGES, Text
@@ -233,11 +233,7 @@ def _hand_criterion(id: str, table: dict[str, Any]) -> Criterion:
         raise InputError(explain("criterion.id"))
     if id in _COLUMNS:
         raise InputError(explain("criterion.column", id=id))
-    for key in table:
-        if key in _KINDS:
-            raise InputError(explain("criterion.setting", key=key))
-        if key not in ("title", "points"):
-            raise InputError(explain("no-key", key=key, hint=suggestion(key, ("title", "points"))))
+    require_known_keys(table, ("title", "points"), _KINDS)
     title = table.get("title")
     titles: dict[str, Any] = title if isinstance(title, dict) and title else dict.fromkeys(LANGUAGES, title)
     if not all(code in LANGUAGES and isinstance(text, str) and text.strip() for code, text in titles.items()):

@@ -22,23 +22,20 @@ class Gradebook(StoredClass):
     def __init__(self, store: Store, problem_set: ProblemSet, options: Options) -> None:
         self.problem_set, run_info = problem_set, problem_set.run_info()
         self.fingerprints = Fingerprints(problem_set, store.option("files_read", {}))
-        self._is_last_input_whole = bool(max(store.inputs().items(), default=(0, ("", "")))[1][1])
         settings = str(options.config or FILE_NAME)
-        self.inputs = {
-            settings: state_of(settings)
-        }  # the state of each file that the rubric and the checks are from
+        # The state of each file that the rubric and the checks are from.
+        self.inputs = {settings: state_of(settings)}
         for exercise in problem_set.exercises.values():
             self.inputs |= states_of(exercise.read_to_load)
-            self.inputs.pop(
-                from_here(exercise.loaded.cases_file), None
-            )  # the desk writes it, and grades at once
+            # The desk writes this one, and grades at once.
+            self.inputs.pop(from_here(exercise.loaded.cases_file), None)
         super().__init__(store, run_info, self.fingerprints.keys, options)
 
     def not_in_last_input(self) -> tuple[list[str], list[str]]:
         """Returns those with work who were not in it at all, and those of whom it held an earlier attempt."""
         missing, outdated, last = list[str](), list[str](), self.verdicts.last_input
         for id, own in self.attempts.items():
-            if own and own[-1].last_input != last and self._is_last_input_whole:
+            if own and own[-1].last_input != last and self.verdicts.is_last_input_whole:
                 (outdated if any(one.last_input == last for one in own) else missing).append(id)
         return missing, outdated
 

@@ -13,9 +13,11 @@ from grader.core.files import from_here
 from grader.core.results import COMPILES
 from grader.core.texts import OwnCatalogue
 from grader.core.texts.names import first_free
+from grader.grading.class_summary import SUMMARY
 from grader.grading.options import CLASS_LISTS, REMEMBERED, Options, Recalled, recall, working_folder
 from grader.grading.output import EARLIER
 from grader.grading.problem_set import ProblemSet
+from grader.grading.pulled import MOODLE
 from grader.store import Store
 
 say = OwnCatalogue("terminal")
@@ -97,6 +99,6 @@ def _set_aside(store: Store) -> str:
     if (store.option("worksheet") or {}).get("address"):  # its numbers would mean nothing now
         store.set_option("worksheet", None)
         store.set_uploads({})
-    for option in ("last_run", "first_seen", "earned", "highest", "moodle", "summary"):
+    for option in ("last_run", "first_seen", "earned", "highest", MOODLE, SUMMARY):
         store.set_option(option, {})
     return str(folder)

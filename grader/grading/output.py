@@ -15,8 +15,13 @@ from grader.store import FILE, Store
 PAGES = "students"
 EARLIER = "earlier"  # for a class that was set aside
 UNFINISHED = "INCOMPLETE.txt"
+EARLIER_STATE = Path(".grader", "state.json")  # what a release before the store wrote
 _LOCK = ".lock"
 _SPREADSHEETS = (".csv", ".xlsx")
+
+
+def has_earlier_release(folder: Path) -> bool:
+    return os.path.lexists(folder / EARLIER_STATE)
 
 
 @contextmanager

@@ -50,9 +50,8 @@ class StoredClass:
         self._marked: dict[tuple[str, int, frozenset[str]], _Known] = {}
         self._counting: dict[str, _Known] = {}
         self.files = decision_files(options.overrides)
-        self.file_states = [
-            state_of(str(file)) for file in self.files
-        ]  # before they are read, in case of an edit
+        # Taken before they are read, in case of an edit.
+        self.file_states = [state_of(str(file)) for file in self.files]
         self.tables = {file: read_toml(file) for file in self.files}
         self.decisions = self.decisions_in(self.tables)
 

@@ -41,7 +41,8 @@ class StoredVerdicts:
         """`keys` has, by exercise, a digest of all that a verdict depends on, but for the student's files."""
         self._store, self._exercises, self._key = store, keys.keys(), digest(keys)
         self._inputs = store.inputs()
-        self.last_input, (self.source, _) = max(self._inputs.items(), default=(0, ("", "")))
+        self.last_input, (self.source, contents) = max(self._inputs.items(), default=(0, ("", "")))
+        self.is_last_input_whole = bool(contents)
         self._briefs: dict[str, Brief] = {}  # by the subject's name
 
     def has_files(self, subject: Subject) -> bool:

@@ -54,9 +54,8 @@ class Delivery:
 @dataclass
 class Plan:
     deliveries: list[Delivery] = field(default_factory=list)
-    left_out: dict[str, list[tuple[str, Text]]] = field(
-        default_factory=lambda: defaultdict(list)
-    )  # ids, by reason
+    # The ids, by reason.
+    left_out: dict[str, list[tuple[str, Text]]] = field(default_factory=lambda: defaultdict(list))
 
     @property
     def digest(self) -> str:
@@ -95,9 +94,8 @@ def marks_to_send(graded: StoredClass, replace_marks: bool = False) -> Plan:
             )
             if person.status.startswith(REMOVED):
                 plan.left_out["removed"].append((mark.id, Text()))
-            elif person.status.startswith(
-                STATUSES["reopened"]
-            ):  # its mark is on the attempt before, where it no longer counts
+            elif person.status.startswith(STATUSES["reopened"]):
+                # Its mark is on the attempt before, where it no longer counts.
                 is_current = receipt.get("mark") == score and receipt.get("version") == delivery.version
                 plan.left_out["current" if is_current else "reopened"].append((mark.id, Text()))
             elif is_cleared and not replace_marks:

@@ -1,4 +1,4 @@
-"""Imports, once, a folder that an earlier release wrote. No other module knows of `.grader/state.json`."""
+"""Imports, once, a folder that an earlier release wrote. No other module reads `.grader/state.json`."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from grader.grading.decision_files import decision_files, record_uses
 from grader.grading.identity import is_another_assignment
 from grader.grading.inputs import now
 from grader.grading.options import CLASS_LISTS, Options, recall
-from grader.grading.output import EARLIER, PAGES
+from grader.grading.output import EARLIER, EARLIER_STATE, PAGES, has_earlier_release
 from grader.grading.problem_set import ProblemSet
 from grader.intake.saving import SavedHandin
 from grader.marking.entries import entries_of
@@ -35,19 +35,14 @@ from grader.store import Store
 
 say = OwnCatalogue("terminal")
 
-_OLD = ".grader"
 _KEPT = "Nothing was changed. Restore it, or grade into another folder with -o and give every option again."
 _ENCODINGS = ("utf-8", "utf-8-sig", "cp1252", "utf-16", "mac_roman")
 State = dict[str, Any]
 
 
-def has_earlier_release(folder: Path) -> bool:
-    return os.path.lexists(folder / _OLD / "state.json")
-
-
 def import_earlier_release(store: Store, given: Options) -> list[Text]:
     """Fills a new store from the old files, and commits. Returns what to tell the teacher."""
-    folder, file = store.folder, store.folder / _OLD / "state.json"
+    folder, file = store.folder, store.folder / EARLIER_STATE
     if not store.is_new or not has_earlier_release(folder):
         return []
     try:
@@ -204,7 +199,9 @@ def _filled_sheet(store: Store, state: State) -> Sheet | None:
 def _kept_files(folder: Path, id: str) -> SavedHandin | None:
     """Returns the files of a platform's download that were graded, if the folder has them."""
     try:
-        _, submissions = json.loads((folder / _OLD / "work" / f"{digest(id)}.json").read_bytes())["record"]
+        _, submissions = json.loads(
+            (folder / EARLIER_STATE.parent / "work" / f"{digest(id)}.json").read_bytes()
+        )["record"]
     except (OSError, ValueError, LookupError):
         return None
     files: dict[str, SavedFile] = {}

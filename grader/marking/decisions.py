@@ -60,9 +60,8 @@ class Decisions:
         self._deleted: set[str] = set()  # from the bank
         self._rival_texts: dict[str, BankComment] = {}
         self._read: dict[Entry, Override] = {}
-        self._about: dict[str, list[tuple[Subject, Author, Entry]]] = defaultdict(
-            list
-        )  # this and the next by student
+        # This and the next are by student.
+        self._about: dict[str, list[tuple[Subject, Author, Entry]]] = defaultdict(list)
         self._aside: dict[str, list[Entry]] = defaultdict(list)
         self._settled: dict[tuple[str, frozenset[str]], _Settled] = {}
         self._by_hand = {line.id for line in rubric.by_hand}

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from grader.core.errors import InputError, explain, suggestion
+from grader.core.errors import InputError, explain, require_known_keys, suggestion
 from grader.core.texts.names import first_few
 
 FORMAT = 1
@@ -160,9 +160,7 @@ def _require_layout(table: Table) -> None:
 
 
 def _require_known(fields: Table, keys: Sequence[str]) -> None:
-    for key in fields:
-        if key not in keys:
-            raise InputError(explain("no-key", key=key, hint=suggestion(key, keys)))
+    require_known_keys(fields, keys)
     if type(fields.get("withdrawn", True)) is not bool:
         raise InputError(explain("entry.withdrawn"))
     if not isinstance(fields.get("settles", []), list):

@@ -133,19 +133,10 @@ class MoodleAssignment:
 
     def _listed(self, group: int) -> list[Json]:
         rows: list[Json] = []
+        asked = {"assignid": self.id, "groupid": group, "filter": "", "onlyids": 0, "includeenrolments": 0}
         while True:
-            asked = {
-                "filter": "",
-                "skip": len(rows),
-                "limit": _PAGE,
-                "onlyids": False,
-                "includeenrolments": False,
-            }
-            rows += (
-                page := self.site.call(
-                    "mod_assign_list_participants", assignid=self.id, groupid=group, **asked
-                )
-            )
+            page = self.site.call("mod_assign_list_participants", skip=len(rows), limit=_PAGE, **asked)
+            rows += page
             if len(page) != _PAGE:
                 return rows
 

@@ -68,13 +68,9 @@ class MoodleFeedback:
                 continue
             if item.get("gradeislocked") or item.get("gradeisoverridden"):
                 return "locked"
-            return (
-                "hidden"
-                if item.get("gradeishidden")
-                else "unknown"
-                if item.get("gradeislocked") is None
-                else "open"
-            )
+            if item.get("gradeishidden"):
+                return "hidden"
+            return "unknown" if item.get("gradeislocked") is None else "open"
         return "unknown"
 
     def would_harm_an_attempt(self, standing: Standing) -> bool:

@@ -27,12 +27,11 @@ from grader.grading.class_summary import (
 )
 from grader.grading.decision_files import decision_files
 from grader.grading.options import working_folder
-from grader.grading.output import UNFINISHED
+from grader.grading.output import UNFINISHED, has_earlier_release
 from grader.store import FILE, Store
 from grader.term.course import OUTPUT, Course, Group, say
 
 USUAL_OUTPUT = "report"
-_EARLIER_STATE = ".grader/state.json"
 
 
 @dataclass(frozen=True)
@@ -122,7 +121,7 @@ def read_column(course: Course, name: str, folder_name: str) -> Column:
 
 def _read(name: str, output: Path, folder: Path, store_folder: Path) -> Column:
     if not _has_store(store_folder):
-        is_earlier = os.path.exists(store_folder / _EARLIER_STATE)
+        is_earlier = has_earlier_release(store_folder)
         is_lost = os.path.exists(store_folder / "results.json")
         return Column(
             name, output, problem=say("earlier") if is_earlier else say("lost") if is_lost else None
@@ -174,7 +173,7 @@ def with_copies_named(columns: Sequence[Column]) -> list[Column]:
 
 def _outputs(folder: Path) -> list[Path]:
     places = [folder, *sorted(folder.glob("*/"))] if os.path.isdir(folder) else []
-    return [place for place in places if _has_store(place) or os.path.exists(place / _EARLIER_STATE)]
+    return [place for place in places if _has_store(place) or has_earlier_release(place)]
 
 
 def _has_store(folder: Path) -> bool:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from grader.core.errors import InputError, explain, suggestion
+from grader.core.errors import InputError, explain, require_known_keys, suggestion
 from grader.core.settings import number_setting, read_toml
 from grader.core.texts import LANGUAGES, OwnCatalogue
 
@@ -60,7 +59,7 @@ def _course(table: dict[str, Any], folder: Path) -> Course:
     if (version := table.get("format", FORMAT)) != FORMAT:
         key = "settings.later-format" if type(version) is int else "other-format"
         raise InputError(explain(key, version=repr(version), format=FORMAT))
-    _require_known(table, _KEYS)
+    require_known_keys(table, _KEYS)
     language = table.get("language")
     if language not in (None, *LANGUAGES):
         hint = suggestion(str(language), LANGUAGES)
@@ -92,14 +91,6 @@ def _excused(table: object) -> dict[str, list[str]]:
     return table
 
 
-def _require_known(table: dict[str, Any], keys: Collection[str]) -> None:
-    for key in table:
-        if key not in keys and key in _KEYS:
-            raise InputError(explain("criterion.setting", key=key))
-        if key not in keys:
-            raise InputError(explain("no-key", key=key, hint=suggestion(key, keys)))
-
-
 def _text(table: dict[str, Any], key: str) -> str:
     if not isinstance(value := table.get(key, ""), str):
         raise InputError(explain("entry.needs-text", key=key))
@@ -125,7 +116,7 @@ def _groups(tables: object) -> tuple[Group, ...]:
 
 
 def _group(name: str, table: dict[str, Any], is_alone: bool) -> Group:
-    _require_known(table, _GROUP_KEYS)
+    require_known_keys(table, _GROUP_KEYS, _KEYS)
     names, dropped = table.get("assignments"), table.get("drop_lowest", 0)
     if not isinstance(names, list) or not all(isinstance(one, str) for one in names):
         raise InputError(explain("settings.names", key="assignments"))

@@ -20,10 +20,10 @@ from grader.grading.decision_files import decision_files
 from grader.grading.gradebook import Gradebook
 from grader.grading.identity import is_another_assignment
 from grader.grading.options import CLASS_LISTS, Options, recall, working_folder
-from grader.grading.output import UNFINISHED, locked_store
+from grader.grading.output import UNFINISHED, has_earlier_release, locked_store
 from grader.grading.own_file import NewEntry
 from grader.grading.problem_set import ProblemSet
-from grader.grading.upgrade import has_earlier_release, import_earlier_release
+from grader.grading.upgrade import import_earlier_release
 from grader.marking.decisions import Decisions
 from grader.marking.entries import Table
 from grader.store import FILE, Store
