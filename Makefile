@@ -10,7 +10,7 @@ PYODIDE := build/pyodide/node_modules/pyodide/package.json
 # Without cached bytecode, every command that a test starts would compile the package again.
 export PYTHONDONTWRITEBYTECODE :=
 
-.PHONY: demo test test-browser test-install test-slow test-moodle test-wine test-versions fuzz lint bench bench-scale bench-copies bench-term bench-page
+.PHONY: demo test test-browser test-install test-slow test-moodle test-wine test-versions fuzz lint bench bench-scale bench-c bench-copies bench-term bench-page
 
 demo: $(VENV)/.test
 	$(BIN)/grader grade submissions_example/nim -o report
@@ -79,6 +79,9 @@ bench-term: $(VENV)/.dev
 	@scripts/need chromium chromium
 	$(BIN)/python -m bench.term
 	$(BIN)/python -m bench.course
+
+bench-c: $(VENV)/.test
+	$(BIN)/python -m bench.in_c
 
 bench-copies: $(VENV)/.test
 	$(BIN)/python -m bench.copies 500

@@ -1,4 +1,4 @@
-"""Grades students' interactive Python programs.
+"""Grades students' interactive programs, in Python or C.
 
 The names below are the API for writing assignments. Every other module is private.
 """

@@ -12,6 +12,7 @@ import grader
 from grader.checks.assignment.loader import load_assignment
 from grader.checks.assignment.scaffold import write_scaffold
 from grader.intake import Wanted, find_handins
+from grader.languages import PYTHON
 from tests.kit.kits import run_kit
 
 NEW_FILES = {
@@ -69,7 +70,7 @@ def home(tmp_path_factory):
     shutil.copytree(Path(grader.__file__).parent, folder / "grader")
     for name, text in NEW_FILES.items():
         (folder / "grader" / name).write_text(text)
-    list(write_scaffold(folder / "week"))
+    list(write_scaffold(folder / "week", PYTHON))
     return folder
 
 

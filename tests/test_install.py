@@ -154,3 +154,10 @@ def test_each_kind_of_package_grades_all_three_assignments(tmp_path, sources, so
         solution = next(path for path in (ROOT / "reference" / folder.name).glob("*nim*.py"))
         run(tmp_path / "bin/grader", "grade", solution, "-a", folder.name, "-o", folder.name, cwd=tmp_path)
         assert [row["score"] for row in results_in(tmp_path / folder.name).values()] == [10]
+
+
+@pytest.mark.slow
+def test_the_wheel_with_its_extra_grades_c(tmp_path, sources):
+    pip_install(tmp_path, f"{sources['wheel']}[c]")
+    run(tmp_path / "bin/grader", "grade", EXAMPLES / "lista-c", "-a", "lista-c", cwd=tmp_path)
+    assert results_in(tmp_path / "report")["ana"]["score"] == 5

@@ -44,7 +44,7 @@ class _Modules(UserDict[str, Any]):
 @click.group(cls=Commands, commands=_Modules({name: f"grader.cli.{name}" for name in _NAMES}))
 @click.version_option(__version__, prog_name="grader")
 def main() -> None:
-    """Grade students' interactive Python programs, and explain every mark.
+    """Grade students' programs in Python or C, and explain every mark.
 
     \b
     Example:

@@ -118,7 +118,10 @@ def run_check(
 
     with github.errors_defused():
         for report in filter(None, (junit, page)):
-            if report.suffix.lower() in (".py", ".pyw", ".pyz") or report.resolve() == path.resolve():
+            if (
+                report.suffix.lower() in (".py", ".pyw", ".pyz", ".c", ".cpp", ".h")
+                or report.resolve() == path.resolve()
+            ):
                 raise InputError(say_ci("would-replace", path=report).get(language))
         if not watch:
             return once()

@@ -1,27 +1,21 @@
 from __future__ import annotations
 
-import subprocess
+import secrets
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
 from grader.checks.assignment.exercise_list import ALONE, find_list
-from grader.checks.assignment.loader import load_assignment
+from grader.checks.assignment.loader import LoadedAssignment, load_assignment
 from grader.cli.console import show
 from grader.cli.options import assignment_options
 from grader.core.errors import InputError, did_you_mean
-from grader.core.settings import read_settings
+from grader.core.settings import Settings, read_settings
+from grader.grading.problem_set import Exercise
 from grader.reports.visible import visible
-
-# Ctrl-C and the end of input are ways to leave a game, not errors to trace.
-_PLAY = """
-import runpy, sys
-try:
-    runpy.run_path(sys.argv.pop(), run_name="__main__")
-except (KeyboardInterrupt, EOFError):
-    print()
-"""
+from grader.runner.program import Program
 
 
 @click.command()
@@ -53,7 +47,16 @@ def play(exercise: str | None, assignment: str | None, config: Path | None) -> N
                 raise InputError(problem)
             show(visible(problem))
             continue
-        code = (
-            subprocess.call([sys.executable, "-c", _PLAY, loaded.assignment.file], cwd=loaded.folder) or code
-        )
+        code = _play(loaded) or code
     sys.exit(code)
+
+
+def _play(loaded: LoadedAssignment) -> int:
+    """Returns the solution's exit code."""
+    with ExitStack() as stack:
+
+        def program() -> Program:
+            exercise = Exercise(Settings(str(loaded.folder), seed=secrets.randbits(30)))
+            return stack.enter_context(exercise.judge).reference()
+
+        return loaded.assignment._language.play(loaded.folder / loaded.assignment.file, program)

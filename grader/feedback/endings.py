@@ -83,7 +83,7 @@ def add_the_rest_of_the_case(failure: Failure, run: Run, reference: Run) -> None
     if unread and run.ending in ("returned", "exited"):
         keys = ", ".join(f"“{key}”" for key in unread)
         failure.message = join([failure.message, say("keys-unread", keys=keys)])
-    if run.ending == "crashed" and reference.ending == "exited" and reference.exit_code:
+    if run.ending == "crashed" and reference.ending != "crashed" and reference.exit_code:
         failure.message = join([failure.message, say("should-exit", code=reference.exit_code)])
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.core.errors import AssignmentError
-from grader.core.results import Event, Evidence, Location, SourceFile, Submission
+from grader.core.results import Event, Evidence, Location, SourceFile
 from grader.core.texts import Text, as_text, decoding
 from grader.core.texts.numbers import line_name
 from grader.core.texts.printed import as_seen, first_difference
@@ -143,11 +143,16 @@ def evidence_of_omission(run: Run, model: str | None, screens: range, after: str
     return replace(evidence_of(run, model), screen=screen, due_after=after)
 
 
-def fitted(evidence: Evidence, submission: Submission, whole: bool, with_files: bool) -> Evidence:
-    """Returns the evidence as a report holds it: without its run, and cut short unless it is wanted `whole`."""
+def fitted(
+    evidence: Evidence, sources: Sequence[SourceFile], script: str, whole: bool, with_files: bool
+) -> Evidence:
+    """Returns the evidence as a report holds it: without its run, and cut short unless it is wanted `whole`.
+
+    `script` is the command that runs the whole program.
+    """
     command = evidence.command
     if command.partition(" ")[0] == _SCRIPT:
-        command = f"python {submission.sources[0].name}{command.removeprefix(_SCRIPT)}"
+        command = script + command.removeprefix(_SCRIPT)
     events = [Event(event.kind, as_seen(event.text)) for event in _up_to_the_fault(evidence)]
     if not whole or sum(len(event.text) for event in events) > _LONGEST_WHOLE:
         events = _shortened(events)
@@ -155,7 +160,7 @@ def fitted(evidence: Evidence, submission: Submission, whole: bool, with_files: 
     if expected is not None and actual is not None:
         start = max(first_difference(expected, actual) - _KEPT_CHARACTERS, 0)
         expected, actual = _excerpt(expected, start), _excerpt(actual, start)
-    location = evidence.location and quoted(evidence.location, submission.sources)
+    location = evidence.location and quoted(evidence.location, sources)
     return Evidence(
         command,
         tuple(events),

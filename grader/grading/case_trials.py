@@ -90,7 +90,7 @@ def as_tried(exercise: Exercise, check: str, text: str) -> tuple[str, str]:
     run, case = _run_of(exercise.judge.reference(), _comparer(exercise, check), text), in_full(text)
     if not isinstance(case, Case):
         return "\n".join(case), _result(run)
-    command = shlex.join(["python", exercise.assignment.file, *run.argv])
+    command = shlex.join([*exercise.language.command(exercise.assignment.file), *run.argv])
     # Nothing is cut short, since the teacher has to see whether the statement covers it.
     lines = [command if run.function is None else f"{run.function}({', '.join(map(canonical, run.args))})"]
     lines += [" ".join(f"⟦{key}⟧" for key in case.keys)] if case.keys else []
@@ -118,7 +118,7 @@ def _result(run: Run) -> str:
     if run.ending == "returned" and run.function is not None:
         parts += [show(run.value)] if run.value is not None or not parts else []
         parts += [show(run.args_after)] if show(run.args_after) != show(run.args) else []
-    elif run.ending == "exited":
+    elif run.ending == "exited" or (run.ending == "returned" and run.exit_code):
         parts.append(f"exit({run.exit_code})")
     elif run.ending != "returned":
         parts.append(run.crash.kind or {"waiting": "input()"}.get(run.ending, "…"))

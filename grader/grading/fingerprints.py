@@ -22,6 +22,7 @@ _JUDGING = (
     "feedback",
     "grading",
     "intake",
+    "languages",
     "runner",
 )  # the packages that a verdict comes from
 # Their files count as the versions of the grader and of Python.
@@ -58,6 +59,7 @@ class Fingerprints:
             states.pop(from_here(loaded.cases_file), None)  # a dismissal changes no verdict
             files = sorted((Path(path).name, state) for path, state in states.items())
             files += [(case.check, case.text) for case in loaded.settled if case.section == ADDED]
+            files += [(loaded.main.name, loaded.main.sha256)] if loaded.main else []
             versions = sorted(loaded.offer.versions.items()) if loaded.offer else []
             solution = submission_fingerprint(loaded.solution)
             self._causes[id] = {
@@ -65,7 +67,10 @@ class Fingerprints:
                     exercise.assignment.name, files, solution, versions, self.read[id]["version"]
                 ),
                 "grader": digest(
-                    run_info.grader_version, run_info.python_version, code_fingerprint(*_JUDGING)
+                    run_info.grader_version,
+                    exercise.runner.python_version(),
+                    exercise.runner.compiler,
+                    code_fingerprint(*_JUDGING),
                 ),
                 "seed": str(settings.seed),
                 "off": digest(sorted(settings.off)),

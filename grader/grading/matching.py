@@ -11,18 +11,17 @@ from pathlib import Path
 
 from grader.checks.engine.fit import Fit, is_rule
 from grader.core.errors import RunnerError
-from grader.core.results import Answer, Answers, Judgement, Note, Submission
+from grader.core.results import COMPILES, Answer, Answers, Judgement, Note, Submission
 from grader.core.texts import OwnCatalogue
 from grader.core.texts import names as plain
 from grader.core.texts.names import first_few
-from grader.core.texts.parsing import error_in
 from grader.grading.cache import Cache
 from grader.grading.problem_set import ProblemSet
 from grader.intake import Handin, Reader, Wanted, open_repaired
-from grader.intake.names import Likeness, is_python, letters, likeness, readable
+from grader.intake.names import Likeness, letters, likeness, readable
 from grader.intake.names import note as intake_note
 from grader.intake.program.notebook import cell_texts
-from grader.intake.program.syntax import called, count_defined, defined
+from grader.languages.python.syntax import called, count_defined, defined
 
 say = OwnCatalogue("lists")
 
@@ -95,10 +94,12 @@ class Matching:
 
     def _by_name(self, id: str) -> None:
         own = [name for name, ids in self._claims.items() if ids == [id]]
-        shared = [name for name, ids in self._claims.items() if id in ids and is_python(name)]
+        shared = [
+            name for name, ids in self._claims.items() if id in ids and self._wanted[id].is_program(name)
+        ]
         if not own and len(shared) == 1 and not self._problem_set.exercises[id].judge.is_script:
             own = shared  # the statement asks for several exercises in one file
-        if not any(is_python(name) or name in self._reader.programs for name in own):
+        if not any(self._is_for(id, name) for name in own):
             return
         # A file with no exercise's name may still be the real program, beside an empty one with the right name.
         free = [name for name, ids in self._claims.items() if not ids]
@@ -106,6 +107,12 @@ class Matching:
         found = self._reader.best_of(own + free if has_name else own, self._wanted[id])
         if not found.absent:
             self.chosen[id] = found
+
+    def _is_for(self, id: str, name: str) -> bool:
+        """Whether the file may be a program in that exercise's language. A list may have several."""
+        if self._problem_set.wanted.is_program(name):
+            return self._wanted[id].is_program(name)
+        return name in self._reader.programs
 
     def _by_definition(self, id: str) -> list[str]:
         """Returns the other files that define its functions."""
@@ -179,8 +186,10 @@ class Matching:
         found = []
         for name, text in self._reader.programs.items():
             claimed = self._claims.get(name, [])
-            if text.strip() and (
-                not claimed or id in claimed or count_defined(text, self._wanted[id].functions)
+            if (
+                text.strip()
+                and self._is_for(id, name)
+                and (not claimed or id in claimed or count_defined(text, self._wanted[id].functions))
             ):
                 found.append(name)
         if len(self._reader.programs) == 1 and not self._problem_set.is_list:
@@ -218,7 +227,13 @@ class Matching:
             self._doubt(id, _note("last-file", file=spare[0]))
 
     def _cannot_run(self, name: str) -> bool:
-        return error_in(self._reader.programs.get(name, ""), is_for_this_python=True) is not None
+        """Whether it does not compile as the one exercise that has no file."""
+        (id,) = self._missing()
+        submission = self._reader.best_of([name], self._wanted[id])
+        if not submission.entry:
+            return False
+        judgement = self._problem_set.exercises[id].judge.judge(submission, [COMPILES], until_failure=True)
+        return any(verdict.status == "failed" for verdict in judgement.verdicts)
 
     @cached_property
     def answers(self) -> Answers:
@@ -374,14 +389,15 @@ def _note(code: str, **slots: str) -> Note:
 
 def claims(files: list[str], exercises: Mapping[str, Wanted]) -> dict[str, list[str]]:
     """For each file, the exercises that its name fits best: several if they ask for the same name."""
-    programs_in = Counter(posixpath.dirname(file) for file in files if is_python(file))
+    programs = {file for file in files if any(wanted.is_program(file) for wanted in exercises.values())}
+    programs_in = Counter(map(posixpath.dirname, programs))
     found = {}
     for file in files:
         named = _named(file, exercises)
         housed = _housed(file, exercises)
         if both := [id for id in named if id in housed]:
             found[file] = both
-        elif not named and is_python(file) and programs_in[posixpath.dirname(file)] == 1:
+        elif not named and file in programs and programs_in[posixpath.dirname(file)] == 1:
             found[file] = housed
         else:
             found[file] = named

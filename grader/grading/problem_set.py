@@ -21,10 +21,8 @@ from grader.core.texts import join
 from grader.core.texts.names import first_few
 from grader.intake import Wanted
 from grader.marking.scoring import shared_out, sum_of
-from grader.runner.live import LiveRunner
 from grader.runner.recording import Recorder, Recording
 from grader.runner.sandbox import require_served
-from grader.runner.self_test import kernel_confines, try_protections
 from grader.version import __version__
 
 
@@ -185,10 +183,14 @@ class ProblemSet:
         first, settings = self._first, self.settings
         limits = tuple(vars(first.limits).items())
         packages: list[str] = []
+        protections: dict[str, bool] = {}
         for exercise in self.exercises.values():
             if exercise.runner.in_sandbox:
                 require_served(exercise.limits, exercise.loaded.offer)
             packages += exercise.loaded.offer.pip_names if exercise.loaded.offer else ()
+            protections |= {
+                name: held and protections.get(name, True) for name, held in exercise.protections.items()
+            }
             limits = tuple(limit for limit in limits if limit in vars(exercise.limits).items())
         return RunInfo(
             assignment=self.name,
@@ -201,9 +203,10 @@ class ProblemSet:
             python_version=first.runner.python_version(),
             limits=limits,
             replay_options=self.replay_options,
-            protections=tuple(first.protections.items()),
+            protections=tuple(protections.items()),
             command=self.command,
             packages=tuple(dict.fromkeys(packages)),
+            compiler=max(exercise.runner.compiler for exercise in self.exercises.values()),
         )
 
     def _whole_rubric(self) -> Rubric:
@@ -255,8 +258,8 @@ class Exercise:
         self.assignment = self.loaded.assignment
         self.limits = self.loaded.limits(settings.limits)
         self.rubric = self._rubric()
-        in_sandbox = settings.confined and settings.must_confine and not kernel_confines()
-        self.runner = LiveRunner(self.limits, settings.seed, settings.confined, self.loaded.offer, in_sandbox)
+        self.language = self.assignment._language
+        self.runner = self.language.runner(self.limits, settings, self.loaded.offer, self.loaded.main)
         self._is_recorded = recording is not None
         reference = None if recording is None else Recorder(recording)
         self.judge = Judge(self.loaded, settings, self.runner, reference)
@@ -294,11 +297,11 @@ class Exercise:
     def wanted(self) -> Wanted:
         assignment = self.assignment
         files = (assignment.file, *assignment.other_file_names)
-        if self.id and f"{self.id}.py" not in files:
-            files += (f"{self.id}.py",)
+        if self.id and (by_id := self.id + self.language.suffixes[0]) not in files:
+            files += (by_id,)
         return Wanted(files, assignment.functions, self.limits.source_bytes)
 
     @cached_property
     def protections(self) -> dict[str, bool]:
         """Each protection, and whether it held against a program that tried it."""
-        return try_protections(self.runner)
+        return self.language.protections(self.runner)

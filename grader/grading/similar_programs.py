@@ -48,13 +48,15 @@ class SimilaritySearch:
         given = {id: self._given(id) for id in programs}
         others = [(one.name, one.text) for one in self._elsewhere]
         hashes = [[file.sha256 for one in own for file in one.files] for own in programs.values()]
-        key = digest(programs, hashes, given, others, code_fingerprint("similarity"))
+        key = digest(programs, hashes, given, others, code_fingerprint("similarity", "languages"))
         stored = gradebook.store.judgement(COPIES)
         if stored and stored.key == key and unpacked(stored.brief):
             return
         groups, too_short = list[Group](), list[str]()
         for id, students in programs.items():
-            found = find_copies(id, students, Given(*given[id]), self._elsewhere)
+            language = self._problem_set.exercises[id].language
+            elsewhere = [one for one in self._elsewhere if one.files[0].language == language.key]
+            found = find_copies(id, students, Given(*given[id], language), elsewhere)
             groups += found.groups
             too_short += found.too_short
         copies = Copies(tuple(sorted(groups, key=lambda group: -group.strength)), tuple(too_short))
@@ -70,7 +72,7 @@ class SimilaritySearch:
         if not found:
             raise InputError(
                 explain("similar.no-program", path=path),
-                in_terminal=f"--{flag} {path}: there is no Python program in it.",
+                in_terminal=f"--{flag} {path}: there is no program in it.",
             )
         return found
 
@@ -82,14 +84,19 @@ class SimilaritySearch:
                 steps = dict.fromkeys(
                     [path.name, handin.id, file] if handin.entry is None else [path.name, file]
                 )
-                yield Compared("/".join(steps), (), (SourceFile(file, text, sha256),))
+                yield Compared(
+                    "/".join(steps),
+                    (),
+                    (SourceFile(file, text, sha256, language=wanted.language_for(file).key),),
+                )
 
     def _given(self, id: str) -> tuple[str, list[str], str, tuple[str, ...]]:
         """Returns the text that students were given, the code, the solution, and the functions asked for."""
         loaded = self._problem_set.exercises[id].loaded
         folders = (self._problem_set.listed.folder, loaded.folder)
         statements = {text_in(folder, language) or "" for folder in folders for language in LANGUAGES}
-        modules = [content.decode(errors="replace") for name, content in loaded.data if name.endswith(".py")]
+        is_module = loaded.assignment._language.module_name.search
+        modules = [content.decode(errors="replace") for name, content in loaded.data if is_module(name)]
         starters, wanted = list(self._starters), replace(self._problem_set.wanted, is_list=True)
         for name in loaded.assignment.starter:  # read as a student's file is, since it may be a notebook
             starters += Reader(single_handin(loaded.folder / name, wanted), wanted).programs.values()

@@ -14,9 +14,8 @@ from grader.checks.assignment.student import Student
 from grader.core.errors import InputError, explain, os_reason
 from grader.core.results import Answer, Answers, Criterion, Judgement, Mark, Submission, prefix_of
 from grader.core.texts import OwnCatalogue, Text, join
-from grader.core.texts.numbers import line_name
 from grader.core.texts.parsing import error_in
-from grader.feedback import endings
+from grader.feedback.failure import Failure
 from grader.grading.matching import Matching, answers_of
 from grader.grading.problem_set import Exercise, ProblemSet
 from grader.intake import Handin, open_handin
@@ -81,21 +80,15 @@ def try_program(
     setting: Setting | None = None,
 ) -> tuple[Run, Text | None]:
     """The whole script or, with a `call`, one function or some statements. With how it ended, unless it waits."""
+    if call:
+        exercise.language.require("calling a function")
     if error_in(call):
         return Run(None, (), "crashed"), say("tried.bad-call", call=call)
     on_newest = exercise.judge.needs_newest(submission)
     with closing(exercise.judge.executor(submission, on_newest=on_newest)) as executor:
         program = Student(executor, submission.sources, exercise.settings, exercise.limits, (), None, bool)
-
-        def line(file: str, number: int) -> Text:
-            cells = [source.cell_of(number) for source in submission.sources if source.name == file]
-            return line_name(number, cells[0] if cells else None)
-
         if error := program._syntax_error:
-            told = say(
-                "tried.syntax", line=line(error.file, error.line), error=f"{error.kind}: {error.message}"
-            )
-            return Run(None, (), "crashed"), told
+            return Run(None, (), "crashed"), _told(program._syntax_failure(error, Failure))
         run = _run(program, replace(_request(call), repeat=repeat, setting=setting or Setting()), keys)
     if run.ending == "waiting":
         return run, None
@@ -104,8 +97,15 @@ def try_program(
         return run, say("tried.returned", value=show(run.value)) if is_value else say("tried.ended")
     if run.crash.kind == "FileNotFoundError":  # from its trail, the file would seem to be absent on purpose
         run = replace(run, _trail=None)
-    failure = endings.explain(run, program, exercise.limits, exercise.assignment.functions, line)
-    return run, join([failure.message, failure.diagnosis.text if failure.diagnosis else None])
+    failure = exercise.language.run_failure(
+        run, program, exercise.limits, exercise.assignment.functions, program._line
+    )
+    exercise.language.add_cause(failure, run, program._line)
+    return run, _told(failure)
+
+
+def _told(failure: Failure) -> Text:
+    return join([failure.message, failure.diagnosis.text if failure.diagnosis else None])
 
 
 def _run(program: Program, request: Request, keys: Sequence[str]) -> Run:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from grader.core.results import Note, Origin, Person
 from grader.intake.sources.files import Part
+from grader.languages import PYTHON, language_of
+from grader.languages.language import Language
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,18 @@ class Wanted:
     functions: tuple[str, ...]
     source_bytes: int
     is_list: bool = False  # then a student hands in several programs
+
+    @cached_property
+    def languages(self) -> tuple[Language, ...]:
+        """A list may have several."""
+        return tuple(dict.fromkeys(filter(None, map(language_of, self.files)))) or (PYTHON,)
+
+    def is_program(self, name: str) -> bool:
+        return any(language.program_name.search(name) for language in self.languages)
+
+    def language_for(self, name: str) -> Language:
+        """Returns the one in which to read that file."""
+        return next((one for one in self.languages if one.program_name.search(name)), self.languages[0])
 
 
 @dataclass(frozen=True)

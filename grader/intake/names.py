@@ -11,9 +11,9 @@ from grader.core.results import Note
 from grader.core.texts import OwnCatalogue
 from grader.core.texts import names as plain
 from grader.core.texts.decoding import utf8_or
+from grader.languages import LANGUAGES
 
 _LITTER = {".ds_store", ".git", "__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"}
-_PYTHON_SUFFIX = re.compile(r"(\.(py[w3]?|ipynb|txt))*\.(py[w3]?|ipynb)(\.txt)*\s*$", re.IGNORECASE)
 _TEST_STEM = re.compile(r"conftest|tests?|test_.*|.*_tests?", re.IGNORECASE)
 _COPY_MARKS = r"(copyof|copiade)?{}(\d|copy|copia)*"
 _ANYBODYS = re.compile(
@@ -52,8 +52,9 @@ def suffix(name: str) -> str:
     return posixpath.splitext(name)[1].lower()
 
 
-def is_python(name: str) -> bool:
-    return _PYTHON_SUFFIX.search(name) is not None
+def is_any_program(name: str) -> bool:
+    """Returns whether it is named as one in any language that can be graded."""
+    return any(language.program_name.search(name) for language in LANGUAGES.values())
 
 
 def is_typed_in(name: str) -> bool:
@@ -63,7 +64,10 @@ def is_typed_in(name: str) -> bool:
 
 def stem(name: str) -> str:
     base = posixpath.basename(name)
-    return _PYTHON_SUFFIX.sub("", base) if is_python(base) else posixpath.splitext(base)[0]
+    for language in LANGUAGES.values():
+        if ending := language.program_name.search(base):
+            return base[: ending.start()]
+    return posixpath.splitext(base)[0]
 
 
 def is_test(name: str) -> bool:

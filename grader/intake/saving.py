@@ -8,7 +8,6 @@ from pathlib import Path
 
 from grader.core.results import SavedFile, Work
 from grader.intake.handin import Handin, Wanted
-from grader.intake.names import is_python
 from grader.intake.program import formats
 from grader.intake.program.companions import MOST_DATA_BYTES
 from grader.intake.program.submission import Reader
@@ -55,7 +54,9 @@ def save_handin(handin: Handin, wanted: Wanted) -> SavedHandin:
         return SavedHandin((), error=str(error))
     other_names = {part.shown: part.other_name for part in handin.parts}
     files, room = {}, MOST_SAVED_BYTES
-    for name in sorted(places, key=lambda name: not is_python(name)):  # programs first, so that they fit
+    for name in sorted(
+        places, key=lambda name: not wanted.is_program(name)
+    ):  # programs first, so that they fit
         file = _saved(name, places[name], other_names.get(name, ""), wanted)
         if len(file.content) > room:
             is_complete = False

@@ -61,7 +61,7 @@ _PACKAGES = (
 )
 _LEFT_OUT = re.compile(
     r"__pycache__|\.(pyc|pyi|so|pyd|c)$|/tests/"
-    r"|^grader/(bundled|cli/(review|term|new_course|login|upload|watch)|(term|moodle)/|core/texts/(term|moodle)\.|runner/backends/wasm/|runner/child/in_wasm|similarity/|web/|core/texts/desk|verify/|checks/assignment/scaffold/|kit/browser/(?!__init__|service|opening)|kit/(building|source))"
+    r"|^grader/(bundled|cli/(review|term|new_course|login|upload|watch)|(term|moodle)/|core/texts/(term|moodle)\.|runner/backends/wasm/|runner/child/in_wasm|runner/c/|languages/(c/(project|tokens|variants)|python/(tokens|mutants|lazy))|similarity/|web/|core/texts/desk|verify/|checks/assignment/scaffold/|kit/browser/(?!__init__|service|opening)|kit/(building|source))"
     r"|^charset_normalizer/(cli/|__main__)|^pygments/(lexers|styles|formatters)/(?!__init__|_mapping|python\.py|special\.py)"
 )
 
@@ -77,6 +77,8 @@ class _Copy:
 
 def build_kit(problem_set: ProblemSet, graded: bool, warn: Callable[[str], None]) -> bytes:
     """The .pyz. A `graded` kit, for a hosted grader, keeps the hidden checks."""
+    for exercise in problem_set.exercises.values():
+        exercise.language.require("grader bundle" if graded else "grader kit")
     problem_set = problem_set.automatic()
     problem_set.try_references()
     copies = {}

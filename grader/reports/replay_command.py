@@ -27,6 +27,8 @@ def kit_command(check: CheckScore, sources: Sequence[SourceFile], run_info: RunI
     """For a student, who has only the kit and their own file: nothing, unless those show the same failure."""
     if not sources or not check.verdict.is_fixed or check.criterion.hidden or check.hidden_cause:
         return ""
+    if run_info.compiler:  # which no kit has
+        return ""
     name = sources[0].name
     if not name.isprintable() or "\\" in name or _ACTIVE_IN_WINDOWS_QUOTES.search(name):
         return ""  # their shell is unknown, and no quoting of this name suits every shell

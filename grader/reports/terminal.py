@@ -19,7 +19,7 @@ from grader.reports.by_hand import left_out_told
 from grader.reports.difference import Pieces, file_lines, sides_of
 from grader.reports.replay_command import replay_command
 from grader.reports.trace_table import trace_table_lines
-from grader.reports.visible import visible
+from grader.reports.visible import key_text, visible
 
 say_of_lists = OwnCatalogue("lists")
 say = OwnCatalogue("terminal")
@@ -154,7 +154,9 @@ class Terminal:
         if evidence.command not in told:
             yield f"  {self._say('ran')} {_one_line(evidence.command)}"
         # A comma between two keys would read as a decimal number.
-        keys = [f"⟦{key}⟧" if evidence.typed[1:] else key or "(Enter)" for key in evidence.typed]
+        keys = [
+            f"⟦{key}⟧" if evidence.typed[1:] else key or "(Enter)" for key in map(key_text, evidence.typed)
+        ]
         yield from self._wrap(" ".join(keys), f"  {self._say('typed')} ") if keys else ()
         for name, text in evidence.files:
             key = "file" if text else "file.binary" if text is None else "file.empty"
@@ -162,7 +164,7 @@ class Terminal:
             yield from (f"  │ {line}" for line in file_lines(text)) if text else ()
 
     def _dialogue(self, evidence: Evidence, whole: bool) -> Iterator[str]:
-        is_a_script = evidence.command.startswith("python ")
+        is_a_script = evidence.command.startswith(("python ", "./"))
         if evidence.transcript or evidence.files or is_a_script:
             yield from self.given(evidence)
         elif whole and evidence.command:
@@ -181,7 +183,7 @@ class Terminal:
     def _transcript(self, evidence: Evidence) -> str:
         text = ""
         for event in evidence.transcript:
-            shown = visible(event.text.expandtabs())
+            shown = visible((key_text(event.text) if event.kind == "typed" else event.text).expandtabs())
             if event.kind == "output":
                 text += shown
             elif event.kind == "typed":

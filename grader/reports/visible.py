@@ -20,6 +20,11 @@ def visible(text: str) -> str:
     return _NOT_PLAIN_ASCII.sub(lambda match: _shown(match.group()), text)
 
 
+def key_text(key: str) -> str:
+    """Returns it with the end of the input under the name that a student knows."""
+    return key.replace("\x04", "<EOF>")
+
+
 def _shown(character: str) -> str:
     if unicodedata.category(character) not in _UNSEEN_CATEGORIES and character not in _FORBIDDEN_IN_XML:
         return character

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -46,7 +47,7 @@ class Prompt(NamedTuple):
 
 
 class Key(NamedTuple):
-    """The program read the next of its request's own keys."""
+    """The program read the next of its request's own keys or, in a dialogue, the next value in the last key."""
 
 
 class Enter(NamedTuple):
@@ -82,6 +83,12 @@ class Noted(NamedTuple):
     code: str
     subject: str  # a name, or a file and a line, as in `a.py:3`
     detail: str
+
+    @property
+    def place(self) -> tuple[str, int]:
+        """The line is 0 if the subject has none."""
+        file, _, line = self.subject.rpartition(":")
+        return file, int(line) if re.fullmatch("[0-9]{1,9}", line) else 0
 
 
 class Places(NamedTuple):

@@ -129,7 +129,8 @@ class Run:
     @property
     def exit_code(self) -> int | None:
         """As a shell would see it. None if the program did not end by itself."""
-        if self.ending == "exited" and isinstance(self.value, int):
+        is_of_main = self.ending == "returned" and self.function is None  # in C
+        if (self.ending == "exited" or is_of_main) and isinstance(self.value, int):
             return self.value % 256
         if self.ending == "exited":
             return 0 if self.value is None else 1
@@ -167,6 +168,13 @@ def call_text(function: str, args: Iterable[object]) -> str:
 def without_errors(run: Run) -> Run:
     """The run as if it had printed nothing to standard error."""
     return replace(run, events=tuple(event for event in run.events if not event.is_error))
+
+
+def without_questions(run: Run) -> Run:
+    """The run without the questions that it asked between the values of one key."""
+    if not any(event.is_question for event in run.events):
+        return run
+    return replace(run, events=tuple(event for event in run.events if not event.is_question))
 
 
 def keys_of(run: Run) -> list[str]:
@@ -219,10 +227,25 @@ def _crash(fields: dict[str, Any]) -> Crash:
 
 def add_output(events: list[Event], output: Output) -> None:
     text = output.text
-    if events and events[-1].kind == "output" and events[-1].is_error == output.is_error:
+    if (
+        events
+        and events[-1].kind == "output"
+        and events[-1].is_error == output.is_error
+        and not events[-1].is_question
+    ):
         text = events.pop().text + text
     if text:
         events.append(Event("output", steady(text), output.is_error))
+
+
+def mark_question(events: list[Event]) -> None:
+    """The program reads on in a key of several values, so it does not wait. What it has just printed may ask."""
+    if not events or events[-1].kind != "output" or not events[-1].text.rstrip().endswith(tuple(":?>=")):
+        return
+    last = events.pop()
+    start = last.text.rstrip().rfind("\n") + 1
+    events += [replace(last, text=last.text[:start])] if start else []
+    events.append(replace(last, text=last.text[start:], is_question=True))
 
 
 def run_from_trail(trail: Trail) -> Run:

@@ -11,8 +11,9 @@ from functools import partial
 from grader.core.results import Compared, Copies, Group, Pair, Passage
 from grader.core.texts import OwnCatalogue, Text, join
 from grader.core.texts.printed import fold
+from grader.languages.language import Reading
 from grader.similarity.families import ENOUGH, find_links, is_too_short, joined, shared_by_most
-from grader.similarity.traits import RUN, Given, Reading, oddities_of, read, runs_of, traits_of
+from grader.similarity.traits import RUN, Given, oddities_of, runs_of, traits_of
 
 say = OwnCatalogue("copies")
 
@@ -67,7 +68,7 @@ def _key_of(*parts: str) -> str:
 def _pair_of(
     exercise: str, one: Compared, other: Compared, given: Given, rarity: Callable[[int], float]
 ) -> Pair:
-    ours, theirs = read(one.text), read(other.text)
+    ours, theirs = given.read(one.text), given.read(other.text)
     passages = _passages(ours, theirs, given, rarity)
     matches = []
     for start, their_start, length in passages:

@@ -17,7 +17,7 @@ from grader.core.errors import AssignmentError, did_you_mean
 from grader.core.results import prefix_of
 from grader.grading.problem_set import Exercise, ProblemSet
 from grader.intake import Handin, Wanted, find_handins
-from grader.verify.mutants import Mutant
+from grader.languages.language import Mutant
 
 EXAMPLES, EXPECTED, SET_ASIDE = "examples", "expected.json", "set-aside.json"
 MISSING = "missing"

@@ -11,6 +11,7 @@ from grader.core.results import COMPILES, Submission, prefix_of
 from grader.core.settings import Settings
 from grader.grading.matching import Matching
 from grader.grading.problem_set import Exercise, ProblemSet
+from grader.languages.language import Mutant
 from grader.verify import weak_checks
 from grader.verify.author_files import (
     EXAMPLES,
@@ -25,7 +26,6 @@ from grader.verify.author_files import (
     read_list_examples,
     read_set_aside,
 )
-from grader.verify.mutants import Mutant, mutants_of
 from grader.verify.outcomes import ProgramOutcome, Variant, judge_examples, judge_reference, judge_variants
 
 Result = Literal["ok", "note", "warning", "FAILED", "BROKEN"]
@@ -205,7 +205,9 @@ def _caught_mutants(
     exercise: Exercise, reference: ProgramOutcome, reasons: dict[Name, str], min_caught: Decimal, jobs: int
 ) -> Iterator[Finding]:
     file, solution = exercise.assignment.file, exercise.loaded.solution.sources[0]
-    mutants = mutants_of(solution.text, blank_lines_count=exercise.settings.wording == "strict")
+    mutants = exercise.language.mutants(
+        solution.text, blank_lines_count=exercise.settings.wording == "strict"
+    )
     variants = [Variant(mutant.source, tuple(reference.passed)) for mutant in mutants]
     judged = dict(zip(mutants, judge_variants(exercise, variants, jobs), strict=True))
     broken = [(mutant, outcome.mistake) for mutant, outcome in judged.items() if outcome.mistake]

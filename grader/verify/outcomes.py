@@ -10,7 +10,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from grader.core.errors import InputError, RunnerError
-from grader.core.results import Judgement, SourceFile
+from grader.core.results import Judgement
 from grader.grading.pool import run_all
 from grader.grading.problem_set import Exercise
 from grader.intake import Handin, open_handin
@@ -75,9 +75,7 @@ def _judge_example(exercise: Exercise, handin: Handin) -> ProgramOutcome | str:
 
 
 def _judge_variant(exercise: Exercise, variant: Variant) -> ProgramOutcome | str:
-    submission = replace(
-        exercise.loaded.solution, entry=SourceFile(exercise.assignment.file, variant.source, "")
-    )
+    submission = replace(exercise.loaded.solution, entry=exercise.assignment._source(variant.source))
     judgement = exercise.judge.judge(
         submission, variant.checks, whole=bool(_lenient(exercise)), until_failure=True
     )

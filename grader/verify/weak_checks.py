@@ -5,7 +5,6 @@ Each check is tried on lazy programs: those that a student could write without s
 
 from __future__ import annotations
 
-import ast
 import builtins
 import keyword
 import re
@@ -20,26 +19,17 @@ from grader.checks.engine.check_session import FUNCTIONS
 from grader.core.results import COMPILES
 from grader.core.texts import decoding
 from grader.grading.problem_set import Exercise
+from grader.languages.language import Language, Script
+from grader.languages.python.lazy import expression, function_source, hollow, lines_of, with_function
 from grader.runner.request import Case
 from grader.runner.run import Run
-from grader.runner.values import is_built_in, packed, show
+from grader.runner.values import show
 from grader.verify.outcomes import Variant, judge_variants
 
 _MOST_ARGUMENTS = 6
+_ALL = range(10**6)  # of a program's arguments and keys
 _GUESSES = ("None", "True", "False", "0", "1", "''", "[]")  # for tests, whose expected values we cannot read
 _ADD_A_CASE = "add a case that it gets wrong"
-
-_DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
-# It uses no import statement, which a rule about the code may forbid.
-_DIVERTED_OPEN = """
-def _open(file, mode="r", *args, _real=open, _io=__import__("io"), **keywords):
-    if set(mode) & set("wax+"):
-        {}
-    return _real(file, mode, *args, **keywords)
-__import__("builtins").open = __import__("io").open = _open
-"""
-_DISCARD = 'return _io.BytesIO() if "b" in mode else _io.StringIO()'
-_STOP = "raise BaseException"
 
 
 class Winner(NamedTuple):
@@ -95,11 +85,11 @@ def _unread_files(exercise: Exercise, jobs: int) -> list[str]:
     if not any(re.search(r"open|write|dump|save|to_csv", source.text) for source in solution):
         return []
     scored = tuple(criterion.id for criterion in exercise.rubric if criterion.points)
-    silent = Variant(_with_writes_diverted(solution[0].text, _DISCARD), scored)
+    silent = Variant(exercise.language.without_writes(solution[0].text, stops=False), scored)
     if judge_variants(exercise, [silent], jobs)[0].passed != list(scored):
         return []
     # The checks in which the reference writes are those that it fails if it is stopped there.
-    stopped = _with_writes_diverted(solution[0].text, _STOP)
+    stopped = exercise.language.without_writes(solution[0].text, stops=True)
     outcomes = judge_variants(exercise, [Variant(stopped, (id,)) for id in scored], jobs)
     return [
         f"{id}: a program that writes no file earns full points; name the file in writes=."
@@ -117,16 +107,18 @@ class Lazy(NamedTuple):
 def _lazy_programs(exercise: Exercise, check: Check) -> Iterator[Lazy]:
     solution = exercise.loaded.solution.sources[0].text
     method = check.comparing.method if check.comparing else ""
-    if method == "compare_function":
+    if exercise.assignment.main:  # the student writes only functions
+        yield Lazy("a stub that does nothing", exercise.language.hollow(solution))
+    elif method == "compare_function":
         yield from _functions(exercise, check, solution)
     elif method in ("compare_answers", "compare_dialogue"):
         yield from _scripts(exercise, check, solution)
     elif method == "compare_steps":
         yield from _classes(exercise, check, solution)
     elif check.test_files:
-        yield from _for_tests(check.test_files)
+        yield from _for_tests(check.test_files, exercise.language)
     else:
-        stubs = _hollow(solution) if exercise.loaded.has_solution else "pass\n"
+        stubs = exercise.language.hollow(solution)
         yield Lazy("a stub that does nothing", stubs, "name a check of its results in needs=")
 
 
@@ -138,18 +130,18 @@ def _functions(exercise: Exercise, check: Check, solution: str) -> Iterator[Lazy
     returned = [run for run in runs if run.ending == "returned"]
     if not returned:
         return
-    yield Lazy(f"a function {name} that does nothing", _with_function(solution, name, ["pass"]))
+    yield Lazy(f"a function {name} that does nothing", with_function(solution, name, ["pass"]))
     usual = _commonest(returned)
     if _takes_input(exercise, cases) and (usual.value is not None or usual.output or usual.files):
         does = "gives the same output" if usual.value is None else f"returns {show(usual.value)}"
-        body = [*_replay(usual), f"return {_expression(usual.value)}"]
-        yield Lazy(f"a function {name} that always {does}", _with_function(solution, name, body))
+        body = [*lines_of(_replay(usual)), f"return {expression(usual.value)}"]
+        yield Lazy(f"a function {name} that always {does}", with_function(solution, name, body))
     may_be_order = isinstance(usual.value, dict) and not options["ordered"]
     remedy = "if the order of the keys counts, give ordered=True" if may_be_order else _ADD_A_CASE
     count = min(len(case.args) for case in cases)
     for at in range(min(count, _MOST_ARGUMENTS)) if any(run.value is not None for run in returned) else ():
         which = "its argument" if count == 1 else f"argument {at + 1}"
-        source = _with_function(solution, name, [f"return args[{at}]"])
+        source = with_function(solution, name, [f"return args[{at}]"])
         yield Lazy(f"a function {name} that returns {which} as it came", source, remedy)
 
 
@@ -160,24 +152,22 @@ def _scripts(exercise: Exercise, check: Check, solution: str) -> Iterator[Lazy]:
         return
     runs = [exercise.judge.reference().run(case, writes=check.comparing.options["writes"]) for case in cases]
     usual, shortest = _commonest(runs), min(runs, key=lambda run: len(run.typed))
-    ending = [f"raise SystemExit({usual.exit_code})"] if usual.exit_code else []
-    asking = _questions(shortest)
-    scripts = {"always gives the same output": [*_replay(usual), *ending]}
-    given = "[*__import__('sys').argv[1:], *keys]"
+    asking = shortest.screens[:-1]
+    scripts = {"always gives the same output": _replay(usual)._replace(exit_code=usual.exit_code or 0)}
     count = len(shortest.argv) + len(shortest.typed)
     if count:
-        scripts["echoes its input"] = [*asking, f"print(*{given}, sep='\\n')"]
+        scripts["echoes its input"] = Script(asking, _ALL)
     for at in range(min(count, _MOST_ARGUMENTS)) if count > 1 else ():
-        scripts[f"echoes input {at + 1}"] = [*asking, f"print({given}[{at}])"]
+        scripts[f"echoes input {at + 1}"] = Script(asking, range(at, at + 1))
     answers = list(dict.fromkeys(run.screens[-1] for run in runs))
     if len(answers) > 1:
-        scripts["prints every answer"] = [*asking, f"print({''.join(answers)!r}, end='')"]
-    for does, lines in scripts.items():
-        yield Lazy(f"a script that {does}", _with_script(solution, lines))
+        scripts["prints every answer"] = Script(asking, prints="".join(answers))
+    for does, script in scripts.items():
+        yield Lazy(f"a script that {does}", exercise.language.script(script, solution))
 
 
 def _classes(exercise: Exercise, check: Check, solution: str) -> Iterator[Lazy]:
-    yield Lazy("a stub that does nothing", _hollow(solution))
+    yield Lazy("a stub that does nothing", hollow(solution))
     valued = []
     for statements in check.cases(exercise.settings.seed):
         run = exercise.judge.reference().steps([statement.strip() for statement in statements])
@@ -185,11 +175,11 @@ def _classes(exercise: Exercise, check: Check, solution: str) -> Iterator[Lazy]:
     if valued:
         value = _commonest(valued).value
         yield Lazy(
-            f"a stub that always returns {show(value)}", _hollow(solution, f"return {_expression(value)}")
+            f"a stub that always returns {show(value)}", hollow(solution, f"return {expression(value)}")
         )
 
 
-def _for_tests(files: Mapping[str, bytes]) -> Iterator[Lazy]:
+def _for_tests(files: Mapping[str, bytes], language: Language) -> Iterator[Lazy]:
     """Lazy programs made from the tests alone, since there may be no solution."""
     outputs, names = [], set()
     for name, content in files.items():
@@ -205,15 +195,17 @@ def _for_tests(files: Mapping[str, bytes]) -> Iterator[Lazy]:
     if len(outputs) > 1:
         usual = Counter(outputs).most_common(1)[0][0]
         every = "\n".join(output.rstrip("\n") for output in dict.fromkeys(outputs))
-        yield Lazy("a script that always gives the same output", f"print({usual!r})")
-        yield Lazy("a script that echoes its input", "import sys\nprint(sys.stdin.read())")
+        yield Lazy(
+            "a script that always gives the same output", language.script(Script(prints=usual + "\n"), "")
+        )
+        yield Lazy("a script that echoes its input", language.script(Script(None, _ALL), ""))
         if len(set(outputs)) > 1:
-            yield Lazy("a script that prints every answer", f"print({every!r})")
+            yield Lazy("a script that prints every answer", language.script(Script(prints=every + "\n"), ""))
     called = sorted(name for name in names if not keyword.iskeyword(name) and not hasattr(builtins, name))
     results = {f"always return {guess}": guess for guess in _GUESSES}
     results |= {"return argument 1 as it came": "args[0]", "return argument 2 as it came": "args[1]"}
     for does, result in results.items() if called else ():
-        source = "".join(_function_source(name, [f"return {result}"]) for name in called)
+        source = "".join(function_source(name, [f"return {result}"]) for name in called)
         yield Lazy(f"a program whose functions {does}", source, "add a test that it fails")
 
 
@@ -230,77 +222,6 @@ def _commonest(runs: list[Run]) -> Run:
     return min(alike, key=lambda run: len(run.typed))
 
 
-def _expression(value: object) -> str:
-    """Code that gives the value. Beside a program, objects are made as a call's arguments are."""
-    if is_built_in(value):
-        return repr(value)
-    wire = "__import__('sys').modules['_runner.child.wire']"
-    return f"{wire}.unpacked({packed((value,))!r}, globals())[0]"
-
-
-def _function_source(name: str, body: list[str]) -> str:
-    return "\n    ".join([f"def {name}(*args, **keywords):", *body]) + "\n"
-
-
-def _with_function(solution: str, name: str, body: list[str]) -> str:
-    """The solution with one function replaced. The rest stays right, so the checks that this one needs pass."""
-    statements = ast.parse(solution).body
-    places = [at for at, node in enumerate(statements) if getattr(node, "name", "") == name]
-    at = places[-1] if places else len(statements)
-    statements[at : at + 1] = ast.parse(_function_source(name, body)).body
-    return _source(statements)
-
-
-def _with_script(solution: str, lines: list[str]) -> str:
-    """The solution's definitions, followed by these lines in place of its script."""
-    return _source(_definitions(solution)) + "\n".join(lines) + "\n"
-
-
-def _hollow(solution: str, line: str = "pass") -> str:
-    """The solution's functions and methods, each with this one line. It has no script."""
-    statements = [node for node in _definitions(solution) if isinstance(node, ast.FunctionDef | ast.ClassDef)]
-    for statement in statements:
-        for node in ast.walk(statement):
-            if isinstance(node, ast.FunctionDef):
-                node.body = ast.parse("pass" if node.name == "__init__" else line).body
-    return _source(statements) + "pass\n"
-
-
-def _with_writes_diverted(solution: str, instead: str) -> str:
-    """`instead` is what happens when a file is opened for writing: `_DISCARD` or `_STOP`."""
-    statements = ast.parse(solution).body
-    at = 0
-    for index, node in enumerate(statements, 1):
-        if isinstance(node, ast.ImportFrom) and node.module == "__future__":
-            at = index
-    statements[at:at] = ast.parse(_DIVERTED_OPEN.format(instead)).body
-    return _source(statements)
-
-
-def _questions(run: Run) -> list[str]:
-    """Lines that ask what this run asked, and keep the replies in `keys`."""
-    return ["keys = []", *(f"keys.append(input({screen!r}))" for screen in run.screens[:-1])]
-
-
-def _replay(run: Run) -> list[str]:
-    """Lines that ask, print and write what this run did, whatever they are given."""
-    lines = [*_questions(run), f"print({run.screens[-1]!r}, end='')"]
-    for name, text in run.files.items():
-        lines.append(f"with open({name!r}, 'w', encoding='utf-8') as file: file.write({text!r})")
-    return lines
-
-
-def _definitions(solution: str) -> list[ast.stmt]:
-    kept: list[ast.stmt] = []
-    for node in ast.parse(solution).body:
-        is_constant = isinstance(node, ast.Assign | ast.AnnAssign) and not any(
-            isinstance(part, ast.Call) or (isinstance(part, ast.Name) and isinstance(part.ctx, ast.Load))
-            for part in ast.walk(node.value or node)
-        )
-        if is_constant or isinstance(node, _DEFINITIONS):
-            kept.append(node)
-    return kept
-
-
-def _source(statements: Sequence[ast.stmt]) -> str:
-    return ast.unparse(ast.Module(list(statements), [])) + "\n"
+def _replay(run: Run) -> Script:
+    """Returns one that asks, prints and writes what this run did, whatever it is given."""
+    return Script(run.screens[:-1], prints=run.screens[-1], files=run.files)

@@ -144,7 +144,7 @@ class Draft:
         if kind == "attempt" and form.get("attempt") in [one.name for one in mark.attempts]:
             return {"attempt": form["attempt"]}
         if kind == "file":
-            return {"file": self._repair(form), **exercise}
+            return {"file": self._repair(form, exercise.get("exercise", "")), **exercise}
         if kind == "comment":
             return self._comment(form) | self._line(mark, form)
         raise Refusal("form")
@@ -179,11 +179,14 @@ class Draft:
         source = {"source": name} if name != sources[0].name else {}
         return {"line": int(typed), **source, **({"exercise": exercise} if exercise else {})}
 
-    def _repair(self, form: Form) -> str:
+    def _repair(self, form: Form, exercise: str) -> str:
         """Returns its path from the overrides file, under a name that no other text can take."""
         _text(form, "program")
         content = with_plain_line_ends(form["program"]).encode(errors="replace")
-        name = Path(secure_filename(form.get("name", "")) or "program").with_suffix(".py")
+        if exercise not in self._gradebook.problem_set.exercises:
+            raise Refusal("form")
+        suffix = self._gradebook.problem_set.exercises[exercise].language.suffixes[0]
+        name = Path(secure_filename(form.get("name", "")) or "program").with_suffix(suffix)
         relative = Path(REPAIRS, checksum(content)[:SHORT_HASH], name)
         file = self._state.own_file.parent / relative
         if not file.exists():

@@ -135,14 +135,15 @@ def tryout(key: str) -> Response:
         abort(404)
     game = g.state.games.get((key, exercise, request.args.get("game")))
     call, keys = game or ("", [])
-    values: dict[str, Any] = {"run": None}
+    lacks = g.current.gradebook.problem_set.exercises[exercise].language.lacks
+    values: dict[str, Any] = {"run": None, "can_call": "calling a function" not in lacks}
     if game:
         with g.current.gradebook.problem_set as problem_set:
             run, ending = try_program(
                 problem_set.exercises[exercise], answers.by_exercise[exercise].submission, call, keys
             )
         screen = Markup("\n".join(dialogue_lines(run.events, language())))
-        values = {"run": run, "screen": screen, "ending": ending}
+        values |= {"run": run, "screen": screen, "ending": ending}
     parts = _cards(mark, answers)["parts"]
     part = next(part for part in parts if (part.section.id if part.section else "") == exercise)
     return page("tryout", mark=mark, part=part, exercise=exercise, call=call, keys=keys, **values)

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from grader.verify.mutants import mutants_of
+from grader.languages.python.mutants import mutants_of
 from tests.programs import REFERENCE
 
 

@@ -17,7 +17,7 @@ from grader.core.settings import Settings
 from grader.grading.matching import answers_of
 from grader.grading.problem_set import ProblemSet
 from grader.intake import single_handin
-from grader.intake.program.formats import pasted_code
+from grader.intake.program.formats import text_of_page
 from grader.intake.program.notebook import as_program, bad_cells
 from tests.programs import grader, not_passed, submission
 
@@ -199,7 +199,7 @@ def test_the_page_around_a_canvas_text_entry_is_not_code():
     page = (
         "<html><head><title>T 1: A &amp; B</title></head><body>\n<h1>T 1: A &amp; B</h1>\n<div style=''>\n  "
     )
-    assert pasted_code(page + "x = 1<br>print(x)\n</div>\n</body></html>") == "x = 1\nprint(x)\n"
+    assert text_of_page(page + "x = 1<br>print(x)\n</div>\n</body></html>") == "x = 1\nprint(x)\n"
 
 
 @pytest.mark.parametrize("helper", ["convert(text, end='')", "convert(text)"])
@@ -228,8 +228,8 @@ def test_twenty_right_scripts_under_other_names_are_all_found(tmp_path):
 
 
 def test_a_program_in_another_language_is_refused_to_the_author():
-    with pytest.raises(AssignmentError, match="only Python programs"):
-        Assignment("sum", file="sum.c")
+    with pytest.raises(AssignmentError, match="only programs in Python or C"):
+        Assignment("sum", file="Sum.java")
 
 
 TWO = "a.compare_function('f', 'f', [1])\na.compare_function('g', 'g', [1])"

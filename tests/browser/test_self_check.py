@@ -16,6 +16,7 @@ from grader.kit.browser import runtime
 from tests.browser.audit import violations
 from tests.browser.self_check import PYODIDE, SelfCheck, build_page, native_verdicts, opened
 from tests.intake.handing import notebook
+from tests.kit.kits import ASSIGNMENTS
 from tests.programs import EXAMPLES, REFERENCE, changed
 
 pytestmark = pytest.mark.browser
@@ -69,7 +70,7 @@ def phone(chromium, folder):
     )
 
 
-@pytest.mark.parametrize("name", sorted(file.parent.name for file in EXAMPLES.glob("*/expected.json")))
+@pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_every_example_gets_the_verdicts_of_check(bundled, name):
     for example in sorted(set((EXAMPLES / name).iterdir()) - {EXAMPLES / name / "expected.json"}):
         bundled.open(example)

@@ -7,6 +7,7 @@ import sys
 from tests.programs import EXAMPLES, grader
 
 ASSIGNMENTS = sorted(path.parent.name for path in EXAMPLES.glob("*/expected.json"))
+ASSIGNMENTS.remove("lista-c")  # a kit has no compiler
 BARE_PYTHON = [sys._base_executable, "-I", "-S"]
 
 

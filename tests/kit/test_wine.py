@@ -107,6 +107,36 @@ def test_no_windows_spelling_of_a_path_leads_out_of_the_sandbox(windows, tmp_pat
     assert (target.read_text() == "marks") == (not flags)
 
 
+def test_the_tests_of_programs_in_c_pass(windows):
+    files = ("tests/c/test_feedback.py", "tests/c/test_own_computer.py")
+    done = with_packages(windows, "pytest", "-q", "-p", "no:cacheprovider", *files)
+    assert done.returncode == 0, done.stdout.decode("cp1252")
+
+
+def test_the_compiler_reads_no_file_by_a_windows_spelling(windows, tmp_path):
+    solution = ROOT / "reference/lista-c/media/media.c"
+    plain = str(solution).replace("/", "\\")
+    paths = [
+        f"Z:{solution}",
+        f"Z:{plain}",
+        f"\\\\?\\Z:{plain}",
+        "..\\" * 20 + plain,
+        str(solution),
+        "Certo.h",
+    ]
+    for number, path in enumerate(paths):
+        (own := tmp_path / "turma ç" / str(number)).mkdir(parents=True)
+        (own / "media.c").write_text(f'#include "{path}"\n')
+        shutil.copy(solution, own / "Certo.h")
+    done = with_packages(
+        windows, "grader", "grade", tmp_path / "turma ç", "-a", "lista-c/media", "-o", tmp_path / "out"
+    )
+    assert done.returncode == 0, done.stderr
+    rows = results_in(tmp_path / "out").values()
+    assert [row["checks"][0]["diagnosis"] for row in rows] == ["missing-header"] * 5 + [None]
+    assert [row["score"] for row in rows] == [0] * 5 + [1]
+
+
 @pytest.mark.parametrize("chosen", [(), ("-m", "slow", "-k", "wasm")])
 def test_the_runners_own_tests_pass(windows, chosen):
     done = with_packages(windows, "pytest", "-q", "-p", "no:cacheprovider", "tests/runner", *chosen)

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.similarity.traits import Given, read, traits_of
+from grader.languages.python.tokens import read
+from grader.similarity.traits import Given, traits_of
 from tests.similarity import invented
 
 # In an order in which each can follow the one before.

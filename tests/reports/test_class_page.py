@@ -55,7 +55,9 @@ def section(id, *grades, rubric=RUN_INFO.rubric):
 
 
 def refused(name, code, file):
-    note = Note(code, OwnCatalogue("intake")(code, file=file, wanted="media.py"))
+    note = Note(
+        code, OwnCatalogue("intake")(code, file=file, wanted="media.py", language="Python", editor="IDLE")
+    )
     return graded(name, Verdict(SYNTAX.id, "failed", None, code, note.text), review=(note, note))
 
 
@@ -81,7 +83,7 @@ def test_columns_that_split_the_class_are_filters_even_with_a_platforms_sheet(tm
 def test_a_reason_says_what_happened():
     (note,) = doubts(graded("Ana", SYNTAX, *WAITING).checks, Decimal(0))
     assert note.code == "much-blocked"
-    assert note.text.en == "Line 3 has a syntax error. Checks left unjudged: 4."
+    assert note.text.en == "An error on line 3 keeps the program from running. Checks left unjudged: 4."
     (note,) = doubts(graded("Ana", replace(CRASH, is_doubtful=True), BLOCKED).checks, Decimal(0))
     assert note.code == "zero" and note.text.en.startswith(CRASH.finding.en)
 

@@ -20,12 +20,13 @@ from grader.checks.assignment.script_check import AnswersCheck, DialogueCheck
 from grader.checks.assignment.steps_check import StepsCheck, names_called
 from grader.checks.assignment.student import Student
 from grader.checks.compare.source import checked_rule
-from grader.core.errors import AssignmentError
+from grader.core.errors import AssignmentError, explain
 from grader.core.limits import read_limits
-from grader.core.results import COMPILES, Criterion
+from grader.core.results import COMPILES, Criterion, SourceFile
 from grader.core.settings import MODES
 from grader.core.texts import LANGUAGES, OwnCatalogue, Text, as_text
 from grader.feedback.failure import Diagnosis
+from grader.languages import language_of
 from grader.runner.request import Case
 from grader.runner.run import Run
 
@@ -86,6 +87,7 @@ class Assignment:
     `sample_runs` are lists of keys, typed into the reference for the published statement.
     `limits` replace the default ones, by name. `packages` are those that programs may import.
     `starter` is the code that students were given, which is no sign of copying.
+    `main` is a file in C that calls the functions which students write.
     """
 
     def __init__(
@@ -102,19 +104,31 @@ class Assignment:
         limits: Mapping[str, float] | None = None,
         packages: Sequence[str] = (),
         starter: str | Sequence[str] = (),
+        main: str = "",
     ) -> None:
         if not isinstance(name, str) or not isinstance(file, str):
             raise AssignmentError(
                 'name and file are one text each, as in Assignment("week1", file="main.py"); '
                 "other names that a student may use go in other_file_names"
             )
-        if Path(file).suffix.lower() not in ("", ".py", ".pyw", ".ipynb"):
-            raise AssignmentError(f"only Python programs and notebooks can be graded, and {file} is neither")
+        programming = language_of(file)
+        if programming is None:
+            raise AssignmentError(
+                f"only programs in Python or C, and notebooks, can be graded: {file} is none"
+            )
+        if not programming.is_installed():
+            raise AssignmentError(explain("missing-extra", language=programming.name, extra=programming.key))
+        if packages:
+            programming.require("packages=")
+        if main:
+            programming.require("main=")
         if language not in LANGUAGES:
             raise AssignmentError(f"language must be one of {', '.join(LANGUAGES)}, not {language!r}")
         self.name = name
         self.title = as_text(title or name)
         self.file = file
+        self.main = main
+        self._language = programming
         self.other_file_names = _names(other_file_names)
         self.functions = _names(functions)
         self.data = _names(data)
@@ -136,7 +150,7 @@ class Assignment:
         }
         self._hides_all = False
         self._cases: dict[str | None, Family] = {}  # by function, and None for the script
-        compiles = Criterion(COMPILES, say("compiles"), Decimal(0))
+        compiles = Criterion(COMPILES, programming.compiles, Decimal(0))
         self._checks = {COMPILES: Check(compiles, Student._compiles)}
 
     def check(
@@ -200,6 +214,7 @@ class Assignment:
         function of a seeded `random.Random`. With `changes_arguments` they must also end up the same, and
         with `prints` so must the output. Both are implied where that is all that the reference does.
         """
+        self._language.require("compare_function")
         if not isinstance(diagnoses, Sequence) or not all(isinstance(d, Diagnosis) for d in diagnoses):
             raise AssignmentError("diagnoses must be a list of Diagnosis(name, text, when)")
         options: dict[str, Any] = {
@@ -277,6 +292,7 @@ class Assignment:
         raises: Errors = (),
     ) -> None:
         """Each case is a list of statements to run in the program. Expressions must have the reference's values."""
+        self._language.require("compare_steps")
         options: dict[str, Any] = {"partial": partial, "tolerance": _tolerance(tolerance)}
         options["raises"] = _error_names(raises)
         comparing = Declaration("compare_steps", (), lasting(cases), options)
@@ -296,6 +312,7 @@ class Assignment:
         hidden: bool = False,
     ) -> None:
         """The code must use none of these: `"sorted"`, `".sort"`, `"import itertools"`, `"while"` and the like."""
+        self._language.require("forbid")
         checked = [checked_rule(rule) for rule in _names(rules)]
         if not checked:
             raise AssignmentError('there is nothing to forbid; give a list such as ["sorted", ".sort"]')
@@ -314,6 +331,7 @@ class Assignment:
         hidden: bool = False,
     ) -> None:
         """The function must call itself, or leave its work to a helper that does."""
+        self._language.require("require_recursion")
         self._ask_for(function)
         cases = self._related(function, hidden)
         title = title or say("recursion-title", name=function)
@@ -335,7 +353,9 @@ class Assignment:
         from grader.checks.assignment.own_tests import reading  # slow to import, and seldom needed
 
         test_files = reading.TestFiles(Path(sys.modules["_assignment"].__file__ or "").parent)
-        check = reading.read_tests(test_files, path, (self.file, *self.other_file_names), partial)
+        check = reading.read_tests(
+            test_files, path, (self.file, *self.other_file_names), partial, self._language
+        )
         self.packages += tuple(name for name in check.packages if name not in self.packages)
         title = title or OwnCatalogue("own_tests")("title", name=Path(path).name)
         worth = float(as_points(points))
@@ -357,6 +377,10 @@ class Assignment:
         add(body if callable(body) else body.judge)
         comparer = None if callable(body) else body
         self._checks[id] = replace(self._checks[id], declaration=declaration, comparer=comparer)
+
+    def _source(self, text: str) -> SourceFile:
+        """Returns the file that is asked for, with this text."""
+        return SourceFile(self.file, text, "", language=self._language.key)
 
     def _ask_for(self, function: str) -> None:
         if not isinstance(function, str):

@@ -31,12 +31,6 @@ LIST_FILE = "list.toml"
 HIDDEN_FILE = "hidden_checks.py"
 _PACKAGE = Path(__file__).resolve().parents[2]
 _LARGEST_SOLUTION = 10_000_000
-# It has every name that a test may import, and does nothing right.
-_STAND_IN = """def __getattr__(name):
-    if name.startswith("__"):
-        raise AttributeError(name)
-    return type(name, (Exception,), {})
-"""
 
 
 @dataclass(frozen=True)
@@ -51,6 +45,7 @@ class LoadedAssignment:
     data: tuple[tuple[str, bytes], ...]
     offer: Offer | None = None  # the packages that it names
     settled: tuple[SettledCase, ...] = ()  # the cases that were added to its checks, or dismissed
+    main: SourceFile | None = None  # the teacher's, which calls the students' functions
 
     @property
     def cases_file(self) -> Path:
@@ -59,7 +54,7 @@ class LoadedAssignment:
     @property
     def has_solution(self) -> bool:
         """Otherwise `solution` is a stand-in, on which the tests are tried for their author's own mistakes."""
-        return self.solution.sources[0].text != _STAND_IN
+        return self.solution.sources[0].text != self.assignment._language.stand_in
 
     @property
     def checks(self) -> dict[str, Check]:
@@ -164,7 +159,7 @@ def load_assignment(name: str) -> LoadedAssignment:
     (assignment,) = found.values()
     place = "{}:{}".format(*assignment._declared_at)
     stands_in = not (folder / assignment.file).exists() and _needs_no_solution(assignment)
-    given = (*assignment.data, *assignment.starter)
+    given = (*assignment.data, *assignment.starter, *filter(None, [assignment.main]))
     for needed in given if stands_in else (assignment.file, *given):
         if not (folder / needed).is_file():
             raise AssignmentError(f"{place}: it names {needed}, which is not in its folder")
@@ -176,11 +171,12 @@ def load_assignment(name: str) -> LoadedAssignment:
     if not any(check.criterion.points for check in assignment._checks.values()):
         raise AssignmentError(f"{place}: it has no check that is worth points")
     data = tuple((name, (folder / name).read_bytes()) for name in assignment.data)
-    stand_in = Submission(SourceFile(assignment.file, _STAND_IN, ""))
+    stand_in = Submission(assignment._source(assignment._language.stand_in))
     solution = stand_in if stands_in else _solution(folder / assignment.file)
     settled = _add_cases(assignment, file_for(folder, _bundled_home()))
+    main = _solution(folder / assignment.main).entry if assignment.main else None
     return LoadedAssignment(
-        assignment, folder, code_files, open_files, solution, data, _offer(assignment, place), settled
+        assignment, folder, code_files, open_files, solution, data, _offer(assignment, place), settled, main
     )
 
 

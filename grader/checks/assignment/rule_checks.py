@@ -12,7 +12,7 @@ from grader.checks.compare.source import Uses, breaks, calls_itself, tree_of
 from grader.core.texts import OwnCatalogue
 from grader.feedback.diagnoses import cause
 from grader.feedback.failure import Doubtful, Failure
-from grader.intake.program.syntax import parses
+from grader.languages.python.syntax import parses
 from grader.runner.request import Request, setting_of
 from grader.runner.run import Run
 

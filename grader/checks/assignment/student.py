@@ -14,12 +14,11 @@ from grader.checks.compare.source import tree_of
 from grader.core.limits import Limits
 from grader.core.results import Note, SourceFile
 from grader.core.settings import Settings
-from grader.core.texts import OwnCatalogue, Text, as_text, join
-from grader.feedback.diagnoses import diagnose, later_errors
-from grader.feedback.endings import explain
+from grader.core.texts import OwnCatalogue, Text, as_text
 from grader.feedback.failure import Diagnosis, Doubtful, Failure, Uncallable, line_in
 from grader.intake.program.notebook import bad_cells
-from grader.intake.program.syntax import defined, imports, nodes, relying_on
+from grader.languages import LANGUAGES, PYTHON
+from grader.languages.python.syntax import defined, imports, nodes, relying_on, within_a_cell
 from grader.runner.child.stand_ins import WINDOW_MODULES
 from grader.runner.executor import Executor
 from grader.runner.program import Program
@@ -30,7 +29,6 @@ say = OwnCatalogue("judging")
 offered = OwnCatalogue("packages")
 elsewhere = OwnCatalogue("elsewhere")
 
-_NOTED = ("windows-file-name", "written-file-name", "notebook-module", "cell-crashed")
 _HAS_CODE = re.compile(r"\w\(|\w *=|^\s*(def|class|import|from|print) ", re.MULTILINE)
 
 
@@ -62,6 +60,7 @@ class Student(Program):
         self.wording = settings.wording
         self.source = sources[0].text if sources else ""
         self._sources = sources
+        self._language = LANGUAGES[sources[0].language] if sources else PYTHON
         self._settings = settings
         self._asked_for = asked_for
         self._has_passed = has_passed
@@ -111,7 +110,7 @@ class Student(Program):
             self._note_import(run.crash)
         if crash := self._bad_cell_behind(run):
             return self._syntax_failure(crash, Uncallable if run.ending == "missing" else Doubtful)
-        failure = explain(run, self, self._limits, self._asked_for, self._line)
+        failure = self._language.run_failure(run, self, self._limits, self._asked_for, self._line)
         if module := self._window_behind(run.crash):
             self.review("needs-window", elsewhere("needs-window.review", module=module))
             diagnosis = Diagnosis("needs-window", elsewhere("needs-window", module=module))
@@ -122,6 +121,12 @@ class Student(Program):
                 "missing-module", offered("missing-module", packages=self._packages)
             )
         return failure
+
+    def _add_cause(self, failure: Failure) -> None:
+        """A check may show one of the solution's runs, whose lines stay secret."""
+        run = failure._run
+        if run and run._trail and run._trail.executor is self._executor:
+            self._language.add_cause(failure, run, self._line)
 
     def _bad_cell_behind(self, run: Run) -> Crash | None:
         """Returns the syntax error of the notebook's cell that defines the name which the run lacked."""
@@ -149,20 +154,19 @@ class Student(Program):
         for source in self._sources:
             for cell in bad_cells(source):
                 line = self._line(source.name, cell.line)
-                error = _within_a_cell(f"{cell.kind}: {cell.message}")
+                error = within_a_cell(f"{cell.kind}: {cell.message}")
                 # A slip costs a function what it would in Jupyter. In a script it may cost everything.
                 is_a_doubt = _HAS_CODE.search(cell.text) and (is_script or cell.may_run_elsewhere)
                 code = "cell-left-out" if is_a_doubt else "other-cell-left-out"
                 notes.append(Note(code, elsewhere("cell-left-out", line=line, error=error)))
-        for code, subject, detail in self._executor.noted:
-            file, _, number = subject.rpartition(":")
-            line = self._line(file, int(number) if re.fullmatch("[0-9]{1,9}", number) else 0)
-            if code == "import-failed":
-                notes.append(self._import_note(line, detail))
-            elif code == "load-crashed" and not self._may_lack_its_input():
-                notes.append(Note(code, elsewhere(code, detail=detail, line=line)))
-            elif code in _NOTED:
-                notes.append(Note(code, elsewhere(code, name=subject, detail=detail, line=line)))
+        for noted in self._executor.noted:
+            line = self._line(*noted.place)
+            if noted.code == "import-failed":
+                notes.append(self._import_note(line, noted.detail))
+            elif noted.code == "load-crashed" and not self._may_lack_its_input():
+                notes.append(Note(noted.code, elsewhere(noted.code, detail=noted.detail, line=line)))
+            elif advice := self._language.advice(noted, self._line):
+                notes.append(advice)
         return notes
 
     def _may_lack_its_input(self) -> bool:
@@ -214,13 +218,8 @@ class Student(Program):
         if crash := self._syntax_error:
             raise self._syntax_failure(crash, Doubtful)
 
-    def _syntax_failure(self, crash: Crash, kind: type[Doubtful]) -> Failure:
-        error = f"{crash.kind}: {crash.message}"
-        error = _within_a_cell(error) if self._sources[0].cells else error
-        message = say("does-not-compile", line=self._line(crash.file, crash.line), error=error)
-        if later := [self._line(crash.file, line) for line in later_errors(self.source)]:
-            message = join([message, say("also-stops-at", lines=join(later, ", "))])
-        return kind(message, Run(None, (), "crashed", crash=crash), diagnosis=diagnose(crash, self))
+    def _syntax_failure(self, crash: Crash, kind: type[Failure]) -> Failure:
+        return self._language.compile_failure(crash, self, self._line, kind)
 
 
 def window_imports(sources: Sequence[SourceFile]) -> list[str]:
@@ -228,8 +227,3 @@ def window_imports(sources: Sequence[SourceFile]) -> list[str]:
     absent = WINDOW_MODULES - {source.name.removesuffix(".py") for source in sources}
     names = (name for source in sources for _, name in imports(nodes(source.text)))
     return [name for name in names if name.partition(".")[0] in absent]
-
-
-def _within_a_cell(error: str) -> str:
-    """Returns it without the lines that Python names, which it may have counted through all the cells."""
-    return re.sub(r" \(detected at line \d+\)| on line \d+", "", error)

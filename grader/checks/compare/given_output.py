@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from grader.runner.run import Run, keys_of, without_errors
+from grader.runner.run import Run, keys_of, without_errors, without_questions
 
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 # All of such a stretch must be one number, or it is passed over.
@@ -52,9 +52,10 @@ class Lines:
 
 def _readings(run: Run) -> tuple[str, str]:
     """Standard output, and the same without the unfinished line before each key."""
-    screens = without_errors(run).screens
+    run = without_errors(run)
+    screens = without_questions(run).screens
     finished = [screen[: screen.rfind("\n") + 1] for screen in screens[:-1]]
-    return _trimmed("".join(screens)), _trimmed("".join([*finished, screens[-1]]))
+    return _trimmed(run.output), _trimmed("".join([*finished, screens[-1]]))
 
 
 def _trimmed(text: str) -> str:

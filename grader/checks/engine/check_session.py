@@ -207,6 +207,7 @@ class CheckSession:
             named_elsewhere = FUNCTIONS in self._loaded.checks and FUNCTIONS not in self._under_way
             if isinstance(failure, Uncallable) and named_elsewhere and not self._passed(FUNCTIONS):
                 return self._blocked(id, FUNCTIONS)
+            student._add_cause(failure)
             diagnosis = failure.diagnosis
             name, explanation = (diagnosis.name, as_text(diagnosis.text)) if diagnosis else (None, None)
             self._failures[id], is_doubtful = failure, isinstance(failure, Doubtful)
@@ -243,7 +244,9 @@ class CheckSession:
 
     def _fit(self, id: str, evidence: Sequence[Evidence], has_passed: bool = False) -> tuple[Evidence, ...]:
         with_files = not self._is_hidden(id) and (self._whole or not has_passed)
-        every = (fitted(one, self._submission, self._whole, with_files) for one in evidence)
+        sources, language = self._submission.sources, self._loaded.assignment._language
+        command = " ".join(language.command(sources[0].name)) if sources else ""
+        every = (fitted(one, sources, command, self._whole, with_files) for one in evidence)
         return tuple(one for one in every if one != Evidence())
 
 

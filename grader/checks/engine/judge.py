@@ -12,7 +12,7 @@ from functools import cached_property, partial
 
 from grader.checks.assignment.loader import LoadedAssignment
 from grader.checks.assignment.student import Student, window_imports
-from grader.checks.engine import newer_python
+from grader.checks.engine import elsewhere, newer_python
 from grader.checks.engine.check_session import NOT_CHECKED, NOT_RUN, CheckSession
 from grader.checks.engine.fit import SCRIPT_METHODS, Fit, is_rule, script_cases, script_fit
 from grader.checks.engine.novelties import novelties_in
@@ -24,12 +24,12 @@ from grader.core.errors import (
     explain,
     suggestion,
 )
-from grader.core.results import COMPILES, Judgement, Note, SourceFile, Submission, Verdict
+from grader.core.results import COMPILES, Judgement, Note, Submission, Verdict
 from grader.core.settings import Settings
 from grader.core.texts import OwnCatalogue
 from grader.core.texts.newer_syntax import Novelty
 from grader.intake.program.notebook import without_newer_cells
-from grader.intake.program.syntax import count_defined, parses
+from grader.languages.python.syntax import count_defined, parses
 from grader.runner import sandbox
 from grader.runner.executor import Executor, Unavailable
 from grader.runner.live import LiveRunner, overlaid
@@ -57,8 +57,8 @@ class Judge:
         deadline = settings.deadline
         year = deadline.local(deadline.due).year if deadline else settings.year or date.today().year
         runner.year = reference.keep_year(year) if reference else year
-        self._newest = LiveRunner(runner.limits, runner.seed, runner.confined, runner.offer, in_sandbox=True)
-        self._newest.year = runner.year
+        self._elsewhere = runner.elsewhere()
+        self._elsewhere.year = runner.year
         self.on_check: Callable[[str], None] = lambda id: None  # told as each one starts
         executor = reference or self.executor(loaded.solution, hidden=True)
         self._reference = CheckSession(loaded, settings, loaded.solution, lambda _: executor)
@@ -74,7 +74,7 @@ class Judge:
         with suppress(RunnerError):
             self._reference.end_processes()
         self._runner.close()
-        self._newest.close()
+        self._elsewhere.close()
 
     def reference(self) -> Student:
         return self._reference.student()
@@ -94,6 +94,7 @@ class Judge:
 
     def try_reference(self) -> None:
         """An assignment whose own solution does not earn full marks must grade nobody."""
+        self._require_the_same_elsewhere()
         try:
             self._require_full_marks()
         except AssignmentError as error:
@@ -110,6 +111,16 @@ class Judge:
         for form in self._settings.free_messages:
             if form not in forms:
                 raise InputError(explain("settings.free-messages", form=form, hint=suggestion(form, forms)))
+
+    def _require_the_same_elsewhere(self) -> None:
+        """Otherwise what is expected here would not be what the teacher saw."""
+        solution = self._loaded.solution
+        doubt = self._loaded.has_solution and self._runner.doubt_about(solution)
+        for verdict in self._judge_on(solution, True, None, False, False).verdicts if doubt else ():
+            if verdict.status != self._reference.verdict(verdict.id).status:
+                raise AssignmentError(
+                    elsewhere.say(f"{doubt}.solution", file=solution.path, check=verdict.id)
+                )
 
     def _require_full_marks(self) -> None:
         for id, check in self._loaded.checks.items():
@@ -147,6 +158,8 @@ class Judge:
         judge_on = partial(self._judge_on, only=checks, whole=whole, until_failure=until_failure)
         judgement = judge_on(submission, False)
         has_lost = any(verdict.status != "passed" for verdict in judgement.verdicts)
+        if has_lost and not until_failure and (doubt := self._runner.doubt_about(submission)):
+            return elsewhere.doubted(judgement, judge_on(submission, True), doubt)
         lacks_cells = self._as_run(submission, False) != submission
         may_differ = has_lost or lacks_cells or judgement.review
         novelties = self._novelties(submission) if may_differ and not until_failure else []
@@ -182,10 +195,10 @@ class Judge:
     @cached_property
     def _obstacle(self) -> Note | None:
         """Why the sandbox cannot judge this assignment's programs, if it cannot. It is built to find out."""
-        if reason := sandbox.why_not_served(self._newest.limits, self._newest.offer):
+        if reason := sandbox.why_not_served(self._elsewhere.limits, self._elsewhere.offer):
             return Note(newer_python.NEWER_PYTHON, reason)
         try:
-            self._newest.python_version()  # so that no judgement's time includes a build
+            self._elsewhere.python_version()  # so that no judgement's time includes a build
         except (CannotConfine, RunnerError, OSError):
             return Note(newer_python.SANDBOX_FAILED, newer_python.say("failed"))
         return None
@@ -214,6 +227,7 @@ class Judge:
         whole: bool,
         until_failure: bool,
     ) -> Judgement:
+        """`on_newest` chooses the runner that is `elsewhere`: the newest Python, or C with a wide `long`."""
         started = time.perf_counter()
         for _ in range(2):
             try:
@@ -258,7 +272,7 @@ class Judge:
             is_open = not check.criterion.hidden and id not in self._settings.off
             if is_open and check.criterion.points and not is_rule(check):
                 scored.append(id)
-        empty = self.judge(Submission(SourceFile(self._loaded.assignment.file, "", "")), scored)
+        empty = self.judge(Submission(self._loaded.assignment._source("")), scored)
         if empty.error and not empty.verdicts:
             raise RunnerError(empty.error)
         return [verdict.id for verdict in empty.verdicts if verdict.status != "passed"]
@@ -269,7 +283,7 @@ class Judge:
             for keys in script_cases(self._loaded, self._settings.seed):
                 run = self.reference().run(keys)
                 references += [(keys, run)] if run.ending in ("returned", "exited") else []
-        if not references or not parses(submission.sources[0].text):
+        if not references or not self._loaded.assignment._language.parses(submission.sources[0].text):
             return Fit()
         limits = self._loaded.limits(self._settings.limits)
         on_newest = bool(self._novelties(submission)) and not self._obstacle
@@ -328,7 +342,12 @@ class Judge:
             if result.verdict.diagnosis == NOT_RUN:
                 not_run += 1
         made_up_for = self._made_up_for(session)
-        notes += made_up_for
+        explained = [
+            result.verdict.explanation
+            for id, result in session.results.items()
+            if not self._loaded.checks[id].criterion.hidden
+        ]
+        notes += [note for note in made_up_for if note.text not in explained]
         lost = [id for id, result in session.results.items() if result.verdict.status != "passed"]
         if any(self._settings.weights.get(id, self._loaded.checks[id].criterion.points) for id in lost):
             for note in made_up_for:  # the part that did not run may be what the mark was lost for
@@ -357,5 +376,5 @@ class Judge:
         withheld = () if hidden else self._loaded.hidden_data(self._settings.seed)
         given = [(name, content) for name, content in self._loaded.data if name not in withheld]
         data = tuple(overlaid(submission.data, given).items())
-        runner = self._newest if on_newest else self._runner
+        runner = self._elsewhere if on_newest else self._runner
         return runner.executor(replace(self._as_run(submission, on_newest), data=data), screens)

@@ -13,7 +13,7 @@ from grader.core.texts import OwnCatalogue, Text
 from grader.core.texts.newer_syntax import Novelty
 from grader.core.texts.parsing import parse
 from grader.feedback.failure import line_in
-from grader.intake.program.syntax import defined
+from grader.languages.python.syntax import defined
 
 say = OwnCatalogue("newer")
 

@@ -16,7 +16,7 @@ from grader.checks.compare.source import Uses, tree_of
 from grader.core.results import SourceFile
 from grader.core.texts.newer_syntax import Novelty, Version
 from grader.core.texts.parsing import newer_syntax
-from grader.intake.program.syntax import given
+from grader.languages.python.syntax import given
 
 _DEFERRED_ANNOTATIONS = (3, 14)
 _WORD = re.compile(r"\w+")

@@ -352,6 +352,7 @@ class RunInfo:
     protections: tuple[tuple[str, bool], ...] = ()  # each one, and whether it held when it was tried
     command: tuple[str, ...] = ("grader",)  # how its reader starts the grader
     packages: tuple[str, ...] = ()  # that programs may import, as pip names them
+    compiler: str = ""  # its name and version, if any exercise has one
 
     @property
     def missing_protections(self) -> list[str]:

@@ -39,12 +39,13 @@ class SavedFile:
 
 @dataclass(frozen=True)
 class SourceFile:
-    """A Python file, decoded as its author meant it, with `\\n` line ends."""
+    """A program's file, decoded as its author meant it, with `\\n` line ends."""
 
     name: str  # relative to the entry's folder, with forward slashes
     text: str
     sha256: str  # of the bytes that were handed in
     cells: tuple[int, ...] = ()  # of a notebook: the line at which each code cell starts
+    language: str = "python"  # the key of its `Language`
 
     def cell_of(self, line: int) -> tuple[int, int] | None:
         """The cell, and the line within it."""

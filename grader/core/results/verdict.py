@@ -31,6 +31,7 @@ class Event:
     kind: Literal["output", "typed", "grader", "gap"]
     text: str
     is_error: bool = False  # output that went to standard error
+    is_question: bool = False  # output that asks for a value which was typed on an earlier key's line
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from grader.core.errors import InputError, explain
 from grader.intake.handin import Handin, Wanted
 from grader.intake.layouts import owners, paths
 from grader.intake.layouts.label import platform_handins
-from grader.intake.names import Likeness, is_junk, is_python, likeness, readable, suffix
+from grader.intake.names import Likeness, is_junk, likeness, readable, suffix
 from grader.intake.sources.archives import is_archive
 from grader.intake.sources.files import Files, Part
 from grader.intake.sources.places import Listing, OnDisk, Place
@@ -21,7 +21,7 @@ def single_handin(path: Path, wanted: Wanted) -> Handin:
         if member := _inside_archive(path, wanted):
             return _with_siblings(member, path, wanted)
         if not paths.is_folder(path):
-            return _with_siblings(owners.named_file(path), path, wanted)
+            return _with_siblings(owners.named_file(path, wanted), path, wanted)
         folder = OnDisk(path, "folder")
         if not Listing().add(folder):
             raise InputError(explain("download.no-program", path=readable(path), wanted=wanted.files[0]))
@@ -36,10 +36,10 @@ def _inside_archive(path: Path, wanted: Wanted) -> Handin | None:
     entry = readable(path.relative_to(archive).as_posix())
     parts: tuple[Part, ...] = (Part(OnDisk(archive, "file").as_download()),)
     if suffix(archive.name) != ".zip":
-        parts, entry = owners.named_file(archive).parts, f"{archive.name}/{entry}"
+        parts, entry = owners.named_file(archive, wanted).parts, f"{archive.name}/{entry}"
     if not Files(parts, wanted.files[0]).has(entry):
         return None
-    return replace(owners.file_handin(path.name, parts), entry=entry)
+    return replace(owners.file_handin(path.name, parts, wanted), entry=entry)
 
 
 def _with_siblings(handin: Handin, path: Path, wanted: Wanted) -> Handin:
@@ -73,7 +73,7 @@ def _folder_at(path: Path) -> Place | None:
 
 def file_beside(folder: Path, wanted: Wanted) -> Path | None:
     """The best name, and among equals the one saved last; or the only program there. Subfolders are not searched."""
-    programs = _programs_in(folder)
+    programs = _programs_in(folder, wanted)
     best = min(
         programs, key=lambda path: (likeness(path.name, wanted.files), -path.stat().st_mtime), default=None
     )
@@ -82,7 +82,7 @@ def file_beside(folder: Path, wanted: Wanted) -> Path | None:
 
 def files_beside(folder: Path, wanted: Wanted, most: int) -> Handin | None:
     """A list's programs. Among more than `most`, as in a folder of downloads, unknown ones are never run."""
-    programs = _programs_in(folder)
+    programs = _programs_in(folder, wanted)
     parts = []
     for path in programs:
         file = OnDisk(path, "file")
@@ -92,8 +92,10 @@ def files_beside(folder: Path, wanted: Wanted, most: int) -> Handin | None:
     return Handin(name, name, (*parts, Part(OnDisk(folder, "folder"), use="unlisted"))) if parts else None
 
 
-def _programs_in(folder: Path) -> list[Path]:
-    named = [path for path in sorted(folder.iterdir()) if is_python(path.name) and not is_junk(path.name)]
+def _programs_in(folder: Path, wanted: Wanted) -> list[Path]:
+    named = [
+        path for path in sorted(folder.iterdir()) if wanted.is_program(path.name) and not is_junk(path.name)
+    ]
     return [path for path in named if path.is_file()]
 
 

@@ -12,17 +12,17 @@ from grader.core.texts.names import first_free
 from grader.intake import names
 from grader.intake.handin import Handin, Wanted
 from grader.intake.program import formats
-from grader.intake.program.syntax import count_defined
 from grader.intake.sources.archives import BadArchiveError, is_archive, is_closed_archive
 from grader.intake.sources.files import Part
-from grader.intake.sources.places import OnDisk, Place, has_python, holds, is_environment
+from grader.intake.sources.places import OnDisk, Place, holds, is_environment
+from grader.languages.python.syntax import count_defined
 
 _COURSE_FILES = {"readme", "leiame", "license", "enunciado", "statement", "index", "init", "setup"}
 _OUTPUT_FILES = ("results.json", "grades.csv")
 _CLONES_PARENT = re.compile(r"(.+)[-_]submissions(_.*)?")
 
 
-def plain_handins(parent: Place, work: list[Place]) -> list[tuple[Handin, str]]:
+def plain_handins(parent: Place, work: list[Place], wanted: Wanted) -> list[tuple[Handin, str]]:
     """Each with the longer id that it takes if its own is in use."""
     folders = [entry for entry in work if entry.kind == "folder"]
     clones = [entry for entry in folders if holds(entry, ".git")]
@@ -35,7 +35,7 @@ def plain_handins(parent: Place, work: list[Place]) -> list[tuple[Handin, str]]:
             found.append((Handin(full, full.removeprefix(prefix) or full, (Part(entry),)), full))
         else:
             parts = (Part(entry, entry.name), Part(parent, use="withheld"))
-            found.append((file_handin(entry.name, parts), full))
+            found.append((file_handin(entry.name, parts, wanted), full))
     return found
 
 
@@ -51,17 +51,18 @@ def _slug_prefix(parent: str, folders: list[str], cloned: bool) -> str:
     return common[: common.rfind("-") + 1]
 
 
-def named_file(path: Path) -> Handin:
+def named_file(path: Path, wanted: Wanted) -> Handin:
     neighbours = Part(OnDisk(path.parent, "folder"), use="unlisted")
-    return file_handin(path.name, (Part(OnDisk(path, "file"), path.name), neighbours))
+    return file_handin(path.name, (Part(OnDisk(path, "file"), path.name), neighbours), wanted)
 
 
-def file_handin(file: str, parts: tuple[Part, ...]) -> Handin:
+def file_handin(file: str, parts: tuple[Part, ...], wanted: Wanted) -> Handin:
     full = names.readable(file)
-    has_known_suffix = names.is_python(full) or formats.by_name(full) or names.suffix(full) == ".txt"
+    has_known_suffix = names.is_any_program(full) or formats.by_name(full) or names.suffix(full) == ".txt"
     name = names.stem(full).removesuffix(".tar") if has_known_suffix else full
     entry = None if is_archive(file) or is_closed_archive(file) else file
-    return Handin(re.sub(r"(?i)(?<=.)\.py$", "", full), name or full, parts, entry)
+    usual = re.escape(wanted.language_for(full).suffixes[0])
+    return Handin(re.sub(rf"(?i)(?<=.){usual}$", "", full), name or full, parts, entry)
 
 
 def with_distinct_ids(handins: list[tuple[Handin, str]], in_use: set[str]) -> list[Handin]:
@@ -85,14 +86,18 @@ def why_ignored(entry: Place, wanted: Wanted) -> str | None:
     if kind == "folder":
         if is_environment(entry):
             return "environment"
-        is_output = all(holds(entry, file) for file in _OUTPUT_FILES) and not has_python(entry)
+        is_output = all(holds(entry, file) for file in _OUTPUT_FILES)
+        is_output = is_output and not any(wanted.is_program(place.name) for place in entry.inside())
         return "earlier-results" if is_output else None
-    if kind == "other" or (names.letters(name) in _COURSE_FILES and names.suffix(name) != ".py"):
+    if kind == "other" or (
+        names.letters(name) in _COURSE_FILES
+        and names.suffix(name) not in (one.suffixes[0] for one in wanted.languages)
+    ):
         return "not-student-work"
     is_support = names.is_test(name) or name in ("__init__.py", "setup.py")
-    if names.is_python(name) and is_support and name not in wanted.files:
+    if wanted.is_program(name) and is_support and name not in wanted.files:
         return None if defines_functions(entry, wanted) else "test-file"
-    if names.is_python(name) or formats.by_name(name) or defines_functions(entry, wanted):
+    if wanted.is_program(name) or formats.by_name(name) or defines_functions(entry, wanted):
         return None
     return "not-student-work"
 

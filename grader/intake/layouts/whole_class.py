@@ -47,7 +47,7 @@ def find_handins(path: Path, wanted: Wanted, skip: Path | None = None) -> Intake
                 in_terminal=f"{names.readable(path)} is not a zip: unpack it and name the folder.",
             )
         else:
-            handin = owners.named_file(path)
+            handin = owners.named_file(path, wanted)
             if path.name in wanted.files and path.parent.name:  # its folder is all that can say whose it is
                 handin = replace(handin, name=names.readable(path.parent.name))
             return Intake((handin,))
@@ -57,7 +57,9 @@ def find_handins(path: Path, wanted: Wanted, skip: Path | None = None) -> Intake
             return Intake((Handin(name, name, (Part(top),)),))
         level = _unwrapped(level, wanted, MOST_WRAPPERS) or level
         copies = [entry for entry in level.work if level.named and _is_download(entry, wanted)]
-        plain = owners.plain_handins(level.folder, [entry for entry in level.work if entry not in copies])
+        plain = owners.plain_handins(
+            level.folder, [entry for entry in level.work if entry not in copies], wanted
+        )
     handins = level.named + owners.with_distinct_ids(plain, {handin.id for handin in level.named})
     handins.sort(key=lambda handin: (handin.id, handin.origin.submitted))
     if not handins:
@@ -118,11 +120,11 @@ def _is_class(level: _Level, wanted: Wanted) -> bool:
         return True
     if _is_one_students(level, wanted):
         return False
-    loose = [entry for entry in level.work if entry.kind == "file" and names.is_python(entry.name)]
+    loose = [entry for entry in level.work if entry.kind == "file" and wanted.is_program(entry.name)]
     is_asked_for = any(names.likeness(entry.name, wanted.files) < names.Likeness.OTHER for entry in loose)
     if is_asked_for and not _are_collected(level, loose, wanted):
         return False
-    packed = sum(map(_holds_programs, level.work))
+    packed = sum(_holds_programs(entry, wanted) for entry in level.work)
     programs = sum(not wanted.functions or owners.defines_functions(entry, wanted) for entry in loose)
     # Two loose programs on disk are as likely a student's draft and final version.
     return packed + programs >= (3 if loose and isinstance(level.folder, OnDisk) else 2)
@@ -157,13 +159,13 @@ def _is_one_program(level: _Level, wanted: Wanted) -> bool:
     others = [
         entry for entry in level.work if names.likeness(entry.name, wanted.files) > names.Likeness.ACCEPTED
     ]
-    if len(others) != len(level.work) - 1 or any(map(_holds_programs, others)):
+    if len(others) != len(level.work) - 1 or any(_holds_programs(entry, wanted) for entry in others):
         return False
-    programs = [entry for entry in others if names.is_python(entry.name)]
+    programs = [entry for entry in others if wanted.is_program(entry.name)]
     return not any(not wanted.functions or owners.defines_functions(entry, wanted) for entry in programs)
 
 
-def _holds_programs(entry: Place) -> bool:
+def _holds_programs(entry: Place, wanted: Wanted) -> bool:
     if entry.kind != "folder":
         return is_archive(entry.name)
     listing = Listing()
@@ -172,5 +174,5 @@ def _holds_programs(entry: Place) -> bool:
     except OSError:
         return True
     return any(
-        is_archive(name) or (names.is_python(name) and not names.is_test(name)) for name in listing.names
+        is_archive(name) or (wanted.is_program(name) and not names.is_test(name)) for name in listing.names
     )

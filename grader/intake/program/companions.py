@@ -9,17 +9,18 @@ import unicodedata
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from grader.core.results import Note, SourceFile
 from grader.intake.handin import Wanted
-from grader.intake.names import is_python, note, readable
-from grader.intake.program import syntax
+from grader.intake.names import note, readable
 from grader.intake.program.source import Decoded, read_program
 from grader.intake.sources.files import Files
+from grader.languages import LANGUAGES
+from grader.languages.language import Language
 
 MOST_MODULES = 100
 MOST_DATA_BYTES = 1_000_000  # for all of a student's data files together
-_LONGEST_NAME = 255
 
 
 @dataclass
@@ -32,61 +33,61 @@ class Companions:
 def find_companions(files: Files, entry: str, program: Decoded, wanted: Wanted) -> Companions:
     base = posixpath.basename(entry)
     folder = entry.removesuffix(base)
-    found = Companions()
+    found, language = Companions(), LANGUAGES[program.source.language]
+    is_module = language.module_name.search
     for name, text in program.written.items():
-        if not is_python(name):
+        if not is_module(name):
             found.data[name] = text.encode()
-    if not any(word in program.source.text for word in ("import", "open")):
-        return found  # it has no way to reach another file, and most first programs are like that
     tried, waiting = {base}, deque([(base, program)])
-    while waiting:
-        importer, current = waiting.popleft()
-        for name in _mentioned(importer, current.source.text):
-            if name in tried:
-                continue
-            tried.add(name)
-            if name in program.written:
-                if is_python(name):
-                    written = Decoded(SourceFile(name, program.written[name], program.source.sha256))
-                    found.modules[folder + name] = written
-                    waiting.append((name, written))
-                continue
-            stored = _stored_name(files, folder, name)
-            if stored is None and (stored := _as_on_its_computer(files, folder, name)):
-                name = readable(stored)  # the child finds it under this name too
-            if stored is None:
-                if _is_withheld(files, folder, name):
-                    found.review.append(note("file-withheld", file=name))
-            elif stored == base:
-                continue
-            elif not is_python(name):
-                _add_data(found, name, files.read(folder + stored, MOST_DATA_BYTES + 1))
-            elif len(found.modules) == MOST_MODULES:
-                found.review.append(note("too-many-modules", limit=MOST_MODULES))
-                return found
-            elif isinstance(module := read_program(files, stored, wanted, folder), Decoded):
-                found.modules[folder + stored] = module
-                waiting.append((name, module))
-            else:
-                found.review.append(note("module-unusable", file=name, reason=module.code))
+    others = cache(partial(_modules_within, files, folder, wanted, language))
+
+    def needed() -> Iterator[str]:
+        while waiting:
+            importer, current = waiting.popleft()
+            yield from language.mentioned(importer, current.source.text)
+            if not waiting:
+                sources = [program.source, *(module.source for module in found.modules.values())]
+                yield from language.completing({source.name: source.text for source in sources}, others)
+
+    for name in needed():
+        if name in tried:
+            continue
+        tried.add(name)
+        if name in program.written:
+            if is_module(name):
+                written = Decoded(SourceFile(name, program.written[name], program.source.sha256))
+                found.modules[folder + name] = written
+                waiting.append((name, written))
+            continue
+        stored = _stored_name(files, folder, name)
+        if stored is None and not is_module(name) and (stored := _as_on_its_computer(files, folder, name)):
+            name = readable(stored)  # the child finds it under this name too
+        if stored is None:
+            if _is_withheld(files, folder, name):
+                found.review.append(note("file-withheld", file=name))
+        elif stored == base:
+            continue
+        elif not is_module(name):
+            _add_data(found, name, files.read(folder + stored, MOST_DATA_BYTES + 1))
+        elif len(found.modules) == MOST_MODULES:
+            found.review.append(note("too-many-modules", limit=MOST_MODULES))
+            return found
+        elif isinstance(module := read_program(files, stored, wanted, folder, language), Decoded):
+            found.modules[folder + stored] = module
+            waiting.append((name, module))
+        else:
+            found.review.append(note("module-unusable", file=name, reason=module.code))
     return found
 
 
-def _mentioned(importer: str, text: str) -> Iterator[str]:
-    """Every name, relative to the entry's folder, that this source may need."""
-    program = syntax.nodes(text)
-    package = importer.split("/")[:-1]
-    for level, dotted in syntax.imports(program):
-        if level > len(package) + 1:
-            continue
-        parts = package[: len(package) + 1 - level] if level else []
-        for part in filter(str.isidentifier, dotted.split(".")):
-            parts.append(part)
-            yield "/".join(parts) + ".py"
-            yield "/".join(parts) + "/__init__.py"
-    for literal in syntax.strings(program):
-        if len(literal) <= _LONGEST_NAME and literal.isprintable():
-            yield literal.removeprefix("./")
+def _modules_within(files: Files, folder: str, wanted: Wanted, language: Language) -> dict[str, str]:
+    """Returns the text of each that was handed in, by its name from the entry's folder."""
+    listed = [name.removeprefix(folder) for name in files.listing().names if name.startswith(folder)]
+    texts = {}
+    for name in list(filter(language.module_name.search, listed))[:MOST_MODULES]:
+        if isinstance(module := read_program(files, name, wanted, folder, language), Decoded):
+            texts[name] = module.source.text
+    return texts
 
 
 def _stored_name(files: Files, folder: str, name: str) -> str | None:
@@ -97,7 +98,7 @@ def _stored_name(files: Files, folder: str, name: str) -> str | None:
 
 def _as_on_its_computer(files: Files, folder: str, name: str) -> str | None:
     """Returns the data file that such a name opens on Windows, or in Colab."""
-    if is_python(name) or not re.search(r"\w\.\w{1,5}$", name):
+    if not re.search(r"\w\.\w{1,5}$", name):
         return None
     steps = name.replace("\\", "/").removeprefix("./").split("/")
     for first in range(len(steps) if name.startswith("/content/") else 1):

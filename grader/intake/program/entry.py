@@ -12,8 +12,9 @@ from grader.intake.names import Likeness, note
 from grader.intake.program import formats
 from grader.intake.program.companions import find_companions
 from grader.intake.program.source import Decoded, read_program
-from grader.intake.program.syntax import count_defined
 from grader.intake.sources.files import Files
+from grader.languages import LANGUAGES
+from grader.languages.python.syntax import count_defined
 
 MOST_CANDIDATES = 200  # files read in search of the entry, likeliest names first
 
@@ -33,11 +34,11 @@ class _Candidate:
 def possible_entries(listed: list[str], wanted: Wanted) -> tuple[list[str], list[str]]:
     """Likeliest names first: all but tests, and those of them that may hold a program's text."""
     possible = [name for name in listed if not names.is_test(name) or name in wanted.files]
-    possible.sort(key=lambda name: (names.likeness(name, wanted.files), not names.is_python(name)))
+    possible.sort(key=lambda name: (names.likeness(name, wanted.files), not wanted.is_program(name)))
     return possible, [
         name
         for name in possible
-        if names.is_python(name) or names.suffix(name) in ("", ".txt") or names.is_typed_in(name)
+        if wanted.is_program(name) or names.suffix(name) in ("", ".txt") or names.is_typed_in(name)
     ]
 
 
@@ -73,13 +74,15 @@ def _examine(files: Files, name: str, wanted: Wanted) -> _Candidate | None:
     program = read if isinstance(read, Decoded) else None
     functions = count_defined(program.source.text, wanted.functions) if program else 0
     is_meant = likeness < Likeness.OTHER or names.is_typed_in(name)
-    if names.is_python(name) or functions or (is_meant and is_code(program)):
+    if wanted.is_program(name) or functions or (is_meant and is_code(program)):
         return _Candidate(name, likeness, program, functions)
     return None
 
 
 def is_code(program: Decoded | None) -> bool:
-    return program is not None and any(call in program.source.text for call in ("print(", "input("))
+    return program is not None and bool(
+        LANGUAGES[program.source.language].sign_of_code.search(program.source.text)
+    )
 
 
 def _rank(candidate: _Candidate, wanted: Wanted) -> tuple[Likeness, bool, int, bool, int, bool, int, str]:

@@ -6,7 +6,7 @@ import re
 from html.parser import HTMLParser
 
 from grader.intake.names import suffix
-from grader.intake.program.syntax import parses
+from grader.languages.python.syntax import parses
 
 _SUFFIXES = {
     "notebook": ".ipynb",
@@ -21,7 +21,7 @@ _SUFFIXES = {
     "link": ".url .webloc",
     "web-page": ".html .htm",
     "binary-file": ".exe .lnk .pages",
-    "other-language": ".c .cpp .cs .java .js .por .alg",
+    "other-language": ".py .c .cpp .cs .java .js .por .alg",
 }
 _BY_SUFFIX = {ending: code for code, endings in _SUFFIXES.items() for ending in endings.split()}
 _SIGNATURES = (
@@ -42,7 +42,6 @@ _QUOTED_BLOCK = re.compile(r"""("{3}|'{3}).*?\1""", re.DOTALL)
 _CONTROL = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f\ufffd]")
 
 _BLOCKS = {"p", "div", "pre", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6"}
-_CODE = re.compile(r"\b(print|input)\(|^\s*def \w+ ?\(", re.MULTILINE)
 
 
 def by_name(name: str) -> str | None:
@@ -68,16 +67,15 @@ def by_text(text: str) -> str | None:
     return "shell-session" if shell and not parses(text) else None
 
 
-def pasted_code(page: str) -> str | None:
-    """The program in a platform's text box, which a download holds as a web page. None if it is only prose."""
+def text_of_page(page: str) -> str:
+    """Returns what was typed in a platform's text box, which a download holds as a web page."""
     if title := re.search(r"<title>([^<]*)</title>", page):  # Canvas repeats it as a heading, above a box
         page = page[title.end() :].split(f"<h1>{title[1]}</h1>", 1)[-1]
         page = re.sub(r"\A\s*<div[^>]*>\s*", "", page)
     reader = _PageText()
     reader.feed(page)
     reader.close()
-    text = "".join(reader.pieces).replace("\xa0", " ").strip("\n")
-    return text + "\n" if _CODE.search(text) else None
+    return "".join(reader.pieces).replace("\xa0", " ").strip("\n") + "\n"
 
 
 class _PageText(HTMLParser):

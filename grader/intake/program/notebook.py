@@ -15,7 +15,7 @@ from textwrap import dedent
 from grader.core.results import SourceFile
 from grader.core.texts.decoding import with_plain_line_ends
 from grader.core.texts.parsing import error_in, newer_syntax
-from grader.intake.program.syntax import LEFT_OUT, imports, nodes
+from grader.languages.python.syntax import LEFT_OUT, imports, nodes
 
 _MOST_COMMANDS = 100  # in one cell
 # Other cell magics are not followed by Python.

@@ -13,15 +13,16 @@ from grader.core.errors import InputError, explain
 from grader.core.results import Note, SavedFile, Submission
 from grader.core.texts.names import first_few
 from grader.intake.handin import Handin, Wanted
-from grader.intake.names import Likeness, is_python, is_typed_in, likeness, note, readable
+from grader.intake.names import Likeness, is_typed_in, likeness, note, readable
 from grader.intake.program.companions import find_companions
 from grader.intake.program.entry import MOST_CANDIDATES, choose_entry, is_code, possible_entries
 from grader.intake.program.formats import by_name
 from grader.intake.program.source import read_program
-from grader.intake.program.syntax import count_defined, parses
 from grader.intake.sources.archives import BadArchiveError
 from grader.intake.sources.files import Files, Part, RefusedArchiveError, damaged_download
 from grader.intake.sources.places import Listing, OnDisk, Place
+from grader.languages import LANGUAGES
+from grader.languages.python.syntax import count_defined
 
 _NAMES_SHOWN = 5
 
@@ -77,7 +78,9 @@ class Reader:
         texts = possible_entries(self.names, self._wanted)[1] if self._handin.entry is None else self.names
         # A beginner may keep a function and its tests in one file, and call it test_.
         tests = [
-            name for name in self.names if is_python(name) and name not in texts and self._wanted.is_list
+            name
+            for name in self.names
+            if self._wanted.is_program(name) and name not in texts and self._wanted.is_list
         ]
         for name in [*texts, *tests][:MOST_CANDIDATES]:
             with suppress(RefusedArchiveError, BadArchiveError, OSError):  # raised again if it is chosen
@@ -85,8 +88,12 @@ class Reader:
                 if isinstance(program, Note):
                     continue
                 text = program.source.text
-                is_loose_code = self._wanted.is_list and is_code(program) and parses(text)
-                is_plain = name not in tests and (is_python(name) or is_loose_code)
+                is_loose_code = (
+                    self._wanted.is_list
+                    and is_code(program)
+                    and LANGUAGES[program.source.language].parses(text)
+                )
+                is_plain = name not in tests and (self._wanted.is_program(name) or is_loose_code)
                 if is_plain or count_defined(text, self._wanted.functions):
                     found[name] = text
         return found
@@ -95,7 +102,11 @@ class Reader:
     def documents(self) -> list[str]:
         """The other files that may hold an answer, though not one that can be run."""
         possible = possible_entries(self.names, self._wanted)[0]
-        return [name for name in possible if name not in self.programs and (is_python(name) or by_name(name))]
+        return [
+            name
+            for name in possible
+            if name not in self.programs and (self._wanted.is_program(name) or by_name(name))
+        ]
 
     @property
     def asked_for(self) -> dict[str, Place | SavedFile]:
@@ -111,7 +122,9 @@ class Reader:
         """About what was not opened. The program may be there, so the instructor always hears of it."""
         listing = self._listing
         review = [] if listing.complete else [note("too-many-files")]
-        review += [note("symbolic-link", file=link) for link in listing.links if is_python(link)]
+        review += [
+            note("symbolic-link", file=link) for link in listing.links if self._wanted.is_program(link)
+        ]
         return [*self._files.problems, *review]
 
     def best_of(self, names: list[str], wanted: Wanted) -> Submission:

@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from grader.core.results import SavedFile
-from grader.intake.names import is_junk, is_litter, is_python
+from grader.intake.names import is_any_program, is_junk, is_litter
 from grader.intake.sources.archives import MOST_UNPACKED_BYTES, ArchiveContents, BadArchiveError, read_zip
 
 MOST_DOWNLOAD_ENTRIES = 200_000
@@ -181,7 +181,7 @@ def is_environment(folder: Place, may_be_project: bool = True) -> bool:
     if folder.name not in _ENVIRONMENT_NAMES and not any(holds(folder, sign) for sign in _ENVIRONMENT_SIGNS):
         return False
     # A student may have made an environment of the very folder that holds the program.
-    return not (may_be_project and has_python(folder))
+    return not (may_be_project and has_programs(folder))
 
 
 def holds(folder: Place, name: str) -> bool:
@@ -192,5 +192,5 @@ def holds(folder: Place, name: str) -> bool:
     return found is not None and found.kind != "link"
 
 
-def has_python(folder: Place) -> bool:
-    return any(is_python(place.name) for place in folder.inside())
+def has_programs(folder: Place) -> bool:
+    return any(is_any_program(place.name) for place in folder.inside())

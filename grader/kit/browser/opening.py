@@ -20,9 +20,9 @@ from grader.grading.problem_set import ProblemSet
 from grader.intake import Handin, Wanted, has_wanted_name
 from grader.intake.program.notebook import cell_texts
 from grader.intake.program.source import Decoded, read_program
-from grader.intake.program.syntax import LEFT_OUT, given
 from grader.intake.sources.files import Files, Part, RefusedArchiveError
 from grader.intake.sources.places import OnDisk
+from grader.languages.python.syntax import LEFT_OUT, given
 
 WORK = Path("/work")
 _MOST_BYTES = 20_000_000

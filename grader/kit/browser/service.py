@@ -19,7 +19,6 @@ from grader.core.texts.decoding import decode
 from grader.grading.problem_set import Exercise, ProblemSet
 from grader.grading.single import check_handin, try_program
 from grader.intake import Handin, open_handin
-from grader.intake.names import is_python
 from grader.intake.sources.files import Part
 from grader.intake.sources.places import OnDisk
 from grader.kit.browser.opening import WORK, PageFile, file_names, lay_out, place_files, read_files
@@ -140,6 +139,6 @@ def _setting(exercise: Exercise, arguments: str | None, own: list[PageFile]) -> 
     for case in sorted(cases, key=lambda case: list(map(str, case.argv)) != argv):
         files |= {name: content for name, content in case.files.items() if name not in files}
     for file in own:
-        if not is_python(file.name) and file.name not in exercise.assignment.data:
+        if not exercise.wanted.is_program(file.name) and file.name not in exercise.assignment.data:
             files[file.name] = (WORK / file.name).read_bytes()
     return setting_of(Case(argv=argv, files=files), list(dict.fromkeys(writes)))

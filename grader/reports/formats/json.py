@@ -39,7 +39,8 @@ def render(results: Results) -> Iterator[str]:
         "wording": run_info.wording,
         "language": language,
         "seed": run_info.seed,
-        "versions": {"grader": run_info.grader_version, "python": run_info.python_version},
+        "versions": {"grader": run_info.grader_version, "python": run_info.python_version}
+        | ({"compiler": run_info.compiler} if run_info.compiler else {}),
         "limits": dict(run_info.limits),
         "confinement": dict(run_info.protections),
         "left_out": [

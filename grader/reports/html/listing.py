@@ -8,11 +8,13 @@ from functools import cache, lru_cache
 from html import escape
 
 from markupsafe import Markup
-from pygments.lexers.python import PythonLexer
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
 
 from grader.core.results import Event, SourceFile
 from grader.reports.html.environment import say, shortened
+from grader.reports.visible import key_text
 
 ROOM = 900_000  # bytes of markup for all the files together
 MOST_FILES = 20
@@ -66,7 +68,7 @@ def listings(
         prefix = f"f{part * MOST_FILES + index}-L"
         if len(source.text) <= to_highlight and max(map(len, lines)) <= _LONGEST_TO_HIGHLIGHT:
             to_highlight -= len(source.text)
-            contents = _highlighted(lines)
+            contents = _highlighted(lines, source.language)
         else:
             contents = (escape(_readable(line), quote=False) for line in lines)
         rows = []
@@ -89,9 +91,11 @@ def _readable(line: str) -> str:
     return shortened(line.rstrip(" \t").expandtabs(4), LONGEST_LINE)
 
 
-def _highlighted(lines: list[str]) -> Iterator[str]:
+def _highlighted(lines: list[str], language: str) -> Iterator[str]:
     pieces: list[str] = []
-    for _, token, text in _lexer().get_tokens_unprocessed("".join(_readable(line) + "\n" for line in lines)):
+    for _, token, text in _lexer(language).get_tokens_unprocessed(
+        "".join(_readable(line) + "\n" for line in lines)
+    ):
         name = _class_of(token)
         for index, part in enumerate(escape(text, quote=False).split("\n")):
             if index:
@@ -101,8 +105,8 @@ def _highlighted(lines: list[str]) -> Iterator[str]:
 
 
 @cache
-def _lexer() -> PythonLexer:
-    return PythonLexer()
+def _lexer(language: str) -> Lexer:
+    return get_lexer_by_name(language)
 
 
 @cache
@@ -139,7 +143,7 @@ def _ending(event: Event | None, language: str) -> str:
     if event is None:
         return ""
     if event.kind == "typed":
-        return f"<kbd>{_text(event.text)}</kbd>"
+        return f"<kbd>{_text(key_text(event.text))}</kbd>"
     label = escape(say(f"evidence.{event.kind}").get(language))
     if event.kind == "gap":
         return f'<i class="aside">{label}</i>'

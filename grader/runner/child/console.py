@@ -54,7 +54,8 @@ class Keyboard(_Device):
     def readinto(self, buffer: Any) -> int:
         if not self._line:
             key = self._ask(self.reads_to_the_end)
-            self._line = b"" if key == END_OF_INPUT else key.encode("utf-8", "surrogateescape") + b"\n"
+            line = f"{key}\n".removesuffix(f"{END_OF_INPUT}\n")  # as on a terminal, it takes Enter's place
+            self._line = line.encode("utf-8", "surrogateescape")
         size = min(len(buffer), len(self._line))
         buffer[:size], self._line = self._line[:size], self._line[size:]
         return size

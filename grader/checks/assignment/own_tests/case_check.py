@@ -10,7 +10,7 @@ from grader.checks.assignment.student import Student
 from grader.checks.compare.given_output import GivenOutput
 from grader.core.errors import AssignmentError
 from grader.core.texts import OwnCatalogue, join
-from grader.feedback.failure import Failure
+from grader.feedback.failure import Diagnosis, Failure
 from grader.runner.child.wire import END_OF_INPUT
 from grader.runner.request import Case
 from grader.runner.run import Run
@@ -50,8 +50,9 @@ class CaseCheck:
         self._mind_the_limits(student)
         runs, failures = [], []
         for case in self.cases:
-            runs.append(_run(student, case))
-            failures.append(_failure(student, case, runs[-1]))
+            run, failure = _outcome(student, case)
+            runs.append(run)
+            failures.append(failure)
             if failures[-1] and not self.partial:
                 break
         try:
@@ -86,12 +87,35 @@ class CaseCheck:
         return max(left, 0)
 
 
-def _run(student: Student, case: ScriptCase) -> Run:
+def _outcome(student: Student, case: ScriptCase) -> tuple[Run, Failure | None]:
+    """An input with no last line break may be read with one or without, unless the exercise is to read to its end."""
+    run = _run(student, case, case.keys)
+    if case.input[-1:] in ("", "\n"):
+        return run, _failure(student, case, run)
+    exact = [*case.keys[:-1], case.keys[-1] + END_OF_INPUT]
+    solution = student.reference
+    reads_to_the_end = END_OF_INPUT in _run(solution, case, case.keys).typed
+    is_exact = reads_to_the_end and not _fault(solution, case, _run(solution, case, exact))
+    failure = _failure(student, case, run)
+    if not failure and not is_exact:
+        return run, None
+    exact_run = _run(student, case, exact)
+    exact_failure = _failure(student, case, exact_run)
+    if not exact_failure:
+        return exact_run, None
+    if failure:
+        return run, failure
+    exact_failure.diagnosis = Diagnosis("no-last-line-break", say("no-last-line-break"))
+    student.review("no-last-line-break", say("no-last-line-break.review", name=case.name))
+    return exact_run, exact_failure
+
+
+def _run(student: Student, case: ScriptCase, keys: list[str]) -> Run:
     """The input ends after its last line. To a program that does not expect that, it is a question unanswered."""
-    run = student.run(Case(keys=case.keys, argv=case.argv))
+    run = student.run(Case(keys=keys, argv=case.argv))
     if run.ending != "waiting":
         return run
-    closed = student.run(Case(keys=[*case.keys, END_OF_INPUT], argv=case.argv))
+    closed = student.run(Case(keys=[*keys, END_OF_INPUT], argv=case.argv))
     return run if closed.crash.kind == "EOFError" else closed
 
 

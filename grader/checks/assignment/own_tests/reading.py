@@ -15,6 +15,7 @@ from grader.checks.assignment.own_tests.vpl_cases import read_cases
 from grader.checks.compare.given_output import Lines
 from grader.core.errors import AssignmentError, did_you_mean
 from grader.core.texts.decoding import decode, with_plain_line_ends
+from grader.languages.language import Language
 from grader.runner.request import Tests
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -57,7 +58,11 @@ class TestFiles:
 
 
 def read_tests(
-    files: TestFiles, given: str | os.PathLike[str], programs: tuple[str, ...], partial: bool
+    files: TestFiles,
+    given: str | os.PathLike[str],
+    programs: tuple[str, ...],
+    partial: bool,
+    language: Language,
 ) -> CaseCheck | SuiteCheck:
     """`programs` are the names that students may give their file, the one asked for first."""
     name = files.name_of(given)
@@ -67,6 +72,7 @@ def read_tests(
         return CaseCheck(read_cases(name, files.text(name)), partial)
     if name.lower().endswith((".in", ".out")):
         raise AssignmentError(f"give the folder that holds {name}, not the file")
+    language.require("a test file in Python")
     text = files.text(name)
     modules = tuple(Path(program).stem for program in programs)
     if not name.endswith(".py"):

@@ -416,11 +416,11 @@ class NumberKey:
                 return Fault.EXTRA
             if self._in_dialogue and len(places) == 1 and numeral.value == found[places[0]].value:
                 continue  # a total may be shown once more
-            if (
-                numeral.label
-                and numeral.label in labels
-                and (numeral.is_announced or not (is_echo or is_constant))
-            ):
+            # An input is no mere echo in the very sentence that gives the answer, as in `8 is the median`.
+            is_a_rival = len(places) == 1 and numeral.slot == found[places[0]].slot
+            is_a_rival = is_a_rival and numeral.value != found[places[0]].value
+            is_a_result = numeral.is_announced or is_a_rival or not (is_echo or is_constant)
+            if numeral.label and numeral.label in labels and is_a_result:
                 return Fault.EXTRA
             if is_echo or is_constant or _WORKING.fullmatch(numeral.after):
                 continue

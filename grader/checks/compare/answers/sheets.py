@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from grader.core.texts.printed import as_seen, words
-from grader.runner.run import Run, keys_of, without_errors
+from grader.runner.run import Run, keys_of, without_errors, without_questions
 
 
 class Fault(Enum):
@@ -44,6 +44,8 @@ def sheet_of(run: Run, last: int = 0, prompts: bool = False, errors: bool = Fals
     """The lines that may hold the run's answer: those after the first key, or after only the `last` keys."""
     if not errors:
         run = without_errors(run)
+    if not prompts:
+        run = without_questions(run)
     keys = keys_of(run)
     screens = [as_seen(screen).replace("\r\n", "\n") for screen in run.screens]
     opening = {tuple(words(line)) for line in screens[0].split("\n")} - {()} if keys else set()

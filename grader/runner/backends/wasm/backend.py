@@ -11,7 +11,7 @@ import time
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.core.errors import RunnerError
 from grader.core.limits import Limits
@@ -24,18 +24,23 @@ _MOST_LAST_REPORTS = 4
 _idle: list[_Host] = []  # a host keeps nothing of a child, so any exercise may use it next
 
 
+class HostKind(NamedTuple):
+    module: str  # of this folder
+    folder: Path  # in the cache
+
+
 class _DamagedBuild(RunnerError):
     pass
 
 
 class WasmBackend:
-    def __init__(self, scratch_root: str, limits: Limits, offer: dict[str, Any] | None) -> None:
+    def __init__(self, scratch_root: str, limits: Limits, kind: HostKind) -> None:
         self._scratch_root = scratch_root
         self._limits = vars(limits)
-        self._folder = _working_build(offer)
+        self._kind = kind
 
     def start(self, number: int) -> _WasmChild:
-        return _WasmChild(self._folder, os.path.join(self._scratch_root, str(number)), self._limits)
+        return _WasmChild(self._kind, os.path.join(self._scratch_root, str(number)), self._limits)
 
     def close(self) -> None:
         """The hosts end with the grader."""
@@ -43,41 +48,41 @@ class WasmBackend:
 
 def python_version(offer: dict[str, Any] | None) -> str:
     """Returns the sandbox's, which is built first if need be."""
-    return (_working_build(offer) / VERSION).read_text()
+    return (python_host(offer).folder / VERSION).read_text()
 
 
-def _working_build(offer: dict[str, Any] | None) -> Path:
-    """One that is damaged, or was made for another processor, is made again."""
+def python_host(offer: dict[str, Any] | None) -> HostKind:
+    """A build that is damaged, or was made for another processor, is made again."""
     try:
-        _idle.append(_host_for(built(offer)))
+        _idle.append(_host_for(HostKind("host", built(offer))))
     except _DamagedBuild:
         with suppress(OSError):
             (built(offer) / VERSION).unlink()
-        _idle.append(_host_for(built(offer)))
-    return _idle[-1].folder
+        _idle.append(_host_for(HostKind("host", built(offer))))
+    return _idle[-1].kind
 
 
-def _host_for(folder: Path) -> _Host:
+def _host_for(kind: HostKind) -> _Host:
     for host in list(_idle):
-        if host.folder == folder:
+        if host.kind == kind:
             with suppress(ValueError):  # another thread has taken it
                 _idle.remove(host)
                 if host.is_alive():
                     return host
                 host.stop()
-    return _Host(folder)
+    return _Host(kind)
 
 
 class _Host:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, kind: HostKind) -> None:
+        self.kind = kind
         self.state, self.cpu_seconds = ENDED, 0.0
         self._process: Any = subprocess.Popen(
-            python_command("host", str(folder)),
+            python_command(kind.module, str(kind.folder)),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            cwd=folder.parent,  # Windows cannot remove a process's working folder
+            cwd=kind.folder.parent,  # Windows cannot remove a process's working folder
             **without_a_terminal(),
         )
         self.report()
@@ -93,7 +98,7 @@ class _Host:
         if len(header) < HEADER.size:
             self.stop()
             if self._process.returncode == DAMAGED:
-                raise _DamagedBuild(f"the sandbox in '{self.folder}' cannot be loaded")
+                raise _DamagedBuild(f"the sandbox in '{self.kind.folder}' cannot be loaded")
             raise RunnerError("the sandbox's process died")
         self.state, self.cpu_seconds, size = HEADER.unpack(header)
         return bytes(self._process.stdout.read(size))
@@ -126,8 +131,8 @@ class _Host:
 class _WasmChild:
     """It takes a host only when its output is wanted, so the one that is kept ready costs nothing."""
 
-    def __init__(self, folder: Path, scratch: str, limits: dict[str, Any]) -> None:
-        self._folder = folder
+    def __init__(self, kind: HostKind, scratch: str, limits: dict[str, Any]) -> None:
+        self._kind = kind
         self._start = marshal.dumps((scratch, limits))
         self._unsent = deque([pack(limits)])
         self._host: _Host | None = None
@@ -143,7 +148,7 @@ class _WasmChild:
             return b""
         host, self._host = self._host, None  # until it has answered
         if host is None:
-            host = _host_for(self._folder)
+            host = _host_for(self._kind)
             host.send(self._start)
         elif host.state == WAITING and self._unsent:
             host.send(self._unsent.popleft())

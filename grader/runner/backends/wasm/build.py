@@ -10,8 +10,9 @@ from pathlib import Path
 import wasmtime
 from wasmtime.component import Component
 
-from .host import Host, new_engine, on_a_large_stack
+from .host import Host
 from .messages import COMPILED, EMPTY_FOLDER, LIBRARY_FOLDER, VERSION
+from .serving import new_config, on_a_large_stack
 
 # All that a child can ask of its host, besides WASI, and what the host can ask of it.
 _INTERFACE = """
@@ -80,7 +81,7 @@ def main(step: str, folder: str, work: str, *packages: str) -> None:
         shutil.move(Path(work, LIBRARY_FOLDER), folder)
         Path(folder, EMPTY_FOLDER).mkdir()
     elif step == "compile":
-        component = Component(new_engine(), Path(work, "python.wasm").read_bytes())
+        component = Component(wasmtime.Engine(new_config()), Path(work, "python.wasm").read_bytes())
         Path(folder, COMPILED).write_bytes(component.serialize())
     else:
         _compile_library(folder)

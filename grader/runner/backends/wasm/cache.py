@@ -10,8 +10,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -19,13 +20,14 @@ from typing import Any
 import click
 
 from grader.core.errors import CannotConfine, os_reason
-from grader.core.texts import LANGUAGES, join
+from grader.core.texts import LANGUAGES, Text, join
 from grader.runner.backends.wasm.messages import VERSION
 from grader.runner.sandbox import TOOLS, refusal, say
 
 _HERE = Path(__file__).resolve().parent
 _KEPT_SECONDS = 30 * 24 * 3600  # after its last use
 _STEPS = {"snapshot": 30, "compile": 15, "library": 15}  # each with the seconds that it usually takes
+_BUILT_FROM = ("build.py", "cache.py", "host.py", "messages.py", "serving.py")
 _START = """
 import sys
 sys.path += {tools!a}
@@ -49,21 +51,30 @@ def _site_of(tool: str) -> Path:
 
 
 def built(offer: dict[str, Any] | None) -> Path:
-    """Returns the folder of the build that holds these packages."""
+    """Returns the folder of the build of Python that holds these packages."""
+    packages = sorted(offer["versions"].items()) if offer else []
+    try:
+        return cached("sandbox", _digest(ascii(packages)), partial(_build_python, offer))
+    except OSError as error:
+        raise refusal(say("no-cache", folder=cache_home(), reason=os_reason(error))) from None
+
+
+def cache_home() -> Path:
     from platformdirs import user_cache_path
 
     home = Path(os.environ.get("GRADER_CACHE") or user_cache_path("grader", appauthor=False)).resolve()
     os.environ["GRADER_CACHE"] = str(home)  # a relative one would move with the working folder
-    packages = sorted(offer["versions"].items()) if offer else []
-    folder = home / f"sandbox-{_digest(ascii(packages))}"
+    return home
+
+
+def cached(kind: str, key: str, build: Callable[[Path, Path], None]) -> Path:
+    """Returns the folder of that build. If there is none, `build` is given it to fill, and another to work in."""
+    folder = cache_home() / f"{kind}-{key}"
     if (folder / VERSION).is_file():
         with suppress(OSError):
             os.utime(folder)
-        return folder
-    try:
-        _build_once(folder, offer)
-    except OSError as error:
-        raise refusal(say("no-cache", folder=home, reason=os_reason(error))) from None
+    else:
+        _build_once(folder, kind, build)
     return folder
 
 
@@ -74,12 +85,14 @@ def _digest(packages: str) -> str:
     for tool in TOOLS:
         records = _site_of(tool).glob(f"{tool}-*.dist-info")  # their names hold the version
         digest.update(ascii(sorted(record.name for record in records)).encode())
-    for file in sorted([*_HERE.glob("*.py"), *(_HERE.parent.parent / "child").glob("*.py")]):
+    for file in sorted(
+        [*(_HERE / name for name in _BUILT_FROM), *(_HERE.parent.parent / "child").glob("*.py")]
+    ):
         digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
 
 
-def _build_once(folder: Path, offer: dict[str, Any] | None) -> None:
+def _build_once(folder: Path, kind: str, build: Callable[[Path, Path], None]) -> None:
     """Another grader may be at it, or may have been stopped halfway."""
     from filelock import FileLock
 
@@ -87,14 +100,14 @@ def _build_once(folder: Path, offer: dict[str, Any] | None) -> None:
     with FileLock(folder.parent / "sandbox.lock"):
         if (folder / VERSION).is_file():
             return
-        for other in folder.parent.glob("sandbox-*"):
+        for other in folder.parent.glob(f"{kind}-*"):
             is_whole = (other / VERSION).is_file()
             if not is_whole or time.time() - other.stat().st_mtime > _KEPT_SECONDS:
                 shutil.rmtree(other, ignore_errors=True)
         folder.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as work:
-            _lay_out_sources(Path(work), offer)
-            _take_steps(folder, work, offer["preloaded"] if offer else [])
+            Path(work, VERSION).touch()
+            build(folder, Path(work))
             os.replace(Path(work, VERSION), folder / VERSION)  # last, since it says that the build is whole
 
 
@@ -113,25 +126,33 @@ def _lay_out_sources(work: Path, offer: dict[str, Any] | None) -> None:
             shutil.copyfile(source, work / name)
 
 
-def _take_steps(folder: Path, work: str, packages: list[str]) -> None:
+def _build_python(offer: dict[str, Any] | None, folder: Path, work: Path) -> None:
+    _lay_out_sources(work, offer)
+    given = [str(folder), str(work), *(offer["preloaded"] if offer else [])]
+    steps = [(python_command("build", step, *given), seconds) for step, seconds in _STEPS.items()]
+    if told := take_steps(say("building"), steps):
+        refused = refusal(say("not-built"))
+        raise CannotConfine(join([told, refused.text], "\n\n"), in_terminal=f"{told}\n\n{refused}")
+
+
+def take_steps(title: Text, steps: Sequence[tuple[list[str], int]]) -> str | None:
+    """Runs each command, which usually takes so many seconds, under one bar. Returns what one that fails said."""
     for language in LANGUAGES:
-        click.echo(say("building").get(language), err=True)
+        click.echo(title.get(language), err=True)
     bar: Any
-    with click.progressbar(length=sum(_STEPS.values()), file=sys.stderr, show_eta=False) as bar:
-        for step, seconds in _STEPS.items():
+    with click.progressbar(
+        length=sum(seconds for _, seconds in steps), file=sys.stderr, show_eta=False
+    ) as bar:
+        for command, seconds in steps:
             end = bar.pos + seconds
-            command = python_command("build", step, str(folder), work, *packages)
             with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
                 while (output := _output_within_a_second(process)) is None:
                     bar.update(bar.pos + 1 < end)
             if process.returncode:
                 told = output.decode(errors="replace").partition("Stack backtrace:")[0]
-                refused, output_lines = refusal(say("not-built")), told[:3000].splitlines()
-                raise CannotConfine(
-                    join(["\n".join(output_lines), refused.text], "\n\n"),
-                    in_terminal="\n".join([*output_lines, "", str(refused)]),
-                )
+                return "\n".join(told[:3000].splitlines()) or str(process.returncode)
             bar.update(end - bar.pos)
+    return None
 
 
 def _output_within_a_second(process: subprocess.Popen[bytes]) -> bytes | None:

@@ -19,3 +19,8 @@ SLOWNESS = (
 SCRATCH, LIBRARY = "/scratch", "/python"  # the folders that a child sees
 # In a build's folder.
 COMPILED, LIBRARY_FOLDER, EMPTY_FOLDER, VERSION = "python.cwasm", "library", "empty", "version.txt"
+
+# Of a program in C. A place in it is a number: its file's times LINES_A_FILE, plus its line.
+LINES_A_FILE = 1 << 20
+GIVEN_CODE = 1 << 30  # is added while the teacher's code runs, to the last place in the student's
+STACK_BYTES = 32 << 20

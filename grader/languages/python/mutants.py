@@ -6,10 +6,10 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from grader.core.texts.parsing import parse
+from grader.languages.language import Mutant
 
 Edit = tuple[int, int, str]  # the bytes from one offset to another, and the text that replaces them
 
@@ -39,16 +39,6 @@ _OPPOSITES = {"min": "max", "max": "min"}
 _DELETABLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.Raise, ast.Break, ast.Continue, ast.Delete)
 _UNMUTATED_FIELDS = ("annotation", "returns", "type_params", "format_spec")
 _COMMENT_OR_OPERATOR = re.compile(rb"#[^\n]*|([^\s()\\#]+(?:[ \t]+(?:in|not)\b)?)")
-
-
-@dataclass(frozen=True)
-class Mutant:
-    line: int
-    original: str  # that line, without its indentation
-    mutated: str
-    source: str
-    is_wording: bool = False  # it changes a text, or what is printed, asked or rounded
-    is_error_message: bool = False
 
 
 def mutants_of(source: str, blank_lines_count: bool = True) -> list[Mutant]:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from grader.core.texts.parsing import parse
 
 LEFT_OUT = "#✗ "  # begins each line of a notebook's cell that does not compile
+_LONGEST_NAME = 255
 _DEFINITION = re.compile(rf"^(?:{LEFT_OUT})?[ \t]*(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _IMPORT_LINE = re.compile(r"^[ \t]*((?:from|import)[ \t].*)", re.MULTILINE)
 
@@ -106,3 +107,27 @@ def _name(node: ast.expr) -> str:
     if isinstance(node, ast.Attribute):
         return node.attr
     return node.id if isinstance(node, ast.Name) else ""
+
+
+def mentioned(importer: str, text: str) -> Iterator[str]:
+    """Every name, relative to the entry's folder, that this source may need."""
+    if not any(word in text for word in ("import", "open", "__all__")):
+        return  # it has no way to reach another file, and most first programs are like that
+    program = nodes(text)
+    package = importer.split("/")[:-1]
+    for level, dotted in imports(program):
+        if level > len(package) + 1:
+            continue
+        parts = package[: len(package) + 1 - level] if level else []
+        for part in filter(str.isidentifier, dotted.split(".")):
+            parts.append(part)
+            yield "/".join(parts) + ".py"
+            yield "/".join(parts) + "/__init__.py"
+    for literal in strings(program):
+        if len(literal) <= _LONGEST_NAME and literal.isprintable():
+            yield literal.removeprefix("./")
+
+
+def within_a_cell(error: str) -> str:
+    """Returns it without the lines that Python names, which it may have counted through all the cells."""
+    return re.sub(r" \(detected at line \d+\)| on line \d+", "", error)

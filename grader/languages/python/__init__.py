@@ -1,0 +1,1 @@
+"""Python: how its programs are read, run and explained."""
