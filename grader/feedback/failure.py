@@ -15,7 +15,6 @@ from grader.core.texts.printed import as_seen, first_difference
 from grader.runner.run import Run, call_text
 from grader.runner.values import show
 
-_SCRIPT = "%"  # begins the command of a whole run, until the file's name is known
 _KEPT_LINES = 20  # at each end of one long stretch of output
 _KEPT_CHARACTERS = 1200
 _KEPT_EVENTS = 40
@@ -129,8 +128,12 @@ def evidence_of(
 ) -> Observation:
     if run is None:
         return Observation(expected=expected, actual=actual, remark=remark)
-    command = shlex.join([_SCRIPT, *run.argv]) if run.function is None else call_text(run.function, run.args)
-    return Observation(run._command or command, run.events, expected, actual, remark=remark, run=run)
+    seen = Observation(run._command, run.events, expected, actual, remark=remark, run=run)
+    if run._command:
+        return seen
+    if run.function is None:  # `fitted` writes its command, once the file's name is known
+        return replace(seen, arguments=tuple(run.argv))
+    return replace(seen, command=call_text(run.function, run.args))
 
 
 def evidence_of_omission(run: Run, model: str | None, screens: range, after: str | None) -> Observation:
@@ -151,8 +154,8 @@ def fitted(
     `script` is the command that runs the whole program.
     """
     command = evidence.command
-    if command.partition(" ")[0] == _SCRIPT:
-        command = script + command.removeprefix(_SCRIPT)
+    if evidence.arguments is not None:
+        command = " ".join([script, *map(shlex.quote, evidence.arguments)])
     events = [Event(event.kind, as_seen(event.text)) for event in _up_to_the_fault(evidence)]
     if not whole or sum(len(event.text) for event in events) > _LONGEST_WHOLE:
         events = _shortened(events)
@@ -171,6 +174,7 @@ def fitted(
         evidence.trace_table,
         evidence.words_are_free,
         _files_given(evidence, whole) if with_files else (),
+        evidence.arguments,
     )
 
 

@@ -32,9 +32,7 @@ def sides_of(evidence: Evidence) -> dict[str, Pieces]:
         return {side: _drawn([(text, False)]) for side, text in sides.items() if text is not None}
     # A drawing has no words that could be free.
     if evidence.words_are_free and not _is_a_drawing(expected):
-        left, right = _wrong_values(
-            expected, actual, [*evidence.command.removeprefix("python ").split()[1:], *evidence.typed]
-        )
+        left, right = _wrong_values(expected, actual, [*(evidence.arguments or ()), *evidence.typed])
         return {"expected": _drawn(left), "actual": _drawn(right)}
     return dict(zip(("expected", "actual"), marked(expected, actual), strict=True))
 

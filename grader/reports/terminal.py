@@ -164,8 +164,7 @@ class Terminal:
             yield from (f"  │ {line}" for line in file_lines(text)) if text else ()
 
     def _dialogue(self, evidence: Evidence, whole: bool) -> Iterator[str]:
-        is_a_script = evidence.command.startswith(("python ", "./"))
-        if evidence.transcript or evidence.files or is_a_script:
+        if evidence.transcript or evidence.files or evidence.arguments is not None:
             yield from self.given(evidence)
         elif whole and evidence.command:
             yield f"  {_one_line(evidence.command)}"

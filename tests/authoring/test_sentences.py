@@ -46,8 +46,8 @@ def ends(student):
 """
 
 
-def marks(expected, actual, command=""):
-    sides = sides_of(Evidence(command, (), expected, actual, words_are_free=True))
+def marks(expected, actual, arguments=()):
+    sides = sides_of(Evidence("", (), expected, actual, words_are_free=True, arguments=arguments))
     return [[text for text, differs in pieces if differs] for pieces in sides.values()]
 
 
@@ -71,7 +71,7 @@ def last(judgement):
     ],
 )
 def test_among_free_words_only_the_wrong_value_is_marked(expected, actual, wrong):
-    assert marks(expected, actual, "python p.py 7") == wrong
+    assert marks(expected, actual, ("7",)) == wrong
 
 
 def test_the_one_changed_number_is_marked_whatever_the_words():

@@ -13,9 +13,10 @@ from functools import cached_property, partial
 from grader.checks.assignment.loader import LoadedAssignment
 from grader.checks.assignment.student import Student, window_imports
 from grader.checks.engine import elsewhere, newer_python
-from grader.checks.engine.check_session import NOT_CHECKED, NOT_RUN, CheckSession
-from grader.checks.engine.fit import SCRIPT_METHODS, Fit, is_rule, script_cases, script_fit
+from grader.checks.engine.check_session import NOT_CHECKED, CheckSession
+from grader.checks.engine.fit import Fit, is_rule, script_cases, script_fit
 from grader.checks.engine.novelties import novelties_in
+from grader.checks.engine.remarks import notes_on, reasons_for_review
 from grader.core.errors import (
     AssignmentError,
     CannotConfine,
@@ -26,7 +27,6 @@ from grader.core.errors import (
 )
 from grader.core.results import COMPILES, Judgement, Note, Submission, Verdict
 from grader.core.settings import Settings
-from grader.core.texts import OwnCatalogue
 from grader.core.texts.newer_syntax import Novelty
 from grader.intake.program.notebook import without_newer_cells
 from grader.languages.python.syntax import count_defined, parses
@@ -35,8 +35,6 @@ from grader.runner.executor import Executor, Unavailable
 from grader.runner.live import LiveRunner, overlaid
 from grader.runner.program import Program
 from grader.runner.recording import Recorder
-
-say = OwnCatalogue("judging")
 
 
 class Judge:
@@ -116,7 +114,7 @@ class Judge:
         """Otherwise what is expected here would not be what the teacher saw."""
         solution = self._loaded.solution
         doubt = self._loaded.has_solution and self._runner.doubt_about(solution)
-        for verdict in self._judge_on(solution, True, None, False, False).verdicts if doubt else ():
+        for verdict in self._judge_on(solution, self._elsewhere).verdicts if doubt else ():
             if verdict.status != self._reference.verdict(verdict.id).status:
                 raise AssignmentError(
                     elsewhere.say(f"{doubt}.solution", file=solution.path, check=verdict.id)
@@ -156,16 +154,18 @@ class Judge:
         """
         checks = None if only is None else list(only)
         judge_on = partial(self._judge_on, only=checks, whole=whole, until_failure=until_failure)
-        judgement = judge_on(submission, False)
+        judgement = judge_on(submission, self._runner)
         has_lost = any(verdict.status != "passed" for verdict in judgement.verdicts)
         if has_lost and not until_failure and (doubt := self._runner.doubt_about(submission)):
-            return elsewhere.doubted(judgement, judge_on(submission, True), doubt)
-        lacks_cells = self._as_run(submission, False) != submission
+            return elsewhere.doubted(judgement, judge_on(submission, self._elsewhere), doubt)
+        lacks_cells = _as_run(submission, self._runner) != submission
         may_differ = has_lost or lacks_cells or judgement.review
         novelties = self._novelties(submission) if may_differ and not until_failure else []
         if not novelties:
             return judgement
-        newest = self._obstacle or self._accepted(judge_on(submission, True), judgement, novelties[0])
+        newest = self._obstacle or self._accepted(
+            judge_on(submission, self._elsewhere), judgement, novelties[0]
+        )
         if isinstance(newest, Judgement):
             return newer_python.noted(newest, novelties[0], submission.sources)
         has_rules = any(is_rule(check) for id, check in self._loaded.checks.items() if id != COMPILES)
@@ -180,17 +180,11 @@ class Judge:
     def replay(self, submission: Submission, check: str) -> Judgement:
         """That check alone, with every run kept whole, on the Python that gave the mark."""
         if self.needs_newest(submission):
-            return self._judge_on(submission, True, [check], whole=True, until_failure=False)
+            return self._judge_on(submission, self._elsewhere, [check], whole=True)
         return self.judge(submission, [check], whole=True)
 
     def _novelties(self, submission: Submission) -> list[Novelty]:
         return [] if self._runner.in_sandbox else novelties_in(submission.sources)
-
-    def _as_run(self, submission: Submission, on_newest: bool) -> Submission:
-        """In a notebook, a cell that this Python cannot read must not stop the others."""
-        if on_newest or self._runner.in_sandbox or not submission.entry or not submission.entry.cells:
-            return submission
-        return replace(submission, entry=without_newer_cells(submission.entry))
 
     @cached_property
     def _obstacle(self) -> Note | None:
@@ -222,16 +216,15 @@ class Judge:
     def _judge_on(
         self,
         submission: Submission,
-        on_newest: bool,
-        only: list[str] | None,
-        whole: bool,
-        until_failure: bool,
+        runner: LiveRunner,
+        only: list[str] | None = None,
+        whole: bool = False,
+        until_failure: bool = False,
     ) -> Judgement:
-        """`on_newest` chooses the runner that is `elsewhere`: the newest Python, or C with a wide `long`."""
         started = time.perf_counter()
         for _ in range(2):
             try:
-                judgement = self._judge_once(submission, on_newest, only, whole, until_failure)
+                judgement = self._judge_once(submission, runner, only, whole, until_failure)
                 break
             except RunnerError as error:
                 self.rest()
@@ -299,7 +292,7 @@ class Judge:
     def _judge_once(
         self,
         submission: Submission,
-        on_newest: bool,
+        runner: LiveRunner,
         only: list[str] | None,
         whole: bool,
         until_failure: bool,
@@ -308,8 +301,8 @@ class Judge:
         session = CheckSession(
             loaded,
             self._settings,
-            self._as_run(submission, on_newest),
-            partial(self.executor, submission, on_newest=on_newest),
+            _as_run(submission, runner),
+            partial(self._executor_on, runner, submission),
             self.reference(),
             whole,
         )
@@ -327,54 +320,25 @@ class Judge:
                 verdicts = session.traced(verdicts)
             except RunnerError:  # the verdicts stand without it
                 self.rest()
-        return Judgement(tuple(verdicts), *self._remarks(session), error)
-
-    def _remarks(self, session: CheckSession) -> tuple[tuple[Note, ...], tuple[Note, ...]]:
-        """For the student, who hears nothing from hidden checks, and for the instructor, once for each code."""
-        notes: list[Note] = []
-        review: dict[str, Note] = {}
-        not_run = 0
-        for id, result in session.results.items():
-            if not self._loaded.checks[id].criterion.hidden:
-                notes += result.remarks.notes
-            for note in result.remarks.review:
-                review.setdefault(note.code, note)
-            if result.verdict.diagnosis == NOT_RUN:
-                not_run += 1
-        made_up_for = self._made_up_for(session)
-        explained = [
-            result.verdict.explanation
-            for id, result in session.results.items()
-            if not self._loaded.checks[id].criterion.hidden
-        ]
-        notes += [note for note in made_up_for if note.text not in explained]
-        lost = [id for id, result in session.results.items() if result.verdict.status != "passed"]
-        if any(self._settings.weights.get(id, self._loaded.checks[id].criterion.points) for id in lost):
-            for note in made_up_for:  # the part that did not run may be what the mark was lost for
-                if note.code in ("cell-left-out", "import-failed"):
-                    review.setdefault(note.code, note)
-        else:  # full marks, for a file that crashes as soon as it is run
-            review |= {note.code: note for note in made_up_for if note.code == "load-crashed"}
-        if not_run:
-            review["run-skipped"] = Note("run-skipped", say("review.skipped", count=not_run))
-        return tuple(dict.fromkeys(notes)), tuple(review.values())
-
-    def _made_up_for(self, session: CheckSession) -> list[Note]:
-        """Returns what was done so that the program would run. A check of the whole script explains a crash itself."""
-        if not session.results:
-            return []
-        checks = [check for id, check in self._loaded.checks.items() if id != COMPILES and not is_rule(check)]
-        methods = {check.comparing.method if check.comparing else "" for check in checks}
-        notes = session.student()._made_up_for(is_script=not methods <= {"compare_function"})
-        if methods.isdisjoint(SCRIPT_METHODS):
-            return notes
-        return [note for note in notes if note.code != "load-crashed"]
+        review = reasons_for_review(session, loaded, self._settings)
+        return Judgement(tuple(verdicts), notes_on(session, loaded), review, error)
 
     def executor(
         self, submission: Submission, hidden: bool = True, screens: bool = False, on_newest: bool = False
     ) -> Executor:
+        return self._executor_on(self._elsewhere if on_newest else self._runner, submission, hidden, screens)
+
+    def _executor_on(
+        self, runner: LiveRunner, submission: Submission, hidden: bool, screens: bool = False
+    ) -> Executor:
         withheld = () if hidden else self._loaded.hidden_data(self._settings.seed)
         given = [(name, content) for name, content in self._loaded.data if name not in withheld]
         data = tuple(overlaid(submission.data, given).items())
-        runner = self._elsewhere if on_newest else self._runner
-        return runner.executor(replace(self._as_run(submission, on_newest), data=data), screens)
+        return runner.executor(replace(_as_run(submission, runner), data=data), screens)
+
+
+def _as_run(submission: Submission, runner: LiveRunner) -> Submission:
+    """In a notebook, a cell that this Python cannot read must not stop the others."""
+    if runner.in_sandbox or not submission.entry or not submission.entry.cells:
+        return submission
+    return replace(submission, entry=without_newer_cells(submission.entry))

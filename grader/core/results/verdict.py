@@ -72,9 +72,9 @@ class Evidence:
     remark: Text | None = None
     trace_table: tuple[TraceStep, ...] = ()
     words_are_free: bool = False  # so only a value in `actual` can be wrong
-    files: tuple[
-        tuple[str, str | None], ...
-    ] = ()  # that the case gave: each name, and its text if it is text
+    # That the case gave: each name, and its text if it is text.
+    files: tuple[tuple[str, str | None], ...] = ()
+    arguments: tuple[str, ...] | None = None  # of a run of the whole program; a call has None
 
     @property
     def typed(self) -> list[str]:

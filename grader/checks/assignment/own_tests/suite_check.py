@@ -157,7 +157,7 @@ class SuiteCheck:
 def _told(opening: Text, failure: Failure, command: str = "") -> Failure:
     failure.message = join([opening, failure.message])
     if command:
-        failure._evidence = (replace(failure._evidence[0], command=command),)
+        failure._evidence = (replace(failure._evidence[0], command=command, arguments=None),)
     return failure
 
 
