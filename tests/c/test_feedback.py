@@ -100,6 +100,8 @@ FAULTS = [
     ("assignment-in-condition", 14, before_printing("if (n = 1) v[1] = 0;")),
     ("chained-comparison", 14, before_printing("if (7 < n < 9) n = 0;")),
     ("variable-without-value", 14, before_printing("int *p; *p = 1;")),
+    ("variable-without-value", 14, before_printing("int counts[3]; v[0] = ++counts[1];")),
+    ("index-out-of-range", 14, before_printing("char s[2] = {49, 50}; n = strlen(s) / 2;")),
     ("assertion", 15, ("<stdio.h>", "<stdio.h>\n#include <assert.h>", *before_printing("assert(n);"))),
     ("null-pointer", 14, before_printing('char *s = NULL; strcpy(s, "a");')),
 ]
@@ -150,6 +152,11 @@ def test_a_wrong_answer_is_at_the_line_that_printed_it(judge):
         ("index-out-of-range", 13, ("v[4]", "v[3]")),
         ("index-out-of-range", 14, before_printing("v[n] = 7;")),
         ("index-out-of-range", 14, before_printing("int *p = malloc(8); p[2] = 1; free(p);")),
+        ("variable-without-value", 14, before_printing("int counts[3]; counts[1]++;")),
+        ("variable-without-value", 14, before_printing("int m[n + 1][2]; n += *(m[0] + 1);")),
+        ("variable-without-value", 14, before_printing("struct { int x, y; } point; n += point.y;")),
+        ("index-out-of-range", 14, before_printing('char s[2] = "ab", t[99]; snprintf(t, 99, "%s", s);')),
+        ("index-out-of-range", 14, before_printing('char *s = malloc(2); strcpy(s, "ab"); strlen(s);')),
     ],
 )
 def test_undefined_behaviour_with_right_answers_is_advice(judge, cause, line, change):
@@ -166,6 +173,16 @@ def test_undefined_behaviour_with_right_answers_is_advice(judge, cause, line, ch
         before_printing("int x; if (n >= 0) x = 1; n *= x;"),
         before_printing("int x, *p = &x; *p = 1; n *= x;"),
         before_printing("for (int i = 0; i < 3000; i++) { int k = 2; do k = 0; while (k); soma(v, 0); }"),
+        before_printing("int a[3] = {n}, b[50] = {n}, c[2] = {0}; n += a[2] + b[9] + c[1];"),
+        before_printing("int a[2], *p = a + 1; *p = 1; n *= a[1];"),
+        before_printing("int a[2], b[2], *p = n ? a + 1 : b + 1; *p = 1; n *= n ? a[1] : b[1];"),
+        before_printing('char s[4]; sprintf(s, "a"); n *= s[0] == 97;'),
+        before_printing("struct { int bit : 2, x; } flags; flags.bit = 1; n *= flags.bit;"),
+        before_printing('char s[2] = "ab", t[3]; sprintf(t, "%.2s", s); n *= strlen(t) - 1;'),
+        before_printing(
+            'char text[] = "a line that is longer than its block"; size_t size = 2; char *s = malloc(size);'
+            'getline(&s, &size, fmemopen(text, sizeof text, "r")); s[9] = 0; free(s); ((int *)malloc(32))[1] = 0;'
+        ),
         ("int main(void) {", "int nada() { }\nint main(void) { nada();", "return 0;", ""),
     ],
 )

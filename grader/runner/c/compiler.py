@@ -38,7 +38,8 @@ _LOOPS_A_FILE = 100_000
 _TO_OBJECT = f"""-emit-obj -fsanitize=kernel-address {RECOVERING} -mllvm -asan-mapping-offset={STACK_BYTES}
     -mllvm -asan-instrumentation-with-call-threshold=150"""
 _TO_LINK = f"""wasm-ld --stack-first -zstack-size={STACK_BYTES} --export=__stack_pointer --strip-debug --threads=1
-    --wrap=read --wrap=readv --wrap=write --wrap=writev --wrap=vfprintf --warn-unresolved-symbols -o program.wasm"""
+    --wrap=read --wrap=readv --wrap=write --wrap=writev --wrap=vfprintf --wrap=strlen --wrap=strnlen
+    --warn-unresolved-symbols -o program.wasm"""
 
 
 class Build(NamedTuple):

@@ -20,7 +20,8 @@ _LOCAL = re.compile(rf"%{NAME}")
 _FUNCTION = re.compile(rf"^(define [^@]*@({NAME}).*)\n((?:.*\n)*?)\}}$", re.M)
 _CALL = re.compile(rf"  (?:(%{NAME}) = )?call [^@\n]*?@({NAME})\(")
 _SCALAR = re.compile(rf"  (%{NAME}) = alloca (i\d+|float|double|fp128|ptr), align")
-_ACCESS = re.compile(rf"  (?:%{NAME} = (load)|(store)) .*?, ptr (%{NAME}), align")
+_PART = re.compile(rf"  (%{NAME}) = getelementptr .*?, ptr (%{NAME}),")
+_READ = re.compile(rf"  %(?!bf\.load){NAME} = load ")  # a bit field is loaded in order to be written
 _MAY_STOP = re.compile(rf"  (?:%{NAME} = )?(?:call|load|store|ret|[su]div|[su]rem) ")
 _CHARACTER_READERS = {"getchar", "getc", "fgetc"}
 _READERS = {"scanf", "fscanf", "fgets", "gets", "getline", "fread", "read", *_CHARACTER_READERS}
@@ -67,6 +68,7 @@ class Instrumenter:
         path = _unescaped(self._field(self._field(_note_of(head), "file"), "filename"))
         file = self._numbers.get(posixpath.normpath(path.replace("\\", "/")).lower())
         variables = self._variables(name, body) if file is not None else {}
+        owners = _owners(variables, body)
         flags = {variable: f"%grader.has_value.{at}" for at, variable in enumerate(variables)}
         lines = [head, label, "  %grader.snapshot = alloca i32", "  store i32 0, ptr %grader.snapshot"]
         for variable, flag in flags.items():
@@ -80,7 +82,7 @@ class Instrumenter:
             elif line and line != last_line and _MAY_STOP.match(instruction):
                 lines += self._place(file, line)
                 last_line = line
-            lines += self._uses(instruction, variables, flags)
+            lines += self._uses(instruction, owners, variables, flags)
             lines += self._turn(instruction, file)
             if (call := _CALL.match(instruction)) and call[2] not in self._defined:
                 lines += _following(call[2], instruction)
@@ -102,29 +104,30 @@ class Instrumenter:
             yield f"  call void @grader_note(ptr {self._text(remark)})"
 
     def _variables(self, function: str, body: list[str]) -> dict[str, str]:
-        """Returns the simple variables that start with no value, each with what to note if it is read so."""
+        """Returns those that start with no value, each with what to note if it is read so."""
         scalars = {found[1] for found in map(_SCALAR.match, body) if found}
-        cleared = {found[3] for line in body if "!annotation" in line and (found := _ACCESS.match(line))}
-        # Nothing may come before a phi, so a variable whose address goes through one is not followed.
-        scalars -= {name for line in body if " = phi " in line for name in _LOCAL.findall(line)}
+        cleared = {name for line in body if "!annotation" in line for name in _LOCAL.findall(line)[:1]}
         variables = {}
         for variable, note in re.findall(rf"#dbg_declare\(ptr (%{NAME}), (!\d+)", "\n".join(body)):
-            if variable in scalars and variable in cleared:
-                name = _unescaped(self._field(note, "name"))
-                variables[variable] = f"variable-without-value\t{name}"
+            if variable in cleared:
+                cause = "variable-without-value" if variable in scalars else "variable-without-value.whole"
+                variables[variable] = f"{cause}\t{_unescaped(self._field(note, 'name'))}"
         if "%retval" in scalars and function != MAIN and function not in self._ignored:
             variables["%retval"] = f"path-without-return\t{_unescaped(function)}"
         return variables
 
     def _uses(
-        self, instruction: str, variables: Mapping[str, str], flags: Mapping[str, str]
+        self,
+        instruction: str,
+        owners: Mapping[str, str],
+        variables: Mapping[str, str],
+        flags: Mapping[str, str],
     ) -> Iterator[str]:
-        """Whatever takes a variable's address may give it a value."""
-        if re.search(r"#dbg_declare| = alloca ", instruction):
+        """Whatever takes a variable's address may give it a value. An array has one once any part of it has."""
+        if re.search(r"#dbg_declare| = alloca | = getelementptr ", instruction):
             return
-        access = _ACCESS.match(instruction)
-        for variable in filter(variables.__contains__, _LOCAL.findall(instruction)):
-            if access and access[1]:
+        for variable in filter(None, map(owners.get, _LOCAL.findall(instruction))):
+            if _READ.match(instruction):
                 yield f"  call void @grader.use(ptr {flags[variable]}, ptr {self._text(variables[variable])})"
             else:
                 yield f"  store i1 {int('!annotation' not in instruction)}, ptr {flags[variable]}, !nosanitize !{{}}"
@@ -155,6 +158,17 @@ class Instrumenter:
     def _field(self, note: str, name: str) -> str:
         found = re.search(rf'[( ]{name}: (?:"([^"]*)"|([!\d]+))', self._notes.get(note, ""))
         return found[1] or found[2] or "" if found else ""
+
+
+def _owners(variables: Collection[str], body: list[str]) -> dict[str, str]:
+    """Returns, for the address of each of these variables or of a part of it, that variable."""
+    owners = {variable: variable for variable in variables}
+    for part in filter(None, map(_PART.match, body)):
+        if part[2] in owners:
+            owners[part[1]] = owners[part[2]]
+    # Nothing may come before a phi, so a variable whose address goes through one is not followed.
+    lost = {owners.get(name) for line in body if " = phi " in line for name in _LOCAL.findall(line)}
+    return {address: variable for address, variable in owners.items() if variable not in lost}
 
 
 def _unescaped(name: str) -> str:

@@ -9,10 +9,25 @@ static void touch(const void *address) {
 }
 /* The library itself would read address 0 as if it held an empty text or a closed file. */
 void grader_follow(const void *address) { if ((uintptr_t)address < NULL_BYTES) touch(address); }
-static void test(const char *address, size_t size) {
-    signed char room = *SHADOW(address + size - 1);
-    if (room && (int)((uintptr_t)(address + size - 1) % 8) >= room) touch(address);
+static int is_forbidden(const char *byte) { return *SHADOW(byte) && (int)((uintptr_t)byte % 8) >= *SHADOW(byte); }
+static void test(const char *address, size_t size) { if (is_forbidden(address + size - 1)) touch(address); }
+
+/* The library measures a text before it prints or copies it. */
+static void test_text(const char *text, size_t size) {
+    if ((uintptr_t)text < NULL_BYTES) return;
+    for (; size; size = size > 8 ? size - 8 : 0)
+        if (is_forbidden(text + size - 1)) return grader_note("index-out-of-range.text");
 }
+size_t __real_strlen(const char *text), __real_strnlen(const char *text, size_t most);
+size_t __wrap_strlen(const char *text) {
+    size_t size = __real_strlen(text);
+    return test_text(text, size + 1), size;
+}
+size_t __wrap_strnlen(const char *text, size_t most) {
+    size_t size = __real_strnlen(text, most);
+    return test_text(text, size + (size < most)), size;
+}
+
 #define ACCESS(kind, size) \
     void __asan_report_##kind##size##_noabort(char *address) { touch(address); } \
     void __asan_##kind##size##_noabort(char *address) { test(address, size); }
@@ -86,3 +101,9 @@ void *own_realloc(void *old, size_t size) {
     forbid((uintptr_t)block + size, (uintptr_t)block + size + GAP);
     return block;
 }
+/* The library may lengthen or free the block, and knows nothing of its gap. */
+ssize_t own_getdelim(char **line, size_t *size, int end, FILE *file) {
+    if (*line) allow((uintptr_t)*line, (uintptr_t)*line + *size + GAP);
+    return getdelim(line, size, end, file);
+}
+ssize_t own_getline(char **line, size_t *size, FILE *file) { return own_getdelim(line, size, '\n', file); }
