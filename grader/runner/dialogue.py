@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.core.results import Event
 from grader.runner.executor import Executor
-from grader.runner.frames import End, Enter, Frame, Key, Leave, Output, Prompt
+from grader.runner.frames import End, Enter, Frame, Key, Leave, Output, Pause, Prompt
 from grader.runner.request import Reply, Request, Steering
 from grader.runner.run import Run, Trail, add_output, call_text, finished_run, mark_question, steady
 from grader.runner.values import decode, show
@@ -129,8 +129,8 @@ class Dialogue:
         if isinstance(frame, Output):
             self.screen += steady(frame.text)
             add_output(self._events, frame)
-        elif isinstance(frame, Key):
-            mark_question(self._events)
+        elif isinstance(frame, (Key, Pause)):
+            mark_question(self._events, is_sure=isinstance(frame, Pause))
         elif isinstance(frame, Enter):
             self.calls.append(Call(frame.function, tuple(map(decode, frame.args))))
             self._open_calls.append(self.calls[-1])

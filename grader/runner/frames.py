@@ -50,6 +50,10 @@ class Key(NamedTuple):
     """The program read the next of its request's own keys or, in a dialogue, the next value in the last key."""
 
 
+class Pause(NamedTuple):
+    """The program asked for Enter and keeps nothing of it, so it was not made to wait."""
+
+
 class Enter(NamedTuple):
     function: str
     args: list[object]
@@ -119,6 +123,7 @@ Frame = (
     | Output
     | Prompt
     | Key
+    | Pause
     | Enter
     | Leave
     | Step
@@ -138,6 +143,7 @@ _SHAPES: dict[str, tuple[Any, tuple[type, ...]]] = {
     "output": (Output, (str, bool)),
     "prompt": (Prompt, (bool,)),
     "key": (Key, ()),
+    "pause": (Pause, ()),
     "enter": (Enter, (str, list)),
     "leave": (Leave, (str, object)),
     "step": (Step, (object, dict)),

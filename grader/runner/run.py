@@ -238,9 +238,13 @@ def add_output(events: list[Event], output: Output) -> None:
         events.append(Event("output", steady(text), output.is_error))
 
 
-def mark_question(events: list[Event]) -> None:
-    """The program reads on in a key of several values, so it does not wait. What it has just printed may ask."""
-    if not events or events[-1].kind != "output" or not events[-1].text.rstrip().endswith(tuple(":?>=")):
+def is_a_question(text: str) -> bool:
+    return text.rstrip().endswith(tuple(":?>="))
+
+
+def mark_question(events: list[Event], is_sure: bool) -> None:
+    """The program reads on in a key of several values, or passes a pause. What it has just printed may ask."""
+    if not events or events[-1].kind != "output" or not (is_sure or is_a_question(events[-1].text)):
         return
     last = events.pop()
     start = last.text.rstrip().rfind("\n") + 1

@@ -75,6 +75,41 @@ def test_an_answer_between_the_values_of_one_key_counts(task):
     assert "x" in not_passed(judge(changed(source, "2 * n", "n == 5 ? 1 : 2 * n")))
 
 
+DOUBLING = '#include <stdio.h>\nint main() { int n; ASK; scanf("%d", &n); printf("%d\\n", 2 * n); END; }'
+
+
+@pytest.fixture(scope="module")
+def pairs(task):
+    return task('a.use_tests("t", "t")', None, files={"t/1.in": "4\n", "t/1.out": "8\n"})
+
+
+@pytest.mark.parametrize(
+    ("asking", "ending"),
+    [
+        ('printf("\\n\\nValor: ")', ""),
+        ("", "while (getchar() != 10); while (getchar() != 10)"),
+        ('puts("Tecle Enter"); getchar()', 'printf("Pressione Enter..."); getchar(); getchar()'),
+    ],
+)
+def test_prompts_and_pauses_are_no_part_of_a_pairs_output(pairs, asking, ending):
+    assert not_passed(pairs(changed(DOUBLING, "ASK", asking, "END", ending))) == {}
+
+
+def test_a_question_on_its_own_line_goes_to_review_if_all_else_is_right(pairs):
+    source = changed(DOUBLING, "ASK", 'puts("Valor:")', "END", "")
+    judgement = pairs(source)
+    assert not_passed(judgement)["t"].diagnosis == "question-in-output"
+    assert [note.code for note in judgement.review] == ["question-in-output"]
+    assert pairs(changed(source, "2 * n", "n")).review == ()
+
+
+def test_a_menu_that_cannot_be_left_is_not_ended_by_the_end_of_the_input(task):
+    menu = '#include <stdio.h>\nint main() { int n; while (printf("Opção: "), scanf("%d", &n) == 1 && n != 0)'
+    menu += 'if (n) printf("%d\\n", 2 * n); }'
+    judge = task('a.compare_answers("m", [[1, 2, 0], [3, 3, 4, 0], [0]])', menu)
+    assert "m" in not_passed(judge(changed(menu, "n != 0", "n != 9")))
+
+
 def test_an_input_with_no_last_enter_may_be_read_either_way(task):
     counting = '#include <stdio.h>\nint main() {{ int n = 0; while (getchar() != {}) n++; printf("%d", n); }}'
     judge = task('a.use_tests("t", "t")', None, files={"t/1.in": "abc", "t/1.out": "3"})

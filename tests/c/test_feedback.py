@@ -48,6 +48,7 @@ COMPILE_ERRORS = [
     ("wrong-arguments", 14, ("soma(v, n))", "soma(v))")),
     ("defined-twice", 14, before_printing("int n;")),
     ("else-without-if", 14, ("&v[i]);", "&v[i]); if (n);{}", *before_printing("else n = 0;"))),
+    ("syntax-error", 15, before_printing("if (n) n = 1;\nelse (n) n = 0;")),
     ("array-assigned", 14, before_printing('char s[9]; s = "a";')),
     ("remainder-of-a-real", 14, before_printing("n = 2.5 % 2;")),
     (
@@ -102,6 +103,11 @@ FAULTS = [
     ("variable-without-value", 14, before_printing("int *p; *p = 1;")),
     ("variable-without-value", 14, before_printing("int counts[3]; v[0] = ++counts[1];")),
     ("index-out-of-range", 14, before_printing("char s[2] = {49, 50}; n = strlen(s) / 2;")),
+    ("format-mismatch", 13, ('"%d", &v', '"%.2d", &v')),
+    ("format-mismatch", 11, ('"%d", &n', '"&d", &n')),
+    ("format-mismatch", 14, before_printing('printf("%s", n + 1);')),
+    ("not-a-text", 11, ('"%d", &n', "&n")),
+    ("not-a-text", 14, before_printing("fopen(\"a\", 'w');")),
     ("assertion", 15, ("<stdio.h>", "<stdio.h>\n#include <assert.h>", *before_printing("assert(n);"))),
     ("null-pointer", 14, before_printing('char *s = NULL; strcpy(s, "a");')),
 ]
@@ -155,6 +161,7 @@ def test_a_wrong_answer_is_at_the_line_that_printed_it(judge):
         ("variable-without-value", 14, before_printing("int counts[3]; counts[1]++;")),
         ("variable-without-value", 14, before_printing("int m[n + 1][2]; n += *(m[0] + 1);")),
         ("variable-without-value", 14, before_printing("struct { int x, y; } point; n += point.y;")),
+        ("variable-without-value", 14, before_printing('char s[9]; strcat(s, "a");')),
         ("index-out-of-range", 14, before_printing('char s[2] = "ab", t[99]; snprintf(t, 99, "%s", s);')),
         ("index-out-of-range", 14, before_printing('char *s = malloc(2); strcpy(s, "ab"); strlen(s);')),
     ],
@@ -190,6 +197,46 @@ def test_a_sound_program_is_told_nothing(judge, change):
     judgement = judge(changed(RIGHT, *change))
     assert not_passed(judgement) == {}
     assert judgement.notes == ()
+
+
+FORM = """#include <stdio.h>
+int main(void) {
+    int age; char name[30], sex;
+    printf("Idade: "); scanf("%d", &age);
+    printf("Nome: "); scanf(" %[^\\n]", name);
+    printf("Sexo: "); scanf(" %c", &sex);
+    printf("%d\\n", age + (int) strlen(name) * (sex == 'F' ? 100 : 200));
+}
+"""
+NAME = 'scanf(" %[^\\n]", name);'
+
+
+@pytest.fixture(scope="module")
+def form(task):
+    return task('a.compare_answers("f", [[20, "Ana Maria", "F"], [31, "Rui", "M"]])', FORM)
+
+
+@pytest.mark.parametrize(
+    ("cause", "line", "change"),
+    [
+        ("input-left-over", 6, ('" %c"', '"%c"')),
+        ("input-left-over", 5, (NAME, "fgets(name, 30, stdin);")),
+        ("input-left-over", 5, (NAME, "gets(name);")),
+        ("input-left-over", 5, ('" %[', '"%[')),
+        ("key-dropped", 4, ('scanf("%d"', 'getchar(); scanf("%d"')),
+    ],
+)
+def test_a_read_that_takes_the_wrong_part_of_the_input(form, cause, line, change):
+    verdict = not_passed(form(changed(FORM, *change)))["f"]
+    assert verdict.diagnosis == cause
+    assert verdict.location.line == line
+
+
+@pytest.mark.parametrize("dropping", ["getchar();", 'scanf("%c", &sex);', "gets(name);"])
+def test_an_enter_that_is_dropped_on_purpose_is_no_cause(form, dropping):
+    source = changed(FORM, NAME, f"{dropping} gets(name);")
+    assert not_passed(form(source)) == {}
+    assert not_passed(form(changed(source, "100", "101")))["f"].diagnosis is None
 
 
 FACTORIAL = """#include <stdio.h>

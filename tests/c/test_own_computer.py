@@ -17,6 +17,39 @@ def main(body, head=IO):
 HABITS = {
     "pause": (main('puts("a"); system("pause"); system("cls"); puts("b");'), [], "a\nb\n"),
     "getch as a pause": (main('puts("a"); getch(); puts("b");', IO + "#include <conio.h>\n"), [], "a\nb\n"),
+    "getchar as a pause": (
+        main('int n; printf("Tecle Enter"); getchar(); scanf("%d", &n); printf("%d", n);'),
+        [25],
+        "Tecle Enter25",
+    ),
+    "a loop as a pause": (
+        main(
+            'int n; puts("Enter para começar"); while (getchar() != \'\\n\'); scanf("%*c");'
+            'scanf("%d", &n); printf("%d", n);'
+        ),
+        [25],
+        "Enter para começar\n25",
+    ),
+    "a silent pause after fflush": (
+        main('int a, b; scanf("%d", &a); fflush(stdin); getchar(); scanf("%d", &b); printf("%d", a + b);'),
+        [1, 20],
+        "21",
+    ),
+    "getchar to skip a sign": (main('int n; getchar(); scanf("%d", &n); printf("%d", n);'), ["#25"], "25"),
+    "a loop that counts is no pause": (
+        main('int n = 0; puts("Digite e tecle Enter"); while (getchar() != \'\\n\') n++; printf("%d", n);'),
+        ["abc"],
+        "Digite e tecle Enter\n3",
+    ),
+    "rand's range": (
+        main(
+            "int most = 0; for (int i = 0; i < 999; i++) { int n = rand() / 3276.8; if (n > most) most = n; }"
+            'printf("%d %d", most, RAND_MAX);',
+            IO + "#include <stdlib.h>\n",
+        ),
+        [],
+        "9 32767",
+    ),
     "getch for a choice": (
         main('int n; scanf("%d", &n); char a = getch(), b = getche(); printf("%d%c%c", n, a, b);'),
         [4, "s", "n"],
@@ -219,6 +252,10 @@ def test_prompts_and_keys_are_in_their_true_order(program):
         ('scanf("%d\\n", &n);', "returned"),
         ('scanf("%d", &n); scanf("%d", &n);', "waiting"),
         ("while (getchar() != 's');", "waiting"),
+        ('while (printf("Valor: "), scanf("%d", &n) == 1);', "waiting"),
+        ('while (scanf("%d", &n) == 1) printf("%d\\n", n);', "returned"),
+        ("while ((n = getchar()) != EOF) putchar(n == 10 ? '?' : n);", "returned"),
+        ("while ((n = getchar()) != 10 && n != EOF); while (getchar() != 10);", "waiting"),
     ],
 )
 def test_the_input_ends_only_for_a_program_that_looks_for_its_end(program, reading, ending):

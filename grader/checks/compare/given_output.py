@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from grader.runner.run import Run, keys_of, without_errors, without_questions
+from grader.runner.run import Run, is_a_question, keys_of, without_errors, without_questions
 
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 # All of such a stretch must be one number, or it is passed over.
@@ -42,20 +42,41 @@ class Lines:
         self.size = len(self.shown.encode())
 
     def matches(self, run: Run) -> bool:
-        return self.shown in _readings(run)
+        return self.shown in (_whole(run), _bare(run, _less_its_last_line), _bare(run, _less_its_prompt))
+
+    def has_only_questions_more(self, run: Run) -> bool:
+        """Returns whether it would match without those that end their line, which may or may not be prompts."""
+        return self.shown == _bare(run, _less_its_question)
 
     def seen(self, run: Run) -> str:
-        whole, bare = _readings(run)
         prompt = run.screens[0].rpartition("\n")[2].strip()
-        return whole if prompt and prompt in self.shown else bare
+        return _whole(run) if prompt and prompt in self.shown else _bare(run, _less_its_last_line)
 
 
-def _readings(run: Run) -> tuple[str, str]:
-    """Standard output, and the same without the unfinished line before each key."""
-    run = without_errors(run)
-    screens = without_questions(run).screens
-    finished = [screen[: screen.rfind("\n") + 1] for screen in screens[:-1]]
-    return _trimmed(run.output), _trimmed("".join([*finished, screens[-1]]))
+def _whole(run: Run) -> str:
+    return _trimmed(without_errors(run).output)
+
+
+def _bare(run: Run, cut: Callable[[str], str]) -> str:
+    """Returns standard output, with each screen that comes before a key cut so."""
+    *asking, last = without_questions(without_errors(run)).screens
+    return _trimmed("".join([*map(cut, asking), last]))
+
+
+def _less_its_last_line(screen: str) -> str:
+    return screen[: screen.rfind("\n") + 1]
+
+
+def _less_its_prompt(screen: str) -> str:
+    """Returns it without its unfinished line, nor the blank ones that set that apart."""
+    finished = _less_its_last_line(screen)
+    if finished == screen:
+        return screen
+    return finished.rstrip() + "\n" if finished.strip() else ""
+
+
+def _less_its_question(screen: str) -> str:
+    return _less_its_prompt(screen.rstrip() if is_a_question(screen) else screen)
 
 
 def _trimmed(text: str) -> str:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from grader.core.limits import Limits
-from grader.core.results import SourceFile
-from grader.core.texts import OwnCatalogue, Text, join
+from grader.core.results import Note, SourceFile
+from grader.core.texts import OwnCatalogue, Text, as_text, join
 from grader.feedback.diagnoses import Examined
 from grader.feedback.endings import Line, explain
 from grader.feedback.failure import Diagnosis, Doubtful, Failure
@@ -60,6 +60,7 @@ _ERRORS = (
     (r"", "syntax-error"),
 )
 _VAGUE = (None, "no-answer", "answer-unread", "answer-extra")  # causes that say only what the output shows
+_MAY_BE_MEANT = ("input-left-over", "key-dropped")  # so they explain a wrong result, and are no advice
 
 
 def compile_failure(crash: Crash, sources: Sequence[SourceFile], line: Line, kind: type[Failure]) -> Failure:
@@ -77,6 +78,8 @@ def compile_failure(crash: Crash, sources: Sequence[SourceFile], line: Line, kin
 def _cause_of_error(message: str, code: str) -> Diagnosis | None:
     if message == "expected expression" and re.match(r"[\s}]*else\b", code):
         return _cause("else-without-if")
+    if message.startswith("expected ';'") and re.match(r"[\s}]*else\s*\(", code):
+        return _cause("syntax-error.else")
     if re.search("[“”‘’]", re.sub(r'"(?:\\.|[^"\\])*"|//.*', "", code)):
         return _cause("foreign-character")
     for pattern, name in _ERRORS:
@@ -122,6 +125,15 @@ def diagnosis_of(noted: Noted, line: Line) -> Diagnosis | None:
         text: Text = say(f"noted.{noted.code}", line=line(*noted.place), first=first, second=second)
         return Diagnosis(noted.code.partition(".")[0], text)
     return None
+
+
+def advice_on(noted: Noted, line: Line) -> Note | None:
+    diagnosis = diagnosis_of(noted, line)
+    return (
+        Note(diagnosis.name, as_text(diagnosis.text))
+        if diagnosis and diagnosis.name not in _MAY_BE_MEANT
+        else None
+    )
 
 
 def _notes_in(run: Run) -> list[Noted]:

@@ -11,7 +11,6 @@ from grader.core.errors import AssignmentError
 from grader.core.limits import Limits
 from grader.core.results import Note, SourceFile
 from grader.core.settings import Settings
-from grader.core.texts import as_text
 from grader.core.texts.decoding import decode, with_plain_line_ends
 from grader.feedback.diagnoses import Examined
 from grader.feedback.endings import Line
@@ -114,8 +113,7 @@ class C(Language):
         explaining.add_cause(failure, run, line)
 
     def advice(self, noted: Noted, line: Line) -> Note | None:
-        diagnosis = explaining.diagnosis_of(noted, line)
-        return Note(diagnosis.name, as_text(diagnosis.text)) if diagnosis else None
+        return explaining.advice_on(noted, line)
 
     def mutants(self, source: str, blank_lines_count: bool) -> list[Mutant]:
         from grader.languages.c.variants import mutants_of

@@ -122,7 +122,7 @@ def _write_file_system(tools: Tools, texts: Mapping[str, str]) -> None:
 
 @cache
 def _headers() -> dict[str, str]:
-    headers = {"/include/0/windows.h": str(HERE / "windows.h")}
+    headers = {f"/include/0/{name}": str(HERE / name) for name in ("stdlib.h", "windows.h")}
     for number, folder in enumerate(HEADER_FOLDERS):
         for file in folder.rglob("*.h"):
             headers[f"/include/{number}/{file.relative_to(folder).as_posix()}"] = str(file)

@@ -22,7 +22,13 @@ _CALL = re.compile(rf"  (?:(%{NAME}) = )?call [^@\n]*?@({NAME})\(")
 _SCALAR = re.compile(rf"  (%{NAME}) = alloca (i\d+|float|double|fp128|ptr), align")
 _PART = re.compile(rf"  (%{NAME}) = getelementptr .*?, ptr (%{NAME}),")
 _READ = re.compile(rf"  %(?!bf\.load){NAME} = load ")  # a bit field is loaded in order to be written
+_READS_TEXT = re.compile(rf"  (?:%{NAME} = )?call [^@]*@(?:strn?cat|strlen|strn?cmp|puts)\(")
 _MAY_STOP = re.compile(rf"  (?:%{NAME} = )?(?:call|load|store|ret|[su]div|[su]rem) ")
+# As in `while (getchar() != '\n');`, which keeps nothing of what it reads.
+_WAIT_FOR_ENTER = re.compile(
+    r"(%\S+) = call i32 @getchar\(.*\n  \S+ = icmp ne i32 \1, 10,.*\n  br i1 .*\n"
+    r"\nwhile\.body.*\n  br label %while\.cond"
+)
 _CHARACTER_READERS = {"getchar", "getc", "fgetc"}
 _READERS = {"scanf", "fscanf", "fgets", "gets", "getline", "fread", "read", *_CHARACTER_READERS}
 _READERS |= {"getch", "getche"}
@@ -75,6 +81,7 @@ class Instrumenter:
             lines += [f"  {flag} = alloca i1", f"  store i1 {int(variable != '%retval')}, ptr {flag}"]
         lines += [*self._place(file, self._line(head)), "  %grader.steps = call i64 @grader.step()"]
         uses, last_line = Counter(_LOCAL.findall(found[3])), 0
+        uses.subtract(_WAIT_FOR_ENTER.findall(found[3]))
         for instruction in body:
             line = self._line(instruction)
             if not instruction.startswith(" "):  # a label
@@ -127,9 +134,10 @@ class Instrumenter:
         if re.search(r"#dbg_declare| = alloca | = getelementptr ", instruction):
             return
         for variable in filter(None, map(owners.get, _LOCAL.findall(instruction))):
-            if _READ.match(instruction):
+            is_read = _READ.match(instruction)
+            if is_read or _READS_TEXT.match(instruction):
                 yield f"  call void @grader.use(ptr {flags[variable]}, ptr {self._text(variables[variable])})"
-            else:
+            if not is_read:
                 yield f"  store i1 {int('!annotation' not in instruction)}, ptr {flags[variable]}, !nosanitize !{{}}"
 
     def _turn(self, instruction: str, file: int | None) -> Iterator[str]:

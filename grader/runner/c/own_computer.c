@@ -4,6 +4,7 @@
 
 FILE *own_fopen(const char *written, const char *mode) {
     char name[FILENAME_MAX];
+    grader_follow(mode);
     snprintf(name, sizeof name, "%s", written);
     for (char *at = name; (at = strchr(at, '\\'));) *at = '/';
     FILE *file = fopen(name, mode);
@@ -50,7 +51,7 @@ void own_srand(unsigned own) { chance = entropy << 32 | own; }
 int own_rand(void) {
     run.drew = 1;
     chance = chance * 6364136223846793005 + 1442695040888963407;
-    return chance >> 33;
+    return chance >> 49; /* up to the RAND_MAX in stdlib.h */
 }
 
 /* The rest of Code::Blocks and Dev-C++. undeclared.h has what is only another name. */

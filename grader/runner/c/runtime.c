@@ -21,7 +21,8 @@
 #define HOST(name) __attribute__((import_module("grader"), import_name(#name)))
 HOST(flush) void host_flush(void);
 HOST(ask) int host_ask(char *line, int size, int expects_the_end);
-HOST(note) void host_note(const char *remark);
+HOST(is_pausing) int host_is_pausing(void);
+HOST(note) void host_note(int place, const char *remark);
 
 /* Memory holds the stack, then AddressSanitizer's byte for every eight, then the data and the heap. */
 #define SHADOW(address) ((signed char *)(STACK_BYTES + ((uintptr_t)(address) >> 3)))
@@ -53,13 +54,14 @@ _Noreturn void grader_stop(const char *ending) {
 }
 
 /* Only the first about each line is told. */
-void grader_note(const char *remark) {
+static void note_at(int place, const char *remark) {
     for (int at = 0; at < run.notes; at++)
-        if (run.noted[at] == run.place) return;
+        if (run.noted[at] == place) return;
     if (run.notes == NOTES) return;
-    run.noted[run.notes++] = run.place;
-    host_note(remark);
+    run.noted[run.notes++] = place;
+    host_note(place, remark);
 }
+void grader_note(const char *remark) { note_at(run.place, remark); }
 
 /* Where the program is */
 

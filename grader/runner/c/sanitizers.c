@@ -14,7 +14,7 @@ static void test(const char *address, size_t size) { if (is_forbidden(address + 
 
 /* The library measures a text before it prints or copies it. */
 static void test_text(const char *text, size_t size) {
-    if ((uintptr_t)text < NULL_BYTES) return;
+    grader_follow(text);
     for (; size; size = size > 8 ? size - 8 : 0)
         if (is_forbidden(text + size - 1)) return grader_note("index-out-of-range.text");
 }

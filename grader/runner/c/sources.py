@@ -21,9 +21,14 @@ _LOOSE_FORMAT = re.compile(r"%%|(%[-+#.\d]*)(?:((?:I64|L)(?=[diux]))|ll(?=f))")
 _UNDECLARED = re.compile(r"(?:undeclared function|undeclared identifier|unknown type name) '(\w+)'")
 _TYPE = r"'([^']*)'(?: \(aka '([^']*)'\))?"
 _MISMATCH = re.compile(rf"format specifies type {_TYPE} but the argument has (?:underlying )?type {_TYPE}")
+_NOT_A_TEXT = re.compile(
+    r"passing '(?:char|(?:int|long|float|double)(?: \*)?)'.* to parameter of type 'const char \*'"
+)
 # The compiler's warnings that are worth a beginner's time, and the cause that each shows.
 _WARNINGS = {
     "more '%' conversions than data arguments": "format-mismatch.count",
+    "data argument not used by format string": "format-mismatch.unused",
+    "invalid conversion specifier '.'": "format-mismatch.point",
     "using the result of an assignment as a condition": "assignment-in-condition",
     "chained comparison": "chained-comparison",
     "statement has empty body": "empty-block",
@@ -152,10 +157,12 @@ def remark_on(warning: str) -> str | None:
         if _as_stored(wanted) == _as_stored(given):
             return None
         if wanted == "char *" and "*" not in given:  # %c for scanf, or %s for either
-            return f"format-mismatch.text\t{mismatch[3]}"
+            return "format-mismatch.text"
         if wanted.endswith("*") and "*" not in given and wanted != "void *":
             return "missing-ampersand"
         return f"format-mismatch\t{mismatch[1].rstrip(' *') if '*' in given else mismatch[1]}\t{mismatch[3]}"
+    if _NOT_A_TEXT.search(warning):
+        return "not-a-text"
     return next((cause for words, cause in _WARNINGS.items() if words in warning), None)
 
 

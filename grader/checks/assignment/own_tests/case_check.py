@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grader.checks.assignment.outcome import raise_first
 from grader.checks.assignment.student import Student
-from grader.checks.compare.given_output import GivenOutput
+from grader.checks.compare.given_output import GivenOutput, Lines
 from grader.core.errors import AssignmentError
 from grader.core.texts import OwnCatalogue, join
 from grader.feedback.failure import Diagnosis, Failure
@@ -51,6 +51,8 @@ class CaseCheck:
         runs, failures = [], []
         for case in self.cases:
             run, failure = _outcome(student, case)
+            if failure:
+                _mind_the_questions(student, case, run, failure)
             runs.append(run)
             failures.append(failure)
             if failures[-1] and not self.partial:
@@ -108,6 +110,14 @@ def _outcome(student: Student, case: ScriptCase) -> tuple[Run, Failure | None]:
     exact_failure.diagnosis = Diagnosis("no-last-line-break", say("no-last-line-break"))
     student.review("no-last-line-break", say("no-last-line-break.review", name=case.name))
     return exact_run, exact_failure
+
+
+def _mind_the_questions(student: Student, case: ScriptCase, run: Run, failure: Failure) -> None:
+    """Only the teacher knows whether a question on a line of its own was allowed."""
+    pairs = [output for output in case.outputs if isinstance(output, Lines)]
+    if run.ending in ("returned", "exited") and any(one.has_only_questions_more(run) for one in pairs):
+        failure.diagnosis = Diagnosis("question-in-output", say("question-in-output"))
+        student.review("question-in-output", say("question-in-output.review", name=case.name))
 
 
 def _run(student: Student, case: ScriptCase, keys: list[str]) -> Run:

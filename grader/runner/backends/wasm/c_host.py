@@ -26,6 +26,8 @@ _LOOPS, _PRINTED = 256, struct.Struct("<3I")  # as in `runtime.c`
 _MOST_PLACES = 5_000
 _STACK_SPARE = 128 << 10
 _READS_IN_VAIN = 20  # after the end of the input, in a run that then passes a limit
+_PAUSE = re.compile(r"(?i)\b(press|pressione|aperte|tecle|tecla)\b|\benter\W+(para|to)\b")
+_LONGEST_PAUSE = 200
 _LIMITS = {"endless": "cpu", "cpu": "cpu", "output": "output", "memory": "memory"}  # each with its ending
 _TRAPS = {
     wasmtime.TrapCode.STACK_OVERFLOW: "endless-recursion",
@@ -67,7 +69,7 @@ class Host(Server):
         self._linker = wasmtime.Linker(self._engine)
         self._linker.define_wasi()  # with no network, and no folder but the scratch one
         number = wasmtime.ValType.i32()
-        for name, takes, gives in (("flush", 0, 0), ("ask", 3, 1), ("note", 1, 0)):
+        for name, takes, gives in (("flush", 0, 0), ("ask", 3, 1), ("is_pausing", 0, 1), ("note", 2, 0)):
             kind = wasmtime.FuncType([number] * takes, [number] * gives)
             self._linker.define_func(
                 "grader", name, kind, lambda *given, name=name: getattr(self._current, name)(*given)
@@ -116,6 +118,8 @@ class _Run:
         self._decoder = new_decoder()
         self._places: list[int] = []
         self._typed = b""
+        self._screen = ""  # the end of what was printed since the last key
+        self._has_paused = False  # since anything was printed
 
     def finish(self, linker: wasmtime.Linker, module: wasmtime.Module) -> tuple[object, ...]:
         """Runs the program, and returns the fields of the last frame."""
@@ -194,6 +198,7 @@ class _Run:
             self._places[-1] += len(data)
         elif data:
             self._places += [*where, len(data)]
+        self._screen, self._has_paused = (self._screen + text)[-_LONGEST_PAUSE:], False
         if stream == 1:
             self._host._print(data)
         elif stream == 2:
@@ -206,14 +211,22 @@ class _Run:
             self._places += [*_file_and_line(self._records().place), _ASKED]
             self.send("prompt", bool(expects_the_end))
             line = self._host._receive().decode("utf-8", "replace")
-            self._typed = as_windows_bytes(line.removesuffix(_END_OF_INPUT + "\n"))
+            self._typed, self._screen = as_windows_bytes(line.removesuffix(_END_OF_INPUT + "\n")), ""
         given, self._typed = self._typed[:size], self._typed[size:]
         if given:
             self._memory.write(self._store, given, address)
         return len(given)
 
-    def note(self, address: int) -> None:
-        file, line = _file_and_line(self._records().place)
+    def is_pausing(self) -> int:
+        """Returns whether the last line since a key was typed asks for nothing but Enter."""
+        is_a_pause = bool(_PAUSE.search(self._screen.rstrip().rpartition("\n")[2]))
+        if is_a_pause and not self._has_paused:  # once, or a loop of reads would flood the grader
+            self._has_paused = True
+            self.send("pause")
+        return int(is_a_pause)
+
+    def note(self, place: int, address: int) -> None:
+        file, line = _file_and_line(place)
         if line and file < len(self.job["files"]):
             cause, _, details = self._text_at(address).partition("\t")
             self.send("noted", cause, f"{self.job['files'][file]}:{line}", details)
