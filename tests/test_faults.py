@@ -22,7 +22,7 @@ def graded(case, out, *flags):
     ("case", "scores"),
     [
         ("honest", dict.fromkeys(HONEST.split(), 6)),
-        ("memory", {"m10": 5, "m10_sys": 5, "counts_runs": 0}),
+        pytest.param("memory", {"m10": 5, "m10_sys": 5, "counts_runs": 0}, marks=pytest.mark.slow),
         ("exit-message", {"right_exit_message": 10}),
         ("check-off", {"ana": 0}),
         ("helper-module", {"ana": 1}),

@@ -164,15 +164,13 @@ class Term:
 TERMS = int(os.environ.get("TERMS", "6"))
 
 
-@pytest.mark.parametrize(
-    ("seed", "steps"),
-    [(0, 10), *(pytest.param(seed, 30, marks=pytest.mark.slow) for seed in range(1, TERMS))],
-)
-def test_nothing_is_lost_no_typed_mark_is_replaced_and_the_desk_agrees_with_grade(tmp_path, seed, steps):
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(TERMS))
+def test_nothing_is_lost_no_typed_mark_is_replaced_and_the_desk_agrees_with_grade(tmp_path, seed):
     (tmp_path / "course").mkdir()
     term = Term(tmp_path / "course", seed)
     try:
-        term.play(steps)
+        term.play(30)
     finally:
         print(*term.log)
         term.close_desk()
