@@ -42,7 +42,8 @@ class Lines:
         self.size = len(self.shown.encode())
 
     def matches(self, run: Run) -> bool:
-        return self.shown in (_whole(run), _bare(run, _less_its_last_line), _bare(run, _less_its_prompt))
+        cuts = (_less_its_last_line, _less_its_prompt)
+        return self.shown == _whole(run) or any(self.shown == _bare(run, cut) for cut in cuts)
 
     def has_only_questions_more(self, run: Run) -> bool:
         """Returns whether it would match without those that end their line, which may or may not be prompts."""

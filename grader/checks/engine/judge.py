@@ -16,7 +16,7 @@ from grader.checks.engine import elsewhere, newer_python
 from grader.checks.engine.check_session import NOT_CHECKED, CheckSession
 from grader.checks.engine.fit import Fit, is_rule, script_cases, script_fit
 from grader.checks.engine.novelties import novelties_in
-from grader.checks.engine.remarks import notes_on, reasons_for_review
+from grader.checks.engine.remarks import remarks_on
 from grader.core.errors import (
     AssignmentError,
     CannotConfine,
@@ -320,8 +320,8 @@ class Judge:
                 verdicts = session.traced(verdicts)
             except RunnerError:  # the verdicts stand without it
                 self.rest()
-        review = reasons_for_review(session, loaded, self._settings)
-        return Judgement(tuple(verdicts), notes_on(session, loaded), review, error)
+        notes, review = remarks_on(session, loaded, self._settings)
+        return Judgement(tuple(verdicts), notes, review, error)
 
     def executor(
         self, submission: Submission, hidden: bool = True, screens: bool = False, on_newest: bool = False

@@ -12,24 +12,31 @@ from grader.core.texts import OwnCatalogue
 say = OwnCatalogue("judging")
 
 
-def notes_on(session: CheckSession, loaded: LoadedAssignment) -> tuple[Note, ...]:
+def remarks_on(
+    session: CheckSession, loaded: LoadedAssignment, settings: Settings
+) -> tuple[tuple[Note, ...], tuple[Note, ...]]:
+    """Returns the notes, and the reasons for review."""
+    made_up_for = _made_up_for(session, loaded)
+    return _notes(session, loaded, made_up_for), _reasons_for_review(session, loaded, settings, made_up_for)
+
+
+def _notes(session: CheckSession, loaded: LoadedAssignment, made_up_for: list[Note]) -> tuple[Note, ...]:
     """Returns those for the student, who hears nothing from hidden checks."""
     shown = [result for id, result in session.results.items() if not loaded.checks[id].criterion.hidden]
     explained = [result.verdict.explanation for result in shown]
     notes = [note for result in shown for note in result.remarks.notes]
-    notes += [note for note in _made_up_for(session, loaded) if note.text not in explained]
+    notes += [note for note in made_up_for if note.text not in explained]
     return tuple(dict.fromkeys(notes))
 
 
-def reasons_for_review(
-    session: CheckSession, loaded: LoadedAssignment, settings: Settings
+def _reasons_for_review(
+    session: CheckSession, loaded: LoadedAssignment, settings: Settings, made_up_for: list[Note]
 ) -> tuple[Note, ...]:
     """Returns those for the instructor, once for each code."""
     review: dict[str, Note] = {}
     for result in session.results.values():
         for note in result.remarks.review:
             review.setdefault(note.code, note)
-    made_up_for = _made_up_for(session, loaded)
     lost = [id for id, result in session.results.items() if result.verdict.status != "passed"]
     if any(settings.weights.get(id, loaded.checks[id].criterion.points) for id in lost):
         for note in made_up_for:  # the part that did not run may be what the mark was lost for

@@ -129,11 +129,9 @@ def diagnosis_of(noted: Noted, line: Line) -> Diagnosis | None:
 
 def advice_on(noted: Noted, line: Line) -> Note | None:
     diagnosis = diagnosis_of(noted, line)
-    return (
-        Note(diagnosis.name, as_text(diagnosis.text))
-        if diagnosis and diagnosis.name not in _MAY_BE_MEANT
-        else None
-    )
+    if not diagnosis or diagnosis.name in _MAY_BE_MEANT:
+        return None
+    return Note(diagnosis.name, as_text(diagnosis.text))
 
 
 def _notes_in(run: Run) -> list[Noted]:

@@ -8,13 +8,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from posixpath import basename
 from typing import NamedTuple
 
 from grader.core.errors import RunnerError
 from grader.runner.backends.wasm.messages import STACK_BYTES
 from grader.runner.c import sources
-from grader.runner.c.frontend import PROGRAM, RECOVERING, Message, Unit, translated
+from grader.runner.c.frontend import MEMORY_CHECKS, PROGRAM, RECOVERING, Message, Unit, translated
 from grader.runner.c.instrument import Instrumenter
 from grader.runner.c.symbols import (
     MAIN,
@@ -28,14 +27,14 @@ from grader.runner.c.symbols import (
     with_shared_variables,
     with_true_types,
 )
-from grader.runner.c.toolchain import CLANG, TooLarge, Tools, library_files, runtime_source
+from grader.runner.c.toolchain import CLANG, TooLarge, Tools, runtime_source
 from grader.runner.run import Crash
 
 _TEACHERS = "/teacher/"  # where the compiler sees the teacher's main, and only while it compiles that
 _MOST_MEMORY_BYTES = 1500 << 20
 _LOOPS_A_FILE = 100_000
 # A function with many accesses to memory has them checked by calls, which add no branches.
-_TO_OBJECT = f"""-emit-obj -fsanitize=kernel-address {RECOVERING} -mllvm -asan-mapping-offset={STACK_BYTES}
+_TO_OBJECT = f"""-emit-obj {MEMORY_CHECKS} {RECOVERING} -mllvm -asan-mapping-offset={STACK_BYTES}
     -mllvm -asan-instrumentation-with-call-threshold=150"""
 _TO_LINK = f"""wasm-ld --stack-first -zstack-size={STACK_BYTES} --export=__stack_pointer --strip-debug --threads=1
     --wrap=read --wrap=readv --wrap=write --wrap=writev --wrap=vfprintf --wrap=strlen --wrap=strnlen
@@ -52,7 +51,11 @@ class _Failed(Exception):
 
 
 def build(
-    own: Mapping[str, str], given: Mapping[str, str], main: tuple[str, str] | None, memory_mb: int
+    own: Mapping[str, str],
+    given: Mapping[str, str],
+    main: tuple[str, str] | None,
+    library: Sequence[str],
+    memory_mb: int,
 ) -> Build:
     """`own` has the student's files, the entry first. `given` has the teacher's, and `main` one that calls them."""
     entry = next(iter(own))
@@ -71,11 +74,12 @@ def build(
                 units.append(translated(tools, _TEACHERS + main[0], teachers))
             _require_sound(units, students)
             objects = _objects(tools, units, list(students))
-            missing = _link(tools, objects, students, objects[-1] if main else "", memory_mb)
+            # The program's arrays come last, so that what runs past them spoils nothing of the library's.
+            missing = _link(tools, [*library, *objects], students, objects[-1] if main else "", memory_mb)
             # A function that was not written fails when it is called, so the others keep their points.
             if missing:
                 objects.append(_object(tools, stubs(units[-1].code, missing), len(objects)))
-                _link(tools, objects, students, "", memory_mb)
+                _link(tools, [*library, *objects], students, "", memory_mb)
             return Build(tools.read("program.wasm"))
         except TooLarge:
             return Build(crash=Crash("too-large"))
@@ -87,10 +91,10 @@ def build(
 
 def _units(tools: Tools, texts: Mapping[str, str]) -> list[Unit]:
     """Returns the entry, and each other .c file that none includes."""
-    included = {basename(name).lower() for text in texts.values() for name in sources.included(text)}
+    included = {sources.base_name(name) for text in texts.values() for name in sources.included(text)}
     entry, *others = texts
     apart = [
-        path for path in others if path.lower().endswith(".c") and basename(path).lower() not in included
+        path for path in others if path.lower().endswith(".c") and sources.base_name(path) not in included
     ]
     return [translated(tools, path, texts) for path in (entry, *apart)]
 
@@ -138,8 +142,7 @@ def _link(
     memory = min(memory_mb << 20, _MOST_MEMORY_BYTES)
     data = STACK_BYTES + ((2 * STACK_BYTES + memory) // 7 & ~0xFFFF)  # after the sanitizer's eighth
     layout = [f"--global-base={data}", f"--max-memory={data + memory}"]
-    # The program's arrays come last, so that what runs past them spoils nothing of the library's.
-    is_linked, said = tools.run([*_TO_LINK.split(), *layout, *library_files(), *objects])
+    is_linked, said = tools.run([*_TO_LINK.split(), *layout, *objects])
     undefined = re.findall(r": (\d+\.o): undefined symbol: (.*)", said)
     for file, name in undefined:
         if file != main:

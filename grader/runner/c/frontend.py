@@ -16,7 +16,7 @@ from grader.runner.c.toolchain import CLANG, HEADER_FOLDERS, HERE, TooLarge, Too
 
 PROGRAM = "/program/"  # where the compiler sees the program's files
 _CHECKS = "kernel-address,array-bounds,integer-divide-by-zero,float-divide-by-zero,signed-integer-overflow"
-_ALL_CHECKS, _FEWER_CHECKS = f"-fsanitize={_CHECKS}", "-fsanitize=kernel-address"
+_ALL_CHECKS, MEMORY_CHECKS = f"-fsanitize={_CHECKS}", "-fsanitize=kernel-address"
 RECOVERING = f"-fsanitize-recover={_CHECKS}"
 # The time to compile a function grows with the square of its branches, and each check of arithmetic adds two.
 _MOST_BRANCHES = 1000
@@ -64,8 +64,8 @@ def translated(tools: Tools, path: str, texts: Mapping[str, str], options: Seque
     # Whatever error clang can make a warning is only a warning to gcc.
     if allowed := {f"-Wno-error={error.option}" for error in unit.errors if error.option}.difference(options):
         return translated(tools, path, texts, [*options, *allowed])
-    if _most_branches(unit.code) > _MOST_BRANCHES and _FEWER_CHECKS not in options:
-        return translated(tools, path, texts, [*options, _FEWER_CHECKS])
+    if _most_branches(unit.code) > _MOST_BRANCHES and MEMORY_CHECKS not in options:
+        return translated(tools, path, texts, [*options, MEMORY_CHECKS])
     if not unit.errors:
         return unit
     # Windows leaves to the student the names that POSIX adds, such as getline.
@@ -91,7 +91,7 @@ def _clang(tools: Tools, path: str, texts: Mapping[str, str], options: Sequence[
     _write_file_system(tools, {**texts, **{f"/include/0/{name}": "" for name in _EMPTY_HEADERS}})
     folders = [f"-isystem/include/{number}" for number in range(len(HEADER_FOLDERS))]
     folders += dict.fromkeys(f"-iquote{posixpath.dirname(own)}" for own in texts)
-    checks = [RECOVERING] if _FEWER_CHECKS in options else [RECOVERING, _ALL_CHECKS]
+    checks = [RECOVERING] if MEMORY_CHECKS in options else [RECOVERING, _ALL_CHECKS]
     is_translated, said = tools.run(
         [*CLANG, *_OPTIONS.split(), "-D__int64=long long", *checks, *options, *folders, path]
     )

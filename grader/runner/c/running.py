@@ -19,9 +19,9 @@ from grader.runner.backends import Backend
 from grader.runner.backends.wasm.backend import HostKind, WasmBackend
 from grader.runner.backends.wasm.c_text import as_windows_bytes
 from grader.runner.backends.wasm.cache import cache_home
-from grader.runner.c import toolchain
 from grader.runner.c.compiler import Build, build
 from grader.runner.c.sources import with_wide_long
+from grader.runner.c.toolchain import VERSION, library_files
 from grader.runner.executor import NOTHING_COMPILED, Executor, NotRun
 from grader.runner.frames import Compiled, Frame, Noted
 from grader.runner.live import LiveExecutor, LiveRunner
@@ -49,7 +49,7 @@ int main(int argc, char **argv) {
 class CRunner(LiveRunner):
     """There is no other way to run C, so its programs are always confined."""
 
-    compiler = f"Zig {toolchain.VERSION}"
+    compiler = f"Zig {VERSION}"
 
     def __init__(
         self, limits: Limits, seed: int, main: SourceFile | None, has_wide_long: bool = False
@@ -81,13 +81,13 @@ class CRunner(LiveRunner):
 
     def _build(self, own: Files, given: Files) -> Build:
         try:
-            toolchain.library_files()
+            library = library_files()
         except OSError as error:
             raise CannotConfine(say("no-cache", folder=cache_home(), reason=os_reason(error))) from None
         change = with_wide_long if self._has_wide_long else str
         main = (self._main.name, change(self._main.text)) if self._main else None
         texts = [{name: change(text) for name, text in files} for files in (own, given)]
-        return build(texts[0], texts[1], main, self.limits.memory_mb)
+        return build(texts[0], texts[1], main, library, self.limits.memory_mb)
 
     def _open_backend(self) -> Backend:
         return WasmBackend(self._scratch_root, self.limits, HostKind("c_host", cache_home() / "c"))

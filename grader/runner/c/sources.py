@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -62,6 +63,11 @@ def included(text: str) -> list[str]:
         name.replace("\\", "/").removeprefix("./")
         for name in re.findall(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"', text)
     ]
+
+
+def base_name(path: str) -> str:
+    """Returns the name by which a file is found, whatever its folder and its capitals."""
+    return posixpath.basename(path).lower()
 
 
 def strings(text: str) -> list[str]:
